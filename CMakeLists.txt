@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(throngdb VERSION 0.1.0 LANGUAGES C CXX)
+
+option(THRONGDB_TESTS "Build the tests" ON)
+option(THRONGDB_PRECOMPILE "Precompile the standard headers" ON)
+set(THRONGDB_SANITIZE "" CACHE STRING "Value of -fsanitize=, if any")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -fno-omit-frame-pointer)
+if(THRONGDB_SANITIZE)
+  add_compile_options(-fsanitize=${THRONGDB_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${THRONGDB_SANITIZE})
+endif()
+
+include(cmake/layers.cmake)
+
+# Lowest first: a layer links, and may include, only those before it.
+throngdb_layers(base runtime storage transaction table types catalog parser planner executor
+                commands session server cli)
