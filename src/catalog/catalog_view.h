@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/object.h"
+#include "catalog/table.h"
+#include "catalog/user_type.h"
+
+namespace throngdb {
+
+class CatalogVersion;
+
+// Schemas to look in, in order, with the implicit ones included.
+struct SearchPath {
+  std::vector<Oid> schemas;
+  std::vector<Oid>
+      named;          // Those that the setting names, in its order. New objects go to the first.
+  Oid temporary = 0;  // The session's own temporary schema, if it has one.
+  bool creates_temporary = false;  // The setting starts with pg_temp.
+
+  bool operator==(const SearchPath&) const = default;
+};
+
+// One version of the catalog, as one database sees it.
+//
+// Immutable, so any worker may read it. Pointers that it returns live as long as any copy of it.
+// Copying one writes a shared reference count: keep a copy in a plan, not in each execution.
+// Find returns null for what does not exist; Get throws what PostgreSQL would.
+class CatalogView {
+ public:
+  CatalogView() = default;
+  CatalogView(std::shared_ptr<const CatalogVersion> contents, Oid database);
+
+  // Views with equal versions have equal contents. Uncommitted DDL has versions of its own.
+  uint64_t version() const { return version_; }
+  Oid database() const { return database_; }
+  const CatalogVersion& contents() const { return *contents_; }
+
+  const Object* FindObject(Oid oid) const;
+  template <typename T>
+  const T* Find(Oid oid) const {
+    const Object* object = FindObject(oid);
+    return object != nullptr ? object->As<T>() : nullptr;
+  }
+  template <typename T>
+  const T& Get(Oid oid) const {
+    const T* object = Find<T>(oid);
+    if (object == nullptr) ThrowMissing(oid);
+    return *object;
+  }
+
+  const Database* FindDatabase(std::string_view name) const;
+  const Role* FindRole(std::string_view name) const;
+  const Tablespace* FindTablespace(std::string_view name) const;
+  const Schema* FindSchema(std::string_view name) const;
+  const Object* FindRelation(Oid schema, std::string_view name) const;  // A Table or an Index.
+  const UserType* FindType(Oid schema, std::string_view name) const;
+
+  // `names` are the items of search_path. Those that do not exist are skipped.
+  SearchPath MakeSearchPath(std::span<const std::string> names, std::string_view user,
+                            Oid temporary_schema) const;
+
+  // Knows the alias pg_temp.
+  const Schema* FindSchema(const SearchPath& path, std::string_view name) const;
+  const Schema& GetSchema(const SearchPath& path, std::string_view name) const;
+
+  // An empty `schema` searches the path. Built-in types are not here: they come first when
+  // pg_catalog does.
+  const Object* FindRelation(const SearchPath& path, std::string_view schema,
+                             std::string_view name) const;
+  const Object& GetRelation(const SearchPath& path, std::string_view schema,
+                            std::string_view name) const;
+  const UserType* FindType(const SearchPath& path, std::string_view schema,
+                           std::string_view name) const;
+
+  // Whether the bare name of a relation or type finds it.
+  bool IsVisible(const SearchPath& path, const Object& object) const;
+
+  // Empty for an object that lives in no schema.
+  std::string_view SchemaName(const Object& object) const;
+
+  // Every object of one kind, shared ones included, in oid order.
+  std::vector<const Object*> List(ObjectKind kind) const;
+  template <typename T>
+  std::vector<const T*> List() const {
+    std::vector<const T*> objects;
+    for (const Object* object : List(T::kKind)) objects.push_back(static_cast<const T*>(object));
+    return objects;
+  }
+
+  // The objects whose Dependencies() name this one, in oid order.
+  std::vector<const Object*> Dependents(Oid oid) const;
+
+ private:
+  [[noreturn]] static void ThrowMissing(Oid oid);
+
+  std::shared_ptr<const CatalogVersion> contents_;
+  uint64_t version_ = 0;
+  Oid database_ = 0;
+};
+
+}  // namespace throngdb

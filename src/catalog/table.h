@@ -1,0 +1,219 @@
+// Relations and what hangs on them: columns, indexes and constraints.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/value.h"
+#include "catalog/object.h"
+
+namespace throngdb {
+
+class ComputedRows;
+class SequenceCounter;
+
+inline constexpr size_t kMaxColumns = 1600;
+inline constexpr size_t kMaxIndexColumns = 32;
+
+// The letters of these enumerations are pg_catalog's.
+enum class RelationKind : char {
+  kTable = 'r',
+  kView = 'v',
+  kSequence = 'S',
+  kCompositeType = 'c',
+};
+enum class Persistence : char { kPermanent = 'p', kUnlogged = 'u', kTemporary = 't' };
+enum class Identity : char { kNone = 0, kAlways = 'a', kByDefault = 'd' };
+enum class ConstraintKind : char {
+  kCheck = 'c',
+  kPrimaryKey = 'p',
+  kUnique = 'u',
+  kForeignKey = 'f',
+};
+enum class ReferentialAction : char {
+  kNoAction = 'a',
+  kRestrict = 'r',
+  kCascade = 'c',
+  kSetNull = 'n',
+  kSetDefault = 'd',
+};
+
+enum class OnCommit : uint8_t { kPreserveRows, kDeleteRows, kDrop };
+
+// A value that owns its bytes.
+class OwnedValue {
+ public:
+  OwnedValue() = default;
+  explicit OwnedValue(Value value)
+      : value_(value), bytes_(value.is_bytes() ? value.AsBytes() : std::string_view()) {}
+
+  Value get() const { return value_.is_bytes() ? Value::Bytes(bytes_) : value_; }
+
+ private:
+  Value value_;
+  std::string bytes_;
+};
+
+// A column keeps its position in the row for life, even after it is dropped.
+struct Column {
+  std::string name;
+  Oid type = 0;
+  int32_t typmod = -1;
+  Oid collation = 0;  // 0 if the type has none.
+  uint8_t width = 0;  // As the table layer stores it: 1, 2, 4 or 8 for a word, 0 for bytes.
+  int16_t dimensions = 0;
+  bool not_null = false;
+  bool dropped = false;  // New rows hold null here.
+
+  StoredSql default_value;  // Already cast to the column's type, where a cast is explicit.
+  Oid default_oid = 0;      // Its row in pg_attrdef.
+  bool generated = false;   // The default is the expression of a stored generated column.
+  Identity identity = Identity::kNone;
+  Oid identity_sequence = 0;
+
+  OwnedValue missing;  // What rows written before the column was added hold.
+
+  int16_t statistics_target = -1;
+  char storage = 0;  // 0 for the type's own.
+  Options options;
+  Acl acl;
+  std::string comment;
+};
+
+struct IndexKey {
+  int column = -1;  // A position in the table, or -1 for an expression.
+  StoredSql expression;
+  std::string name;  // Its name in pg_attribute.
+  Oid type = 0;
+  int32_t typmod = -1;
+  Oid collation = 0;
+  std::string operator_class;  // Empty for the type's default.
+  bool descending = false;
+  bool nulls_first = false;
+};
+
+struct Index : Object {
+  static constexpr ObjectKind kKind = ObjectKind::kIndex;
+  Index() : Object(kKind) {}
+  std::vector<Dependency> Dependencies() const override;
+
+  bool has_expressions() const;
+
+  Oid table = 0;
+  FileId file = FileId::kNone;
+  Oid tablespace = 0;            // 0 for the database's.
+  std::string method = "btree";  // "hash" is a B+tree too.
+  std::vector<IndexKey> keys;
+  std::vector<int> included;  // INCLUDE columns. Every read visits the heap, so no key holds them.
+  StoredSql predicate;
+  bool unique = false;
+  bool nulls_not_distinct = false;
+  bool primary = false;
+  bool deferrable = false;  // Uniqueness is checked after the statement or at commit.
+  Oid constraint = 0;       // The primary key or unique constraint that it implements.
+  bool clustered = false;
+  bool replica_identity = false;
+  Options options;
+
+  // The stages of a concurrent build: writers maintain a ready index, readers use a valid one.
+  bool ready = true;
+  bool valid = true;
+
+  // The index lacks row versions that only snapshots before this CSN see, so they must not read
+  // through it. It is kMax until its builder commits.
+  Csn usable_from = Csn::kNone;
+};
+
+// A constraint on a table or a domain. NOT NULL is a flag of the column or domain instead.
+struct Constraint : Object {
+  static constexpr ObjectKind kKind = ObjectKind::kConstraint;
+  Constraint() : Object(kKind) {}
+  std::vector<Dependency> Dependencies() const override;
+
+  ConstraintKind type = ConstraintKind::kCheck;
+  Oid table = 0;
+  Oid domain = 0;
+  std::vector<int> columns;  // Positions in `table`.
+  bool deferrable = false;
+  bool initially_deferred = false;
+  bool validated = true;  // Existing rows are known to satisfy it. New rows are always checked.
+
+  StoredSql check;  // A domain's names its value VALUE.
+  bool no_inherit = false;
+
+  Oid index = 0;  // For a foreign key, the unique index of the referenced table.
+
+  Oid referenced_table = 0;
+  std::vector<int> referenced_columns;  // In the order of `columns`, not of the index.
+  ReferentialAction on_update = ReferentialAction::kNoAction;
+  ReferentialAction on_delete = ReferentialAction::kNoAction;
+  std::vector<int> on_delete_columns;  // Of SET NULL (...) and SET DEFAULT (...). Empty for all.
+  bool match_full = false;
+};
+
+struct Sequence {
+  Oid type = 0;
+  int64_t start = 1;
+  int64_t increment = 1;
+  int64_t min = 1;
+  int64_t max = INT64_MAX;
+  int64_t cache = 1;
+  bool cycle = false;
+  ObjectRef owned_by;
+  bool is_identity = false;
+
+  // The position is not transactional and lives in a counter. ALTER SEQUENCE takes a new counter,
+  // so that a rollback returns to the old one.
+  Oid counter_id = 0;
+  int64_t first_value = 1;  // Where the counter began.
+  bool first_is_called = false;
+  std::shared_ptr<SequenceCounter> counter;
+};
+
+enum class ViewCheck : uint8_t { kNone, kLocal, kCascaded };
+
+// Any relation that has columns: a table, view, sequence or composite type.
+struct Table : Object {
+  static constexpr ObjectKind kKind = ObjectKind::kTable;
+  Table() : Object(kKind) {}
+  std::vector<Dependency> Dependencies() const override;
+
+  // The position of a column that is not dropped, or -1.
+  int FindColumn(std::string_view column_name) const;
+  const Constraint* FindConstraint(std::string_view constraint_name) const;
+  const Constraint* primary_key() const;
+
+  bool is_stored() const { return file != FileId::kNone; }
+
+  RelationKind relation_kind = RelationKind::kTable;
+  Persistence persistence = Persistence::kPermanent;
+  OnCommit on_commit = OnCommit::kPreserveRows;
+  std::vector<Column> columns;
+  Oid row_type = 0;  // 0 for sequences and system relations.
+  FileId file = FileId::kNone;
+  Oid tablespace = 0;  // 0 for the database's.
+  Options options;
+  char replica_identity = 'd';
+  bool triggers_enabled = true;  // Otherwise changes to this table check no foreign key.
+
+  StoredSql query;  // A view's. Its output columns are `columns`, by position.
+  Oid rule_oid = 0;
+  ViewCheck view_check = ViewCheck::kNone;
+
+  Sequence sequence;  // A sequence's columns are last_value, log_cnt and is_called.
+
+  std::shared_ptr<const ComputedRows> computed;  // The rows of a system relation.
+
+  // Not stored: each catalog version derives these from the objects that name this table.
+  std::vector<std::shared_ptr<const Index>> indexes;             // In order of creation.
+  std::vector<std::shared_ptr<const Constraint>> constraints;    // In order of creation.
+  std::vector<std::shared_ptr<const Constraint>> referenced_by;  // Foreign keys to this table.
+  std::vector<uint8_t> widths;                                   // Of every column.
+};
+
+}  // namespace throngdb
