@@ -1,0 +1,47 @@
+// Values of composite types and of `record`. They describe themselves, as arrays do.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "types/context.h"
+
+namespace throngdb {
+
+// Reads a record in place. Access is O(1).
+class RecordView {
+ public:
+  explicit RecordView(Value record);
+
+  // A composite type, or `record`.
+  Oid type() const;
+  size_t size() const { return size_; }
+
+  // Null past the end, since a field may have been added to the type after the value was stored.
+  Value operator[](size_t index) const;
+  Oid field_type(size_t index) const;
+  const Type& representation(size_t index) const;
+
+  // Empty in a value of a composite type, whose `Type` has the names.
+  std::string_view field_name(size_t index) const;
+
+ private:
+  std::string_view bytes_;
+  size_t size_;
+};
+
+// `type` is a composite type or `record`, and there is one value for each of `fields`.
+Value MakeRecord(Oid type, std::span<const Field> fields, std::span<const Value> values,
+                 Context& context);
+
+struct RecordField {
+  std::string_view name;
+  const Type* type = nullptr;
+  Value value;
+};
+
+// The fields as the record's type has them now, without dropped ones.
+std::span<RecordField> ExpandRecord(Value record, Context& context);
+
+}  // namespace throngdb
