@@ -37,7 +37,6 @@ enum class ObjectKind : uint8_t {
   kIndex = 6,
   kConstraint = 7,
   kType = 8,
-  kCollation = 9,
 };
 
 // An object of the same database, or one of its columns.

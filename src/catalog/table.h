@@ -11,6 +11,7 @@
 #include "base/ids.h"
 #include "base/value.h"
 #include "catalog/object.h"
+#include "storage/options.h"
 
 namespace throngdb {
 
@@ -27,7 +28,6 @@ enum class RelationKind : char {
   kSequence = 'S',
   kCompositeType = 'c',
 };
-enum class Persistence : char { kPermanent = 'p', kUnlogged = 'u', kTemporary = 't' };
 enum class Identity : char { kNone = 0, kAlways = 'a', kByDefault = 'd' };
 enum class ConstraintKind : char {
   kCheck = 'c',
@@ -85,7 +85,7 @@ struct Column {
   std::string comment;
 };
 
-struct IndexKey {
+struct KeyColumn {
   int column = -1;  // A position in the table, or -1 for an expression.
   StoredSql expression;
   std::string name;  // Its name in pg_attribute.
@@ -108,7 +108,7 @@ struct Index : Object {
   FileId file = FileId::kNone;
   Oid tablespace = 0;            // 0 for the database's.
   std::string method = "btree";  // "hash" is a B+tree too.
-  std::vector<IndexKey> keys;
+  std::vector<KeyColumn> keys;
   std::vector<int> included;  // INCLUDE columns. Every read visits the heap, so no key holds them.
   StoredSql predicate;
   bool unique = false;
@@ -125,7 +125,7 @@ struct Index : Object {
   bool valid = true;
 
   // The index lacks row versions that only snapshots before this CSN see, so they must not read
-  // through it. It is kMax until its builder commits.
+  // through it.
   Csn usable_from = Csn::kNone;
 };
 
@@ -191,7 +191,7 @@ struct Table : Object {
   bool is_stored() const { return file != FileId::kNone; }
 
   RelationKind relation_kind = RelationKind::kTable;
-  Persistence persistence = Persistence::kPermanent;
+  Persistence persistence = Persistence::kLogged;
   OnCommit on_commit = OnCommit::kPreserveRows;
   std::vector<Column> columns;
   Oid row_type = 0;  // 0 for sequences and system relations.

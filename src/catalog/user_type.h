@@ -1,4 +1,4 @@
-// Types and collations that DDL creates. The built-in ones belong to the types layer.
+// Types that DDL creates. The built-in ones belong to the types layer.
 #pragma once
 
 #include <cstdint>

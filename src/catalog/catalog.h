@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "base/ids.h"
+#include "catalog/catalog_view.h"
+#include "catalog/object.h"
+
+namespace throngdb {
+
+class Store;
+class Transaction;
+
+// The definitions of everything in one data folder, as a chain of immutable versions.
+//
+// Any worker may call, on a fiber. Sessions go through a CatalogSession, which touches nothing here
+// but `version` while no DDL commits.
+class Catalog {
+ public:
+  // Loads the catalog, or creates it in a fresh store. `system_objects` are the computed relations
+  // of pg_catalog and information_schema: they are never stored, and have `database` 0.
+  Catalog(Store& store, std::span<const ObjectPtr> system_objects);
+  ~Catalog();
+
+  // Of the newest committed version.
+  uint64_t version() const { return version_.load(std::memory_order_seq_cst); }
+
+  // With `database` 0, the view has only roles, databases, tablespaces and system objects.
+  CatalogView Newest(Oid database) const;
+
+  Oid AllocateOid();
+
+  // The process ids of the sessions that are connected to a database.
+  std::vector<int32_t> SessionsIn(Oid database) const;
+
+  Store& store() const { return store_; }
+
+ private:
+  friend class CatalogSession;
+
+  void Load(std::span<const ObjectPtr> system_objects);
+  std::shared_ptr<const CatalogVersion> newest() const;
+  uint64_t NextVersionNumber() { return ++last_version_number_; }
+
+  // On a cache line of its own, since every statement reads it.
+  alignas(64) std::atomic<uint64_t> version_ = 0;
+  alignas(64) std::atomic<uint64_t> last_version_number_ = 0;
+  std::atomic<Oid> next_oid_ = kFirstUserOid;
+  Store& store_;
+  mutable std::mutex mutex_;  // Guards what follows. Never held across a yield.
+  std::shared_ptr<const CatalogVersion> newest_;
+  std::unordered_map<int32_t, Oid> database_of_session_;
+};
+
+}  // namespace throngdb

@@ -1,0 +1,29 @@
+// Hands out the values of sequences. None of this is undone by a rollback.
+//
+// The caller holds a lock on the sequence. Values are reserved ahead in a small transaction of
+// their own, and the caller's transaction comes to depend on that commit instead of waiting for it.
+#pragma once
+
+#include <cstdint>
+
+#include "catalog/table.h"
+
+namespace throngdb {
+
+class Transaction;
+
+struct SequencePosition {
+  int64_t last_value = 0;
+  bool is_called = false;
+};
+
+// Throws 2200H at the end of a sequence that does not cycle.
+int64_t NextSequenceValue(Transaction& transaction, const Table& sequence);
+
+// Throws 22003 for a value out of bounds.
+void SetSequencePosition(Transaction& transaction, const Table& sequence,
+                         SequencePosition position);
+
+SequencePosition GetSequencePosition(Transaction& transaction, const Table& sequence);
+
+}  // namespace throngdb
