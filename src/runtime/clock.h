@@ -1,0 +1,17 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace throngdb {
+
+using Duration = std::chrono::nanoseconds;
+using Instant = std::chrono::time_point<std::chrono::steady_clock, Duration>;
+
+inline constexpr Instant kNever = Instant::max();
+
+// Both clocks are virtual inside a simulation.
+Instant MonotonicNow();
+int64_t UnixMicrosNow();
+
+}  // namespace throngdb

@@ -1,0 +1,29 @@
+// The runtime's per-thread state. It is in a header only so that the fast paths can be inlined.
+#pragma once
+
+#include <cstdint>
+
+namespace throngdb {
+
+class Interrupts;
+class Task;
+struct LockCounters;
+
+namespace internal {
+
+// Describes whatever runs on this thread now. A fiber switch saves and restores it whole, and a
+// fiber never moves to another thread.
+struct ThreadState {
+  Task* task = nullptr;              // Null on a thread that the runtime did not start.
+  LockCounters* counters = nullptr;  // One for each LockClass; null where there is no index.
+  Interrupts* interrupts = nullptr;  // Null while interrupts are deferred.
+  uintptr_t stack_limit = 0;
+  int worker_index = -1;
+  int calls_until_clock_check = 0;
+  bool simulated = false;
+};
+
+inline constinit thread_local ThreadState thread_state;
+
+}  // namespace internal
+}  // namespace throngdb
