@@ -1,0 +1,98 @@
+// Resolves and prints what the catalog keeps as SQL text: defaults, checks, index keys and views.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/table.h"
+#include "planner/plan.h"
+#include "planner/planner.h"
+
+namespace throngdb {
+
+namespace ast {
+struct TypeName;
+}
+
+// Decides what an expression may contain, and how errors name it.
+enum class ExpressionUse : uint8_t {
+  kDefault,
+  kGenerated,
+  kCheck,  // Of a table or a domain.
+  kIndexKey,
+  kIndexPredicate,
+  kAlterUsing,
+  kCopyWhere,
+  kExecuteParameter,
+};
+
+struct ExpressionScope {
+  ExpressionUse use = ExpressionUse::kDefault;
+  const Table* table = nullptr;  // Whose columns it may read. It need not be in the catalog yet.
+  // If set, the result gets an assignment cast to this type. For a domain's check, VALUE has it.
+  Oid type = 0;
+  int32_t typmod = -1;
+  std::string_view column;  // The one being defined, for messages.
+};
+
+struct BoundExpression {
+  StoredSql sql;
+  Oid type = 0;
+  int32_t typmod = -1;
+  Oid collation = 0;
+  std::vector<int> columns;  // Positions of the table's columns that it reads, as first met.
+  int plain_column = -1;     // If it is just that column, perhaps with COLLATE.
+  std::string name;          // What a select list would call it; empty if it has no name.
+  bool is_null = false;      // A null constant.
+  bool is_volatile = false;
+};
+
+// Checks all that `use` demands, immutability included.
+BoundExpression BindExpression(PlanHost& host, const ast::Node& expression,
+                               const ExpressionScope& scope);
+
+// Expressions to evaluate outside a query. Store a row of the table, if any, in slots 0 to n - 1,
+// or a domain's VALUE in slot 0. The plan has no root and no prelude.
+struct ExpressionPlan {
+  std::unique_ptr<Plan> plan;
+  std::vector<Expr*> values;
+};
+ExpressionPlan PlanExpression(PlanHost& host, const ast::Node& expression,
+                              const ExpressionScope& scope);
+ExpressionPlan PlanExpression(PlanHost& host, const StoredSql& expression,
+                              const ExpressionScope& scope);
+// A value for each key, then the predicate, if there is one.
+ExpressionPlan PlanIndexKeys(PlanHost& host, const Table& table, const Index& index);
+
+struct BoundView {
+  StoredSql sql;
+  std::vector<Column> columns;  // Name, type, typmod and collation.
+  bool uses_temporary = false;
+  bool updatable = false;
+};
+// `column_names` rename the first columns.
+BoundView BindView(PlanHost& host, const ast::Node& query,
+                   std::span<const std::string> column_names = {});
+
+// A type, with its modifier checked and encoded. Serial types are the caller's business.
+SlotType ResolveTypeName(PlanHost& host, const ast::TypeName& name);
+
+// As pg_get_expr and pg_get_viewdef, with names qualified as the host's search path requires.
+std::string DeparseExpression(PlanHost& host, const StoredSql& expression,
+                              const ExpressionScope& scope, bool pretty);
+// As within pg_get_indexdef: in parentheses unless it looks like a function call.
+std::string DeparseIndexKey(PlanHost& host, const StoredSql& expression, const Table& table,
+                            bool pretty);
+std::string DeparseView(PlanHost& host, const Table& view, bool pretty);
+
+// The stored text again after a rename. It is resolved in the host's catalog, which still has the
+// old names, and printed with the names that `renamed` gives the same objects.
+std::string RenameInExpression(PlanHost& host, const CatalogView& renamed,
+                               const StoredSql& expression, const ExpressionScope& scope);
+std::string RenameInView(PlanHost& host, const CatalogView& renamed, const Table& view);
+
+}  // namespace throngdb

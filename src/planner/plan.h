@@ -1,0 +1,405 @@
+// Physical plans. They are immutable, and the sessions of one worker share them.
+//
+// A node produces a row by writing slots; nothing is passed between nodes. A correlated subquery, a
+// LATERAL item and the inner side of a nested loop just read the slots of the current outer row.
+// A node that keeps rows saves its input's `outputs` and later writes them back.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "base/arena.h"
+#include "base/ids.h"
+#include "catalog/catalog_view.h"
+#include "planner/expr.h"
+
+namespace throngdb {
+
+struct Assignment {
+  Slot slot = kNoSlot;
+  Expr* value = nullptr;
+};
+
+// Compared by its expression's type and collation. For grouping and hashing only `value` counts.
+struct SortKey {
+  Expr* value = nullptr;
+  bool descending = false;
+  bool nulls_first = false;
+};
+
+enum class NodeKind : uint8_t {
+  kOneRow,  // A plain PlanNode: one row of no columns.
+  kScan,
+  kComputedScan,
+  kValues,
+  kFunctionScan,
+  kProject,
+  kProjectSet,
+  kNestedLoop,
+  kHashJoin,
+  kMaterialize,  // A plain PlanNode: keeps the rows of an input that is not correlated.
+  kAggregate,
+  kDistinct,
+  kSort,
+  kLimit,
+  kWindow,
+  kAppend,
+  kSetOperation,
+  kWith,
+  kCteScan,
+  kRecursiveUnion,
+  kWorkTableScan,
+  kLockRows,
+  kModify,
+};
+
+struct PlanNode {
+  NodeKind kind = NodeKind::kOneRow;
+  int id = 0;  // Below Plan::node_count.
+  // It reads slots that change between its starts, or a work table: nothing that it produced before
+  // may be reused.
+  bool correlated = false;
+  std::vector<PlanNode*> inputs;
+  Expr* precondition = nullptr;  // Tested at each start: unless it is true there are no rows.
+  Expr* filter = nullptr;        // Tested on each row that the node is about to produce.
+  std::vector<Slot> outputs;     // What it or its inputs write, and something above it reads.
+  double rows = 1;               // Estimates, for one start.
+  double cost = 0;
+
+  template <typename Node>
+  const Node& As() const {
+    return static_cast<const Node&>(*this);
+  }
+};
+
+// An index's key columns and predicate, over the slots of one row of its table.
+struct IndexKeys {
+  const Index* index = nullptr;
+  std::vector<Expr*> keys;
+  Expr* predicate = nullptr;
+};
+
+// The values below have the key column's type or one with the same representation, except that any
+// integer type may meet any other: a value out of the column's range then equals nothing, and as a
+// bound admits all or nothing. A null value matches nothing. All are evaluated at each start.
+struct KeyMatch {
+  enum class Kind : uint8_t { kEqual, kIsNull, kAnyOf };  // kAnyOf: `value` is an array.
+  Kind kind = Kind::kEqual;
+  Expr* value = nullptr;
+};
+
+struct KeyBound {
+  Expr* value = nullptr;  // Null pointer: unbounded.
+  bool inclusive = false;
+};
+
+// The entries whose first columns match `prefix`, and whose next column lies between the bounds.
+// Bounds are by value, also on a descending column, and either of them excludes nulls. Rows come in
+// index order, also with kAnyOf. The scan's filter does not repeat these conditions.
+struct IndexProbe {
+  IndexKeys index;
+  std::vector<KeyMatch> prefix;
+  KeyBound lower;
+  KeyBound upper;
+  bool backward = false;
+};
+
+// Column i of the table, dropped ones counted, is in slot `first + i`.
+struct TableRow {
+  const Table* table = nullptr;
+  Slot first = kNoSlot;
+  // Each is kNoSlot unless something reads it. The row id is a word, and also serves as ctid.
+  Slot row_id = kNoSlot;
+  Slot xmin = kNoSlot;
+  Slot xmax = kNoSlot;
+};
+
+struct ScanNode : PlanNode {
+  TableRow row;
+  std::string_view alias;
+  std::vector<int> columns;  // Those that are read, index keys included; ascending.
+  // None: the whole heap. Several: their union, each row once, in no order.
+  std::vector<IndexProbe> probes;
+};
+
+// A relation of pg_catalog or information_schema.
+struct ComputedScanNode : PlanNode {
+  struct Equality {
+    int column = 0;
+    Expr* value = nullptr;  // Has the column's representation.
+  };
+  TableRow row;
+  std::string_view alias;
+  std::vector<int> columns;
+  std::vector<Equality> equalities;  // May narrow the scan. The filter repeats them.
+};
+
+struct ValuesNode : PlanNode {
+  std::vector<Slot> columns;
+  std::vector<std::vector<Expr*>> values;
+};
+
+// A call that may return a set, or any other expression, which gives one row.
+struct RowSource {
+  Expr* call = nullptr;
+  std::vector<Slot> columns;
+  bool expand = false;  // The results are composites, whose fields go to the columns.
+};
+
+// Runs its sources side by side until all have ended; one that ends early gives nulls. A
+// kProjectSet does so for each row of its input.
+struct FunctionScanNode : PlanNode {
+  std::vector<RowSource> sources;
+  Slot ordinality = kNoSlot;
+};
+
+struct ProjectNode : PlanNode {
+  std::vector<Assignment> assignments;  // In order: one may read an earlier one.
+};
+
+// A semi join produces an outer row once, with its first match still in the inner slots. A side
+// without a match has its `outputs` set to null. Only a hash join can be kRight or kFull.
+enum class JoinKind : uint8_t { kInner, kLeft, kRight, kFull, kSemi, kAnti };
+
+// inputs[0] is the outer side. inputs[1] is restarted for each outer row, or hashed. A nested loop
+// keeps the outer side's order.
+struct JoinNode : PlanNode {
+  JoinKind join = JoinKind::kInner;
+  // Hash join: pairs of one representation and collation; nulls never match. May be empty.
+  std::vector<Expr*> outer_keys;
+  std::vector<Expr*> inner_keys;
+  Expr* condition = nullptr;  // Decides, with the keys, what is a match.
+};
+
+struct AggregateCall {
+  Expr* call = nullptr;  // Its function, args, type and input collation.
+  Slot result = kNoSlot;
+  bool distinct = false;
+  Expr* filter = nullptr;
+  std::vector<SortKey> order;
+};
+
+// One row for each group, or exactly one if there are no keys. `carried` are input slots, which get
+// back the values of the group's first row; the keys are reads of some of them.
+struct AggregateNode : PlanNode {
+  std::vector<Expr*> keys;
+  std::vector<Slot> carried;
+  std::vector<AggregateCall> aggregates;
+};
+
+// Lets through the first row of each key, in the input's order. Nulls are equal.
+struct DistinctNode : PlanNode {
+  std::vector<Expr*> keys;
+  bool sorted = false;  // Equal keys are adjacent.
+};
+
+// `count` and `offset` are bigint; a null pointer or a null value means none.
+struct LimitNode : PlanNode {
+  Expr* count = nullptr;
+  Expr* offset = nullptr;
+  std::vector<SortKey> ties;  // WITH TIES.
+};
+
+struct SortNode : PlanNode {
+  std::vector<SortKey> keys;
+  const LimitNode* limit = nullptr;  // If set, no more than its count + offset rows are read.
+};
+
+struct FrameBound {
+  enum class Kind : uint8_t {
+    kUnboundedPreceding,
+    kPreceding,
+    kCurrentRow,
+    kFollowing,
+    kUnboundedFollowing
+  };
+  Kind kind = Kind::kCurrentRow;
+  Expr* offset = nullptr;  // bigint for ROWS and GROUPS.
+  // RANGE with an offset: the bound's place, computed from the current row, and the ordering value
+  // of a row in the same type, to compare it with. Direction is already allowed for.
+  Expr* edge = nullptr;
+  Expr* position = nullptr;
+  Expr* negative = nullptr;  // RANGE: true if the offset is below zero, which is an error.
+};
+
+struct WindowFrame {
+  enum class Unit : uint8_t { kRange, kRows, kGroups };
+  enum class Exclusion : uint8_t { kNone, kCurrentRow, kGroup, kTies };
+  Unit unit = Unit::kRange;
+  FrameBound start{.kind = FrameBound::Kind::kUnboundedPreceding};
+  FrameBound end;
+  Exclusion exclusion = Exclusion::kNone;
+};
+
+// The input is sorted by partition, then order. A call is an aggregate or a window function.
+struct WindowNode : PlanNode {
+  std::vector<Expr*> partition;
+  std::vector<SortKey> order;
+  WindowFrame frame;
+  std::vector<AggregateCall> calls;
+};
+
+// For kAppend, kSetOperation and kRecursiveUnion: a row of inputs[i] is in input_columns[i], and is
+// copied to `columns`, which have the same types. A recursive union runs inputs[0], then inputs[1]
+// over the rows of the round before, until a round is empty.
+struct SetNode : PlanNode {
+  std::vector<Slot> columns;
+  std::vector<std::vector<Slot>> input_columns;
+  bool all = true;      // An append ignores it.
+  bool except = false;  // kSetOperation: EXCEPT rather than INTERSECT.
+};
+
+// Run at most once, and only as far as some scan has read. Its rows are kept for the other scans.
+struct CtePlan {
+  int id = 0;  // Below Plan::cte_count.
+  std::string_view name;
+  PlanNode* plan = nullptr;
+  std::vector<Slot> columns;
+};
+
+// Passes its input through. At each start it forgets the rows of these correlated CTEs.
+struct WithNode : PlanNode {
+  std::vector<const CtePlan*> ctes;
+};
+
+// kCteScan reads `cte`; kWorkTableScan reads the last round of `recursion`.
+struct CteScanNode : PlanNode {
+  const CtePlan* cte = nullptr;
+  const SetNode* recursion = nullptr;
+  std::vector<Slot> columns;
+};
+
+// READ COMMITTED's re-check. Load the newest version of the locked or written row into its slots;
+// every other slot that the steps read still holds what was joined with it. Then, in order: make
+// the step's assignments, and test its condition, if any. When that is not true, the row is skipped
+// if `rejects`; otherwise an outer join has lost its match, and `nulled` are set to null.
+struct RecheckStep {
+  std::vector<Assignment> assignments;
+  Expr* condition = nullptr;
+  bool rejects = true;
+  std::vector<Slot> nulled;
+};
+
+enum class RowLockStrength : uint8_t { kKeyShare, kShare, kNoKeyUpdate, kUpdate };
+enum class RowLockWait : uint8_t { kWait, kSkip, kError };
+
+struct LockRowsNode : PlanNode {
+  struct Target {
+    TableRow row;
+    RowLockStrength strength = RowLockStrength::kUpdate;
+    RowLockWait wait = RowLockWait::kWait;
+  };
+  std::vector<Target> targets;
+  std::vector<RecheckStep> recheck;
+};
+
+// What it takes to write rows of one table. Every column of the old row is read.
+struct TableWriter {
+  struct Check {
+    std::string_view name;
+    Expr* condition = nullptr;
+  };
+  TableRow old_row;
+  TableRow new_row;                    // Its system slots are set after the write.
+  std::vector<Assignment> generated;   // Over the new row.
+  std::vector<Check> checks;           // Over the new row, by name. NOT NULL is left to the table.
+  std::vector<IndexKeys> old_indexes;  // One for each of the table's indexes, in its order.
+  std::vector<IndexKeys> new_indexes;
+};
+
+enum class WriteKind : uint8_t { kInsert, kUpdate, kDelete, kNothing };
+
+// An insert starts from a new row of nulls, and an update from a copy of the old row. A delete's
+// RETURNING reads the old row, and the others' the new one.
+struct WriteAction {
+  WriteKind kind = WriteKind::kNothing;
+  std::vector<Assignment> assignments;  // Defaults included. Some may be to scratch slots.
+  Expr* condition = nullptr;            // MERGE's AND, or the WHERE of DO UPDATE.
+  bool matched = false;                 // MERGE.
+};
+
+// For DO UPDATE, copy the proposed row to the slots from `excluded`, load the conflicting row as
+// the old row, and run the action.
+struct OnConflict {
+  std::vector<const Index*> arbiters;
+  Slot excluded = kNoSlot;
+  WriteAction action;  // kNothing or kUpdate.
+};
+
+// Writes once for each input row, and produces a row for each one written. RETURNING is a
+// projection above it, if there is one.
+struct ModifyNode : PlanNode {
+  TableWriter writer;
+  // One, except for MERGE: there a row is matched if the old row's id is not null, and the first
+  // action that fits runs. A matched row that fails the re-check counts as not matched.
+  std::vector<WriteAction> actions;
+  bool merge = false;
+  const OnConflict* on_conflict = nullptr;
+  std::vector<RecheckStep> recheck;
+};
+
+struct SlotType {
+  Oid type = 0;
+  int32_t typmod = -1;
+  Oid collation = 0;
+};
+
+struct ResultColumn {
+  std::string_view name;
+  Slot slot = kNoSlot;
+  Oid type = 0;
+  int32_t typmod = -1;
+  Oid collation = 0;
+  Oid table = 0;
+  int16_t column_number = 0;
+};
+
+enum class PlanLockMode : uint8_t { kAccessShare, kRowShare, kRowExclusive };
+
+struct PlanLock {
+  const Table* table = nullptr;
+  PlanLockMode mode = PlanLockMode::kAccessShare;
+};
+
+// What became of a literal that the plan cache lifted out of the text.
+struct LiteralUse {
+  // The plan holds only for this very text. Otherwise the literal is the parameter of the same
+  // number: its text goes through the input function of `type`, with `typmod`.
+  bool pinned = true;
+  Oid type = 0;
+  int32_t typmod = -1;
+};
+
+enum class CommandKind : uint8_t { kSelect, kInsert, kUpdate, kDelete, kMerge };
+
+// The size that a table was taken to have. A plan is worth making again when that is far off.
+struct AssumedSize {
+  FileId file = FileId::kNone;
+  uint64_t rows = 0;
+};
+
+struct Plan {
+  Arena arena;  // Owns everything below.
+  CatalogView catalog;
+  Csn usable_from = Csn::kNone;  // Older snapshots may not use one of its indexes.
+  std::vector<AssumedSize> sizes;
+  CommandKind command = CommandKind::kSelect;
+  // Made once, in order, before the root starts. Their values must last the whole execution.
+  std::vector<Assignment> prelude;
+  PlanNode* root = nullptr;
+  const ModifyNode* modify = nullptr;        // The one whose rows the command tag counts.
+  std::vector<const CtePlan*> writing_ctes;  // Run to their end after the root, read or not.
+  bool returns_rows = false;
+  bool writes = false;  // Changes or locks rows.
+  std::vector<ResultColumn> columns;
+  std::vector<Oid> parameter_types;
+  std::vector<LiteralUse> literals;
+  std::vector<PlanLock> locks;  // To take before each run.
+  std::vector<SlotType> slots;
+  int node_count = 0;
+  int subquery_count = 0;
+  int cte_count = 0;
+};
+
+}  // namespace throngdb

@@ -1,0 +1,92 @@
+// Turns statements into plans.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/catalog_view.h"
+#include "planner/plan.h"
+
+namespace throngdb {
+
+class FunctionContext;
+class FunctionRegistry;
+
+namespace ast {
+struct Node;
+}
+
+// What planning needs of a session.
+class PlanHost {
+ public:
+  virtual ~PlanHost() = default;
+
+  virtual const CatalogView& catalog() = 0;
+  virtual const SearchPath& search_path() = 0;
+  virtual const FunctionRegistry& functions() = 0;
+  // For reading and printing constants, and for looking up types.
+  virtual FunctionContext& function_context() = 0;
+  // Locks a stored table or a view until the transaction ends. It may wait, and may move catalog()
+  // to a newer version, in which case planning starts again.
+  virtual void LockTable(const Table& table, PlanLockMode mode) = 0;
+  virtual uint64_t EstimatedRows(FileId heap) = 0;
+  // The CSN of the transaction's snapshot if it keeps one, or else Csn::kMax.
+  virtual Csn snapshot_csn() = 0;
+};
+
+struct PlanOptions {
+  // Types declared for $1, $2, ...; 0 is inferred, and so are further ones if `infer_parameters`.
+  std::span<const Oid> parameter_types;
+  bool infer_parameters = false;
+  // Ascending offsets of the literals that the plan cache lifted, as the syntax tree has them.
+  // Plan::literals answers for each. Such a statement has no other parameters.
+  std::span<const int> literal_offsets;
+};
+
+// For SELECT, VALUES, INSERT, UPDATE, DELETE and MERGE. The plan does not refer to the tree.
+std::unique_ptr<Plan> PlanStatement(PlanHost& host, const ast::Node& statement,
+                                    const PlanOptions& options = {});
+
+// Parses one such statement, and plans it.
+std::unique_ptr<Plan> PlanSql(PlanHost& host, std::string_view sql,
+                              std::span<const Oid> parameter_types = {});
+
+// Whether a table has grown or shrunk so much that the plan should be made again.
+bool IsOutgrown(PlanHost& host, const Plan& plan);
+
+// For COPY and table rewrites; takes no lock, and `table` need not be in the catalog yet. The plan
+// has only `modify`, without an input: store the `given` columns in its new row, then run its one
+// action, which assigns the defaults of the others.
+std::unique_ptr<Plan> PlanTableWrite(PlanHost& host, const Table& table,
+                                     std::span<const int> given);
+
+// Plans for a foreign key. The parameters are the key's values in the constraint's order, in the
+// types of the table that they come from; kCascadeUpdate takes the old key and then the new one.
+enum class ForeignKeyStep : uint8_t {
+  kFindParent,  // From a child's key. Gives a row if there is one, locked FOR KEY SHARE.
+  kFindChild,   // The rest are from a parent's key. Locks likewise.
+  kCascadeDelete,
+  kCascadeUpdate,
+  kSetNullOnDelete,
+  kSetNullOnUpdate,
+  kSetDefaultOnDelete,
+  kSetDefaultOnUpdate,
+  kFindViolation,  // No parameters. Gives the key of one child row that breaks the constraint.
+};
+std::unique_ptr<Plan> PlanForeignKeyStep(PlanHost& host, const Constraint& foreign_key,
+                                         ForeignKeyStep step);
+
+// The lines of EXPLAIN. `measured` is empty, or has an element for each node id.
+struct NodeMeasurement {
+  uint64_t starts = 0;
+  uint64_t rows = 0;
+  double milliseconds = 0;
+};
+std::vector<std::string> ExplainPlan(PlanHost& host, const Plan& plan, bool costs, bool timing,
+                                     std::span<const NodeMeasurement> measured = {});
+
+}  // namespace throngdb
