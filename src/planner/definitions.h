@@ -15,8 +15,11 @@
 namespace throngdb {
 
 namespace ast {
+struct Expr;
+struct QualifiedName;
+struct Select;
 struct TypeName;
-}
+}  // namespace ast
 
 // Decides what an expression may contain, and how errors name it.
 enum class ExpressionUse : uint8_t {
@@ -52,7 +55,7 @@ struct BoundExpression {
 };
 
 // Checks all that `use` demands, immutability included.
-BoundExpression BindExpression(PlanHost& host, const ast::Node& expression,
+BoundExpression BindExpression(PlanHost& host, const ast::Expr& expression,
                                const ExpressionScope& scope);
 
 // Expressions to evaluate outside a query. Store a row of the table, if any, in slots 0 to n - 1,
@@ -61,7 +64,7 @@ struct ExpressionPlan {
   std::unique_ptr<Plan> plan;
   std::vector<Expr*> values;
 };
-ExpressionPlan PlanExpression(PlanHost& host, const ast::Node& expression,
+ExpressionPlan PlanExpression(PlanHost& host, const ast::Expr& expression,
                               const ExpressionScope& scope);
 ExpressionPlan PlanExpression(PlanHost& host, const StoredSql& expression,
                               const ExpressionScope& scope);
@@ -75,11 +78,12 @@ struct BoundView {
   bool updatable = false;
 };
 // `column_names` rename the first columns.
-BoundView BindView(PlanHost& host, const ast::Node& query,
+BoundView BindView(PlanHost& host, const ast::Select& query,
                    std::span<const std::string> column_names = {});
 
 // A type, with its modifier checked and encoded. Serial types are the caller's business.
 SlotType ResolveTypeName(PlanHost& host, const ast::TypeName& name);
+Oid ResolveCollation(PlanHost& host, const ast::QualifiedName& name);
 
 // As pg_get_expr and pg_get_viewdef, with names qualified as the host's search path requires.
 std::string DeparseExpression(PlanHost& host, const StoredSql& expression,

@@ -10,6 +10,7 @@
 
 namespace throngdb {
 
+struct CallSite;
 struct Function;
 struct PlanNode;
 struct Query;
@@ -48,8 +49,7 @@ enum class ExprKind : uint8_t {
   kSetSubscript,  // As kSubscript, with the new value last; gives the changed array.
   kSetField,      // The composite args[0], which may be null, with field `index` set to args[1].
   kRelabel,       // args[0], under another type or collation.
-  kCastViaText,   // args[0] through its type's output and the input of `type`.
-  kCastElements,  // The array args[0], with args[1] applied to each element, which goes in `slot`.
+  kApplyTypmod,   // args[0], fitted to `typmod`; it may be cut short if `syntax` is kExplicitCast.
   // Stores args[0] in `slot` and checks it against the domain `type`: not null if `not_null`, then
   // none of args[1...] false. `names` are those constraints' names. Gives args[0].
   kCheckDomain,
@@ -81,7 +81,7 @@ struct Subquery {
   PlanNode* plan = nullptr;  // Unless it is `correlated`, one run serves the whole execution.
   std::vector<Slot> columns;
   // If not empty, this is an uncorrelated kAny whose test is that each of these equals the column
-  // of the same position and type, so its rows can be hashed.
+  // of the same position, with the same Ordering, so its rows can be hashed.
   std::vector<Expr*> hash_probe;
   Query* query = nullptr;
 };
@@ -107,6 +107,7 @@ struct Expr {
   int index = 0;
   Value value;
   const Function* function = nullptr;
+  const CallSite* site = nullptr;  // Wherever there is a function.
   std::vector<Expr*> args;
   std::vector<std::string_view> names;
   Subquery* subquery = nullptr;

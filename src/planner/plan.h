@@ -80,16 +80,15 @@ struct IndexKeys {
   Expr* predicate = nullptr;
 };
 
-// The values below have the key column's type or one with the same representation, except that any
-// integer type may meet any other: a value out of the column's range then equals nothing, and as a
-// bound admits all or nothing. A null value matches nothing. All are evaluated at each start.
+// The values below share the key column's Ordering. A null value matches nothing. All are evaluated
+// at each start.
 struct KeyMatch {
   enum class Kind : uint8_t { kEqual, kIsNull, kAnyOf };  // kAnyOf: `value` is an array.
   Kind kind = Kind::kEqual;
   Expr* value = nullptr;
 };
 
-struct KeyBound {
+struct ProbeBound {
   Expr* value = nullptr;  // Null pointer: unbounded.
   bool inclusive = false;
 };
@@ -100,8 +99,8 @@ struct KeyBound {
 struct IndexProbe {
   IndexKeys index;
   std::vector<KeyMatch> prefix;
-  KeyBound lower;
-  KeyBound upper;
+  ProbeBound lower;
+  ProbeBound upper;
   bool backward = false;
 };
 
@@ -127,7 +126,7 @@ struct ScanNode : PlanNode {
 struct ComputedScanNode : PlanNode {
   struct Equality {
     int column = 0;
-    Expr* value = nullptr;  // Has the column's representation.
+    Expr* value = nullptr;  // Shares the column's Ordering.
   };
   TableRow row;
   std::string_view alias;
@@ -141,7 +140,7 @@ struct ValuesNode : PlanNode {
 };
 
 // A call that may return a set, or any other expression, which gives one row.
-struct RowSource {
+struct CallSource {
   Expr* call = nullptr;
   std::vector<Slot> columns;
   bool expand = false;  // The results are composites, whose fields go to the columns.
@@ -150,7 +149,7 @@ struct RowSource {
 // Runs its sources side by side until all have ended; one that ends early gives nulls. A
 // kProjectSet does so for each row of its input.
 struct FunctionScanNode : PlanNode {
-  std::vector<RowSource> sources;
+  std::vector<CallSource> sources;
   Slot ordinality = kNoSlot;
 };
 
@@ -166,14 +165,14 @@ enum class JoinKind : uint8_t { kInner, kLeft, kRight, kFull, kSemi, kAnti };
 // keeps the outer side's order.
 struct JoinNode : PlanNode {
   JoinKind join = JoinKind::kInner;
-  // Hash join: pairs of one representation and collation; nulls never match. May be empty.
+  // Hash join: pairs that share an Ordering; nulls never match. May be empty.
   std::vector<Expr*> outer_keys;
   std::vector<Expr*> inner_keys;
   Expr* condition = nullptr;  // Decides, with the keys, what is a match.
 };
 
 struct AggregateCall {
-  Expr* call = nullptr;  // Its function, args, type and input collation.
+  Expr* call = nullptr;  // Its function, site and args; direct arguments come first.
   Slot result = kNoSlot;
   bool distinct = false;
   Expr* filter = nullptr;

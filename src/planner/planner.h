@@ -13,11 +13,10 @@
 
 namespace throngdb {
 
-class FunctionContext;
-class FunctionRegistry;
+struct Context;
 
 namespace ast {
-struct Node;
+struct Statement;
 }
 
 // What planning needs of a session.
@@ -27,9 +26,8 @@ class PlanHost {
 
   virtual const CatalogView& catalog() = 0;
   virtual const SearchPath& search_path() = 0;
-  virtual const FunctionRegistry& functions() = 0;
-  // For reading and printing constants, and for looking up types.
-  virtual FunctionContext& function_context() = 0;
+  // Its types must be those of catalog(). The planner lends it an arena of its own.
+  virtual Context& context() = 0;
   // Locks a stored table or a view until the transaction ends. It may wait, and may move catalog()
   // to a newer version, in which case planning starts again.
   virtual void LockTable(const Table& table, PlanLockMode mode) = 0;
@@ -48,7 +46,7 @@ struct PlanOptions {
 };
 
 // For SELECT, VALUES, INSERT, UPDATE, DELETE and MERGE. The plan does not refer to the tree.
-std::unique_ptr<Plan> PlanStatement(PlanHost& host, const ast::Node& statement,
+std::unique_ptr<Plan> PlanStatement(PlanHost& host, const ast::Statement& statement,
                                     const PlanOptions& options = {});
 
 // Parses one such statement, and plans it.
