@@ -31,7 +31,7 @@ struct SearchPath {
 // Immutable, so any worker may read it. Pointers that it returns live as long as any copy of it.
 // Copying one writes a shared reference count: keep a copy in a plan, not in each execution.
 // Find returns null for what does not exist; Get throws what PostgreSQL would.
-class CatalogView {
+class CatalogView final : public TypeResolver {
  public:
   CatalogView() = default;
   CatalogView(std::shared_ptr<const CatalogVersion> contents, Oid database);
@@ -53,6 +53,8 @@ class CatalogView {
     if (object == nullptr) ThrowMissing(oid);
     return *object;
   }
+
+  const Type* FindUserType(Oid type) const override;
 
   const Database* FindDatabase(std::string_view name) const;
   const Role* FindRole(std::string_view name) const;

@@ -8,7 +8,7 @@
 namespace throngdb {
 
 class CatalogView;
-class FunctionContext;
+struct Context;
 
 // The reader wants only rows whose column equals the value. It checks that again itself, so a
 // source may ignore the hint.
@@ -23,7 +23,7 @@ class ComputedRows {
   virtual ~ComputedRows() = default;
 
   // A row's bytes are valid only during `emit`.
-  virtual void Scan(const CatalogView& catalog, FunctionContext& context,
+  virtual void Scan(const CatalogView& catalog, Context& context,
                     std::span<const EqualityHint> hints,
                     FunctionRef<void(std::span<const Value>)> emit) const = 0;
 

@@ -17,6 +17,7 @@ namespace throngdb {
 
 class ComputedRows;
 class SequenceCounter;
+struct Ordering;
 
 inline constexpr size_t kMaxColumns = 1600;
 inline constexpr size_t kMaxIndexColumns = 32;
@@ -85,7 +86,15 @@ struct Column {
   std::string comment;
 };
 
+// An index's key is the parts of its columns, one after another.
 struct KeyColumn {
+  // Starts the part of every value but null. As a bound's last byte, it leaves the nulls out.
+  static constexpr char kNotNullMarker = 1;
+
+  // Appends this column's part, whose bytes sort in the index's order. `value` may be null, and may
+  // be of any type that has the same Ordering.
+  void AppendTo(std::string& key, Value value) const;
+
   int column = -1;  // A position in the table, or -1 for an expression.
   StoredSql expression;
   std::string name;  // Its name in pg_attribute.
@@ -95,6 +104,7 @@ struct KeyColumn {
   std::string operator_class;  // Empty for the type's default.
   bool descending = false;
   bool nulls_first = false;
+  const Ordering* ordering = nullptr;  // Not stored.
 };
 
 struct Index : Object {

@@ -8,15 +8,17 @@
 
 #include "catalog/object.h"
 #include "catalog/table.h"
+#include "types/type.h"
 
 namespace throngdb {
 
 enum class UserTypeKind : char { kEnum = 'e', kDomain = 'd', kComposite = 'c', kArray = 'b' };
 
-struct EnumLabel {
+struct EnumMember {
   Oid oid = 0;
   std::string label;
-  float order = 0;  // Never changes, since index keys are made from it.
+  int64_t value = 0;  // What rows store, and what they sort by.
+  float order = 0;    // pg_enum.enumsortorder.
 };
 
 struct UserType : Object {
@@ -29,7 +31,7 @@ struct UserType : Object {
   Oid element = 0;     // An array's.
   Oid relation = 0;    // A composite's columns are this relation's.
 
-  std::vector<EnumLabel> labels;  // Sorted by order.
+  std::vector<EnumMember> labels;  // In order.
 
   // A domain.
   Oid base = 0;
@@ -37,7 +39,10 @@ struct UserType : Object {
   Oid collation = 0;
   bool not_null = false;
   StoredSql default_value;
-  std::vector<std::shared_ptr<const Constraint>> constraints;  // Derived, like a table's.
+
+  // Not stored: each catalog version derives these.
+  std::vector<std::shared_ptr<const Constraint>> constraints;
+  Type type;
 };
 
 }  // namespace throngdb
