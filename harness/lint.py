@@ -1,0 +1,133 @@
+"""Runs every static check, and fails if any finds something."""
+
+import functools
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Iterator
+
+from harness import ROOT
+from harness.installations import CACHE
+
+BUILD = ROOT / "build/release"
+CLANG_TIDY = "clang-tidy-22"
+INCLUDE = re.compile(r'^#\s*include\s+"([^"]+)"', re.MULTILINE)
+
+
+def run(*command: str | Path) -> bool:
+    return subprocess.run(command, cwd=ROOT, check=False).returncode == 0
+
+
+@functools.cache
+def project_files() -> list[Path]:
+    names = subprocess.check_output(
+        ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], cwd=ROOT)
+    paths = (ROOT / name for name in names.decode().split("\0"))
+    return [path for path in paths if path.is_file()]
+
+
+def sources(suffixes: tuple[str, ...], interpreter: bytes = b"") -> list[Path]:
+    def is_script(path: Path) -> bool:
+        first_line = path.read_bytes().partition(b"\n")[0]
+        return first_line.startswith(b"#!") and interpreter in first_line
+
+    return [path for path in project_files()
+            if path.suffix in suffixes or (interpreter and not path.suffix and is_script(path))]
+
+
+@functools.cache
+def includes(file: Path) -> list[Path]:
+    """The project's files that `file` includes directly."""
+    candidates = ((folder / name).resolve() for name in INCLUDE.findall(file.read_text())
+                  for folder in (file.parent, ROOT / "src", ROOT / "tests"))
+    return [path for path in candidates if path.is_file()]
+
+
+def upward_includes() -> Iterator[str]:
+    [order] = re.findall(r"throngdb_layers\(([^)]*)\)", (ROOT / "CMakeLists.txt").read_text())
+    ranks = {ROOT / "src" / layer: rank for rank, layer in enumerate(order.split())}
+
+    def rank(file: Path) -> int:
+        return next((ranks[folder] for folder in file.parents if folder in ranks), len(ranks))
+
+    for file in sources((".cpp", ".h")):
+        for header in includes(file):
+            if rank(header) > rank(file):
+                yield f"{file.relative_to(ROOT)} includes {header.relative_to(ROOT)}, above it"
+
+
+def check_layers() -> bool:
+    findings = list(upward_includes())
+    for finding in findings:
+        print(finding)
+    return not findings
+
+
+def tidy_fingerprint(file: Path, command: str, toolchain: bytes) -> str:
+    """Covers all that clang-tidy's verdict on `file` depends on, but not the clone's location."""
+    inputs = [file, *ROOT.glob("cmake/*.h")]
+    for known in inputs:
+        inputs += [header for header in includes(known) if header not in inputs]
+    inputs += [path for folder in file.parents if (path := folder / ".clang-tidy").exists()]
+    digest = hashlib.sha256(toolchain + command.replace(str(ROOT), "").encode())
+    for path in inputs:
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def check_clang_tidy() -> bool:
+    """Files that passed before, unchanged, are not checked again."""
+    entries = json.loads((BUILD / "compile_commands.json").read_text())
+    commands = {Path(entry["file"]): entry["command"] for entry in entries}
+    precompiled = [str(path.relative_to(BUILD).with_suffix(".pch"))
+                   for path in commands if path.name == "cmake_pch.hxx.cxx"]
+    if precompiled and not run("ninja", "--quiet", "-C", BUILD, *precompiled):
+        return False
+    toolchain = subprocess.check_output(["dpkg-query", "--show", CLANG_TIDY, "lib*-dev"])
+    passed = CACHE / "clang-tidy-passed"
+    passed.mkdir(parents=True, exist_ok=True)
+
+    def check(file: Path) -> bool:
+        if file not in commands:
+            print(f"{file.relative_to(ROOT)} is in no build target")
+            return False
+        mark = passed / tidy_fingerprint(file, commands[file], toolchain)
+        if not mark.exists():
+            done = subprocess.run([CLANG_TIDY, "--quiet", "-p", BUILD, file], text=True,
+                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+            if done.returncode != 0:
+                print(done.stdout, end="", flush=True)
+                return False
+            mark.touch()
+        return True
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return all(list(pool.map(check, sources((".cpp",)))))
+
+
+def main() -> int:
+    python = sources((".py",), b"python")
+    checks = {
+        "clang-format": lambda: run("clang-format-22", "--dry-run", "--Werror",
+                                    *sources((".cpp", ".h"))),
+        "layers": check_layers,
+        "shellcheck": lambda: run("shellcheck", *sources((".sh",), b"bash")),
+        "flake8": lambda: run(sys.executable, "-m", "flake8", *python),
+        "mypy": lambda: run(sys.executable, "-m", "mypy", "--no-error-summary", *python),
+        "clang-tidy": check_clang_tidy,
+    }
+    failed = False
+    for name in sys.argv[1:] or checks:
+        clean = checks[name]()
+        print(f"{name}: {'clean' if clean else 'FAILED'}", flush=True)
+        failed |= not clean
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
