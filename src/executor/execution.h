@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/arena.h"
+#include "base/value.h"
+#include "transaction/snapshot.h"
+
+namespace throngdb {
+
+class ExecutionContext;
+class Frame;
+class Operator;
+struct NodeMeasurement;
+struct Plan;
+
+// One run of a plan, which gives its rows one at a time.
+//
+// Between calls it holds no latch and no fiber, so it can be suspended or dropped, and other
+// statements may run. After an exception it may only be destroyed.
+class Execution {
+ public:
+  // The caller has taken the plan's locks, and then the snapshot, with BeginCommand. The plan and
+  // the parameters, with their bytes, must outlive the execution. So must `arena`, which holds all
+  // of its state: reset it afterwards, on the same fiber, to free memory and spill files.
+  // For EXPLAIN ANALYZE, `measurements` has an element for each node of the plan.
+  Execution(ExecutionContext& session, const Plan& plan, std::span<const Value> parameters,
+            Snapshot snapshot, Arena& arena, std::span<NodeMeasurement> measurements = {});
+  Execution(const Execution&) = delete;
+  Execution& operator=(const Execution&) = delete;
+
+  // False at the end, by when all writes are made and all immediate constraints are checked.
+  // A plan that modifies rows must be run that far. One that returns no rows needs just one call.
+  bool Next();
+
+  // A value for each of the plan's columns, valid until the next call.
+  std::span<const Value> row() const { return row_; }
+
+  // For the command tag: the rows written by the main statement, or else those returned so far.
+  uint64_t row_count() const;
+
+ private:
+  void Start();
+  void Finish();
+
+  Snapshot snapshot_;
+  Frame* frame_;
+  Operator* root_ = nullptr;
+  std::span<Value> row_;
+  uint64_t rows_returned_ = 0;
+  bool finished_ = false;
+};
+
+}  // namespace throngdb

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+#include "catalog/catalog_session.h"
+#include "executor/spill/spill_file.h"
+#include "planner/planner.h"
+#include "table/transaction.h"
+#include "types/context.h"
+
+namespace throngdb {
+
+class DeferredChecks;
+class DomainChecker;
+class SequenceMemory;
+
+enum class NoticeLevel : uint8_t { kDebug, kInfo, kNotice, kWarning };
+
+// The client's end of COPY FROM STDIN and COPY TO STDOUT. Every method may park the fiber.
+class CopyStream {
+ public:
+  virtual void BeginCopyIn(bool binary, size_t columns) = 0;
+  // The next piece, valid until the next call; empty at the end. Throws if the client gives up.
+  virtual std::string_view ReadCopyData() = 0;
+
+  virtual void BeginCopyOut(bool binary, size_t columns) = 0;
+  // One message: a row, a header or a trailer.
+  virtual void WriteCopyData(std::string_view bytes) = 0;
+  virtual void EndCopyOut() = 0;
+
+ protected:
+  ~CopyStream() = default;
+};
+
+// A session, as statements and functions see it. The session layer fills in what is abstract here
+// and in the base classes. Use it from the session's fiber.
+class ExecutionContext : public FunctionHost, public PlanHost {
+ public:
+  ExecutionContext(Transaction& transaction, CatalogSession& catalog_session,
+                   const Registry& registry);
+  ExecutionContext(const ExecutionContext&) = delete;
+  ExecutionContext& operator=(const ExecutionContext&) = delete;
+  ~ExecutionContext() override;
+
+  virtual int32_t pid() const = 0;
+  virtual Oid current_role() const = 0;
+  virtual Oid session_role() const = 0;
+  // Also true among several statements of one simple query.
+  virtual bool in_transaction_block() const = 0;
+  // As SHOW gives it; no value if there is no such setting.
+  virtual std::optional<std::string> GetSetting(std::string_view name) = 0;
+  // What one sort, hash table or store of rows may hold before it spills.
+  virtual size_t work_memory_bytes() const = 0;
+  virtual void SendNotice(NoticeLevel level, const Diagnostic& notice) = 0;
+  virtual CopyStream& copy_stream() = 0;
+  // False if there is no such session.
+  virtual bool TerminateBackend(int32_t target_pid) = 0;
+  // For commands that span transactions, such as CREATE INDEX CONCURRENTLY.
+  virtual void CommitAndBegin() = 0;
+
+  Transaction& transaction() const { return transaction_; }
+  CatalogSession& catalog_session() const { return catalog_session_; }
+  SpillSpace spill_space() const;
+
+  const CatalogView& catalog() final { return catalog_session_.view(); }
+  Context& context() final { return context_; }
+  void LockTable(const Table& table, PlanLockMode mode) final;
+  uint64_t EstimatedRows(FileId heap) final;
+  Csn snapshot_csn() final;
+  void CheckDomain(const Type& domain, Value value) final;
+  int64_t ClockTime() final;
+
+  // The session calls these along with the Transaction's methods. RunDeferredChecks comes first at
+  // commit, and may throw. ForgetDeferredChecks follows both Commit and Rollback.
+  size_t MarkDeferredChecks();
+  void RollBackDeferredChecks(size_t mark);
+  void RunDeferredChecks();
+  void ForgetDeferredChecks();
+
+  // SET CONSTRAINTS, for deferrable constraints; an empty list means ALL.
+  void SetConstraints(std::span<const Oid> constraints, bool deferred);
+  // Throws 55006, naming `command`, if a change to the table has yet to be checked.
+  void RequireNoDeferredChecks(const Table& table, std::string_view command);
+
+  // DISCARD SEQUENCES.
+  void DiscardSequences();
+
+  // For the executor. Each is made on first use.
+  DeferredChecks& deferred_checks();
+  SequenceMemory& sequence_memory();
+
+ private:
+  Transaction& transaction_;
+  CatalogSession& catalog_session_;
+  Context context_;
+  std::unique_ptr<DeferredChecks> deferred_checks_;
+  std::unique_ptr<DomainChecker> domain_checker_;
+  std::unique_ptr<SequenceMemory> sequence_memory_;
+};
+
+// Adds the sequence, advisory lock and lock-wait functions, whose host is an ExecutionContext.
+void RegisterExecutorFunctions(Registry& registry);
+
+}  // namespace throngdb
