@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace throngdb {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return fd_; }
+  bool valid() const { return fd_ >= 0; }
+
+ private:
+  int fd_;
+};
+
+// The sockets on which clients connect. All are non-blocking.
+class Listeners {
+ public:
+  // `hosts` are names or addresses, and must all be loopback, since clients are not authenticated.
+  // Port 0 takes any free one. Throws if an address is refused or taken.
+  Listeners(const std::vector<std::string>& hosts, uint16_t port,
+            const std::vector<std::string>& socket_directories);
+  Listeners(const Listeners&) = delete;
+  Listeners& operator=(const Listeners&) = delete;
+  ~Listeners() = default;
+
+  const std::vector<Descriptor>& sockets() const { return sockets_; }
+  uint16_t port() const { return port_; }
+
+ private:
+  // Removes a Unix socket's file.
+  class SocketFile {
+   public:
+    explicit SocketFile(std::string path) : path_(std::move(path)) {}
+    SocketFile(SocketFile&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+    ~SocketFile();
+
+   private:
+    std::string path_;
+  };
+
+  void ListenOnHost(const std::string& host);
+  void ListenInDirectory(const std::string& directory);
+
+  uint16_t port_;
+  std::vector<Descriptor> sockets_;
+  std::vector<SocketFile> socket_files_;
+};
+
+// Where psql looks for a socket if this process may write there, and otherwise /tmp.
+std::string DefaultSocketDirectory();
+
+struct PeerAddress {
+  std::string host;  // Empty for a Unix socket.
+  int port = -1;
+};
+
+// Sets the options of an accepted socket, and tells who is at its other end.
+PeerAddress PrepareClientSocket(int fd);
+
+// Lets the process open as many files as it is allowed to, and returns that number.
+uint64_t RaiseOpenFileLimit();
+
+}  // namespace throngdb

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "session/setting_definitions.h"
+
+namespace throngdb {
+
+// How long a new value lasts.
+enum class SettingScope : uint8_t {
+  kDefault,      // It is also what RESET goes back to, and no rollback undoes it.
+  kSession,      // SET
+  kTransaction,  // SET LOCAL
+};
+
+// The server's settings, or a session's on top of them. A name with a dot is a custom setting.
+//
+// A session holds only what differs from the server's, which do not change once sessions exist.
+class Settings {
+ public:
+  Settings();
+  explicit Settings(const Settings* server) : server_(server), values_(server->values_) {}
+
+  const SettingValues& values() const { return values_; }
+  // Grows with every change.
+  uint64_t version() const { return version_; }
+
+  // The kept form of the value. Nothing if there is no such setting.
+  std::optional<std::string_view> Find(std::string_view name) const;
+  std::string_view Get(std::string_view name) const;
+  int64_t Number(std::string_view name) const { return SettingNumber(Get(name)); }
+  // What RESET would give.
+  std::string_view ResetValue(std::string_view name) const;
+
+  // No text stands for the value that RESET gives. Throws if it may not be set so.
+  void Set(std::string_view name, std::optional<std::string_view> text, SettingScope scope);
+  // As Set, for a value that the server works out and a client may not give.
+  void SetInternal(std::string_view name, std::string_view value, SettingScope scope);
+  void ResetAll();
+
+  size_t TakeSavepoint() const { return undo_.size(); }
+  void RollbackTo(size_t savepoint);
+  void Commit() {
+    if (!undo_.empty()) KeepSessionValues();
+  }
+
+ private:
+  struct Entry {
+    const SettingDefinition* definition = nullptr;  // Null for a custom setting.
+    std::string current;
+    std::string after_commit;
+    std::string reset;
+  };
+  struct Undo {
+    Entry* entry;
+    std::string current;
+    std::string after_commit;
+  };
+
+  const Entry* FindEntry(std::string_view name) const;
+  Entry& OwnEntry(std::string_view name);
+  void Assign(Entry& entry, std::string value, SettingScope scope);
+  void Restore(Entry& entry, std::string value);
+  void KeepSessionValues();
+
+  const Settings* server_ = nullptr;
+  SettingValues values_;
+  std::map<std::string, Entry, std::less<>> entries_;  // By lower-case name.
+  std::vector<Undo> undo_;
+  uint64_t version_ = 1;
+};
+
+Error UnknownSetting(std::string_view name);
+
+}  // namespace throngdb
