@@ -19,7 +19,7 @@ class Installation:
 
     def version(self) -> str:
         banner = subprocess.check_output([self.program("pg_ctl"), "--version"], text=True)
-        return re.findall(r"\d+\.\d+", banner)[0]
+        return banner.split()[2]
 
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "throngdb"

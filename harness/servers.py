@@ -5,9 +5,11 @@ import itertools
 import os
 import pwd
 import re
+import select
 import shutil
 import signal
 import socket
+import stat
 import subprocess
 import tempfile
 import time
@@ -149,6 +151,12 @@ class Server(Endpoint):
         self.stop()
         self.start()
 
+    def process_ids(self) -> list[int]:
+        """The server's own, then its children's."""
+        assert self.process
+        pid = self.process.pid
+        return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+
     def log(self) -> str:
         return self.log_path.read_text(errors="replace")
 
@@ -214,6 +222,11 @@ class Postgres(Server):
                  folder: Optional[Path] = None) -> None:
         super().__init__(folder)
         self.installation = installation
+        if os.geteuid() == 0 and not all(
+                path.stat().st_mode & stat.S_IXOTH for path in installation.prefix.parents):
+            self.installation = Installation(self.folder / "installation")
+            if not self.installation.exists():
+                shutil.copytree(installation.prefix, self.installation.prefix, symlinks=True)
         self.settings = {"port": self.port, "listen_addresses": HOST, "timezone": "UTC",
                          "unix_socket_directories": "", **(settings or {})}
 
@@ -227,6 +240,18 @@ class Postgres(Server):
                                          "--encoding=UTF8", "--locale=C", "--no-sync"),
                            cwd=self.folder, stdout=subprocess.DEVNULL, check=True)
         super().launch()
+
+    def kill(self) -> None:
+        """Kills the backends too: left alone, they would finish what they are doing."""
+        assert self.process
+        self.process.send_signal(signal.SIGSTOP)
+        for child in self.process_ids()[1:]:
+            os.kill(child, signal.SIGKILL)
+        orphans = [os.pidfd_open(child) for child in self.process_ids()[1:]]
+        super().kill()
+        for orphan in orphans:
+            select.select([orphan], [], [])
+            os.close(orphan)
 
     def _program(self, name: str, *flags: str) -> list[str]:
         return unprivileged([self.installation.program(name), "-D", str(self.data), *flags],
