@@ -42,7 +42,7 @@ void Arena::FreeBlocksFrom(Block* block) {
   }
 }
 
-void Arena::Reset() {
+void Arena::ResetKeepingOneBlock() {
   if (newest_ == nullptr || newest_->bytes > kLargestKeptBytes) {
     Release();
     return;
@@ -55,7 +55,7 @@ void Arena::Reset() {
 void Arena::Release() {
   RunCleanups();
   FreeBlocksFrom(std::exchange(newest_, nullptr));
-  next_ = end_ = nullptr;
+  Rewind();
 }
 
 }  // namespace throngdb

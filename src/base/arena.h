@@ -17,6 +17,10 @@ namespace throngdb {
 class Arena {
  public:
   Arena() = default;
+  // Uses `first`, which is borrowed and aligned to 8 bytes, before it takes any heap memory.
+  explicit Arena(std::span<char> first) : first_(first.first(first.size() & ~(kAlignment - 1))) {
+    Rewind();
+  }
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena() { Release(); }
@@ -59,7 +63,13 @@ class Arena {
   Value Copy(Value value) { return value.is_bytes() ? Value::Bytes(Copy(value.AsBytes())) : value; }
 
   // Frees everything, but keeps one small block so that steady use does not touch the heap.
-  void Reset();
+  void Reset() {
+    if (newest_ == nullptr && cleanups_ == nullptr) {
+      next_ = first_.data();
+    } else {
+      ResetKeepingOneBlock();
+    }
+  }
 
   // Frees everything and keeps nothing.
   void Release();
@@ -84,9 +94,15 @@ class Arena {
   }
 
   char* AllocateInNewBlock(size_t bytes);
+  void Rewind() {
+    next_ = first_.data();
+    end_ = next_ + first_.size();
+  }
+  void ResetKeepingOneBlock();
   void RunCleanups();
   void FreeBlocksFrom(Block* block);
 
+  std::span<char> first_;
   char* next_ = nullptr;
   char* end_ = nullptr;
   Block* newest_ = nullptr;

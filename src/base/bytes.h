@@ -21,7 +21,7 @@ T Load(const char* from) {
 }
 
 template <typename T>
-void Store(char* to, const T& value) {
+void Put(char* to, const T& value) {
   std::memcpy(to, &value, sizeof value);
 }
 

@@ -75,6 +75,7 @@ class Store {
 
   // Parks until the log is on disk up to `csn`. Costs one load if it already is.
   void WaitDurable(Csn csn);
+  bool IsDurable(Csn csn) const;
   void Checkpoint();
   // Parks until every transaction that has ended is retired, as far as open snapshots allow.
   void AwaitRetirement();

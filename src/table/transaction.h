@@ -65,6 +65,8 @@ class Transaction {
   Snapshot BeginCommandAtLatest();
   // Under REPEATABLE READ and above, takes the transaction's snapshot if it has none yet.
   void PinSnapshot();
+  // The CSN of the transaction's snapshot, or kMax if each command takes its own.
+  Csn pinned_csn() const { return pinned_ ? pinned_.csn() : Csn::kMax; }
   // Makes `csn` the transaction's snapshot. False if no open snapshot has that CSN.
   bool ImportSnapshot(Csn csn);
 
