@@ -2,15 +2,17 @@
 
 #include <atomic>
 #include <cstdint>
+#include <map>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "base/ids.h"
 #include "catalog/catalog_view.h"
 #include "catalog/object.h"
+#include "runtime/latch.h"
 
 namespace throngdb {
 
@@ -28,6 +30,10 @@ class Catalog {
   Catalog(Store& store, std::span<const ObjectPtr> system_objects);
   ~Catalog();
 
+  // Records the exact positions of sequences, so that a clean restart skips no values. Call it
+  // after the last session has ended and before the store closes.
+  void Close();
+
   // Of the newest committed version.
   uint64_t version() const { return version_.load(std::memory_order_seq_cst); }
 
@@ -44,7 +50,9 @@ class Catalog {
  private:
   friend class CatalogSession;
 
-  void Load(std::span<const ObjectPtr> system_objects);
+  void Bootstrap(Transaction& transaction);
+  std::vector<ObjectPtr> Load(Transaction& transaction);
+  RowId RowOf(Oid database, Oid oid) const;
   std::shared_ptr<const CatalogVersion> newest() const;
   uint64_t NextVersionNumber() { return ++last_version_number_; }
 
@@ -53,8 +61,9 @@ class Catalog {
   alignas(64) std::atomic<uint64_t> last_version_number_ = 0;
   std::atomic<Oid> next_oid_ = kFirstUserOid;
   Store& store_;
-  mutable std::mutex mutex_;  // Guards what follows. Never held across a yield.
+  mutable Latch latch_;  // Guards what follows.
   std::shared_ptr<const CatalogVersion> newest_;
+  std::map<std::pair<Oid, Oid>, RowId> rows_;  // Where each object is stored, by database and oid.
   std::unordered_map<int32_t, Oid> database_of_session_;
 };
 

@@ -60,8 +60,9 @@ class CatalogSession final : private CommitObserver {
   // Waits for other transactions that create or drop the same name, and returns what has it now.
   const Object* ClaimName(ObjectKind kind, Oid schema, std::string_view name);
 
-  // Locks a role, schema, type, tablespace or database. Whoever drops one takes kAccessExclusive;
-  // whoever comes to depend on one takes kAccessShare. Returns null if it is gone by then.
+  // Locks any object, an index or a constraint by way of what it belongs to, and returns its newest
+  // definition, or null if it is gone by then. Whoever drops or renames an object takes
+  // kAccessExclusive. Create and Alter take kAccessShare on all that an object comes to need.
   const Object* LockObject(Oid oid, TableLockMode mode);
 
   // Adds an object, whose name has been claimed. Gives it an oid if it has none, and a database.
@@ -93,17 +94,19 @@ class CatalogSession final : private CommitObserver {
     Oid database = 0;
     Oid oid = 0;
     ObjectPtr object;  // Null for a drop.
-    RowId row = RowId::kNone;
   };
 
   const Object& Add(std::shared_ptr<Object> object);
   const Object& AlterObject(Oid oid, FunctionRef<void(Object&)> edit);
   const Object& LockDefinition(Oid oid);
+  void LockWhatIsNeeded(const Object& object, const Object* old);
   void Record(Change change);
+  void ApplyChanges(CatalogVersion& version) const;
   void Remove(const Object& object);
   void Rebase();
   void Show(std::shared_ptr<const CatalogVersion> contents);
   void WriteChanges();
+  void DeleteUnusedCounters(const Snapshot& snapshot);
   void Committed(Csn csn) noexcept override;
   void Forget();
 
@@ -113,6 +116,7 @@ class CatalogSession final : private CommitObserver {
   CatalogView view_;
   std::vector<Change> changes_;
   std::vector<CatalogView> superseded_;
+  std::vector<std::pair<std::pair<Oid, Oid>, RowId>> moved_rows_;  // Inserted, or kNone: deleted.
   int32_t pid_;
   Oid database_ = 0;
   Oid temporary_schema_ = 0;

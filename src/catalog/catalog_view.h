@@ -80,6 +80,11 @@ class CatalogView final : public TypeResolver {
   const UserType* FindType(const SearchPath& path, std::string_view schema,
                            std::string_view name) const;
 
+  bool HasConstraintNamed(Oid schema, std::string_view name) const;
+
+  // Whether it is, or lives in, some session's temporary schema.
+  bool IsTemporary(const Object& object) const;
+
   // Whether the bare name of a relation or type finds it.
   bool IsVisible(const SearchPath& path, const Object& object) const;
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -39,6 +40,9 @@ enum class ObjectKind : uint8_t {
   kType = 8,
 };
 
+// Whether objects of this kind belong to no database.
+constexpr bool IsShared(ObjectKind kind) { return kind <= ObjectKind::kTablespace; }
+
 // An object of the same database, or one of its columns.
 struct ObjectRef {
   Oid oid = 0;
@@ -46,6 +50,10 @@ struct ObjectRef {
 
   auto operator<=>(const ObjectRef&) const = default;
 };
+
+inline ObjectRef ColumnRef(Oid table, int position) {
+  return {table, static_cast<int16_t>(position + 1)};
+}
 
 // The letters are pg_depend's.
 enum class DependencyKind : char {
@@ -73,6 +81,12 @@ struct StoredSql {
 // Bit i of a privilege mask is the privilege that letter i stands for in an aclitem.
 inline constexpr char kPrivilegeLetters[] = "arwdDxtXUCTc";
 
+constexpr uint32_t PrivilegeMask(std::string_view letters) {
+  uint32_t mask = 0;
+  for (const char letter : letters) mask |= 1U << std::string_view(kPrivilegeLetters).find(letter);
+  return mask;
+}
+
 struct AclItem {
   Oid grantee = 0;
   Oid grantor = 0;
@@ -95,6 +109,8 @@ struct Object {
 
   // What this object needs, as its fields imply. Owners and grantees are not included.
   virtual std::vector<Dependency> Dependencies() const;
+
+  std::shared_ptr<Object> Copy() const;
 
   template <typename T>
   const T* As() const {

@@ -26,4 +26,7 @@ void SetSequencePosition(Transaction& transaction, const Table& sequence,
 
 SequencePosition GetSequencePosition(Transaction& transaction, const Table& sequence);
 
+// Gives a definition a new counter, which starts at `position`. `counter_id` is an unused oid.
+void StartCounter(Sequence& sequence, Oid counter_id, SequencePosition position);
+
 }  // namespace throngdb

@@ -148,7 +148,8 @@ struct Constraint : Object {
   ConstraintKind type = ConstraintKind::kCheck;
   Oid table = 0;
   Oid domain = 0;
-  std::vector<int> columns;  // Positions in `table`.
+  std::vector<int> columns;   // Positions in `table`.
+  std::vector<int> included;  // The INCLUDE columns of its index.
   bool deferrable = false;
   bool initially_deferred = false;
   bool validated = true;  // Existing rows are known to satisfy it. New rows are always checked.

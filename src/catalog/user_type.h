@@ -27,9 +27,10 @@ struct UserType : Object {
   std::vector<Dependency> Dependencies() const override;
 
   UserTypeKind type_kind = UserTypeKind::kEnum;
-  Oid array_type = 0;  // Every type but an array has one.
-  Oid element = 0;     // An array's.
-  Oid relation = 0;    // A composite's columns are this relation's.
+  Oid array_type = 0;        // Every type but an array has one.
+  Oid element = 0;           // An array's.
+  Oid relation = 0;          // A composite's columns are this relation's.
+  bool is_row_type = false;  // That relation is a table or a view.
 
   std::vector<EnumMember> labels;  // In order.
 

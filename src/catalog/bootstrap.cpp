@@ -1,0 +1,77 @@
+#include "catalog/bootstrap.h"
+
+#include <memory>
+#include <string_view>
+
+namespace throngdb {
+namespace {
+
+template <typename T>
+T& Add(std::vector<ObjectPtr>& objects, Oid oid, std::string_view name) {
+  const auto object = std::make_shared<T>();
+  object->oid = oid;
+  object->name = name;
+  object->owner = kBootstrapRole;
+  objects.push_back(object);
+  return *object;
+}
+
+Acl SchemaAcl(Oid owner) {
+  return {{{owner, owner, PrivilegeMask("UC")}, {kPublicRole, owner, PrivilegeMask("U")}}};
+}
+
+Database& AddDatabase(std::vector<ObjectPtr>& objects, Oid oid, std::string_view name,
+                      std::string_view comment) {
+  auto& schema = Add<Schema>(objects, kPublicSchema, "public");
+  schema.database = oid;
+  schema.owner = kDatabaseOwnerRole;
+  schema.acl = SchemaAcl(kDatabaseOwnerRole);
+  schema.comment = "standard public schema";
+
+  auto& database = Add<Database>(objects, oid, name);
+  database.comment = comment;
+  return database;
+}
+
+void MakeTemplate(Database& database) {
+  database.is_template = true;
+  database.acl = {{kPublicRole, kBootstrapRole, PrivilegeMask("c")},
+                  {kBootstrapRole, kBootstrapRole, PrivilegeMask("CTc")}};
+}
+
+}  // namespace
+
+std::vector<ObjectPtr> InitialObjects() {
+  std::vector<ObjectPtr> objects;
+  auto& superuser = Add<Role>(objects, kBootstrapRole, "postgres");
+  superuser.superuser = true;
+  superuser.create_role = true;
+  superuser.create_database = true;
+  superuser.login = true;
+  superuser.replication = true;
+  superuser.bypass_row_security = true;
+  Add<Role>(objects, kDatabaseOwnerRole, "pg_database_owner");
+
+  Add<Tablespace>(objects, kDefaultTablespace, "pg_default");
+  Add<Tablespace>(objects, kGlobalTablespace, "pg_global");
+
+  MakeTemplate(
+      AddDatabase(objects, kTemplate1Database, "template1", "default template for new databases"));
+  Database& pristine =
+      AddDatabase(objects, kTemplate0Database, "template0", "unmodifiable empty database");
+  MakeTemplate(pristine);
+  pristine.allows_connections = false;
+  AddDatabase(objects, kPostgresDatabase, "postgres", "default administrative connection database");
+  return objects;
+}
+
+std::vector<ObjectPtr> SystemSchemas() {
+  std::vector<ObjectPtr> objects;
+  auto& catalog = Add<Schema>(objects, kCatalogSchema, "pg_catalog");
+  catalog.acl = SchemaAcl(kBootstrapRole);
+  catalog.comment = "system catalog schema";
+  Add<Schema>(objects, kInformationSchema, "information_schema").acl = SchemaAcl(kBootstrapRole);
+  return objects;
+}
+
+}  // namespace throngdb

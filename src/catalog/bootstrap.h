@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "catalog/object.h"
+
+namespace throngdb {
+
+// What a fresh data folder stores: the superuser, the built-in tablespaces and three databases.
+std::vector<ObjectPtr> InitialObjects();
+
+// pg_catalog and information_schema, which every database shares and which are never stored.
+std::vector<ObjectPtr> SystemSchemas();
+
+}  // namespace throngdb

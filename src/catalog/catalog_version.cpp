@@ -1,0 +1,250 @@
+#include "catalog/catalog_version.h"
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+#include <utility>
+
+#include "base/check.h"
+#include "catalog/table.h"
+#include "catalog/user_type.h"
+
+namespace throngdb {
+namespace {
+
+using Key = ObjectTree::Key;
+
+Key OidKey(Oid database, Oid oid) { return {.database = database, .oid = oid}; }
+
+Key NameKey(Oid database, ObjectKind kind, Oid schema, std::string_view name, Oid oid) {
+  return {database, uint64_t{Raw(NameScopeOf(kind))} << 32 | schema, name, oid};
+}
+
+Key NameKey(const Object& object) {
+  return NameKey(object.database, object.kind, object.schema, object.name, object.oid);
+}
+
+std::vector<Oid> ReferencedOids(const Object* object) {
+  std::vector<Oid> oids;
+  if (object == nullptr) return oids;
+  for (const Dependency& dependency : object->Dependencies()) oids.push_back(dependency.on.oid);
+  std::ranges::sort(oids);
+  oids.erase(std::unique(oids.begin(), oids.end()), oids.end());
+  return oids;
+}
+
+template <typename T>
+void PutInOrder(std::vector<std::shared_ptr<const T>>& parts, const ObjectPtr& part) {
+  const auto place =
+      std::ranges::find_if(parts, [&](const auto& other) { return other->oid >= part->oid; });
+  if (place != parts.end() && (*place)->oid == part->oid) {
+    *place = std::static_pointer_cast<const T>(part);
+  } else {
+    parts.insert(place, std::static_pointer_cast<const T>(part));
+  }
+}
+
+template <typename T>
+void EraseOid(std::vector<std::shared_ptr<const T>>& parts, Oid oid) {
+  std::erase_if(parts, [&](const auto& part) { return part->oid == oid; });
+}
+
+class Types final : public TypeResolver {
+ public:
+  Types(const CatalogVersion& version, Oid database) : version_(version), database_(database) {}
+
+  const Type* FindUserType(Oid type) const override {
+    const Object* object = version_.Find(database_, type);
+    const UserType* found = object != nullptr ? object->As<UserType>() : nullptr;
+    return found != nullptr ? &found->type : nullptr;
+  }
+
+ private:
+  const CatalogVersion& version_;
+  Oid database_;
+};
+
+Type Describe(const CatalogVersion& version, const UserType& type) {
+  const Types types(version, type.database);
+  switch (type.type_kind) {
+    case UserTypeKind::kEnum: {
+      std::vector<EnumLabel> labels;
+      for (const EnumMember& member : type.labels) labels.push_back({member.label, member.value});
+      return MakeEnumType(type.oid, type.name, std::move(labels));
+    }
+    case UserTypeKind::kDomain:
+      return MakeDomainType(type.oid, type.name, types.TypeOf(type.base), type.base_typmod);
+    case UserTypeKind::kComposite: {
+      std::vector<Field> fields;
+      if (const Object* relation = version.Find(type.database, type.relation)) {
+        for (const Column& column : relation->As<Table>()->columns) {
+          fields.push_back({column.name, column.dropped ? 0 : column.type, column.typmod});
+        }
+      }
+      return MakeCompositeType(type.oid, type.name, std::move(fields));
+    }
+    case UserTypeKind::kArray:
+      return MakeArrayType(type.oid, type.name, types.TypeOf(type.element));
+  }
+  Panic("a type of unknown kind is in the catalog");
+}
+
+}  // namespace
+
+const Object* CatalogVersion::Find(Oid database, Oid oid) const {
+  const Object* object = by_oid_.Find(OidKey(database, oid));
+  return object != nullptr || database == 0 ? object : by_oid_.Find(OidKey(0, oid));
+}
+
+const Object* CatalogVersion::FindByName(Oid database, ObjectKind kind, Oid schema,
+                                         std::string_view name) const {
+  const Key wanted = NameKey(database, kind, schema, name, 0);
+  const Object* found = nullptr;
+  by_name_.Scan(wanted, [&](const Key& key, const Object*) {
+    if (key.database == database && key.group == wanted.group && key.name == name) {
+      found = by_oid_.Find(OidKey(database, key.oid));
+    }
+    return false;
+  });
+  return found != nullptr || database == 0 ? found : FindByName(0, kind, schema, name);
+}
+
+void CatalogVersion::ForEach(Oid database, FunctionRef<void(const Object&)> visit) const {
+  by_oid_.Scan(OidKey(database, 0), [&](const Key& key, const Object* object) {
+    if (key.database != database) return false;
+    visit(*object);
+    return true;
+  });
+}
+
+std::vector<const Object*> CatalogVersion::Dependents(Oid database, Oid oid) const {
+  std::vector<const Object*> dependents;
+  by_dependency_.Scan({.database = database, .group = oid}, [&](const Key& key, const Object*) {
+    if (key.database != database || key.group != oid) return false;
+    dependents.push_back(by_oid_.Find(OidKey(database, key.oid)));
+    return true;
+  });
+  return dependents;
+}
+
+void CatalogVersion::Put(const ObjectPtr& object) {
+  const ObjectTree before = by_oid_;  // Keeps `old` alive.
+  const Object* old = before.Find(OidKey(object->database, object->oid));
+  UpdateLookups(old, object.get());
+  if (const auto* table = object->As<Table>()) {
+    PutTable(*table, static_cast<const Table*>(old));
+  } else if (const auto* type = object->As<UserType>()) {
+    PutType(*type, static_cast<const UserType*>(old));
+  } else if (const auto* index = object->As<Index>()) {
+    const auto copy = std::make_shared<Index>(*index);
+    const Types types(*this, index->database);
+    for (KeyColumn& key : copy->keys) key.ordering = types.BaseTypeOf(key.type).ordering;
+    Hold(copy);
+    Attach(copy);
+  } else {
+    Hold(object);
+    Attach(object);
+  }
+}
+
+void CatalogVersion::Erase(Oid database, Oid oid) {
+  const ObjectTree before = by_oid_;
+  const Object* old = before.Find(OidKey(database, oid));
+  if (old == nullptr) return;
+  UpdateLookups(old, nullptr);
+  Detach(*old);
+  by_oid_.Erase(OidKey(database, oid));
+}
+
+void CatalogVersion::Hold(ObjectPtr object) {
+  const Key key = OidKey(object->database, object->oid);
+  by_oid_.Put(key, std::move(object));
+}
+
+void CatalogVersion::PutTable(Table table, const Table* old) {
+  const Table none;
+  if (old == nullptr) old = &none;
+  table.indexes = old->indexes;
+  table.constraints = old->constraints;
+  table.referenced_by = old->referenced_by;
+  table.widths.clear();
+  for (const Column& column : table.columns) table.widths.push_back(column.width);
+
+  const Object* row_type = by_oid_.Find(OidKey(table.database, table.row_type));
+  Hold(std::make_shared<Table>(std::move(table)));
+  if (row_type != nullptr) PutType(*row_type->As<UserType>(), row_type->As<UserType>());
+}
+
+void CatalogVersion::PutType(UserType type, const UserType* old) {
+  type.constraints.clear();
+  if (old != nullptr) type.constraints = old->constraints;
+  type.type = Describe(*this, type);
+  type.type.array = type.array_type;
+  if (type.collation != 0) type.type.collation = type.collation;
+  Hold(std::make_shared<UserType>(std::move(type)));
+}
+
+template <typename T>
+void CatalogVersion::Relink(Oid database, Oid oid, FunctionRef<void(T&)> edit) {
+  const Object* holder = by_oid_.Find(OidKey(database, oid));
+  if (holder == nullptr) return;
+  const auto copy = std::make_shared<T>(*holder->As<T>());
+  edit(*copy);
+  Hold(copy);
+}
+
+void CatalogVersion::Attach(const ObjectPtr& part) {
+  const Oid database = part->database;
+  if (const auto* index = part->As<Index>()) {
+    Relink<Table>(database, index->table, [&](Table& table) { PutInOrder(table.indexes, part); });
+  } else if (const auto* constraint = part->As<Constraint>()) {
+    Relink<Table>(database, constraint->table,
+                  [&](Table& table) { PutInOrder(table.constraints, part); });
+    Relink<Table>(database, constraint->referenced_table,
+                  [&](Table& table) { PutInOrder(table.referenced_by, part); });
+    Relink<UserType>(database, constraint->domain,
+                     [&](UserType& domain) { PutInOrder(domain.constraints, part); });
+  }
+}
+
+void CatalogVersion::Detach(const Object& part) {
+  const Oid database = part.database;
+  if (const auto* index = part.As<Index>()) {
+    Relink<Table>(database, index->table, [&](Table& table) { EraseOid(table.indexes, part.oid); });
+  } else if (const auto* constraint = part.As<Constraint>()) {
+    Relink<Table>(database, constraint->table,
+                  [&](Table& table) { EraseOid(table.constraints, part.oid); });
+    Relink<Table>(database, constraint->referenced_table,
+                  [&](Table& table) { EraseOid(table.referenced_by, part.oid); });
+    Relink<UserType>(database, constraint->domain,
+                     [&](UserType& domain) { EraseOid(domain.constraints, part.oid); });
+  }
+}
+
+void CatalogVersion::UpdateLookups(const Object* old, const Object* now) {
+  if (old == nullptr || now == nullptr || NameKey(*old) != NameKey(*now)) {
+    if (old != nullptr) by_name_.Erase(NameKey(*old));
+    if (now != nullptr) by_name_.Put(NameKey(*now));
+  }
+  const Object& object = now != nullptr ? *now : *old;
+  const auto key = [&](Oid on) { return Key{object.database, on, {}, object.oid}; };
+  const std::vector<Oid> before = ReferencedOids(old);
+  const std::vector<Oid> after = ReferencedOids(now);
+  for (const Oid on : before) {
+    if (!std::ranges::binary_search(after, on)) by_dependency_.Erase(key(on));
+  }
+  for (const Oid on : after) {
+    if (!std::ranges::binary_search(before, on)) by_dependency_.Put(key(on));
+  }
+}
+
+void SortForPutting(std::vector<ObjectPtr>& objects) {
+  // A type is always younger than the type that it is built from.
+  std::ranges::sort(objects, {}, [](const ObjectPtr& object) {
+    const bool is_part =
+        object->kind == ObjectKind::kIndex || object->kind == ObjectKind::kConstraint;
+    return std::tuple(is_part, object->database, object->oid);
+  });
+}
+
+}  // namespace throngdb

@@ -1,0 +1,163 @@
+#include "catalog/catalog_view.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "catalog/catalog_version.h"
+
+namespace throngdb {
+namespace {
+
+constexpr std::string_view kTemporaryAlias = "pg_temp";
+
+const Object* Search(const CatalogView& view, const SearchPath& path, ObjectKind kind,
+                     std::string_view schema, std::string_view name) {
+  if (!schema.empty()) {
+    const Schema* found = view.FindSchema(path, schema);
+    if (found == nullptr) return nullptr;
+    return view.contents().FindByName(view.database(), kind, found->oid, name);
+  }
+  for (const Oid candidate : path.schemas) {
+    const Object* object = view.contents().FindByName(view.database(), kind, candidate, name);
+    if (object != nullptr) return object;
+  }
+  return nullptr;
+}
+
+template <typename T>
+const T* Named(const CatalogVersion& version, Oid database, Oid schema, std::string_view name) {
+  return static_cast<const T*>(version.FindByName(database, T::kKind, schema, name));
+}
+
+bool Contains(const std::vector<Oid>& oids, Oid oid) {
+  return std::ranges::find(oids, oid) != oids.end();
+}
+
+}  // namespace
+
+CatalogView::CatalogView(std::shared_ptr<const CatalogVersion> contents, Oid database)
+    : contents_(std::move(contents)), version_(contents_->number), database_(database) {}
+
+const Object* CatalogView::FindObject(Oid oid) const { return contents_->Find(database_, oid); }
+
+const Type* CatalogView::FindUserType(Oid type) const {
+  const auto* found = Find<UserType>(type);
+  return found != nullptr ? &found->type : nullptr;
+}
+
+const Database* CatalogView::FindDatabase(std::string_view name) const {
+  return Named<Database>(*contents_, 0, 0, name);
+}
+
+const Role* CatalogView::FindRole(std::string_view name) const {
+  return Named<Role>(*contents_, 0, 0, name);
+}
+
+const Tablespace* CatalogView::FindTablespace(std::string_view name) const {
+  return Named<Tablespace>(*contents_, 0, 0, name);
+}
+
+const Schema* CatalogView::FindSchema(std::string_view name) const {
+  return Named<Schema>(*contents_, database_, 0, name);
+}
+
+const Object* CatalogView::FindRelation(Oid schema, std::string_view name) const {
+  return contents_->FindByName(database_, ObjectKind::kTable, schema, name);
+}
+
+const UserType* CatalogView::FindType(Oid schema, std::string_view name) const {
+  return Named<UserType>(*contents_, database_, schema, name);
+}
+
+SearchPath CatalogView::MakeSearchPath(std::span<const std::string> names, std::string_view user,
+                                       Oid temporary_schema) const {
+  SearchPath path;
+  path.temporary = temporary_schema;
+  for (const std::string& name : names) {
+    if (name == kTemporaryAlias && path.named.empty()) path.creates_temporary = true;
+    const Schema* schema = FindSchema(path, name == "$user" ? user : name);
+    if (schema != nullptr && !Contains(path.named, schema->oid)) path.named.push_back(schema->oid);
+  }
+  for (const Oid implicit : {temporary_schema, kCatalogSchema}) {
+    if (implicit != 0 && !Contains(path.named, implicit)) path.schemas.push_back(implicit);
+  }
+  path.schemas.insert(path.schemas.end(), path.named.begin(), path.named.end());
+  return path;
+}
+
+const Schema* CatalogView::FindSchema(const SearchPath& path, std::string_view name) const {
+  return name == kTemporaryAlias ? Find<Schema>(path.temporary) : FindSchema(name);
+}
+
+const Schema& CatalogView::GetSchema(const SearchPath& path, std::string_view name) const {
+  if (const Schema* schema = FindSchema(path, name)) return *schema;
+  throw Error(sqlstate::kInvalidSchemaName, "schema \"{}\" does not exist", name);
+}
+
+const Object* CatalogView::FindRelation(const SearchPath& path, std::string_view schema,
+                                        std::string_view name) const {
+  return Search(*this, path, ObjectKind::kTable, schema, name);
+}
+
+const Object& CatalogView::GetRelation(const SearchPath& path, std::string_view schema,
+                                       std::string_view name) const {
+  if (const Object* relation = FindRelation(path, schema, name)) return *relation;
+  throw Error(sqlstate::kUndefinedTable, "relation \"{}{}{}\" does not exist", schema,
+              schema.empty() ? "" : ".", name);
+}
+
+const UserType* CatalogView::FindType(const SearchPath& path, std::string_view schema,
+                                      std::string_view name) const {
+  return static_cast<const UserType*>(Search(*this, path, ObjectKind::kType, schema, name));
+}
+
+bool CatalogView::HasConstraintNamed(Oid schema, std::string_view name) const {
+  return Named<Constraint>(*contents_, database_, schema, name) != nullptr;
+}
+
+bool CatalogView::IsTemporary(const Object& object) const {
+  const auto* schema =
+      object.kind == ObjectKind::kSchema ? object.As<Schema>() : Find<Schema>(object.schema);
+  return schema != nullptr && schema->temporary;
+}
+
+bool CatalogView::IsVisible(const SearchPath& path, const Object& object) const {
+  for (const Oid schema : path.schemas) {
+    if (schema == object.schema) return true;
+    if (contents_->FindByName(database_, object.kind, schema, object.name) != nullptr) return false;
+    if (schema == kCatalogSchema && object.kind == ObjectKind::kType &&
+        FindBuiltinType(object.name) != nullptr) {
+      return false;
+    }
+  }
+  return false;
+}
+
+std::string_view CatalogView::SchemaName(const Object& object) const {
+  const auto* schema = Find<Schema>(object.schema);
+  return schema != nullptr ? schema->name : std::string_view();
+}
+
+std::vector<const Object*> CatalogView::List(ObjectKind kind) const {
+  std::vector<const Object*> objects;
+  const auto collect = [&](const Object& object) {
+    if (object.kind == kind) objects.push_back(&object);
+  };
+  contents_->ForEach(0, collect);
+  if (database_ == 0 || IsShared(kind)) return objects;
+  const auto shared = static_cast<ptrdiff_t>(objects.size());
+  contents_->ForEach(database_, collect);
+  std::ranges::inplace_merge(objects, objects.begin() + shared, {}, &Object::oid);
+  return objects;
+}
+
+std::vector<const Object*> CatalogView::Dependents(Oid oid) const {
+  return contents_->Dependents(database_, oid);
+}
+
+void CatalogView::ThrowMissing(Oid oid) {
+  throw Error(sqlstate::kUndefinedObject, "object with OID {} does not exist", oid);
+}
+
+}  // namespace throngdb

@@ -1,0 +1,170 @@
+#include <algorithm>
+
+#include "base/check.h"
+#include "catalog/object.h"
+#include "catalog/table.h"
+#include "catalog/user_type.h"
+#include "types/type.h"
+
+namespace throngdb {
+namespace {
+
+// Built-in objects cannot be dropped, so nothing records that it needs them.
+void Need(std::vector<Dependency>& dependencies, const Dependency& dependency) {
+  if (dependency.on.oid >= kFirstUserOid || dependency.on.oid == kPublicSchema) {
+    dependencies.push_back(dependency);
+  }
+}
+
+// What an index or a constraint reads of its own table takes it along when it is dropped.
+void NeedReferences(std::vector<Dependency>& dependencies, const StoredSql& sql, Oid own_table) {
+  for (const ObjectRef& reference : sql.references) {
+    Need(dependencies, {reference, reference.oid == own_table ? DependencyKind::kAutomatic
+                                                              : DependencyKind::kNormal});
+  }
+}
+
+template <typename T>
+std::shared_ptr<Object> CopyAs(const Object& object) {
+  return std::make_shared<T>(*object.As<T>());
+}
+
+}  // namespace
+
+Object::~Object() = default;
+
+std::vector<Dependency> Object::Dependencies() const {
+  std::vector<Dependency> dependencies;
+  Need(dependencies, {{schema}});
+  return dependencies;
+}
+
+std::shared_ptr<Object> Object::Copy() const {
+  switch (kind) {
+    case ObjectKind::kDatabase:
+      return CopyAs<Database>(*this);
+    case ObjectKind::kRole:
+      return CopyAs<Role>(*this);
+    case ObjectKind::kTablespace:
+      return CopyAs<Tablespace>(*this);
+    case ObjectKind::kSchema:
+      return CopyAs<Schema>(*this);
+    case ObjectKind::kTable:
+      return CopyAs<Table>(*this);
+    case ObjectKind::kIndex:
+      return CopyAs<Index>(*this);
+    case ObjectKind::kConstraint:
+      return CopyAs<Constraint>(*this);
+    case ObjectKind::kType:
+      return CopyAs<UserType>(*this);
+  }
+  Panic("an object of unknown kind is in the catalog");
+}
+
+void KeyColumn::AppendTo(std::string& key, Value value) const {
+  if (value.is_null()) {
+    key.push_back(nulls_first ? kNotNullMarker - 1 : kNotNullMarker + 1);
+    return;
+  }
+  key.push_back(kNotNullMarker);
+  const size_t start = key.size();
+  ordering->append_key(value, key);
+  if (!descending) return;
+  for (size_t i = start; i < key.size(); ++i) key[i] = static_cast<char>(~key[i]);
+}
+
+bool Index::has_expressions() const {
+  return std::ranges::any_of(keys, [](const KeyColumn& key) { return key.column < 0; });
+}
+
+std::vector<Dependency> Index::Dependencies() const {
+  std::vector<Dependency> dependencies;
+  if (constraint != 0) return {{{constraint}, DependencyKind::kInternal}};
+  for (const KeyColumn& key : keys) {
+    if (key.column >= 0)
+      Need(dependencies, {ColumnRef(table, key.column), DependencyKind::kAutomatic});
+  }
+  for (const int column : included) {
+    Need(dependencies, {ColumnRef(table, column), DependencyKind::kAutomatic});
+  }
+  if (dependencies.empty()) Need(dependencies, {{table}, DependencyKind::kAutomatic});
+  for (const KeyColumn& key : keys) NeedReferences(dependencies, key.expression, table);
+  NeedReferences(dependencies, predicate, table);
+  return dependencies;
+}
+
+std::vector<Dependency> Constraint::Dependencies() const {
+  std::vector<Dependency> dependencies;
+  for (const std::vector<int>* list : {&columns, &included}) {
+    for (const int column : *list) {
+      Need(dependencies, {ColumnRef(table, column), DependencyKind::kAutomatic});
+    }
+  }
+  if (columns.empty()) {
+    Need(dependencies, {{table != 0 ? table : domain}, DependencyKind::kAutomatic});
+  }
+  for (const ObjectRef& reference : check.references) {
+    if (reference.oid != table) Need(dependencies, {reference});
+  }
+  if (type == ConstraintKind::kForeignKey) {
+    for (const int column : referenced_columns) {
+      Need(dependencies, {ColumnRef(referenced_table, column)});
+    }
+    Need(dependencies, {{index}});
+  }
+  return dependencies;
+}
+
+std::vector<Dependency> Table::Dependencies() const {
+  std::vector<Dependency> dependencies;
+  if (relation_kind == RelationKind::kCompositeType) {
+    Need(dependencies, {{row_type}, DependencyKind::kInternal});
+  } else {
+    Need(dependencies, {{schema}});
+  }
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Column& column = columns[i];
+    if (column.dropped) continue;
+    const auto attnum = static_cast<int16_t>(i + 1);
+    Need(dependencies, {{column.type}, DependencyKind::kNormal, attnum});
+    for (const ObjectRef& reference : column.default_value.references) {
+      Need(dependencies, {reference, DependencyKind::kNormal, attnum, !column.generated});
+    }
+  }
+  for (const ObjectRef& reference : query.references) Need(dependencies, {reference});
+  Need(dependencies, {sequence.owned_by, sequence.is_identity ? DependencyKind::kInternal
+                                                              : DependencyKind::kAutomatic});
+  return dependencies;
+}
+
+int Table::FindColumn(std::string_view column_name) const {
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (!columns[i].dropped && columns[i].name == column_name) return static_cast<int>(i);
+  }
+  return -1;
+}
+
+const Constraint* Table::FindConstraint(std::string_view constraint_name) const {
+  for (const auto& constraint : constraints) {
+    if (constraint->name == constraint_name) return constraint.get();
+  }
+  return nullptr;
+}
+
+const Constraint* Table::primary_key() const {
+  for (const auto& constraint : constraints) {
+    if (constraint->type == ConstraintKind::kPrimaryKey) return constraint.get();
+  }
+  return nullptr;
+}
+
+std::vector<Dependency> UserType::Dependencies() const {
+  if (type_kind == UserTypeKind::kArray) return {{{element}, DependencyKind::kInternal}};
+  if (is_row_type) return {{{relation}, DependencyKind::kInternal}};
+  std::vector<Dependency> dependencies = Object::Dependencies();
+  Need(dependencies, {{base}});
+  NeedReferences(dependencies, default_value, 0);
+  return dependencies;
+}
+
+}  // namespace throngdb
