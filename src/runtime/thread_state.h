@@ -6,7 +6,8 @@
 namespace throngdb {
 
 class Interrupts;
-class Task;
+
+class Worker;
 struct LockCounters;
 
 namespace internal {
@@ -14,7 +15,7 @@ namespace internal {
 // Describes whatever runs on this thread now. A fiber switch saves and restores it whole, and a
 // fiber never moves to another thread.
 struct ThreadState {
-  Task* task = nullptr;              // Null on a thread that the runtime did not start.
+  Worker* worker = nullptr;          // Null on a plain thread.
   LockCounters* counters = nullptr;  // One for each LockClass; null where there is no index.
   Interrupts* interrupts = nullptr;  // Null while interrupts are deferred.
   uintptr_t stack_limit = 0;

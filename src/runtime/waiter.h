@@ -33,7 +33,8 @@ class Waiter {
 
  private:
   friend class Interrupts;
-  friend class Task;
+  friend class Fiber;
+  friend class ThreadTask;
 
   static constexpr uintptr_t kIdle = 0;
   static constexpr uintptr_t kWoken = 1;

@@ -1,0 +1,20 @@
+#include "runtime/clock.h"
+
+#include "runtime/simulation.h"
+#include "runtime/thread_state.h"
+
+namespace throngdb {
+
+Instant MonotonicNow() {
+  return internal::thread_state.simulated ? SimulatedNow() : std::chrono::steady_clock::now();
+}
+
+int64_t UnixMicrosNow() {
+  constexpr std::chrono::seconds kSimulationStart(1'700'000'000);
+  const Duration since_epoch = internal::thread_state.simulated
+                                   ? kSimulationStart + SimulatedNow().time_since_epoch()
+                                   : std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::microseconds>(since_epoch).count();
+}
+
+}  // namespace throngdb

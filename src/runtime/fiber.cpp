@@ -1,0 +1,54 @@
+#include "runtime/fiber.h"
+
+#include <thread>
+
+#include "base/error.h"
+#include "runtime/waiter.h"
+#include "runtime/worker.h"
+
+namespace throngdb {
+namespace {
+
+constexpr int kCallsPerClockCheck = 16;
+
+// The worker, if the caller is one of its fibers.
+Worker* WorkerOfFiber() {
+  Worker* worker = internal::thread_state.worker;
+  return worker != nullptr && worker->current_fiber() != nullptr ? worker : nullptr;
+}
+
+}  // namespace
+
+void internal::YieldIfSliceIsOver() {
+  thread_state.calls_until_clock_check = kCallsPerClockCheck;
+  Worker* worker = WorkerOfFiber();
+  if (worker != nullptr && worker->SliceIsOver()) worker->YieldCurrentFiber();
+}
+
+void internal::ThrowStackDepthExceeded() {
+  throw Error(sqlstate::kStatementTooComplex, "stack depth limit exceeded");
+}
+
+void Yield() {
+  if (Worker* worker = WorkerOfFiber()) {
+    worker->YieldCurrentFiber();
+  } else {
+    std::this_thread::yield();
+  }
+}
+
+void SleepFor(Duration duration) {
+  const Instant now = MonotonicNow();
+  Waiter never_woken;
+  never_woken.ParkInterruptibly(duration < kNever - now ? now + duration : kNever);
+}
+
+void RunBlocking(FunctionRef<void()> call) {
+  if (Worker* worker = WorkerOfFiber()) {
+    worker->RunBlocking(call);
+  } else {
+    call();
+  }
+}
+
+}  // namespace throngdb

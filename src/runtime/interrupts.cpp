@@ -1,0 +1,25 @@
+#include "runtime/interrupts.h"
+
+#include "base/error.h"
+#include "runtime/waiter.h"
+
+namespace throngdb {
+
+void Interrupts::Raise(Interrupt interrupt) {
+  const std::lock_guard lock(mutex_);
+  pending_.fetch_or(Bit(interrupt));
+  if (waiter_ != nullptr) waiter_->Rouse();
+}
+
+void Interrupts::Throw() {
+  const uint32_t pending = pending_.fetch_and(Bit(Interrupt::kTerminate));
+  if ((pending & Bit(Interrupt::kTerminate)) != 0) {
+    throw Error(sqlstate::kAdminShutdown, "terminating connection due to administrator command");
+  }
+  if ((pending & Bit(Interrupt::kStatementTimeout)) != 0) {
+    throw Error(sqlstate::kQueryCanceled, "canceling statement due to statement timeout");
+  }
+  throw Error(sqlstate::kQueryCanceled, "canceling statement due to user request");
+}
+
+}  // namespace throngdb
