@@ -1,0 +1,26 @@
+// Runs the statements that change or maintain the catalog.
+#pragma once
+
+#include <string>
+
+namespace throngdb {
+
+class ExecutionContext;
+
+namespace ast {
+struct Statement;
+}
+
+// Runs a statement of parser/ast_ddl.h, or LOCK, VACUUM, ANALYZE or CHECKPOINT, in the session's
+// open transaction, and returns its command tag. It makes its own checks for a read-only
+// transaction and for a transaction block.
+std::string ExecuteDdl(ExecutionContext& session, const ast::Statement& statement);
+
+// Empties or drops the temporary tables that ask for it. A session that has a temporary schema
+// calls it at each commit, after the deferred checks and before CatalogSession::BeforeCommit.
+void RunOnCommitActions(ExecutionContext& session);
+
+// For DISCARD TEMP and the end of a session, in an open transaction.
+void DropTemporaryObjects(ExecutionContext& session);
+
+}  // namespace throngdb
