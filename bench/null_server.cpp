@@ -2,7 +2,7 @@
 // statement at once. What pgbench reaches against it is the ceiling that the kernel and
 // the client set for any real server on this machine.
 //
-//   g++ -O2 -std=c++20 -pthread null_server.cpp -o null_server && ./null_server PORT THREADS
+//   null_server PORT THREADS
 //   pgbench -h 127.0.0.1 -p PORT -n -s 100 -f workloads/tpcb.sql ...
 
 #include <arpa/inet.h>

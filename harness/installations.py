@@ -1,7 +1,6 @@
 """Finds the PostgreSQL versions on this machine."""
 
 import os
-import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +21,8 @@ class Installation:
         return banner.split()[2]
 
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "throngdb"
+# Root runs PostgreSQL as another user, who cannot enter root's home. ./dev makes the same choice.
+CACHE = (Path("/var/cache") if os.geteuid() == 0 else Path.home() / ".cache") / "throngdb"
 POSTGRES_15 = Installation(Path("/usr/lib/postgresql/15"))
 POSTGRES_18 = Installation(CACHE / "postgresql-18")
 ISOLATION_TESTER = str(POSTGRES_15.prefix / "lib/pgxs/src/test/isolation/isolationtester")

@@ -9,7 +9,6 @@ import select
 import shutil
 import signal
 import socket
-import stat
 import subprocess
 import tempfile
 import time
@@ -222,11 +221,6 @@ class Postgres(Server):
                  folder: Optional[Path] = None) -> None:
         super().__init__(folder)
         self.installation = installation
-        if os.geteuid() == 0 and not all(
-                path.stat().st_mode & stat.S_IXOTH for path in installation.prefix.parents):
-            self.installation = Installation(self.folder / "installation")
-            if not self.installation.exists():
-                shutil.copytree(installation.prefix, self.installation.prefix, symlinks=True)
         self.settings = {"port": self.port, "listen_addresses": HOST, "timezone": "UTC",
                          "unix_socket_directories": "", **(settings or {})}
 

@@ -122,7 +122,8 @@ class BulkClient(Client):
                            f" from generate_series(1, {BALLAST_ROWS}) i")
 
     def change(self, connection: Connection, number: int) -> None:
-        connection.execute(f"update {self.name} set n = n + 1, body = repeat('{number % 10}', 1000)")
+        connection.execute(f"update {self.name} set n = n + 1, body = %s",
+                           (str(number % 10) * 1000,))
 
     def check(self, connection: Connection, number: int) -> None:
         found = connection.execute(f"select n, body, count(*) from {self.name} group by n, body")

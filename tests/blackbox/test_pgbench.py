@@ -17,7 +17,7 @@ LOAD = ("--no-vacuum", "--scale=1", "--jobs=2", f"--client={CLIENTS}",
         f"--transactions={TRANSACTIONS_EACH}")
 MODES = ["simple", "extended", "prepared"]
 
-each_version = pytest.mark.parametrize("version", installed(), ids=lambda each: each.version())
+each_version = pytest.mark.parametrize("version", installed(), ids=Installation.version)
 
 
 @pytest.fixture(scope="module")
