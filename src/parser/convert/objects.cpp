@@ -1,0 +1,502 @@
+// DDL on schemas, databases, types and roles, and the statements that take any kind of object.
+#include <vector>
+
+#include "parser/convert/converter.h"
+
+namespace throngdb {
+namespace {
+
+const char* NameOfUnsupportedObject(::ObjectType type) {
+  constexpr std::pair<::ObjectType, const char*> kNames[] = {
+      {OBJECT_ACCESS_METHOD, "a user-defined access method"},
+      {OBJECT_AGGREGATE, "a user-defined aggregate"},
+      {OBJECT_CAST, "a user-defined cast"},
+      {OBJECT_CONVERSION, "a user-defined conversion"},
+      {OBJECT_EVENT_TRIGGER, "an event trigger"},
+      {OBJECT_FDW, "a foreign-data wrapper"},
+      {OBJECT_FOREIGN_SERVER, "a foreign server"},
+      {OBJECT_FOREIGN_TABLE, "a foreign table"},
+      {OBJECT_FUNCTION, "a user-defined function"},
+      {OBJECT_LANGUAGE, "a procedural language"},
+      {OBJECT_LARGEOBJECT, "a large object"},
+      {OBJECT_MATVIEW, "a materialized view"},
+      {OBJECT_OPCLASS, "a user-defined operator class"},
+      {OBJECT_OPERATOR, "a user-defined operator"},
+      {OBJECT_OPFAMILY, "a user-defined operator family"},
+      {OBJECT_PARAMETER_ACL, "a privilege on a parameter"},
+      {OBJECT_POLICY, "row-level security"},
+      {OBJECT_PROCEDURE, "a procedure"},
+      {OBJECT_PUBLICATION, "a publication"},
+      {OBJECT_ROUTINE, "a user-defined function"},
+      {OBJECT_RULE, "a rule"},
+      {OBJECT_SUBSCRIPTION, "a subscription"},
+      {OBJECT_STATISTIC_EXT, "a statistics object"},
+      {OBJECT_TRANSFORM, "a transform"},
+      {OBJECT_TRIGGER, "a trigger"},
+      {OBJECT_TYPE, "a user-defined base type"},
+  };
+  for (const auto& [known, name] : kNames) {
+    if (known == type) return name;
+  }
+  return "text search";
+}
+
+}  // namespace
+
+ast::ObjectType Converter::ToObjectType(::ObjectType type) {
+  using enum ast::ObjectType;
+  constexpr std::pair<::ObjectType, ast::ObjectType> kTypes[] = {
+      {OBJECT_TABLE, kTable},
+      {OBJECT_INDEX, kIndex},
+      {OBJECT_VIEW, kView},
+      {OBJECT_SEQUENCE, kSequence},
+      {OBJECT_TYPE, kType},
+      {OBJECT_DOMAIN, kDomain},
+      {OBJECT_COLLATION, kCollation},
+      {OBJECT_SCHEMA, kSchema},
+      {OBJECT_DATABASE, kDatabase},
+      {OBJECT_TABLESPACE, kTablespace},
+      {OBJECT_ROLE, kRole},
+      {OBJECT_EXTENSION, kExtension},
+      {OBJECT_COLUMN, kColumn},
+      {OBJECT_ATTRIBUTE, kAttribute},
+      {OBJECT_TABCONSTRAINT, kTableConstraint},
+      {OBJECT_DOMCONSTRAINT, kDomainConstraint},
+  };
+  for (const auto& [raw, converted] : kTypes) {
+    if (raw == type) return converted;
+  }
+  throw Unsupported(NameOfUnsupportedObject(type));
+}
+
+// The grammar has a different shape for nearly every statement and kind of object.
+ast::ObjectName Converter::ToObjectName(::ObjectType type, const void* object,
+                                        const RangeVar* relation) {
+  ast::ObjectName result{.type = ToObjectType(type)};
+  if (relation != nullptr) {
+    result.name = ToRelationName(*relation);
+  } else if (TagOf(object) == T_RangeVar) {
+    result.name = ToRelationName(NodeAs<RangeVar>(object));
+  } else if (TagOf(object) == T_String) {
+    result.name.name = Text(NodeAs<String>(object).sval);
+  } else if (TagOf(object) == T_TypeName) {
+    const ast::TypeName type_name = ToType(NodeAs<::TypeName>(object));
+    Refuse(type_name.array_dimensions > 0, "naming an array type here", type_name.name.offset);
+    result.name = type_name.name;
+  } else if (const auto* parts = &NodeAs<::List>(object);
+             ItemAt<::Node>(parts, 0).type == T_TypeName) {
+    result.name = ToType(ItemAt<::TypeName>(parts, 0)).name;
+    result.member = Text(ItemAt<String>(parts, 1).sval);
+  } else if (type == OBJECT_COLUMN || type == OBJECT_TABCONSTRAINT) {
+    const ast::Names names = ToNames(parts);
+    if (names.size() < 2) throw Error(sqlstate::kSyntaxError, "column name must be qualified");
+    result.name = ToQualifiedName(names.first(names.size() - 1));
+    result.member = names.back();
+  } else {
+    result.name = ToQualifiedName(parts);
+  }
+  return result;
+}
+
+const ast::Statement* Converter::ToObjectStatement(const void* node) {
+  switch (TagOf(node)) {
+    case T_CreateSchemaStmt:
+      return ToCreateSchema(NodeAs<CreateSchemaStmt>(node));
+    case T_CreatedbStmt: {
+      auto& create = New<ast::CreateDatabase>();
+      create.name = Text(NodeAs<CreatedbStmt>(node).dbname);
+      create.options = ToOptions(NodeAs<CreatedbStmt>(node).options);
+      return &create;
+    }
+    case T_AlterDatabaseStmt: {
+      auto& alter = New<ast::AlterDatabase>();
+      alter.name = Text(NodeAs<AlterDatabaseStmt>(node).dbname);
+      alter.options = ToOptions(NodeAs<AlterDatabaseStmt>(node).options);
+      return &alter;
+    }
+    case T_AlterDatabaseSetStmt: {
+      auto& alter = New<ast::AlterDefaultSetting>();
+      alter.database = Text(NodeAs<AlterDatabaseSetStmt>(node).dbname);
+      alter.set = ToSet(*NodeAs<AlterDatabaseSetStmt>(node).setstmt);
+      return &alter;
+    }
+    case T_AlterRoleSetStmt: {
+      const auto& raw = NodeAs<AlterRoleSetStmt>(node);
+      auto& alter = New<ast::AlterDefaultSetting>();
+      alter.database = Text(raw.database);
+      alter.role = ToOptionalRole(raw.role);
+      alter.set = ToSet(*raw.setstmt);
+      alter.is_alter_role = true;
+      return &alter;
+    }
+    case T_CreateTableSpaceStmt: {
+      const auto& raw = NodeAs<CreateTableSpaceStmt>(node);
+      auto& create = New<ast::CreateTablespace>();
+      create.name = Text(raw.tablespacename);
+      create.owner = ToOptionalRole(raw.owner);
+      create.location = Text(raw.location);
+      create.options = ToOptions(raw.options);
+      return &create;
+    }
+    case T_CreateEnumStmt: {
+      auto& create = New<ast::CreateEnum>();
+      create.name = ToQualifiedName(NodeAs<CreateEnumStmt>(node).typeName);
+      create.labels = ToNames(NodeAs<CreateEnumStmt>(node).vals);
+      return &create;
+    }
+    case T_AlterEnumStmt: {
+      const auto& raw = NodeAs<AlterEnumStmt>(node);
+      auto& alter = New<ast::AlterEnum>();
+      alter.name = ToQualifiedName(raw.typeName);
+      alter.label = Text(raw.newVal);
+      alter.old_label = OptionalText(raw.oldVal);
+      alter.neighbor = OptionalText(raw.newValNeighbor);
+      alter.after = raw.newValIsAfter;
+      alter.if_not_exists = raw.skipIfNewValExists;
+      return &alter;
+    }
+    case T_CompositeTypeStmt: {
+      auto& create = New<ast::CreateComposite>();
+      create.name = ToRelationName(*NodeAs<CompositeTypeStmt>(node).typevar);
+      create.attributes = ToTypedColumns(NodeAs<CompositeTypeStmt>(node).coldeflist);
+      return &create;
+    }
+    case T_CreateDomainStmt:
+      return ToCreateDomain(NodeAs<CreateDomainStmt>(node));
+    case T_AlterDomainStmt:
+      return ToAlterDomain(NodeAs<AlterDomainStmt>(node));
+    case T_DefineStmt:
+      return ToCreateCollation(NodeAs<DefineStmt>(node));
+    case T_CreateExtensionStmt: {
+      const auto& raw = NodeAs<CreateExtensionStmt>(node);
+      auto& create = New<ast::CreateExtension>();
+      create.name = Text(raw.extname);
+      create.options = ToOptions(raw.options);
+      create.if_not_exists = raw.if_not_exists;
+      return &create;
+    }
+    case T_CreateRoleStmt:
+      return ToCreateRole(NodeAs<CreateRoleStmt>(node));
+    case T_AlterRoleStmt:
+      return ToAlterRole(NodeAs<AlterRoleStmt>(node));
+    case T_AlterOwnerStmt: {
+      const auto& raw = NodeAs<AlterOwnerStmt>(node);
+      auto& alter = New<ast::AlterOwner>();
+      alter.object = ToObjectName(raw.objectType, raw.object, raw.relation);
+      alter.owner = ToRole(*raw.newowner);
+      return &alter;
+    }
+    case T_AlterObjectSchemaStmt: {
+      const auto& raw = NodeAs<AlterObjectSchemaStmt>(node);
+      auto& alter = New<ast::AlterSchema>();
+      alter.object = ToObjectName(raw.objectType, raw.object, raw.relation);
+      alter.schema = Text(raw.newschema);
+      alter.if_exists = raw.missing_ok;
+      return &alter;
+    }
+    case T_RenameStmt:
+      return ToRename(NodeAs<RenameStmt>(node));
+    case T_DropStmt:
+      return ToDrop(NodeAs<DropStmt>(node));
+    case T_DropdbStmt: {
+      const auto& raw = NodeAs<DropdbStmt>(node);
+      ast::Drop& drop = NewDrop(ast::ObjectType::kDatabase, raw.dbname, raw.missing_ok);
+      drop.force = raw.options != nullptr;  // FORCE is the only option.
+      return &drop;
+    }
+    case T_DropTableSpaceStmt: {
+      const auto& raw = NodeAs<DropTableSpaceStmt>(node);
+      return &NewDrop(ast::ObjectType::kTablespace, raw.tablespacename, raw.missing_ok);
+    }
+    case T_DropRoleStmt: {
+      auto& drop = New<ast::Drop>();
+      drop.type = ast::ObjectType::kRole;
+      drop.if_exists = NodeAs<DropRoleStmt>(node).missing_ok;
+      drop.names = Map<RoleSpec>(NodeAs<DropRoleStmt>(node).roles, [&](const RoleSpec& role) {
+        if (role.roletype != ROLESPEC_CSTRING) {
+          throw Error(sqlstate::kInvalidParameterValue,
+                      "cannot use special role specifier in DROP ROLE");
+        }
+        return ast::QualifiedName{.name = Text(role.rolename)};
+      });
+      return &drop;
+    }
+    case T_TruncateStmt: {
+      const auto& raw = NodeAs<TruncateStmt>(node);
+      auto& truncate = New<ast::Truncate>();
+      truncate.tables = ToRelationNames(raw.relations);
+      truncate.restart_identity = raw.restart_seqs;
+      truncate.cascade = raw.behavior == DROP_CASCADE;
+      return &truncate;
+    }
+    case T_CommentStmt: {
+      const auto& raw = NodeAs<CommentStmt>(node);
+      auto& comment = New<ast::Comment>();
+      comment.object = ToObjectName(raw.objtype, raw.object, nullptr);
+      comment.text = Text(raw.comment);
+      return &comment;
+    }
+    case T_GrantStmt:
+      return ToGrant(NodeAs<GrantStmt>(node));
+    case T_GrantRoleStmt:
+      return ToGrantRole(NodeAs<GrantRoleStmt>(node));
+    case T_ReindexStmt:
+      return ToReindex(NodeAs<ReindexStmt>(node));
+    default:
+      return nullptr;
+  }
+}
+
+const ast::Statement* Converter::ToCreateSchema(const CreateSchemaStmt& raw) {
+  auto& create = New<ast::CreateSchema>();
+  create.name = Text(raw.schemaname);
+  create.owner = ToOptionalRole(raw.authrole);
+  create.elements =
+      Map<::Node>(raw.schemaElts, [&](const ::Node& element) { return ToStatement(&element); });
+  create.if_not_exists = raw.if_not_exists;
+  return &create;
+}
+
+const ast::Statement* Converter::ToCreateDomain(const CreateDomainStmt& raw) {
+  auto& create = New<ast::CreateDomain>();
+  create.name = ToQualifiedName(raw.domainname);
+  create.base = ToType(*raw.typeName);
+  create.collation = ToCollation(raw.collClause);
+  std::vector<ast::Constraint> checks;
+  std::optional<bool> not_null;
+  for (size_t i = 0; i < LengthOf(raw.constraints); ++i) {
+    const auto& clause = ItemAt<::Constraint>(raw.constraints, i);
+    if (clause.contype == CONSTR_DEFAULT) {
+      if (create.default_value != nullptr) {
+        throw Error(sqlstate::kSyntaxError, "multiple default expressions");
+      }
+      create.default_value = ToExpr(clause.raw_expr);
+    } else if (clause.contype == CONSTR_NULL || clause.contype == CONSTR_NOTNULL) {
+      if (not_null == (clause.contype == CONSTR_NULL)) {
+        throw Error(sqlstate::kSyntaxError, "conflicting NULL/NOT NULL constraints");
+      }
+      not_null = clause.contype == CONSTR_NOTNULL;
+    } else {
+      checks.push_back(ToDomainCheck(clause));
+    }
+  }
+  create.not_null = not_null.value_or(false);
+  create.checks = KeepAll(checks);
+  return &create;
+}
+
+ast::Constraint Converter::ToDomainCheck(const ::Constraint& raw) {
+  Refuse(raw.contype >= CONSTR_ATTR_DEFERRABLE, "a deferrable constraint on a domain", raw.location);
+  if (raw.contype != CONSTR_CHECK) {
+    throw Error(sqlstate::kSyntaxError, "this kind of constraint is not possible for domains")
+        .At(raw.location);
+  }
+  if (raw.is_no_inherit) {
+    throw Error(sqlstate::kInvalidObjectDefinition,
+                "check constraints for domains cannot be marked NO INHERIT");
+  }
+  return ToConstraint(raw);
+}
+
+const ast::Statement* Converter::ToAlterDomain(const AlterDomainStmt& raw) {
+  using Type = ast::AlterAction::Type;
+  auto& alter = New<ast::AlterDomain>();
+  alter.name = ToQualifiedName(raw.typeName);
+  ast::AlterAction& action = alter.action;
+  action.name = Text(raw.name);
+  action.if_exists = raw.missing_ok;
+  action.cascade = raw.behavior == DROP_CASCADE;
+  switch (raw.subtype) {
+    case 'T':
+      action.type = raw.def != nullptr ? Type::kSetDefault : Type::kDropDefault;
+      action.expr = ToExpr(raw.def);
+      break;
+    case 'N':
+      action.type = Type::kDropNotNull;
+      break;
+    case 'O':
+      action.type = Type::kSetNotNull;
+      break;
+    case 'C':
+      action.type = Type::kAddConstraint;
+      action.constraint = Keep(ToDomainCheck(NodeAs<::Constraint>(raw.def)));
+      break;
+    case 'X':
+      action.type = Type::kDropConstraint;
+      break;
+    default:
+      action.type = Type::kValidateConstraint;
+  }
+  return &alter;
+}
+
+const ast::Statement* Converter::ToCreateCollation(const DefineStmt& raw) {
+  Refuse(raw.kind != OBJECT_COLLATION, NameOfUnsupportedObject(raw.kind));
+  auto& create = New<ast::CreateCollation>();
+  create.name = ToQualifiedName(raw.defnames);
+  create.if_not_exists = raw.if_not_exists;
+  const auto& first = ItemAt<DefElem>(raw.definition, 0);
+  if (LengthOf(raw.definition) == 1 && std::string_view(first.defname) == "from" &&
+      first.arg != nullptr) {
+    if (first.arg->type == T_List || first.arg->type == T_TypeName || first.arg->type == T_String) {
+      create.from = ToObjectName(OBJECT_COLLATION, first.arg, nullptr).name;
+      return &create;
+    }
+  }
+  create.options = ToOptions(raw.definition);
+  return &create;
+}
+
+void Converter::SetRoleOption(const DefElem& option, ast::RoleOptions& options) {
+  using Flag = std::optional<bool> ast::RoleOptions::*;
+  constexpr std::pair<std::string_view, Flag> kFlags[] = {
+      {"superuser", &ast::RoleOptions::superuser},
+      {"inherit", &ast::RoleOptions::inherit},
+      {"createrole", &ast::RoleOptions::create_role},
+      {"createdb", &ast::RoleOptions::create_database},
+      {"canlogin", &ast::RoleOptions::login},
+      {"isreplication", &ast::RoleOptions::replication},
+      {"bypassrls", &ast::RoleOptions::bypass_row_security},
+  };
+  const auto set = [&](auto& field, auto value) {
+    if (field.has_value()) throw ConflictingOptions(option.location);
+    field = value;
+  };
+  const std::string_view name = option.defname;
+  for (const auto& [flag_name, flag] : kFlags) {
+    if (name == flag_name) return set(options.*flag, NodeAs<Boolean>(option.arg).boolval);
+  }
+  if (name == "connectionlimit") {
+    set(options.connection_limit, NodeAs<Integer>(option.arg).ival);
+  } else if (name == "password") {
+    set(options.password, ToOption(option).value);
+  } else if (name == "validUntil") {
+    set(options.valid_until, ToOption(option).value);
+  } else {
+    throw Unsupported(name == "sysid" ? "SYSID" : "changing members with ALTER ROLE");
+  }
+}
+
+const ast::Statement* Converter::ToCreateRole(const CreateRoleStmt& raw) {
+  auto& create = New<ast::CreateRole>();
+  create.name = Text(raw.role);
+  for (size_t i = 0; i < LengthOf(raw.options); ++i) {
+    const auto& option = ItemAt<DefElem>(raw.options, i);
+    const std::string_view name = option.defname;
+    ast::List<ast::RoleName>* roles = nullptr;
+    if (name == "addroleto") roles = &create.member_of;
+    if (name == "rolemembers") roles = &create.members;
+    if (name == "adminmembers") roles = &create.admins;
+    if (roles == nullptr) {
+      SetRoleOption(option, create.options);
+      continue;
+    }
+    if (!roles->empty()) throw ConflictingOptions(option.location);
+    *roles = ToRoles(&NodeAs<::List>(option.arg));
+  }
+  if (raw.stmt_type == ROLESTMT_USER && !create.options.login) create.options.login = true;
+  return &create;
+}
+
+const ast::Statement* Converter::ToAlterRole(const AlterRoleStmt& raw) {
+  auto& alter = New<ast::AlterRole>();
+  alter.role = ToRole(*raw.role);
+  for (size_t i = 0; i < LengthOf(raw.options); ++i) {
+    SetRoleOption(ItemAt<DefElem>(raw.options, i), alter.options);
+  }
+  return &alter;
+}
+
+const ast::Statement* Converter::ToRename(const RenameStmt& raw) {
+  using enum ast::ObjectType;
+  auto& rename = New<ast::Rename>();
+  if (raw.relation == nullptr && raw.object == nullptr) {
+    rename.object = {.type = ToObjectType(raw.renameType), .name = {Text(raw.subname)}};
+  } else {
+    rename.object = ToObjectName(raw.renameType, raw.object, raw.relation);
+    rename.object.member = Text(raw.subname);
+  }
+  rename.altered = rename.object.type;
+  if (rename.altered == kColumn || rename.altered == kAttribute) {
+    rename.altered = ToObjectType(raw.relationType);
+  }
+  if (rename.altered == kTableConstraint) rename.altered = kTable;
+  if (rename.altered == kDomainConstraint) rename.altered = kDomain;
+  rename.new_name = Text(raw.newname);
+  rename.if_exists = raw.missing_ok;
+  return &rename;
+}
+
+const ast::Statement* Converter::ToDrop(const DropStmt& raw) {
+  auto& drop = New<ast::Drop>();
+  drop.type = ToObjectType(raw.removeType);
+  drop.names = Map<::Node>(raw.objects, [&](const ::Node& object) {
+    return ToObjectName(raw.removeType, &object, nullptr).name;
+  });
+  drop.if_exists = raw.missing_ok;
+  drop.cascade = raw.behavior == DROP_CASCADE;
+  drop.concurrently = raw.concurrent;
+  return &drop;
+}
+
+ast::Drop& Converter::NewDrop(ast::ObjectType type, const char* name, bool if_exists) {
+  auto& drop = New<ast::Drop>();
+  drop.type = type;
+  drop.names = {Keep(ast::QualifiedName{.name = Text(name)}), 1};
+  drop.if_exists = if_exists;
+  return drop;
+}
+
+const ast::Statement* Converter::ToGrant(const GrantStmt& raw) {
+  auto& grant = New<ast::Grant>();
+  grant.revoke = !raw.is_grant;
+  grant.privileges = Map<AccessPriv>(raw.privileges, [&](const AccessPriv& privilege) {
+    return ast::Grant::Privilege{Text(privilege.priv_name), ToNames(privilege.cols)};
+  });
+  grant.type = ToObjectType(raw.objtype);
+  grant.objects = Map<::Node>(raw.objects, [&](const ::Node& object) {
+    return ToObjectName(raw.objtype, &object, nullptr).name;
+  });
+  grant.all_in_schemas = raw.targtype == ACL_TARGET_ALL_IN_SCHEMA;
+  grant.grantees = ToRoles(raw.grantees);
+  grant.grantor = ToOptionalRole(raw.grantor);
+  grant.grant_option = raw.grant_option;
+  grant.cascade = raw.behavior == DROP_CASCADE;
+  return &grant;
+}
+
+const ast::Statement* Converter::ToGrantRole(const GrantRoleStmt& raw) {
+  auto& grant = New<ast::GrantRole>();
+  grant.revoke = !raw.is_grant;
+  grant.roles = Map<AccessPriv>(raw.granted_roles, [&](const AccessPriv& role) {
+    if (role.cols != nullptr || role.priv_name == nullptr) {
+      throw Error(sqlstate::kInvalidGrantOperation,
+                  "column names cannot be included in GRANT/REVOKE ROLE");
+    }
+    return Text(role.priv_name);
+  });
+  grant.grantees = ToRoles(raw.grantee_roles);
+  grant.grantor = ToOptionalRole(raw.grantor);
+  grant.admin_option = raw.admin_opt;
+  return &grant;
+}
+
+const ast::Statement* Converter::ToReindex(const ReindexStmt& raw) {
+  using enum ast::ObjectType;
+  Refuse(raw.kind == REINDEX_OBJECT_SYSTEM, "REINDEX SYSTEM");
+  auto& reindex = New<ast::Reindex>();
+  if (raw.relation != nullptr) {
+    reindex.object = {raw.kind == REINDEX_OBJECT_INDEX ? kIndex : kTable,
+                      ToRelationName(*raw.relation)};
+  } else {
+    reindex.object = {raw.kind == REINDEX_OBJECT_SCHEMA ? kSchema : kDatabase, {Text(raw.name)}};
+  }
+  for (const ast::Option& option : ToOptions(raw.params)) {
+    Refuse(option.name != "concurrently", fmt::format("REINDEX option \"{}\"", option.name),
+           option.offset);
+    reindex.concurrently = option.AsBool();
+  }
+  return &reindex;
+}
+
+}  // namespace throngdb

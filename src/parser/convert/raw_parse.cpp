@@ -1,0 +1,102 @@
+#include "parser/convert/raw_parse.h"
+
+#include <csetjmp>
+#include <string>
+
+#include "runtime/fiber.h"
+
+extern "C" {
+// PostgreSQL declares this in parser/parser.h, a name that one of our headers hides.
+List* raw_parser(const char* sql, throngdb::RawParse::Mode mode);
+MemoryContext pg_query_enter_memory_context();
+void pg_query_exit_memory_context(MemoryContext context);
+
+// The library's own entry point drops an error's SQLSTATE and hint, so errors are caught here.
+// PostgreSQL's headers declare this variable too, but the library has made it thread-local.
+extern __thread sigjmp_buf* library_error_handler asm("PG_exception_stack");
+
+// The linker sends the library's calls to these two. They are the only recursion in its grammar.
+int NoLocation(const Node* node) asm("__wrap_exprLocation");
+void LeaveIfStackIsLow() asm("__wrap_check_stack_depth");
+}
+
+namespace throngdb {
+namespace {
+
+enum Outcome : int { kParsed = 0, kLibraryError = 1, kTooDeep = 2 };
+
+// Holds no object with a destructor, since an error leaves the library by a long jump.
+Outcome RunGrammar(const char* sql, RawParse::Mode mode, const ::List** tree) {
+  sigjmp_buf handler;
+  switch (sigsetjmp(handler, 0)) {
+    case kParsed:
+      library_error_handler = &handler;
+      *tree = raw_parser(sql, mode);
+      library_error_handler = nullptr;
+      return kParsed;
+    case kTooDeep:
+      library_error_handler = nullptr;
+      return kTooDeep;
+    default:
+      library_error_handler = nullptr;
+      return kLibraryError;
+  }
+}
+
+int ByteOffsetOfCharacter(std::string_view text, int characters_before) {
+  size_t offset = 0;
+  for (; offset < text.size(); ++offset) {
+    const bool starts_character = (text[offset] & 0xC0) != 0x80;
+    if (starts_character && characters_before-- == 0) break;
+  }
+  return static_cast<int>(offset);
+}
+
+Error TakeLibraryError(std::string_view sql) {
+  const ErrorData* data = CopyErrorData();
+  Diagnostic diagnostic;
+  for (int shift = 0; shift < 30; shift += 6) {
+    diagnostic.sqlstate += static_cast<char>(PGUNSIXBIT(data->sqlerrcode >> shift));
+  }
+  if (data->message != nullptr) diagnostic.message = data->message;
+  if (data->detail != nullptr) diagnostic.detail = data->detail;
+  if (data->hint != nullptr) diagnostic.hint = data->hint;
+  if (data->cursorpos > 0) diagnostic.byte_offset = ByteOffsetOfCharacter(sql, data->cursorpos - 1);
+  FlushErrorState();
+  return Error(std::move(diagnostic));
+}
+
+bool StackIsLow() {
+  try {
+    CheckStack();
+    return false;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
+}  // namespace
+
+RawParse::Memory::Memory() : context_(pg_query_enter_memory_context()) {}
+
+RawParse::Memory::~Memory() { pg_query_exit_memory_context(context_); }
+
+RawParse::RawParse(std::string_view sql, Mode mode) {
+  if (sql.find('\0') != std::string_view::npos) {
+    throw Error(sqlstate::kCharacterNotInRepertoire,
+                "invalid byte sequence for encoding \"UTF8\": 0x00");
+  }
+  const std::string terminated(sql);
+  const Outcome outcome = RunGrammar(terminated.c_str(), mode, &tree_);
+  if (outcome == kLibraryError) throw TakeLibraryError(sql);
+  if (outcome == kTooDeep) throw Error(sqlstate::kStatementTooComplex, "stack depth limit exceeded");
+}
+
+}  // namespace throngdb
+
+// The original walks a whole expression, with no check of the stack, to place a few rare errors.
+int NoLocation(const Node* /*node*/) { return -1; }
+
+void LeaveIfStackIsLow() {
+  if (throngdb::StackIsLow()) siglongjmp(*library_error_handler, throngdb::kTooDeep);
+}
