@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace throngdb {
+
+class ExecutionContext;
+
+namespace ast {
+struct Copy;
+}
+
+// Runs COPY in the session's open transaction, and returns the number of rows. It makes its own
+// check for a read-only transaction.
+uint64_t ExecuteCopy(ExecutionContext& session, const ast::Copy& copy);
+
+}  // namespace throngdb

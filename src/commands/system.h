@@ -1,0 +1,87 @@
+// pg_catalog and information_schema: their relations and their functions.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/object.h"
+#include "executor/execution_context.h"
+
+namespace throngdb {
+
+// In these rows an empty string, a zero oid and a zero time are shown as null. Times are
+// timestamptz values.
+struct SettingRow {
+  std::string name;
+  std::string setting;
+  std::string unit;
+  std::string description;
+  std::string context;  // "user", "postmaster" or "internal".
+  std::string type;     // "bool", "integer", "real", "string" or "enum".
+  std::string source;   // "default", "session" and so on.
+  std::string minimum;
+  std::string maximum;
+  std::vector<std::string> choices;
+  std::string boot_value;
+  std::string reset_value;
+};
+
+struct ActivityRow {
+  int32_t pid = 0;
+  Oid database = 0;
+  Oid role = 0;
+  std::string application_name;
+  std::string client_address;
+  int32_t client_port = -1;
+  int64_t backend_start = 0;
+  int64_t transaction_start = 0;
+  int64_t query_start = 0;
+  int64_t state_change = 0;
+  std::string wait_event_type;
+  std::string wait_event;
+  std::string state;
+  uint64_t xid = 0;
+  std::string query;
+};
+
+struct PreparedStatementRow {
+  std::string name;
+  std::string statement;
+  int64_t prepare_time = 0;
+  std::vector<Oid> parameter_types;
+  bool from_sql = false;
+};
+
+struct CursorRow {
+  std::string name;
+  std::string statement;
+  bool holdable = false;
+  bool binary = false;
+  bool scrollable = false;
+  int64_t creation_time = 0;
+};
+
+// A session, as system relations and functions see it. The session layer derives from this.
+class SystemHost : public ExecutionContext {
+ public:
+  using ExecutionContext::ExecutionContext;
+
+  virtual std::vector<SettingRow> ListSettings() = 0;
+  virtual std::vector<ActivityRow> ListActivity() = 0;  // Of every session of the server.
+  virtual std::vector<PreparedStatementRow> ListPreparedStatements() = 0;
+  virtual std::vector<CursorRow> ListCursors() = 0;
+
+  Oid FindObject(Oid reg_type, std::string_view name) final;
+  std::string ObjectName(Oid reg_type, Oid object) final;
+};
+
+// The computed relations, for the Catalog's constructor.
+std::vector<ObjectPtr> MakeSystemObjects();
+
+// Adds the functions that describe the catalog. Their host is a SystemHost.
+void RegisterSystemFunctions(Registry& registry);
+
+}  // namespace throngdb
