@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/function_ref.h"
 #include "base/ids.h"
 #include "runtime/clock.h"
 #include "runtime/lock_statistics.h"
@@ -105,8 +106,8 @@ class Locker {
 
   bool Acquire(const LockTag& tag, TableLockMode mode, LockScope scope, bool wait);
   bool AcquireInTable(const LockTag& tag, TableLockMode mode, LockScope scope, bool wait);
-  void ReleaseLast();
-  void Await(LockClass lock_class);
+  // Parks until woken. Before it throws, it calls `withdraw` to leave the queue.
+  void Await(LockClass lock_class, FunctionRef<void()> withdraw);
 
   friend LockOwner& OwnerOf(const Locker& locker) { return *locker.owner_; }
 

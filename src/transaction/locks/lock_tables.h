@@ -1,0 +1,17 @@
+#pragma once
+
+#include "transaction/locks/deadlock.h"
+#include "transaction/locks/object_lock_table.h"
+#include "transaction/locks/row_lock_table.h"
+
+namespace throngdb {
+
+// What the lockers of one LockManager share.
+struct LockTables {
+  OwnerRegistry owners;
+  ObjectLockTable objects{owners};
+  RowLockTable rows;
+  DeadlockDetector detector{owners};
+};
+
+}  // namespace throngdb
