@@ -15,8 +15,12 @@ if(THRONGDB_SANITIZE)
   add_link_options(-fsanitize=${THRONGDB_SANITIZE})
 endif()
 
+include(cmake/ccache.cmake)
 include(cmake/layers.cmake)
 
 # Lowest first: a layer links, and may include, only those before it.
 throngdb_layers(base runtime storage transaction table types catalog parser planner executor
                 commands session server cli)
+
+add_executable(null_server bench/null_server.cpp)
+target_link_libraries(null_server PRIVATE Threads::Threads)

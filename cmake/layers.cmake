@@ -1,5 +1,6 @@
 # Each folder of src/ is one static library, and the folder of the same name in tests/ is its
 # GoogleTest program. A layer names its third-party libraries in src/LAYER/libraries.cmake.
+# The layer that has a main.cpp becomes the `throngdb` program.
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -12,7 +13,9 @@ function(throngdb_precompile target owner)
   if(NOT THRONGDB_PRECOMPILE)
     return()
   elseif(target STREQUAL owner)
-    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h ${ARGN})
+    target_precompile_headers(${target} PRIVATE <precompiled.h> ${ARGN})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake)
+    throngdb_stand_in_checksum(${target})
   else()
     target_precompile_headers(${target} REUSE_FROM ${owner})
   endif()
@@ -44,6 +47,10 @@ function(throngdb_layers)
     target_link_libraries(throngdb_${layer} PUBLIC ${below})
     throngdb_precompile(throngdb_${layer} throngdb_base)
     include(${folder}/libraries.cmake OPTIONAL)
+    if(EXISTS ${folder}/main.cpp)
+      add_executable(throngdb ${folder}/main.cpp)
+      target_link_libraries(throngdb PRIVATE throngdb_${layer})
+    endif()
     if(THRONGDB_TESTS)
       throngdb_layer_tests(${layer})
     endif()

@@ -1,0 +1,34 @@
+"""Public suites and further client checks that live beside the repository, in ../shared.
+
+pytest collects this folder only when it is named, which .ci/run does if ../shared is there.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import ROOT
+from harness.servers import Server
+
+SHARED = ROOT.parent / "shared"
+SUITES = ["isolation/*.spec", "cases/*.spec", "cases/*.sql", "csv/*.csv", "dumps/chinook/*.sql",
+          "dumps/temporal/*.sql"]
+
+
+def run(server: Server, *command: str | Path) -> None:
+    done = subprocess.run(command, env=server.environment() | {"VERBOSE": "1"}, text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("file", [str(file.relative_to(SHARED)) for pattern in SUITES
+                                  for file in sorted((SHARED / "suites").glob(pattern))])
+def test_suite(server: Server, file: str) -> None:
+    run(server, sys.executable, SHARED / "suites/run", SHARED / file)
+
+
+@pytest.mark.parametrize("check", ["ledger", "job-queue"])
+def test_client(server: Server, check: str) -> None:
+    run(server, "bash", SHARED / "clients/run", check)
