@@ -1,0 +1,147 @@
+#include "commands/copy.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/copy/directions.h"
+#include "commands/copy/server_file.h"
+#include "types/quoting.h"
+
+namespace throngdb {
+namespace {
+
+// COPY points the context at arenas of its own, which are gone when it ends.
+class ArenaRestorer {
+ public:
+  explicit ArenaRestorer(Context& context) : context_(context), arena_(context.arena) {}
+  ArenaRestorer(const ArenaRestorer&) = delete;
+  ArenaRestorer& operator=(const ArenaRestorer&) = delete;
+  ~ArenaRestorer() { context_.arena = arena_; }
+
+ private:
+  Context& context_;
+  Arena* arena_;
+};
+
+const Table& FindTable(ExecutionContext& session, const ast::Copy& copy) {
+  const CatalogView& catalog = session.catalog();
+  const ast::QualifiedName& name = copy.table;
+  if (!name.database.empty() && name.database != catalog.Get<Database>(catalog.database()).name) {
+    throw Unsupported("a reference to another database");
+  }
+  const auto* table =
+      catalog.GetRelation(session.search_path(), name.schema, name.name).As<Table>();
+  if (table == nullptr) throw Error(sqlstate::kWrongObjectType, "\"{}\" is an index", name.name);
+  if (table->relation_kind != RelationKind::kTable) {
+    const char* kind = table->relation_kind == RelationKind::kView ? "view" : "non-table relation";
+    if (table->relation_kind == RelationKind::kSequence) kind = "sequence";
+    throw Error(sqlstate::kWrongObjectType, "cannot copy {} {} \"{}\"",
+                copy.is_from ? "to" : "from", kind, name.name)
+        .Hint(copy.is_from ? "" : "Try the COPY (SELECT ...) TO variant.");
+  }
+  if (copy.is_from && !table->is_stored()) {
+    throw Error(sqlstate::kInsufficientPrivilege, "permission denied: \"{}\" is a system catalog",
+                name.name);
+  }
+  return *table;
+}
+
+// The name may mean another table after a wait for the lock.
+const Table& LockTable(ExecutionContext& session, const ast::Copy& copy) {
+  while (true) {
+    const uint64_t version = session.catalog().version();
+    const Table& table = FindTable(session, copy);
+    if (!table.is_stored()) return table;
+    session.LockTable(table,
+                      copy.is_from ? PlanLockMode::kRowExclusive : PlanLockMode::kAccessShare);
+    if (session.catalog().version() == version) return table;
+  }
+}
+
+std::vector<int> ColumnPositions(const Table& table, ast::Names names) {
+  std::vector<int> positions;
+  for (int i = 0; names.empty() && i < std::ssize(table.columns); ++i) {
+    if (!table.columns[i].dropped && !table.columns[i].generated) positions.push_back(i);
+  }
+  for (const std::string_view name : names) {
+    const int position = table.FindColumn(name);
+    if (position < 0) {
+      throw Error(sqlstate::kUndefinedColumn, R"(column "{}" of relation "{}" does not exist)",
+                  name, table.name);
+    }
+    if (table.columns[position].generated) {
+      throw Error(sqlstate::kInvalidColumnReference, "column \"{}\" is a generated column", name)
+          .Detail("Generated columns cannot be used in COPY.");
+    }
+    if (std::ranges::find(positions, position) != positions.end()) {
+      throw Error(sqlstate::kDuplicateColumn, "column \"{}\" specified more than once", name);
+    }
+    positions.push_back(position);
+  }
+  return positions;
+}
+
+std::string SelectFrom(const CatalogView& catalog, const Table& table,
+                       std::span<const int> positions) {
+  std::string list;
+  for (const int position : positions) {
+    if (!list.empty()) list += ", ";
+    list += QuoteIdentifier(table.columns[position].name);
+  }
+  return fmt::format("SELECT {} FROM {}.{}", list, QuoteIdentifier(catalog.SchemaName(table)),
+                     QuoteIdentifier(table.name));
+}
+
+void RequireWritable(ExecutionContext& session, std::string_view command) {
+  if (session.transaction().options().read_only) {
+    throw Error(sqlstate::kReadOnlySqlTransaction, "cannot execute {} in a read-only transaction",
+                command);
+  }
+}
+
+void RequireFileAccess(ExecutionContext& session, bool is_from) {
+  const auto* role = session.catalog().Find<Role>(session.current_role());
+  if (role == nullptr || !role->superuser) {
+    throw Error(sqlstate::kInsufficientPrivilege, "must be superuser to COPY {} a file",
+                is_from ? "from" : "to")
+        .Hint("Anyone can COPY to stdout or from stdin, as psql's \\copy does.");
+  }
+}
+
+}  // namespace
+
+uint64_t ExecuteCopy(ExecutionContext& session, const ast::Copy& copy) {
+  const ArenaRestorer restorer(session.context());
+  std::optional<ServerFile> file;
+  if (copy.file) {
+    RequireFileAccess(session, copy.is_from);
+    file.emplace(*copy.file);
+  }
+  CopyStream& stream = file ? *file : session.copy_stream();
+  const CopyOptions options(copy, session.context().settings.client_encoding);
+  session.transaction().PinSnapshot();
+  session.catalog_session().Refresh();
+
+  if (copy.query != nullptr) {
+    const std::unique_ptr<Plan> plan = PlanStatement(session, *copy.query);
+    if (!plan->returns_rows) {
+      throw Error(sqlstate::kFeatureNotSupported, "COPY query must have a RETURNING clause");
+    }
+    if (plan->writes) RequireWritable(session, "COPY of a query that writes");
+    return CopyTo(session, *plan, nullptr, options, stream);
+  }
+
+  const Table& table = LockTable(session, copy);
+  const std::vector<int> positions = ColumnPositions(table, copy.columns);
+  if (!copy.is_from) {
+    const std::unique_ptr<Plan> plan =
+        PlanSql(session, SelectFrom(session.catalog(), table, positions));
+    return CopyTo(session, *plan, &table, options, stream);
+  }
+  if (!session.catalog().IsTemporary(table)) RequireWritable(session, "COPY FROM");
+  return CopyFrom(session, table, positions, copy.where, options, stream);
+}
+
+}  // namespace throngdb

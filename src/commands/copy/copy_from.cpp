@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "commands/copy/directions.h"
+#include "commands/copy/row_reader.h"
+#include "executor/row_evaluator.h"
+#include "executor/row_inserter.h"
+#include "runtime/fiber.h"
+
+namespace throngdb {
+namespace {
+
+// The WHERE clause.
+class RowFilter {
+ public:
+  RowFilter(ExecutionContext& session, const Table& table, std::span<const int> positions,
+            const ast::Expr& where)
+      : positions_(positions),
+        row_(table.columns.size()),
+        evaluator_(session, PlanExpression(session, where, ScopeOf(table))) {
+    for (const int position : BindExpression(session, where, ScopeOf(table)).columns) {
+      const Column& column = table.columns[position];
+      const bool is_null = column.default_value.empty() && column.identity == Identity::kNone;
+      if (!is_null && std::ranges::find(positions, position) == positions.end()) {
+        throw Unsupported("a COPY condition on a column that takes its default");
+      }
+    }
+  }
+
+  bool Accepts(std::span<const Value> values) {
+    for (size_t i = 0; i < values.size(); ++i) row_[positions_[i]] = values[i];
+    evaluator_.SetRow(row_);
+    const Value truth = evaluator_.Evaluate();
+    return !truth.is_null() && truth.AsBool();
+  }
+
+ private:
+  static ExpressionScope ScopeOf(const Table& table) {
+    return {.use = ExpressionUse::kCopyWhere, .table = &table};
+  }
+
+  std::span<const int> positions_;
+  std::vector<Value> row_;
+  RowEvaluator evaluator_;
+};
+
+void AddContext(Error& error, const Table& table, uint64_t line, std::string_view position) {
+  if (line == 0) return;
+  std::string& context = error.diagnostic().context;
+  if (!context.empty()) context += '\n';
+  context += fmt::format("COPY {}, line {}{}", table.name, line, position);
+}
+
+}  // namespace
+
+uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const int> positions,
+                  const ast::Expr* where, const CopyOptions& options, CopyStream& stream) {
+  Context& context = session.context();
+  std::vector<CopyColumn> columns;
+  for (const int position : positions) {
+    const Column& column = table.columns[position];
+    columns.push_back({column.name, &context.TypeOf(column.type), column.typmod});
+  }
+  ApplyForceOptions(options, &table, columns);
+  std::optional<RowFilter> filter;
+  if (where != nullptr) filter.emplace(session, table, positions, *where);
+  RowInserter inserter(session, table, positions);
+
+  stream.BeginCopyIn(options.binary(), columns.size());
+  CopyInput input(stream);
+  const std::unique_ptr<RowReader> reader =
+      options.binary() ? MakeBinaryReader(input, columns) : MakeTextReader(input, options, columns);
+  std::vector<Value> row(columns.size());
+  Arena row_arena;
+  const auto read_row = [&] {
+    row_arena.Reset();
+    context.arena = &row_arena;
+    return reader->Next(context, row);
+  };
+
+  bool inserting = false;
+  try {
+    while (read_row()) {
+      YieldPoint();
+      if (filter && !filter->Accepts(row)) continue;
+      inserting = true;
+      inserter.Insert(row, reader->line_number());
+      inserting = false;
+    }
+    input.Drain();
+    inserting = true;
+    return inserter.Finish();
+  } catch (Error& error) {
+    const uint64_t line = inserting ? inserter.failed_label() : reader->line_number();
+    // Keys are checked for a batch at a time, by when a line's text is gone.
+    const bool has_text = line == reader->line_number() && !error.Is(sqlstate::kUniqueViolation);
+    AddContext(error, table, line, has_text ? reader->Position() : "");
+    std::string& hint = error.diagnostic().hint;
+    if (!inserting && hint.empty() && error.diagnostic().sqlstate.starts_with("22")) {
+      hint = reader->Diagnose(error);
+    }
+    throw;
+  }
+}
+
+}  // namespace throngdb

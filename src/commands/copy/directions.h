@@ -1,0 +1,20 @@
+// The two halves of COPY. Both return the number of rows.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "commands/copy/options.h"
+#include "executor/execution_context.h"
+
+namespace throngdb {
+
+// The table is locked. `positions` are those of the columns that the data has.
+uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const int> positions,
+                  const ast::Expr* where, const CopyOptions& options, CopyStream& stream);
+
+// `table` is null unless the plan reads just that table.
+uint64_t CopyTo(ExecutionContext& session, const Plan& plan, const Table* table,
+                const CopyOptions& options, CopyStream& stream);
+
+}  // namespace throngdb

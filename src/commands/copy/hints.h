@@ -1,0 +1,28 @@
+// Names the likely cause when a file is refused. Each function returns nothing unless it is plain.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+#include "commands/copy/options.h"
+
+namespace throngdb {
+
+// For a line that could not even be read.
+std::string EncodingHint(const Error& error, const CopyOptions& options, bool starts_as_utf16);
+
+struct RefusedLine {
+  const CopyOptions& options;
+  std::span<const CopyColumn> columns;
+  std::string_view line;
+  uint64_t line_number;
+  const CopyColumn* column;  // If one field is at fault.
+  std::string_view field;
+};
+
+std::string LineHint(const RefusedLine& refused);
+
+}  // namespace throngdb

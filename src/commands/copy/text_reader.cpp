@@ -1,0 +1,110 @@
+// Reads the text and CSV formats.
+#include "commands/copy/fields.h"
+#include "commands/copy/hints.h"
+#include "commands/copy/line_reader.h"
+#include "commands/copy/row_reader.h"
+
+namespace throngdb {
+namespace {
+
+std::string Excerpt(std::string_view text) {
+  constexpr size_t kMostBytes = 100;
+  return fmt::format(": \"{}{}\"", ClipToBytes(text, kMostBytes),
+                     text.size() > kMostBytes ? "..." : "");
+}
+
+class TextReader final : public RowReader {
+ public:
+  TextReader(CopyInput& input, const CopyOptions& options, std::span<const CopyColumn> columns)
+      : options_(options), columns_(columns), lines_(input, options), splitter_(options) {}
+
+  bool Next(Context& context, std::span<Value> row) override {
+    if (lines_.line_number() == 0 && options_.header != CopyOptions::Header::kNone) {
+      const bool present = NextLine();
+      if (options_.header == CopyOptions::Header::kMatch) MatchHeader();
+      if (!present) return false;
+    }
+    if (!NextLine()) return false;
+    const std::vector<CopyField>& fields = splitter_.Split(lines_.line(), columns_.size() + 1);
+    if (columns_.empty() ? !lines_.line().empty() : fields.size() > columns_.size()) {
+      throw Error(sqlstate::kBadCopyFileFormat, "extra data after last expected column");
+    }
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      if (i == fields.size()) {
+        throw Error(sqlstate::kBadCopyFileFormat, "missing data for column \"{}\"",
+                    columns_[i].name);
+      }
+      column_ = &columns_[i];
+      field_ = fields[i];
+      if (column_->force_not_null && field_.is_null) {
+        field_.is_null = false;
+      } else if (column_->force_null && field_.text == options_.null) {
+        field_.is_null = true;
+      }
+      row[i] = field_.is_null ? NullOf(*column_->type, context)
+                              : column_->type->Parse(field_.text, context, column_->typmod);
+      column_ = nullptr;
+    }
+    return true;
+  }
+
+  uint64_t line_number() const override { return lines_.line_number(); }
+
+  std::string Position() const override {
+    if (column_ == nullptr) return has_line_ ? Excerpt(lines_.line()) : "";
+    return fmt::format(", column {}{}", column_->name,
+                       field_.is_null ? ": null input" : Excerpt(field_.text));
+  }
+
+  std::string Diagnose(const Error& error) const override {
+    if (!has_line_) return EncodingHint(error, options_, lines_.starts_as_utf16());
+    return LineHint({.options = options_,
+                     .columns = columns_,
+                     .line = lines_.line(),
+                     .line_number = lines_.line_number(),
+                     .column = column_,
+                     .field = field_.text});
+  }
+
+ private:
+  bool NextLine() {
+    has_line_ = false;
+    const bool found = lines_.Next();
+    has_line_ = true;
+    return found;
+  }
+
+  void MatchHeader() {
+    const std::vector<CopyField>& names = splitter_.Split(lines_.line(), kMaxColumns + 1);
+    if (names.size() != columns_.size()) {
+      throw Error(sqlstate::kBadCopyFileFormat,
+                  "wrong number of fields in header line: got {}, expected {}", names.size(),
+                  columns_.size());
+    }
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (!names[i].is_null && names[i].text == columns_[i].name) continue;
+      const std::string got = names[i].is_null ? fmt::format("null value (\"{}\")", options_.null)
+                                               : fmt::format("\"{}\"", names[i].text);
+      throw Error(sqlstate::kBadCopyFileFormat,
+                  "column name mismatch in header line field {}: got {}, expected \"{}\"", i + 1,
+                  got, columns_[i].name);
+    }
+  }
+
+  const CopyOptions& options_;
+  std::span<const CopyColumn> columns_;
+  LineReader lines_;
+  FieldSplitter splitter_;
+  bool has_line_ = false;
+  const CopyColumn* column_ = nullptr;  // While its field is being converted.
+  CopyField field_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowReader> MakeTextReader(CopyInput& input, const CopyOptions& options,
+                                          std::span<const CopyColumn> columns) {
+  return std::make_unique<TextReader>(input, options, columns);
+}
+
+}  // namespace throngdb
