@@ -2,7 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 
 #include "base/ids.h"
 
@@ -19,6 +21,9 @@ struct StorageOptions {
   std::chrono::milliseconds checkpoint_interval{std::chrono::minutes(5)};
   // The longest that a commit stays unflushed when nobody waits for it.
   std::chrono::milliseconds log_flush_interval{10};
+  // Replaces stopping the process after a failed write or sync. If it returns, all later writing
+  // throws.
+  std::function<void(std::string_view cause)> on_disk_failure;
 };
 
 enum class FileKind : uint8_t { kHeap = 1, kIndex = 2, kUndo = 3 };

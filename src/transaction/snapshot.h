@@ -48,12 +48,14 @@ class Snapshot {
     std::swap(registry_, other.registry_);
     std::swap(csn_, other.csn_);
     std::swap(slot_, other.slot_);
+    std::swap(worker_, other.worker_);
     std::swap(command_, other.command_);
   }
 
   SnapshotRegistry* registry_ = nullptr;
   Csn csn_ = Csn::kNone;
   uint32_t slot_ = 0;
+  uint32_t worker_ = 0;
   CommandId command_ = 0;
 };
 

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "runtime/latch.h"
+#include "runtime/waiter.h"
+#include "storage/format.h"
+#include "storage/frame.h"
+#include "storage/page_file.h"
+
+namespace throngdb {
+
+class PageWriter;
+
+enum class PageContents : uint8_t {
+  kStored,
+  kUnwanted,  // The caller will overwrite what matters, so the page need not be read.
+  kFresh,     // The caller has just claimed the page.
+};
+
+// Keeps pages in memory. Any worker may call.
+//
+// There are no pins: a page that is not latched may leave at any time. Code that needs several
+// pages latches them without waiting for the disk, and on a miss releases, loads and starts over.
+class BufferPool {
+ public:
+  static uint64_t FrameCountFor(uint64_t memory_bytes);
+
+  BufferPool(uint64_t frame_count, int slot_count, PageWriter& writer);
+  BufferPool(const BufferPool&) = delete;
+  BufferPool& operator=(const BufferPool&) = delete;
+  ~BufferPool();
+
+  // False if the page is not in memory. Writes no shared memory in the steady state.
+  bool TryView(PageFile& file, PageNo page, PageView& view) {
+    const uint32_t entry = file.directory.Get(Raw(page));
+    if (entry == 0) return false;
+    view = At(entry - 1);
+    __builtin_prefetch(view.data);
+    view.version = view.frame->latch.ReadVersion(file.lock_class());
+    return IsUseOf(*view.frame, file, page);
+  }
+
+  // May yield.
+  PageView View(PageFile& file, PageNo page) {
+    PageView view;
+    while (!TryView(file, page, view)) Load(file, page);
+    return view;
+  }
+
+  // Makes a consistent copy, and returns the view that it was taken through. May yield.
+  PageView CopyPage(PageFile& file, PageNo page, char* copy);
+
+  // The frame that held the page a moment ago, if any. Latch it, and then ask IsUseOf.
+  PageView Find(const PageFile& file, PageNo page) {
+    const uint32_t entry = file.directory.Get(Raw(page));
+    return entry == 0 ? PageView() : At(entry - 1);
+  }
+
+  static bool IsUseOf(Frame& frame, const PageFile& file, PageNo page) {
+    // Relaxed: the latch orders the key, and the flag is only a hint.
+    if (frame.key.load(std::memory_order_relaxed) != FrameKey(file.id(), page)) return false;
+    if (!frame.referenced.load(std::memory_order_relaxed)) {
+      frame.referenced.store(true, std::memory_order_relaxed);
+    }
+    return true;
+  }
+
+  // Brings the page into memory. May yield, and throws if it is damaged.
+  void Load(PageFile& file, PageNo page, PageContents contents = PageContents::kStored);
+
+  // Forgets the pages of a dropped file that nobody uses.
+  void Discard(PageFile& file);
+
+  // In file order. Each page was dirty at some time during the call.
+  std::vector<PageView> DirtyPages(bool with_unlogged);
+
+  void Report(StorageStatistics& statistics) const;
+
+ private:
+  struct alignas(64) Slot {
+    std::vector<uint32_t> free_frames;
+    Counter pages_read;
+    Counter evictions;
+  };
+  struct alignas(64) LoadStripe {
+    FiberMutex mutex;
+  };
+
+  PageView At(uint32_t number) { return {&frames_[number], pages_ + number * kPageBytes}; }
+  uint32_t TakeFrame();
+  bool TakeSpareFrames(Slot& slot);
+  void RunClock(Slot& slot);
+  void TryEvict(Slot& slot, Frame& frame);
+  void Read(PageFile& file, PageNo page, char* data);
+
+  const uint64_t frame_count_;
+  PageWriter& writer_;
+  size_t mapping_bytes_;
+  void* mapping_;
+  char* pages_;
+  Frame* frames_;
+  std::vector<Slot> slots_;
+  std::vector<LoadStripe> load_stripes_;
+
+  alignas(64) std::atomic<uint64_t> clock_hand_ = 0;
+  Latch spare_latch_;
+  std::vector<uint32_t> discarded_;
+  std::atomic<uint64_t> touched_frames_ = 0;  // Those beyond have never been used.
+};
+
+}  // namespace throngdb

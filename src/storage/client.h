@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/ids.h"
+
+namespace throngdb {
+
+// The layer above storage, which keeps state of its own in checkpoints and log notes.
+class StorageClient {
+ public:
+  // Called on any thread, after the checkpoint has chosen where recovery will start.
+  virtual std::string SaveState() = 0;
+  // Recovery calls the first once, with an empty state for a new folder, and the second for each
+  // later note. A note may repeat what the state already holds.
+  virtual void RestoreState(std::string_view state) = 0;
+  virtual void ReplayNote(std::string_view note, Lsn record_end) = 0;
+
+ protected:
+  ~StorageClient() = default;
+};
+
+}  // namespace throngdb

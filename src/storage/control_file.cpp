@@ -1,0 +1,95 @@
+#include "storage/control_file.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/crc32c.h"
+#include "storage/format.h"
+
+namespace throngdb {
+namespace {
+
+constexpr std::array<std::string_view, 2> kNames = {"control.1", "control.2"};
+// Spare room lets a checkpoint, which is what frees log space, finish on a full disk.
+constexpr uint64_t kSpareBytes = 64 << 10;
+
+std::string Encode(const Control& control) {
+  std::string body;
+  body.append(BytesOf(control.sequence)).append(BytesOf(control.epoch));
+  body.append(BytesOf(control.redo)).append(BytesOf(control.log_segment_bytes));
+  body.append(BytesOf(control.next_file_id)).append(BytesOf(control.stopped_cleanly));
+  AppendSized(body, control.log_directory);
+  AppendSized(body, control.client_state);
+  for (const FileDescription& file : control.files) file.AppendTo(body);
+
+  std::string bytes = MakeFileHeader(FileRole::kControl, control.folder_id);
+  AppendSized(bytes.append(BytesOf(Crc32c(body))), body);
+  return bytes;
+}
+
+std::optional<Control> Decode(std::string_view bytes, const std::string& path) {
+  if (!IsIntactFileHeader(bytes) || bytes.size() < kFileHeaderBytes + 2 * sizeof(uint32_t)) {
+    return std::nullopt;
+  }
+  Control control{.folder_id = ReadFileHeader(bytes, FileRole::kControl, path)};
+  ByteReader framing(bytes.substr(kFileHeaderBytes));
+  const auto checksum = framing.Read<uint32_t>();
+  const auto size = framing.Read<uint32_t>();
+  ByteReader body(framing.rest().substr(0, size));
+  if (size == 0 || Crc32c(body.rest()) != checksum) return std::nullopt;
+
+  control.sequence = body.Read<uint64_t>();
+  control.epoch = body.Read<uint64_t>();
+  control.redo = body.Read<Lsn>();
+  control.log_segment_bytes = body.Read<uint64_t>();
+  control.next_file_id = body.Read<uint32_t>();
+  control.stopped_cleanly = body.Read<uint8_t>() != 0;
+  control.log_directory = body.Sized();
+  control.client_state = body.Sized();
+  while (!body.empty()) control.files.push_back(FileDescription::ReadFrom(body));
+  return control;
+}
+
+}  // namespace
+
+void WriteControl(Disk& disk, const std::string& data_directory, const Control& control) {
+  const std::string bytes = Encode(control);
+  std::vector<std::unique_ptr<File>> copies;
+  for (const std::string_view name : kNames) {
+    const auto& copy = copies.emplace_back(
+        disk.Open(fmt::format("{}/{}", data_directory, name), OpenMode::kCreate));
+    if (copy->Size() < bytes.size()) copy->Allocate(0, bytes.size() + kSpareBytes);
+  }
+  for (const auto& copy : copies) {
+    copy->Write(0, bytes.data(), bytes.size());
+    copy->Sync();
+  }
+  disk.SyncDirectory(data_directory);
+}
+
+std::optional<Control> ReadControl(Disk& disk, const std::string& data_directory) {
+  std::optional<Control> newest;
+  bool has_control = false;
+  bool has_others = false;
+  for (const std::string& name : disk.List(data_directory)) {
+    if (std::ranges::find(kNames, name) == kNames.end()) {
+      has_others = has_others || !(name.starts_with('.') || name == "lost+found");
+      continue;
+    }
+    has_control = true;
+    const auto file = disk.Open(data_directory + "/" + name, OpenMode::kExisting);
+    std::string bytes(file->Size(), '\0');
+    bytes.resize(file->Read(0, bytes.data(), bytes.size()));
+    std::optional<Control> control = Decode(bytes, file->path());
+    if (control && (!newest || control->sequence > newest->sequence)) newest = std::move(control);
+  }
+  if (newest || !has_others) return newest;
+  if (has_control) {
+    throw DamagedFile(fmt::format("{}/{}", data_directory, kNames[0]),
+                      "neither copy of it is valid");
+  }
+  throw Error(sqlstate::kObjectNotInPrerequisiteState,
+              "\"{}\" is not a throngdb data folder, and is not empty", data_directory);
+}
+
+}  // namespace throngdb

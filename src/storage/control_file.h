@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/ids.h"
+#include "runtime/disk.h"
+#include "storage/page_file.h"
+
+namespace throngdb {
+
+// What the last checkpoint left for recovery to start from.
+struct Control {
+  uint64_t folder_id = 0;
+  uint64_t sequence = 0;
+  uint64_t epoch = 0;  // Counts starts. The log from `redo` on is all of this epoch.
+  Lsn redo = Lsn::kNone;
+  uint64_t log_segment_bytes = 0;
+  uint32_t next_file_id = 0;
+  bool stopped_cleanly = false;
+  std::string log_directory;  // Empty: inside the data folder.
+  std::vector<FileDescription> files;
+  std::string client_state;
+
+  uint64_t epoch_seed() const { return folder_id + epoch; }
+};
+
+// There are two copies, overwritten one after the other and acted on only once both are synced.
+// Either may therefore be torn or damaged. Both calls block.
+void WriteControl(Disk& disk, const std::string& data_directory, const Control& control);
+// Nothing if the folder is empty, or its creation was cut short. Throws if it holds other files.
+std::optional<Control> ReadControl(Disk& disk, const std::string& data_directory);
+
+}  // namespace throngdb

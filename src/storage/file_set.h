@@ -1,0 +1,81 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runtime/disk.h"
+#include "runtime/latch.h"
+#include "storage/page_file.h"
+#include "storage/sparse_array.h"
+#include "storage/write_ahead_log.h"
+
+namespace throngdb {
+
+// The page files of one data folder. Any thread may call.
+//
+// A file joins or leaves the set in one step with its log record, so a checkpoint that lists the
+// set and then flushes the log agrees with the log.
+class FileSet {
+ public:
+  using AttachmentMaker = std::function<std::unique_ptr<FileAttachment>(const PageFile&)>;
+
+  FileSet(Disk& disk, WriteAheadLog& log, const std::string& data_directory, uint64_t folder_id);
+
+  // For callers whose table locks keep the file from being dropped. Null if there is none.
+  PageFile* Find(FileId id) const { return by_id_.Get(Raw(id)); }
+  // For deferred work, which holds no locks. Null if there is none.
+  std::shared_ptr<PageFile> Acquire(FileId id) const;
+  std::vector<std::shared_ptr<PageFile>> All() const;
+
+  FileId NewId();
+  uint32_t next_id() const { return next_id_.load(); }
+  void Create(FileDescription description);
+  // Does nothing if the file is gone already.
+  void Drop(FileId id);
+  // Dropped files that nobody uses any more, to be passed to Unlink once the log is flushed.
+  std::vector<std::shared_ptr<PageFile>> TakeUnused();
+  void Unlink(const PageFile& file);
+
+  const std::string& temporary_directory() const { return temporary_directory_; }
+
+  // The rest is for recovery, and blocks.
+  void PrepareDirectories();
+  void RaiseNextId(uint32_t id);
+  // False if it is missing.
+  bool Open(const FileDescription& description);
+  void Recreate(FileDescription description);
+  void Forget(FileId id);
+  void RemoveUnlisted();
+  std::string PathOf(const FileDescription& description) const;
+  // Gives every file, and each later one, its attachment.
+  void Attach(AttachmentMaker maker);
+
+  // Makes the names of all files durable. Blocks.
+  void SyncDirectories(const std::vector<FileDescription>& files);
+
+ private:
+  std::shared_ptr<PageFile> MakeEmpty(FileDescription description);
+  const std::string& DirectoryOf(const FileDescription& description) const;
+  void Enter(std::shared_ptr<PageFile> file);
+  std::shared_ptr<PageFile> Leave(FileId id);
+
+  Disk& disk_;
+  WriteAheadLog& log_;
+  const std::string directory_;
+  const std::string temporary_directory_;
+  const uint64_t folder_id_;
+  AttachmentMaker make_attachment_;
+  SparseArray<PageFile*> by_id_;
+
+  alignas(64) mutable Latch latch_;
+  std::map<FileId, std::shared_ptr<PageFile>> files_;
+  std::vector<std::shared_ptr<PageFile>> dropped_;
+  std::atomic<uint32_t> next_id_ = 1;
+};
+
+}  // namespace throngdb

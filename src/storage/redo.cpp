@@ -1,0 +1,165 @@
+#include "storage/redo.h"
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "base/log.h"
+#include "storage/log_reader.h"
+
+namespace throngdb {
+namespace {
+
+struct PageChange {
+  uint64_t frame_key;
+  LogOperation operation;
+  uint16_t offset = 0;
+  uint16_t source = 0;
+  uint16_t size = 0;
+  const char* bytes = nullptr;
+};
+
+class Replayer {
+ public:
+  Replayer(const Control& control, FileSet& files, BufferPool& pool, StorageClient& client)
+      : files_(files), pool_(pool), client_(client) {
+    for (const FileDescription& file : control.files) {
+      if (files.Find(file.id) == nullptr) missing_[file.id] = files.PathOf(file);
+    }
+  }
+
+  void Replay(std::string_view operations, Lsn end) {
+    Parse(operations, end);
+    // Each page takes all of its changes at once, since it may be written out between two.
+    for (size_t first = 0; first < changes_.size(); ++first) {
+      if (changes_[first].frame_key != 0) ApplyToPage(std::span(changes_).subspan(first), end);
+    }
+  }
+
+  void Finish() const {
+    if (!missing_.empty()) throw DamagedFile(missing_.begin()->second, "it is missing");
+  }
+
+ private:
+  void Parse(std::string_view operations, Lsn end) {
+    changes_.clear();
+    uint64_t selected = 0;
+    for (ByteReader reader(operations); !reader.empty();) {
+      PageChange change{selected, reader.Read<LogOperation>()};
+      switch (change.operation) {
+        case LogOperation::kSelectPage: {
+          const auto file = reader.Read<FileId>();
+          selected = FrameKey(file, reader.Read<PageNo>());
+          continue;
+        }
+        case LogOperation::kClear:
+          break;
+        case LogOperation::kWrite:
+          change.offset = reader.Read<uint16_t>();
+          change.size = reader.Read<uint16_t>();
+          change.bytes = reader.Bytes(change.size).data();
+          break;
+        case LogOperation::kMove:
+          change.offset = reader.Read<uint16_t>();
+          change.source = reader.Read<uint16_t>();
+          change.size = reader.Read<uint16_t>();
+          break;
+        case LogOperation::kNote:
+          client_.ReplayNote(reader.Bytes(reader.Read<uint16_t>()), end);
+          continue;
+        case LogOperation::kCreateFile:
+          CreateFile(FileDescription::ReadFrom(reader));
+          continue;
+        case LogOperation::kDropFile:
+          DropFile(reader.Read<FileId>());
+          continue;
+        case LogOperation::kWitness:
+          reader.Bytes(kWitnessMagic.size() + sizeof(Lsn));
+          continue;
+        default:
+          throw Invalid(end);
+      }
+      if (size_t{std::max(change.offset, change.source)} + change.size > kPageBytes)
+        throw Invalid(end);
+      changes_.push_back(change);
+    }
+  }
+
+  static Error Invalid(Lsn end) {
+    return {sqlstate::kDataCorrupted, "the log record before position {} is invalid", Raw(end)};
+  }
+
+  void CreateFile(FileDescription file) {
+    files_.RaiseNextId(Raw(file.id) + 1);
+    if (file.persistence == Persistence::kTemporary || files_.Find(file.id) != nullptr) return;
+    missing_.erase(file.id);
+    RunBlocking([&] { files_.Recreate(std::move(file)); });
+  }
+
+  void DropFile(FileId id) {
+    missing_.erase(id);
+    if (PageFile* file = files_.Find(id)) pool_.Discard(*file);
+    files_.Forget(id);
+  }
+
+  // Applies the changes that are for the same page as the first, and strikes them out.
+  void ApplyToPage(std::span<PageChange> changes, Lsn end) {
+    const uint64_t key = changes.front().frame_key;
+    const PageNo page{static_cast<uint32_t>(key)};
+    PageFile* file = files_.Find(FileId{static_cast<uint32_t>(key >> 32)});
+    const bool clear = changes.front().operation == LogOperation::kClear;
+    PageView view;
+    if (file != nullptr) {
+      file->Cover(page);
+      while (!pool_.TryView(*file, page, view)) {
+        pool_.Load(*file, page, clear ? PageContents::kUnwanted : PageContents::kStored);
+      }
+    }
+    const bool needed = file != nullptr && (clear || PageLsn(view.data) < end);
+    for (PageChange& change : changes) {
+      if (change.frame_key != key) continue;
+      change.frame_key = 0;
+      if (needed) Apply(change, view.data);
+    }
+    if (!needed) return;
+    SetPageLsn(view.data, end);
+    view.frame->dirty = true;
+    if (clear) view.frame->born = end;
+  }
+
+  static void Apply(const PageChange& change, char* data) {
+    if (change.operation == LogOperation::kClear) {
+      std::memset(data, 0, kPageBytes);
+    } else {
+      const bool moved = change.operation == LogOperation::kMove;
+      std::memmove(data + change.offset, moved ? data + change.source : change.bytes, change.size);
+    }
+  }
+
+  FileSet& files_;
+  BufferPool& pool_;
+  StorageClient& client_;
+  std::map<FileId, std::string> missing_;
+  std::vector<PageChange> changes_;
+};
+
+}  // namespace
+
+void Redo(const Control& control, LogFiles& log_files, WriteAheadLog& log, FileSet& files,
+          BufferPool& pool, StorageClient& client) {
+  constexpr uint64_t kReportBytes = uint64_t{256} << 20;
+  Replayer replayer(control, files, pool, client);
+  LogReader reader(log_files, control.redo, control.epoch_seed());
+  uint64_t next_report = kReportBytes;
+  while (const std::optional<std::string_view> operations = reader.Next()) {
+    log.SetReplayed(reader.position());
+    replayer.Replay(*operations, reader.position());
+    if (reader.position() - control.redo >= next_report) {
+      Log(LogLevel::kInfo, "recovery has replayed {} MB of log", next_report >> 20);
+      next_report += kReportBytes;
+    }
+  }
+  replayer.Finish();
+}
+
+}  // namespace throngdb

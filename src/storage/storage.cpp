@@ -1,0 +1,122 @@
+#include "storage/storage.h"
+
+#include "base/log.h"
+#include "storage/redo.h"
+
+namespace throngdb {
+
+Storage::Storage(Runtime& runtime, Disk& disk, StorageOptions options)
+    : runtime_(runtime),
+      disk_(disk),
+      options_(std::move(options)),
+      control_(LockFolder()),
+      failure_(options_.on_disk_failure),
+      log_files_(disk, LogDirectory(), control_.log_segment_bytes, control_.folder_id),
+      log_(runtime, log_files_, failure_, options_),
+      files_(disk, log_, options_.data_directory, control_.folder_id),
+      writer_(files_, log_, failure_, BufferPool::FrameCountFor(options_.memory_bytes)),
+      pool_(BufferPool::FrameCountFor(options_.memory_bytes), runtime.slot_count(), writer_) {}
+
+Storage::~Storage() {
+  if (checkpointer_ != nullptr) checkpointer_->Stop();
+  log_.Stop();
+}
+
+Control Storage::LockFolder() {
+  std::optional<Control> control;
+  const auto folder_id = static_cast<uint64_t>(UnixMicrosNow());
+  RunBlocking([&] {
+    const std::string& folder = options_.data_directory;
+    const std::string& log_directory = options_.log_directory;
+    disk_.MakeDirectory(folder);
+    folder_lock_ = disk_.LockDirectory(folder);
+    control = ReadControl(disk_, folder);
+    if (control) {
+      if (!log_directory.empty()) control->log_directory = log_directory;
+      return;
+    }
+    if (!log_directory.empty() && disk_.Exists(log_directory) &&
+        LogFiles::HoldsSegments(disk_, log_directory)) {
+      throw Error(sqlstate::kObjectNotInPrerequisiteState,
+                  "\"{}\" holds the log of another data folder", log_directory);
+    }
+    control = Control{.folder_id = folder_id,
+                      .redo = Lsn{options_.log_segment_bytes},
+                      .log_segment_bytes = options_.log_segment_bytes,
+                      .stopped_cleanly = true,
+                      .log_directory = log_directory};
+    WriteControl(disk_, folder, *control);
+  });
+  return *std::move(control);
+}
+
+std::string Storage::LogDirectory() const {
+  return control_.log_directory.empty() ? options_.data_directory + "/log" : control_.log_directory;
+}
+
+void Storage::OpenFiles() {
+  const std::string log_directory = LogDirectory();
+  const bool first_start = control_.epoch == 0;
+  if (first_start) disk_.MakeDirectory(log_directory);
+  const bool log_exists = disk_.Exists(log_directory);
+  if (log_exists && log_directory != options_.data_directory) {
+    log_lock_ = disk_.LockDirectory(log_directory);
+  }
+  if (!(log_exists && log_files_.Open(control_.redo)) && !first_start) {
+    throw DamagedFile(log_files_.PathOf(control_.redo), "it is missing")
+        .Hint("If the write-ahead log has been moved, name its directory with --wal-dir.");
+  }
+
+  files_.PrepareDirectories();
+  files_.RaiseNextId(control_.next_file_id);
+  for (const FileDescription& file : control_.files) {
+    if (file.persistence == Persistence::kUnlogged && !control_.stopped_cleanly) {
+      files_.Recreate(file);
+    } else {
+      files_.Open(file);
+    }
+  }
+  writer_.Recover(disk_, options_.data_directory + "/double-write", control_.folder_id,
+                  control_.redo);
+  disk_.SyncDirectory(options_.data_directory);
+}
+
+void Storage::Recover(StorageClient& client) {
+  if (!control_.stopped_cleanly) Log(LogLevel::kInfo, "the last run was interrupted; recovering");
+  RunBlocking([&] { OpenFiles(); });
+  log_.SetReplayed(control_.redo);
+  client.RestoreState(control_.client_state);
+  Redo(control_, log_files_, log_, files_, pool_, client);
+  RunBlocking([&] {
+    for (const auto& file : files_.All()) file->AllocateAll();
+    files_.RemoveUnlisted();
+    log_.PrepareSegments();
+  });
+
+  // Records that survived beyond a torn one must never be replayed, so nothing is appended until
+  // the control file names a new epoch.
+  ++control_.epoch;
+  checkpointer_ = std::make_unique<Checkpointer>(*this, client, control_);
+  checkpointer_->Run(Checkpointer::Kind::kImmediate);
+  log_.Start(control_.epoch_seed());
+  checkpointer_->Start();
+}
+
+void Storage::Close() {
+  checkpointer_->Stop();
+  checkpointer_->Run(Checkpointer::Kind::kFinal);
+  log_.Stop();
+}
+
+StorageStatistics Storage::Statistics() const {
+  StorageStatistics statistics{.log_end = log_.end(),
+                               .log_flushed = log_.flushed(),
+                               .log_flushes = log_.flush_count(),
+                               .log_file_bytes = log_files_.total_bytes(),
+                               .checkpoints = checkpointer_->count(),
+                               .pages_written = writer_.pages_written()};
+  pool_.Report(statistics);
+  return statistics;
+}
+
+}  // namespace throngdb

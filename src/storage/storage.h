@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runtime/disk.h"
+#include "runtime/runtime.h"
+#include "storage/buffer_pool.h"
+#include "storage/checkpointer.h"
+#include "storage/client.h"
+#include "storage/failure.h"
+#include "storage/file_set.h"
+#include "storage/log_files.h"
+#include "storage/options.h"
+#include "storage/page_edit.h"
+#include "storage/page_writer.h"
+#include "storage/write_ahead_log.h"
+
+namespace throngdb {
+
+// The pages and the log of one data folder. Use it on fibers only.
+class Storage {
+ public:
+  // Creates or locks the folder. Nothing else may be called before Recover.
+  Storage(Runtime& runtime, Disk& disk, StorageOptions options);
+  // Without Close first, it leaves the folder to be recovered.
+  ~Storage();
+
+  // Brings every page up to the end of the log, and starts a new epoch.
+  void Recover(StorageClient& client);
+  // All writing must have ended.
+  void Close();
+
+  PageEdit Edit(LogPriority priority) { return {pool_, log_, priority}; }
+  StorageStatistics Statistics() const;
+
+  Runtime& runtime() const { return runtime_; }
+  Disk& disk() const { return disk_; }
+  const StorageOptions& options() const { return options_; }
+  FailureSwitch& failure() { return failure_; }
+  LogFiles& log_files() { return log_files_; }
+  WriteAheadLog& log() { return log_; }
+  FileSet& files() { return files_; }
+  PageWriter& writer() { return writer_; }
+  BufferPool& pool() { return pool_; }
+  Checkpointer& checkpointer() { return *checkpointer_; }
+
+ private:
+  Control LockFolder();
+  std::string LogDirectory() const;
+  void OpenFiles();
+
+  Runtime& runtime_;
+  Disk& disk_;
+  const StorageOptions options_;
+  std::unique_ptr<DirectoryLock> folder_lock_;
+  std::unique_ptr<DirectoryLock> log_lock_;
+  Control control_;  // As it was found.
+  FailureSwitch failure_;
+  LogFiles log_files_;
+  WriteAheadLog log_;
+  FileSet files_;
+  PageWriter writer_;
+  BufferPool pool_;
+  std::unique_ptr<Checkpointer> checkpointer_;
+};
+
+}  // namespace throngdb
