@@ -20,6 +20,7 @@ h2 { margin: 1.8em 0 .5em; border-bottom: 1px solid #ddd }
 table { border-collapse: collapse; margin: .6em 0; font-variant-numeric: tabular-nums }
 th, td { padding: .15em .8em; text-align: right; border-bottom: 1px solid #eee }
 th:nth-child(-n+2), td:nth-child(-n+2) { text-align: left }
+tr:has(td:nth-child(3)) td { white-space: nowrap }
 svg { max-width: 100%; height: auto }
 summary { cursor: pointer; color: #555 }
 .met { color: #007a3d } .missed, pre { color: #b00020 } pre { white-space: pre-wrap }

@@ -1,0 +1,84 @@
+"""Random statements give the rows, column types and SQLSTATEs that PostgreSQL 15 gives.
+
+Each seed makes 500 statements; `--seeds` sets how many seeds run.
+"""
+
+import random
+from collections import Counter
+from decimal import Decimal
+from pathlib import Path
+from typing import Iterable, Iterator
+
+import psycopg
+import pytest
+
+from harness.servers import Connection, Postgres, Server, Throngdb
+from tests.differential.queries import Generator
+from tests.differential.scalars import scalar_query
+
+STATEMENTS = 500
+NUMERIC_OID = 1700
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    metafunc.parametrize("seed", range(metafunc.config.getoption("--seeds")))
+
+
+@pytest.fixture(scope="module")
+def servers(binary: Path) -> Iterator[tuple[Server, Server]]:
+    with Postgres(settings={"fsync": "off", "jit": "off"}) as postgres, Throngdb(binary) as ours:
+        yield postgres, ours
+
+
+@pytest.fixture
+def pair(servers: tuple[Server, Server]) -> Iterator[tuple[Connection, Connection]]:
+    postgres, ours = servers
+    options = "-c timezone=America/New_York"
+    with (postgres.scratch_database() as first, postgres.connect(first, options=options) as oracle,
+          ours.scratch_database() as second, ours.connect(second, options=options) as subject):
+        yield oracle, subject
+
+
+def answer(connection: Connection, statement: str, ordered: bool, exact: bool) -> object:
+    """Unless `exact`, 1.0 equals 1.00: which of the two stands for a group is up to the plan."""
+    try:
+        result = connection.execute(statement).pgresult
+    except psycopg.Error as error:
+        assert error.sqlstate, f"{error}: {statement}"
+        return error.sqlstate
+    assert result
+    types = [result.ftype(column) for column in range(result.nfields)]
+
+    def cell(text: bytes | None, type_oid: int) -> object:
+        if text is None or exact or type_oid != NUMERIC_OID:
+            return text
+        return Decimal(text.decode())
+
+    rows = [tuple(cell(result.get_value(row, column), oid) for column, oid in enumerate(types))
+            for row in range(result.ntuples)]
+    return types, rows if ordered else Counter(rows)
+
+
+def compare(pair: tuple[Connection, Connection], statements: Iterable[tuple[str, bool]],
+            exact: bool) -> None:
+    differences = []
+    for statement, ordered in statements:
+        expected, actual = (answer(connection, statement, ordered, exact) for connection in pair)
+        if actual != expected:
+            differences.append(f"{statement}\n  expected {expected!s:.400}\n  got {actual!s:.400}")
+            if statement.startswith(("create", "insert", "update", "delete")):
+                break
+    if differences:
+        pytest.fail(f"{len(differences)} differ, the shortest first:\n"
+                    + "\n".join(sorted(differences, key=len)[:20]), pytrace=False)
+
+
+def test_queries(pair: tuple[Connection, Connection], seed: int) -> None:
+    generator = Generator(seed)
+    compare(pair, ((statement, False) for statement in generator.schema()), exact=False)
+    compare(pair, (generator.statement() for _ in range(STATEMENTS)), exact=False)
+
+
+def test_scalars(pair: tuple[Connection, Connection], seed: int) -> None:
+    chance = random.Random(seed)
+    compare(pair, ((scalar_query(chance), True) for _ in range(STATEMENTS)), exact=True)
