@@ -10,7 +10,7 @@
 namespace throngdb {
 
 class ExecutionContext;
-class Frame;
+struct Frame;
 class Operator;
 struct NodeMeasurement;
 struct Plan;
@@ -41,7 +41,6 @@ class Execution {
   uint64_t row_count() const;
 
  private:
-  void Start();
   void Finish();
 
   Snapshot snapshot_;

@@ -19,7 +19,8 @@ namespace throngdb {
 
 class DeferredChecks;
 class DomainChecker;
-class SequenceMemory;
+class ForeignKeyPlans;
+struct SequenceMemory;
 
 enum class NoticeLevel : uint8_t { kDebug, kInfo, kNotice, kWarning };
 
@@ -94,15 +95,27 @@ class ExecutionContext : public FunctionHost, public PlanHost {
 
   // For the executor. Each is made on first use.
   DeferredChecks& deferred_checks();
+  ForeignKeyPlans& foreign_key_plans();
   SequenceMemory& sequence_memory();
 
+  // Saves each index look-up and write an allocation. Its contents last until the next call.
+  std::string& EmptyKeyBuffer() {
+    key_buffer_.clear();
+    if (key_buffer_.capacity() > kLargestKeptKeyBytes) key_buffer_.shrink_to_fit();
+    return key_buffer_;
+  }
+
  private:
+  static constexpr size_t kLargestKeptKeyBytes = 8192;
+
   Transaction& transaction_;
   CatalogSession& catalog_session_;
   Context context_;
   std::unique_ptr<DeferredChecks> deferred_checks_;
   std::unique_ptr<DomainChecker> domain_checker_;
+  std::unique_ptr<ForeignKeyPlans> foreign_key_plans_;
   std::unique_ptr<SequenceMemory> sequence_memory_;
+  std::string key_buffer_;
 };
 
 // Adds the sequence, advisory lock and lock-wait functions, whose host is an ExecutionContext.

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/arena.h"
 #include "planner/definitions.h"
@@ -13,7 +14,7 @@
 namespace throngdb {
 
 class ExecutionContext;
-class Frame;
+struct Frame;
 
 // What the table layer needs to know of a stored table. It refers to `table` and `arena`.
 TableRef TableRefOf(const Table& table, Arena& arena);

@@ -21,8 +21,8 @@ inline size_t Size(const char* record) {
 }
 
 inline void Write(char* to, std::string_view key, std::string_view payload) {
-  Store(to, static_cast<uint32_t>(key.size()));
-  Store(to + sizeof(uint32_t), static_cast<uint32_t>(payload.size()));
+  Put(to, static_cast<uint32_t>(key.size()));
+  Put(to + sizeof(uint32_t), static_cast<uint32_t>(payload.size()));
   std::ranges::copy(payload, std::ranges::copy(key, to + kHeaderBytes).out);
 }
 

@@ -30,6 +30,7 @@ class RowStore {
   // Reads fastest near its last position. Clearing the store does not invalidate it.
   class Reader {
    public:
+    Reader() = default;
     explicit Reader(const RowStore& store) : store_(&store) {}
 
     // `index` is below size(). The bytes are valid until the next read, or until Clear.
@@ -37,7 +38,7 @@ class RowStore {
     const char* ReadPacked(uint64_t index);
 
    private:
-    const RowStore* store_;
+    const RowStore* store_ = nullptr;
     std::optional<SpillReader> spilled_;
     uint64_t next_spilled_ = 0;
     uint64_t generation_ = 0;

@@ -11,7 +11,6 @@ namespace throngdb {
 
 class Disk;
 class File;
-class Store;
 
 // Where one operation spills, and how much it may hold in memory before it does.
 struct SpillSpace {
@@ -20,7 +19,14 @@ struct SpillSpace {
   size_t memory_bytes = 0;
 };
 
-SpillSpace SpillSpaceOf(Store& store, size_t memory_bytes);
+inline constexpr size_t kUnspillableBytes = size_t{1} << 30;
+
+[[noreturn]] void ThrowOutOfMemory(std::string_view purpose);
+
+// For what cannot spill: throws 53200, naming `purpose`, if it has grown too large.
+inline void RequireMemory(size_t bytes, std::string_view purpose) {
+  if (bytes > kUnspillableBytes) ThrowOutOfMemory(purpose);
+}
 
 // An append-only sequence of records. It has no name on disk, so nothing outlives it, and a file
 // small enough for its write buffer never reaches the disk. Reads and writes may park the fiber.
@@ -33,7 +39,7 @@ class SpillFile {
 
   void Append(std::string_view key, std::string_view payload);
   // The position of the next record.
-  uint64_t size() const { return written_bytes_ + buffer_.size(); }
+  uint64_t size() const { return written_bytes_ + buffered_bytes_; }
 
  private:
   friend class SpillReader;
@@ -44,6 +50,7 @@ class SpillFile {
   SpillSpace space_;
   std::unique_ptr<File> file_;
   std::string buffer_;
+  size_t buffered_bytes_ = 0;
   uint64_t written_bytes_ = 0;
 };
 

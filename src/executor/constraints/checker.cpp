@@ -1,0 +1,171 @@
+#include "executor/constraints/checker.h"
+
+#include <algorithm>
+
+#include "executor/constraints/deferred_checks.h"
+#include "executor/constraints/foreign_key_plans.h"
+#include "executor/constraints/violations.h"
+#include "executor/operators/operator.h"
+#include "executor/spill/packed_row.h"
+#include "table/cursor.h"
+
+namespace throngdb {
+namespace {
+
+ReferentialAction ActionOf(const Constraint& foreign_key, CheckKind kind) {
+  return kind == CheckKind::kParentDeleted ? foreign_key.on_delete : foreign_key.on_update;
+}
+
+// RESTRICT and the actions that write happen at once, whatever the constraint's mode.
+bool CanWait(const Constraint& constraint, CheckKind kind) {
+  return constraint.deferrable &&
+         (kind == CheckKind::kChildWritten || kind == CheckKind::kMaybeDuplicate ||
+          ActionOf(constraint, kind) == ReferentialAction::kNoAction);
+}
+
+}  // namespace
+
+void Checker::Drain(CheckQueue& queue) {
+  Arena keys;
+  for (uint64_t i = 0; i < queue.size(); ++i) {
+    keys.Reset();
+    const PendingCheck check = queue.Read(i, keys);
+    const auto* constraint = session_.catalog().Find<Constraint>(check.constraint);
+    if (constraint == nullptr) continue;
+    if (CanWait(*constraint, check.kind) && session_.deferred_checks().IsDeferred(*constraint)) {
+      session_.deferred_checks().Add(*constraint, check);
+    } else {
+      Run(*constraint, check, &queue);
+    }
+  }
+}
+
+void Checker::RunDeferred(const PendingCheck& check) {
+  const auto* constraint = session_.catalog().Find<Constraint>(check.constraint);
+  if (constraint != nullptr) Run(*constraint, check, nullptr);
+}
+
+void Checker::Run(const Constraint& constraint, const PendingCheck& check, CheckQueue* cascades) {
+  YieldPoint();
+  arena_.Reset();
+  const ArenaScope scope(session_.context(), arena_);
+  if (check.kind == CheckKind::kChildWritten) {
+    CheckChild(constraint, check.row);
+  } else if (check.kind == CheckKind::kMaybeDuplicate) {
+    CheckUnique(constraint, check.row);
+  } else {
+    last_parent_constraint_ = 0;
+    CheckParent(constraint, check, cascades);
+  }
+}
+
+std::span<const Value> Checker::FetchOwnRow(const Table& table, RowId row) {
+  Transaction& transaction = session_.transaction();
+  const std::span<Value> values = arena_.NewArray<Value>(table.columns.size());
+  const bool found = FetchRow(transaction, transaction.BeginCommandAtLatest(),
+                              TableRefOf(table, arena_), row, {values}, arena_);
+  return found ? values : std::span<Value>();
+}
+
+void Checker::CheckChild(const Constraint& foreign_key, RowId row) {
+  const std::span<const Value> values =
+      FetchOwnRow(session_.catalog().Get<Table>(foreign_key.table), row);
+  if (values.empty()) return;
+  const std::span<Value> key = arena_.NewArray<Value>(foreign_key.columns.size());
+  for (size_t i = 0; i < key.size(); ++i) key[i] = values[foreign_key.columns[i]];
+
+  if (const auto nulls = std::ranges::count_if(key, &Value::is_null); nulls > 0) {
+    if (foreign_key.match_full && nulls < std::ssize(key)) {
+      throw MissingParent(session_, foreign_key, key);
+    }
+    return;
+  }
+  const std::string_view packed_key = packed::WriteRow(key, packing_);
+  if (last_parent_constraint_ == foreign_key.oid && last_parent_key_ == packed_key) return;
+  if (!RunStep(foreign_key, ForeignKeyStep::kFindParent, key)) {
+    throw MissingParent(session_, foreign_key, key);
+  }
+  last_parent_constraint_ = foreign_key.oid;
+  last_parent_key_ = packed_key;
+}
+
+void Checker::CheckParent(const Constraint& foreign_key, const PendingCheck& check,
+                          CheckQueue* cascades) {
+  using enum ForeignKeyStep;
+  const bool deleted = check.kind == CheckKind::kParentDeleted;
+  const std::span<const Value> old_key = check.keys.first(foreign_key.columns.size());
+  switch (ActionOf(foreign_key, check.kind)) {
+    case ReferentialAction::kCascade:
+      RunStep(foreign_key, deleted ? kCascadeDelete : kCascadeUpdate, check.keys, cascades);
+      break;
+    case ReferentialAction::kSetNull:
+      RunStep(foreign_key, deleted ? kSetNullOnDelete : kSetNullOnUpdate, old_key, cascades);
+      break;
+    case ReferentialAction::kSetDefault:
+      RunStep(foreign_key, deleted ? kSetDefaultOnDelete : kSetDefaultOnUpdate, old_key, cascades);
+      [[fallthrough]];  // The default may be the very key that has gone.
+    case ReferentialAction::kNoAction:
+      if (!IsKeyTakenAgain(foreign_key, old_key)) RequireNoChild(foreign_key, old_key);
+      break;
+    case ReferentialAction::kRestrict:
+      RequireNoChild(foreign_key, old_key);
+      break;
+  }
+}
+
+void Checker::RequireNoChild(const Constraint& foreign_key, std::span<const Value> key) {
+  if (RunStep(foreign_key, ForeignKeyStep::kFindChild, key)) {
+    throw RemainingChild(session_, foreign_key, key);
+  }
+}
+
+// Only this transaction can have put the key back, since it still holds it.
+bool Checker::IsKeyTakenAgain(const Constraint& foreign_key, std::span<const Value> key) {
+  const auto& index = session_.catalog().Get<Index>(foreign_key.index);
+  const auto& parent = session_.catalog().Get<Table>(foreign_key.referenced_table);
+  const std::vector<int>& columns = foreign_key.referenced_columns;
+  std::string& encoded = session_.EmptyKeyBuffer();
+  for (const KeyColumn& part : index.keys) {
+    part.AppendTo(encoded, key[std::ranges::find(columns, part.column) - columns.begin()]);
+  }
+  return FindDuplicate(session_.transaction(), parent.file, index.file, encoded) != RowId::kNone;
+}
+
+void Checker::CheckUnique(const Constraint& constraint, RowId row) {
+  const auto& table = session_.catalog().Get<Table>(constraint.table);
+  const auto& index = session_.catalog().Get<Index>(constraint.index);
+  const std::span<const Value> values = FetchOwnRow(table, row);
+  if (values.empty()) return;
+  if (std::exchange(key_maker_index_, index.oid) != index.oid) {
+    key_maker_ = std::make_unique<IndexKeyMaker>(session_, table, index);
+  }
+  if (key_maker_->Compute(values) && key_maker_->must_be_unique() &&
+      FindDuplicate(session_.transaction(), table.file, index.file, key_maker_->key(), row) !=
+          RowId::kNone) {
+    throw UniqueViolation(session_, table, index, key_maker_->Describe());
+  }
+}
+
+bool Checker::RunStep(const Constraint& foreign_key, ForeignKeyStep step,
+                      std::span<const Value> key, CheckQueue* cascades) {
+  const Plan& plan = session_.foreign_key_plans().Prepare(foreign_key, step);
+  Transaction& transaction = session_.transaction();
+  // A parent must be visible to the transaction, but a child counts even if it is not.
+  const Snapshot own = transaction.BeginCommand();
+  const bool looks_further = step != ForeignKeyStep::kFindParent &&
+                             transaction.options().isolation != Isolation::kReadCommitted;
+  const Snapshot reading =
+      looks_further ? transaction.BeginCommandAtLatest().At(own.command()) : own;
+
+  const ArenaScope scope(session_.context());
+  Frame& frame = *arena_.New<Frame>(session_, plan, key, reading, arena_);
+  frame.write_snapshot = &own;
+  frame.checks = cascades;
+  Operator& root = StartPlan(frame);
+  const bool found = root.Next();
+  while (plan.modify != nullptr && root.Next()) {
+  }
+  return found;
+}
+
+}  // namespace throngdb

@@ -1,0 +1,74 @@
+#include "executor/constraints/deferred_checks.h"
+
+#include <algorithm>
+
+#include "executor/constraints/checker.h"
+
+namespace throngdb {
+
+bool DeferredChecks::IsDeferred(const Constraint& constraint) const {
+  const auto change =
+      std::find_if(mode_changes_.rbegin(), mode_changes_.rend(), [&](const ModeChange& each) {
+        return each.constraint == kAllConstraints || each.constraint == constraint.oid;
+      });
+  return change != mode_changes_.rend() ? change->deferred : constraint.initially_deferred;
+}
+
+uint64_t DeferredChecks::SettledUntil(Oid constraint) const {
+  const auto change =
+      std::find_if(mode_changes_.rbegin(), mode_changes_.rend(), [&](const ModeChange& each) {
+        return !each.deferred &&
+               (each.constraint == kAllConstraints || each.constraint == constraint);
+      });
+  return change != mode_changes_.rend() ? change->queue_size : 0;
+}
+
+void DeferredChecks::Add(const Constraint& constraint, const PendingCheck& check) {
+  const Oid table = check.keys.empty() ? constraint.table : constraint.referenced_table;
+  if (batches_.empty() || batches_.back().stamp != marks_ || batches_.back().table != table) {
+    batches_.push_back({.stamp = marks_, .begin = queue_.size(), .table = table});
+  }
+  queue_.Add(check);
+  Batch& batch = batches_.back();
+  batch.end = queue_.size();
+  if (std::ranges::count(batch.constraints, constraint.oid) == 0) {
+    batch.constraints.push_back(constraint.oid);
+  }
+}
+
+void DeferredChecks::RollBack(size_t mark) {
+  while (!batches_.empty() && batches_.back().stamp >= mark) batches_.pop_back();
+  while (!mode_changes_.empty() && mode_changes_.back().stamp >= mark) mode_changes_.pop_back();
+}
+
+void DeferredChecks::SetMode(std::span<const Oid> constraints, bool deferred) {
+  if (constraints.empty()) constraints = {&kAllConstraints, 1};
+  for (const Oid constraint : constraints) {
+    if (!deferred) Settle(constraint);
+    mode_changes_.push_back({Mark(), constraint, deferred, queue_.size()});
+  }
+}
+
+void DeferredChecks::Settle(Oid constraint) {
+  Checker checker(session_);
+  Arena keys;
+  const uint64_t settled = SettledUntil(constraint);
+  for (const Batch& batch : batches_) {
+    for (uint64_t i = std::max(batch.begin, settled); i < batch.end; ++i) {
+      keys.Reset();
+      const PendingCheck check = queue_.Read(i, keys);
+      if (constraint == kAllConstraints || constraint == check.constraint)
+        checker.RunDeferred(check);
+    }
+  }
+}
+
+bool DeferredChecks::IsWaitingOn(Oid table) const {
+  return std::ranges::any_of(batches_, [&](const Batch& batch) {
+    return batch.table == table && std::ranges::any_of(batch.constraints, [&](Oid constraint) {
+             return SettledUntil(constraint) < batch.end;
+           });
+  });
+}
+
+}  // namespace throngdb

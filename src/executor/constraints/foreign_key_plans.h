@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <utility>
+
+#include "executor/execution_context.h"
+
+namespace throngdb {
+
+// The plans that one session has made for foreign keys, under one version of the catalog.
+class ForeignKeyPlans {
+ public:
+  explicit ForeignKeyPlans(ExecutionContext& session) : session_(session) {}
+
+  // A current plan, whose locks are taken. It is valid until the next call.
+  const Plan& Prepare(const Constraint& foreign_key, ForeignKeyStep step);
+
+ private:
+  ExecutionContext& session_;
+  CatalogView catalog_;
+  std::map<std::pair<Oid, ForeignKeyStep>, std::unique_ptr<Plan>> plans_;
+};
+
+}  // namespace throngdb

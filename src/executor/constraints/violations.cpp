@@ -1,0 +1,163 @@
+#include "executor/constraints/violations.h"
+
+#include <algorithm>
+
+#include "planner/definitions.h"
+#include "types/encoding.h"
+#include "types/quoting.h"
+
+namespace throngdb {
+namespace {
+
+constexpr size_t kLongestShownFieldBytes = 64;
+
+// Joins items with commas.
+class List {
+ public:
+  void Add(std::string_view item) {
+    if (!std::exchange(empty_, false)) text_ += ", ";
+    text_ += item;
+  }
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+  bool empty_ = true;
+};
+
+std::string Show(ExecutionContext& session, Oid type, Value value) {
+  if (value.is_null()) return "null";
+  std::string text;
+  session.context().TypeOf(type).Print(value, session.context(), text);
+  return text;
+}
+
+std::string FailingRow(ExecutionContext& session, const Table& table, std::span<const Value> row) {
+  List fields;
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (table.columns[i].dropped) continue;
+    const std::string text = Show(session, table.columns[i].type, row[i]);
+    const std::string_view shown = ClipToBytes(text, kLongestShownFieldBytes);
+    fields.Add(shown.size() < text.size() ? std::string(shown) + "..." : text);
+  }
+  return fmt::format("Failing row contains ({}).", fields.text());
+}
+
+std::string DescribeColumns(ExecutionContext& session, const Table& table,
+                            std::span<const int> columns, std::span<const Value> key) {
+  List names;
+  List values;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Column& column = table.columns[columns[i]];
+    names.Add(column.name);
+    values.Add(Show(session, column.type, key[i]));
+  }
+  return fmt::format("({})=({})", names.text(), values.text());
+}
+
+Error OnDomain(Error error, ExecutionContext& session, Oid domain) {
+  if (const Object* object = session.catalog().FindObject(domain)) {
+    error.diagnostic().schema = session.catalog().SchemaName(*object);
+    error.diagnostic().data_type = object->name;
+  }
+  return error;
+}
+
+}  // namespace
+
+Error NotNullViolation(ExecutionContext& session, const Table& table, int column,
+                       std::span<const Value> row) {
+  const std::string& name = table.columns[column].name;
+  return Error(sqlstate::kNotNullViolation,
+               R"(null value in column "{}" of relation "{}" violates not-null constraint)", name,
+               table.name)
+      .Detail(FailingRow(session, table, row))
+      .OnTable(session.catalog().SchemaName(table), table.name)
+      .OnColumn(name);
+}
+
+Error CheckViolation(ExecutionContext& session, const Table& table, std::string_view constraint,
+                     std::span<const Value> row) {
+  return Error(sqlstate::kCheckViolation,
+               R"(new row for relation "{}" violates check constraint "{}")", table.name,
+               constraint)
+      .Detail(FailingRow(session, table, row))
+      .OnTable(session.catalog().SchemaName(table), table.name)
+      .OnConstraint(constraint);
+}
+
+std::string DescribeIndexKey(ExecutionContext& session, const Table& table, const Index& index,
+                             std::span<const Value> key) {
+  List names;
+  List values;
+  for (size_t i = 0; i < key.size(); ++i) {
+    const KeyColumn& part = index.keys[i];
+    names.Add(part.column >= 0 ? QuoteIdentifier(table.columns[part.column].name)
+                               : DeparseIndexKey(session, part.expression, table, /*pretty=*/true));
+    values.Add(Show(session, part.type, key[i]));
+  }
+  return fmt::format("({})=({})", names.text(), values.text());
+}
+
+Error UniqueViolation(ExecutionContext& session, const Table& table, const Index& index,
+                      std::string_view described_key) {
+  return Error(sqlstate::kUniqueViolation, "duplicate key value violates unique constraint \"{}\"",
+               index.name)
+      .Detail(fmt::format("Key {} already exists.", described_key))
+      .OnTable(session.catalog().SchemaName(table), table.name)
+      .OnConstraint(index.name);
+}
+
+Error MissingParent(ExecutionContext& session, const Constraint& foreign_key,
+                    std::span<const Value> child_key) {
+  const auto& child = session.catalog().Get<Table>(foreign_key.table);
+  const auto& parent = session.catalog().Get<Table>(foreign_key.referenced_table);
+  std::string detail =
+      std::ranges::any_of(child_key, &Value::is_null)
+          ? "MATCH FULL does not allow mixing of null and nonnull key values."
+          : fmt::format("Key {} is not present in table \"{}\".",
+                        DescribeColumns(session, child, foreign_key.columns, child_key),
+                        parent.name);
+  return Error(sqlstate::kForeignKeyViolation,
+               R"(insert or update on table "{}" violates foreign key constraint "{}")", child.name,
+               foreign_key.name)
+      .Detail(std::move(detail))
+      .OnTable(session.catalog().SchemaName(child), child.name)
+      .OnConstraint(foreign_key.name);
+}
+
+Error RemainingChild(ExecutionContext& session, const Constraint& foreign_key,
+                     std::span<const Value> parent_key) {
+  const auto& child = session.catalog().Get<Table>(foreign_key.table);
+  const auto& parent = session.catalog().Get<Table>(foreign_key.referenced_table);
+  return Error(
+             sqlstate::kForeignKeyViolation,
+             R"(update or delete on table "{}" violates foreign key constraint "{}" on table "{}")",
+             parent.name, foreign_key.name, child.name)
+      .Detail(fmt::format(
+          "Key {} is still referenced from table \"{}\".",
+          DescribeColumns(session, parent, foreign_key.referenced_columns, parent_key), child.name))
+      .OnTable(session.catalog().SchemaName(child), child.name)
+      .OnConstraint(foreign_key.name);
+}
+
+Error DomainNullViolation(ExecutionContext& session, Oid domain) {
+  return OnDomain(Error(sqlstate::kNotNullViolation, "domain {} does not allow null values",
+                        session.ObjectName(oid::kRegtype, domain)),
+                  session, domain);
+}
+
+Error DomainCheckViolation(ExecutionContext& session, Oid domain, std::string_view constraint) {
+  return OnDomain(
+      Error(sqlstate::kCheckViolation, "value for domain {} violates check constraint \"{}\"",
+            session.ObjectName(oid::kRegtype, domain), constraint)
+          .OnConstraint(constraint),
+      session, domain);
+}
+
+Error ConcurrentChange(std::string_view change) {
+  return {sqlstate::kSerializationFailure, "could not serialize access due to concurrent {}",
+          change};
+}
+
+}  // namespace throngdb

@@ -1,0 +1,36 @@
+// The errors of broken constraints and of concurrent changes, with the fields that clients read.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+#include "executor/execution_context.h"
+
+namespace throngdb {
+
+Error NotNullViolation(ExecutionContext& session, const Table& table, int column,
+                       std::span<const Value> row);
+Error CheckViolation(ExecutionContext& session, const Table& table, std::string_view constraint,
+                     std::span<const Value> row);
+
+// "(a, lower(b))=(1, x)".
+std::string DescribeIndexKey(ExecutionContext& session, const Table& table, const Index& index,
+                             std::span<const Value> key);
+Error UniqueViolation(ExecutionContext& session, const Table& table, const Index& index,
+                      std::string_view described_key);
+
+// A key has a value for each of the constraint's columns, in its order.
+Error MissingParent(ExecutionContext& session, const Constraint& foreign_key,
+                    std::span<const Value> child_key);
+Error RemainingChild(ExecutionContext& session, const Constraint& foreign_key,
+                     std::span<const Value> parent_key);
+
+Error DomainNullViolation(ExecutionContext& session, Oid domain);
+Error DomainCheckViolation(ExecutionContext& session, Oid domain, std::string_view constraint);
+
+// 40001. `change` is "update" or "delete".
+Error ConcurrentChange(std::string_view change);
+
+}  // namespace throngdb

@@ -1,0 +1,43 @@
+#include "executor/execution.h"
+
+#include <utility>
+
+#include "executor/constraints/checker.h"
+#include "executor/operators/builders.h"
+
+namespace throngdb {
+
+Execution::Execution(ExecutionContext& session, const Plan& plan, std::span<const Value> parameters,
+                     Snapshot snapshot, Arena& arena, std::span<NodeMeasurement> measurements)
+    : snapshot_(std::move(snapshot)),
+      frame_(arena.New<Frame>(session, plan, parameters, snapshot_, arena)),
+      row_(arena.NewArray<Value>(plan.columns.size())) {
+  frame_->measurements = measurements;
+}
+
+bool Execution::Next() {
+  if (finished_) return false;
+  const ArenaScope scope(frame_->context);
+  const Plan& plan = frame_->plan;
+  if (root_ == nullptr) root_ = &StartPlan(*frame_);
+  while (root_->Next()) {
+    if (!plan.returns_rows) continue;
+    for (size_t i = 0; i < row_.size(); ++i) row_[i] = frame_->slots[plan.columns[i].slot];
+    ++rows_returned_;
+    return true;
+  }
+  Finish();
+  return false;
+}
+
+void Execution::Finish() {
+  finished_ = true;
+  for (const CtePlan* cte : frame_->plan.writing_ctes) FinishCte(*frame_, *cte);
+  if (frame_->checks != nullptr) Checker(frame_->session).Drain(*frame_->checks);
+}
+
+uint64_t Execution::row_count() const {
+  return frame_->plan.modify != nullptr ? frame_->rows_written : rows_returned_;
+}
+
+}  // namespace throngdb

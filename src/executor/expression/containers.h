@@ -1,0 +1,21 @@
+// The expressions that make, read and change arrays and composites.
+#pragma once
+
+#include <span>
+
+#include "executor/frame.h"
+
+namespace throngdb {
+
+Value ConstructArray(Frame& frame, const Expr& expr);
+Value ReadSubscript(Frame& frame, const Expr& expr);
+Value WriteSubscript(Frame& frame, const Expr& expr);
+
+Value ConstructRow(Frame& frame, const Expr& expr);
+Value ReadField(Frame& frame, const Expr& expr);
+Value WriteField(Frame& frame, const Expr& expr);
+
+// The type of the elements of an array type, or of a domain over one.
+const Type& ElementTypeOf(const Context& context, Oid array_type);
+
+}  // namespace throngdb

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "executor/frame.h"
+
+namespace throngdb {
+
+// `expr` is a kSubquery. One that is not correlated runs at most once in an execution.
+Value EvaluateSubquery(Frame& frame, const Expr& expr);
+
+}  // namespace throngdb

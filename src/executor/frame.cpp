@@ -1,0 +1,34 @@
+#include "executor/frame.h"
+
+#include "executor/spill/packed_row.h"
+
+namespace throngdb {
+
+Frame::Frame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
+             const Snapshot& reading, Arena& memory)
+    : session(host),
+      context(host.context()),
+      transaction(host.transaction()),
+      plan(running),
+      arena(memory),
+      parameters(arguments),
+      slots(memory.NewArray<Value>(running.slots.size())),
+      snapshot(reading),
+      write_snapshot(&reading),
+      subqueries(memory.NewArray<SubqueryRunner*>(running.subquery_count)),
+      ctes(memory.NewArray<CteRows*>(running.cte_count)) {}
+
+std::string_view Frame::Save(std::span<const Slot> saved, std::string& buffer) const {
+  size_t bytes = 0;
+  for (const Slot slot : saved) bytes += packed::MaxSize(slots[slot]);
+  if (bytes > buffer.size()) packed::Grow(buffer, bytes);
+  char* end = buffer.data();
+  for (const Slot slot : saved) end = packed::Write(end, slots[slot]);
+  return {buffer.data(), end};
+}
+
+void Frame::Restore(std::span<const Slot> saved, const char* packed_row) const {
+  for (const Slot slot : saved) packed_row = packed::Read(packed_row, slots[slot]);
+}
+
+}  // namespace throngdb

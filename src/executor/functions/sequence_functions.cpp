@@ -1,0 +1,96 @@
+#include "executor/functions/sequence_functions.h"
+
+#include "catalog/sequences.h"
+#include "executor/execution_context.h"
+#include "types/registry.h"
+
+namespace throngdb {
+namespace {
+
+ExecutionContext& SessionOf(const Call& call) { return call.context.Host<ExecutionContext>(); }
+
+const Table& OpenSequence(const Call& call) {
+  CatalogSession& catalog = SessionOf(call).catalog_session();
+  const auto relation = static_cast<Oid>(call.Int(0));
+  catalog.LockRelation(relation, TableLockMode::kRowExclusive);
+  const Object* object = catalog.Refresh().FindObject(relation);
+  if (object == nullptr) {
+    throw Error(sqlstate::kUndefinedTable, "relation with OID {} does not exist", relation);
+  }
+  const auto* table = object->As<Table>();
+  if (table == nullptr || table->relation_kind != RelationKind::kSequence) {
+    throw Error(sqlstate::kWrongObjectType, "\"{}\" is not a sequence", object->name);
+  }
+  return *table;
+}
+
+const Table& OpenSequenceToChange(const Call& call, const char* function) {
+  const Table& sequence = OpenSequence(call);
+  if (SessionOf(call).transaction().options().read_only &&
+      sequence.persistence != Persistence::kTemporary) {
+    throw Error(sqlstate::kReadOnlySqlTransaction, "cannot execute {}() in a read-only transaction",
+                function);
+  }
+  return sequence;
+}
+
+Value NextVal(const Call& call) {
+  ExecutionContext& session = SessionOf(call);
+  const Table& sequence = OpenSequenceToChange(call, "nextval");
+  const int64_t value = NextSequenceValue(session.transaction(), sequence);
+  SequenceMemory& memory = session.sequence_memory();
+  memory.current_values[sequence.oid] = value;
+  memory.last_advanced = sequence.oid;
+  return Value::Int(value);
+}
+
+Value SetVal(const Call& call) {
+  ExecutionContext& session = SessionOf(call);
+  const Table& sequence = OpenSequenceToChange(call, "setval");
+  const SequencePosition position{call.Int(1), call.size() < 3 || call.Bool(2)};
+  SetSequencePosition(session.transaction(), sequence, position);
+  if (position.is_called) session.sequence_memory().current_values[sequence.oid] = call.Int(1);
+  return call[1];
+}
+
+Value CurrVal(const Call& call) {
+  const Table& sequence = OpenSequence(call);
+  const std::map<Oid, int64_t>& values = SessionOf(call).sequence_memory().current_values;
+  const auto found = values.find(sequence.oid);
+  if (found == values.end()) {
+    throw Error(sqlstate::kObjectNotInPrerequisiteState,
+                "currval of sequence \"{}\" is not yet defined in this session", sequence.name);
+  }
+  return Value::Int(found->second);
+}
+
+Value LastVal(const Call& call) {
+  ExecutionContext& session = SessionOf(call);
+  const SequenceMemory& memory = session.sequence_memory();
+  if (session.catalog().FindObject(memory.last_advanced) == nullptr) {
+    throw Error(sqlstate::kObjectNotInPrerequisiteState,
+                "lastval is not yet defined in this session");
+  }
+  return Value::Int(memory.current_values.at(memory.last_advanced));
+}
+
+Value SequenceLastValue(const Call& call) {
+  const SequencePosition position =
+      GetSequencePosition(SessionOf(call).transaction(), OpenSequence(call));
+  return position.is_called ? Value::Int(position.last_value) : Value::Null();
+}
+
+constexpr FunctionEntry kFunctions[] = {
+    {"nextval(regclass) int8 volatile", NextVal},
+    {"setval(regclass, int8) int8 volatile", SetVal},
+    {"setval(regclass, int8, bool) int8 volatile", SetVal},
+    {"currval(regclass) int8 volatile", CurrVal},
+    {"lastval() int8 volatile", LastVal},
+    {"pg_sequence_last_value(regclass) int8 volatile", SequenceLastValue},
+};
+
+}  // namespace
+
+void RegisterSequenceFunctions(Registry& registry) { registry.Add(kFunctions); }
+
+}  // namespace throngdb

@@ -1,0 +1,20 @@
+#include "executor/index_keys.h"
+
+#include "executor/expression/evaluate.h"
+
+namespace throngdb {
+
+IndexEntry::IndexEntry(Frame& frame, const IndexKeys& keys, Arena& arena)
+    : session_(frame.session), index_(*keys.index), exists_(Holds(frame, keys.predicate, arena)) {
+  if (!exists_) return;
+  values_ = arena.NewArray<Value>(keys.keys.size());
+  has_null_ = !EvaluateAll(frame, keys.keys, values_.data(), arena);
+}
+
+std::string_view IndexEntry::Key() const {
+  std::string& key = session_.EmptyKeyBuffer();
+  for (size_t i = 0; i < values_.size(); ++i) index_.keys[i].AppendTo(key, values_[i]);
+  return key;
+}
+
+}  // namespace throngdb

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "executor/frame.h"
+
+namespace throngdb {
+
+// The values that one index has for the row in a frame's slots.
+class IndexEntry {
+ public:
+  // New bytes go to `arena`.
+  IndexEntry(Frame& frame, const IndexKeys& keys, Arena& arena);
+
+  // False if the index, being partial, leaves the row out. The rest then mean nothing.
+  bool exists() const { return exists_; }
+  std::span<const Value> values() const { return values_; }
+  // Whether another row with the same key would break the index.
+  bool must_be_unique() const { return index_.unique && (index_.nulls_not_distinct || !has_null_); }
+
+  // It lies in the session's key buffer.
+  std::string_view Key() const;
+
+ private:
+  ExecutionContext& session_;
+  const Index& index_;
+  std::span<Value> values_;
+  bool exists_;
+  bool has_null_ = false;
+};
+
+}  // namespace throngdb

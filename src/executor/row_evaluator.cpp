@@ -1,0 +1,96 @@
+#include "executor/row_evaluator.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "executor/constraints/violations.h"
+#include "executor/execution.h"
+#include "executor/expression/evaluate.h"
+#include "runtime/fiber.h"
+
+namespace throngdb {
+namespace {
+
+void MarkColumnsRead(const Expr* expr, std::vector<uint8_t>& columns) {
+  if (expr == nullptr) return;
+  CheckStack();
+  if (expr->kind == ExprKind::kSlot && expr->slot < std::ssize(columns)) columns[expr->slot] = 1;
+  for (const Expr* arg : expr->args) MarkColumnsRead(arg, columns);
+}
+
+std::vector<uint8_t> ColumnsReadBy(const ExpressionPlan& expressions, const Table& table) {
+  std::vector<uint8_t> columns(table.columns.size());
+  for (const Expr* expr : expressions.values) MarkColumnsRead(expr, columns);
+  return columns;
+}
+
+}  // namespace
+
+TableRef TableRefOf(const Table& table, Arena& arena) {
+  TableRef ref{.file = table.file, .widths = table.widths};
+  const auto has_missing = [](const Column& column) { return !column.missing.get().is_null(); };
+  if (std::ranges::none_of(table.columns, has_missing)) return ref;
+  const std::span<Value> missing = arena.NewArray<Value>(table.columns.size());
+  for (size_t i = 0; i < missing.size(); ++i) missing[i] = table.columns[i].missing.get();
+  ref.missing = missing;
+  return ref;
+}
+
+RowEvaluator::RowEvaluator(ExecutionContext& session, ExpressionPlan expressions)
+    : expressions_(std::move(expressions)),
+      frame_(arena_.New<Frame>(session, *expressions_.plan, std::span<const Value>(), no_snapshot_,
+                               arena_)) {}
+
+void RowEvaluator::SetRow(std::span<const Value> row) {
+  results_.Reset();
+  std::copy_n(row.begin(), std::min(row.size(), frame_->slots.size()), frame_->slots.begin());
+}
+
+Value RowEvaluator::Evaluate(size_t index) {
+  const ArenaScope scope(frame_->context, results_);
+  return throngdb::Evaluate(*frame_, *expressions_.values[index]);
+}
+
+IndexKeyMaker::IndexKeyMaker(ExecutionContext& session, const Table& table, const Index& index)
+    : IndexKeyMaker(session, table, index, PlanIndexKeys(session, table, index)) {}
+
+IndexKeyMaker::IndexKeyMaker(ExecutionContext& session, const Table& table, const Index& index,
+                             ExpressionPlan expressions)
+    : session_(session),
+      table_(table),
+      index_(index),
+      wanted_columns_(ColumnsReadBy(expressions, table)),
+      evaluator_(session, std::move(expressions)) {}
+
+bool IndexKeyMaker::Compute(std::span<const Value> row) {
+  evaluator_.SetRow(row);
+  if (!index_.predicate.empty() && !IsTrue(evaluator_.Evaluate(index_.keys.size()))) return false;
+  key_.clear();
+  has_null_ = false;
+  for (size_t i = 0; i < index_.keys.size(); ++i) {
+    const KeyColumn& part = index_.keys[i];
+    const Value value = part.column >= 0 ? row[part.column] : evaluator_.Evaluate(i);
+    has_null_ |= value.is_null();
+    part.AppendTo(key_, value);
+  }
+  return true;
+}
+
+std::string IndexKeyMaker::Describe() {
+  std::vector<Value> values(index_.keys.size());
+  for (size_t i = 0; i < values.size(); ++i) values[i] = evaluator_.Evaluate(i);
+  Arena arena;
+  const ArenaScope scope(session_.context(), arena);
+  return DescribeIndexKey(session_, table_, index_, values);
+}
+
+void ValidateForeignKey(ExecutionContext& session, const Constraint& foreign_key) {
+  const std::unique_ptr<Plan> plan =
+      PlanForeignKeyStep(session, foreign_key, ForeignKeyStep::kFindViolation);
+  Arena arena;
+  const ArenaScope scope(session.context(), arena);
+  Execution violations(session, *plan, {}, session.transaction().BeginCommandAtLatest(), arena);
+  if (violations.Next()) throw MissingParent(session, foreign_key, violations.row());
+}
+
+}  // namespace throngdb

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "executor/write/row_writer.h"
+
+namespace throngdb {
+
+// Gathers new rows, which cost far less to insert together.
+class InsertBatch {
+ public:
+  explicit InsertBatch(RowWriter& writer) : writer_(writer) {}
+
+  // Copies the writer's new row, which is complete.
+  void Add();
+  bool is_full() const { return rows_.size() >= kMostRows || value_bytes_ >= kMostValueBytes; }
+  void Flush();
+
+  // After Flush has thrown: the place of the row at fault, or SIZE_MAX if none is.
+  size_t failed_row() const { return failed_row_; }
+
+ private:
+  static constexpr size_t kMostRows = 256;
+  static constexpr size_t kMostValueBytes = size_t{256} << 10;
+  static constexpr size_t kArenaBytes = size_t{128} << 10;
+
+  RowWriter& writer_;
+  std::vector<char> first_bytes_ = std::vector<char>(kArenaBytes);
+  Arena arena_{first_bytes_};
+  std::vector<NewRow> rows_;
+  size_t value_bytes_ = 0;
+  size_t failed_row_ = SIZE_MAX;
+};
+
+}  // namespace throngdb

@@ -1,0 +1,56 @@
+#include "executor/write/recheck.h"
+
+#include "executor/expression/evaluate.h"
+
+namespace throngdb {
+
+Arena& Recheck::arena() {
+  constexpr size_t kBorrowedBytes = 1024;
+  if (arena_ == nullptr) {
+    arena_ =
+        frame_.arena.New<Arena>(std::span(frame_.arena.Allocate(kBorrowedBytes), kBorrowedBytes));
+  }
+  return *arena_;
+}
+
+WriteStatus Recheck::Lock(const TableRow& row, const TableRef& table, RowLockMode mode, bool wait) {
+  const std::span<Value> newest = arena().NewArray<Value>(row.table->columns.size());
+  const WriteStatus status = LockRow(frame_.transaction, frame_.snapshot, table, frame_.IdOf(row),
+                                     mode, wait, {newest}, arena());
+  if (status == WriteStatus::kUpdated) {
+    Slot slot = row.first;
+    for (const Value value : newest) Set(slot++, value);
+  }
+  return status;
+}
+
+bool Recheck::Passes() {
+  for (const RecheckStep& step : steps_) {
+    for (const Assignment& assignment : step.assignments) {
+      Set(assignment.slot, Evaluate(frame_, *assignment.value, arena()));
+    }
+    if (Holds(frame_, step.condition, arena())) continue;
+    if (step.rejects) return false;
+    for (const Slot slot : step.nulled) Set(slot, Value::Null());
+  }
+  return true;
+}
+
+void Recheck::Set(Slot slot, Value value) {
+  newest_ = arena().New<Overwritten>(
+      Overwritten{slot, std::exchange(frame_.slots[slot], value), newest_});
+}
+
+void Recheck::Undo() {
+  for (; newest_ != nullptr; newest_ = newest_->previous) {
+    frame_.slots[newest_->slot] = newest_->value;
+  }
+  Forget();
+}
+
+void Recheck::Forget() {
+  newest_ = nullptr;
+  if (arena_ != nullptr) arena_->Reset();
+}
+
+}  // namespace throngdb

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+
+#include "executor/frame.h"
+#include "table/table.h"
+
+namespace throngdb {
+
+// READ COMMITTED's second look at a row that another transaction has changed since the snapshot.
+//
+// It overwrites slots that belong to the operators below, which may be about to join the same row
+// again. So it remembers what they held, for Undo.
+class Recheck {
+ public:
+  Recheck(Frame& frame, std::span<const RecheckStep> steps) : frame_(frame), steps_(steps) {}
+
+  // Locks the row whose id is in the slots. On kUpdated, they get its newest version.
+  WriteStatus Lock(const TableRow& row, const TableRef& table, RowLockMode mode, bool wait = true);
+
+  // Whether the query would still have given the row.
+  bool Passes();
+
+  // Call one of these before the input is advanced or started.
+  void Undo();
+  void Forget();
+
+ private:
+  struct Overwritten {
+    Slot slot;
+    Value value;
+    const Overwritten* previous;
+  };
+
+  Arena& arena();
+  void Set(Slot slot, Value value);
+
+  Frame& frame_;
+  std::span<const RecheckStep> steps_;
+  Arena* arena_ = nullptr;
+  const Overwritten* newest_ = nullptr;
+};
+
+}  // namespace throngdb

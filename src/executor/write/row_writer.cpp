@@ -1,0 +1,241 @@
+#include "executor/write/row_writer.h"
+
+#include <algorithm>
+
+#include "executor/constraints/violations.h"
+#include "executor/expression/evaluate.h"
+#include "executor/index_keys.h"
+#include "executor/row_evaluator.h"
+
+namespace throngdb {
+namespace {
+
+bool IsSame(Value a, Value b) {
+  const bool same_bytes = a.is_bytes() && b.is_bytes() &&
+                          a.AsBytes().data() == b.AsBytes().data() &&
+                          a.AsBytes().size() == b.AsBytes().size();
+  return same_bytes || a.Identical(b);
+}
+
+bool DiffersIn(std::span<const int> columns, std::span<const Value> a, std::span<const Value> b) {
+  return std::ranges::any_of(columns, [&](int column) { return !IsSame(a[column], b[column]); });
+}
+
+size_t CountNulls(std::span<const int> columns, std::span<const Value> row) {
+  return std::ranges::count_if(columns, [&](int column) { return row[column].is_null(); });
+}
+
+bool CouldAffect(std::span<const uint16_t> changed, const Index& index) {
+  return !index.predicate.empty() || std::ranges::any_of(index.keys, [&](const KeyColumn& key) {
+    return key.column < 0 || std::ranges::binary_search(changed, key.column);
+  });
+}
+
+}  // namespace
+
+RowWriter::RowWriter(Frame& frame, const TableWriter& writer)
+    : frame_(frame),
+      writer_(writer),
+      table_(writer.new_row.table != nullptr ? *writer.new_row.table : *writer.old_row.table),
+      table_ref_(TableRefOf(table_, frame.arena)) {}
+
+void RowWriter::CompleteNewRow(std::span<const Assignment> assignments, Arena& arena) {
+  Assign(frame_, assignments, arena);
+  Assign(frame_, writer_.generated, arena);
+  const std::span<const Value> row = new_row();
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (row[i].is_null() && table_.columns[i].not_null && !table_.columns[i].dropped) {
+      frame_.context.arena = &arena;
+      throw NotNullViolation(frame_.session, table_, static_cast<int>(i), row);
+    }
+  }
+  for (const TableWriter::Check& check : writer_.checks) {
+    if (IsFalse(Evaluate(frame_, *check.condition, arena))) {
+      throw CheckViolation(frame_.session, table_, check.name, row);
+    }
+  }
+}
+
+std::span<IndexKey> RowWriter::KeysOf(const std::vector<IndexKeys>& indexes,
+                                      const std::span<const uint16_t>* changed, Arena& arena) {
+  std::span<IndexKey> keys;
+  size_t count = 0;
+  for (const IndexKeys& each : indexes) {
+    const Index& index = *each.index;
+    if (!index.ready || (changed != nullptr && !CouldAffect(*changed, index))) continue;
+    const IndexEntry entry(frame_, each, arena);
+    if (!entry.exists()) continue;
+    if (keys.empty()) keys = arena.NewArray<IndexKey>(indexes.size());
+    const Uniqueness unique = index.deferrable ? Uniqueness::kDeferred : Uniqueness::kEnforce;
+    keys[count++] = {index.file, arena.Copy(entry.Key()),
+                     entry.must_be_unique() ? unique : Uniqueness::kNone};
+  }
+  return keys.first(count);
+}
+
+std::span<IndexKey> RowWriter::NewKeys(Arena& arena, std::span<const Index* const> arbiters) {
+  const std::span<IndexKey> keys = KeysOf(writer_.new_indexes, nullptr, arena);
+  for (const Index* arbiter : arbiters) {
+    if (arbiter->deferrable) {
+      throw Error(
+          sqlstate::kObjectNotInPrerequisiteState,
+          "ON CONFLICT does not support deferrable unique constraints/exclusion constraints "
+          "as arbiters")
+          .OnTable(frame_.session.catalog().SchemaName(table_), table_.name)
+          .OnConstraint(arbiter->name);
+    }
+    const auto key = std::ranges::find(keys, arbiter->file, &IndexKey::index);
+    if (key != keys.end() && key->uniqueness == Uniqueness::kEnforce) {
+      key->uniqueness = Uniqueness::kArbiter;
+    }
+  }
+  return keys;
+}
+
+bool RowWriter::Insert(std::span<const IndexKey> keys, Arena& arena) {
+  const WriteResult result =
+      InsertRow(frame_.transaction, *frame_.write_snapshot, table_ref_, new_row(), keys);
+  if (result.status == WriteStatus::kDuplicateKey) {
+    const auto key = std::ranges::find(keys, result.index, &IndexKey::index);
+    if (key->uniqueness == Uniqueness::kArbiter) return false;
+    ThrowDuplicate(result.index, arena);
+  }
+  SetSystemColumns(result.row);
+  QueueUniqueChecks(result.row, keys);
+  QueueChildChecks(result.row, {}, new_row());
+  return true;
+}
+
+void RowWriter::InsertAll(std::span<NewRow> rows, size_t& failed, Arena& arena) {
+  const WriteResult result =
+      InsertRows(frame_.transaction, *frame_.write_snapshot, table_ref_, rows, failed);
+  if (result.status == WriteStatus::kDuplicateKey) {
+    std::ranges::copy(rows[failed].values, new_row().begin());
+    ThrowDuplicate(result.index, arena);
+  }
+  if (table_.constraints.empty()) return;
+  for (const NewRow& row : rows) {
+    QueueUniqueChecks(row.id, row.keys);
+    QueueChildChecks(row.id, {}, row.values);
+  }
+}
+
+std::span<const uint16_t> RowWriter::ChangedColumns(Arena& arena) const {
+  const std::span<const Value> before = old_row();
+  const std::span<const Value> after = new_row();
+  const std::span<uint16_t> changed = arena.NewArray<uint16_t>(before.size());
+  size_t count = 0;
+  for (size_t i = 0; i < before.size(); ++i) {
+    if (!IsSame(before[i], after[i])) changed[count++] = static_cast<uint16_t>(i);
+  }
+  return changed.first(count);
+}
+
+bool RowWriter::IsReferenceable(int column) const {
+  return std::ranges::any_of(table_.indexes, [column](const auto& index) {
+    return index->unique && std::ranges::count(index->keys, column, &KeyColumn::column) > 0 &&
+           index->predicate.empty() && !index->has_expressions();
+  });
+}
+
+RowLockMode RowWriter::LockModeFor(std::span<const Assignment> assignments) const {
+  const bool assigns_key = std::ranges::any_of(assignments, [this](const Assignment& assignment) {
+    return assignment.slot >= writer_.new_row.first &&
+           IsReferenceable(assignment.slot - writer_.new_row.first);
+  });
+  return assigns_key ? RowLockMode::kUpdate : RowLockMode::kNoKeyUpdate;
+}
+
+WriteStatus RowWriter::Update(RowId row, Basis basis, Arena& arena) {
+  const std::span<const uint16_t> changed = ChangedColumns(arena);
+  RowUpdate update{.values = new_row(),
+                   .changed = changed,
+                   .old_keys = KeysOf(writer_.old_indexes, &changed, arena),
+                   .new_keys = KeysOf(writer_.new_indexes, &changed, arena)};
+  update.changes_referenced_key =
+      !update.old_keys.empty() &&
+      std::ranges::any_of(changed, [this](int column) { return IsReferenceable(column); });
+
+  const WriteResult result =
+      UpdateRow(frame_.transaction, *frame_.write_snapshot, table_ref_, row, basis, update);
+  if (result.status == WriteStatus::kDuplicateKey) ThrowDuplicate(result.index, arena);
+  if (result.status != WriteStatus::kDone) return result.status;
+  SetSystemColumns(row);
+  QueueUniqueChecks(row, update.new_keys);
+  QueueParentChecks(old_row(), new_row(), arena);
+  QueueChildChecks(row, old_row(), new_row());
+  return WriteStatus::kDone;
+}
+
+WriteStatus RowWriter::Delete(RowId row, Basis basis, Arena& arena) {
+  const WriteResult result = DeleteRow(frame_.transaction, *frame_.write_snapshot, table_ref_, row,
+                                       basis, KeysOf(writer_.old_indexes, nullptr, arena));
+  if (result.status == WriteStatus::kDone) QueueParentChecks(old_row(), {}, arena);
+  return result.status;
+}
+
+const IndexKeys& RowWriter::NewIndexIn(FileId file) const {
+  return *std::ranges::find_if(writer_.new_indexes,
+                               [file](const IndexKeys& keys) { return keys.index->file == file; });
+}
+
+void RowWriter::ThrowDuplicate(FileId index, Arena& arena) {
+  const IndexKeys& keys = NewIndexIn(index);
+  const IndexEntry entry(frame_, keys, arena);
+  throw UniqueViolation(frame_.session, table_, *keys.index,
+                        DescribeIndexKey(frame_.session, table_, *keys.index, entry.values()));
+}
+
+void RowWriter::SetSystemColumns(RowId row) {
+  frame_.SetId(writer_.new_row, row);
+  frame_.SetIfRead(writer_.new_row.xmin,
+                   Value::Int(static_cast<uint32_t>(frame_.transaction.xid())));
+  frame_.SetIfRead(writer_.new_row.xmax, Value::Int(0));
+}
+
+void RowWriter::Queue(const PendingCheck& check) {
+  if (frame_.checks == nullptr) {
+    frame_.checks = frame_.arena.New<CheckQueue>(frame_.session.spill_space());
+  }
+  frame_.checks->Add(check);
+}
+
+void RowWriter::QueueUniqueChecks(RowId row, std::span<const IndexKey> keys) {
+  for (const IndexKey& key : keys) {
+    if (!key.maybe_duplicate) continue;
+    Queue({NewIndexIn(key.index).index->constraint, CheckKind::kMaybeDuplicate, row});
+  }
+}
+
+void RowWriter::QueueChildChecks(RowId row, std::span<const Value> old_values,
+                                 std::span<const Value> new_values) {
+  if (!table_.triggers_enabled) return;
+  for (const std::shared_ptr<const Constraint>& constraint : table_.constraints) {
+    if (constraint->type != ConstraintKind::kForeignKey) continue;
+    const std::span<const int> columns = constraint->columns;
+    const size_t nulls = CountNulls(columns, new_values);
+    if (constraint->match_full ? nulls == columns.size() : nulls > 0) continue;
+    if (old_values.empty() || DiffersIn(columns, old_values, new_values)) {
+      Queue({constraint->oid, CheckKind::kChildWritten, row});
+    }
+  }
+}
+
+void RowWriter::QueueParentChecks(std::span<const Value> old_values,
+                                  std::span<const Value> new_values, Arena& arena) {
+  if (!table_.triggers_enabled) return;
+  const bool deleted = new_values.empty();
+  for (const std::shared_ptr<const Constraint>& constraint : table_.referenced_by) {
+    const std::span<const int> columns = constraint->referenced_columns;
+    if (!deleted && !DiffersIn(columns, old_values, new_values)) continue;
+    if (CountNulls(columns, old_values) > 0) continue;
+    const std::span<Value> keys = arena.NewArray<Value>(columns.size() * (deleted ? 1 : 2));
+    for (size_t i = 0; i < keys.size(); ++i) {
+      keys[i] = (i < columns.size() ? old_values : new_values)[columns[i % columns.size()]];
+    }
+    Queue({constraint->oid, deleted ? CheckKind::kParentDeleted : CheckKind::kParentUpdated,
+           RowId::kNone, keys});
+  }
+}
+
+}  // namespace throngdb
