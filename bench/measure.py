@@ -66,7 +66,7 @@ def measure(contestant: Contestant, database: str, load: Load, timing: Timing,
                 f"--sampling-rate={0.2 / CORES}", *load.flags,
                 *(f"--file={script}" for script in load.scripts)) as process:
             assert process.stdout
-            window = _Window(contestant, timing)
+            window = _Window(contestant, load.clients, timing)
             output = ""
             try:
                 for line in process.stdout:
@@ -91,18 +91,24 @@ def measure(contestant: Contestant, database: str, load: Load, timing: Timing,
 class _Window:
     """The measured part of a run, between two of pgbench's progress reports."""
 
-    def __init__(self, contestant: Contestant, timing: Timing) -> None:
+    def __init__(self, contestant: Contestant, clients: int, timing: Timing) -> None:
         self.closed = False
         self._contestant = contestant
         self._timing = timing
+        self._starting = 4.0 * clients  # Transactions until every client is surely under way.
         self._reports: list[tuple[float, float]] = []  # Unix time, and tps since the one before.
         self._opening = -1
         self._cpu_seconds = 0.0
 
     def elapsed(self) -> float:
-        return self._reports[-1][0] - self._reports[0][0] + 1
+        return self._reports[-1][0] - self._reports[0][0] + 1 if self._reports else 0
 
     def add(self, now: float, tps: float) -> None:
+        if self._starting > 0:
+            # With many clients, connecting and preparing take seconds. The warm-up follows them.
+            self._starting -= tps
+            if self._starting > 0:
+                return
         self._reports.append((now, tps))
         if self._opening < 0:
             if self.elapsed() > self._timing.warm_up_seconds - 0.5:
