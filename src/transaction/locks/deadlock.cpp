@@ -128,6 +128,7 @@ class Reordering {
     for (size_t i = 0; i < concerned_.size() && cycle.empty(); ++i) {
       cycle = graph_.CycleThrough(concerned_[i]);
     }
+    std::ranges::reverse(cycle);  // PostgreSQL's choice, where more than one edge would do.
     return cycle.empty() ||
            std::ranges::any_of(cycle, [this](const Edge& edge) { return SolveByReversing(edge); });
   }
