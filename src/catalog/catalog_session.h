@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -83,25 +84,35 @@ class CatalogSession final : private CommitObserver {
   void Drop(Oid oid);
 
   // For CREATE and DROP DATABASE, whose locks keep everyone out of the other database.
-  void CreateIn(Oid database, std::shared_ptr<Object> object);
+  void CreateIn(Oid database, const std::shared_ptr<Object>& object);
   void DropAllIn(Oid database);
+  // Runs `work` as if the session were connected to the other database.
+  void Within(Oid database, FunctionRef<void()> work);
+
+  // What the view would be with these objects in place of those that have their oids.
+  CatalogView Preview(std::span<const ObjectPtr> objects) const;
+
+  // Whether this transaction made the table's file.
+  bool HasUncommittedFile(const Table& table) const;
 
   Catalog& catalog() const { return catalog_; }
   Transaction& transaction() const { return transaction_; }
 
  private:
   struct Change {
+    void ApplyTo(CatalogVersion& version) const;
+
     Oid database = 0;
     Oid oid = 0;
     ObjectPtr object;  // Null for a drop.
   };
 
-  const Object& Add(std::shared_ptr<Object> object);
+  const Object& Add(const std::shared_ptr<Object>& object);
   const Object& AlterObject(Oid oid, FunctionRef<void(Object&)> edit);
   const Object& LockDefinition(Oid oid);
   void LockWhatIsNeeded(const Object& object, const Object* old);
   void Record(Change change);
-  void ApplyChanges(CatalogVersion& version) const;
+  void DateNewIndexes(CatalogVersion& version, const CatalogVersion& before, Csn csn) const;
   void Remove(const Object& object);
   void Rebase();
   void Show(std::shared_ptr<const CatalogVersion> contents);
@@ -116,7 +127,7 @@ class CatalogSession final : private CommitObserver {
   CatalogView view_;
   std::vector<Change> changes_;
   std::vector<CatalogView> superseded_;
-  std::vector<std::pair<std::pair<Oid, Oid>, RowId>> moved_rows_;  // Inserted, or kNone: deleted.
+  std::vector<std::pair<std::pair<Oid, Oid>, RowId>> written_rows_;  // kNone if deleted.
   int32_t pid_;
   Oid database_ = 0;
   Oid temporary_schema_ = 0;

@@ -146,9 +146,9 @@ std::vector<const Object*> CatalogView::List(ObjectKind kind) const {
   };
   contents_->ForEach(0, collect);
   if (database_ == 0 || IsShared(kind)) return objects;
-  const auto shared = static_cast<ptrdiff_t>(objects.size());
+
   contents_->ForEach(database_, collect);
-  std::ranges::inplace_merge(objects, objects.begin() + shared, {}, &Object::oid);
+  std::ranges::sort(objects, {}, &Object::oid);
   return objects;
 }
 

@@ -20,7 +20,8 @@ std::string ExecuteDdl(ExecutionContext& session, const ast::Statement& statemen
 // calls it at each commit, after the deferred checks and before CatalogSession::BeforeCommit.
 void RunOnCommitActions(ExecutionContext& session);
 
-// For DISCARD TEMP and the end of a session, in an open transaction.
+// Drops the session's temporary schema and all in it. For DISCARD TEMP and the end of a session, in
+// an open transaction.
 void DropTemporaryObjects(ExecutionContext& session);
 
 }  // namespace throngdb

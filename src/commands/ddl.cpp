@@ -1,0 +1,163 @@
+#include "commands/ddl.h"
+
+#include <utility>
+#include <vector>
+
+#include "commands/ddl/alter_table.h"
+#include "commands/ddl/databases.h"
+#include "commands/ddl/drop.h"
+#include "commands/ddl/indexes.h"
+#include "commands/ddl/lookup.h"
+#include "commands/ddl/maintenance.h"
+#include "commands/ddl/names.h"
+#include "commands/ddl/privileges.h"
+#include "commands/ddl/rename.h"
+#include "commands/ddl/roles.h"
+#include "commands/ddl/sequences.h"
+#include "commands/ddl/table_data.h"
+#include "commands/ddl/tables.h"
+#include "commands/ddl/tablespaces.h"
+#include "commands/ddl/types.h"
+#include "parser/parser.h"
+#include "table/store.h"
+
+namespace throngdb {
+namespace ddl {
+namespace {
+
+using Kind = ast::StatementKind;
+
+void CreateSchema(ExecutionContext& session, const ast::CreateSchema& statement) {
+  if (!statement.elements.empty()) throw Unsupported("CREATE SCHEMA with schema elements");
+  const Role& owner =
+      OpenRole(session, statement.owner.value_or(ast::RoleName{ast::RoleName::Type::kCurrentUser}));
+  Schema schema;
+  schema.owner = owner.oid;
+  schema.name = statement.name.empty() ? owner.name : statement.name;
+  if (ClaimGlobalName(session, ObjectKind::kSchema, schema.name, statement.if_not_exists)) {
+    session.catalog_session().Create(std::move(schema));
+  }
+}
+
+void DropAnything(ExecutionContext& session, const ast::Drop& statement) {
+  switch (statement.type) {
+    case ast::ObjectType::kDatabase:
+      return DropDatabase(session, statement);
+    case ast::ObjectType::kTablespace:
+      return DropTablespace(session, statement);
+    case ast::ObjectType::kRole:
+      return DropRoles(session, statement);
+    default:
+      return Drop(session, statement);
+  }
+}
+
+void Run(ExecutionContext& session, const ast::Statement& statement) {
+  switch (statement.kind) {
+    case Kind::kCreateTable:
+      return CreateTable(session, statement.As<ast::CreateTable>());
+    case Kind::kCreateIndex:
+      return CreateIndex(session, statement.As<ast::CreateIndex>());
+    case Kind::kCreateView:
+      return CreateView(session, statement.As<ast::CreateView>());
+    case Kind::kCreateSequence:
+      return CreateSequence(session, statement.As<ast::CreateSequence>());
+    case Kind::kCreateSchema:
+      return CreateSchema(session, statement.As<ast::CreateSchema>());
+    case Kind::kCreateDatabase:
+      return CreateDatabase(session, statement.As<ast::CreateDatabase>());
+    case Kind::kCreateTablespace:
+      return CreateTablespace(session, statement.As<ast::CreateTablespace>());
+    case Kind::kCreateEnum:
+      return CreateEnum(session, statement.As<ast::CreateEnum>());
+    case Kind::kCreateComposite:
+      return CreateComposite(session, statement.As<ast::CreateComposite>());
+    case Kind::kCreateDomain:
+      return CreateDomain(session, statement.As<ast::CreateDomain>());
+    case Kind::kCreateRole:
+      return CreateRole(session, statement.As<ast::CreateRole>());
+    case Kind::kAlterTable:
+      return AlterTable(session, statement.As<ast::AlterTable>());
+    case Kind::kAlterSequence:
+      return AlterSequence(session, statement.As<ast::AlterSequence>());
+    case Kind::kAlterEnum:
+      return AlterEnum(session, statement.As<ast::AlterEnum>());
+    case Kind::kAlterDomain:
+      return AlterDomain(session, statement.As<ast::AlterDomain>());
+    case Kind::kAlterDatabase:
+      return AlterDatabase(session, statement.As<ast::AlterDatabase>());
+    case Kind::kAlterRole:
+      return AlterRole(session, statement.As<ast::AlterRole>());
+    case Kind::kAlterDefaultSetting:
+      return AlterDefaultSetting(session, statement.As<ast::AlterDefaultSetting>());
+    case Kind::kAlterOwner:
+      return AlterOwner(session, statement.As<ast::AlterOwner>());
+    case Kind::kAlterSchema:
+      return AlterSchema(session, statement.As<ast::AlterSchema>());
+    case Kind::kRename:
+      return Rename(session, statement.As<ast::Rename>());
+    case Kind::kTruncate:
+      return Truncate(session, statement.As<ast::Truncate>());
+    case Kind::kComment:
+      return Comment(session, statement.As<ast::Comment>());
+    case Kind::kGrant:
+      return Grant(session, statement.As<ast::Grant>());
+    case Kind::kGrantRole:
+      return GrantRole(session, statement.As<ast::GrantRole>());
+    case Kind::kReindex:
+      return Reindex(session, statement.As<ast::Reindex>());
+    case Kind::kVacuum:
+      return Vacuum(session, statement.As<ast::Vacuum>());
+    case Kind::kDrop:
+      return DropAnything(session, statement.As<ast::Drop>());
+    case Kind::kLockTable:
+      return LockTables(session, statement.As<ast::LockTable>());
+    case Kind::kCheckpoint:
+      return session.transaction().store().Checkpoint();
+    default:
+      throw Unsupported(CommandTag(statement));
+  }
+}
+
+}  // namespace
+}  // namespace ddl
+
+std::string ExecuteDdl(ExecutionContext& session, const ast::Statement& statement) {
+  const std::string_view tag = CommandTag(statement);
+  const bool writes = !statement.Is<ast::LockTable>() && !statement.Is<ast::Vacuum>() &&
+                      !statement.Is<ast::Checkpoint>() && !statement.Is<ast::Reindex>();
+  if (writes && session.transaction().options().read_only) {
+    throw Error(sqlstate::kReadOnlySqlTransaction, "cannot execute {} in a read-only transaction",
+                tag);
+  }
+  session.catalog_session().Refresh();
+  if (const auto* create = statement.If<ast::CreateTableAs>()) {
+    const std::optional<uint64_t> rows = ddl::CreateTableAs(session, *create);
+    if (rows.has_value()) return fmt::format("SELECT {}", *rows);
+  } else {
+    ddl::Run(session, statement);
+  }
+  return std::string(tag);
+}
+
+void RunOnCommitActions(ExecutionContext& session) {
+  std::vector<ObjectRef> doomed;
+  CatalogSession& catalog = session.catalog_session();
+  for (const Object* object : catalog.view().Dependents(catalog.temporary_schema())) {
+    const auto* table = object->As<Table>();
+    if (table == nullptr) continue;
+    if (table->on_commit == OnCommit::kDrop) doomed.push_back({table->oid});
+    if (table->on_commit == OnCommit::kDeleteRows && ddl::HasRows(session, *table)) {
+      ddl::EmptyTable(session, *table);
+    }
+  }
+  ddl::DropObjects(session, doomed, ddl::DropBehavior::kCascadeQuietly);
+}
+
+void DropTemporaryObjects(ExecutionContext& session) {
+  if (const Oid schema = session.catalog_session().temporary_schema(); schema != 0) {
+    ddl::DropObject(session, {schema}, ddl::DropBehavior::kCascadeQuietly);
+  }
+}
+
+}  // namespace throngdb

@@ -1,0 +1,28 @@
+// The actions of ALTER TABLE that are about columns. The caller has locked the table.
+#pragma once
+
+#include <span>
+
+#include "catalog/table.h"
+#include "parser/ast_ddl.h"
+
+namespace throngdb {
+class ExecutionContext;
+}
+
+namespace throngdb::ddl {
+
+// Leaves the column's constraints to the caller. False if IF NOT EXISTS skipped it.
+bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action);
+
+// All at once, so that each USING reads the old row and the table is copied at most once.
+void ChangeColumnTypes(ExecutionContext& session, Oid table,
+                       std::span<const ast::AlterAction* const> actions);
+
+// Any other action on an existing column.
+void AlterColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action);
+
+// Throws 0A000 if values of the relation's row type are stored, since they cannot be rewritten.
+void RequireRowTypeUnused(ExecutionContext& session, const Table& relation);
+
+}  // namespace throngdb::ddl

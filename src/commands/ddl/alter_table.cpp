@@ -1,0 +1,288 @@
+#include "commands/ddl/alter_table.h"
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include "commands/ddl/alter_column.h"
+#include "commands/ddl/constraints.h"
+#include "commands/ddl/drop.h"
+#include "commands/ddl/index_build.h"
+#include "commands/ddl/lookup.h"
+#include "commands/ddl/options.h"
+#include "commands/ddl/privileges.h"
+#include "commands/ddl/sequences.h"
+#include "commands/ddl/table_data.h"
+#include "commands/ddl/tables.h"
+#include "commands/ddl/tablespaces.h"
+
+namespace throngdb::ddl {
+namespace {
+
+using Action = ast::AlterAction::Type;
+
+// Whatever order the actions were written in, they run in this one, as in PostgreSQL.
+enum class Pass : uint8_t { kDrop, kRetype, kAddColumn, kColumns, kAddConstraint, kRest };
+
+struct Rule {
+  Action action;
+  std::string_view name;
+  std::string_view kinds;  // The letters of pg_class.relkind that it applies to.
+  Pass pass = Pass::kRest;
+  TableLockMode mode = TableLockMode::kAccessExclusive;
+};
+
+constexpr TableLockMode kLetsWritersOn = TableLockMode::kShareUpdateExclusive;
+constexpr TableLockMode kLetsReadersOn = TableLockMode::kShareRowExclusive;
+
+constexpr Rule kRules[] = {
+    {Action::kAddColumn, "ADD COLUMN", "rc", Pass::kAddColumn},
+    {Action::kDropColumn, "DROP COLUMN", "rc", Pass::kDrop},
+    {Action::kSetType, "ALTER COLUMN ... SET DATA TYPE", "rc", Pass::kRetype},
+    {Action::kSetDefault, "ALTER COLUMN ... SET DEFAULT", "rv", Pass::kColumns},
+    {Action::kDropDefault, "ALTER COLUMN ... SET DEFAULT", "rv", Pass::kDrop},
+    {Action::kSetNotNull, "ALTER COLUMN ... SET NOT NULL", "r", Pass::kColumns},
+    {Action::kDropNotNull, "ALTER COLUMN ... DROP NOT NULL", "r", Pass::kDrop},
+    {Action::kDropExpression, "ALTER COLUMN ... DROP EXPRESSION", "r", Pass::kDrop},
+    {Action::kAddIdentity, "ALTER COLUMN ... ADD IDENTITY", "r"},
+    {Action::kSetIdentity, "ALTER COLUMN ... SET", "r"},
+    {Action::kDropIdentity, "ALTER COLUMN ... DROP IDENTITY", "r", Pass::kDrop},
+    {Action::kSetStatistics, "ALTER COLUMN ... SET STATISTICS", "r", Pass::kRest, kLetsWritersOn},
+    {Action::kSetStorage, "ALTER COLUMN ... SET STORAGE", "r"},
+    {Action::kSetColumnOptions, "ALTER COLUMN ... SET", "r", Pass::kRest, kLetsWritersOn},
+    {Action::kResetColumnOptions, "ALTER COLUMN ... RESET", "r", Pass::kRest, kLetsWritersOn},
+    {Action::kAddConstraint, "ADD CONSTRAINT", "r", Pass::kAddConstraint},
+    {Action::kAlterConstraint, "ALTER CONSTRAINT", "r"},
+    {Action::kValidateConstraint, "VALIDATE CONSTRAINT", "r", Pass::kRest, kLetsWritersOn},
+    {Action::kDropConstraint, "DROP CONSTRAINT", "r", Pass::kDrop},
+    {Action::kSetOwner, "OWNER TO", "rvSci"},
+    {Action::kSetTablespace, "SET TABLESPACE", "ri"},
+    {Action::kSetLogged, "SET LOGGED", "rS"},
+    {Action::kSetUnlogged, "SET UNLOGGED", "rS"},
+    {Action::kSetOptions, "SET", "rvi", Pass::kRest, kLetsWritersOn},
+    {Action::kResetOptions, "RESET", "rvi", Pass::kRest, kLetsWritersOn},
+    {Action::kEnableAllTriggers, "ENABLE TRIGGER ALL", "r", Pass::kRest, kLetsReadersOn},
+    {Action::kDisableAllTriggers, "DISABLE TRIGGER ALL", "r", Pass::kRest, kLetsReadersOn},
+    {Action::kEnableUserTriggers, "ENABLE TRIGGER USER", "r", Pass::kRest, kLetsReadersOn},
+    {Action::kDisableUserTriggers, "DISABLE TRIGGER USER", "r", Pass::kRest, kLetsReadersOn},
+};
+
+const Rule& RuleOf(const ast::AlterAction& action) {
+  const Rule* rule = std::ranges::find(kRules, action.type, &Rule::action);
+  if (rule == std::end(kRules)) throw Unsupported("this form of ALTER TABLE");
+  return *rule;
+}
+
+TableLockMode ModeOf(const ast::AlterTable& statement) {
+  TableLockMode mode = kLetsWritersOn;
+  for (const ast::AlterAction& action : statement.actions) {
+    const bool adds_foreign_key = action.type == Action::kAddConstraint &&
+                                  action.constraint->type == ast::Constraint::Type::kForeignKey;
+    mode = std::max(mode, adds_foreign_key ? kLetsReadersOn : RuleOf(action).mode);
+  }
+  return mode;
+}
+
+void RequireApplicable(const Object& relation, const Rule& rule) {
+  const auto* table = relation.As<Table>();
+  const char kind = table != nullptr ? Raw(table->relation_kind) : 'i';
+  if (rule.kinds.find(kind) != std::string_view::npos) return;
+  throw Error(sqlstate::kWrongObjectType, "ALTER action {} cannot be performed on relation \"{}\"",
+              rule.name, relation.name)
+      .Detail(fmt::format("This operation is not supported for {}{}s.", KindName(relation),
+                          table != nullptr ? "" : "e"));
+}
+
+void DropConstraint(ExecutionContext& session, const Table& table, const ast::AlterAction& action) {
+  if (action.if_exists && table.FindConstraint(action.name) == nullptr) {
+    return Notice(session,
+                  fmt::format(R"(constraint "{}" of relation "{}" does not exist, skipping)",
+                              action.name, table.name));
+  }
+  const Constraint& constraint = ConstraintOf(table, action.name);
+  if (const auto* parent = session.catalog().Find<Table>(constraint.referenced_table)) {
+    session.RequireNoDeferredChecks(*parent, "ALTER TABLE");
+  }
+  DropObject(session, {constraint.oid}, BehaviorOf(action.cascade));
+}
+
+void AlterConstraint(ExecutionContext& session, const Table& table, const ast::Constraint& clause) {
+  session.catalog_session().Alter<Constraint>(
+      ConstraintOf(table, clause.name).oid, [&](Constraint& constraint) {
+        if (constraint.type != ConstraintKind::kForeignKey) {
+          throw Error(sqlstate::kWrongObjectType,
+                      R"(constraint "{}" of relation "{}" is not a foreign key constraint)",
+                      constraint.name, table.name);
+        }
+        constraint.deferrable = clause.deferrable;
+        constraint.initially_deferred = clause.initially_deferred;
+      });
+}
+
+// Writers may go on meanwhile: they already obey the constraint.
+void ValidateConstraint(ExecutionContext& session, const Table& table, std::string_view name) {
+  const Constraint& constraint = ConstraintOf(table, name);
+  if (constraint.type != ConstraintKind::kForeignKey && constraint.type != ConstraintKind::kCheck) {
+    throw Error(sqlstate::kWrongObjectType,
+                R"(constraint "{}" of relation "{}" is not a foreign key or check constraint)",
+                name, table.name);
+  }
+  if (constraint.validated) return;
+  VerifyConstraint(session, constraint);
+  session.catalog_session().Alter<Constraint>(constraint.oid,
+                                              [](Constraint& edited) { edited.validated = true; });
+}
+
+void SetTablespace(ExecutionContext& session, const Object& relation, std::string_view name) {
+  CatalogSession& catalog = session.catalog_session();
+  const Oid tablespace = ChooseTablespace(session, name, Persistence::kLogged);
+  if (const auto* index = relation.As<Index>()) {
+    if (index->tablespace == tablespace) return;
+    catalog.Alter<Index>(index->oid, [&](Index& edited) { edited.tablespace = tablespace; });
+    RebuildIndex(session, index->oid);
+  } else if (relation.As<Table>()->tablespace != tablespace) {
+    RewriteTable(session, catalog.Alter<Table>(relation.oid, [&](Table& edited) {
+      edited.tablespace = tablespace;
+    }));
+  }
+}
+
+// A logged table must not refer to one that a crash would empty.
+void CheckReferencesAllow(ExecutionContext& session, const Table& table, bool logged) {
+  for (const auto& key : logged ? table.constraints : table.referenced_by) {
+    const auto* other = session.catalog().Find<Table>(logged ? key->referenced_table : key->table);
+    if (other == nullptr || other->oid == table.oid) continue;
+    if ((other->persistence == Persistence::kLogged) == logged) continue;
+    throw Error(sqlstate::kInvalidTableDefinition,
+                R"(could not change table "{}" to {} because it references {} table "{}")",
+                table.name, logged ? "logged" : "unlogged", logged ? "unlogged" : "logged",
+                other->name);
+  }
+}
+
+void SetPersistence(ExecutionContext& session, const Table& table, Persistence persistence) {
+  if (table.persistence == Persistence::kTemporary) {
+    throw Error(sqlstate::kInvalidTableDefinition,
+                "cannot change logged status of table \"{}\" because it is temporary", table.name);
+  }
+  if (table.persistence == persistence) return;
+  CheckReferencesAllow(session, table, persistence == Persistence::kLogged);
+  session.catalog_session().Alter<Table>(table.oid,
+                                         [&](Table& edited) { edited.persistence = persistence; });
+  if (table.is_stored()) RewriteTable(session, table);
+  for (const Table* sequence : OwnedSequences(session, table.oid)) {
+    SetPersistence(session, *sequence, persistence);
+  }
+}
+
+void ChangeOptions(ExecutionContext& session, const Object& relation,
+                   const ast::AlterAction& action) {
+  const auto change = [&](Options& options, OptionsOf owner) {
+    if (action.type == Action::kResetOptions) return ResetOptions(options, action.options);
+    SetOptions(options, owner, action.options);
+  };
+  CatalogSession& catalog = session.catalog_session();
+  if (relation.kind == ObjectKind::kIndex) {
+    catalog.Alter<Index>(relation.oid,
+                         [&](Index& index) { change(index.options, OptionsOf::kIndex); });
+    return;
+  }
+  catalog.Alter<Table>(relation.oid, [&](Table& table) {
+    change(table.options, table.is_stored() ? OptionsOf::kTable : OptionsOf::kView);
+    ApplyViewOptions(table);
+  });
+}
+
+void SetOwner(ExecutionContext& session, const Object& relation, const ast::RoleName& name) {
+  const Oid owner = OpenRole(session, name).oid;
+  if (owner == relation.owner) return;
+  if (relation.kind == ObjectKind::kIndex) {
+    return Notice(
+        session, NoticeLevel::kWarning,
+        Error(sqlstate::kWrongObjectType, "cannot change owner of index \"{}\"", relation.name)
+            .Hint("Change the ownership of the index's table, instead."));
+  }
+  if (relation.As<Table>()->sequence.owned_by.oid != 0) {
+    throw Error(sqlstate::kFeatureNotSupported, "cannot change owner of sequence \"{}\"",
+                relation.name);
+  }
+  ChangeOwner(session, relation.oid, owner);
+}
+
+void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAction& action) {
+  const auto* table = relation.As<Table>();
+  switch (action.type) {
+    case Action::kSetOwner:
+      return SetOwner(session, relation, action.owner);
+    case Action::kSetTablespace:
+      return SetTablespace(session, relation, action.name);
+    case Action::kSetOptions:
+    case Action::kResetOptions:
+      return ChangeOptions(session, relation, action);
+    case Action::kAlterConstraint:
+      return AlterConstraint(session, *table, *action.constraint);
+    case Action::kValidateConstraint:
+      return ValidateConstraint(session, *table, action.name);
+    case Action::kDropConstraint:
+      return DropConstraint(session, *table, action);
+    case Action::kSetLogged:
+      return SetPersistence(session, *table, Persistence::kLogged);
+    case Action::kSetUnlogged:
+      return SetPersistence(session, *table, Persistence::kUnlogged);
+    case Action::kEnableAllTriggers:
+    case Action::kDisableAllTriggers:
+      session.catalog_session().Alter<Table>(relation.oid, [&](Table& edited) {
+        edited.triggers_enabled = action.type == Action::kEnableAllTriggers;
+      });
+      return;
+    case Action::kEnableUserTriggers:
+    case Action::kDisableUserTriggers:
+      return;  // A table has none.
+    default:
+      return AlterColumn(session, *table, action);
+  }
+}
+
+}  // namespace
+
+void AlterTable(ExecutionContext& session, const ast::AlterTable& statement) {
+  const Object* relation = OpenAlteredRelation(session, statement.name, statement.object_type,
+                                               statement.if_exists, ModeOf(statement));
+  if (relation == nullptr) return;
+  for (const ast::AlterAction& action : statement.actions) {
+    RequireApplicable(*relation, RuleOf(action));
+  }
+  if (IsOfType(*relation, ast::ObjectType::kTable)) {
+    session.RequireNoDeferredChecks(*relation->As<Table>(), "ALTER TABLE");
+  }
+
+  const Oid oid = relation->oid;
+  const auto in_pass = [&](Pass pass) {
+    std::vector<const ast::AlterAction*> actions;
+    for (const ast::AlterAction& action : statement.actions) {
+      if (RuleOf(action).pass == pass) actions.push_back(&action);
+    }
+    return actions;
+  };
+  const auto run = [&](Pass pass) {
+    for (const ast::AlterAction* action : in_pass(pass)) {
+      Apply(session, *session.catalog().FindObject(oid), *action);
+    }
+  };
+
+  run(Pass::kDrop);
+  ChangeColumnTypes(session, oid, in_pass(Pass::kRetype));
+  std::vector<const ast::Constraint*> constraints;
+  for (const ast::AlterAction* action : in_pass(Pass::kAddColumn)) {
+    if (!AddColumn(session, session.catalog().Get<Table>(oid), *action)) continue;
+    for (const ast::Constraint& own : action->column->constraints) constraints.push_back(&own);
+  }
+  run(Pass::kColumns);
+  for (const ast::AlterAction* action : in_pass(Pass::kAddConstraint)) {
+    constraints.push_back(action->constraint);
+  }
+  AddConstraints(session, oid, constraints, /*table_is_new=*/false);
+  run(Pass::kRest);
+}
+
+}  // namespace throngdb::ddl

@@ -1,0 +1,36 @@
+// Adds and validates the constraints of tables. The caller has locked the table.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "catalog/table.h"
+#include "parser/ast_ddl.h"
+
+namespace throngdb {
+class ExecutionContext;
+}
+
+namespace throngdb::ddl {
+
+// Adds them in PostgreSQL's order, which decides their names: checks, keys, then foreign keys.
+// In a new table, a key that repeats another is left out, and NOT VALID means nothing.
+void AddConstraints(ExecutionContext& session, Oid table,
+                    std::span<const ast::Constraint* const> constraints, bool table_is_new);
+
+// Adds a primary key or unique constraint along with its index. Its name may be empty.
+void AddKeyConstraint(ExecutionContext& session, Index index, bool initially_deferred);
+
+// Checks the existing rows against a check constraint or a foreign key.
+void VerifyConstraint(ExecutionContext& session, const Constraint& constraint);
+
+// Throws 42804 unless the two sides' columns can be compared.
+void CheckForeignKeyTypes(ExecutionContext& session, const Constraint& foreign_key);
+
+// Throws 42704 if there is none.
+const Constraint& ConstraintOf(const Table& table, std::string_view name);
+
+// Throws 42710 if the table has a constraint of this name.
+void RequireFreeConstraintName(const Table& table, std::string_view name);
+
+}  // namespace throngdb::ddl

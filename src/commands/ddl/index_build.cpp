@@ -1,0 +1,89 @@
+#include "commands/ddl/index_build.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "base/bytes.h"
+#include "commands/ddl/table_data.h"
+#include "executor/execution_context.h"
+#include "executor/row_evaluator.h"
+#include "executor/spill/sorter.h"
+#include "table/cursor.h"
+
+namespace throngdb::ddl {
+namespace {
+
+constexpr size_t kLeastSortBytes = size_t{64} << 20;
+
+// The top bit of a sorted entry's row id says that its key may repeat.
+constexpr uint64_t kMayRepeat = uint64_t{1} << 63;
+
+Error Duplicate(ExecutionContext& session, const Table& table, const Index& index,
+                IndexKeyMaker& keys) {
+  return Error(sqlstate::kUniqueViolation, "could not create unique index \"{}\"", index.name)
+      .Detail(fmt::format("Key {} is duplicated.", keys.Describe()))
+      .OnTable(session.catalog().SchemaName(table), table.name)
+      .OnConstraint(index.name);
+}
+
+[[noreturn]] void ThrowDuplicateAt(ExecutionContext& session, const Table& table,
+                                   const Index& index, IndexKeyMaker& keys, RowId row) {
+  Arena arena;
+  std::vector<Value> values(table.columns.size());
+  FetchRow(session.transaction(), session.transaction().BeginCommandAtLatest(),
+           TableRefOf(table, arena), row, {values, {}}, arena);
+  keys.Compute(values);
+  throw Duplicate(session, table, index, keys);
+}
+
+void Fill(ExecutionContext& session, const Table& table, const Index& index) {
+  IndexKeyMaker keys(session, table, index);
+  SpillSpace space = session.spill_space();
+  space.memory_bytes = std::max(space.memory_bytes, kLeastSortBytes);
+  // A heap scan goes in row order and the sort is stable, so entries end up in (key, row) order.
+  Sorter sorter(space);
+  ScanRows(session, table, keys.wanted_columns(), [&](RowId row, std::span<const Value> values) {
+    if (!keys.Compute(values)) return;
+    sorter.Add(keys.key(), BytesOf(Raw(row) | (keys.must_be_unique() ? 0 : kMayRepeat)));
+  });
+  sorter.Finish();
+
+  IndexBuilder builder(session.transaction(), index.file);
+  std::string previous;
+  while (sorter.Next()) {
+    const auto entry = Load<uint64_t>(sorter.payload().data());
+    const RowId row{entry & ~kMayRepeat};
+    if ((entry & kMayRepeat) == 0) {
+      if (sorter.key() == previous) ThrowDuplicateAt(session, table, index, keys, row);
+      previous = sorter.key();
+    }
+    builder.Add(sorter.key(), row);
+  }
+  builder.Finish();
+}
+
+}  // namespace
+
+void RebuildIndex(ExecutionContext& session, Oid index, bool heap_is_new) {
+  const auto& table = session.catalog().Get<Table>(session.catalog().Get<Index>(index).table);
+  const Index& emptied = session.catalog_session().Alter<Index>(index, [&](Index& edited) {
+    edited.file = NewFile(session, FileKind::kIndex, table.persistence, edited.tablespace);
+    edited.ready = true;
+    edited.valid = true;
+    edited.usable_from =
+        heap_is_new ? Csn::kNone : session.transaction().BeginCommandAtLatest().csn();
+  });
+  Fill(session, table, emptied);
+}
+
+void BuildIndexConcurrently(ExecutionContext& session, Oid index) {
+  session.catalog_session().LockObject(index, TableLockMode::kShare);
+  RebuildIndex(session, index);
+}
+
+void RetireIndexConcurrently(ExecutionContext& session, Oid index) {
+  session.catalog_session().LockObject(index, TableLockMode::kAccessExclusive);
+}
+
+}  // namespace throngdb::ddl

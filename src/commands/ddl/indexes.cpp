@@ -1,0 +1,246 @@
+#include "commands/ddl/indexes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "commands/ddl/columns.h"
+#include "commands/ddl/index_build.h"
+#include "commands/ddl/lookup.h"
+#include "commands/ddl/names.h"
+#include "commands/ddl/options.h"
+#include "commands/ddl/tablespaces.h"
+#include "planner/definitions.h"
+
+namespace throngdb::ddl {
+namespace {
+
+int IndexedColumn(const Table& table, std::string_view name) {
+  if (const int position = table.FindColumn(name); position >= 0) return position;
+  if (IsSystemColumn(name)) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "index creation on system columns is not supported");
+  }
+  throw Error(sqlstate::kUndefinedColumn, "column \"{}\" does not exist", name);
+}
+
+void CheckMethod(const ast::CreateIndex& statement) {
+  const std::string_view method = statement.method;
+  if (method == "btree") return;
+  if (method == "gin" || method == "gist" || method == "spgist" || method == "brin") {
+    throw Unsupported(fmt::format("index access method \"{}\"", method));
+  }
+  if (method != "hash") {
+    throw Error(sqlstate::kUndefinedObject, "access method \"{}\" does not exist", method);
+  }
+  const auto refuse_if = [](bool wanted, std::string_view feature) {
+    if (!wanted) return;
+    throw Error(sqlstate::kFeatureNotSupported, "access method \"hash\" does not support {}",
+                feature);
+  };
+  refuse_if(statement.unique, "unique indexes");
+  refuse_if(!statement.include.empty(), "included columns");
+  refuse_if(statement.keys.size() > 1, "multicolumn indexes");
+  refuse_if(statement.keys.front().descending, "ASC/DESC options");
+  refuse_if(statement.keys.front().nulls != ast::NullsOrder::kDefault, "NULLS FIRST/LAST options");
+}
+
+KeyColumn KeyOf(ExecutionContext& session, const Table& table, const ast::Expr& expression) {
+  BoundExpression bound = BindExpression(session, expression, {ExpressionUse::kIndexKey, &table});
+  KeyColumn key;
+  if (bound.plain_column >= 0) {
+    key = KeyOn(table, bound.plain_column);
+  } else {
+    key.expression = std::move(bound.sql);
+    key.name = bound.name.empty() ? "expr" : bound.name;
+    key.type = bound.type;
+    key.typmod = bound.typmod;
+  }
+  key.collation = bound.collation;
+  return key;
+}
+
+KeyColumn KeyOf(ExecutionContext& session, const Table& table, const Index& index,
+                const ast::IndexElement& element) {
+  KeyColumn key = element.expr != nullptr ? KeyOf(session, table, *element.expr)
+                                          : KeyOn(table, IndexedColumn(table, element.column));
+  if (!element.collation.name.empty()) {
+    key.collation = CollationFor(session, key.type, element.collation);
+  }
+  key.operator_class = OperatorClass(session, index, key.type, element.operator_class.name);
+  key.descending = element.descending;
+  key.nulls_first = ast::SortItem{nullptr, element.descending, element.nulls}.nulls_first();
+  return key;
+}
+
+void ReindexTable(ExecutionContext& session, Oid oid) {
+  const Object* table = session.catalog_session().LockObject(oid, TableLockMode::kShare);
+  if (table == nullptr) return;
+  for (const auto& index : table->As<Table>()->indexes) RebuildIndex(session, index->oid);
+}
+
+}  // namespace
+
+void CreateIndex(ExecutionContext& session, const ast::CreateIndex& statement) {
+  if (statement.concurrently) RequireOwnTransaction(session, "CREATE INDEX CONCURRENTLY");
+  const Object& relation = OpenRelation(
+      session, statement.table,
+      statement.concurrently ? TableLockMode::kShareUpdateExclusive : TableLockMode::kShare);
+  RequireUserObject(relation);
+  if (!IsOfType(relation, ast::ObjectType::kTable)) {
+    throw Error(sqlstate::kWrongObjectType, "cannot create index on relation \"{}\"",
+                relation.name);
+  }
+  const Table& table = *relation.As<Table>();
+  session.RequireNoDeferredChecks(table, "CREATE INDEX");
+  CheckMethod(statement);
+
+  Index index = DraftIndex(session, table, statement.tablespace, statement.options);
+  index.name = statement.name;
+  index.method = statement.method;
+  index.unique = statement.unique;
+  index.nulls_not_distinct = statement.nulls_not_distinct;
+  if (statement.where != nullptr) {
+    index.predicate =
+        BindExpression(session, *statement.where, {ExpressionUse::kIndexPredicate, &table}).sql;
+  }
+  for (const ast::IndexElement& element : statement.keys) {
+    index.keys.push_back(KeyOf(session, table, index, element));
+  }
+  for (const std::string_view name : statement.include) {
+    index.included.push_back(IndexedColumn(table, name));
+  }
+  CheckKeys(session, index);
+  if (statement.if_not_exists && !ClaimRelationName(session, table.schema, index.name, true))
+    return;
+  NameIndex(session, table, index, /*for_constraint=*/false);
+
+  if (!statement.concurrently || table.persistence == Persistence::kTemporary) {
+    AddIndex(session, std::move(index));
+    return;
+  }
+  index.ready = false;
+  index.valid = false;
+  BuildIndexConcurrently(session, session.catalog_session().Create(std::move(index)).oid);
+}
+
+void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
+  if (statement.concurrently) throw Unsupported("REINDEX CONCURRENTLY");
+  const ast::ObjectName& target = statement.object;
+  if (target.type == ast::ObjectType::kIndex || target.type == ast::ObjectType::kTable) {
+    const Object& relation = OpenRelation(session, target.name, TableLockMode::kShare);
+    RequireType(relation, target.type);
+    if (relation.kind == ObjectKind::kIndex) {
+      RebuildIndex(session, relation.oid);
+    } else if (relation.As<Table>()->indexes.empty()) {
+      Notice(session, fmt::format("table \"{}\" has no indexes to reindex", relation.name));
+    } else {
+      ReindexTable(session, relation.oid);
+    }
+    return;
+  }
+  const bool whole_database = target.type == ast::ObjectType::kDatabase;
+  RequireOwnTransaction(session, whole_database ? "REINDEX DATABASE" : "REINDEX SCHEMA");
+  const Oid scope = OpenObject(session, target.type, target.name, TableLockMode::kAccessShare).oid;
+  const CatalogView catalog = session.catalog();
+  if (whole_database && scope != catalog.database()) {
+    throw Error(sqlstate::kFeatureNotSupported, "can only reindex the currently open database");
+  }
+  for (const Table* table : catalog.List<Table>()) {
+    if (table->indexes.empty() || catalog.IsTemporary(*table)) continue;
+    if (!whole_database && table->schema != scope) continue;
+    ReindexTable(session, table->oid);
+    session.CommitAndBegin();
+  }
+}
+
+Index DraftIndex(ExecutionContext& session, const Table& table, std::string_view tablespace,
+                 ast::List<ast::Option> options) {
+  Index index;
+  index.schema = table.schema;
+  index.owner = table.owner;
+  index.table = table.oid;
+  index.tablespace = ChooseTablespace(session, tablespace, table.persistence);
+  SetOptions(index.options, OptionsOf::kIndex, options);
+  return index;
+}
+
+KeyColumn KeyOn(const Table& table, int column) {
+  const Column& source = table.columns[column];
+  KeyColumn key;
+  key.column = column;
+  key.name = source.name;
+  key.type = source.type;
+  key.typmod = source.typmod;
+  key.collation = source.collation;
+  return key;
+}
+
+std::string OperatorClass(ExecutionContext& session, const Index& index, Oid key_type,
+                          std::string_view name) {
+  const Type& type = session.catalog().BaseTypeOf(key_type);
+  const bool is_text = type.oid == oid::kText || type.oid == oid::kVarchar;
+  std::string family = is_text ? "text" : type.name;
+  if (type.is_array()) family = "array";
+  if (type.kind == TypeKind::kEnum) family = "enum";
+  if (type.is_row()) family = "record";
+  if (name.empty() || name == family + "_ops") return {};
+
+  const bool for_text =
+      name == "text_pattern_ops" || name == "varchar_pattern_ops" || name == "varchar_ops";
+  const bool for_bpchar = name == "bpchar_pattern_ops";
+  if ((for_text && is_text) || (for_bpchar && type.oid == oid::kBpchar)) return std::string(name);
+  if (for_text || for_bpchar ||
+      (name.ends_with("_ops") && FindBuiltinType(name.substr(0, name.size() - 4)) != nullptr)) {
+    throw Error(sqlstate::kDatatypeMismatch, "operator class \"{}\" does not accept data type {}",
+                name, TypeName(session, key_type));
+  }
+  throw Error(sqlstate::kUndefinedObject,
+              R"(operator class "{}" does not exist for access method "{}")", name, index.method);
+}
+
+void CheckKeys(ExecutionContext& session, Index& index) {
+  if (index.keys.size() + index.included.size() > kMaxIndexColumns) {
+    throw Error(sqlstate::kTooManyColumns, "cannot use more than {} columns in an index",
+                kMaxIndexColumns);
+  }
+  for (auto key = index.keys.begin(); key != index.keys.end(); ++key) {
+    const Type& type = session.catalog().BaseTypeOf(key->type);
+    if (type.ordering == nullptr) {
+      throw Error(sqlstate::kUndefinedObject,
+                  "data type {} has no default operator class for access method \"{}\"",
+                  TypeName(session, key->type), index.method)
+          .Hint(
+              "You must specify an operator class for the index or define a default operator class "
+              "for the data type.");
+    }
+    RequireStorableType(session, key->name, key->type);
+    const std::string stem(Clip(key->name, kMaxNameBytes - 2));
+    const auto same_name = [&](const KeyColumn& other) { return other.name == key->name; };
+    for (int number = 1; std::any_of(index.keys.begin(), key, same_name); ++number) {
+      key->name = stem + std::to_string(number);
+    }
+  }
+}
+
+void NameIndex(ExecutionContext& session, const Table& table, Index& index, bool for_constraint) {
+  if (!index.name.empty()) {
+    ClaimRelationName(session, table.schema, index.name);
+    return;
+  }
+  std::vector<std::string> columns;
+  if (!index.primary) {
+    for (const KeyColumn& key : index.keys) columns.push_back(key.name);
+    for (const int column : index.included) columns.push_back(table.columns[column].name);
+  }
+  const char* label = for_constraint ? "key" : "idx";
+  index.name = ChooseRelationName(session, table.schema, table.name, columns,
+                                  index.primary ? "pkey" : label, for_constraint);
+}
+
+void AddIndex(ExecutionContext& session, Index index) {
+  CatalogSession& catalog = session.catalog_session();
+  const bool heap_is_new = catalog.HasUncommittedFile(catalog.view().Get<Table>(index.table));
+  RebuildIndex(session, catalog.Create(std::move(index)).oid, heap_is_new);
+}
+
+}  // namespace throngdb::ddl

@@ -1,0 +1,324 @@
+#include "commands/ddl/lookup.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "types/quoting.h"
+
+namespace throngdb::ddl {
+namespace {
+
+using ast::ObjectType;
+
+void RequireThisDatabase(ExecutionContext& session, const ast::QualifiedName& name) {
+  const CatalogView& catalog = session.catalog();
+  if (name.database.empty() || name.database == catalog.Get<Database>(catalog.database()).name) {
+    return;
+  }
+  throw Error(sqlstate::kFeatureNotSupported,
+              "cross-database references are not implemented: \"{}.{}\"", name.database,
+              Written(name))
+      .At(name.offset);
+}
+
+// While we wait for the lock, the name may pass to another object.
+const Object* LockByName(ExecutionContext& session, TableLockMode mode,
+                         FunctionRef<const Object*()> find) {
+  session.catalog_session().Refresh();
+  const Object* found = find();
+  for (Oid locked = 0; found != nullptr && found->oid != locked; found = find()) {
+    locked = found->oid;
+    session.catalog_session().LockObject(locked, mode);
+  }
+  return found;
+}
+
+bool LacksSchema(ExecutionContext& session, const ast::QualifiedName& name) {
+  return !name.schema.empty() &&
+         session.catalog().FindSchema(session.search_path(), name.schema) == nullptr;
+}
+
+Error MissingRelation(ExecutionContext& session, const ast::QualifiedName& name) {
+  if (LacksSchema(session, name)) return Missing(session, ObjectType::kTable, name);
+  return {sqlstate::kUndefinedTable, "relation \"{}\" does not exist", Written(name)};
+}
+
+bool IsRelationType(ObjectType type) { return type <= ObjectType::kSequence; }
+
+const Object* Look(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name) {
+  const CatalogView& catalog = session.catalog();
+  switch (type) {
+    case ObjectType::kType:
+    case ObjectType::kDomain:
+      if ((name.schema.empty() || name.schema == "pg_catalog") &&
+          FindBuiltinType(name.name) != nullptr) {
+        throw Error(sqlstate::kInsufficientPrivilege,
+                    "permission denied: \"{}\" is a built-in type", name.name);
+      }
+      return catalog.FindType(session.search_path(), name.schema, name.name);
+    case ObjectType::kSchema:
+      return catalog.FindSchema(name.name);
+    case ObjectType::kDatabase:
+      return catalog.FindDatabase(name.name);
+    case ObjectType::kTablespace:
+      return catalog.FindTablespace(name.name);
+    case ObjectType::kRole:
+      return catalog.FindRole(name.name);
+    case ObjectType::kCollation:
+    case ObjectType::kExtension:
+      return nullptr;
+    default:
+      return catalog.FindRelation(session.search_path(), name.schema, name.name);
+  }
+}
+
+std::string DescribeObject(ExecutionContext& session, const Object& object) {
+  if (const auto* constraint = object.As<Constraint>()) {
+    if (constraint->table == 0) return fmt::format("constraint {}", object.name);
+    return fmt::format("constraint {} on {}", object.name, Describe(session, {constraint->table}));
+  }
+  if (object.kind == ObjectKind::kType) return "type " + TypeName(session, object.oid);
+  return fmt::format("{} {}", KindName(object),
+                     object.schema != 0 ? DisplayName(session, object) : object.name);
+}
+
+}  // namespace
+
+void Notice(ExecutionContext& session, std::string message, std::string detail) {
+  Diagnostic notice;
+  notice.sqlstate = sqlstate::kSuccessfulCompletion.code;
+  notice.message = std::move(message);
+  notice.detail = std::move(detail);
+  session.SendNotice(NoticeLevel::kNotice, notice);
+}
+
+void Notice(ExecutionContext& session, NoticeLevel level, const Error& error) {
+  session.SendNotice(level, error.diagnostic());
+}
+
+void SkipOrThrow(ExecutionContext& session, bool skip, Error error) {
+  if (!skip) throw std::move(error);
+  Diagnostic& notice = error.diagnostic();
+  // A notice keeps its code only if it is about a duplicate.
+  if (notice.message.find("already exists") == std::string::npos) {
+    notice.sqlstate = sqlstate::kSuccessfulCompletion.code;
+  }
+  notice.message += ", skipping";
+  Notice(session, NoticeLevel::kNotice, error);
+}
+
+void RequireOwnTransaction(ExecutionContext& session, std::string_view command) {
+  if (session.in_transaction_block()) {
+    throw Error(sqlstate::kActiveSqlTransaction, "{} cannot run inside a transaction block",
+                command);
+  }
+}
+
+std::string Written(const ast::QualifiedName& name) {
+  return fmt::format("{}{}{}", name.schema, name.schema.empty() ? "" : ".", name.name);
+}
+
+std::string_view KindName(const Object& object) {
+  switch (object.kind) {
+    case ObjectKind::kDatabase:
+      return "database";
+    case ObjectKind::kRole:
+      return "role";
+    case ObjectKind::kTablespace:
+      return "tablespace";
+    case ObjectKind::kSchema:
+      return "schema";
+    case ObjectKind::kIndex:
+      return "index";
+    case ObjectKind::kConstraint:
+      return "constraint";
+    case ObjectKind::kType:
+      return "type";
+    case ObjectKind::kTable:
+      break;
+  }
+  switch (object.As<Table>()->relation_kind) {
+    case RelationKind::kView:
+      return "view";
+    case RelationKind::kSequence:
+      return "sequence";
+    case RelationKind::kCompositeType:
+      return "composite type";
+    default:
+      return "table";
+  }
+}
+
+std::string_view KindName(ObjectType type) {
+  static constexpr std::string_view kNames[] = {
+      "table",     "index",  "view",       "sequence",   "type", "type",
+      "collation", "schema", "database",   "tablespace", "role", "extension",
+      "column",    "column", "constraint", "constraint"};
+  return kNames[Raw(type)];
+}
+
+bool IsOfType(const Object& relation, ObjectType type) {
+  return KindName(relation) == (type == ObjectType::kType ? "composite type" : KindName(type));
+}
+
+void RequireType(const Object& relation, ObjectType type) {
+  if (IsOfType(relation, type)) return;
+  throw Error(sqlstate::kWrongObjectType, "\"{}\" is not {} {}{}", relation.name,
+              type == ObjectType::kIndex ? "an" : "a",
+              type == ObjectType::kType ? "composite " : "", KindName(type));
+}
+
+void RequireUserObject(const Object& object) {
+  if (object.database == 0 && !IsShared(object.kind)) {
+    throw Error(sqlstate::kInsufficientPrivilege, "permission denied: \"{}\" is a system {}",
+                object.name, object.kind == ObjectKind::kSchema ? "schema" : "catalog");
+  }
+}
+
+const Object* FindRelation(ExecutionContext& session, const ast::QualifiedName& name,
+                           TableLockMode mode) {
+  return FindObject(session, ObjectType::kTable, name, mode);
+}
+
+const Object& OpenRelation(ExecutionContext& session, const ast::QualifiedName& name,
+                           TableLockMode mode) {
+  if (const Object* relation = FindRelation(session, name, mode)) return *relation;
+  throw MissingRelation(session, name);
+}
+
+const Table& OpenTable(ExecutionContext& session, const ast::QualifiedName& name,
+                       TableLockMode mode) {
+  const Object& relation = OpenRelation(session, name, mode);
+  RequireType(relation, ObjectType::kTable);
+  RequireUserObject(relation);
+  return *relation.As<Table>();
+}
+
+const Object* OpenAlteredRelation(ExecutionContext& session, const ast::QualifiedName& name,
+                                  ObjectType altered, bool if_exists, TableLockMode mode) {
+  const Object* relation = FindRelation(session, name, mode);
+  if (relation == nullptr) {
+    if (!if_exists) throw MissingRelation(session, name);
+    Notice(session, fmt::format("relation \"{}\" does not exist, skipping", name.name));
+    return nullptr;
+  }
+  RequireUserObject(*relation);
+  if (altered != ObjectType::kTable) {
+    RequireType(*relation, altered);
+  } else if (IsOfType(*relation, ObjectType::kType)) {
+    throw Error(sqlstate::kWrongObjectType, "\"{}\" is a composite type", relation->name)
+        .Hint("Use ALTER TYPE instead.");
+  }
+  return relation;
+}
+
+const Object* FindObject(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name,
+                         TableLockMode mode) {
+  RequireThisDatabase(session, name);
+  const Object* object = LockByName(session, mode, [&] { return Look(session, type, name); });
+  if (object != nullptr && type == ObjectType::kDomain &&
+      object->As<UserType>()->type_kind != UserTypeKind::kDomain) {
+    throw Error(sqlstate::kWrongObjectType, "\"{}\" is not a domain", Written(name));
+  }
+  return object;
+}
+
+const Object& OpenObject(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name,
+                         TableLockMode mode) {
+  if (const Object* object = FindObject(session, type, name, mode)) return *object;
+  throw IsRelationType(type) ? MissingRelation(session, name) : Missing(session, type, name);
+}
+
+Error Missing(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name) {
+  if (LacksSchema(session, name)) return Missing(session, ObjectType::kSchema, {name.schema});
+  SqlState state = sqlstate::kUndefinedObject;
+  if (type == ObjectType::kSchema) state = sqlstate::kInvalidSchemaName;
+  if (type == ObjectType::kDatabase) state = sqlstate::kInvalidCatalogName;
+  if (IsRelationType(type) && type != ObjectType::kIndex) state = sqlstate::kUndefinedTable;
+  return {state, "{} \"{}\" does not exist", KindName(type),
+          IsRelationType(type) ? std::string(name.name) : Written(name)};
+}
+
+const Role& OpenRole(ExecutionContext& session, const ast::RoleName& name, TableLockMode mode) {
+  using Type = ast::RoleName::Type;
+  std::string_view role = name.type == Type::kPublic ? "public" : name.name;
+  if (name.type == Type::kCurrentUser || name.type == Type::kSessionUser) {
+    const Oid oid =
+        name.type == Type::kCurrentUser ? session.current_role() : session.session_role();
+    role = session.catalog().Get<Role>(oid).name;
+  }
+  return *OpenObject(session, ObjectType::kRole, {role}, mode).As<Role>();
+}
+
+int ColumnOf(const Table& table, std::string_view name, std::string_view verb) {
+  if (const int position = table.FindColumn(name); position >= 0) return position;
+  if (IsSystemColumn(name) && table.is_stored()) {
+    throw Error(sqlstate::kFeatureNotSupported, "cannot {} system column \"{}\"", verb, name);
+  }
+  throw Error(sqlstate::kUndefinedColumn, R"(column "{}" of relation "{}" does not exist)", name,
+              table.name);
+}
+
+bool IsSystemColumn(std::string_view name) {
+  static constexpr std::string_view kNames[] = {"tableoid", "cmax", "xmax", "cmin", "xmin", "ctid"};
+  return std::ranges::find(kNames, name) != std::end(kNames);
+}
+
+Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name, bool temporary) {
+  RequireThisDatabase(session, name);
+  CatalogSession& catalog = session.catalog_session();
+  catalog.Refresh();
+  const SearchPath& path = session.search_path();
+  if (name.schema == "pg_temp" || (name.schema.empty() && (temporary || path.creates_temporary))) {
+    return catalog.EnsureTemporarySchema();
+  }
+  if (name.schema.empty() && path.named.empty()) {
+    throw Error(sqlstate::kInvalidSchemaName, "no schema has been selected to create in")
+        .At(name.offset);
+  }
+  if (LacksSchema(session, name)) throw Missing(session, ObjectType::kTable, name).At(name.offset);
+  const Schema& schema = name.schema.empty() ? catalog.view().Get<Schema>(path.named.front())
+                                             : catalog.view().GetSchema(path, name.schema);
+  if (schema.temporary && schema.oid != path.temporary) {
+    throw Error(sqlstate::kInvalidTableDefinition,
+                "cannot create relations in temporary schemas of other sessions");
+  }
+  if (temporary && !schema.temporary) {
+    throw Error(sqlstate::kInvalidTableDefinition,
+                "cannot create temporary relation in non-temporary schema")
+        .At(name.offset);
+  }
+  if (schema.database == 0) {
+    throw Error(sqlstate::kInsufficientPrivilege, "permission denied to create \"{}.{}\"",
+                schema.name, name.name)
+        .Detail("System catalog modifications are currently disallowed.");
+  }
+  return schema.oid;
+}
+
+std::string Describe(ExecutionContext& session, ObjectRef object, bool is_default) {
+  const Object* found = session.catalog().FindObject(object.oid);
+  if (found == nullptr) return fmt::format("object {}", object.oid);
+  const std::string whole = DescribeObject(session, *found);
+  if (object.attnum == 0) return whole;
+  return fmt::format("{}column {} of {}", is_default ? "default value for " : "",
+                     found->As<Table>()->columns[object.attnum - 1].name, whole);
+}
+
+std::string DisplayName(ExecutionContext& session, const Object& object) {
+  const CatalogView& catalog = session.catalog();
+  const bool visible = catalog.IsVisible(session.search_path(), object);
+  return visible ? QuoteIdentifier(object.name) : FullName(catalog, object);
+}
+
+std::string FullName(const CatalogView& catalog, const Object& object) {
+  return QuoteIdentifier(catalog.SchemaName(object)) + "." + QuoteIdentifier(object.name);
+}
+
+std::string TypeName(ExecutionContext& session, Oid type, int32_t typmod) {
+  const auto* own = session.catalog().Find<UserType>(type);
+  if (own == nullptr) return session.catalog().TypeOf(type).Format(typmod);
+  return own->element != 0 ? TypeName(session, own->element) + "[]" : DisplayName(session, *own);
+}
+
+}  // namespace throngdb::ddl

@@ -1,0 +1,78 @@
+// Finds and locks the objects that a statement names.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/catalog_view.h"
+#include "executor/execution_context.h"
+#include "parser/ast_ddl.h"
+#include "transaction/locks/modes.h"
+
+namespace throngdb::ddl {
+
+void Notice(ExecutionContext& session, std::string message, std::string detail = {});
+void Notice(ExecutionContext& session, NoticeLevel level, const Error& error);
+
+// Throws `error`, or with IF EXISTS or IF NOT EXISTS, tells the client that it was skipped.
+void SkipOrThrow(ExecutionContext& session, bool skip, Error error);
+
+// Throws 25001 inside a transaction block.
+void RequireOwnTransaction(ExecutionContext& session, std::string_view command);
+
+// As it was written, without quotes.
+std::string Written(const ast::QualifiedName& name);
+
+// "table", "index", "domain" and so on.
+std::string_view KindName(const Object& object);
+std::string_view KindName(ast::ObjectType type);
+
+// Whether it is the table, index, view or sequence that `type` asks for.
+bool IsOfType(const Object& relation, ast::ObjectType type);
+void RequireType(const Object& relation, ast::ObjectType type);
+// Throws 42501 for what the server defines itself.
+void RequireUserObject(const Object& object);
+
+// These lock an object, and return the newest definition of what has the name once they hold the
+// lock. Find returns null if there is none. A relation is a Table or an Index.
+const Object* FindRelation(ExecutionContext& session, const ast::QualifiedName& name,
+                           TableLockMode mode);
+const Object& OpenRelation(ExecutionContext& session, const ast::QualifiedName& name,
+                           TableLockMode mode);
+// A stored table.
+const Table& OpenTable(ExecutionContext& session, const ast::QualifiedName& name,
+                       TableLockMode mode);
+// For ALTER: skips with a notice if `if_exists`, and checks that the statement suits the relation.
+const Object* OpenAlteredRelation(ExecutionContext& session, const ast::QualifiedName& name,
+                                  ast::ObjectType altered, bool if_exists, TableLockMode mode);
+// Any object but a member. For a type that is not a relation's, it checks only kDomain.
+const Object* FindObject(ExecutionContext& session, ast::ObjectType type,
+                         const ast::QualifiedName& name, TableLockMode mode);
+const Object& OpenObject(ExecutionContext& session, ast::ObjectType type,
+                         const ast::QualifiedName& name, TableLockMode mode);
+// The error for when FindObject finds nothing.
+Error Missing(ExecutionContext& session, ast::ObjectType type, const ast::QualifiedName& name);
+
+const Role& OpenRole(ExecutionContext& session, const ast::RoleName& name,
+                     TableLockMode mode = TableLockMode::kAccessShare);
+
+// The position of a column. Throws 42703, or 0A000 for a system column, naming `verb`.
+int ColumnOf(const Table& table, std::string_view name, std::string_view verb = "alter");
+bool IsSystemColumn(std::string_view name);
+
+// The schema that a new object goes to.
+Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name,
+                   bool temporary = false);
+
+// "table s.t", "column a of table t" or "default value for column a of table t".
+std::string Describe(ExecutionContext& session, ObjectRef object, bool is_default = false);
+// Quoted, and qualified unless the search path finds it.
+std::string DisplayName(ExecutionContext& session, const Object& object);
+std::string FullName(const CatalogView& catalog, const Object& object);
+std::string TypeName(ExecutionContext& session, Oid type, int32_t typmod = -1);
+
+}  // namespace throngdb::ddl

@@ -1,0 +1,193 @@
+#include "commands/ddl/maintenance.h"
+
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include "commands/ddl/lookup.h"
+#include "commands/ddl/sequences.h"
+#include "commands/ddl/table_data.h"
+#include "commands/ddl/types.h"
+#include "runtime/fiber.h"
+#include "table/store.h"
+
+namespace throngdb::ddl {
+namespace {
+
+using ast::ObjectType;
+
+// Adds the tables that refer to those listed, or without CASCADE, throws if there is one.
+void AddReferencingTables(ExecutionContext& session, std::vector<Oid>& tables, bool cascade) {
+  for (size_t i = 0; i < tables.size(); ++i) {
+    const auto& parent = session.catalog().Get<Table>(tables[i]);
+    for (const auto& key : parent.referenced_by) {
+      if (std::ranges::count(tables, key->table) > 0) continue;
+      const std::string& child = session.catalog().Get<Table>(key->table).name;
+      if (!cascade) {
+        throw Error(sqlstate::kFeatureNotSupported,
+                    "cannot truncate a table referenced in a foreign key constraint")
+            .Detail(fmt::format(R"(Table "{}" references "{}".)", child, parent.name))
+            .Hint(fmt::format(
+                "Truncate table \"{}\" at the same time, or use TRUNCATE ... CASCADE.", child));
+      }
+      session.catalog_session().LockObject(key->table, TableLockMode::kAccessExclusive);
+      Notice(session, fmt::format("truncate cascades to table \"{}\"", child));
+      tables.push_back(key->table);
+    }
+  }
+}
+
+// Returns whether FULL is among them.
+bool CheckVacuumOptions(const ast::Vacuum& statement) {
+  static constexpr std::string_view kHints[] = {
+      "analyze",       "freeze",        "full",     "disable_page_skipping",
+      "index_cleanup", "process_toast", "truncate", "parallel"};
+  bool full = false;
+  for (const ast::Option& option : statement.options) {
+    const bool known =
+        option.name == "verbose" || option.name == "skip_locked" ||
+        (!statement.analyze_only && std::ranges::find(kHints, option.name) != std::end(kHints));
+    if (!known) {
+      throw Error(sqlstate::kSyntaxError, "unrecognized {} option \"{}\"",
+                  statement.analyze_only ? "ANALYZE" : "VACUUM", option.name)
+          .At(option.offset);
+    }
+    if (option.name == "full") full = option.AsBool();
+  }
+  return full;
+}
+
+// A view takes along the relations that it reads.
+void LockRelation(ExecutionContext& session, const Table& table, const ast::LockTable& statement,
+                  std::set<Oid>& locked) {
+  CheckStack();
+  if (!locked.insert(table.oid).second) return;
+  CatalogSession& catalog = session.catalog_session();
+  const auto mode = static_cast<TableLockMode>(statement.mode);
+  if (!catalog.LockRelation(table.oid, mode, !statement.no_wait)) {
+    throw Error(sqlstate::kLockNotAvailable, "could not obtain lock on relation \"{}\"",
+                table.name);
+  }
+  const auto* newest = catalog.Refresh().Find<Table>(table.oid);
+  if (newest == nullptr) return;
+  for (const ObjectRef& reference : newest->query.references) {
+    const auto* read = catalog.view().Find<Table>(reference.oid);
+    if (read != nullptr && (read->is_stored() || !read->query.empty())) {
+      LockRelation(session, *read, statement, locked);
+    }
+  }
+}
+
+const Object& CommentedConstraint(ExecutionContext& session, const ast::ObjectName& target) {
+  if (target.type == ObjectType::kDomainConstraint) {
+    const Object& domain =
+        OpenObject(session, ObjectType::kDomain, target.name, TableLockMode::kAccessShare);
+    return ConstraintOf(*domain.As<UserType>(), target.member);
+  }
+  const Table& table = OpenTable(session, target.name, TableLockMode::kAccessShare);
+  if (const Constraint* constraint = table.FindConstraint(target.member)) return *constraint;
+  throw Error(sqlstate::kUndefinedObject, R"(constraint "{}" for table "{}" does not exist)",
+              target.member, table.name);
+}
+
+}  // namespace
+
+void Truncate(ExecutionContext& session, const ast::Truncate& statement) {
+  std::vector<Oid> tables;
+  for (const ast::QualifiedName& name : statement.tables) {
+    const Oid oid = OpenTable(session, name, TableLockMode::kAccessExclusive).oid;
+    if (std::ranges::count(tables, oid) == 0) tables.push_back(oid);
+  }
+  AddReferencingTables(session, tables, statement.cascade);
+  for (const Oid oid : tables) {
+    const auto& table = session.catalog().Get<Table>(oid);
+    session.RequireNoDeferredChecks(table, "TRUNCATE");
+    EmptyTable(session, table);
+    if (!statement.restart_identity) continue;
+    for (const Table* sequence : OwnedSequences(session, oid)) {
+      ChangeSequence(session, sequence->oid, {.restart = true});
+    }
+  }
+}
+
+// Retirement does the cleaning, and the table layer keeps the planner's row counts current.
+void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
+  const bool full = CheckVacuumOptions(statement);
+  if (!statement.analyze_only) RequireOwnTransaction(session, "VACUUM");
+  std::vector<Oid> tables;
+  for (const ast::Vacuum::Table& target : statement.tables) {
+    const Object& relation = OpenRelation(session, target.name, TableLockMode::kAccessShare);
+    if (!IsOfType(relation, ObjectType::kTable)) {
+      Notice(session, NoticeLevel::kWarning,
+             Error(sqlstate::kWarning,
+                   "skipping \"{}\" --- cannot {} non-tables or special system tables",
+                   relation.name, statement.analyze_only ? "analyze" : "vacuum"));
+      continue;
+    }
+    for (const std::string_view column : target.columns) ColumnOf(*relation.As<Table>(), column);
+    tables.push_back(relation.oid);
+  }
+  if (statement.analyze_only) return;
+  if (statement.tables.empty() && full) {
+    for (const Table* table : session.catalog().List<Table>()) {
+      if (!session.catalog().IsTemporary(*table)) tables.push_back(table->oid);
+    }
+  }
+  session.CommitAndBegin();
+  session.transaction().store().AwaitRetirement();
+  if (!full) return;
+  for (const Oid oid : tables) {
+    const auto* table = session.catalog().Find<Table>(oid);
+    if (table == nullptr || !table->is_stored()) continue;
+    const Object* locked =
+        session.catalog_session().LockObject(oid, TableLockMode::kAccessExclusive);
+    if (locked != nullptr) RewriteTable(session, *locked->As<Table>());
+    session.CommitAndBegin();
+  }
+}
+
+void LockTables(ExecutionContext& session, const ast::LockTable& statement) {
+  if (!session.in_transaction_block()) {
+    throw Error(sqlstate::kNoActiveSqlTransaction,
+                "LOCK TABLE can only be used in transaction blocks");
+  }
+  std::set<Oid> locked;
+  for (const ast::QualifiedName& name : statement.tables) {
+    // While we wait, the name may pass to another table.
+    while (true) {
+      const CatalogView& catalog = session.catalog_session().Refresh();
+      const Object& relation = catalog.GetRelation(session.search_path(), name.schema, name.name);
+      if (locked.contains(relation.oid)) break;
+      if (!IsOfType(relation, ObjectType::kTable) && !IsOfType(relation, ObjectType::kView)) {
+        throw Error(sqlstate::kWrongObjectType, "cannot lock relation \"{}\"", relation.name);
+      }
+      LockRelation(session, *relation.As<Table>(), statement, locked);
+    }
+  }
+}
+
+void Comment(ExecutionContext& session, const ast::Comment& statement) {
+  const ast::ObjectName& target = statement.object;
+  CatalogSession& catalog = session.catalog_session();
+  const auto set = [&](Object& object) { object.comment = statement.text; };
+  if (target.type == ObjectType::kTableConstraint || target.type == ObjectType::kDomainConstraint) {
+    catalog.Alter<Object>(CommentedConstraint(session, target).oid, set);
+    return;
+  }
+  const bool on_column = !target.member.empty();
+  const Object& object = OpenObject(session, on_column ? ObjectType::kTable : target.type,
+                                    target.name, TableLockMode::kShareUpdateExclusive);
+  if (!on_column) {
+    if (target.type <= ObjectType::kSequence) RequireType(object, target.type);
+    catalog.Alter<Object>(object.oid, set);
+    return;
+  }
+  if (object.kind == ObjectKind::kIndex || IsOfType(object, ObjectType::kSequence)) {
+    throw Error(sqlstate::kWrongObjectType, "cannot set comment on relation \"{}\"", object.name);
+  }
+  catalog.Alter<Table>(object.oid, [&](Table& table) {
+    table.columns[ColumnOf(table, target.member, "comment on")].comment = statement.text;
+  });
+}
+
+}  // namespace throngdb::ddl

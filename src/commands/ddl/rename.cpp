@@ -1,0 +1,360 @@
+#include "commands/ddl/rename.h"
+
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "commands/ddl/columns.h"
+#include "commands/ddl/constraints.h"
+#include "commands/ddl/databases.h"
+#include "commands/ddl/lookup.h"
+#include "commands/ddl/names.h"
+#include "commands/ddl/sequences.h"
+#include "commands/ddl/types.h"
+#include "runtime/fiber.h"
+
+namespace throngdb::ddl {
+namespace {
+
+using ast::ObjectType;
+
+constexpr TableLockMode kExclusively = TableLockMode::kAccessExclusive;
+
+// Locks and returns the objects whose SQL could mention one of `roots`. A view that selects a field
+// of a column depends only on the column, so the search goes on through tables and types.
+std::set<Oid> Readers(ExecutionContext& session, std::vector<Oid> roots) {
+  std::set<Oid> found(roots.begin(), roots.end());
+  for (std::vector<Oid> pending = std::move(roots); !pending.empty();) {
+    const Oid oid = pending.back();
+    pending.pop_back();
+    for (const Object* dependent : session.catalog().Dependents(oid)) {
+      if (!found.insert(dependent->oid).second) continue;
+      pending.push_back(dependent->oid);
+      const auto* constraint = dependent->As<Constraint>();
+      if (constraint == nullptr || !constraint->check.empty()) {
+        session.catalog_session().LockObject(dependent->oid, TableLockMode::kAccessShare);
+      }
+    }
+  }
+  return found;
+}
+
+// The object's SQL texts, in a fixed order.
+std::vector<StoredSql*> SqlOf(Object& object) {
+  std::vector<StoredSql*> all;
+  if (object.kind == ObjectKind::kTable) {
+    auto& table = static_cast<Table&>(object);
+    all.push_back(&table.query);
+    for (Column& column : table.columns) all.push_back(&column.default_value);
+  } else if (object.kind == ObjectKind::kIndex) {
+    auto& index = static_cast<Index&>(object);
+    all.push_back(&index.predicate);
+    for (KeyColumn& key : index.keys) all.push_back(&key.expression);
+  } else if (object.kind == ObjectKind::kConstraint) {
+    all.push_back(&static_cast<Constraint&>(object).check);
+  } else if (object.kind == ObjectKind::kType) {
+    all.push_back(&static_cast<UserType&>(object).default_value);
+  }
+  return all;
+}
+
+// The new text of `sql`, which is number `place` among those of `object`.
+std::string Reworded(ExecutionContext& session, const CatalogView& renamed, const Object& object,
+                     size_t place, const StoredSql& sql) {
+  const CatalogView& catalog = session.catalog();
+  ExpressionScope scope;
+  if (const auto* table = object.As<Table>()) {
+    if (place == 0) return RenameInView(session, renamed, *table);
+    scope = DefaultScope(*table, table->columns[place - 1]);
+  } else if (const auto* index = object.As<Index>()) {
+    scope = {place == 0 ? ExpressionUse::kIndexPredicate : ExpressionUse::kIndexKey,
+             &catalog.Get<Table>(index->table)};
+  } else if (const auto* check = object.As<Constraint>()) {
+    scope = check->table != 0
+                ? ExpressionScope{ExpressionUse::kCheck, &catalog.Get<Table>(check->table)}
+                : DomainScope(catalog.Get<UserType>(check->domain), ExpressionUse::kCheck);
+  } else {
+    scope = DomainScope(*object.As<UserType>(), ExpressionUse::kDefault);
+  }
+  return RenameInExpression(session, renamed, sql, scope);
+}
+
+// Takes the names from `source`, and nothing that another transaction may have changed since.
+void CopyNames(const Object& source, Object& target) {
+  target.name = source.name;
+  target.schema = source.schema;
+  if (const auto* table = source.As<Table>()) {
+    for (size_t i = 0; i < table->columns.size(); ++i) {
+      static_cast<Table&>(target).columns[i].name = table->columns[i].name;
+    }
+  } else if (const auto* type = source.As<UserType>()) {
+    static_cast<UserType&>(target).labels = type->labels;
+  }
+}
+
+void SetName(ExecutionContext& session, Oid oid, std::string_view name) {
+  session.catalog_session().Alter<Object>(oid, [&](Object& object) { object.name = name; });
+}
+
+// A type takes along its array type, and a composite its relation.
+void PlaceType(ExecutionContext& session, Renaming& renaming, const UserType& type, Oid schema,
+               std::string_view name) {
+  const auto place = [&](Oid oid, std::string_view new_name) {
+    auto& object = renaming.Edit<Object>(oid);
+    object.schema = schema;
+    object.name = new_name;
+  };
+  ClaimTypeName(session, schema, name);
+  place(type.oid, name);
+  place(type.array_type, ChooseArrayTypeName(session, schema, name));
+  if (type.relation != 0) {
+    session.catalog_session().LockObject(type.relation, kExclusively);
+    ClaimRelationName(session, schema, name);
+    place(type.relation, name);
+  }
+  for (const auto& constraint : type.constraints) place(constraint->oid, constraint->name);
+}
+
+void PlaceRelation(ExecutionContext& session, Renaming& renaming, const Table& table, Oid schema,
+                   std::string_view name) {
+  ClaimRelationName(session, schema, name);
+  if (table.row_type != 0) {
+    const Object* type = session.catalog_session().LockObject(table.row_type, kExclusively);
+    return PlaceType(session, renaming, *type->As<UserType>(), schema, name);
+  }
+  auto& edited = renaming.Edit<Table>(table.oid);
+  edited.schema = schema;
+  edited.name = name;
+}
+
+// An index and the constraint that it implements keep the same name.
+void RenameIndex(ExecutionContext& session, const Index& index, std::string_view name) {
+  ClaimRelationName(session, index.schema, name);
+  Renaming renaming(session);
+  renaming.Edit<Index>(index.oid).name = name;
+  if (index.constraint != 0) {
+    RequireFreeConstraintName(session.catalog().Get<Table>(index.table), name);
+    renaming.Edit<Constraint>(index.constraint).name = name;
+  }
+  renaming.Apply();
+}
+
+void RenameColumn(ExecutionContext& session, const Object& relation, std::string_view old_name,
+                  std::string_view name) {
+  if (relation.kind == ObjectKind::kIndex || IsOfType(relation, ObjectType::kSequence)) {
+    throw Error(sqlstate::kWrongObjectType, "cannot rename columns of relation \"{}\"",
+                relation.name);
+  }
+  const Table& table = *relation.As<Table>();
+  if (table.FindColumn(old_name) < 0 && !IsSystemColumn(old_name)) {
+    throw Error(sqlstate::kUndefinedColumn, "column \"{}\" does not exist", old_name);
+  }
+  const int position = ColumnOf(table, old_name, "rename");
+  RequireFreeColumnName(session, table, name);
+  Renaming renaming(session);
+  renaming.Edit<Table>(table.oid).columns[position].name = name;
+  renaming.Edit<UserType>(table.row_type);
+  renaming.Apply();
+}
+
+void RenameConstraint(ExecutionContext& session, const Object& relation, std::string_view old_name,
+                      std::string_view name) {
+  RequireType(relation, ObjectType::kTable);
+  const Table& table = *relation.As<Table>();
+  const Constraint* constraint = table.FindConstraint(old_name);
+  if (constraint == nullptr) {
+    throw Error(sqlstate::kUndefinedObject, R"(constraint "{}" for table "{}" does not exist)",
+                old_name, table.name);
+  }
+  if (constraint->type == ConstraintKind::kPrimaryKey ||
+      constraint->type == ConstraintKind::kUnique) {
+    return RenameIndex(session, session.catalog().Get<Index>(constraint->index), name);
+  }
+  RequireFreeConstraintName(table, name);
+  SetName(session, constraint->oid, name);
+}
+
+void RenameInRelation(ExecutionContext& session, const ast::Rename& statement) {
+  const ast::ObjectName& target = statement.object;
+  const bool of_index = statement.altered == ObjectType::kIndex;
+  // ALTER INDEX renames any relation.
+  const Object* relation = OpenAlteredRelation(
+      session, target.name, of_index ? ObjectType::kTable : statement.altered, statement.if_exists,
+      of_index ? TableLockMode::kShareUpdateExclusive : kExclusively);
+  if (relation == nullptr) return;
+  if (target.type == ObjectType::kTableConstraint) {
+    RenameConstraint(session, *relation, target.member, statement.new_name);
+  } else if (!target.member.empty()) {
+    RenameColumn(session, *relation, target.member, statement.new_name);
+  } else if (const auto* index = relation->As<Index>()) {
+    RenameIndex(session, *index, statement.new_name);
+  } else {
+    session.catalog_session().LockObject(relation->oid, kExclusively);
+    Renaming renaming(session);
+    PlaceRelation(session, renaming, session.catalog().Get<Table>(relation->oid), relation->schema,
+                  statement.new_name);
+    renaming.Apply();
+  }
+}
+
+void RenameDomainConstraint(ExecutionContext& session, const ast::Rename& statement) {
+  const auto& domain =
+      *OpenObject(session, ObjectType::kDomain, statement.object.name, kExclusively).As<UserType>();
+  const Oid oid = ConstraintOf(domain, statement.object.member).oid;
+  RequireFreeConstraintName(domain, statement.new_name);
+  SetName(session, oid, statement.new_name);
+}
+
+void RenameGlobal(ExecutionContext& session, const ast::Rename& statement) {
+  const Object& object =
+      OpenObject(session, statement.object.type, statement.object.name, kExclusively);
+  RequireUserObject(object);
+  if (object.kind == ObjectKind::kRole &&
+      (object.oid == session.session_role() || object.oid == session.current_role())) {
+    throw Error(sqlstate::kFeatureNotSupported, "{} user cannot be renamed",
+                object.oid == session.session_role() ? "session" : "current");
+  }
+  if (object.kind != ObjectKind::kDatabase && object.name.starts_with("pg_")) {
+    throw Error(sqlstate::kReservedName, "{} name \"{}\" is reserved", KindName(object),
+                object.name);
+  }
+  ClaimGlobalName(session, object.kind, statement.new_name);
+  if (const auto* database = object.As<Database>()) {
+    if (database->oid == session.catalog().database()) {
+      throw Error(sqlstate::kFeatureNotSupported, "current database cannot be renamed");
+    }
+    RequireNoOtherSessions(session, *database, "database");
+  }
+  Renaming renaming(session);
+  renaming.Edit<Object>(object.oid).name = statement.new_name;
+  renaming.Apply();
+}
+
+Oid DestinationSchema(ExecutionContext& session, const Object& object, std::string_view name) {
+  const Schema* schema = session.catalog().FindSchema(name);
+  if (name == "pg_temp" || (schema != nullptr && schema->temporary) ||
+      session.catalog().IsTemporary(object)) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "cannot move objects into or out of temporary schemas");
+  }
+  return CreationSchema(session, {object.name, name});
+}
+
+void MoveRelation(ExecutionContext& session, Renaming& renaming, const Table& table, Oid schema) {
+  const auto claim = [&](const Object& relation) {
+    if (session.catalog_session().ClaimName(relation.kind, schema, relation.name) == nullptr)
+      return;
+    throw Error(sqlstate::kDuplicateTable, R"(relation "{}" already exists in schema "{}")",
+                relation.name, session.catalog().Get<Schema>(schema).name);
+  };
+  claim(table);
+  PlaceRelation(session, renaming, table, schema, table.name);
+  for (const auto& index : table.indexes) {
+    claim(*index);
+    renaming.Edit<Index>(index->oid).schema = schema;
+  }
+  for (const auto& constraint : table.constraints) {
+    renaming.Edit<Constraint>(constraint->oid).schema = schema;
+  }
+  for (const Table* sequence : OwnedSequences(session, table.oid)) {
+    session.catalog_session().LockObject(sequence->oid, kExclusively);
+    MoveRelation(session, renaming, *sequence, schema);
+  }
+}
+
+}  // namespace
+
+Object& Renaming::EditObject(Oid oid) {
+  std::shared_ptr<Object>& copy = edited_[oid];
+  if (copy == nullptr) copy = session_.catalog().FindObject(oid)->Copy();
+  return *copy;
+}
+
+void Renaming::Apply() {
+  CatalogSession& catalog = session_.catalog_session();
+  std::vector<Oid> roots;
+  std::vector<ObjectPtr> objects;
+  for (const auto& [oid, object] : edited_) {
+    roots.push_back(oid);
+    objects.push_back(object);
+  }
+  const std::set<Oid> readers = Readers(session_, std::move(roots));
+
+  // The old texts resolve only under the old names, so all are reworded before any name changes.
+  const CatalogView renamed = catalog.Preview(objects);
+  std::map<Oid, std::map<size_t, std::string>> texts;
+  for (const Oid oid : readers) {
+    YieldPoint();
+    const Object* reader = catalog.view().FindObject(oid);
+    if (reader == nullptr) continue;
+    const std::shared_ptr<Object> copy = reader->Copy();
+    const std::vector<StoredSql*> all = SqlOf(*copy);
+    for (size_t place = 0; place < all.size(); ++place) {
+      if (all[place]->empty()) continue;
+      std::string text = Reworded(session_, renamed, *reader, place, *all[place]);
+      if (text != all[place]->text) texts[oid][place] = std::move(text);
+    }
+  }
+
+  for (const ObjectPtr& source : objects) {
+    catalog.Alter<Object>(source->oid, [&](Object& object) { CopyNames(*source, object); });
+  }
+  for (const auto& entry : texts) {
+    catalog.Alter<Object>(entry.first, [&](Object& object) {
+      for (const auto& [place, text] : entry.second) SqlOf(object)[place]->text = text;
+    });
+  }
+}
+
+void Rename(ExecutionContext& session, const ast::Rename& statement) {
+  switch (statement.object.type) {
+    case ObjectType::kDomainConstraint:
+      return RenameDomainConstraint(session, statement);
+    case ObjectType::kType:
+    case ObjectType::kDomain: {
+      const UserType& type = OpenAlteredType(session, statement.object);
+      Renaming renaming(session);
+      PlaceType(session, renaming, type, type.schema, statement.new_name);
+      return renaming.Apply();
+    }
+    case ObjectType::kSchema:
+    case ObjectType::kDatabase:
+    case ObjectType::kTablespace:
+    case ObjectType::kRole:
+    case ObjectType::kCollation:
+    case ObjectType::kExtension:
+      return RenameGlobal(session, statement);
+    default:
+      return RenameInRelation(session, statement);
+  }
+}
+
+void AlterSchema(ExecutionContext& session, const ast::AlterSchema& statement) {
+  const ast::ObjectName& target = statement.object;
+  const Object* object = target.type > ObjectType::kSequence
+                             ? &OpenAlteredType(session, target)
+                             : OpenAlteredRelation(session, target.name, target.type,
+                                                   statement.if_exists, kExclusively);
+  if (object == nullptr) return;
+  if (object->kind == ObjectKind::kIndex) {
+    throw Error(sqlstate::kWrongObjectType, "cannot change schema of index \"{}\"", object->name)
+        .Hint("Change the schema of the table instead.");
+  }
+  const auto* table = object->As<Table>();
+  if (table != nullptr && table->sequence.owned_by.oid != 0) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "cannot move an owned sequence into another schema");
+  }
+  const Oid schema = DestinationSchema(session, *object, statement.schema);
+  if (schema == object->schema) return;
+  Renaming renaming(session);
+  if (table != nullptr) {
+    MoveRelation(session, renaming, *table, schema);
+  } else {
+    PlaceType(session, renaming, *object->As<UserType>(), schema, object->name);
+  }
+  renaming.Apply();
+}
+
+}  // namespace throngdb::ddl

@@ -1,0 +1,39 @@
+// Renames objects and moves them between schemas.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "catalog/object.h"
+#include "parser/ast_ddl.h"
+
+namespace throngdb {
+class ExecutionContext;
+}
+
+namespace throngdb::ddl {
+
+void Rename(ExecutionContext& session, const ast::Rename& statement);
+void AlterSchema(ExecutionContext& session, const ast::AlterSchema& statement);
+
+// Changes names that stored SQL may mention, and rewrites that SQL to match.
+class Renaming {
+ public:
+  explicit Renaming(ExecutionContext& session) : session_(session) {}
+
+  // A copy of the object, whose names the caller changes. The caller has locked the object.
+  template <typename T>
+  T& Edit(Oid oid) {
+    return static_cast<T&>(EditObject(oid));
+  }
+
+  void Apply();
+
+ private:
+  Object& EditObject(Oid oid);
+
+  ExecutionContext& session_;
+  std::map<Oid, std::shared_ptr<Object>> edited_;
+};
+
+}  // namespace throngdb::ddl

@@ -1,0 +1,209 @@
+#include "commands/ddl/roles.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "catalog/catalog_version.h"
+#include "commands/ddl/lookup.h"
+#include "commands/ddl/names.h"
+#include "commands/ddl/password.h"
+
+namespace throngdb::ddl {
+namespace {
+
+void ApplyOptions(ExecutionContext& session, Role& role, const ast::RoleOptions& options) {
+  role.superuser = options.superuser.value_or(role.superuser);
+  role.inherit = options.inherit.value_or(role.inherit);
+  role.create_role = options.create_role.value_or(role.create_role);
+  role.create_database = options.create_database.value_or(role.create_database);
+  role.login = options.login.value_or(role.login);
+  role.replication = options.replication.value_or(role.replication);
+  role.bypass_row_security = options.bypass_row_security.value_or(role.bypass_row_security);
+  role.connection_limit = options.connection_limit.value_or(role.connection_limit);
+  if (role.connection_limit < -1) {
+    throw Error(sqlstate::kInvalidParameterValue, "invalid connection limit: {}",
+                role.connection_limit);
+  }
+  if (options.password.has_value())
+    role.password_verifier = MakePasswordVerifier(*options.password);
+  if (options.valid_until.has_value()) {
+    Arena arena;
+    Context context = session.context();
+    context.arena = &arena;
+    role.valid_until = BuiltinType(oid::kTimestampTz).Parse(*options.valid_until, context).AsInt();
+  }
+}
+
+bool IsMemberOf(const CatalogView& catalog, Oid member, Oid role) {
+  std::set<Oid> seen = {member};
+  for (std::vector<Oid> pending = {member}; !pending.empty();) {
+    const auto* next = catalog.Find<Role>(pending.back());
+    pending.pop_back();
+    if (next == nullptr) continue;
+    for (const Membership& membership : next->member_of) {
+      if (seen.insert(membership.role).second) pending.push_back(membership.role);
+    }
+  }
+  return seen.contains(role);
+}
+
+void AddMember(ExecutionContext& session, const Role& role, Oid member, Oid grantor, bool admin) {
+  session.catalog_session().Alter<Role>(member, [&](Role& edited) {
+    if (IsMemberOf(session.catalog(), role.oid, member)) {
+      throw Error(sqlstate::kInvalidGrantOperation, R"(role "{}" is a member of role "{}")",
+                  role.name, edited.name);
+    }
+    const auto held = std::ranges::find(edited.member_of, role.oid, &Membership::role);
+    if (held == edited.member_of.end()) {
+      edited.member_of.push_back({role.oid, grantor, admin});
+    } else if (admin && !held->admin) {
+      *held = {role.oid, grantor, admin};
+    } else {
+      Notice(session,
+             fmt::format(R"(role "{}" is already a member of role "{}")", edited.name, role.name));
+    }
+  });
+}
+
+void RemoveMember(ExecutionContext& session, const Role& role, Oid member, bool only_admin) {
+  session.catalog_session().Alter<Role>(member, [&](Role& edited) {
+    const auto held = std::ranges::find(edited.member_of, role.oid, &Membership::role);
+    if (held == edited.member_of.end()) {
+      Notice(session, NoticeLevel::kWarning,
+             Error(sqlstate::kWarning, R"(role "{}" is not a member of role "{}")", edited.name,
+                   role.name));
+    } else if (only_admin) {
+      held->admin = false;
+    } else {
+      edited.member_of.erase(held);
+    }
+  });
+}
+
+bool Mentions(const Acl& acl, Oid role) {
+  return acl.has_value() && std::ranges::any_of(*acl, [&](const AclItem& item) {
+           return item.grantee == role || item.grantor == role;
+         });
+}
+
+// "owner of" or "privileges for", or empty if the object does not need the role.
+std::string_view TieTo(const Object& object, Oid role) {
+  const auto* table = object.As<Table>();
+  const auto* type = object.As<UserType>();
+  const bool follows_another = object.kind == ObjectKind::kIndex ||
+                               object.kind == ObjectKind::kRole ||
+                               (type != nullptr && (type->is_row_type || type->element != 0)) ||
+                               (table != nullptr && IsOfType(object, ast::ObjectType::kType));
+  if (object.owner == role) return follows_another ? "" : "owner of";
+  const bool on_column =
+      table != nullptr && std::ranges::any_of(table->columns, [&](const Column& column) {
+        return Mentions(column.acl, role);
+      });
+  return on_column || Mentions(object.acl, role) ? "privileges for" : "";
+}
+
+void RequireUnused(ExecutionContext& session, const Role& role) {
+  const CatalogView& catalog = session.catalog();
+  std::vector<std::string> lines;
+  for (const Oid database : {Oid{0}, catalog.database()}) {
+    catalog.contents().ForEach(database, [&](const Object& object) {
+      const std::string_view tie = TieTo(object, role.oid);
+      if (!tie.empty()) lines.push_back(fmt::format("{} {}", tie, Describe(session, {object.oid})));
+    });
+  }
+  for (const Database* database : catalog.List<Database>()) {
+    if (database->oid == catalog.database()) continue;
+    size_t count = 0;
+    catalog.contents().ForEach(database->oid, [&](const Object& object) {
+      if (!TieTo(object, role.oid).empty()) ++count;
+    });
+    if (count == 0) continue;
+    lines.push_back(
+        fmt::format("{} object{} in database {}", count, count == 1 ? "" : "s", database->name));
+  }
+  if (lines.empty()) return;
+  throw Error(sqlstate::kDependentObjectsStillExist,
+              "role \"{}\" cannot be dropped because some objects depend on it", role.name)
+      .Detail(fmt::to_string(fmt::join(lines, "\n")));
+}
+
+void DropRole(ExecutionContext& session, const Role& role) {
+  if (role.oid == session.current_role() || role.oid == session.session_role()) {
+    throw Error(sqlstate::kObjectInUse, "{} user cannot be dropped",
+                role.oid == session.current_role() ? "current" : "session");
+  }
+  if (role.oid < kFirstUserOid) {
+    throw Error(sqlstate::kDependentObjectsStillExist,
+                "cannot drop role {} because it is required by the database system", role.name);
+  }
+  RequireUnused(session, role);
+  for (const Role* member : session.catalog().List<Role>()) {
+    if (std::ranges::count(member->member_of, role.oid, &Membership::role) > 0) {
+      RemoveMember(session, role, member->oid, /*only_admin=*/false);
+    }
+  }
+  session.catalog_session().Drop(role.oid);
+}
+
+}  // namespace
+
+void CreateRole(ExecutionContext& session, const ast::CreateRole& statement) {
+  ClaimGlobalName(session, ObjectKind::kRole, statement.name);
+  Role draft;
+  draft.name = statement.name;
+  ApplyOptions(session, draft, statement.options);
+  const Role& role = session.catalog_session().Create(std::move(draft));
+  const Oid grantor = session.current_role();
+  for (const ast::RoleName& name : statement.member_of) {
+    AddMember(session, OpenRole(session, name), role.oid, grantor, /*admin=*/false);
+  }
+  for (const ast::RoleName& name : statement.admins) {
+    AddMember(session, role, OpenRole(session, name).oid, grantor, /*admin=*/true);
+  }
+  for (const ast::RoleName& name : statement.members) {
+    AddMember(session, role, OpenRole(session, name).oid, grantor, /*admin=*/false);
+  }
+}
+
+void AlterRole(ExecutionContext& session, const ast::AlterRole& statement) {
+  session.catalog_session().Alter<Role>(OpenRole(session, statement.role).oid, [&](Role& role) {
+    if (role.name.starts_with("pg_")) {
+      throw Error(sqlstate::kReservedName, "role name \"{}\" is reserved", role.name);
+    }
+    ApplyOptions(session, role, statement.options);
+  });
+}
+
+void DropRoles(ExecutionContext& session, const ast::Drop& statement) {
+  for (const ast::QualifiedName& name : statement.names) {
+    if (const Object* role =
+            FindObject(session, statement.type, name, TableLockMode::kAccessExclusive)) {
+      DropRole(session, *role->As<Role>());
+    } else {
+      SkipOrThrow(session, statement.if_exists, Missing(session, statement.type, name));
+    }
+  }
+}
+
+void GrantRole(ExecutionContext& session, const ast::GrantRole& statement) {
+  const Oid grantor = statement.grantor.has_value() ? OpenRole(session, *statement.grantor).oid
+                                                    : session.current_role();
+  for (const std::string_view name : statement.roles) {
+    const Role& role = OpenRole(session, {.name = name});
+    for (const ast::RoleName& grantee : statement.grantees) {
+      const Oid member = OpenRole(session, grantee).oid;
+      if (statement.revoke) {
+        RemoveMember(session, role, member, statement.admin_option);
+      } else {
+        AddMember(session, role, member, grantor, statement.admin_option);
+      }
+    }
+  }
+}
+
+}  // namespace throngdb::ddl

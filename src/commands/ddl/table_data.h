@@ -1,0 +1,54 @@
+// Reads, copies and replaces the rows of tables whose definitions are changing.
+//
+// The caller's locks keep writers out, and all of this sees the newest committed rows.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/function_ref.h"
+#include "catalog/table.h"
+#include "planner/definitions.h"
+
+namespace throngdb {
+class ExecutionContext;
+enum class FileKind : uint8_t;
+}  // namespace throngdb
+
+namespace throngdb::ddl {
+
+// `tablespace` is 0 for the database's.
+FileId NewFile(ExecutionContext& session, FileKind kind, Persistence persistence, Oid tablespace);
+
+// A row's bytes are valid only during `visit`. An empty `wanted` reads all columns.
+void ScanRows(ExecutionContext& session, const Table& table, std::span<const uint8_t> wanted,
+              FunctionRef<void(RowId, std::span<const Value>)> visit);
+
+bool HasRows(ExecutionContext& session, const Table& table);
+
+// A column whose new values are computed from the old row.
+struct Recomputed {
+  int column = 0;
+  ExpressionPlan expression;
+  bool reads_row = true;  // A default has no row in its scope.
+};
+
+// Fills the empty heap of `to`, which has the columns of `from`, perhaps with other types.
+void CopyRows(ExecutionContext& session, const Table& from, const Table& to,
+              std::vector<Recomputed> recomputed = {});
+
+// Moves the rows of `old`, an earlier definition, to a new file that suits the table's present one,
+// and builds its indexes again.
+void RewriteTable(ExecutionContext& session, const Table& old,
+                  std::vector<Recomputed> recomputed = {});
+
+// Gives the table and its indexes empty files.
+void EmptyTable(ExecutionContext& session, const Table& table);
+
+// These throw what PostgreSQL's ALTER TABLE does if an existing row breaks the rule.
+void VerifyNotNull(ExecutionContext& session, const Table& table, std::span<const int> columns);
+void VerifyCheck(ExecutionContext& session, const Constraint& check);
+
+}  // namespace throngdb::ddl

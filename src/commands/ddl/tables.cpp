@@ -1,0 +1,223 @@
+#include "commands/ddl/tables.h"
+
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "commands/ddl/columns.h"
+#include "commands/ddl/constraints.h"
+#include "commands/ddl/like.h"
+#include "commands/ddl/lookup.h"
+#include "commands/ddl/names.h"
+#include "commands/ddl/options.h"
+#include "commands/ddl/table_data.h"
+#include "commands/ddl/tablespaces.h"
+#include "commands/ddl/types.h"
+#include "executor/execution.h"
+#include "executor/row_inserter.h"
+
+namespace throngdb::ddl {
+namespace {
+
+// A table without columns or a file, or no value if IF NOT EXISTS skips it.
+std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& clauses) {
+  Table table = DraftRelation(session, clauses.name, clauses.persistence);
+  if (!ClaimRelationName(session, table.schema, table.name, clauses.if_not_exists)) {
+    return std::nullopt;
+  }
+  if (clauses.on_commit != ast::OnCommit::kDefault &&
+      table.persistence != Persistence::kTemporary) {
+    throw Error(sqlstate::kInvalidTableDefinition,
+                "ON COMMIT can only be used on temporary tables");
+  }
+  if (clauses.on_commit == ast::OnCommit::kDeleteRows) table.on_commit = OnCommit::kDeleteRows;
+  if (clauses.on_commit == ast::OnCommit::kDrop) table.on_commit = OnCommit::kDrop;
+  table.tablespace = ChooseTablespace(session, clauses.tablespace, table.persistence);
+  SetOptions(table.options, OptionsOf::kTable, clauses.options);
+  return table;
+}
+
+const Table& AddTable(ExecutionContext& session, Table table) {
+  CheckColumnNames(table.columns, /*stored=*/true);
+  table.file = NewFile(session, FileKind::kHeap, table.persistence, table.tablespace);
+  return AddRelationWithRowType(session, std::move(table));
+}
+
+void CheckReplacement(ExecutionContext& session, const Table& old, const Table& view) {
+  if (view.columns.size() < old.columns.size()) {
+    throw Error(sqlstate::kInvalidTableDefinition, "cannot drop columns from view");
+  }
+  for (size_t i = 0; i < old.columns.size(); ++i) {
+    const Column& was = old.columns[i];
+    const Column& now = view.columns[i];
+    if (was.name != now.name) {
+      throw Error(sqlstate::kInvalidTableDefinition,
+                  R"(cannot change name of view column "{}" to "{}")", was.name, now.name)
+          .Hint("Use ALTER VIEW ... RENAME COLUMN ... to change name of view column instead.");
+    }
+    if (was.type != now.type || was.typmod != now.typmod) {
+      throw Error(sqlstate::kInvalidTableDefinition,
+                  "cannot change data type of view column \"{}\" from {} to {}", was.name,
+                  TypeName(session, was.type, was.typmod), TypeName(session, now.type, now.typmod));
+    }
+    if (was.collation != now.collation) {
+      throw Error(sqlstate::kInvalidTableDefinition,
+                  "cannot change collation of view column \"{}\"", was.name);
+    }
+  }
+}
+
+void ReplaceView(ExecutionContext& session, const Object& old, const Table& view) {
+  RequireType(old, ast::ObjectType::kView);
+  session.catalog_session().Alter<Table>(old.oid, [&](Table& edited) {
+    CheckReplacement(session, edited, view);
+    for (size_t i = edited.columns.size(); i < view.columns.size(); ++i) {
+      RequireNotInItself(session, edited, view.columns[i].type);
+      edited.columns.push_back(view.columns[i]);
+    }
+    edited.query = view.query;
+    edited.options = view.options;
+    edited.view_check = view.view_check;
+  });
+}
+
+}  // namespace
+
+void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
+  std::optional<Table> table = DraftTable(session, statement.table);
+  if (!table.has_value()) return;
+  std::vector<const ast::Constraint*> constraints;
+  std::vector<const ast::Constraint*> foreign_keys;
+  const auto note = [&](const ast::Constraint& clause) {
+    (clause.type == ast::Constraint::Type::kForeignKey ? foreign_keys : constraints)
+        .push_back(&clause);
+  };
+  std::vector<Like> likes;
+  for (const ast::TableElement& element : statement.elements) {
+    if (element.column != nullptr) {
+      table->columns.push_back(DeclareColumn(session, table->name, *element.column));
+      for (const ast::Constraint& own : element.column->constraints) note(own);
+    } else if (element.constraint != nullptr) {
+      note(*element.constraint);
+    } else {
+      likes.emplace_back(session, *element.like).DeclareColumns(*table);
+    }
+  }
+
+  // Defaults and sequences may refer to the table, so it has to exist first.
+  const Oid oid = AddTable(session, std::move(*table)).oid;
+  session.catalog_session().Alter<Table>(oid, [&](Table& draft) {
+    for (const ast::TableElement& element : statement.elements) {
+      if (element.column != nullptr) CompleteColumn(session, draft, *element.column);
+    }
+    for (const Like& like : likes) like.CompleteColumns(draft);
+  });
+
+  // A foreign key may refer to a key that LIKE brings.
+  AddConstraints(session, oid, constraints, /*table_is_new=*/true);
+  for (const Like& like : likes) like.CopyConstraintsAndIndexes(oid);
+  AddConstraints(session, oid, foreign_keys, /*table_is_new=*/true);
+}
+
+std::optional<uint64_t> CreateTableAs(ExecutionContext& session,
+                                      const ast::CreateTableAs& statement) {
+  const std::unique_ptr<Plan> plan = PlanStatement(session, *statement.query);
+  std::optional<Table> draft = DraftTable(session, statement.table);
+  if (!draft.has_value()) return std::nullopt;
+  if (statement.columns.size() > plan->columns.size()) {
+    throw Error(sqlstate::kSyntaxError, "too many column names were specified");
+  }
+  for (size_t i = 0; i < plan->columns.size(); ++i) {
+    const ResultColumn& result = plan->columns[i];
+    const std::string_view name = i < statement.columns.size() ? statement.columns[i] : result.name;
+    draft->columns.push_back(
+        MakeColumn(session, name, {result.type, result.typmod, result.collation}));
+  }
+  const Table& table = AddTable(session, std::move(*draft));
+  if (!statement.with_data) return std::nullopt;
+
+  std::vector<int> positions(table.columns.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  Arena arena;
+  Execution query(session, *plan, {}, session.transaction().BeginCommand(), arena);
+  RowInserter inserter(session, table, positions);
+  while (query.Next()) inserter.Insert(query.row());
+  return inserter.Finish();
+}
+
+void CreateView(ExecutionContext& session, const ast::CreateView& statement) {
+  const std::vector<std::string> names(statement.columns.begin(), statement.columns.end());
+  BoundView bound = BindView(session, *statement.query, names);
+  if (names.size() > bound.columns.size()) {
+    throw Error(sqlstate::kSyntaxError, "CREATE VIEW specifies more column names than columns");
+  }
+  if (bound.uses_temporary && !statement.temporary) {
+    Notice(session, fmt::format("view \"{}\" will be a temporary view", statement.name.name));
+  }
+  const bool temporary = statement.temporary || bound.uses_temporary;
+  Table view =
+      DraftRelation(session, statement.name,
+                    temporary ? ast::Persistence::kTemporary : ast::Persistence::kPermanent);
+  view.relation_kind = RelationKind::kView;
+  view.replica_identity = 'n';
+  view.query = std::move(bound.sql);
+  for (const Column& column : bound.columns) {
+    view.columns.push_back(
+        MakeColumn(session, column.name, {column.type, column.typmod, column.collation}));
+  }
+  CheckColumnNames(view.columns, /*stored=*/false);
+
+  using CheckOption = ast::CreateView::CheckOption;
+  std::vector<ast::Option> options(statement.options.begin(), statement.options.end());
+  if (statement.check_option != CheckOption::kNone) {
+    options.push_back({"check_option",
+                       statement.check_option == CheckOption::kLocal ? "local" : "cascaded", true});
+  }
+  SetOptions(view.options, OptionsOf::kView, options);
+  ApplyViewOptions(view);
+  if (view.view_check != ViewCheck::kNone && !bound.updatable) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "WITH CHECK OPTION is supported only on automatically updatable views");
+  }
+
+  CatalogSession& catalog = session.catalog_session();
+  while (statement.or_replace) {
+    const Object* old = catalog.ClaimName(ObjectKind::kTable, view.schema, view.name);
+    if (old == nullptr) break;
+    old = catalog.LockObject(old->oid, TableLockMode::kAccessExclusive);
+    if (old != nullptr && old->schema == view.schema && old->name == view.name) {
+      return ReplaceView(session, *old, view);
+    }
+  }
+  ClaimRelationName(session, view.schema, view.name);
+  view.rule_oid = catalog.catalog().AllocateOid();
+  AddRelationWithRowType(session, std::move(view));
+}
+
+void ApplyViewOptions(Table& view) {
+  view.view_check = ViewCheck::kNone;
+  for (const auto& [name, value] : view.options) {
+    if (name != "check_option") continue;
+    view.view_check = value[0] == 'l' || value[0] == 'L' ? ViewCheck::kLocal : ViewCheck::kCascaded;
+  }
+}
+
+Table DraftRelation(ExecutionContext& session, const ast::QualifiedName& name,
+                    ast::Persistence persistence) {
+  Table table;
+  table.name = name.name;
+  table.owner = session.current_role();
+  table.schema = CreationSchema(session, name, persistence == ast::Persistence::kTemporary);
+  const bool unlogged = persistence == ast::Persistence::kUnlogged;
+  if (unlogged) table.persistence = Persistence::kUnlogged;
+  if (!session.catalog().IsTemporary(table)) return table;
+  if (unlogged) {
+    throw Error(sqlstate::kInvalidTableDefinition,
+                "only temporary relations may be created in temporary schemas");
+  }
+  table.persistence = Persistence::kTemporary;
+  return table;
+}
+
+}  // namespace throngdb::ddl

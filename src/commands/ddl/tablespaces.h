@@ -1,0 +1,25 @@
+// A tablespace is a directory for the files of tables and indexes.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "catalog/table.h"
+#include "parser/ast_ddl.h"
+
+namespace throngdb {
+class ExecutionContext;
+}
+
+namespace throngdb::ddl {
+
+void CreateTablespace(ExecutionContext& session, const ast::CreateTablespace& statement);
+void DropTablespace(ExecutionContext& session, const ast::Drop& statement);
+
+// What a relation stores for a TABLESPACE clause, which may be empty: 0 for the database's own.
+Oid ChooseTablespace(ExecutionContext& session, std::string_view name, Persistence persistence);
+
+// Where the files go. Empty for the data folder.
+std::string DirectoryOf(ExecutionContext& session, Oid tablespace);
+
+}  // namespace throngdb::ddl

@@ -1,0 +1,43 @@
+// Defines enums, domains and composite types.
+#pragma once
+
+#include <vector>
+
+#include "catalog/user_type.h"
+#include "parser/ast_ddl.h"
+#include "planner/definitions.h"
+
+namespace throngdb {
+class ExecutionContext;
+}
+
+namespace throngdb::ddl {
+
+void CreateEnum(ExecutionContext& session, const ast::CreateEnum& statement);
+void AlterEnum(ExecutionContext& session, const ast::AlterEnum& statement);
+void CreateComposite(ExecutionContext& session, const ast::CreateComposite& statement);
+void CreateDomain(ExecutionContext& session, const ast::CreateDomain& statement);
+void AlterDomain(ExecutionContext& session, const ast::AlterDomain& statement);
+
+// Adds a table or a view whose name has been claimed, and the type of its rows.
+const Table& AddRelationWithRowType(ExecutionContext& session, Table relation);
+
+// The scope of a domain's default or check.
+ExpressionScope DomainScope(const UserType& domain, ExpressionUse use);
+
+// Throws 42704 if there is none.
+const Constraint& ConstraintOf(const UserType& domain, std::string_view name);
+
+// Throws 42710 if the domain has a constraint of this name.
+void RequireFreeConstraintName(const UserType& domain, std::string_view name);
+
+// Locks the type for ALTER TYPE or ALTER DOMAIN. It must not be an array's or a table's.
+const UserType& OpenAlteredType(ExecutionContext& session, const ast::ObjectName& name);
+
+// The columns of stored tables whose values have this type, or hold it at any depth.
+std::vector<ObjectRef> StoredUsesOf(ExecutionContext& session, Oid type);
+
+// Throws 42P16 if a column of this type would make the relation's row type contain itself.
+void RequireNotInItself(ExecutionContext& session, const Table& relation, Oid type);
+
+}  // namespace throngdb::ddl
