@@ -10,7 +10,7 @@ namespace throngdb {
 Execution::Execution(ExecutionContext& session, const Plan& plan, std::span<const Value> parameters,
                      Snapshot snapshot, Arena& arena, std::span<NodeMeasurement> measurements)
     : snapshot_(std::move(snapshot)),
-      frame_(arena.New<Frame>(session, plan, parameters, snapshot_, arena)),
+      frame_(arena.New<PlanFrame>(session, plan, parameters, snapshot_, arena)),
       row_(arena.NewArray<Value>(plan.columns.size())) {
   frame_->measurements = measurements;
 }

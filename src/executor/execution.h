@@ -10,7 +10,7 @@
 namespace throngdb {
 
 class ExecutionContext;
-struct Frame;
+struct PlanFrame;
 class Operator;
 struct NodeMeasurement;
 struct Plan;
@@ -44,7 +44,7 @@ class Execution {
   void Finish();
 
   Snapshot snapshot_;
-  Frame* frame_;
+  PlanFrame* frame_;
   Operator* root_ = nullptr;
   std::span<Value> row_;
   uint64_t rows_returned_ = 0;

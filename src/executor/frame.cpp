@@ -4,8 +4,8 @@
 
 namespace throngdb {
 
-Frame::Frame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
-             const Snapshot& reading, Arena& memory)
+PlanFrame::PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
+                     const Snapshot& reading, Arena& memory)
     : session(host),
       context(host.context()),
       transaction(host.transaction()),
@@ -18,7 +18,7 @@ Frame::Frame(ExecutionContext& host, const Plan& running, std::span<const Value>
       subqueries(memory.NewArray<SubqueryRunner*>(running.subquery_count)),
       ctes(memory.NewArray<CteRows*>(running.cte_count)) {}
 
-std::string_view Frame::Save(std::span<const Slot> saved, std::string& buffer) const {
+std::string_view PlanFrame::Save(std::span<const Slot> saved, std::string& buffer) const {
   size_t bytes = 0;
   for (const Slot slot : saved) bytes += packed::MaxSize(slots[slot]);
   if (bytes > buffer.size()) packed::Grow(buffer, bytes);
@@ -27,7 +27,7 @@ std::string_view Frame::Save(std::span<const Slot> saved, std::string& buffer) c
   return {buffer.data(), end};
 }
 
-void Frame::Restore(std::span<const Slot> saved, const char* packed_row) const {
+void PlanFrame::Restore(std::span<const Slot> saved, const char* packed_row) const {
   for (const Slot slot : saved) packed_row = packed::Read(packed_row, slots[slot]);
 }
 

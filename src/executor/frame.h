@@ -18,9 +18,9 @@ class RowStore;
 class SubqueryRunner;
 
 // What the operators and expressions of one execution share. It lives in `arena`.
-struct Frame {
-  Frame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
-        const Snapshot& reading, Arena& memory);
+struct PlanFrame {
+  PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
+            const Snapshot& reading, Arena& memory);
 
   // Packs the values of some slots into `buffer`.
   std::string_view Save(std::span<const Slot> saved, std::string& buffer) const;

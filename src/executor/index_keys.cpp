@@ -4,7 +4,7 @@
 
 namespace throngdb {
 
-IndexEntry::IndexEntry(Frame& frame, const IndexKeys& keys, Arena& arena)
+IndexEntry::IndexEntry(PlanFrame& frame, const IndexKeys& keys, Arena& arena)
     : session_(frame.session), index_(*keys.index), exists_(Holds(frame, keys.predicate, arena)) {
   if (!exists_) return;
   values_ = arena.NewArray<Value>(keys.keys.size());

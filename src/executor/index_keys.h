@@ -11,7 +11,7 @@ namespace throngdb {
 class IndexEntry {
  public:
   // New bytes go to `arena`.
-  IndexEntry(Frame& frame, const IndexKeys& keys, Arena& arena);
+  IndexEntry(PlanFrame& frame, const IndexKeys& keys, Arena& arena);
 
   // False if the index, being partial, leaves the row out. The rest then mean nothing.
   bool exists() const { return exists_; }

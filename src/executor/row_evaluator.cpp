@@ -38,8 +38,8 @@ TableRef TableRefOf(const Table& table, Arena& arena) {
 
 RowEvaluator::RowEvaluator(ExecutionContext& session, ExpressionPlan expressions)
     : expressions_(std::move(expressions)),
-      frame_(arena_.New<Frame>(session, *expressions_.plan, std::span<const Value>(), no_snapshot_,
-                               arena_)) {}
+      frame_(arena_.New<PlanFrame>(session, *expressions_.plan, std::span<const Value>(),
+                                   no_snapshot_, arena_)) {}
 
 void RowEvaluator::SetRow(std::span<const Value> row) {
   results_.Reset();

@@ -14,7 +14,7 @@
 namespace throngdb {
 
 class ExecutionContext;
-struct Frame;
+struct PlanFrame;
 
 // What the table layer needs to know of a stored table. It refers to `table` and `arena`.
 TableRef TableRefOf(const Table& table, Arena& arena);
@@ -36,7 +36,7 @@ class RowEvaluator {
   Arena arena_;
   Arena results_;
   Snapshot no_snapshot_;
-  Frame* frame_;
+  PlanFrame* frame_;
 };
 
 // Computes the keys that one index has for rows of its table.

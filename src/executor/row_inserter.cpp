@@ -61,7 +61,7 @@ class RowInserter::State {
   std::unique_ptr<Plan> plan_;
   Snapshot snapshot_;
   Arena arena_;
-  Frame frame_;
+  PlanFrame frame_;
   RowWriter writer_;
   InsertBatch batch_;
   RowArena scratch_;

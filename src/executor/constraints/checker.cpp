@@ -158,7 +158,7 @@ bool Checker::RunStep(const Constraint& foreign_key, ForeignKeyStep step,
       looks_further ? transaction.BeginCommandAtLatest().At(own.command()) : own;
 
   const ArenaScope scope(session_.context());
-  Frame& frame = *arena_.New<Frame>(session_, plan, key, reading, arena_);
+  PlanFrame& frame = *arena_.New<PlanFrame>(session_, plan, key, reading, arena_);
   frame.write_snapshot = &own;
   frame.checks = cascades;
   Operator& root = StartPlan(frame);

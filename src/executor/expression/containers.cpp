@@ -11,7 +11,7 @@
 namespace throngdb {
 namespace {
 
-std::span<Value> EvaluateArguments(Frame& frame, const Expr& expr) {
+std::span<Value> EvaluateArguments(PlanFrame& frame, const Expr& expr) {
   Arena& arena = *frame.context.arena;
   const std::span<Value> values = arena.NewArray<Value>(expr.args.size());
   EvaluateAll(frame, expr.args, values.data(), arena);
@@ -20,7 +20,7 @@ std::span<Value> EvaluateArguments(Frame& frame, const Expr& expr) {
 
 class Subscripts {
  public:
-  Subscripts(Frame& frame, std::span<Expr* const> args, bool slice)
+  Subscripts(PlanFrame& frame, std::span<Expr* const> args, bool slice)
       : count_(slice ? args.size() / 2 : args.size()) {
     if (count_ > kMaxArrayDimensions) {
       throw Error(sqlstate::kProgramLimitExceeded,
@@ -41,7 +41,7 @@ class Subscripts {
   std::span<const SliceBounds> bounds() const { return {bounds_.data(), count_}; }
 
  private:
-  std::optional<int32_t> Read(Frame& frame, const Expr* subscript) {
+  std::optional<int32_t> Read(PlanFrame& frame, const Expr* subscript) {
     if (subscript == nullptr) return std::nullopt;
     const Value value = Evaluate(frame, *subscript);
     has_null_ |= value.is_null();
@@ -60,14 +60,14 @@ const Type& ElementTypeOf(const Context& context, Oid array_type) {
   return context.TypeOf(context.types->BaseTypeOf(array_type).element);
 }
 
-Value ConstructArray(Frame& frame, const Expr& expr) {
+Value ConstructArray(PlanFrame& frame, const Expr& expr) {
   const std::span<Value> values = EvaluateArguments(frame, expr);
   const Type& element = ElementTypeOf(frame.context, expr.type);
   Arena& arena = *frame.context.arena;
   return expr.nested ? StackArrays(element, values, arena) : MakeArray(element, values, arena);
 }
 
-Value ReadSubscript(Frame& frame, const Expr& expr) {
+Value ReadSubscript(PlanFrame& frame, const Expr& expr) {
   const Value array = Evaluate(frame, *expr.args[0]);
   if (array.is_null()) return array;
   const Subscripts subscripts(frame, std::span(expr.args).subspan(1), expr.slice);
@@ -76,7 +76,7 @@ Value ReadSubscript(Frame& frame, const Expr& expr) {
                     : ArrayElement(array, subscripts.indexes());
 }
 
-Value WriteSubscript(Frame& frame, const Expr& expr) {
+Value WriteSubscript(PlanFrame& frame, const Expr& expr) {
   const Value array = Evaluate(frame, *expr.args[0]);
   const Subscripts subscripts(frame, std::span(expr.args).subspan(1, expr.args.size() - 2),
                               expr.slice);
@@ -92,7 +92,7 @@ Value WriteSubscript(Frame& frame, const Expr& expr) {
   return value.is_null() ? array : AssignArraySlice(array, subscripts.bounds(), value, arena);
 }
 
-Value ConstructRow(Frame& frame, const Expr& expr) {
+Value ConstructRow(PlanFrame& frame, const Expr& expr) {
   const std::span<Value> values = EvaluateArguments(frame, expr);
   const Type& type = frame.context.types->BaseTypeOf(expr.type);
   if (type.oid != oid::kRecord) return MakeRecord(type.oid, type.fields, values, frame.context);
@@ -105,12 +105,12 @@ Value ConstructRow(Frame& frame, const Expr& expr) {
   return MakeRecord(oid::kRecord, fields, values, frame.context);
 }
 
-Value ReadField(Frame& frame, const Expr& expr) {
+Value ReadField(PlanFrame& frame, const Expr& expr) {
   const Value record = Evaluate(frame, *expr.args[0]);
   return record.is_null() ? record : RecordView(record)[expr.index];
 }
 
-Value WriteField(Frame& frame, const Expr& expr) {
+Value WriteField(PlanFrame& frame, const Expr& expr) {
   const Value record = Evaluate(frame, *expr.args[0]);
   const Type& type = frame.context.types->BaseTypeOf(expr.type);
   const std::span<Value> values = frame.context.arena->NewArray<Value>(type.fields.size());

@@ -7,13 +7,13 @@
 
 namespace throngdb {
 
-Value ConstructArray(Frame& frame, const Expr& expr);
-Value ReadSubscript(Frame& frame, const Expr& expr);
-Value WriteSubscript(Frame& frame, const Expr& expr);
+Value ConstructArray(PlanFrame& frame, const Expr& expr);
+Value ReadSubscript(PlanFrame& frame, const Expr& expr);
+Value WriteSubscript(PlanFrame& frame, const Expr& expr);
 
-Value ConstructRow(Frame& frame, const Expr& expr);
-Value ReadField(Frame& frame, const Expr& expr);
-Value WriteField(Frame& frame, const Expr& expr);
+Value ConstructRow(PlanFrame& frame, const Expr& expr);
+Value ReadField(PlanFrame& frame, const Expr& expr);
+Value WriteField(PlanFrame& frame, const Expr& expr);
 
 // The type of the elements of an array type, or of a domain over one.
 const Type& ElementTypeOf(const Context& context, Oid array_type);

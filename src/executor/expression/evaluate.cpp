@@ -12,17 +12,17 @@
 namespace throngdb {
 namespace {
 
-Value Invoke(Frame& frame, const Expr& expr, std::span<const Value> arguments) {
+Value Invoke(PlanFrame& frame, const Expr& expr, std::span<const Value> arguments) {
   return expr.function->scalar({frame.context, *expr.site, arguments});
 }
 
-Value CallBinary(Frame& frame, const Expr& expr, Value left, Value right) {
+Value CallBinary(PlanFrame& frame, const Expr& expr, Value left, Value right) {
   if ((left.is_null() || right.is_null()) && expr.function->strict) return Value::Null();
   const std::array arguments{left, right};
   return Invoke(frame, expr, arguments);
 }
 
-Value CallFunction(Frame& frame, const Expr& expr) {
+Value CallFunction(PlanFrame& frame, const Expr& expr) {
   const size_t count = expr.args.size();
   if (count == 2) {
     const Value left = Evaluate(frame, *expr.args[0]);
@@ -37,7 +37,7 @@ Value CallFunction(Frame& frame, const Expr& expr) {
   return Invoke(frame, expr, {arguments, count});
 }
 
-Value Connect(Frame& frame, const Expr& expr) {
+Value Connect(PlanFrame& frame, const Expr& expr) {
   Quantifier quantifier(expr.kind == ExprKind::kOr);
   for (const Expr* arg : expr.args) {
     if (quantifier.Add(Evaluate(frame, *arg))) break;
@@ -47,7 +47,7 @@ Value Connect(Frame& frame, const Expr& expr) {
 
 Value Negate(Value truth) { return truth.is_null() ? truth : Value::Bool(!truth.AsBool()); }
 
-Value TestNull(Frame& frame, const Expr& expr) {
+Value TestNull(PlanFrame& frame, const Expr& expr) {
   const bool wants_null = expr.kind == ExprKind::kIsNull;
   const Value value = Evaluate(frame, *expr.args[0]);
   if (!expr.by_field || value.is_null()) return Value::Bool(value.is_null() == wants_null);
@@ -57,27 +57,27 @@ Value TestNull(Frame& frame, const Expr& expr) {
   return Value::Bool(true);
 }
 
-Value IsDistinct(Frame& frame, const Expr& expr) {
+Value IsDistinct(PlanFrame& frame, const Expr& expr) {
   const Value left = Evaluate(frame, *expr.args[0]);
   const Value right = Evaluate(frame, *expr.args[1]);
   if (left.is_null() || right.is_null()) return Value::Bool(left.is_null() != right.is_null());
   return Negate(CallBinary(frame, expr, left, right));
 }
 
-Value NullIf(Frame& frame, const Expr& expr) {
+Value NullIf(PlanFrame& frame, const Expr& expr) {
   const Value left = Evaluate(frame, *expr.args[0]);
   const Value right = Evaluate(frame, *expr.args[1]);
   return IsTrue(CallBinary(frame, expr, left, right)) ? Value::Null() : left;
 }
 
-Value Case(Frame& frame, const Expr& expr) {
+Value Case(PlanFrame& frame, const Expr& expr) {
   for (size_t i = 0; i + 1 < expr.args.size(); i += 2) {
     if (IsTrue(Evaluate(frame, *expr.args[i]))) return Evaluate(frame, *expr.args[i + 1]);
   }
   return Evaluate(frame, *expr.args.back());
 }
 
-Value Coalesce(Frame& frame, const Expr& expr) {
+Value Coalesce(PlanFrame& frame, const Expr& expr) {
   for (const Expr* arg : expr.args) {
     const Value value = Evaluate(frame, *arg);
     if (!value.is_null()) return value;
@@ -85,7 +85,7 @@ Value Coalesce(Frame& frame, const Expr& expr) {
   return Value::Null();
 }
 
-Value Extreme(Frame& frame, const Expr& expr) {
+Value Extreme(PlanFrame& frame, const Expr& expr) {
   const Ordering& ordering = OrderingOf(frame.context, expr.type);
   Value best;
   for (const Expr* arg : expr.args) {
@@ -99,7 +99,7 @@ Value Extreme(Frame& frame, const Expr& expr) {
   return best;
 }
 
-Value QuantifyOverArray(Frame& frame, const Expr& expr) {
+Value QuantifyOverArray(PlanFrame& frame, const Expr& expr) {
   const Value left = Evaluate(frame, *expr.args[0]);
   const Value array = Evaluate(frame, *expr.args[1]);
   if (array.is_null()) return array;
@@ -112,14 +112,14 @@ Value QuantifyOverArray(Frame& frame, const Expr& expr) {
   return quantifier.result();
 }
 
-Value ApplyTypmod(Frame& frame, const Expr& expr) {
+Value ApplyTypmod(PlanFrame& frame, const Expr& expr) {
   const Value value = Evaluate(frame, *expr.args[0]);
   if (value.is_null()) return value;
   return frame.context.types->BaseTypeOf(expr.type).ApplyTypmod(
       value, expr.typmod, expr.syntax == Syntax::kExplicitCast, *frame.context.arena);
 }
 
-Value CheckDomain(Frame& frame, const Expr& expr) {
+Value CheckDomain(PlanFrame& frame, const Expr& expr) {
   const Value value = Evaluate(frame, *expr.args[0]);
   if (expr.not_null && value.is_null()) throw DomainNullViolation(frame.session, expr.type);
   frame.SetIfRead(expr.slot, value);
@@ -132,7 +132,7 @@ Value CheckDomain(Frame& frame, const Expr& expr) {
 }
 
 // Kept out of line, so that the commonest expressions do not pay for its stack frame.
-[[gnu::noinline]] Value EvaluateSpecialForm(Frame& frame, const Expr& expr) {
+[[gnu::noinline]] Value EvaluateSpecialForm(PlanFrame& frame, const Expr& expr) {
   switch (expr.kind) {
     case ExprKind::kAnd:
     case ExprKind::kOr:
@@ -191,7 +191,7 @@ Value CheckDomain(Frame& frame, const Expr& expr) {
 
 }  // namespace
 
-Value EvaluateCompound(Frame& frame, const Expr& expr) {
+Value EvaluateCompound(PlanFrame& frame, const Expr& expr) {
   CheckStack();
   return expr.kind == ExprKind::kCall ? CallFunction(frame, expr)
                                       : EvaluateSpecialForm(frame, expr);

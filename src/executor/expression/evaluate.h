@@ -8,10 +8,10 @@
 
 namespace throngdb {
 
-Value EvaluateCompound(Frame& frame, const Expr& expr);
+Value EvaluateCompound(PlanFrame& frame, const Expr& expr);
 
 // New bytes go to the arena that the context points at.
-inline Value Evaluate(Frame& frame, const Expr& expr) {
+inline Value Evaluate(PlanFrame& frame, const Expr& expr) {
   if (expr.kind == ExprKind::kSlot) return frame.slots[expr.slot];
   if (expr.kind == ExprKind::kConst) return expr.value;
   if (expr.kind == ExprKind::kParameter) return frame.parameters[expr.index];
@@ -19,7 +19,7 @@ inline Value Evaluate(Frame& frame, const Expr& expr) {
 }
 
 // The rest leave the context pointing at `arena`.
-inline Value Evaluate(Frame& frame, const Expr& expr, Arena& arena) {
+inline Value Evaluate(PlanFrame& frame, const Expr& expr, Arena& arena) {
   frame.context.arena = &arena;
   return Evaluate(frame, expr);
 }
@@ -28,18 +28,19 @@ inline bool IsTrue(Value value) { return !value.is_null() && value.AsBool(); }
 inline bool IsFalse(Value value) { return !value.is_null() && !value.AsBool(); }
 
 // An absent condition holds.
-inline bool Holds(Frame& frame, const Expr* condition, Arena& arena) {
+inline bool Holds(PlanFrame& frame, const Expr* condition, Arena& arena) {
   return condition == nullptr || IsTrue(Evaluate(frame, *condition, arena));
 }
 
-inline void Assign(Frame& frame, std::span<const Assignment> assignments, Arena& arena) {
+inline void Assign(PlanFrame& frame, std::span<const Assignment> assignments, Arena& arena) {
   for (const Assignment& assignment : assignments) {
     frame.slots[assignment.slot] = Evaluate(frame, *assignment.value, arena);
   }
 }
 
 // Fills `values`, one for each expression. False if any is null.
-inline bool EvaluateAll(Frame& frame, std::span<Expr* const> exprs, Value* values, Arena& arena) {
+inline bool EvaluateAll(PlanFrame& frame, std::span<Expr* const> exprs, Value* values,
+                        Arena& arena) {
   frame.context.arena = &arena;
   bool none_null = true;
   for (const Expr* expr : exprs) {

@@ -10,7 +10,7 @@ constexpr char kNotNull = 1;
 
 }  // namespace
 
-KeyEncoder::KeyEncoder(Frame& frame, std::span<const SortKey> keys)
+KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const SortKey> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
     parts_[i] = {.value = keys[i].value,
@@ -20,14 +20,14 @@ KeyEncoder::KeyEncoder(Frame& frame, std::span<const SortKey> keys)
   }
 }
 
-KeyEncoder::KeyEncoder(Frame& frame, std::span<Expr* const> keys)
+KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<Expr* const> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
     parts_[i] = {.value = keys[i], .ordering = &OrderingOf(frame.context, keys[i]->type)};
   }
 }
 
-KeyEncoder::KeyEncoder(Frame& frame, std::span<const Slot> keys)
+KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const Slot> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
     parts_[i] = {.slot = keys[i],

@@ -15,9 +15,9 @@ class KeyEncoder {
   // A key that starts with this has a null in its first column, sorted last.
   static constexpr char kNullLast = 2;
 
-  KeyEncoder(Frame& frame, std::span<const SortKey> keys);
-  KeyEncoder(Frame& frame, std::span<Expr* const> keys);
-  KeyEncoder(Frame& frame, std::span<const Slot> keys);
+  KeyEncoder(PlanFrame& frame, std::span<const SortKey> keys);
+  KeyEncoder(PlanFrame& frame, std::span<Expr* const> keys);
+  KeyEncoder(PlanFrame& frame, std::span<const Slot> keys);
 
   // Valid until the next call. Intermediate values go to `arena`.
   std::string_view Encode(Arena& arena) {
@@ -43,7 +43,7 @@ class KeyEncoder {
 
   void Append(std::string& key, const Part& part, Value value);
 
-  Frame& frame_;
+  PlanFrame& frame_;
   std::span<Part> parts_;
   std::string key_;
   bool has_null_ = false;

@@ -17,7 +17,7 @@ namespace throngdb {
 
 class SubqueryRunner {
  public:
-  SubqueryRunner(Frame& frame, const Subquery& subquery)
+  SubqueryRunner(PlanFrame& frame, const Subquery& subquery)
       : frame_(frame), subquery_(subquery), root_(BuildOperator(frame, *subquery.plan)) {}
   virtual ~SubqueryRunner() = default;
 
@@ -25,12 +25,12 @@ class SubqueryRunner {
   virtual Value Run(const Expr& expr, Arena& arena) = 0;
 
  protected:
-  Frame& frame() const { return frame_; }
+  PlanFrame& frame() const { return frame_; }
   const Subquery& subquery() const { return subquery_; }
   Operator& root() const { return root_; }
 
  private:
-  Frame& frame_;
+  PlanFrame& frame_;
   const Subquery& subquery_;
   Operator& root_;
 };
@@ -94,7 +94,7 @@ class ValueSubquery final : public SubqueryRunner {
 // ANY and ALL over rows that differ from one evaluation to the next.
 class CorrelatedTest final : public SubqueryRunner {
  public:
-  CorrelatedTest(Frame& frame, const Subquery& subquery)
+  CorrelatedTest(PlanFrame& frame, const Subquery& subquery)
       : SubqueryRunner(frame, subquery), scratch_(frame.arena) {}
 
   Value Run(const Expr& expr, Arena& /*arena*/) override {
@@ -113,7 +113,7 @@ class CorrelatedTest final : public SubqueryRunner {
 // ANY and ALL over rows that are read once and kept.
 class KeptTest : public SubqueryRunner {
  public:
-  KeptTest(Frame& frame, const Subquery& subquery)
+  KeptTest(PlanFrame& frame, const Subquery& subquery)
       : SubqueryRunner(frame, subquery),
         scratch_(frame.arena),
         rows_(frame.session.spill_space()),
@@ -155,7 +155,7 @@ class KeptTest : public SubqueryRunner {
 // IN. Where nulls meet several columns, only the rows themselves tell false from unknown.
 class HashedTest final : public KeptTest {
  public:
-  HashedTest(Frame& frame, const Subquery& subquery)
+  HashedTest(PlanFrame& frame, const Subquery& subquery)
       : KeptTest(frame, subquery),
         row_key_(frame, subquery.columns),
         probe_key_(frame, subquery.hash_probe) {}
@@ -186,7 +186,7 @@ class HashedTest final : public KeptTest {
   bool has_null_ = false;
 };
 
-SubqueryRunner* MakeRunner(Frame& frame, const Subquery& subquery) {
+SubqueryRunner* MakeRunner(PlanFrame& frame, const Subquery& subquery) {
   if (subquery.kind != SubqueryKind::kAny && subquery.kind != SubqueryKind::kAll) {
     return frame.arena.New<ValueSubquery>(frame, subquery);
   }
@@ -197,7 +197,7 @@ SubqueryRunner* MakeRunner(Frame& frame, const Subquery& subquery) {
 
 }  // namespace
 
-Value EvaluateSubquery(Frame& frame, const Expr& expr) {
+Value EvaluateSubquery(PlanFrame& frame, const Expr& expr) {
   const ArenaScope scope(frame.context);
   Arena& arena = *frame.context.arena;
   SubqueryRunner*& runner = frame.subqueries[expr.subquery->id];

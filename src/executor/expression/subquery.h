@@ -5,6 +5,6 @@
 namespace throngdb {
 
 // `expr` is a kSubquery. One that is not correlated runs at most once in an execution.
-Value EvaluateSubquery(Frame& frame, const Expr& expr);
+Value EvaluateSubquery(PlanFrame& frame, const Expr& expr);
 
 }  // namespace throngdb

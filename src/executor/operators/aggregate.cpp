@@ -25,7 +25,7 @@ struct Group {
 // The arguments of a DISTINCT or ordered aggregate, for all groups, sorted by group first.
 class SortedArguments {
  public:
-  SortedArguments(Frame& frame, const AggregateCall& call, std::span<Expr* const> arguments)
+  SortedArguments(PlanFrame& frame, const AggregateCall& call, std::span<Expr* const> arguments)
       : order_(frame, call.order),
         values_(frame, call.distinct ? arguments : std::span<Expr* const>()),
         sorter_(frame.session.spill_space()),
@@ -79,7 +79,7 @@ class SortedArguments {
 
 class Accumulator {
  public:
-  Accumulator(Frame& frame, const AggregateCall& call, size_t state_offset)
+  Accumulator(PlanFrame& frame, const AggregateCall& call, size_t state_offset)
       : frame_(frame),
         call_(call),
         function_(*call.call->function),
@@ -130,7 +130,7 @@ class Accumulator {
                               {frame_.context, *call_.call->site, arguments_});
   }
 
-  Frame& frame_;
+  PlanFrame& frame_;
   const AggregateCall& call_;
   const Function& function_;
   std::span<Expr* const> direct_;
@@ -142,7 +142,7 @@ class Accumulator {
 
 class Aggregation : public Operator {
  public:
-  Aggregation(Frame& frame, const AggregateNode& node)
+  Aggregation(PlanFrame& frame, const AggregateNode& node)
       : Operator(frame, node),
         carried_(node.carried),
         input_(BuildInput()),
@@ -205,7 +205,7 @@ class Aggregation : public Operator {
 
 class PlainAggregation final : public Aggregation {
  public:
-  PlainAggregation(Frame& frame, const AggregateNode& node)
+  PlainAggregation(PlanFrame& frame, const AggregateNode& node)
       : Aggregation(frame, node), states_(frame.arena) {}
 
  private:
@@ -228,7 +228,7 @@ class PlainAggregation final : public Aggregation {
 
 class GroupedAggregation final : public Aggregation {
  public:
-  GroupedAggregation(Frame& frame, const AggregateNode& node)
+  GroupedAggregation(PlanFrame& frame, const AggregateNode& node)
       : Aggregation(frame, node),
         key_(frame, node.keys),
         space_(frame.session.spill_space()),
@@ -301,7 +301,7 @@ class GroupedAggregation final : public Aggregation {
 
 }  // namespace
 
-Operator* BuildAggregate(Frame& frame, const AggregateNode& node) {
+Operator* BuildAggregate(PlanFrame& frame, const AggregateNode& node) {
   if (node.keys.empty()) return frame.arena.New<PlainAggregation>(frame, node);
   return frame.arena.New<GroupedAggregation>(frame, node);
 }

@@ -5,38 +5,38 @@
 
 namespace throngdb {
 
-Operator* BuildScan(Frame& frame, const ScanNode& node);
+Operator* BuildScan(PlanFrame& frame, const ScanNode& node);
 
-Operator* BuildOneRow(Frame& frame, const PlanNode& node);
-Operator* BuildValues(Frame& frame, const ValuesNode& node);
-Operator* BuildComputedScan(Frame& frame, const ComputedScanNode& node);
-Operator* BuildSequenceScan(Frame& frame, const PlanNode& node, const TableRow& row);
-Operator* BuildFunctionScan(Frame& frame, const FunctionScanNode& node);
+Operator* BuildOneRow(PlanFrame& frame, const PlanNode& node);
+Operator* BuildValues(PlanFrame& frame, const ValuesNode& node);
+Operator* BuildComputedScan(PlanFrame& frame, const ComputedScanNode& node);
+Operator* BuildSequenceScan(PlanFrame& frame, const PlanNode& node, const TableRow& row);
+Operator* BuildFunctionScan(PlanFrame& frame, const FunctionScanNode& node);
 
-Operator* BuildProject(Frame& frame, const ProjectNode& node);
-Operator* BuildLimit(Frame& frame, const LimitNode& node);
-Operator* BuildMaterialize(Frame& frame, const PlanNode& node);
+Operator* BuildProject(PlanFrame& frame, const ProjectNode& node);
+Operator* BuildLimit(PlanFrame& frame, const LimitNode& node);
+Operator* BuildMaterialize(PlanFrame& frame, const PlanNode& node);
 
-Operator* BuildNestedLoop(Frame& frame, const JoinNode& node);
-Operator* BuildHashJoin(Frame& frame, const JoinNode& node);
+Operator* BuildNestedLoop(PlanFrame& frame, const JoinNode& node);
+Operator* BuildHashJoin(PlanFrame& frame, const JoinNode& node);
 
-Operator* BuildAggregate(Frame& frame, const AggregateNode& node);
-Operator* BuildWindow(Frame& frame, const WindowNode& node);
+Operator* BuildAggregate(PlanFrame& frame, const AggregateNode& node);
+Operator* BuildWindow(PlanFrame& frame, const WindowNode& node);
 
-Operator* BuildSort(Frame& frame, const SortNode& node);
-Operator* BuildDistinct(Frame& frame, const DistinctNode& node);
+Operator* BuildSort(PlanFrame& frame, const SortNode& node);
+Operator* BuildDistinct(PlanFrame& frame, const DistinctNode& node);
 
-Operator* BuildAppend(Frame& frame, const SetNode& node);
-Operator* BuildSetOperation(Frame& frame, const SetNode& node);
-Operator* BuildRecursiveUnion(Frame& frame, const SetNode& node);
-Operator* BuildWorkTableScan(Frame& frame, const CteScanNode& node);
+Operator* BuildAppend(PlanFrame& frame, const SetNode& node);
+Operator* BuildSetOperation(PlanFrame& frame, const SetNode& node);
+Operator* BuildRecursiveUnion(PlanFrame& frame, const SetNode& node);
+Operator* BuildWorkTableScan(PlanFrame& frame, const CteScanNode& node);
 
-Operator* BuildWith(Frame& frame, const WithNode& node);
-Operator* BuildCteScan(Frame& frame, const CteScanNode& node);
+Operator* BuildWith(PlanFrame& frame, const WithNode& node);
+Operator* BuildCteScan(PlanFrame& frame, const CteScanNode& node);
 // Runs a CTE to its end, once nothing will read it any more.
-void FinishCte(Frame& frame, const CtePlan& cte);
+void FinishCte(PlanFrame& frame, const CtePlan& cte);
 
-Operator* BuildLockRows(Frame& frame, const LockRowsNode& node);
-Operator* BuildModify(Frame& frame, const ModifyNode& node);
+Operator* BuildLockRows(PlanFrame& frame, const LockRowsNode& node);
+Operator* BuildModify(PlanFrame& frame, const ModifyNode& node);
 
 }  // namespace throngdb

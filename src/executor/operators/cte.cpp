@@ -9,13 +9,13 @@ namespace throngdb {
 
 class CteRows {
  public:
-  CteRows(Frame& frame, const CtePlan& cte)
+  CteRows(PlanFrame& frame, const CtePlan& cte)
       : frame_(frame),
         cte_(cte),
         root_(BuildOperator(frame, *cte.plan)),
         rows_(frame.session.spill_space()) {}
 
-  static CteRows& Of(Frame& frame, const CtePlan& cte) {
+  static CteRows& Of(PlanFrame& frame, const CtePlan& cte) {
     CteRows*& rows = frame.ctes[cte.id];
     if (rows == nullptr) rows = frame.arena.New<CteRows>(frame, cte);
     return *rows;
@@ -41,7 +41,7 @@ class CteRows {
   }
 
  private:
-  Frame& frame_;
+  PlanFrame& frame_;
   const CtePlan& cte_;
   Operator& root_;
   RowStore rows_;
@@ -53,7 +53,7 @@ namespace {
 
 class With final : public Operator {
  public:
-  With(Frame& frame, const WithNode& node)
+  With(PlanFrame& frame, const WithNode& node)
       : Operator(frame, node), ctes_(node.ctes), input_(BuildInput()) {}
 
  private:
@@ -70,7 +70,7 @@ class With final : public Operator {
 
 class CteScan final : public Operator {
  public:
-  CteScan(Frame& frame, const CteScanNode& node)
+  CteScan(PlanFrame& frame, const CteScanNode& node)
       : Operator(frame, node),
         columns_(node.columns),
         cte_(CteRows::Of(frame, *node.cte)),
@@ -94,15 +94,15 @@ class CteScan final : public Operator {
 
 }  // namespace
 
-Operator* BuildWith(Frame& frame, const WithNode& node) {
+Operator* BuildWith(PlanFrame& frame, const WithNode& node) {
   return frame.arena.New<With>(frame, node);
 }
 
-Operator* BuildCteScan(Frame& frame, const CteScanNode& node) {
+Operator* BuildCteScan(PlanFrame& frame, const CteScanNode& node) {
   return frame.arena.New<CteScan>(frame, node);
 }
 
-void FinishCte(Frame& frame, const CtePlan& cte) {
+void FinishCte(PlanFrame& frame, const CtePlan& cte) {
   CteRows& rows = CteRows::Of(frame, cte);
   while (rows.Advance()) {
   }

@@ -13,7 +13,7 @@ namespace {
 // The rows of one call.
 class CallRows {
  public:
-  CallRows(Frame& frame, const CallSource& source)
+  CallRows(PlanFrame& frame, const CallSource& source)
       : frame_(frame),
         source_(source),
         call_(*source.call),
@@ -81,7 +81,7 @@ class CallRows {
     return MakeRecord(oid::kRecord, fields_, row_, frame_.context);
   }
 
-  Frame& frame_;
+  PlanFrame& frame_;
   const CallSource& source_;
   const Expr& call_;
   bool is_set_;
@@ -93,7 +93,7 @@ class CallRows {
 
 class FunctionScan final : public Operator {
  public:
-  FunctionScan(Frame& frame, const FunctionScanNode& node)
+  FunctionScan(PlanFrame& frame, const FunctionScanNode& node)
       : Operator(frame, node),
         ordinality_slot_(node.ordinality),
         input_(node.inputs.empty() ? nullptr : &BuildInput()),
@@ -147,7 +147,7 @@ class FunctionScan final : public Operator {
 
 }  // namespace
 
-Operator* BuildFunctionScan(Frame& frame, const FunctionScanNode& node) {
+Operator* BuildFunctionScan(PlanFrame& frame, const FunctionScanNode& node) {
   return frame.arena.New<FunctionScan>(frame, node);
 }
 

@@ -20,7 +20,7 @@ namespace {
 class Side {
  public:
   // Rows with a null in their key get `null_key`, which the other side never has.
-  Side(Frame& frame, Operator& input, std::span<Expr* const> keys, char null_key)
+  Side(PlanFrame& frame, Operator& input, std::span<Expr* const> keys, char null_key)
       : frame_(frame),
         input_(input),
         encoder_(frame, keys),
@@ -41,7 +41,7 @@ class Side {
   void Restore(const char* row) const { frame_.Restore(input_.node().outputs, row); }
 
  private:
-  Frame& frame_;
+  PlanFrame& frame_;
   Operator& input_;
   KeyEncoder encoder_;
   RowArena scratch_;
@@ -223,7 +223,7 @@ class SortedRows final : public JoinMethod {
 
 class HashJoin final : public Join {
  public:
-  HashJoin(Frame& frame, const JoinNode& node)
+  HashJoin(PlanFrame& frame, const JoinNode& node)
       : Join(frame, node),
         outer_side_(frame, outer(), node.outer_keys, KeyEncoder::kNullLast),
         inner_side_(frame, inner(), node.inner_keys, KeyEncoder::kNullLast + 1),
@@ -279,7 +279,7 @@ class HashJoin final : public Join {
 
 }  // namespace
 
-Operator* BuildHashJoin(Frame& frame, const JoinNode& node) {
+Operator* BuildHashJoin(PlanFrame& frame, const JoinNode& node) {
   return frame.arena.New<HashJoin>(frame, node);
 }
 

@@ -67,7 +67,7 @@ class NestedLoop final : public Join, private JoinMethod {
 
 }  // namespace
 
-Operator* BuildNestedLoop(Frame& frame, const JoinNode& node) {
+Operator* BuildNestedLoop(PlanFrame& frame, const JoinNode& node) {
   return frame.arena.New<NestedLoop>(frame, node);
 }
 

@@ -24,7 +24,7 @@ class JoinMethod {
 // What each kind of join makes of the matches, however they are found.
 class Join : public Operator {
  public:
-  Join(Frame& frame, const JoinNode& node)
+  Join(PlanFrame& frame, const JoinNode& node)
       : Operator(frame, node), join_(node), outer_(BuildInput(0)), inner_(BuildInput(1)) {}
 
  protected:

@@ -21,7 +21,7 @@ void RefuseWriterColumns(const TableRow& row) {
 
 bool IsSequence(const TableRow& row) { return row.table->relation_kind == RelationKind::kSequence; }
 
-Operator* Build(Frame& frame, const PlanNode& node) {
+Operator* Build(PlanFrame& frame, const PlanNode& node) {
   switch (node.kind) {
     case NodeKind::kOneRow:
       return BuildOneRow(frame, node);
@@ -82,7 +82,7 @@ Operator* Build(Frame& frame, const PlanNode& node) {
 
 }  // namespace
 
-Operator::Operator(Frame& frame, const PlanNode& node)
+Operator::Operator(PlanFrame& frame, const PlanNode& node)
     : frame_(frame),
       node_(node),
       measurement_(frame.measurements.empty() ? nullptr : &frame.measurements[node.id]),
@@ -110,12 +110,12 @@ Operator& Operator::BuildInput(size_t index) const {
   return BuildOperator(frame_, *node_.inputs[index]);
 }
 
-Operator& BuildOperator(Frame& frame, const PlanNode& node) {
+Operator& BuildOperator(PlanFrame& frame, const PlanNode& node) {
   CheckStack();
   return *Build(frame, node);
 }
 
-Operator& StartPlan(Frame& frame) {
+Operator& StartPlan(PlanFrame& frame) {
   Assign(frame, frame.plan.prelude, frame.arena);
   Operator& root = BuildOperator(frame, *frame.plan.root);
   root.Start();

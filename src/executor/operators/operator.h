@@ -13,7 +13,7 @@ namespace throngdb {
 // started or advanced again. It lives in the frame's arena.
 class Operator {
  public:
-  Operator(Frame& frame, const PlanNode& node);
+  Operator(PlanFrame& frame, const PlanNode& node);
   Operator(const Operator&) = delete;
   Operator& operator=(const Operator&) = delete;
   virtual ~Operator() = default;
@@ -34,7 +34,7 @@ class Operator {
   // The next row, before the node's filter. It is not called again after it returns false.
   virtual bool Produce() = 0;
 
-  Frame& frame() const { return frame_; }
+  PlanFrame& frame() const { return frame_; }
   Operator& BuildInput(size_t index = 0) const;
 
   // Emptied before each Produce.
@@ -57,7 +57,7 @@ class Operator {
   }
   bool NextMeasured();
 
-  Frame& frame_;
+  PlanFrame& frame_;
   const PlanNode& node_;
   NodeMeasurement* measurement_;
   RowArena scratch_;
@@ -65,9 +65,9 @@ class Operator {
 };
 
 // The operator of a node, with those of its inputs.
-Operator& BuildOperator(Frame& frame, const PlanNode& node);
+Operator& BuildOperator(PlanFrame& frame, const PlanNode& node);
 
 // Makes the assignments of the frame's plan that precede its root, and starts that.
-Operator& StartPlan(Frame& frame);
+Operator& StartPlan(PlanFrame& frame);
 
 }  // namespace throngdb

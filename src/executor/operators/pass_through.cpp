@@ -11,7 +11,7 @@ namespace {
 
 class Project final : public Operator {
  public:
-  Project(Frame& frame, const ProjectNode& node)
+  Project(PlanFrame& frame, const ProjectNode& node)
       : Operator(frame, node), assignments_(node.assignments), input_(BuildInput()) {}
 
   void WillRead(uint64_t rows) override {
@@ -33,7 +33,7 @@ class Project final : public Operator {
 
 class Limit final : public Operator {
  public:
-  Limit(Frame& frame, const LimitNode& node)
+  Limit(PlanFrame& frame, const LimitNode& node)
       : Operator(frame, node), limit_(node), input_(BuildInput()), tie_key_(frame, node.ties) {}
 
  private:
@@ -74,7 +74,7 @@ class Limit final : public Operator {
 
 class Materialize final : public Operator {
  public:
-  Materialize(Frame& frame, const PlanNode& node)
+  Materialize(PlanFrame& frame, const PlanNode& node)
       : Operator(frame, node),
         input_(BuildInput()),
         rows_(frame.session.spill_space()),
@@ -107,15 +107,15 @@ class Materialize final : public Operator {
 
 }  // namespace
 
-Operator* BuildProject(Frame& frame, const ProjectNode& node) {
+Operator* BuildProject(PlanFrame& frame, const ProjectNode& node) {
   return frame.arena.New<Project>(frame, node);
 }
 
-Operator* BuildLimit(Frame& frame, const LimitNode& node) {
+Operator* BuildLimit(PlanFrame& frame, const LimitNode& node) {
   return frame.arena.New<Limit>(frame, node);
 }
 
-Operator* BuildMaterialize(Frame& frame, const PlanNode& node) {
+Operator* BuildMaterialize(PlanFrame& frame, const PlanNode& node) {
   return frame.arena.New<Materialize>(frame, node);
 }
 

@@ -13,7 +13,7 @@
 namespace throngdb {
 namespace {
 
-RowTarget TargetOf(Frame& frame, const ScanNode& node) {
+RowTarget TargetOf(PlanFrame& frame, const ScanNode& node) {
   if (node.columns.empty()) return {};
   const size_t count = node.columns.back() + 1;
   RowTarget target{.values = frame.slots.subspan(node.row.first, count)};
@@ -27,7 +27,7 @@ RowTarget TargetOf(Frame& frame, const ScanNode& node) {
 
 class SequentialScan final : public Operator {
  public:
-  SequentialScan(Frame& frame, const ScanNode& node)
+  SequentialScan(PlanFrame& frame, const ScanNode& node)
       : Operator(frame, node),
         row_(node.row),
         table_(TableRefOf(*node.row.table, frame.arena)),
@@ -50,7 +50,7 @@ class SequentialScan final : public Operator {
 // Visits, in the index's order, the ranges of keys that one probe stands for.
 class Prober {
  public:
-  Prober(Frame& frame, const IndexProbe& probe, const TableRef& table, RowTarget target)
+  Prober(PlanFrame& frame, const IndexProbe& probe, const TableRef& table, RowTarget target)
       : frame_(frame),
         probe_(probe),
         index_(*probe.index.index),
@@ -180,7 +180,7 @@ class Prober {
     return State::kEnded;
   }
 
-  Frame& frame_;
+  PlanFrame& frame_;
   const IndexProbe& probe_;
   const Index& index_;
   std::span<Column> columns_;
@@ -193,7 +193,7 @@ class Prober {
 
 class ProbingScan final : public Operator {
  public:
-  ProbingScan(Frame& frame, const ScanNode& node)
+  ProbingScan(PlanFrame& frame, const ScanNode& node)
       : Operator(frame, node),
         row_(node.row),
         table_(TableRefOf(*node.row.table, frame.arena)),
@@ -243,7 +243,7 @@ class ProbingScan final : public Operator {
 
 }  // namespace
 
-Operator* BuildScan(Frame& frame, const ScanNode& node) {
+Operator* BuildScan(PlanFrame& frame, const ScanNode& node) {
   if (node.probes.empty()) return frame.arena.New<SequentialScan>(frame, node);
   return frame.arena.New<ProbingScan>(frame, node);
 }

@@ -15,7 +15,7 @@ namespace {
 
 class SetOperator : public Operator {
  public:
-  SetOperator(Frame& frame, const SetNode& node)
+  SetOperator(PlanFrame& frame, const SetNode& node)
       : Operator(frame, node),
         set_(node),
         inputs_(frame.arena.NewArray<Operator*>(node.inputs.size())) {
@@ -65,7 +65,7 @@ class Append final : public SetOperator {
 // row, then the number of its input.
 class IntersectOrExcept final : public SetOperator {
  public:
-  IntersectOrExcept(Frame& frame, const SetNode& node)
+  IntersectOrExcept(PlanFrame& frame, const SetNode& node)
       : SetOperator(frame, node), key_(frame, node.columns), sorter_(frame.session.spill_space()) {}
 
  private:
@@ -118,7 +118,7 @@ class IntersectOrExcept final : public SetOperator {
 
 class RecursiveUnion final : public SetOperator {
  public:
-  RecursiveUnion(Frame& frame, const SetNode& node)
+  RecursiveUnion(PlanFrame& frame, const SetNode& node)
       : SetOperator(frame, node),
         key_(frame, node.all ? std::span<const Slot>() : node.columns),
         rounds_{RowStore(frame.session.spill_space()), RowStore(frame.session.spill_space())} {
@@ -162,7 +162,7 @@ class RecursiveUnion final : public SetOperator {
 
 class WorkTableScan final : public Operator {
  public:
-  WorkTableScan(Frame& frame, const CteScanNode& node) : Operator(frame, node), scan_(node) {}
+  WorkTableScan(PlanFrame& frame, const CteScanNode& node) : Operator(frame, node), scan_(node) {}
 
  private:
   void Restart() override {
@@ -186,19 +186,19 @@ class WorkTableScan final : public Operator {
 
 }  // namespace
 
-Operator* BuildAppend(Frame& frame, const SetNode& node) {
+Operator* BuildAppend(PlanFrame& frame, const SetNode& node) {
   return frame.arena.New<Append>(frame, node);
 }
 
-Operator* BuildSetOperation(Frame& frame, const SetNode& node) {
+Operator* BuildSetOperation(PlanFrame& frame, const SetNode& node) {
   return frame.arena.New<IntersectOrExcept>(frame, node);
 }
 
-Operator* BuildRecursiveUnion(Frame& frame, const SetNode& node) {
+Operator* BuildRecursiveUnion(PlanFrame& frame, const SetNode& node) {
   return frame.arena.New<RecursiveUnion>(frame, node);
 }
 
-Operator* BuildWorkTableScan(Frame& frame, const CteScanNode& node) {
+Operator* BuildWorkTableScan(PlanFrame& frame, const CteScanNode& node) {
   return frame.arena.New<WorkTableScan>(frame, node);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 class Sort final : public Operator {
  public:
-  Sort(Frame& frame, const SortNode& node)
+  Sort(PlanFrame& frame, const SortNode& node)
       : Operator(frame, node),
         input_(BuildInput()),
         key_(frame, node.keys),
@@ -55,7 +55,7 @@ class Sort final : public Operator {
 
 class AdjacentDistinct final : public Operator {
  public:
-  AdjacentDistinct(Frame& frame, const DistinctNode& node)
+  AdjacentDistinct(PlanFrame& frame, const DistinctNode& node)
       : Operator(frame, node), input_(BuildInput()), key_(frame, node.keys) {}
 
  private:
@@ -84,7 +84,7 @@ class AdjacentDistinct final : public Operator {
 // the repeats, and then back into the order in which they came.
 class HashedDistinct final : public Operator {
  public:
-  HashedDistinct(Frame& frame, const DistinctNode& node)
+  HashedDistinct(PlanFrame& frame, const DistinctNode& node)
       : Operator(frame, node),
         input_(BuildInput()),
         key_(frame, node.keys),
@@ -147,11 +147,11 @@ class HashedDistinct final : public Operator {
 
 }  // namespace
 
-Operator* BuildSort(Frame& frame, const SortNode& node) {
+Operator* BuildSort(PlanFrame& frame, const SortNode& node) {
   return frame.arena.New<Sort>(frame, node);
 }
 
-Operator* BuildDistinct(Frame& frame, const DistinctNode& node) {
+Operator* BuildDistinct(PlanFrame& frame, const DistinctNode& node) {
   if (node.sorted) return frame.arena.New<AdjacentDistinct>(frame, node);
   return frame.arena.New<HashedDistinct>(frame, node);
 }

@@ -25,7 +25,7 @@ class OneRow : public Operator {
 
 class SequenceScan final : public OneRow {
  public:
-  SequenceScan(Frame& frame, const PlanNode& node, const TableRow& row)
+  SequenceScan(PlanFrame& frame, const PlanNode& node, const TableRow& row)
       : OneRow(frame, node), row_(row) {}
 
  private:
@@ -44,7 +44,7 @@ class SequenceScan final : public OneRow {
 
 class Values final : public Operator {
  public:
-  Values(Frame& frame, const ValuesNode& node) : Operator(frame, node), values_(node) {}
+  Values(PlanFrame& frame, const ValuesNode& node) : Operator(frame, node), values_(node) {}
 
  private:
   void Restart() override { next_ = 0; }
@@ -66,7 +66,7 @@ class Values final : public Operator {
 // A system relation pushes its rows, so they are kept until they are pulled.
 class ComputedScan final : public Operator {
  public:
-  ComputedScan(Frame& frame, const ComputedScanNode& node)
+  ComputedScan(PlanFrame& frame, const ComputedScanNode& node)
       : Operator(frame, node), scan_(node), rows_(frame.session.spill_space()), reader_(rows_) {
     for (const int column : node.columns) slots_.push_back(node.row.first + column);
   }
@@ -114,19 +114,19 @@ class ComputedScan final : public Operator {
 
 }  // namespace
 
-Operator* BuildOneRow(Frame& frame, const PlanNode& node) {
+Operator* BuildOneRow(PlanFrame& frame, const PlanNode& node) {
   return frame.arena.New<OneRow>(frame, node);
 }
 
-Operator* BuildSequenceScan(Frame& frame, const PlanNode& node, const TableRow& row) {
+Operator* BuildSequenceScan(PlanFrame& frame, const PlanNode& node, const TableRow& row) {
   return frame.arena.New<SequenceScan>(frame, node, row);
 }
 
-Operator* BuildValues(Frame& frame, const ValuesNode& node) {
+Operator* BuildValues(PlanFrame& frame, const ValuesNode& node) {
   return frame.arena.New<Values>(frame, node);
 }
 
-Operator* BuildComputedScan(Frame& frame, const ComputedScanNode& node) {
+Operator* BuildComputedScan(PlanFrame& frame, const ComputedScanNode& node) {
   return frame.arena.New<ComputedScan>(frame, node);
 }
 

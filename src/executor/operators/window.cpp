@@ -14,7 +14,7 @@ namespace {
 // One call, with its arguments at every row of the partition.
 class WindowCall final : private WindowPartition {
  public:
-  WindowCall(Frame& frame, const AggregateCall& call, const FrameFinder& finder)
+  WindowCall(PlanFrame& frame, const AggregateCall& call, const FrameFinder& finder)
       : frame_(frame),
         call_(call),
         function_(*call.call->function),
@@ -105,7 +105,7 @@ class WindowCall final : private WindowPartition {
     }
   }
 
-  Frame& frame_;
+  PlanFrame& frame_;
   const AggregateCall& call_;
   const Function& function_;
   const FrameFinder& finder_;
@@ -122,7 +122,7 @@ class WindowCall final : private WindowPartition {
 
 class Window final : public Operator {
  public:
-  Window(Frame& frame, const WindowNode& node)
+  Window(PlanFrame& frame, const WindowNode& node)
       : Operator(frame, node),
         input_(BuildInput()),
         partition_key_(frame, node.partition),
@@ -208,7 +208,7 @@ class Window final : public Operator {
 
 }  // namespace
 
-Operator* BuildWindow(Frame& frame, const WindowNode& node) {
+Operator* BuildWindow(PlanFrame& frame, const WindowNode& node) {
   return frame.arena.New<Window>(frame, node);
 }
 

@@ -13,7 +13,7 @@ constexpr int64_t kLargestOffset = INT64_MAX / 4;
 
 }  // namespace
 
-FrameFinder::FrameFinder(Frame& frame, const WindowNode& node)
+FrameFinder::FrameFinder(PlanFrame& frame, const WindowNode& node)
     : frame_(frame), node_(node), positions_(frame.session.spill_space()) {
   edges_[0].bound = &node.frame.start;
   edges_[1].bound = &node.frame.end;

@@ -28,7 +28,7 @@ struct WindowPlace {
 // Works out which rows of a partition are in the frame of each of them.
 class FrameFinder {
  public:
-  FrameFinder(Frame& frame, const WindowNode& node);
+  FrameFinder(PlanFrame& frame, const WindowNode& node);
 
   // Evaluates and checks the offsets.
   void Start(Arena& arena);
@@ -60,7 +60,7 @@ class FrameFinder {
   int64_t GroupBegin(int64_t group) const;
   void Exclude(RowRange whole, const WindowPlace& place);
 
-  Frame& frame_;
+  PlanFrame& frame_;
   const WindowNode& node_;
   std::array<Edge, 2> edges_;
   int64_t rows_ = 0;

@@ -24,7 +24,7 @@ RowLockMode ModeOf(RowLockStrength strength) {
 
 class LockRows final : public Operator {
  public:
-  LockRows(Frame& frame, const LockRowsNode& node)
+  LockRows(PlanFrame& frame, const LockRowsNode& node)
       : Operator(frame, node),
         targets_(node.targets),
         tables_(frame.arena.NewArray<TableRef>(targets_.size())),
@@ -83,7 +83,7 @@ class LockRows final : public Operator {
 
 }  // namespace
 
-Operator* BuildLockRows(Frame& frame, const LockRowsNode& node) {
+Operator* BuildLockRows(PlanFrame& frame, const LockRowsNode& node) {
   return frame.arena.New<LockRows>(frame, node);
 }
 

@@ -15,7 +15,7 @@ namespace {
 
 class Modify : public Operator {
  public:
-  Modify(Frame& frame, const ModifyNode& node)
+  Modify(PlanFrame& frame, const ModifyNode& node)
       : Operator(frame, node),
         modify_(node),
         input_(BuildInput()),
@@ -134,7 +134,8 @@ class UpdateOrDelete final : public Modify {
 // one row; whoever loses a race looks again.
 class Upsert final : public Modify {
  public:
-  Upsert(Frame& frame, const ModifyNode& node) : Modify(frame, node), clause_(*node.on_conflict) {}
+  Upsert(PlanFrame& frame, const ModifyNode& node)
+      : Modify(frame, node), clause_(*node.on_conflict) {}
 
  private:
   struct Conflict {
@@ -270,7 +271,7 @@ class Merge final : public Modify {
 
 }  // namespace
 
-Operator* BuildModify(Frame& frame, const ModifyNode& node) {
+Operator* BuildModify(PlanFrame& frame, const ModifyNode& node) {
   if (node.merge) return frame.arena.New<Merge>(frame, node);
   if (node.on_conflict != nullptr) return frame.arena.New<Upsert>(frame, node);
   if (node.actions.front().kind == WriteKind::kInsert)

@@ -13,7 +13,7 @@ namespace throngdb {
 // again. So it remembers what they held, for Undo.
 class Recheck {
  public:
-  Recheck(Frame& frame, std::span<const RecheckStep> steps) : frame_(frame), steps_(steps) {}
+  Recheck(PlanFrame& frame, std::span<const RecheckStep> steps) : frame_(frame), steps_(steps) {}
 
   // Locks the row whose id is in the slots. On kUpdated, they get its newest version.
   WriteStatus Lock(const TableRow& row, const TableRef& table, RowLockMode mode, bool wait = true);
@@ -35,7 +35,7 @@ class Recheck {
   Arena& arena();
   void Set(Slot slot, Value value);
 
-  Frame& frame_;
+  PlanFrame& frame_;
   std::span<const RecheckStep> steps_;
   Arena* arena_ = nullptr;
   const Overwritten* newest_ = nullptr;

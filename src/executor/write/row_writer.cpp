@@ -33,7 +33,7 @@ bool CouldAffect(std::span<const uint16_t> changed, const Index& index) {
 
 }  // namespace
 
-RowWriter::RowWriter(Frame& frame, const TableWriter& writer)
+RowWriter::RowWriter(PlanFrame& frame, const TableWriter& writer)
     : frame_(frame),
       writer_(writer),
       table_(writer.new_row.table != nullptr ? *writer.new_row.table : *writer.old_row.table),

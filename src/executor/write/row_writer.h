@@ -15,7 +15,7 @@ namespace throngdb {
 // Each `arena` takes what is computed for one row.
 class RowWriter {
  public:
-  RowWriter(Frame& frame, const TableWriter& writer);
+  RowWriter(PlanFrame& frame, const TableWriter& writer);
 
   const Table& table() const { return table_; }
   const TableRef& table_ref() const { return table_ref_; }
@@ -60,7 +60,7 @@ class RowWriter {
   void QueueParentChecks(std::span<const Value> old_values, std::span<const Value> new_values,
                          Arena& arena);
 
-  Frame& frame_;
+  PlanFrame& frame_;
   const TableWriter& writer_;
   const Table& table_;
   TableRef table_ref_;
