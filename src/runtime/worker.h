@@ -9,7 +9,7 @@
 
 #include "base/function_ref.h"
 #include "runtime/clock.h"
-#include "runtime/context.h"
+#include "runtime/fiber_context.h"
 #include "runtime/job.h"
 #include "runtime/timer.h"
 
@@ -72,7 +72,7 @@ class Fiber final : public Task, public internal::Job {
   internal::Job* job_ = nullptr;
   Waiter* timed_waiter_ = nullptr;
   Timer timeout_;
-  ExecutionContext context_;
+  FiberContext context_;
 };
 
 // Run queues, timers and a pool of fibers. Only Post may be called from another thread.

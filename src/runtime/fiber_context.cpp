@@ -1,4 +1,4 @@
-#include "runtime/context.h"
+#include "runtime/fiber_context.h"
 
 #include <cxxabi.h>
 #include <sys/mman.h>
@@ -55,9 +55,9 @@ char* MapStack() {
 
 }  // namespace
 
-struct ExecutionContext::Trampoline {
+struct FiberContext::Trampoline {
   static void Start(fcontext::transfer_t transfer) {
-    auto& context = *static_cast<ExecutionContext*>(transfer.data);
+    auto& context = *static_cast<FiberContext*>(transfer.data);
 #ifdef THRONG_ASAN
     __sanitizer_finish_switch_fiber(nullptr, &context.outer_stack_, &context.outer_stack_bytes_);
 #endif
@@ -67,7 +67,7 @@ struct ExecutionContext::Trampoline {
   }
 };
 
-ExecutionContext::ExecutionContext(Entry entry, void* argument, const internal::ThreadState& state)
+FiberContext::FiberContext(Entry entry, void* argument, const internal::ThreadState& state)
     : entry_(entry), argument_(argument), mapping_(MapStack()), saved_state_(state) {
   char* bottom = mapping_ + kGuardBytes;
   saved_state_.stack_limit = reinterpret_cast<uintptr_t>(bottom + kReserveBytes);
@@ -77,7 +77,7 @@ ExecutionContext::ExecutionContext(Entry entry, void* argument, const internal::
 #endif
 }
 
-ExecutionContext::~ExecutionContext() {
+FiberContext::~FiberContext() {
 #ifdef THRONG_TSAN
   __tsan_destroy_fiber(inner_identity_);
 #endif
@@ -89,7 +89,7 @@ ExecutionContext::~ExecutionContext() {
   munmap(mapping_, kGuardBytes + kStackBytes);
 }
 
-void ExecutionContext::SwapThreadState() {
+void FiberContext::SwapThreadState() {
   std::swap(saved_state_, internal::thread_state);
   void* exceptions = abi::__cxa_get_globals();
   const ExceptionState incoming = saved_exceptions_;
@@ -97,7 +97,7 @@ void ExecutionContext::SwapThreadState() {
   std::memcpy(exceptions, &incoming, sizeof incoming);
 }
 
-void ExecutionContext::Enter() {
+void FiberContext::Enter() {
   SwapThreadState();
 #ifdef THRONG_ASAN
   void* fake_stack = nullptr;
@@ -114,7 +114,7 @@ void ExecutionContext::Enter() {
   SwapThreadState();
 }
 
-void ExecutionContext::SwitchOut([[maybe_unused]] bool finished) {
+void FiberContext::SwitchOut([[maybe_unused]] bool finished) {
   void* const outer = outer_;
 #ifdef THRONG_ASAN
   void* fake_stack = nullptr;

@@ -8,16 +8,16 @@
 namespace throngdb {
 
 // A stack of its own, and the switches between it and the scheduler that runs it.
-class ExecutionContext {
+class FiberContext {
  public:
   using Entry = void (*)(void* argument);
 
   // The first Enter calls `entry`, which must have returned before the context is destroyed.
   // Throws std::bad_alloc if no stack can be mapped.
-  ExecutionContext(Entry entry, void* argument, const internal::ThreadState& state);
-  ExecutionContext(const ExecutionContext&) = delete;
-  ExecutionContext& operator=(const ExecutionContext&) = delete;
-  ~ExecutionContext();
+  FiberContext(Entry entry, void* argument, const internal::ThreadState& state);
+  FiberContext(const FiberContext&) = delete;
+  FiberContext& operator=(const FiberContext&) = delete;
+  ~FiberContext();
 
   // Called by the scheduler. Returns when the context leaves or its entry returns.
   void Enter();
