@@ -14,6 +14,7 @@ namespace throngdb {
 
 class CheckQueue;
 class CteRows;
+class ElementSet;
 class RowStore;
 class SubqueryRunner;
 
@@ -62,7 +63,8 @@ struct PlanFrame {
   std::span<SubqueryRunner*> subqueries;
   std::span<CteRows*> ctes;
   std::span<const RowStore*> work_tables;  // By the id of the recursive union.
-  CheckQueue* checks = nullptr;            // To make when the statement ends.
+  ElementSet* element_sets = nullptr;
+  CheckQueue* checks = nullptr;  // To make when the statement ends.
 
   std::span<NodeMeasurement> measurements;
   uint64_t rows_written = 0;  // By the plan's main modification.

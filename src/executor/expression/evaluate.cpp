@@ -4,6 +4,7 @@
 
 #include "executor/constraints/violations.h"
 #include "executor/expression/containers.h"
+#include "executor/expression/element_set.h"
 #include "executor/expression/subquery.h"
 #include "runtime/fiber.h"
 #include "types/array.h"
@@ -11,6 +12,8 @@
 
 namespace throngdb {
 namespace {
+
+constexpr size_t kLongListElements = 16;
 
 Value Invoke(PlanFrame& frame, const Expr& expr, std::span<const Value> arguments) {
   return expr.function->scalar({frame.context, *expr.site, arguments});
@@ -104,6 +107,9 @@ Value QuantifyOverArray(PlanFrame& frame, const Expr& expr) {
   const Value array = Evaluate(frame, *expr.args[1]);
   if (array.is_null()) return array;
   const ArrayView elements(array);
+  if (elements.size() >= kLongListElements) {
+    if (const ElementSet* set = ElementSet::Of(frame, expr, array)) return set->Test(left);
+  }
   Quantifier quantifier(expr.kind == ExprKind::kAny);
   for (size_t i = 0; i < elements.size(); ++i) {
     if (quantifier.Add(CallBinary(frame, expr, left, elements[i]))) break;

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/bytes.h"
+#include "executor/expression/element_set.h"
 #include "executor/index_keys.h"
 #include "executor/operators/builders.h"
 #include "executor/row_evaluator.h"
 #include "executor/spill/key_table.h"
 #include "table/cursor.h"
-#include "types/array.h"
 
 namespace throngdb {
 namespace {
@@ -115,17 +115,9 @@ class Prober {
   }
 
   std::span<const Value> SortedElements(Value array, const KeyColumn& key, Arena& arena) const {
-    const std::span<Value> elements = ArrayView(array).Elements(arena);
-    const auto compare = key.ordering->compare;
-    auto end = std::remove_if(elements.begin(), elements.end(), std::mem_fn(&Value::is_null));
-    std::sort(elements.begin(), end, [compare](Value a, Value b) {
-      MaybeYield();
-      return compare(a, b) < 0;
-    });
-    end = std::unique(elements.begin(), end,
-                      [compare](Value a, Value b) { return compare(a, b) == 0; });
-    if (key.descending != probe_.backward) std::reverse(elements.begin(), end);
-    return {elements.begin(), end};
+    const std::span<Value> elements = DistinctElements(array, *key.ordering, arena);
+    if (key.descending != probe_.backward) std::ranges::reverse(elements);
+    return elements;
   }
 
   void AppendPrefix(std::string& key) const {

@@ -76,14 +76,6 @@ std::span<IndexKey> RowWriter::KeysOf(const std::vector<IndexKeys>& indexes,
 std::span<IndexKey> RowWriter::NewKeys(Arena& arena, std::span<const Index* const> arbiters) {
   const std::span<IndexKey> keys = KeysOf(writer_.new_indexes, nullptr, arena);
   for (const Index* arbiter : arbiters) {
-    if (arbiter->deferrable) {
-      throw Error(
-          sqlstate::kObjectNotInPrerequisiteState,
-          "ON CONFLICT does not support deferrable unique constraints/exclusion constraints "
-          "as arbiters")
-          .OnTable(frame_.session.catalog().SchemaName(table_), table_.name)
-          .OnConstraint(arbiter->name);
-    }
     const auto key = std::ranges::find(keys, arbiter->file, &IndexKey::index);
     if (key != keys.end() && key->uniqueness == Uniqueness::kEnforce) {
       key->uniqueness = Uniqueness::kArbiter;
