@@ -20,6 +20,8 @@ struct CallSite {
   Oid collation = oid::kNone;
   // The call was written with VARIADIC, so its last argument is an array of the remaining ones.
   bool variadic_array = false;
+  // Of a cast: the typmod that will be applied to its result. Casts to bit(n) need it.
+  int32_t result_typmod = kNoTypmod;
 };
 
 // A result may borrow from an argument. Otherwise it lives in the context's arena.

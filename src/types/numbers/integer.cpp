@@ -1,0 +1,218 @@
+// bool, int2, int4 and int8.
+
+#include <charconv>
+#include <numeric>
+
+#include "types/builtin.h"
+#include "types/numbers/numbers.h"
+
+namespace throngdb::builtin {
+namespace {
+
+Value ParseBool(std::string_view text, const Type& type, Context& /*context*/) {
+  const std::string_view word = TrimSpace(text);
+  const auto abbreviates = [&](std::string_view full, size_t shortest) {
+    return word.size() >= shortest && StartsWithIgnoringCase(full, word);
+  };
+  if (abbreviates("true", 1) || abbreviates("yes", 1) || abbreviates("on", 2) || word == "1") {
+    return Value::Bool(true);
+  }
+  if (abbreviates("false", 1) || abbreviates("no", 1) || abbreviates("off", 2) || word == "0") {
+    return Value::Bool(false);
+  }
+  throw InvalidInput(type.sql_name, text);
+}
+
+void PrintBool(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+  out += value.AsBool() ? 't' : 'f';
+}
+
+Value ReceiveBool(std::string_view bytes, const Type& type, Context& context) {
+  return Value::Bool(ReceiveWord(bytes, type, context).AsBool());
+}
+
+bool Fits(Int128 number, Oid type) {
+  if (type == oid::kInt4) return number == static_cast<int32_t>(number);
+  if (type == oid::kInt2) return number == static_cast<int16_t>(number);
+  return number == static_cast<int64_t>(number);
+}
+
+Value ParseInteger(std::string_view text, const Type& type, Context& /*context*/) {
+  std::string_view digits = TrimSpace(text);
+  if (digits.size() > 1 && digits[0] == '+' && IsDigit(digits[1])) digits.remove_prefix(1);
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+  if (error == std::errc::result_out_of_range || !Fits(number, type.oid)) {
+    throw Error(sqlstate::kNumericValueOutOfRange, "value \"{}\" is out of range for type {}", text,
+                type.sql_name);
+  }
+  if (error != std::errc() || end != digits.end()) throw InvalidInput(type.sql_name, text);
+  return Value::Int(number);
+}
+
+void PrintInteger(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+  AppendInt(value.AsInt(), out);
+}
+
+// One function serves every width: it works in a wider one, and the result type sets the range.
+Value Result(const Call& call, Int128 number) {
+  return CheckedInteger(number, call.site.result_type);
+}
+
+Value Narrow(const Call& call) { return CheckedInteger(call.Int(0), CastTarget(call).oid); }
+Value Add(const Call& call) { return Result(call, Int128{call.Int(0)} + call.Int(1)); }
+Value Subtract(const Call& call) { return Result(call, Int128{call.Int(0)} - call.Int(1)); }
+Value Multiply(const Call& call) { return Result(call, Int128{call.Int(0)} * call.Int(1)); }
+Value Negate(const Call& call) { return Result(call, -Int128{call.Int(0)}); }
+Value Absolute(const Call& call) { return Result(call, Magnitude(call.Int(0))); }
+
+Value Divide(const Call& call) {
+  if (call.Int(1) == 0) throw DivisionByZero();
+  return call.Int(1) == -1 ? Negate(call) : Value::Int(call.Int(0) / call.Int(1));
+}
+
+Value Modulo(const Call& call) {
+  if (call.Int(1) == 0) throw DivisionByZero();
+  return Value::Int(call.Int(1) == -1 ? 0 : call.Int(0) % call.Int(1));
+}
+
+Value Gcd(const Call& call) {
+  return Result(call, std::gcd(Magnitude(call.Int(0)), Magnitude(call.Int(1))));
+}
+
+Value Lcm(const Call& call) {
+  const uint64_t left = Magnitude(call.Int(0));
+  const uint64_t right = Magnitude(call.Int(1));
+  return Result(call, left == 0 ? 0 : Int128{left / std::gcd(left, right)} * right);
+}
+
+Value BitAnd(const Call& call) { return Value::Int(call.Int(0) & call.Int(1)); }
+Value BitOr(const Call& call) { return Value::Int(call.Int(0) | call.Int(1)); }
+Value BitXor(const Call& call) { return Value::Int(call.Int(0) ^ call.Int(1)); }
+Value BitNot(const Call& call) { return Value::Int(~call.Int(0)); }
+
+int ShiftCount(const Call& call) {
+  return static_cast<int>(call.Int(1) & (call.site.result_type == oid::kInt8 ? 63 : 31));
+}
+
+Value ShiftLeft(const Call& call) {
+  const int64_t shifted = call.Int(0) << ShiftCount(call);
+  if (call.site.result_type == oid::kInt2) return Value::Int(static_cast<int16_t>(shifted));
+  return Value::Int(call.site.result_type == oid::kInt4 ? static_cast<int32_t>(shifted) : shifted);
+}
+
+Value ShiftRight(const Call& call) { return Value::Int(call.Int(0) >> ShiftCount(call)); }
+
+Value ToHex(const Call& call) {
+  const uint64_t mask = call.site.argument_types[0] == oid::kInt4 ? UINT32_MAX : UINT64_MAX;
+  return call.Copy(fmt::format("{:x}", call.Int(0) & mask));
+}
+
+Value IntegerToBool(const Call& call) { return Value::Bool(call.Bool(0)); }
+Value BoolToText(const Call& call) { return Value::Bytes(call.Bool(0) ? "true" : "false"); }
+
+class IntegerSeries final : public RowSource {
+ public:
+  IntegerSeries(int64_t first, int64_t last, int64_t step)
+      : next_(first), last_(last), step_(step) {}
+
+  bool Next(Context& /*context*/, std::span<Value> row) override {
+    if (overflowed_ || (step_ > 0 ? next_ > last_ : next_ < last_)) return false;
+    row[0] = Value::Int(next_);
+    overflowed_ = __builtin_add_overflow(next_, step_, &next_);
+    return true;
+  }
+
+ private:
+  int64_t next_;
+  int64_t last_;
+  int64_t step_;
+  bool overflowed_ = false;
+};
+
+RowSource* GenerateSeries(const Call& call) {
+  const int64_t step = call.size() > 2 ? call.Int(2) : 1;
+  if (step == 0) throw Error(sqlstate::kInvalidParameterValue, "step size cannot equal zero");
+  return call.arena().New<IntegerSeries>(call.Int(0), call.Int(1), step);
+}
+
+constexpr FunctionEntry kFunctions[] = {
+    {"+(int2, int2|int4|int8) $2", Add},
+    {"+(int4, int2|int4) int4", Add},
+    {"+(int4, int8) int8", Add},
+    {"+(int8, int2|int4|int8) int8", Add},
+    {"-(int2, int2|int4|int8) $2", Subtract},
+    {"-(int4, int2|int4) int4", Subtract},
+    {"-(int4, int8) int8", Subtract},
+    {"-(int8, int2|int4|int8) int8", Subtract},
+    {"*(int2, int2|int4|int8) $2", Multiply},
+    {"*(int4, int2|int4) int4", Multiply},
+    {"*(int4, int8) int8", Multiply},
+    {"*(int8, int2|int4|int8) int8", Multiply},
+    {"/(int2, int2|int4|int8) $2", Divide},
+    {"/(int4, int2|int4) int4", Divide},
+    {"/(int4, int8) int8", Divide},
+    {"/(int8, int2|int4|int8) int8", Divide},
+    {"%(int2, int2) int2", Modulo},
+    {"%(int4, int4) int4", Modulo},
+    {"%(int8, int8) int8", Modulo},
+    {"mod(int2, int2) int2", Modulo},
+    {"mod(int4, int4) int4", Modulo},
+    {"mod(int8, int8) int8", Modulo},
+    {"+(int2|int4|int8) $1", Identity},
+    {"-(int2|int4|int8) $1", Negate},
+    {"@(int2|int4|int8) $1", Absolute},
+    {"abs(int2|int4|int8) $1", Absolute},
+    {"gcd(int4, int4) int4", Gcd},
+    {"gcd(int8, int8) int8", Gcd},
+    {"lcm(int4, int4) int4", Lcm},
+    {"lcm(int8, int8) int8", Lcm},
+    {"&(int2, int2) int2", BitAnd},
+    {"&(int4, int4) int4", BitAnd},
+    {"&(int8, int8) int8", BitAnd},
+    {"|(int2, int2) int2", BitOr},
+    {"|(int4, int4) int4", BitOr},
+    {"|(int8, int8) int8", BitOr},
+    {"#(int2, int2) int2", BitXor},
+    {"#(int4, int4) int4", BitXor},
+    {"#(int8, int8) int8", BitXor},
+    {"~(int2|int4|int8) $1", BitNot},
+    {"<<(int2|int4|int8, int4) $1", ShiftLeft},
+    {">>(int2|int4|int8, int4) $1", ShiftRight},
+    {"to_hex(int4|int8) text", ToHex},
+    {"generate_series(int4, int4) setof int4", GenerateSeries},
+    {"generate_series(int4, int4, int4) setof int4", GenerateSeries},
+    {"generate_series(int8, int8) setof int8", GenerateSeries},
+    {"generate_series(int8, int8, int8) setof int8", GenerateSeries},
+};
+
+constexpr CastEntry kCasts[] = {
+    {"int2 -> int4|int8 implicit"},
+    {"int4 -> int8 implicit"},
+    {"int8 -> int2|int4 assignment", Narrow},
+    {"int4 -> int2 assignment", Narrow},
+    {"int4 -> bool explicit", IntegerToBool},
+    {"bool -> int4 explicit"},
+    {"bool -> text|varchar|bpchar assignment", BoolToText},
+};
+
+}  // namespace
+
+Error IntegerOutOfRange(Oid type) {
+  return Error(sqlstate::kNumericValueOutOfRange, "{} out of range", BuiltinType(type).sql_name);
+}
+
+Value CheckedInteger(Int128 number, Oid type) {
+  if (!Fits(number, type)) throw IntegerOutOfRange(type);
+  return Value::Int(static_cast<int64_t>(number));
+}
+
+const Codec kBoolCodec = {ParseBool, PrintBool, ReceiveBool, SendWord};
+const Codec kIntegerCodec = {ParseInteger, PrintInteger, ReceiveWord, SendWord};
+
+void AddIntegerFunctions(Registry& registry) {
+  registry.Add(kFunctions);
+  registry.Add(kCasts);
+}
+
+}  // namespace throngdb::builtin

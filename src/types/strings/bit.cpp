@@ -1,0 +1,186 @@
+// bit and varbit. A value is its text, one '0' or '1' for each bit, so it shares the order of text
+// and the functions that cut and search it.
+
+#include <algorithm>
+
+#include "types/builtin.h"
+#include "types/numbers/numbers.h"
+
+namespace throngdb::builtin {
+namespace {
+
+void AppendBits(uint64_t word, size_t count, std::string& out) {
+  while (count-- > 0) out += (word >> count & 1) != 0 ? '1' : '0';
+}
+
+// Binary digits, after an optional B; or hexadecimal ones after an X.
+Value Parse(std::string_view text, const Type& /*type*/, Context& context) {
+  const bool is_hex = Consume(text, "x") || Consume(text, "X");
+  if (!is_hex && !Consume(text, "b")) Consume(text, "B");
+  std::string bits;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const int digit = HexValue(text[i]);
+    if (digit < 0 || (!is_hex && digit > 1)) {
+      throw Error(sqlstate::kInvalidTextRepresentation, "\"{}\" is not a valid {} digit",
+                  text.substr(i, CharacterBytes(text[i])), is_hex ? "hexadecimal" : "binary");
+    }
+    AppendBits(digit, is_hex ? 4 : 1, bits);
+  }
+  return Value::Bytes(context.arena->Copy(bits));
+}
+
+void Print(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+  out += value.AsBytes();
+}
+
+Value Receive(std::string_view bytes, const Type& type, Context& context) {
+  BinaryReader reader(bytes);
+  const auto count = reader.Read<uint32_t>();
+  if (count > kMaxValueBytes) throw InvalidBinary(type.name);
+  std::string bits;
+  for (const unsigned char byte : reader.Take((count + 7) / 8)) AppendBits(byte, 8, bits);
+  reader.Finish();
+  return Value::Bytes(context.arena->Copy(std::string_view(bits).substr(0, count)));
+}
+
+void Send(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+  const std::string_view bits = value.AsBytes();
+  AppendBigEndian<int32_t>(out, bits.size());
+  for (size_t i = 0; i < bits.size(); ++i) {
+    if (i % 8 == 0) out += '\0';
+    out.back() = static_cast<char>(out.back() | (bits[i] & 1) << (7 - i % 8));
+  }
+}
+
+int32_t EncodeLength(std::span<const int32_t> modifiers, const Type& type) {
+  constexpr int32_t kMaxBits = 80 * 1024 * 1024;
+  return CheckedLength(modifiers, type.name, kMaxBits);
+}
+
+void PrintLength(int32_t typmod, std::string& out) { out += fmt::format("({})", typmod); }
+
+Value FitBit(Value value, int32_t typmod, bool is_explicit, Arena& arena) {
+  std::string bits(value.AsBytes());
+  if (std::ssize(bits) != typmod && !is_explicit) {
+    throw Error(sqlstate::kStringDataLengthMismatch,
+                "bit string length {} does not match type bit({})", bits.size(), typmod);
+  }
+  bits.resize(typmod, '0');
+  return Value::Bytes(arena.Copy(bits));
+}
+
+Value FitVarbit(Value value, int32_t typmod, bool is_explicit, Arena& /*arena*/) {
+  if (std::ssize(value.AsBytes()) > typmod && !is_explicit) {
+    throw Error(sqlstate::kStringDataRightTruncation,
+                "bit string too long for type bit varying({})", typmod);
+  }
+  return Value::Bytes(value.AsBytes().substr(0, typmod));
+}
+
+// `table` holds the results for 00, 01, 10 and 11.
+Value Bitwise(const Call& call, const char* name, const char* table) {
+  std::string bits(call.Bytes(0));
+  if (bits.size() != call.Bytes(1).size()) {
+    throw Error(sqlstate::kStringDataLengthMismatch, "cannot {} bit strings of different sizes",
+                name);
+  }
+  for (size_t i = 0; i < bits.size(); ++i)
+    bits[i] = table[(bits[i] & 1) * 2 + (call.Bytes(1)[i] & 1)];
+  return call.Copy(bits);
+}
+
+Value And(const Call& call) { return Bitwise(call, "AND", "0001"); }
+Value Or(const Call& call) { return Bitwise(call, "OR", "0111"); }
+Value Xor(const Call& call) { return Bitwise(call, "XOR", "0110"); }
+
+Value Not(const Call& call) {
+  std::string bits(call.Bytes(0));
+  for (char& bit : bits) bit ^= 1;
+  return call.Copy(bits);
+}
+
+template <int Leftwards>
+Value Shift(const Call& call) {
+  const std::string_view bits = call.Bytes(0);
+  const std::string zeros(std::min(Magnitude(call.Int(1)), bits.size()), '0');
+  if (Leftwards * call.Int(1) > 0) return call.Copy(std::string(bits.substr(zeros.size())) + zeros);
+  return call.Copy(zeros + std::string(bits.substr(0, bits.size() - zeros.size())));
+}
+
+Value Concatenate(const Call& call) {
+  return call.Copy(std::string(call.Bytes(0)).append(call.Bytes(1)));
+}
+Value Length(const Call& call) { return Value::Int(call.Bytes(0).size()); }
+Value OctetLength(const Call& call) { return Value::Int((call.Bytes(0).size() + 7) / 8); }
+Value CountOnes(const Call& call) { return Value::Int(std::ranges::count(call.Bytes(0), '1')); }
+
+size_t CheckedIndex(const Call& call) {
+  if (call.Int(1) < 0 || call.Int(1) >= std::ssize(call.Bytes(0))) {
+    throw Error(sqlstate::kArraySubscriptError, "bit index {} out of valid range (0..{})",
+                call.Int(1), std::ssize(call.Bytes(0)) - 1);
+  }
+  return call.Int(1);
+}
+
+Value GetBit(const Call& call) { return Value::Int(call.Bytes(0)[CheckedIndex(call)] & 1); }
+
+Value SetBit(const Call& call) {
+  std::string bits(call.Bytes(0));
+  bits[CheckedIndex(call)] = call.Bool(2) ? '1' : '0';
+  if (call.Int(2) != 0 && call.Int(2) != 1)
+    throw Error(sqlstate::kInvalidParameterValue, "new bit must be 0 or 1");
+  return call.Copy(bits);
+}
+
+// The rightmost bits, with the sign repeated as far as needed.
+Value FromInteger(const Call& call) {
+  const size_t count = std::max(call.site.result_typmod, 1);
+  const size_t own = std::min<size_t>(count, 64);
+  std::string bits(count - own, call.Int(0) < 0 ? '1' : '0');
+  AppendBits(call.Int(0), own, bits);
+  return call.Copy(bits);
+}
+
+Value ToInteger(const Call& call) {
+  const Type& target = CastTarget(call);
+  if (std::ssize(call.Bytes(0)) > 8 * target.length) throw IntegerOutOfRange(target.oid);
+  int64_t word = 0;
+  for (const char bit : call.Bytes(0)) word = word << 1 | (bit & 1);
+  return Value::Int(target.oid == oid::kInt4 ? static_cast<int32_t>(word) : word);
+}
+
+constexpr FunctionEntry kFunctions[] = {
+    {"&(bit, bit) bit", And},
+    {"|(bit, bit) bit", Or},
+    {"#(bit, bit) bit", Xor},
+    {"~(bit) bit", Not},
+    {"<<(bit, int4) bit", Shift<1>},
+    {">>(bit, int4) bit", Shift<-1>},
+    {"||(varbit, varbit) varbit", Concatenate},
+    {"length(bit) int4", Length},
+    {"bit_length(bit) int4", Length},
+    {"octet_length(bit) int4", OctetLength},
+    {"bit_count(bit) int8", CountOnes},
+    {"get_bit(bit, int4) int4", GetBit},
+    {"set_bit(bit, int4, int4) bit", SetBit},
+};
+
+constexpr CastEntry kCasts[] = {
+    {"bit -> varbit implicit"},
+    {"varbit -> bit implicit"},
+    {"int4|int8 -> bit explicit", FromInteger},
+    {"bit -> int4|int8 explicit", ToInteger},
+};
+
+}  // namespace
+
+const Codec kBitCodec = {Parse, Print, Receive, Send};
+const TypmodRules kBitTypmod = {EncodeLength, PrintLength, FitBit};
+const TypmodRules kVarbitTypmod = {EncodeLength, PrintLength, FitVarbit};
+
+void AddBitFunctions(Registry& registry) {
+  registry.Add(kFunctions);
+  registry.Add(kCasts);
+}
+
+}  // namespace throngdb::builtin

@@ -1,0 +1,160 @@
+// Functions that build text from values of any type.
+
+#include <charconv>
+
+#include "types/builtin.h"
+#include "types/quoting.h"
+#include "types/support.h"
+
+namespace throngdb::builtin {
+namespace {
+
+Value JoinArguments(const Call& call, size_t first, std::string_view separator) {
+  const auto arguments = VariadicArguments(call, first);
+  if (!arguments) return Value::Null();
+  std::string text;
+  bool started = false;
+  for (const TypedValue& argument : *arguments) {
+    if (argument.value.is_null()) continue;
+    if (std::exchange(started, true)) text += separator;
+    argument.type->Print(argument.value, call.context, text);
+    CheckValueSize(text.size());
+  }
+  return call.Copy(text);
+}
+
+Value Concat(const Call& call) { return JoinArguments(call, 0, ""); }
+
+Value ConcatWithSeparator(const Call& call) {
+  return call[0].is_null() ? call[0] : JoinArguments(call, 1, call.Bytes(0));
+}
+
+Value QuoteIdent(const Call& call) { return call.Copy(QuoteIdentifier(call.Bytes(0))); }
+
+Value QuoteValue(const Call& call) {
+  if (call[0].is_null()) return Value::Bytes("NULL");
+  return call.Copy(QuoteLiteral(CastToText(call[0], call.TypeOf(0), call.context)));
+}
+
+// format(): each specifier is %[position$][-][width]type, and a width may be * or *position$.
+class Formatter {
+ public:
+  Formatter(std::string_view format, std::span<const TypedValue> arguments, Context& context)
+      : rest_(format), arguments_(arguments), context_(context) {}
+
+  std::string Run() {
+    std::string out;
+    while (true) {
+      out += ConsumeWhile(rest_, [](char c) { return c != '%'; });
+      if (!Consume(rest_, "%")) return out;
+      if (Consume(rest_, "%")) {
+        out += '%';
+      } else {
+        AppendSpecifier(out);
+      }
+    }
+  }
+
+ private:
+  static Error Invalid(std::string_view message) {
+    return Error(sqlstate::kInvalidParameterValue, "{}", message);
+  }
+
+  std::optional<int32_t> ReadNumber() {
+    const std::string_view digits = ConsumeWhile(rest_, IsDigit);
+    if (digits.empty()) return std::nullopt;
+    int32_t number = 0;
+    if (std::from_chars(digits.begin(), digits.end(), number).ec != std::errc()) {
+      throw Error(sqlstate::kNumericValueOutOfRange, "number is out of range");
+    }
+    return number;
+  }
+
+  std::optional<int32_t> ReadPosition() {
+    const std::string_view start = rest_;
+    const std::optional<int32_t> position = ReadNumber();
+    if (!position || !Consume(rest_, "$")) {
+      rest_ = start;
+      return std::nullopt;
+    }
+    if (*position == 0) {
+      throw Invalid("format specifies argument 0, but arguments are numbered from 1");
+    }
+    return position;
+  }
+
+  const TypedValue& Take(std::optional<int32_t> position) {
+    if (position) next_ = *position - 1;
+    if (next_ >= arguments_.size()) throw Invalid("too few arguments for format()");
+    return arguments_[next_++];
+  }
+
+  int64_t ReadWidth() {
+    if (!Consume(rest_, "*")) return ReadNumber().value_or(0);
+    const TypedValue& width = Take(ReadPosition());
+    if (width.value.is_null()) return 0;
+    return BuiltinType(oid::kInt4)
+        .Parse(ToText(width.value, *width.type, context_), context_)
+        .AsInt();
+  }
+
+  std::string Convert(char type, const TypedValue& argument) {
+    if (argument.value.is_null()) {
+      if (type != 'I') return type == 'L' ? "NULL" : "";
+      throw Error(sqlstate::kNullValueNotAllowed,
+                  "null values cannot be formatted as an SQL identifier");
+    }
+    const std::string text = ToText(argument.value, *argument.type, context_);
+    return type == 'I' ? QuoteIdentifier(text) : type == 'L' ? QuoteLiteral(text) : text;
+  }
+
+  void AppendSpecifier(std::string& out) {
+    constexpr const char* kHint = R"(For a single "%" use "%%".)";
+    const std::optional<int32_t> position = ReadPosition();
+    bool left = !ConsumeWhile(rest_, [](char c) { return c == '-'; }).empty();
+    const int64_t width = ReadWidth();
+    left |= width < 0;
+    if (rest_.empty()) throw Invalid("unterminated format() type specifier").Hint(kHint);
+    const char type = rest_[0];
+    if (type != 's' && type != 'I' && type != 'L') {
+      throw Invalid(fmt::format("unrecognized format() type specifier \"{}\"",
+                                rest_.substr(0, CharacterBytes(type))))
+          .Hint(kHint);
+    }
+    rest_.remove_prefix(1);
+
+    const std::string text = Convert(type, Take(position));
+    const size_t padding = Magnitude(width) - std::min(Magnitude(width), CountCharacters(text));
+    CheckValueSize(out.size() + padding + text.size());
+    out.append(left ? 0 : padding, ' ').append(text).append(left ? padding : 0, ' ');
+  }
+
+  std::string_view rest_;
+  std::span<const TypedValue> arguments_;
+  Context& context_;
+  size_t next_ = 0;
+};
+
+Value Format(const Call& call) {
+  if (call[0].is_null()) return call[0];
+  const auto arguments = VariadicArguments(call, 1).value_or(std::span<TypedValue>());
+  return call.Copy(Formatter(call.Bytes(0), arguments, call.context).Run());
+}
+
+constexpr FunctionEntry kFunctions[] = {
+    {"concat(variadic any) text stable nonstrict", Concat},
+    {"concat_ws(text, variadic any) text stable nonstrict", ConcatWithSeparator},
+    {"format(text) text stable nonstrict", Format},
+    {"format(text, variadic any) text stable nonstrict", Format},
+    {"quote_ident(text) text", QuoteIdent},
+    {"quote_literal(text) text", QuoteValue},
+    {"quote_literal(anyelement) text stable", QuoteValue},
+    {"quote_nullable(text) text nonstrict", QuoteValue},
+    {"quote_nullable(anyelement) text stable nonstrict", QuoteValue},
+};
+
+}  // namespace
+
+void AddFormatFunctions(Registry& registry) { registry.Add(kFunctions); }
+
+}  // namespace throngdb::builtin
