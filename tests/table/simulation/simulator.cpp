@@ -41,6 +41,10 @@ Simulator::Simulator(uint64_t seed, bool trace)
                      .longest_pause = milliseconds(60),
                      .trace = trace};
   options_.storage.data_directory = "data";
+  options_.storage.on_disk_failure = [this](std::string_view /*cause*/) {
+    stopped_ = true;
+    if (!image_) Crash();
+  };
   options_.storage.log_segment_bytes = uint64_t{256} << 10 << random_.Below(3);
 }
 
@@ -66,36 +70,15 @@ void Simulator::Run(int lives) {
 
 void Simulator::Live() {
   ChooseOptions();
-  serving_ = closing_ = world_.faults_injected = false;
+  serving_ = closing_ = stopped_ = world_.faults_injected = false;
   operations_until_crash_ = 1 + random_.Below(uint64_t{16} << random_.Below(9));
   disk_->SetFaultHook([this](DiskOperation operation, const std::string& /*path*/) {
     return OnDiskOperation(operation);
   });
-  {
-    Store store(*runtime_, *disk_, options_);
-    if (!store.FileExists(kCatalog)) {
-      Require(promise_.model.Visible(kCatalog, Csn::kMax).empty(), "the catalog is gone");
-      CreateCatalog(store);
-    }
-    const Contents contents = ReadAndCheck(store);
-    CheckAgainstPromise(contents);
-    if (!image_) {
-      Writes rows;
-      for (const auto& [heap, table] : contents) {
-        for (const auto& [serial, row] : table) rows[{heap, serial}] = row;
-      }
-      world_.model = {};
-      world_.model.Commit(Csn::kNone, rows);
-      world_.acknowledged = Csn::kNone;
-      serving_ = true;
-      RunClients(store);
-      if (random_.OneIn(4)) CheckNothingLeftOver(store);
-    }
-    if (!image_ && random_.OneIn(2)) Crash();
-    if (!image_) {
-      closing_ = true;
-      store.Close();
-    }
+  try {
+    UseStore();
+  } catch (const Error&) {
+    if (!stopped_) throw;
   }
   if (image_) {
     disk_ = std::move(image_);
@@ -105,10 +88,37 @@ void Simulator::Live() {
   if (serving_) promise_.model = std::move(world_.model);
 }
 
+void Simulator::UseStore() {
+  Store store(*runtime_, *disk_, options_);
+  if (!store.FileExists(kCatalog)) {
+    Require(promise_.model.Visible(kCatalog, Csn::kMax).empty(), "the catalog is gone");
+    CreateCatalog(store);
+  }
+  const Contents contents = ReadAndCheck(store);
+  CheckAgainstPromise(contents);
+  if (!image_) {
+    Writes rows;
+    for (const auto& [heap, table] : contents) {
+      for (const auto& [serial, row] : table) rows[{heap, serial}] = row;
+    }
+    world_.model = {};
+    world_.model.Commit(Csn::kNone, rows);
+    world_.acknowledged = Csn::kNone;
+    serving_ = true;
+    RunClients(store);
+    if (random_.OneIn(4)) CheckNothingLeftOver(store);
+  }
+  if (!image_ && random_.OneIn(2)) Crash();
+  if (!image_) {
+    closing_ = true;
+    store.Close();
+  }
+}
+
 bool Simulator::OnDiskOperation(DiskOperation operation) {
   if (operation != DiskOperation::kRead && !image_ && --operations_until_crash_ == 0) Crash();
-  // A failed sync stops the process, so it is not tried here.
-  return failure_odds_ != 0 && operation != DiskOperation::kSync && random_.OneIn(failure_odds_);
+  return failure_odds_ != 0 && (operation == DiskOperation::kRead || !only_reads_fail_) &&
+         random_.OneIn(failure_odds_);
 }
 
 void Simulator::Crash() {
@@ -212,16 +222,19 @@ void Simulator::RunClients(Store& store) {
     } catch (const Mismatch& failure) {
       if (mismatch.empty()) mismatch = fmt::format("client {}: {}", pid, failure.what());
       if (world_.workload.trace) fmt::print(stderr, "{}\n", mismatch);
+    } catch (const Error& error) {
+      if (!stopped_) mismatch = fmt::format("client {} could not finish: {}", pid, error.what());
     }
     stop = --running == 0;
   });
   if (!mismatch.empty()) throw Mismatch(mismatch);
 }
 
-// In some lives the disk fills up now and then, and in some it fails reads and writes for a while.
+// In some lives the disk fills up now and then, and in some it fails for a while.
 void Simulator::InjectFaults(const bool& stop) {
   const uint64_t kind = random_.Below(8);
-  if (kind > 1) return;
+  if (kind > 2) return;
+  only_reads_fail_ = kind == 1;
   while (!stop) {
     SleepFor(milliseconds(random_.Below(100)));
     world_.faults_injected = true;

@@ -38,6 +38,7 @@ class Simulator {
 
   void ChooseOptions();
   void Live();
+  void UseStore();
   bool OnDiskOperation(DiskOperation operation);
   void Crash();
 
@@ -55,8 +56,10 @@ class Simulator {
   std::unique_ptr<SimulatedDisk> disk_;
   std::unique_ptr<SimulatedDisk> image_;  // Set by this life's crash.
   uint64_t operations_until_crash_ = 0;
-  uint64_t failure_odds_ = 0;  // Of a read or a write; zero while the disk is sound.
-  bool serving_ = false;       // This life's world has taken over from the promise.
+  uint64_t failure_odds_ = 0;  // Zero while the disk is sound.
+  bool only_reads_fail_ = false;
+  bool stopped_ = false;  // The store has given up on the disk, where a server would exit.
+  bool serving_ = false;  // This life's world has taken over from the promise.
   bool closing_ = false;
   int crashes_ = 0;
 };
