@@ -9,9 +9,9 @@
 namespace throngdb {
 namespace {
 
-class RowWriter {
+class CopyRowWriter {
  public:
-  RowWriter(const CopyOptions& options, std::span<const CopyColumn> columns, CopyStream& stream)
+  CopyRowWriter(const CopyOptions& options, std::span<const CopyColumn> columns, CopyStream& stream)
       : options_(options), columns_(columns), stream_(stream) {
     stream.BeginCopyOut(options.binary(), columns.size());
     if (options.binary()) {
@@ -112,7 +112,7 @@ uint64_t CopyTo(ExecutionContext& session, const Plan& plan, const Table* table,
   Arena execution_arena;
   Arena row_arena;
   Execution execution(session, plan, {}, session.transaction().BeginCommand(), execution_arena);
-  RowWriter writer(options, columns, stream);
+  CopyRowWriter writer(options, columns, stream);
   uint64_t count = 0;
   for (; execution.Next(); ++count) {
     Arena* const previous = std::exchange(context.arena, &row_arena);

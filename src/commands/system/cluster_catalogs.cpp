@@ -1,0 +1,144 @@
+// The catalogs of schemas, databases, tablespaces and roles.
+#include <set>
+
+#include "commands/system/privileges.h"
+#include "commands/system/relation.h"
+#include "commands/system/values.h"
+
+namespace throngdb::system {
+namespace {
+
+void ScanSchemas(Scan& scan) {
+  for (const Schema* schema : scan.Objects<Schema>("oid")) {
+    scan.Emit({schema->oid, schema->name, schema->owner,
+               AclArray(scan.catalog(), schema->acl, scan.arena())});
+  }
+}
+
+// pg_dump writes out only how privileges differ from these.
+void ScanInitialPrivileges(Scan& scan) {
+  const Acl initial{{{kBootstrapRole, kBootstrapRole, PrivilegeMask("UC")},
+                     {kPublicRole, kBootstrapRole, PrivilegeMask("U")}}};
+  for (const Oid schema : {kCatalogSchema, kInformationSchema}) {
+    scan.Emit({schema, kPgNamespace, AclArray(scan.catalog(), initial, scan.arena())});
+  }
+}
+
+void ScanDatabases(Scan& scan) {
+  for (const Database* database : scan.Objects<Database>("oid")) {
+    scan.Emit({database->oid, database->name, database->owner, database->is_template,
+               database->allows_connections, database->connection_limit, database->tablespace,
+               database->collate, database->ctype,
+               AclArray(scan.catalog(), database->acl, scan.arena())});
+  }
+}
+
+void ScanTablespaces(Scan& scan) {
+  for (const Tablespace* space : scan.Objects<Tablespace>("oid")) {
+    scan.Emit({space->oid, space->name, space->owner,
+               AclArray(scan.catalog(), space->acl, scan.arena()),
+               OptionsArray(space->options, scan.arena())});
+  }
+}
+
+void RequireSuperuser(const Scan& scan, std::string_view relation) {
+  const auto* role = scan.catalog().Find<Role>(scan.session().current_role());
+  if (role == nullptr || !role->superuser) {
+    throw Error(sqlstate::kInsufficientPrivilege, "permission denied for {}", relation);
+  }
+}
+
+void ScanAuthid(Scan& scan) {
+  RequireSuperuser(scan, "table pg_authid");
+  for (const Role* role : scan.Objects<Role>("oid")) {
+    scan.Emit({role->oid, role->name, role->superuser, role->inherit, role->create_role,
+               role->create_database, role->login, role->replication, role->bypass_row_security,
+               role->connection_limit, NullIfEmpty(role->password_verifier), role->valid_until});
+  }
+}
+
+void ScanRoles(Scan& scan) {
+  for (const Role* role : scan.Objects<Role>("oid")) {
+    scan.Emit({role->name, role->superuser, role->inherit, role->create_role, role->create_database,
+               role->login, role->replication, role->connection_limit, role->valid_until,
+               role->bypass_row_security, SettingsArray(role->settings, 0, scan.arena()),
+               role->oid});
+  }
+}
+
+void EmitUsers(Scan& scan, bool with_passwords) {
+  for (const Role* role : scan.Objects<Role>("usesysid")) {
+    if (!role->login) continue;
+    scan.Emit({role->name, role->oid, role->create_database, role->superuser, role->replication,
+               role->bypass_row_security,
+               with_passwords ? NullIfEmpty(role->password_verifier) : Value::Bytes("********"),
+               role->valid_until, SettingsArray(role->settings, 0, scan.arena())});
+  }
+}
+
+void ScanUsers(Scan& scan) { EmitUsers(scan, false); }
+
+void ScanShadow(Scan& scan) {
+  RequireSuperuser(scan, "view pg_shadow");
+  EmitUsers(scan, true);
+}
+
+void ScanMemberships(Scan& scan) {
+  for (const Role* member : scan.Objects<Role>("member")) {
+    for (const Membership& membership : member->member_of) {
+      scan.Emit({membership.role, member->oid, membership.grantor, membership.admin});
+    }
+  }
+}
+
+void ScanDefaultSettings(Scan& scan) {
+  for (const Database* database : scan.catalog().List<Database>()) {
+    if (!database->settings.empty())
+      scan.Emit({database->oid, 0, SettingsArray(database->settings, 0, scan.arena())});
+  }
+  for (const Role* role : scan.catalog().List<Role>()) {
+    std::set<Oid> databases;
+    for (const ScopedSetting& setting : role->settings) databases.insert(setting.database);
+    for (const Oid database : databases) {
+      scan.Emit({database, role->oid, SettingsArray(role->settings, database, scan.arena())});
+    }
+  }
+}
+
+constexpr Relation kClusterCatalogs[] = {
+    {kPgNamespace, "pg_namespace", ScanSchemas,
+     "oid oid*, nspname name, nspowner oid, nspacl _aclitem"},
+    {3394, "pg_init_privs", ScanInitialPrivileges,
+     "objoid oid, classoid oid, objsubid int4=0, privtype char=i, initprivs _aclitem"},
+    {kPgDatabase, "pg_database", ScanDatabases,
+     "oid oid*, datname name, datdba oid, encoding int4=6, datlocprovider char=c, "
+     "datistemplate bool, datallowconn bool, datconnlimit int4, datfrozenxid xid=0, "
+     "datminmxid xid=0, dattablespace oid, datcollate text, datctype text, "
+     "daticulocale text=null, datcollversion text=null, datacl _aclitem"},
+    {kPgTablespace, "pg_tablespace", ScanTablespaces,
+     "oid oid*, spcname name, spcowner oid, spcacl _aclitem, spcoptions _text"},
+    {kPgAuthid, "pg_authid", ScanAuthid,
+     "oid oid*, rolname name, rolsuper bool, rolinherit bool, rolcreaterole bool, "
+     "rolcreatedb bool, rolcanlogin bool, rolreplication bool, rolbypassrls bool, "
+     "rolconnlimit int4, rolpassword text, rolvaliduntil timestamptz"},
+    {12000, "pg_roles", ScanRoles,
+     "rolname name, rolsuper bool, rolinherit bool, rolcreaterole bool, rolcreatedb bool, "
+     "rolcanlogin bool, rolreplication bool, rolconnlimit int4, rolpassword text=********, "
+     "rolvaliduntil timestamptz, rolbypassrls bool, rolconfig _text, oid oid*"},
+    {12014, "pg_user", ScanUsers,
+     "usename name, usesysid oid*, usecreatedb bool, usesuper bool, userepl bool, "
+     "usebypassrls bool, passwd text, valuntil timestamptz, useconfig _text"},
+    {12005, "pg_shadow", ScanShadow,
+     "usename name, usesysid oid*, usecreatedb bool, usesuper bool, userepl bool, "
+     "usebypassrls bool, passwd text, valuntil timestamptz, useconfig _text"},
+    {1261, "pg_auth_members", ScanMemberships,
+     "roleid oid, member oid*, grantor oid, admin_option bool"},
+    {2964, "pg_db_role_setting", ScanDefaultSettings,
+     "setdatabase oid, setrole oid, setconfig _text"},
+};
+
+}  // namespace
+
+std::span<const Relation> ClusterCatalogs() { return kClusterCatalogs; }
+
+}  // namespace throngdb::system

@@ -1,0 +1,33 @@
+// Prints definitions as PostgreSQL's pg_get_* functions do.
+#pragma once
+
+#include <string>
+
+#include "base/arena.h"
+#include "commands/system.h"
+#include "types/registry.h"
+
+namespace throngdb::system {
+
+std::string DefaultText(SystemHost& session, const Table& table, const Column& column,
+                        bool pretty = false);
+std::string DomainDefaultText(SystemHost& session, const UserType& domain, bool pretty = false);
+std::string CheckText(SystemHost& session, const Constraint& check, bool pretty = false);
+std::string IndexDefinition(SystemHost& session, const Index& index, bool pretty = false);
+std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty = false);
+
+// What a pg_node_tree holds here: where the expression is in the catalog, for pg_get_expr, and then
+// its stored text. Null if there is no expression.
+enum class TreeKind : char {
+  kColumnDefault = 'd',
+  kDomainDefault = 't',
+  kCheck = 'c',
+  kIndexKeys = 'k',
+  kIndexPredicate = 'p',
+  kView = 'v',
+};
+Value NodeTree(TreeKind kind, Oid object, const StoredSql& sql, Arena& arena, int position = 0);
+
+void RegisterDefinitionFunctions(Registry& registry);
+
+}  // namespace throngdb::system

@@ -1,0 +1,407 @@
+#include "commands/system/privileges.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "commands/system/names.h"
+#include "commands/system/row_list.h"
+#include "commands/system/values.h"
+#include "types/array.h"
+
+namespace throngdb::system {
+namespace {
+
+constexpr std::string_view kNames[] = {"INSERT",   "SELECT",     "UPDATE",    "DELETE",
+                                       "TRUNCATE", "REFERENCES", "TRIGGER",   "EXECUTE",
+                                       "USAGE",    "CREATE",     "TEMPORARY", "CONNECT"};
+static_assert(std::size(kNames) == kPrivilegeCount);
+
+// By the letter that acldefault takes.
+struct KindPrivileges {
+  char kind;
+  uint32_t all;
+  uint32_t of_everyone;
+};
+constexpr KindPrivileges kKinds[] = {
+    {'r', PrivilegeMask("arwdDxt"), 0},
+    {'c', PrivilegeMask("arwx"), 0},
+    {'s', PrivilegeMask("rwU"), 0},
+    {'d', PrivilegeMask("CTc"), PrivilegeMask("Tc")},
+    {'f', PrivilegeMask("X"), PrivilegeMask("X")},
+    {'l', PrivilegeMask("U"), PrivilegeMask("U")},
+    {'L', PrivilegeMask("rw"), 0},
+    {'n', PrivilegeMask("UC"), 0},
+    {'t', PrivilegeMask("C"), 0},
+    {'F', PrivilegeMask("U"), 0},
+    {'S', PrivilegeMask("U"), 0},
+    {'T', PrivilegeMask("U"), PrivilegeMask("U")},
+};
+
+const KindPrivileges& PrivilegesOf(char kind) {
+  const auto* found = std::ranges::find(kKinds, kind, &KindPrivileges::kind);
+  if (found == std::end(kKinds)) {
+    throw Error(sqlstate::kInvalidParameterValue, "unrecognized object type abbreviation: {}",
+                static_cast<int>(kind));
+  }
+  return *found;
+}
+
+char KindOf(const Object& object) {
+  if (const auto* table = object.As<Table>())
+    return table->relation_kind == RelationKind::kSequence ? 's' : 'r';
+  if (object.kind == ObjectKind::kDatabase) return 'd';
+  if (object.kind == ObjectKind::kSchema) return 'n';
+  if (object.kind == ObjectKind::kTablespace) return 't';
+  return object.kind == ObjectKind::kType ? 'T' : 'r';
+}
+
+std::vector<AclItem> DefaultAcl(char kind, Oid owner) {
+  const KindPrivileges& privileges = PrivilegesOf(kind);
+  std::vector<AclItem> items;
+  if (privileges.of_everyone != 0) items.push_back({kPublicRole, owner, privileges.of_everyone});
+  if (kind != 'c') items.push_back({owner, owner, privileges.all});
+  return items;
+}
+
+std::string AclName(const CatalogView& catalog, Oid number) {
+  if (number == kPublicRole) return {};
+  const auto* role = catalog.Find<Role>(number);
+  if (role == nullptr) return std::to_string(number);
+  if (std::ranges::all_of(role->name,
+                          [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }))
+    return role->name;
+  std::string quoted = "\"";
+  for (const char c : role->name) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+// The reverse of AclName. It removes the name from `text`, and the separator after it.
+Oid TakeAclName(const CatalogView& catalog, std::string_view& text) {
+  std::string name;
+  bool quoted = false;
+  for (; !text.empty() && (quoted || text[0] != '='); text.remove_prefix(1)) {
+    if (quoted && text.starts_with("\"\"")) {
+      text.remove_prefix(1);
+      name += '"';
+    } else if (text[0] == '"') {
+      quoted = !quoted;
+    } else {
+      name += text[0];
+    }
+  }
+  if (!text.empty()) text.remove_prefix(1);
+  if (name.empty()) return kPublicRole;
+  if (const Role* role = catalog.FindRole(name)) return role->oid;
+  throw Error(sqlstate::kUndefinedObject, "role \"{}\" does not exist", name);
+}
+
+Value AclDefault(const Call& call) {
+  return AclArray(SessionOf(call).catalog(),
+                  DefaultAcl(static_cast<char>(call.Int(0)), call.Int(1)), call.arena());
+}
+
+RowSource* AclExplode(const Call& call) {
+  const CatalogView& catalog = SessionOf(call).catalog();
+  auto* rows = call.arena().New<RowList>();
+  for (const Value item : ArrayView(call[0]).Elements(call.arena())) {
+    if (item.is_null())
+      throw Error(sqlstate::kNullValueNotAllowed, "ACL arrays must not contain null values");
+    std::string_view text = item.AsBytes();
+    const Oid grantee = TakeAclName(catalog, text);
+    const std::string_view letters = text.substr(0, text.find('/'));
+    text.remove_prefix(std::min(text.size(), letters.size() + 1));
+    const Oid grantor = TakeAclName(catalog, text);
+    for (int bit = 0; bit < kPrivilegeCount; ++bit) {
+      const size_t at = letters.find(kPrivilegeLetters[bit]);
+      if (at != std::string_view::npos)
+        rows->Add({grantor, grantee, kNames[bit], letters.substr(at + 1).starts_with('*')});
+    }
+  }
+  return rows;
+}
+
+// A role and those that it is a member of; with `inheriting`, only those whose privileges it has.
+std::set<Oid> RolesOf(const CatalogView& catalog, Oid role, bool inheriting) {
+  std::set<Oid> roles{role};
+  for (std::vector<Oid> pending{role}; !pending.empty();) {
+    const auto* member = catalog.Find<Role>(pending.back());
+    pending.pop_back();
+    if (member == nullptr || (inheriting && !member->inherit)) continue;
+    if (member->oid == catalog.Get<Database>(catalog.database()).owner)
+      roles.insert(kDatabaseOwnerRole);
+    for (const Membership& membership : member->member_of) {
+      if (roles.insert(membership.role).second) pending.push_back(membership.role);
+    }
+  }
+  return roles;
+}
+
+struct WantedPrivilege {
+  std::string name;
+  bool with_option = false;
+};
+
+std::vector<WantedPrivilege> SplitPrivileges(std::string_view list) {
+  std::vector<WantedPrivilege> wanted(1);
+  for (const char c : list) {
+    if (c == ',') {
+      wanted.emplace_back();
+    } else if (c != ' ' || !wanted.back().name.empty()) {
+      wanted.back().name += static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+    }
+  }
+  for (WantedPrivilege& privilege : wanted) {
+    privilege.name.erase(privilege.name.find_last_not_of(' ') + 1);
+    for (const std::string_view suffix : {" WITH GRANT OPTION", " WITH ADMIN OPTION"}) {
+      if (!privilege.name.ends_with(suffix)) continue;
+      privilege.name.resize(privilege.name.size() - suffix.size());
+      privilege.with_option = true;
+    }
+    if (privilege.name == "TEMP") privilege.name = "TEMPORARY";
+  }
+  return wanted;
+}
+
+Error UnknownPrivilege(std::string_view name) {
+  return Error(sqlstate::kInvalidParameterValue, "unrecognized privilege type: \"{}\"", name);
+}
+
+// The arguments of has_table_privilege and its kin: perhaps a role, the object, perhaps a column,
+// and the privileges, of which any one will do.
+class Inquiry {
+ public:
+  Inquiry(const Call& call, size_t arguments_without_role)
+      : call_(call),
+        session_(SessionOf(call)),
+        first_(call.size() - arguments_without_role),
+        role_(first_ == 0 ? session_.current_role() : RoleAt(0)) {}
+
+  bool is_named() const { return call_[first_].is_bytes(); }
+  std::string_view name() const { return call_.Bytes(first_); }
+  Value column() const { return call_[first_ + 1]; }
+  SystemHost& session() const { return session_; }
+  const CatalogView& catalog() const { return session_.catalog(); }
+
+  // `named` is what the name was found to mean. Null if there is nothing with the given oid.
+  template <typename T>
+  const T* Choose(const T* named, std::string_view kind, SqlState missing) const {
+    if (!is_named()) return catalog().Find<T>(call_.Int(first_));
+    if (named == nullptr) throw Error(missing, "{} \"{}\" does not exist", kind, name());
+    return named;
+  }
+
+  const Object* Relation() const {
+    return is_named() ? &RelationNamed(session_, name()) : catalog().FindObject(call_.Int(first_));
+  }
+
+  Oid Named(Oid reg_type) const {
+    return is_named() ? session_.FindObject(reg_type, name()) : call_.Int(first_);
+  }
+
+  Value Answer(const Object* object, char kind) const {
+    return object != nullptr ? Answer(EffectiveAcl(*object), object->owner, kind) : Value();
+  }
+
+  Value Answer(const std::vector<AclItem>& acl, Oid owner, char kind) const {
+    const std::set<Oid> roles = RolesOf(catalog(), role_, true);
+    uint32_t held = IsSuperuser() ? ~0U : 0;
+    uint32_t grantable = IsSuperuser() || roles.contains(owner) ? ~0U : 0;
+    for (const AclItem& item : acl) {
+      if (item.grantee != kPublicRole && !roles.contains(item.grantee)) continue;
+      held |= item.privileges;
+      grantable |= item.grantable;
+    }
+    bool granted = false;
+    for (const WantedPrivilege& wanted : SplitPrivileges(call_.Bytes(call_.size() - 1))) {
+      const uint32_t bit = 1U << (std::ranges::find(kNames, wanted.name) - kNames);
+      if ((bit & PrivilegesOf(kind).all) == 0) throw UnknownPrivilege(wanted.name);
+      granted = granted || (bit & (wanted.with_option ? grantable : held)) != 0;
+    }
+    return Value::Bool(granted);
+  }
+
+  Value AnswerMembership() const {
+    const Oid target = RoleAt(first_);
+    bool granted = IsSuperuser();
+    for (const WantedPrivilege& wanted : SplitPrivileges(call_.Bytes(call_.size() - 1))) {
+      if (wanted.name != "MEMBER" && wanted.name != "USAGE") throw UnknownPrivilege(wanted.name);
+      const std::set<Oid> roles =
+          RolesOf(catalog(), role_, wanted.name == "USAGE" && !wanted.with_option);
+      granted =
+          granted || (wanted.with_option ? AnyIsAdmin(roles, target) : roles.contains(target));
+    }
+    return Value::Bool(granted);
+  }
+
+ private:
+  Oid RoleAt(size_t index) const {
+    if (!call_[index].is_bytes()) return call_.Int(index);
+    if (call_.Bytes(index) == "public") return kPublicRole;
+    if (const Role* role = catalog().FindRole(call_.Bytes(index))) return role->oid;
+    throw Error(sqlstate::kUndefinedObject, "role \"{}\" does not exist", call_.Bytes(index));
+  }
+
+  bool IsSuperuser() const {
+    const auto* role = catalog().Find<Role>(role_);
+    return role != nullptr && role->superuser;
+  }
+
+  bool AnyIsAdmin(const std::set<Oid>& members, Oid target) const {
+    return std::ranges::any_of(members, [&](Oid member) {
+      const auto* role = catalog().Find<Role>(member);
+      return role != nullptr &&
+             std::ranges::any_of(role->member_of, [&](const Membership& membership) {
+               return membership.role == target && membership.admin;
+             });
+    });
+  }
+
+  const Call& call_;
+  SystemHost& session_;
+  size_t first_;
+  Oid role_;
+};
+
+Value HasTablePrivilege(const Call& call) {
+  const Inquiry inquiry(call, 2);
+  return inquiry.Answer(inquiry.Relation(), 'r');
+}
+
+Value HasSequencePrivilege(const Call& call) {
+  const Inquiry inquiry(call, 2);
+  const Object* relation = inquiry.Relation();
+  if (relation != nullptr && KindOf(*relation) != 's') {
+    throw Error(sqlstate::kWrongObjectType, "\"{}\" is not a sequence", relation->name);
+  }
+  return inquiry.Answer(relation, 's');
+}
+
+Value HasColumnPrivilege(const Inquiry& inquiry, bool of_any_column) {
+  const Object* relation = inquiry.Relation();
+  const Table* table = relation != nullptr ? relation->As<Table>() : nullptr;
+  if (table == nullptr) return Value::Null();
+  std::span<const Column> columns = table->columns;
+  if (!of_any_column) {
+    const Value column = inquiry.column();
+    const int64_t position =
+        column.is_bytes() ? table->FindColumn(column.AsBytes()) : column.AsInt() - 1;
+    if (position < 0 && column.is_bytes()) {
+      throw Error(sqlstate::kUndefinedColumn, R"(column "{}" of relation "{}" does not exist)",
+                  column.AsBytes(), table->name);
+    }
+    if (position < 0 || position >= std::ssize(columns) || columns[position].dropped) return {};
+    columns = columns.subspan(position, 1);
+  }
+  std::vector<AclItem> acl = EffectiveAcl(*table);
+  for (const Column& column : columns) {
+    if (column.acl) acl.insert(acl.end(), column.acl->begin(), column.acl->end());
+  }
+  return inquiry.Answer(acl, table->owner, 'c');
+}
+
+Value HasOneColumnPrivilege(const Call& call) {
+  return HasColumnPrivilege(Inquiry(call, 3), false);
+}
+Value HasAnyColumnPrivilege(const Call& call) { return HasColumnPrivilege(Inquiry(call, 2), true); }
+
+Value HasSchemaPrivilege(const Call& call) {
+  const Inquiry inquiry(call, 2);
+  const Schema* named = inquiry.is_named() ? inquiry.catalog().FindSchema(inquiry.name()) : nullptr;
+  return inquiry.Answer(inquiry.Choose(named, "schema", sqlstate::kInvalidSchemaName), 'n');
+}
+
+Value HasDatabasePrivilege(const Call& call) {
+  const Inquiry inquiry(call, 2);
+  const Database* named =
+      inquiry.is_named() ? inquiry.catalog().FindDatabase(inquiry.name()) : nullptr;
+  return inquiry.Answer(inquiry.Choose(named, "database", sqlstate::kInvalidCatalogName), 'd');
+}
+
+Value HasTablespacePrivilege(const Call& call) {
+  const Inquiry inquiry(call, 2);
+  const Tablespace* named =
+      inquiry.is_named() ? inquiry.catalog().FindTablespace(inquiry.name()) : nullptr;
+  return inquiry.Answer(inquiry.Choose(named, "tablespace", sqlstate::kUndefinedObject), 't');
+}
+
+Value HasTypePrivilege(const Call& call) {
+  const Inquiry inquiry(call, 2);
+  const Oid type = inquiry.Named(oid::kRegtype);
+  if (FindBuiltinType(type) == nullptr)
+    return inquiry.Answer(inquiry.catalog().Find<UserType>(type), 'T');
+  return inquiry.Answer(DefaultAcl('T', kBootstrapRole), kBootstrapRole, 'T');
+}
+
+Value HasFunctionPrivilege(const Call& call) {
+  const Inquiry inquiry(call, 2);
+  if (inquiry.session().ObjectName(oid::kRegproc, inquiry.Named(oid::kRegprocedure)).empty())
+    return {};
+  return inquiry.Answer(DefaultAcl('f', kBootstrapRole), kBootstrapRole, 'f');
+}
+
+Value HasRole(const Call& call) { return Inquiry(call, 2).AnswerMembership(); }
+
+Value GetUserById(const Call& call) {
+  return call.Copy(RoleName(SessionOf(call).catalog(), call.Int(0)));
+}
+
+constexpr FunctionEntry kPrivilegeFunctions[] = {
+    {"acldefault(char, oid) _aclitem stable", AclDefault},
+    {"aclexplode(_aclitem) table(grantor oid, grantee oid, privilege_type text, is_grantable bool) "
+     "stable",
+     AclExplode},
+    {"pg_get_userbyid(oid) name stable", GetUserById},
+    {"has_table_privilege(text|oid, text) bool stable", HasTablePrivilege},
+    {"has_table_privilege(name|oid, text|oid, text) bool stable", HasTablePrivilege},
+    {"has_sequence_privilege(text|oid, text) bool stable", HasSequencePrivilege},
+    {"has_sequence_privilege(name|oid, text|oid, text) bool stable", HasSequencePrivilege},
+    {"has_column_privilege(text|oid, text|int2, text) bool stable", HasOneColumnPrivilege},
+    {"has_column_privilege(name|oid, text|oid, text|int2, text) bool stable",
+     HasOneColumnPrivilege},
+    {"has_any_column_privilege(text|oid, text) bool stable", HasAnyColumnPrivilege},
+    {"has_any_column_privilege(name|oid, text|oid, text) bool stable", HasAnyColumnPrivilege},
+    {"has_schema_privilege(text|oid, text) bool stable", HasSchemaPrivilege},
+    {"has_schema_privilege(name|oid, text|oid, text) bool stable", HasSchemaPrivilege},
+    {"has_database_privilege(text|oid, text) bool stable", HasDatabasePrivilege},
+    {"has_database_privilege(name|oid, text|oid, text) bool stable", HasDatabasePrivilege},
+    {"has_tablespace_privilege(text|oid, text) bool stable", HasTablespacePrivilege},
+    {"has_tablespace_privilege(name|oid, text|oid, text) bool stable", HasTablespacePrivilege},
+    {"has_type_privilege(text|oid, text) bool stable", HasTypePrivilege},
+    {"has_type_privilege(name|oid, text|oid, text) bool stable", HasTypePrivilege},
+    {"has_function_privilege(text|oid, text) bool stable", HasFunctionPrivilege},
+    {"has_function_privilege(name|oid, text|oid, text) bool stable", HasFunctionPrivilege},
+    {"pg_has_role(name|oid, text) bool stable", HasRole},
+    {"pg_has_role(name|oid, name|oid, text) bool stable", HasRole},
+};
+
+}  // namespace
+
+Value AclArray(const CatalogView& catalog, const Acl& acl, Arena& arena) {
+  if (!acl) return Value::Null();
+  std::vector<Value> elements;
+  for (const AclItem& item : *acl) {
+    std::string text = AclName(catalog, item.grantee) + '=';
+    for (int bit = 0; bit < kPrivilegeCount; ++bit) {
+      if ((item.privileges >> bit & 1) != 0) text += kPrivilegeLetters[bit];
+      if ((item.grantable >> bit & 1) != 0) text += '*';
+    }
+    elements.push_back(Value::Bytes(arena.Copy(text + '/' + AclName(catalog, item.grantor))));
+  }
+  return MakeArray(BuiltinType(oid::kAclItem), elements, arena);
+}
+
+std::vector<AclItem> EffectiveAcl(const Object& object) {
+  if (object.acl) return *object.acl;
+  std::vector<AclItem> acl = DefaultAcl(KindOf(object), object.owner);
+  const auto* table = object.As<Table>();
+  if (table != nullptr && table->computed != nullptr)
+    acl.push_back({kPublicRole, object.owner, PrivilegeMask("r")});
+  return acl;
+}
+
+std::string_view PrivilegeName(int bit) { return kNames[bit]; }
+
+void RegisterPrivilegeFunctions(Registry& registry) { registry.Add(kPrivilegeFunctions); }
+
+}  // namespace throngdb::system

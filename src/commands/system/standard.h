@@ -1,0 +1,22 @@
+// What the views of information_schema share.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "commands/system/relation.h"
+
+namespace throngdb::system {
+
+inline std::string_view DatabaseName(const Scan& scan) {
+  return scan.catalog().Get<Database>(scan.catalog().database()).name;
+}
+
+inline const char* YesOrNo(bool truth) { return truth ? "YES" : "NO"; }
+
+// The relations whose relkind is among `letters`, but for other sessions' temporary ones, and those
+// that the reader does not want in the columns PREFIX_schema and PREFIX_name.
+std::vector<const Table*> ShownRelations(const Scan& scan, std::string_view prefix,
+                                         std::string_view letters);
+
+}  // namespace throngdb::system

@@ -1,0 +1,261 @@
+// The catalogs of relations and their parts.
+#include <algorithm>
+
+#include "commands/system/builtins.h"
+#include "commands/system/definitions.h"
+#include "commands/system/privileges.h"
+#include "commands/system/relation.h"
+#include "commands/system/values.h"
+
+namespace throngdb::system {
+namespace {
+
+// The unit of relpages, whatever the size of our own pages.
+constexpr uint64_t kReportedPageBytes = 8192;
+
+char PersistenceLetter(const Table& table) {
+  if (table.persistence == Persistence::kLogged) return 'p';
+  return table.persistence == Persistence::kUnlogged ? 'u' : 't';
+}
+
+bool IsWanted(const Scan& scan, const Object& relation) {
+  return scan.Wants("relname", relation.name) &&
+         scan.WantedOid("relnamespace").value_or(relation.schema) == relation.schema;
+}
+
+void ScanClass(Scan& scan) {
+  const CatalogView& catalog = scan.catalog();
+  const Store& store = scan.session().transaction().store();
+  const auto rows_of = [&](const Table& table) {
+    return static_cast<double>(static_cast<float>(SizeOf(store, table).estimated_rows));
+  };
+  for (const Table* table : scan.Objects<Table>("oid")) {
+    if (!IsWanted(scan, *table)) continue;
+    const char letter = RelationLetter(*table);
+    const auto checks = std::ranges::count_if(table->constraints, [](const auto& constraint) {
+      return constraint->type == ConstraintKind::kCheck;
+    });
+    scan.Emit({table->oid,
+               table->name,
+               table->schema,
+               table->row_type,
+               table->owner,
+               letter == 'r' ? kHeapMethod : 0,
+               Raw(table->file),
+               table->tablespace,
+               SizeOf(store, *table).bytes / kReportedPageBytes,
+               table->is_stored() ? rows_of(*table) : -1.0,
+               !table->indexes.empty(),
+               PersistenceLetter(*table),
+               letter,
+               table->columns.size(),
+               checks,
+               !table->query.empty(),
+               HasForeignKeyTriggers(*table),
+               letter == 'r' ? table->replica_identity : 'n',
+               AclArray(catalog, table->acl, scan.arena()),
+               OptionsArray(table->options, scan.arena())});
+  }
+  for (const Index* index : scan.Objects<Index>("oid")) {
+    if (!IsWanted(scan, *index)) continue;
+    const auto& table = catalog.Get<Table>(index->table);
+    scan.Emit({index->oid,
+               index->name,
+               index->schema,
+               0,
+               table.owner,
+               MethodOf(*index),
+               Raw(index->file),
+               index->tablespace,
+               SizeOf(store, *index).bytes / kReportedPageBytes,
+               rows_of(table),
+               false,
+               PersistenceLetter(table),
+               'i',
+               index->keys.size() + index->included.size(),
+               0,
+               false,
+               false,
+               'n',
+               Value(),
+               OptionsArray(index->options, scan.arena())});
+  }
+}
+
+void EmitAttribute(Scan& scan, Oid relation, size_t number, const Column& column) {
+  if (!scan.Wants("attname", column.name)) return;
+  const CatalogView& catalog = scan.catalog();
+  const Type& type = catalog.TypeOf(column.dropped ? oid::kInt4 : column.type);
+  const StorageTraits traits = TraitsOf(catalog, type);
+  scan.Emit({relation, column.name, column.dropped ? 0 : column.type, column.statistics_target,
+             type.length, number, column.dimensions, column.typmod, traits.by_value,
+             traits.alignment, column.storage != 0 ? column.storage : traits.storage,
+             column.not_null, !column.default_value.empty(), static_cast<char>(column.identity),
+             column.generated ? 's' : '\0', column.dropped, column.collation,
+             AclArray(catalog, column.acl, scan.arena()),
+             OptionsArray(column.options, scan.arena())});
+}
+
+void ScanAttribute(Scan& scan) {
+  for (const Table* table : scan.Objects<Table>("attrelid")) {
+    size_t number = 0;
+    for (const Column& column : table->columns) EmitAttribute(scan, table->oid, ++number, column);
+  }
+  for (const Index* index : scan.Objects<Index>("attrelid")) {
+    size_t number = 0;
+    for (const KeyColumn& key : index->keys) {
+      EmitAttribute(
+          scan, index->oid, ++number,
+          {.name = key.name, .type = key.type, .typmod = key.typmod, .collation = key.collation});
+    }
+    for (const int position : index->included) {
+      const Column& column = scan.catalog().Get<Table>(index->table).columns[position];
+      EmitAttribute(scan, index->oid, ++number,
+                    {.name = column.name, .type = column.type, .typmod = column.typmod});
+    }
+  }
+}
+
+void ScanDefaults(Scan& scan) {
+  for (const Table* table : scan.Objects<Table>("adrelid")) {
+    for (int i = 0; i < std::ssize(table->columns); ++i) {
+      const Column& column = table->columns[i];
+      if (column.default_value.empty()) continue;
+      scan.Emit(
+          {column.default_oid, table->oid, i + 1,
+           NodeTree(TreeKind::kColumnDefault, table->oid, column.default_value, scan.arena(), i)});
+    }
+  }
+}
+
+void EmitIndex(Scan& scan, const Index& index) {
+  std::vector<int64_t> columns;
+  std::vector<int64_t> collations;
+  std::vector<int64_t> classes;
+  std::vector<int64_t> flags;
+  StoredSql expressions;
+  for (const KeyColumn& key : index.keys) {
+    columns.push_back(key.column + 1);
+    collations.push_back(key.collation);
+    classes.push_back(OperatorClassOf(scan.catalog(), index, key));
+    flags.push_back((key.descending ? 1 : 0) | (key.nulls_first ? 2 : 0));
+    expressions.text += key.expression.text;
+  }
+  for (const int position : index.included) columns.push_back(position + 1);
+  Arena& arena = scan.arena();
+  scan.Emit({index.oid, index.table, columns.size(), index.keys.size(), index.unique,
+             index.nulls_not_distinct, index.primary, !index.deferrable, index.clustered,
+             index.valid, index.ready, index.replica_identity, Vector(oid::kInt2, columns, arena),
+             Vector(oid::kOid, collations, arena), Vector(oid::kOid, classes, arena),
+             Vector(oid::kInt2, flags, arena),
+             NodeTree(TreeKind::kIndexKeys, index.oid, expressions, arena),
+             NodeTree(TreeKind::kIndexPredicate, index.oid, index.predicate, arena)});
+}
+
+void ScanIndexes(Scan& scan) {
+  if (!scan.WantedOid("indrelid")) {
+    for (const Index* index : scan.Objects<Index>("indexrelid")) EmitIndex(scan, *index);
+    return;
+  }
+  for (const Table* table : scan.Objects<Table>("indrelid")) {
+    for (const auto& index : table->indexes) EmitIndex(scan, *index);
+  }
+}
+
+void EmitConstraint(Scan& scan, const Constraint& constraint) {
+  const bool is_foreign = constraint.type == ConstraintKind::kForeignKey;
+  const auto if_foreign = [&](auto letter) { return is_foreign ? static_cast<char>(letter) : ' '; };
+  Arena& arena = scan.arena();
+  scan.Emit({constraint.oid, constraint.name, constraint.schema, static_cast<char>(constraint.type),
+             constraint.deferrable, constraint.initially_deferred, constraint.validated,
+             constraint.table, constraint.domain, constraint.index, constraint.referenced_table,
+             if_foreign(constraint.on_update), if_foreign(constraint.on_delete),
+             if_foreign(constraint.match_full ? 'f' : 's'),
+             constraint.type != ConstraintKind::kCheck || constraint.no_inherit,
+             ColumnNumbers(constraint.columns, arena),
+             ColumnNumbers(constraint.referenced_columns, arena),
+             ColumnNumbers(constraint.on_delete_columns, arena),
+             NodeTree(TreeKind::kCheck, constraint.oid, constraint.check, arena)});
+}
+
+void ScanConstraints(Scan& scan) {
+  const auto emit_all = [&](const auto& constraints) {
+    for (const auto& constraint : constraints) EmitConstraint(scan, *constraint);
+  };
+  // Zero is a value of these columns too, and names no object.
+  const auto wants = [&](std::string_view column) {
+    return scan.WantedOid(column).value_or(0) != 0;
+  };
+  if (wants("conrelid")) {
+    for (const Table* table : scan.Objects<Table>("conrelid")) emit_all(table->constraints);
+  } else if (wants("confrelid")) {
+    for (const Table* table : scan.Objects<Table>("confrelid")) emit_all(table->referenced_by);
+  } else if (wants("contypid")) {
+    for (const UserType* domain : scan.Objects<UserType>("contypid")) emit_all(domain->constraints);
+  } else {
+    emit_all(scan.Objects<Constraint>("oid"));
+  }
+}
+
+void ScanSequences(Scan& scan) {
+  for (const Table* table : scan.Objects<Table>("seqrelid")) {
+    if (table->relation_kind != RelationKind::kSequence) continue;
+    const Sequence& sequence = table->sequence;
+    scan.Emit({table->oid, sequence.type, sequence.start, sequence.increment, sequence.max,
+               sequence.min, sequence.cache, sequence.cycle});
+  }
+}
+
+void ScanRules(Scan& scan) {
+  for (const Table* view : scan.Objects<Table>("ev_class")) {
+    if (view->query.empty()) continue;
+    scan.Emit({view->rule_oid, view->oid,
+               NodeTree(TreeKind::kView, view->oid, view->query, scan.arena())});
+  }
+}
+
+constexpr Relation kTableCatalogs[] = {
+    {kPgClass, "pg_class", ScanClass,
+     "oid oid*, relname name, relnamespace oid, reltype oid, reloftype oid=0, relowner oid, "
+     "relam oid, relfilenode oid, reltablespace oid, relpages int4, reltuples float4, "
+     "relallvisible int4=0, reltoastrelid oid=0, relhasindex bool, relisshared bool=false, "
+     "relpersistence char, relkind char, relnatts int2, relchecks int2, relhasrules bool, "
+     "relhastriggers bool, relhassubclass bool=false, relrowsecurity bool=false, "
+     "relforcerowsecurity bool=false, relispopulated bool=true, relreplident char, "
+     "relispartition bool=false, relrewrite oid=0, relfrozenxid xid=0, relminmxid xid=0, "
+     "relacl _aclitem, reloptions _text, relpartbound pg_node_tree=null"},
+    {1249, "pg_attribute", ScanAttribute,
+     "attrelid oid*, attname name, atttypid oid, attstattarget int4, attlen int2, attnum int2, "
+     "attndims int4, attcacheoff int4=-1, atttypmod int4, attbyval bool, attalign char, "
+     "attstorage char, attcompression char=, attnotnull bool, atthasdef bool, "
+     "atthasmissing bool=false, attidentity char, attgenerated char, attisdropped bool, "
+     "attislocal bool=true, attinhcount int4=0, attcollation oid, attacl _aclitem, "
+     "attoptions _text, attfdwoptions _text=null, attmissingval _text=null"},
+    {kPgAttrdef, "pg_attrdef", ScanDefaults,
+     "oid oid, adrelid oid*, adnum int2, adbin pg_node_tree"},
+    {2610, "pg_index", ScanIndexes,
+     "indexrelid oid*, indrelid oid*, indnatts int2, indnkeyatts int2, indisunique bool, "
+     "indnullsnotdistinct bool, indisprimary bool, indisexclusion bool=false, indimmediate bool, "
+     "indisclustered bool, indisvalid bool, indcheckxmin bool=false, indisready bool, "
+     "indislive bool=true, indisreplident bool, indkey int2vector, indcollation oidvector, "
+     "indclass oidvector, indoption int2vector, indexprs pg_node_tree, indpred pg_node_tree"},
+    {kPgConstraint, "pg_constraint", ScanConstraints,
+     "oid oid*, conname name, connamespace oid, contype char, condeferrable bool, "
+     "condeferred bool, convalidated bool, conrelid oid*, contypid oid*, conindid oid, "
+     "conparentid oid=0, confrelid oid*, confupdtype char, confdeltype char, confmatchtype char, "
+     "conislocal bool=true, coninhcount int4=0, connoinherit bool, conkey _int2, confkey _int2, "
+     "conpfeqop _oid=null, conppeqop _oid=null, conffeqop _oid=null, confdelsetcols _int2, "
+     "conexclop _oid=null, conbin pg_node_tree"},
+    {2224, "pg_sequence", ScanSequences,
+     "seqrelid oid*, seqtypid oid, seqstart int8, seqincrement int8, seqmax int8, seqmin int8, "
+     "seqcache int8, seqcycle bool"},
+    {kPgRewrite, "pg_rewrite", ScanRules,
+     "oid oid, rulename name=_RETURN, ev_class oid*, ev_type char=1, ev_enabled char=O, "
+     "is_instead bool=true, ev_qual pg_node_tree=<>, ev_action pg_node_tree"},
+};
+
+}  // namespace
+
+std::span<const Relation> TableCatalogs() { return kTableCatalogs; }
+
+}  // namespace throngdb::system
