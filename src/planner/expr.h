@@ -13,7 +13,11 @@ namespace throngdb {
 struct CallSite;
 struct Function;
 struct PlanNode;
+
+namespace planning {
+struct CallDetails;
 struct Query;
+}  // namespace planning
 
 // An index into the one array of Values that an execution owns. Every column, aggregate result and
 // computed value of a statement has one.
@@ -83,13 +87,11 @@ struct Subquery {
   // If not empty, this is an uncorrelated kAny whose test is that each of these equals the column
   // of the same position, with the same Ordering, so its rows can be hashed.
   std::vector<Expr*> hash_probe;
-  Query* query = nullptr;
+  planning::Query* query = nullptr;
 };
 
 // How a call or cast was written, for deparsing.
 enum class Syntax : uint8_t { kFunction, kOperator, kImplicitCast, kExplicitCast, kSpecial };
-
-struct AggregateClauses;
 
 struct Expr {
   ExprKind kind = ExprKind::kConst;
@@ -116,8 +118,9 @@ struct Expr {
   int offset = -1;   // In the statement's text.
   int literal = -1;  // Which lifted literal a constant came from.
   bool explicit_collation = false;
-  std::string_view name;  // Of an operator, or the keyword of a special syntax.
-  AggregateClauses* clauses = nullptr;
+  bool inner_step = false;  // Part of the cast above it, and not printed by itself.
+  std::string_view name;    // Of an operator, or the keyword of a special syntax.
+  planning::CallDetails* details = nullptr;
 };
 
 }  // namespace throngdb

@@ -390,6 +390,8 @@ struct Plan {
   const ModifyNode* modify = nullptr;        // The one whose rows the command tag counts.
   std::vector<const CtePlan*> writing_ctes;  // Run to their end after the root, read or not.
   bool returns_rows = false;
+  // It holds a date or time whose text may mean something else later or under other settings.
+  bool session_dependent = false;
   bool writes = false;  // Changes or locks rows.
   std::vector<ResultColumn> columns;
   std::vector<Oid> parameter_types;
