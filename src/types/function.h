@@ -22,6 +22,8 @@ struct CallSite {
   bool variadic_array = false;
   // Of a cast: the typmod that will be applied to its result. Casts to bit(n) need it.
   int32_t result_typmod = kNoTypmod;
+  // Of a function in FROM that returns `record`: its column definition list.
+  std::span<const Field> result_columns;
 };
 
 // A result may borrow from an argument. Otherwise it lives in the context's arena.
