@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(throngdb VERSION 0.1.0 LANGUAGES C CXX)
 
 option(THRONGDB_TESTS "Build the tests" ON)
-option(THRONGDB_PRECOMPILE "Precompile the standard headers" ON)
+set(THRONGDB_TESTED_LAYERS "." CACHE STRING "Pattern for the layers whose tests are built")
 set(THRONGDB_SANITIZE "" CACHE STRING "Value of -fsanitize=, if any")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +16,7 @@ if(THRONGDB_SANITIZE)
 endif()
 
 include(cmake/ccache.cmake)
+include(cmake/compilation.cmake)
 include(cmake/layers.cmake)
 
 # Lowest first: a layer links, and may include, only those before it.

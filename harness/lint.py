@@ -73,7 +73,7 @@ def tidy_fingerprint(file: Path, command: str, toolchain: bytes) -> str:
     inputs = [file, *ROOT.glob("cmake/*.h")]
     for known in inputs:
         inputs += [header for header in includes(known) if header not in inputs]
-    inputs += [path for folder in file.parents if (path := folder / ".clang-tidy").exists()]
+    inputs.append(ROOT / ".clang-tidy")
     digest = hashlib.sha256(toolchain + command.replace(str(ROOT), "").encode())
     for path in inputs:
         digest.update(hashlib.sha256(path.read_bytes()).digest())
@@ -81,7 +81,7 @@ def tidy_fingerprint(file: Path, command: str, toolchain: bytes) -> str:
 
 
 def check_clang_tidy() -> bool:
-    """Files that passed before, unchanged, are not checked again."""
+    """Checks the build's unity units. Those that passed before, unchanged, are left out."""
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     commands = {Path(entry["file"]): entry["command"] for entry in entries}
     precompiled = [str(path.relative_to(BUILD).with_suffix(".pch"))
@@ -92,10 +92,13 @@ def check_clang_tidy() -> bool:
     passed = CACHE / "clang-tidy-passed"
     passed.mkdir(parents=True, exist_ok=True)
 
+    units = {unit: [unit, *(file for file in includes(unit) if file.suffix == ".cpp")]
+             for unit in commands if unit.suffix == ".cpp"}
+    unbuilt = set(sources((".cpp",))).difference(*units.values())
+    for file in sorted(unbuilt):
+        print(f"{file.relative_to(ROOT)} is in no build target")
+
     def check(file: Path) -> bool:
-        if file not in commands:
-            print(f"{file.relative_to(ROOT)} is in no build target")
-            return False
         mark = passed / tidy_fingerprint(file, commands[file], toolchain)
         if not mark.exists():
             done = subprocess.run([CLANG_TIDY, "--quiet", "-p", BUILD, file], text=True,
@@ -106,8 +109,9 @@ def check_clang_tidy() -> bool:
             mark.touch()
         return True
 
+    largest_first = sorted(units, key=lambda unit: -len(units[unit]))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return all(list(pool.map(check, sources((".cpp",)))))
+        return all(list(pool.map(check, largest_first))) and not unbuilt
 
 
 def main() -> int:

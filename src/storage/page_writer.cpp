@@ -12,7 +12,7 @@ namespace {
 constexpr uint64_t kMaxSlots = 4096;
 
 // The area's page 0 is its file header.
-uint64_t SlotOffset(uint64_t slot) { return (slot + 1) * kPageBytes; }
+uint64_t CopyOffset(uint64_t slot) { return (slot + 1) * kPageBytes; }
 
 }  // namespace
 
@@ -29,7 +29,7 @@ void PageWriter::Recover(Disk& disk, const std::string& path, uint64_t folder_id
   area_ = disk.Open(path, OpenMode::kCreate);
   RepairTornPages(redo);
   for (const auto& file : files_.All()) file->handle().Sync();
-  area_->Allocate(0, SlotOffset(slot_count_));
+  area_->Allocate(0, CopyOffset(slot_count_));
   const std::string header = MakeFileHeader(FileRole::kDoubleWrite, folder_id);
   area_->Write(0, header.data(), header.size());
   latest_redo_ = redo;
@@ -38,7 +38,7 @@ void PageWriter::Recover(Disk& disk, const std::string& path, uint64_t folder_id
 void PageWriter::RepairTornPages(Lsn redo) {
   char* copy = staging_.get();
   char* original = copy + kPageBytes;
-  for (uint64_t slot = 0; area_->Read(SlotOffset(slot), copy, kPageBytes) == kPageBytes; ++slot) {
+  for (uint64_t slot = 0; area_->Read(CopyOffset(slot), copy, kPageBytes) == kPageBytes; ++slot) {
     const auto header = Load<PageHeader>(copy);
     PageFile* file = files_.Find(header.file);
     // Any copy taken since `redo` will do, as the log brings it up to date. An older one lacks
@@ -103,7 +103,7 @@ void PageWriter::WriteToArea(const std::vector<Copy>& copies) {
     if (copy.needs_double_write) pieces.emplace_back(copy.bytes, kPageBytes);
   }
   if (pieces.empty()) return;
-  area_->WriteGathered(SlotOffset(next_slot_), pieces);
+  area_->WriteGathered(CopyOffset(next_slot_), pieces);
   area_->Sync();
   next_slot_ += pieces.size();
 }
