@@ -13,6 +13,7 @@
 
 namespace throngdb {
 
+class ConflictTracker;
 class Disk;
 class LockManager;
 class Runtime;
@@ -32,7 +33,7 @@ inline constexpr uint32_t kReservedFileIds = 100;
 
 struct FileSize {
   uint64_t bytes = 0;
-  uint64_t estimated_rows = 0;  // For a heap; kept current by writers.
+  uint64_t estimated_rows = 0;  // For a heap.
 };
 
 struct StoreStatistics {
@@ -70,8 +71,12 @@ class Store {
   // The file goes after the transaction commits. The caller's locks keep other users out.
   void DropFile(Transaction& transaction, FileId id);
   bool FileExists(FileId id) const;
-  // Zero for a file that is gone.
+  // Zero for a file that is gone. It samples a few pages, so it is too slow for every statement.
   FileSize SizeOf(FileId id) const;
+  // Costs three loads. The caller's locks must keep the file from being dropped.
+  uint32_t PageCountOf(FileId id) const;
+  // While an index is incomplete, updates and deletes allow for rows that it does not hold yet.
+  void SetIndexIncomplete(FileId id, bool incomplete);
 
   // Parks until the log is on disk up to `csn`. Costs one load if it already is.
   void WaitDurable(Csn csn);
@@ -87,6 +92,7 @@ class Store {
 
   StoreStatistics Statistics() const;
   LockManager& locks() const;
+  ConflictTracker& conflicts() const;
   Runtime& runtime() const;
   Disk& disk() const;
   // A directory for spill files, emptied at every start.

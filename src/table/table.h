@@ -112,7 +112,8 @@ WriteResult DeleteRow(Transaction& transaction, const Snapshot& snapshot, const 
 
 // Locks a row until the transaction ends. kDone: the version that the snapshot sees stands (for
 // kKeyShare, its key does). kUpdated: the row is locked, and its newest version is in `newest`,
-// with its bytes in `arena`. With any other status, no lock is taken.
+// with its bytes in `arena`. With any other status, no lock is taken. For a pinned snapshot,
+// kUpdated gives neither lock nor version.
 WriteStatus LockRow(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
                     RowId row, RowLockMode mode, bool wait, RowTarget newest, Arena& arena);
 
@@ -120,6 +121,11 @@ WriteStatus LockRow(Transaction& transaction, const Snapshot& snapshot, const Ta
 // Waits for running writers until the answer is certain.
 RowId FindDuplicate(Transaction& transaction, FileId heap, FileId index, std::string_view key,
                     RowId except = RowId::kNone);
+
+// Enters a row in an incomplete index, unless it is there already. No rollback removes the entry,
+// so the caller must hold the row with kShare, and pass the key of its newest version.
+WriteResult AddIndexEntry(Transaction& transaction, const TableRef& table, RowId row,
+                          const IndexKey& key);
 
 // Fills an empty index that only this transaction knows, from entries in (key, row) order.
 // The caller sees duplicates as equal neighbours.

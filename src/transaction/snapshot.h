@@ -32,6 +32,9 @@ class Snapshot {
   explicit operator bool() const { return registry_ != nullptr; }
   Csn csn() const { return csn_; }
   CommandId command() const { return command_; }
+  // Whether it serves a whole transaction, which then may not act on any later commit.
+  bool pinned() const { return pinned_; }
+  void Pin() { pinned_ = true; }
 
   // The same commits, seen from another command.
   Snapshot At(CommandId command) const {
@@ -50,6 +53,7 @@ class Snapshot {
     std::swap(slot_, other.slot_);
     std::swap(worker_, other.worker_);
     std::swap(command_, other.command_);
+    std::swap(pinned_, other.pinned_);
   }
 
   SnapshotRegistry* registry_ = nullptr;
@@ -57,6 +61,7 @@ class Snapshot {
   uint32_t slot_ = 0;
   uint32_t worker_ = 0;
   CommandId command_ = 0;
+  bool pinned_ = false;
 };
 
 }  // namespace throngdb

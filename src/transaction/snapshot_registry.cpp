@@ -14,7 +14,8 @@ Snapshot::Snapshot(const Snapshot& other)
       csn_(other.csn_),
       slot_(other.slot_),
       worker_(other.worker_),
-      command_(other.command_) {
+      command_(other.command_),
+      pinned_(other.pinned_) {
   if (registry_ != nullptr) ++registry_->workers_[worker_].entries[slot_].references;
 }
 
