@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "types/time/calendar.h"
+#include "types/zone_list.h"
 
 namespace throngdb {
 namespace {
@@ -88,8 +89,13 @@ std::map<std::string, NamedZone> ListZones() {
   return zones;
 }
 
-const NamedZone* FindNamedZone(std::string_view name) {
+const std::map<std::string, NamedZone>& NamedZones() {
   static const std::map<std::string, NamedZone> zones = ListZones();
+  return zones;
+}
+
+const NamedZone* FindNamedZone(std::string_view name) {
+  const std::map<std::string, NamedZone>& zones = NamedZones();
   const auto found = zones.find(builtin::Lowercase(name));
   if (found == zones.end()) return nullptr;
   const NamedZone& entry = found->second;
@@ -188,6 +194,17 @@ int32_t TimeZone::AtLocalTime(int64_t local_seconds) const {
   const auto found = rules_->zone->At(absl::CivilSecond(2000) + local_seconds);
   const absl::Time instant = found.kind == found.REPEATED ? found.post : found.pre;
   return static_cast<int32_t>(local_seconds + kUnixSecondsAtEpoch - absl::ToUnixSeconds(instant));
+}
+
+std::vector<ZoneState> ListTimeZones(int64_t utc_seconds) {
+  std::vector<ZoneState> states;
+  for (const auto& [key, unloaded] : NamedZones()) {
+    const NamedZone* named = FindNamedZone(key);
+    if (named == nullptr || !named->zone) continue;
+    const auto civil = named->zone->At(absl::FromUnixSeconds(utc_seconds + kUnixSecondsAtEpoch));
+    states.push_back({named->name, civil.zone_abbr, civil.offset, civil.is_dst});
+  }
+  return states;
 }
 
 std::optional<int32_t> builtin::FindZoneAbbreviation(std::string_view name) {

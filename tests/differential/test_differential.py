@@ -6,13 +6,12 @@ Each seed makes 500 statements; `--seeds` sets how many seeds run.
 import random
 from collections import Counter
 from decimal import Decimal
-from pathlib import Path
-from typing import Iterable, Iterator
+from typing import Iterable
 
 import psycopg
 import pytest
 
-from harness.servers import Connection, Postgres, Server, Throngdb
+from harness.servers import Connection
 from tests.differential.queries import Generator
 from tests.differential.scalars import scalar_query
 
@@ -22,21 +21,6 @@ NUMERIC_OID = 1700
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     metafunc.parametrize("seed", range(metafunc.config.getoption("--seeds")))
-
-
-@pytest.fixture(scope="module")
-def servers(binary: Path) -> Iterator[tuple[Server, Server]]:
-    with Postgres(settings={"fsync": "off", "jit": "off"}) as postgres, Throngdb(binary) as ours:
-        yield postgres, ours
-
-
-@pytest.fixture
-def pair(servers: tuple[Server, Server]) -> Iterator[tuple[Connection, Connection]]:
-    postgres, ours = servers
-    options = "-c timezone=America/New_York"
-    with (postgres.scratch_database() as first, postgres.connect(first, options=options) as oracle,
-          ours.scratch_database() as second, ours.connect(second, options=options) as subject):
-        yield oracle, subject
 
 
 def answer(connection: Connection, statement: str, ordered: bool, exact: bool) -> object:

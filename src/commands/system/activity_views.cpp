@@ -165,6 +165,13 @@ void ScanRetirement(Scan& scan) {
              NullIfZero(is_held ? all.oldest_snapshot_pid : 0)});
 }
 
+void ScanDatabaseStatistics(Scan& scan) {
+  const Catalog& catalog = scan.session().catalog_session().catalog();
+  for (const Database* database : scan.catalog().List<Database>()) {
+    scan.Emit({database->oid, database->name, catalog.SessionsIn(database->oid).size()});
+  }
+}
+
 constexpr Relation kActivityViews[] = {
     {12104, "pg_settings", ScanSettings,
      "name text, setting text, unit text, category text=null, short_desc text, "
@@ -200,6 +207,16 @@ constexpr Relation kActivityViews[] = {
     {12903, "throngdb_stat_retirement", ScanRetirement,
      "unretired_transactions int8, undo_bytes int8, graveyard_bytes int8, newest_csn int8, "
      "oldest_snapshot_csn int8, oldest_snapshot_pid int4"},
+    {12266, "pg_stat_database", ScanDatabaseStatistics,
+     "datid oid, datname name, numbackends int4, xact_commit int8=null, xact_rollback int8=null, "
+     "blks_read int8=null, blks_hit int8=null, tup_returned int8=null, tup_fetched int8=null, "
+     "tup_inserted int8=null, tup_updated int8=null, tup_deleted int8=null, conflicts int8=null, "
+     "temp_files int8=null, temp_bytes int8=null, deadlocks int8=null, "
+     "checksum_failures int8=null, checksum_last_failure timestamptz=null, "
+     "blk_read_time float8=null, blk_write_time float8=null, session_time float8=null, "
+     "active_time float8=null, idle_in_transaction_time float8=null, sessions int8=null, "
+     "sessions_abandoned int8=null, sessions_fatal int8=null, sessions_killed int8=null, "
+     "stats_reset timestamptz=null"},
 };
 
 }  // namespace

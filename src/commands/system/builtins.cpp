@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "types/collation.h"
+
 namespace throngdb::system {
 namespace {
 
@@ -44,9 +46,6 @@ constexpr OperatorClass kOperatorClasses[] = {
     {4218, 10057, 2095, 2229, "varchar_pattern_ops", oid::kText, false},
     {10053, 10052, 5067, 5032, "xid8_ops", oid::kXid8, true},
 };
-
-constexpr Collation kCollations[] = {
-    {oid::kDefaultCollation, "default"}, {oid::kCCollation, "C"}, {oid::kPosixCollation, "POSIX"}};
 
 constexpr Oid kFirstRoutineOid = 15000;
 
@@ -131,11 +130,10 @@ Oid OperatorClassOf(const CatalogView& catalog, const Index& index, const KeyCol
   return 0;
 }
 
-std::span<const Collation> Collations() { return kCollations; }
-
 std::string_view CollationName(Oid collation) {
-  const auto* found = std::ranges::find(kCollations, collation, &Collation::oid);
-  return found == std::end(kCollations) ? std::string_view() : found->name;
+  const std::span<const Collation> all = BuiltinCollations();
+  const auto found = std::ranges::find(all, collation, &Collation::oid);
+  return found == all.end() ? std::string_view() : found->name;
 }
 
 Oid RoutineOf(const Type& type, TypeRoutine routine) {

@@ -32,12 +32,6 @@ struct OperatorClass {
 std::span<const OperatorClass> OperatorClasses();
 Oid OperatorClassOf(const CatalogView& catalog, const Index& index, const KeyColumn& key);
 
-struct Collation {
-  Oid oid;
-  std::string_view name;
-};
-
-std::span<const Collation> Collations();
 // Empty if there is none.
 std::string_view CollationName(Oid collation);
 

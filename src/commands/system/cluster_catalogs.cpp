@@ -1,9 +1,11 @@
 // The catalogs of schemas, databases, tablespaces and roles.
+#include <algorithm>
 #include <set>
 
 #include "commands/system/privileges.h"
 #include "commands/system/relation.h"
 #include "commands/system/values.h"
+#include "types/array.h"
 
 namespace throngdb::system {
 namespace {
@@ -105,6 +107,19 @@ void ScanDefaultSettings(Scan& scan) {
   }
 }
 
+void ScanGroups(Scan& scan) {
+  const std::vector<const Role*> roles = scan.catalog().List<Role>();
+  for (const Role* group : roles) {
+    if (group->login) continue;
+    std::vector<Value> members;
+    for (const Role* role : roles) {
+      if (std::ranges::count(role->member_of, group->oid, &Membership::role) > 0)
+        members.push_back(Value::Int(role->oid));
+    }
+    scan.Emit({group->name, group->oid, MakeArray(BuiltinType(oid::kOid), members, scan.arena())});
+  }
+}
+
 constexpr Relation kClusterCatalogs[] = {
     {kPgNamespace, "pg_namespace", ScanSchemas,
      "oid oid*, nspname name, nspowner oid, nspacl _aclitem"},
@@ -135,6 +150,7 @@ constexpr Relation kClusterCatalogs[] = {
      "roleid oid, member oid*, grantor oid, admin_option bool"},
     {2964, "pg_db_role_setting", ScanDefaultSettings,
      "setdatabase oid, setrole oid, setconfig _text"},
+    {12010, "pg_group", ScanGroups, "groname name, grosysid oid, grolist _oid"},
 };
 
 }  // namespace

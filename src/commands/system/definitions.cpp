@@ -5,6 +5,9 @@
 
 #include "commands/system/builtins.h"
 #include "commands/system/names.h"
+#include "commands/system/values.h"
+#include "parser/ast_query.h"
+#include "parser/parser.h"
 #include "planner/definitions.h"
 #include "types/quoting.h"
 
@@ -228,6 +231,11 @@ Value GetFunctionResult(const Call& call) {
                    FormatType(SessionOf(call), function->result));
 }
 
+Value GetFunctionDefinition(const Call& call) {
+  if (FindFunction(*call.context.registry, call.Int(0)) == nullptr) return Value::Null();
+  throw Unsupported("the definition of a built-in function");
+}
+
 // For kinds of object that cannot be created, so that no oid names one.
 Value NoSuchObject(const Call& /*call*/) { return Value::Null(); }
 
@@ -247,6 +255,7 @@ constexpr FunctionEntry kDefinitionFunctions[] = {
     {"pg_get_function_arguments(oid) text stable", GetFunctionArguments},
     {"pg_get_function_identity_arguments(oid) text stable", GetFunctionIdentityArguments},
     {"pg_get_function_result(oid) text stable", GetFunctionResult},
+    {"pg_get_functiondef(oid) text stable", GetFunctionDefinition},
     {"pg_get_function_sqlbody(oid) text stable", NoSuchObject},
     {"pg_get_triggerdef(oid) text stable", NoSuchObject},
     {"pg_get_triggerdef(oid, bool) text stable", NoSuchObject},
@@ -256,6 +265,11 @@ constexpr FunctionEntry kDefinitionFunctions[] = {
     {"pg_get_statisticsobjdef(oid) text stable", NoSuchObject},
     {"pg_get_statisticsobjdef_columns(oid) text stable", NoSuchObject},
     {"pg_statistics_obj_is_visible(oid) bool stable", NoSuchObject},
+    {"pg_opfamily_is_visible(oid) bool stable", NoSuchObject},
+    {"pg_ts_config_is_visible(oid) bool stable", NoSuchObject},
+    {"pg_ts_dict_is_visible(oid) bool stable", NoSuchObject},
+    {"pg_ts_parser_is_visible(oid) bool stable", NoSuchObject},
+    {"pg_ts_template_is_visible(oid) bool stable", NoSuchObject},
     {"pg_conversion_is_visible(oid) bool stable", NoSuchObject},
 };
 
@@ -314,6 +328,12 @@ std::string IndexDefinition(SystemHost& session, const Index& index, bool pretty
 
 std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty) {
   return view.query.empty() ? "" : DeparseView(session, view, pretty);
+}
+
+bool IsUpdatable(SystemHost& session, const Table& table) {
+  if (table.query.empty()) return RelationLetter(table) == 'r';
+  Arena arena;
+  return BindView(session, ParseStatement(table.query.text, arena).As<ast::Select>()).updatable;
 }
 
 Value NodeTree(TreeKind kind, Oid object, const StoredSql& sql, Arena& arena, int position) {

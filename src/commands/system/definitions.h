@@ -16,6 +16,9 @@ std::string CheckText(SystemHost& session, const Constraint& check, bool pretty 
 std::string IndexDefinition(SystemHost& session, const Index& index, bool pretty = false);
 std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty = false);
 
+// Whether INSERT, UPDATE and DELETE may name it.
+bool IsUpdatable(SystemHost& session, const Table& table);
+
 // What a pg_node_tree holds here: where the expression is in the catalog, for pg_get_expr, and then
 // its stored text. Null if there is no expression.
 enum class TreeKind : char {

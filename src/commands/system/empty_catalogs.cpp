@@ -5,13 +5,6 @@ namespace throngdb::system {
 namespace {
 
 constexpr Relation kEmptyCatalogs[] = {
-    {2600, "pg_aggregate", nullptr,
-     "aggfnoid regproc, aggkind char, aggnumdirectargs int2, aggtransfn regproc, "
-     "aggfinalfn regproc, aggcombinefn regproc, aggserialfn regproc, aggdeserialfn regproc, "
-     "aggmtransfn regproc, aggminvtransfn regproc, aggmfinalfn regproc, aggfinalextra bool, "
-     "aggmfinalextra bool, aggfinalmodify char, aggmfinalmodify char, aggsortop oid, "
-     "aggtranstype oid, aggtransspace int4, aggmtranstype oid, aggmtransspace int4, "
-     "agginitval text, aggminitval text"},
     {2602, "pg_amop", nullptr,
      "oid oid, amopfamily oid, amoplefttype oid, amoprighttype oid, amopstrategy int2, "
      "amoppurpose char, amopopr oid, amopmethod oid, amopsortfamily oid"},
@@ -115,6 +108,22 @@ constexpr Relation kEmptyCatalogs[] = {
      "action_orientation varchar, action_timing varchar, action_reference_old_table name, "
      "action_reference_new_table name, action_reference_old_row name, "
      "action_reference_new_row name, created timestamptz"},
+    {12085, "pg_available_extension_versions", nullptr,
+     "name name, version text, installed bool, superuser bool, trusted bool, relocatable bool, "
+     "schema name, requires _name, comment text"},
+    {12257, "pg_replication_slots", nullptr,
+     "slot_name name, plugin name, slot_type text, datoid oid, database name, temporary bool, "
+     "active bool, active_pid int4, xmin xid, catalog_xmin xid, restart_lsn pg_lsn, "
+     "confirmed_flush_lsn pg_lsn, wal_status text, safe_wal_size int8, two_phase bool"},
+    {12227, "pg_stat_replication", nullptr,
+     "pid int4, usesysid oid, usename name, application_name text, client_addr inet, "
+     "client_hostname text, client_port int4, backend_start timestamptz, backend_xmin xid, "
+     "state text, sent_lsn pg_lsn, write_lsn pg_lsn, flush_lsn pg_lsn, replay_lsn pg_lsn, "
+     "write_lag interval, flush_lag interval, replay_lag interval, sync_priority int4, "
+     "sync_state text, reply_time timestamptz"},
+    {13034, "foreign_tables", nullptr,
+     "foreign_table_catalog name, foreign_table_schema name, foreign_table_name name, "
+     "foreign_server_catalog name, foreign_server_name name"},
 };
 
 }  // namespace

@@ -71,6 +71,14 @@ void ScanCasts(Scan& scan) {
 
 void ScanLanguages(Scan& scan) { scan.Emit({}); }
 
+void ScanAggregates(Scan& scan) {
+  for (const Function& function : scan.context().registry->functions()) {
+    if (function.aggregate == nullptr) continue;
+    scan.Emit({function.oid, function.direct_arguments ? 'o' : 'n',
+               function.direct_arguments.value_or(0)});
+  }
+}
+
 constexpr Relation kFunctionCatalogs[] = {
     {1255, "pg_proc", ScanFunctions,
      "oid oid*, proname name, pronamespace oid, proowner oid=10, prolang oid=12, "
@@ -90,6 +98,14 @@ constexpr Relation kFunctionCatalogs[] = {
      "oid oid=12, lanname name=internal, lanowner oid=10, lanispl bool=false, "
      "lanpltrusted bool=false, lanplcallfoid oid=0, laninline oid=0, lanvalidator oid=0, "
      "lanacl _aclitem=null"},
+    {2600, "pg_aggregate", ScanAggregates,
+     "aggfnoid regproc, aggkind char, aggnumdirectargs int2, aggtransfn regproc=0, "
+     "aggfinalfn regproc=0, aggcombinefn regproc=0, aggserialfn regproc=0, "
+     "aggdeserialfn regproc=0, aggmtransfn regproc=0, aggminvtransfn regproc=0, "
+     "aggmfinalfn regproc=0, aggfinalextra bool=false, aggmfinalextra bool=false, "
+     "aggfinalmodify char=r, aggmfinalmodify char=r, aggsortop oid=0, aggtranstype oid=2281, "
+     "aggtransspace int4=0, aggmtranstype oid=0, aggmtransspace int4=0, agginitval text=null, "
+     "aggminitval text=null"},
 };
 
 }  // namespace

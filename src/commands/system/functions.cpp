@@ -1,8 +1,10 @@
 // Comments, sizes, and the catalog functions that belong with no others.
+#include "commands/system/builtins.h"
 #include "commands/system/definitions.h"
 #include "commands/system/names.h"
 #include "commands/system/privileges.h"
 #include "commands/system/row_list.h"
+#include "commands/system/type_facts.h"
 #include "commands/system/values.h"
 #include "parser/keywords.h"
 #include "runtime/runtime.h"
@@ -107,6 +109,35 @@ Value TablespaceLocation(const Call& call) {
       call.Int(0) == 0 ? "" : SessionOf(call).catalog().Get<Tablespace>(call.Int(0)).location);
 }
 
+Value RelationFileNode(const Call& call) {
+  const Object* relation = ObjectOf(call);
+  return NullIfZero(relation != nullptr ? Raw(FileOf(*relation)) : 0);
+}
+
+// A mask of the commands that work, by PostgreSQL's numbers for them.
+Value RelationIsUpdatable(const Call& call) {
+  constexpr int kUpdateInsertDelete = 28;
+  const Table* table = TableOf(call);
+  return Value::Int(table != nullptr && IsUpdatable(SessionOf(call), *table) ? kUpdateInsertDelete
+                                                                             : 0);
+}
+
+Value IndexColumnHasProperty(const Call& call) {
+  const auto* index = SessionOf(call).catalog().Find<Index>(call.Int(0));
+  const int64_t position = call.Int(1) - 1;
+  if (index == nullptr || position < 0 || position >= std::ssize(index->keys)) return Value::Null();
+  const KeyColumn& key = index->keys[position];
+  const bool ordered = MethodOf(*index) == kBtreeMethod;
+  const std::pair<std::string_view, bool> properties[] = {
+      {"asc", !key.descending},         {"desc", key.descending}, {"nulls_first", key.nulls_first},
+      {"nulls_last", !key.nulls_first}, {"orderable", true},      {"returnable", true},
+      {"search_array", true},           {"search_nulls", true},   {"distance_orderable", false}};
+  for (const auto& [name, holds] : properties) {
+    if (name == call.Bytes(2)) return Value::Bool(ordered && holds);
+  }
+  return Value::Null();
+}
+
 Value IsPublishable(const Call& call) {
   if (ObjectOf(call) == nullptr) return Value::Null();
   const Table* table = TableOf(call);
@@ -150,6 +181,9 @@ RowSource* Keywords(const Call& call) {
   return rows;
 }
 
+// The statistics views are read afresh each time, so there is no snapshot of them to clear.
+Value ClearStatisticsSnapshot(const Call& /*call*/) { return Value::Int(0); }
+
 Value ResetStatistics(const Call& call) {
   SessionOf(call).transaction().store().runtime().lock_statistics().Reset();
   return Value::Int(0);
@@ -179,6 +213,10 @@ constexpr FunctionEntry kAssortedFunctions[] = {
     {"pg_get_keywords() table(word text, catcode char, barelabel bool, catdesc text, baredesc "
      "text) stable",
      Keywords},
+    {"pg_relation_filenode(regclass) oid stable", RelationFileNode},
+    {"pg_relation_is_updatable(regclass, bool) int4 stable", RelationIsUpdatable},
+    {"pg_index_column_has_property(regclass, int4, text) bool stable", IndexColumnHasProperty},
+    {"pg_stat_clear_snapshot() void volatile", ClearStatisticsSnapshot},
     {"throngdb_stat_reset() void volatile", ResetStatistics},
 };
 
@@ -190,6 +228,7 @@ void RegisterSystemFunctions(Registry& registry) {
   system::RegisterNameFunctions(registry);
   system::RegisterDefinitionFunctions(registry);
   system::RegisterPrivilegeFunctions(registry);
+  system::RegisterTypeFactFunctions(registry);
 }
 
 }  // namespace throngdb

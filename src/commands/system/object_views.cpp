@@ -59,6 +59,21 @@ void ScanTableStatistics(Scan& scan) {
   }
 }
 
+void ScanIndexStatistics(Scan& scan) {
+  for (const Table* table : scan.Objects<Table>("relid")) {
+    for (const auto& index : table->indexes) {
+      scan.Emit(
+          {table->oid, index->oid, scan.catalog().SchemaName(*table), table->name, index->name});
+    }
+  }
+}
+
+void ScanTableReads(Scan& scan) {
+  for (const Table* table : scan.Objects<Table>("relid")) {
+    if (table->is_stored()) scan.Emit({table->oid, scan.catalog().SchemaName(*table), table->name});
+  }
+}
+
 constexpr Relation kObjectViews[] = {
     {12033, "pg_tables", ScanTableNames,
      "schemaname name, tablename name, tableowner name, tablespace name, hasindexes bool, "
@@ -79,6 +94,25 @@ constexpr Relation kObjectViews[] = {
      "last_autovacuum timestamptz=null, last_analyze timestamptz=null, "
      "last_autoanalyze timestamptz=null, vacuum_count int8=null, autovacuum_count int8=null, "
      "analyze_count int8=null, autoanalyze_count int8=null"},
+    {12142, "pg_stat_all_tables", ScanTableStatistics,
+     "relid oid*, schemaname name, relname name, seq_scan int8=null, seq_tup_read int8=null, "
+     "idx_scan int8=null, idx_tup_fetch int8=null, n_tup_ins int8=null, n_tup_upd int8=null, "
+     "n_tup_del int8=null, n_tup_hot_upd int8=null, n_live_tup int8, n_dead_tup int8=0, "
+     "n_mod_since_analyze int8=null, n_ins_since_vacuum int8=null, last_vacuum timestamptz=null, "
+     "last_autovacuum timestamptz=null, last_analyze timestamptz=null, "
+     "last_autoanalyze timestamptz=null, vacuum_count int8=null, autovacuum_count int8=null, "
+     "analyze_count int8=null, autoanalyze_count int8=null"},
+    {12192, "pg_stat_user_indexes", ScanIndexStatistics,
+     "relid oid*, indexrelid oid, schemaname name, relname name, indexrelname name, "
+     "idx_scan int8=null, idx_tup_read int8=null, idx_tup_fetch int8=null"},
+    {12183, "pg_stat_all_indexes", ScanIndexStatistics,
+     "relid oid*, indexrelid oid, schemaname name, relname name, indexrelname name, "
+     "idx_scan int8=null, idx_tup_read int8=null, idx_tup_fetch int8=null"},
+    {12179, "pg_statio_user_tables", ScanTableReads,
+     "relid oid*, schemaname name, relname name, heap_blks_read int8=null, "
+     "heap_blks_hit int8=null, idx_blks_read int8=null, idx_blks_hit int8=null, "
+     "toast_blks_read int8=null, toast_blks_hit int8=null, tidx_blks_read int8=null, "
+     "tidx_blks_hit int8=null"},
 };
 
 }  // namespace

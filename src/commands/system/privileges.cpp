@@ -121,22 +121,6 @@ RowSource* AclExplode(const Call& call) {
   return rows;
 }
 
-// A role and those that it is a member of; with `inheriting`, only those whose privileges it has.
-std::set<Oid> RolesOf(const CatalogView& catalog, Oid role, bool inheriting) {
-  std::set<Oid> roles{role};
-  for (std::vector<Oid> pending{role}; !pending.empty();) {
-    const auto* member = catalog.Find<Role>(pending.back());
-    pending.pop_back();
-    if (member == nullptr || (inheriting && !member->inherit)) continue;
-    if (member->oid == catalog.Get<Database>(catalog.database()).owner)
-      roles.insert(kDatabaseOwnerRole);
-    for (const Membership& membership : member->member_of) {
-      if (roles.insert(membership.role).second) pending.push_back(membership.role);
-    }
-  }
-  return roles;
-}
-
 struct WantedPrivilege {
   std::string name;
   bool with_option = false;
@@ -398,6 +382,21 @@ std::vector<AclItem> EffectiveAcl(const Object& object) {
   if (table != nullptr && table->computed != nullptr)
     acl.push_back({kPublicRole, object.owner, PrivilegeMask("r")});
   return acl;
+}
+
+std::set<Oid> RolesOf(const CatalogView& catalog, Oid role, bool inheriting) {
+  std::set<Oid> roles{role};
+  for (std::vector<Oid> pending{role}; !pending.empty();) {
+    const auto* member = catalog.Find<Role>(pending.back());
+    pending.pop_back();
+    if (member == nullptr || (inheriting && !member->inherit)) continue;
+    if (member->oid == catalog.Get<Database>(catalog.database()).owner)
+      roles.insert(kDatabaseOwnerRole);
+    for (const Membership& membership : member->member_of) {
+      if (roles.insert(membership.role).second) pending.push_back(membership.role);
+    }
+  }
+  return roles;
 }
 
 std::string_view PrivilegeName(int bit) { return kNames[bit]; }

@@ -1,6 +1,7 @@
 // Shows and tests the privileges that GRANT has stored.
 #pragma once
 
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,9 @@ Value AclArray(const CatalogView& catalog, const Acl& acl, Arena& arena);
 
 // The object's list, with the defaults of its kind filled in.
 std::vector<AclItem> EffectiveAcl(const Object& object);
+
+// A role and those that it is a member of; with `inheriting`, only those whose privileges it has.
+std::set<Oid> RolesOf(const CatalogView& catalog, Oid role, bool inheriting);
 
 // "SELECT" and so on, for a bit of a privilege mask.
 std::string_view PrivilegeName(int bit);

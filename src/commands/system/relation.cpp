@@ -133,7 +133,8 @@ std::vector<ObjectPtr> MakeSystemObjects() {
        {system::TableCatalogs(), system::TypeCatalogs(), system::FunctionCatalogs(),
         system::ClusterCatalogs(), system::CrossReferenceCatalogs(), system::EmptyCatalogs(),
         system::ObjectViews(), system::ActivityViews(), system::StandardTableViews(),
-        system::StandardConstraintViews()}) {
+        system::StandardConstraintViews(), system::StandardTypeViews(),
+        system::StandardPrivilegeViews()}) {
     for (const system::Relation& relation : relations) {
       auto table = std::make_shared<Table>();
       table->oid = relation.oid;

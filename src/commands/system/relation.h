@@ -125,5 +125,7 @@ std::span<const Relation> ObjectViews();
 std::span<const Relation> ActivityViews();
 std::span<const Relation> StandardTableViews();
 std::span<const Relation> StandardConstraintViews();
+std::span<const Relation> StandardTypeViews();
+std::span<const Relation> StandardPrivilegeViews();
 
 }  // namespace throngdb::system

@@ -82,7 +82,7 @@ void ScanClass(Scan& scan) {
   }
 }
 
-void EmitAttribute(Scan& scan, Oid relation, size_t number, const Column& column) {
+void EmitAttribute(Scan& scan, Oid relation, int number, const Column& column) {
   if (!scan.Wants("attname", column.name)) return;
   const CatalogView& catalog = scan.catalog();
   const Type& type = catalog.TypeOf(column.dropped ? oid::kInt4 : column.type);
@@ -96,13 +96,25 @@ void EmitAttribute(Scan& scan, Oid relation, size_t number, const Column& column
              OptionsArray(column.options, scan.arena())});
 }
 
+void EmitSystemAttributes(Scan& scan, Oid table) {
+  constexpr std::pair<const char*, Oid> kSystemColumns[] = {
+      {"ctid", oid::kTid}, {"xmin", oid::kXid}, {"cmin", oid::kCid},
+      {"xmax", oid::kXid}, {"cmax", oid::kCid}, {"tableoid", oid::kOid}};
+  int number = 0;
+  for (const auto& [name, type] : kSystemColumns) {
+    EmitAttribute(scan, table, --number,
+                  {.name = name, .type = type, .not_null = true, .statistics_target = 0});
+  }
+}
+
 void ScanAttribute(Scan& scan) {
   for (const Table* table : scan.Objects<Table>("attrelid")) {
-    size_t number = 0;
+    int number = 0;
     for (const Column& column : table->columns) EmitAttribute(scan, table->oid, ++number, column);
+    if (table->is_stored()) EmitSystemAttributes(scan, table->oid);
   }
   for (const Index* index : scan.Objects<Index>("attrelid")) {
-    size_t number = 0;
+    int number = 0;
     for (const KeyColumn& key : index->keys) {
       EmitAttribute(
           scan, index->oid, ++number,

@@ -1,9 +1,12 @@
-// The catalogs of types, collations and the ways to index them.
+// The catalogs of types, collations, time zones and the ways to index values.
 #include "commands/system/builtins.h"
 #include "commands/system/definitions.h"
 #include "commands/system/privileges.h"
 #include "commands/system/relation.h"
 #include "commands/system/values.h"
+#include "runtime/fiber.h"
+#include "types/collation.h"
+#include "types/zone_list.h"
 
 namespace throngdb::system {
 namespace {
@@ -62,10 +65,15 @@ void ScanEnums(Scan& scan) {
 }
 
 void ScanCollations(Scan& scan) {
-  for (const Collation& collation : Collations()) {
-    const bool is_default = collation.oid == oid::kDefaultCollation;
-    const Value locale = OnlyIf(!is_default, collation.name);
-    scan.Emit({collation.oid, collation.name, is_default ? 'd' : 'c', locale, locale});
+  const std::optional<Oid> wanted = scan.WantedOid("oid");
+  for (const Collation& collation : BuiltinCollations()) {
+    if (wanted && *wanted != collation.oid) continue;
+    char provider = IsIcuCollation(collation.oid) ? 'i' : 'c';
+    if (collation.oid == oid::kDefaultCollation) provider = 'd';
+    const Value locale =
+        OnlyIf(provider == 'c', collation.oid == oid::kPosixCollation ? "POSIX" : "C");
+    scan.Emit({collation.oid, collation.name, provider, locale, locale,
+               NullIfEmpty(collation.icu_locale)});
   }
 }
 
@@ -85,6 +93,18 @@ void ScanOperatorClasses(Scan& scan) {
   }
 }
 
+void ScanTimeZones(Scan& scan) {
+  std::vector<ZoneState> zones;
+  const int64_t now_seconds = scan.context().transaction_time / 1'000'000;
+  RunBlocking([&] { zones = ListTimeZones(now_seconds); });
+  Context context{.arena = &scan.arena(), .types = &scan.catalog()};
+  for (const ZoneState& zone : zones) {
+    const std::string offset = fmt::format("{} seconds", zone.offset_seconds);
+    scan.Emit({zone.name, zone.abbreviation, BuiltinType(oid::kInterval).Parse(offset, context),
+               zone.is_daylight_time});
+  }
+}
+
 constexpr Relation kTypeCatalogs[] = {
     {kPgType, "pg_type", ScanTypes,
      "oid oid*, typname name, typnamespace oid, typowner oid, typlen int2, typbyval bool, "
@@ -96,13 +116,15 @@ constexpr Relation kTypeCatalogs[] = {
      "typcollation oid, typdefaultbin pg_node_tree, typdefault text, typacl _aclitem"},
     {3501, "pg_enum", ScanEnums, "oid oid, enumtypid oid*, enumsortorder float4, enumlabel name"},
     {3456, "pg_collation", ScanCollations,
-     "oid oid, collname name, collnamespace oid=11, collowner oid=10, collprovider char, "
+     "oid oid*, collname name, collnamespace oid=11, collowner oid=10, collprovider char, "
      "collisdeterministic bool=true, collencoding int4=-1, collcollate text, collctype text, "
-     "colliculocale text=null, collversion text=null"},
+     "colliculocale text, collversion text=null"},
     {2601, "pg_am", ScanAccessMethods, "oid oid, amname name, amhandler regproc=0, amtype char"},
     {2616, "pg_opclass", ScanOperatorClasses,
      "oid oid, opcmethod oid, opcname name, opcnamespace oid=11, opcowner oid=10, opcfamily oid, "
      "opcintype oid, opcdefault bool, opckeytype oid=0"},
+    {12126, "pg_timezone_names", ScanTimeZones,
+     "name text, abbrev text, utc_offset interval, is_dst bool"},
 };
 
 }  // namespace

@@ -92,10 +92,14 @@ Oid CatalogOf(ObjectKind kind) {
   }
 }
 
+FileId FileOf(const Object& relation) {
+  if (const auto* table = relation.As<Table>()) return table->file;
+  const auto* index = relation.As<Index>();
+  return index != nullptr ? index->file : FileId::kNone;
+}
+
 FileSize SizeOf(const Store& store, const Object& relation) {
-  FileId file = FileId::kNone;
-  if (const auto* table = relation.As<Table>()) file = table->file;
-  if (const auto* index = relation.As<Index>()) file = index->file;
+  const FileId file = FileOf(relation);
   return file == FileId::kNone ? FileSize() : store.SizeOf(file);
 }
 

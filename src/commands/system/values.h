@@ -38,7 +38,8 @@ bool HasForeignKeyTriggers(const Table& table);
 // The catalog that lists objects of this kind.
 Oid CatalogOf(ObjectKind kind);
 
-// Of the file of a table or an index; zero for anything else.
+// These give zero for anything but a stored table or an index.
+FileId FileOf(const Object& relation);
 FileSize SizeOf(const Store& store, const Object& relation);
 
 // How PostgreSQL lays the type out, which clients read from pg_type and pg_attribute.

@@ -1,0 +1,163 @@
+"""The system relations, psql's describe commands and pg_dump show library.sql as PostgreSQL 15
+shows it, and a dump of either server loads into the other."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness.installations import POSTGRES_15, installed
+
+LIBRARY = Path(__file__).with_name("library.sql").read_text()
+DATABASE = "library"
+SCHEMAS = "('public', 'archive', 'Odd Schema')"
+OWN = f"(select oid from pg_namespace where nspname in {SCHEMAS})"
+RELATIONS = f"(select oid from pg_class where relnamespace in {OWN})"
+VERSIONS = [pytest.param(each, id=each.version()) for each in installed()]
+
+# Each view of information_schema, and the first word of the name of its schema column.
+STANDARD_VIEWS = {
+    "attributes": "udt", "check_constraints": "constraint", "column_domain_usage": "table",
+    "column_privileges": "table", "column_udt_usage": "table", "columns": "table",
+    "constraint_column_usage": "table", "constraint_table_usage": "table",
+    "domain_constraints": "domain", "domains": "domain", "element_types": "object",
+    "key_column_usage": "table", "referential_constraints": "constraint", "sequences": "sequence",
+    "table_constraints": "table", "table_privileges": "table", "tables": "table",
+    "usage_privileges": "object", "view_column_usage": "view", "view_table_usage": "view",
+    "views": "table"}
+
+QUERIES = [
+    *(f"select * from information_schema.{view} where {prefix}_schema in {SCHEMAS}"
+      for view, prefix in STANDARD_VIEWS.items()),
+    *(f"select * from {view} where schemaname in {SCHEMAS}"
+      for view in ["pg_tables", "pg_views", "pg_indexes", "pg_sequences"]),
+    f"select * from information_schema.schemata where schema_name in {SCHEMAS}",
+    "select * from information_schema.character_sets",
+    "select * from information_schema.applicable_roles where grantee in ('reader', 'writer')",
+    "select groname, grolist::regrole[] from pg_group where groname in ('reader', 'writer')",
+    "select oid::regclass, reltype::regtype, relowner::regrole, relam, relhasindex, relkind,"
+    " relpersistence, relnatts, relchecks, relhasrules, relhastriggers, relreplident, relacl,"
+    " reloptions, pg_relation_is_updatable(oid, false), obj_description(oid, 'pg_class')"
+    f" from pg_class where relnamespace in {OWN}",
+    "select attrelid::regclass, attname, attnum, format_type(atttypid, atttypmod), attlen,"
+    " attndims, attbyval, attalign, attstorage, attnotnull, atthasdef, attidentity, attgenerated,"
+    " attcollation::regcollation, attacl, col_description(attrelid, attnum) from pg_attribute"
+    " where not attisdropped and attrelid in (select oid from pg_class where relkind in"
+    f" ('r', 'v', 'c') and relnamespace in {OWN})",
+    "select adrelid::regclass, adnum, pg_get_expr(adbin, adrelid),"
+    f" pg_get_expr(adbin, adrelid, true) from pg_attrdef where adrelid in {RELATIONS}",
+    "select indexrelid::regclass, indnatts, indnkeyatts, indisunique, indisprimary, indimmediate,"
+    " indisclustered, indkey, indoption, indclass, pg_get_expr(indexprs, indrelid),"
+    " pg_get_expr(indpred, indrelid), pg_get_indexdef(indexrelid, 1, true),"
+    " pg_get_indexdef(indexrelid, 2, false), pg_index_column_has_property(indexrelid, 2, 'desc')"
+    f" from pg_index where indrelid in {RELATIONS}",
+    "select conname, contype, condeferrable, condeferred, convalidated, conrelid::regclass,"
+    " contypid::regtype, conindid::regclass, confrelid::regclass, confupdtype, confdeltype,"
+    " confmatchtype, connoinherit, conkey, confkey, pg_get_constraintdef(oid),"
+    f" pg_get_constraintdef(oid, true) from pg_constraint where connamespace in {OWN}",
+    "select oid::regtype, typname, typlen, typbyval, typtype, typcategory, typrelid::regclass,"
+    " typelem::regtype, typarray::regtype, typinput, typoutput, typreceive, typsend, typalign,"
+    " typstorage, typnotnull, typbasetype::regtype, typtypmod, typndims, typcollation, typdefault,"
+    f" typacl from pg_type where typnamespace in {OWN}",
+    "select typname, typlen, typbyval, typtype, typcategory, typispreferred, typdelim, typelem,"
+    " typarray, typinput, typreceive, typalign, typstorage, typcollation, format_type(oid, null),"
+    " format_type(oid, -1) from pg_type"
+    " where oid in (select atttypid from pg_attribute where attrelid = 'every_type'::regclass)",
+    "select enumtypid::regtype, enumsortorder, enumlabel from pg_enum",
+    "select objid::regclass, refobjid::regclass, refobjsubid, deptype from pg_depend"
+    " where classid = 'pg_class'::regclass and refclassid = classid"
+    f" and objid in {RELATIONS}",
+    "select pg_get_serial_sequence('book', 'id'), pg_get_serial_sequence('author', 'id'),"
+    " pg_get_serial_sequence('book', 'ticket'), to_regclass('edition'), to_regtype('int[]'),"
+    """ to_regclass('"Odd Schema".select'), 'archive.score'::regtype, 'array_in'::regproc""",
+    "select r, has_table_privilege(r, 'book', 'select with grant option'),"
+    " has_column_privilege(r, 'book', 'title', 'update'), has_type_privilege(r, 'mood', 'usage'),"
+    " has_any_column_privilege(r, 'book', 'references'), pg_has_role(r, 'reader', 'member'),"
+    " has_schema_privilege(r, 'archive', 'create'), has_sequence_privilege(r, 'ticket', 'usage')"
+    " from unnest('{postgres,reader,writer}'::name[]) r",
+    "select grantee::regrole, privilege_type, is_grantable from pg_class, aclexplode(relacl)"
+    " where relname = 'book'",
+    "select * from pg_get_keywords()",
+    "select * from pg_timezone_names where name in ('UTC', 'Asia/Kolkata', 'America/Lima')",
+]
+
+COMMANDS = [
+    r"\d", r"\d public.*", r"\d+ public.*", r"\d+ archive.*", r'\d+ "Odd Schema".*', r"\dt *k",
+    r"\di", r"\dv", r"\ds archive.*", r"\dm", r"\dE", r"\dP", r"\dn+", r"\dT", r"\dT+ mood",
+    r"\dD+", r"\dD archive.*", r"\dp", r"\dp archive.*", r"\ddp", r"\dd", r"\df", r"\df+", r"\da",
+    r"\do", r"\dO", r"\dc", r"\dy", r"\des", r"\det", r"\deu", r"\dew", r"\dl", r"\dRp", r"\dRs",
+    r"\dX", r"\db", r"\du+ reader", r"\du writer", r"\drds", r"\l library", r"\sv totals",
+    r"\df pg_catalog.md5", r"\dconfig max_index_keys"]
+
+
+def run(server, database, program, *arguments, script="", version=POSTGRES_15):
+    done = subprocess.run([version.program(program), *arguments], input=script, text=True,
+                          env=server.environment(database) | {"PGTZ": "UTC"}, check=False,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+def psql(server, script, database=DATABASE, version=POSTGRES_15):
+    return run(server, database, "psql", "-XqA", "--set=ON_ERROR_STOP=1", "--pset=null=(null)",
+               script=script, version=version)
+
+
+def dump(server, database, version):
+    """Without the random key of a dump, and the column option that PostgreSQL 15 gives itself."""
+    text = run(server, database, "pg_dump", version=version)
+    return re.sub(r"(?m)^(\\(un)?restrict |-- Dumped from|ALTER .* SET \(pg_attver=).*\n", "", text)
+
+
+@pytest.fixture(scope="module")
+def libraries(servers):
+    for server in servers:
+        psql(server, "create role reader; create role writer in role reader;"
+                     f"create database {DATABASE};", "postgres")
+        psql(server, LIBRARY + "analyze;")
+    return servers
+
+
+def test_system_relations_have_postgresqls_columns(libraries):
+    postgres, ours = libraries
+    names = ours.sql("select oid::regclass::text from pg_class"
+                     " where oid < 16384 and relname not like 'throngdb%'")
+    assert len(names) > 100
+    with postgres.connect() as oracle, ours.connect() as subject:
+        def columns(connection, name):
+            described = connection.execute(f"select * from {name}").description
+            return [(column.name, column.type_code) for column in described
+                    if column.name != "attmissingval"]  # An anyarray in PostgreSQL.
+
+        for (name,) in names:
+            assert columns(subject, name) == columns(oracle, name), name
+
+
+@pytest.mark.parametrize("query", QUERIES, ids=lambda query: query[:60])
+def test_rows(libraries, query):
+    expected, actual = (sorted(re.sub(r"\d+_\d+_(\d+_not_null)", r"\1", psql(server, query))
+                               .splitlines()) for server in libraries)
+    assert "(0 rows)" not in expected
+    assert actual == expected
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_describe(libraries, version):
+    script = "".join(f"\\echo '{command[1:]}'\n{command}\n" for command in COMMANDS)
+    expected, actual = (psql(server, script, version=version) for server in libraries)
+    assert actual == expected
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_way_in_and_way_back(libraries, version):
+    postgres, ours = libraries
+    original = dump(postgres, DATABASE, version)
+    assert dump(ours, DATABASE, version) == original
+
+    with ours.scratch_database() as moved, postgres.scratch_database() as returned:
+        psql(ours, run(postgres, DATABASE, "pg_dump", version=version), moved, version)
+        way_back = dump(ours, moved, version)
+        assert way_back == original
+        psql(postgres, way_back.replace("SET transaction_timeout = 0;", ""), returned, version)
+        assert dump(postgres, returned, version) == original
