@@ -103,6 +103,8 @@ std::vector<ObjectPtr> Catalog::Load(Transaction& transaction) {
   for (const auto& [object, row] : loaded) {
     rows_[{object->database, object->oid}] = row;
     objects.push_back(object);
+    const auto* index = object->As<Index>();
+    if (index != nullptr && !index->valid) store_.SetIndexIncomplete(index->file, true);
   }
   return objects;
 }

@@ -332,18 +332,24 @@ void CatalogSession::DeleteUnusedCounters(const Snapshot& snapshot) {
   }
 }
 
-// A snapshot from before the commit may see row versions that this transaction replaced before it
-// built the index.
-void CatalogSession::DateNewIndexes(CatalogVersion& version, const CatalogVersion& before,
-                                    Csn csn) const {
+// A snapshot from before the commit sees no row in a rewritten table, and in any other may see row
+// versions that this transaction replaced before it built an index.
+void CatalogSession::DateNewFiles(CatalogVersion& version, const CatalogVersion& before,
+                                  Csn csn) const {
+  const auto date = [&](auto object) {
+    if (object.usable_from == csn) return;
+    object.usable_from = csn;
+    version.Put(std::make_shared<decltype(object)>(std::move(object)));
+  };
   for (const Change& change : changes_) {
     const Object* object = version.Find(change.database, change.oid);
-    const Index* index = object != nullptr ? object->As<Index>() : nullptr;
-    if (index == nullptr || index->usable_from == Csn::kNone || index->usable_from == csn) continue;
-    if (FileOf(before.Find(change.database, change.oid)) == index->file) continue;
-    const auto dated = std::make_shared<Index>(*index);
-    dated->usable_from = csn;
-    version.Put(dated);
+    if (object == nullptr || FileOf(before.Find(change.database, change.oid)) == FileOf(object)) {
+      continue;
+    }
+    const auto* index = object->As<Index>();
+    const auto* table = object->As<Table>();
+    if (index != nullptr && index->usable_from != Csn::kNone) date(*index);
+    if (table != nullptr && table->is_rewritten) date(*table);
   }
 }
 
@@ -356,7 +362,7 @@ void CatalogSession::Committed(Csn csn) noexcept {
     if (!is_current) {
       for (const Change& change : changes_) change.ApplyTo(*version);
     }
-    DateNewIndexes(*version, *before, csn);
+    DateNewFiles(*version, *before, csn);
     version->number = catalog_.NextVersionNumber();
     version->csn = std::max(before->csn, csn);
 

@@ -112,7 +112,7 @@ class CatalogSession final : private CommitObserver {
   const Object& LockDefinition(Oid oid);
   void LockWhatIsNeeded(const Object& object, const Object* old);
   void Record(Change change);
-  void DateNewIndexes(CatalogVersion& version, const CatalogVersion& before, Csn csn) const;
+  void DateNewFiles(CatalogVersion& version, const CatalogVersion& before, Csn csn) const;
   void Remove(const Object& object);
   void Rebase();
   void Show(std::shared_ptr<const CatalogVersion> contents);

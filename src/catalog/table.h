@@ -130,7 +130,8 @@ struct Index : Object {
   bool replica_identity = false;
   Options options;
 
-  // The stages of a concurrent build: writers maintain a ready index, readers use a valid one.
+  // Writers maintain a ready index, and readers use a valid one. An index is not valid while it is
+  // built or dropped concurrently, and is not ready once such a build has found a bad row.
   bool ready = true;
   bool valid = true;
 
@@ -211,6 +212,10 @@ struct Table : Object {
   Options options;
   char replica_identity = 'd';
   bool triggers_enabled = true;  // Otherwise changes to this table check no foreign key.
+
+  // The rows were copied to this file at that CSN, so older snapshots would find none. Not stored.
+  Csn usable_from = Csn::kNone;
+  bool is_rewritten = false;  // The file is such a copy. Not stored.
 
   StoredSql query;  // A view's. Its output columns are `columns`, by position.
   Oid rule_oid = 0;

@@ -92,6 +92,8 @@ void Run(ExecutionContext& session, const ast::Statement& statement) {
       return AlterDefaultSetting(session, statement.As<ast::AlterDefaultSetting>());
     case Kind::kAlterOwner:
       return AlterOwner(session, statement.As<ast::AlterOwner>());
+    case Kind::kDisposeOwned:
+      return DisposeOwned(session, statement.As<ast::DisposeOwned>());
     case Kind::kAlterSchema:
       return AlterSchema(session, statement.As<ast::AlterSchema>());
     case Kind::kRename:

@@ -288,6 +288,8 @@ struct AlterAction {
     kDropConstraint,      // name of a constraint, if_exists, cascade
     kSetOwner,            // owner
     kSetTablespace,       // name of a tablespace
+    kSetReplicaIdentity,  // replica_identity, name of an index
+    kSetClusterIndex,     // name of an index, or none
     kSetLogged,
     kSetUnlogged,
     kSetOptions,    // options
@@ -309,6 +311,7 @@ struct AlterAction {
   RoleName owner;
   std::string_view storage;
   int32_t statistics_target = -1;
+  char replica_identity = 0;  // As in pg_class.
   bool if_exists = false;
   bool cascade = false;
 };
@@ -365,6 +368,13 @@ struct AlterDefaultSetting : StatementOf<StatementKind::kAlterDefaultSetting> {
 struct AlterOwner : StatementOf<StatementKind::kAlterOwner> {
   ObjectName object;
   RoleName owner;
+};
+
+// REASSIGN OWNED, or with no new owner, DROP OWNED.
+struct DisposeOwned : StatementOf<StatementKind::kDisposeOwned> {
+  List<RoleName> roles;
+  std::optional<RoleName> new_owner;
+  bool cascade = false;
 };
 
 // ALTER ... SET SCHEMA.

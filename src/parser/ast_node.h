@@ -97,6 +97,7 @@ enum class StatementKind : uint8_t {
   kAlterRole,
   kAlterDefaultSetting,
   kAlterOwner,
+  kDisposeOwned,
   kAlterSchema,
   kRename,
   kDrop,

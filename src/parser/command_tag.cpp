@@ -79,63 +79,123 @@ std::string_view TagOf(const ast::Discard& discard) {
 std::string_view CommandTag(const ast::Statement& statement) {
   using enum ast::StatementKind;
   switch (statement.kind) {
-case kSelect: return "SELECT";
-case kInsert: return "INSERT";
-case kUpdate: return "UPDATE";
-case kDelete: return "DELETE";
-case kMerge: return "MERGE";
-case kCreateTable: return "CREATE TABLE";
-case kCreateTableAs: return "CREATE TABLE AS";
-case kCreateIndex: return "CREATE INDEX";
-case kCreateView: return "CREATE VIEW";
-case kCreateSequence: return "CREATE SEQUENCE";
-case kCreateSchema: return "CREATE SCHEMA";
-case kCreateDatabase: return "CREATE DATABASE";
-case kCreateTablespace: return "CREATE TABLESPACE";
-case kCreateDomain: return "CREATE DOMAIN";
-case kCreateCollation: return "CREATE COLLATION";
-case kCreateExtension: return "CREATE EXTENSION";
-case kCreateRole: return "CREATE ROLE";
-case kAlterSequence: return "ALTER SEQUENCE";
-case kAlterDomain: return "ALTER DOMAIN";
-case kAlterDatabase: return "ALTER DATABASE";
-case kAlterRole: return "ALTER ROLE";
-case kComment: return "COMMENT";
-case kReindex: return "REINDEX";
-case kSetConstraints: return "SET CONSTRAINTS";
-case kShow: return "SHOW";
-case kPrepare: return "PREPARE";
-case kExecute: return "EXECUTE";
-case kDeclareCursor: return "DECLARE CURSOR";
-case kListen: return "LISTEN";
-case kUnlisten: return "UNLISTEN";
-case kNotify: return "NOTIFY";
-case kLockTable: return "LOCK TABLE";
-case kCopy: return "COPY";
-case kExplain: return "EXPLAIN";
-case kCheckpoint: return "CHECKPOINT";
-case kCreateEnum: case kCreateComposite: return "CREATE TYPE";
-case kAlterEnum: return "ALTER TYPE";
-case kTruncate: return "TRUNCATE TABLE";
-case kSetTransaction: return "SET";
-case kAlterTable: return TagsOf(statement.As<ast::AlterTable>().object_type).alter;
-case kAlterOwner: return TagsOf(statement.As<ast::AlterOwner>().object.type).alter;
-case kAlterSchema: return TagsOf(statement.As<ast::AlterSchema>().object.type).alter;
-case kRename: return TagsOf(statement.As<ast::Rename>().altered).alter;
-case kDrop: return TagsOf(statement.As<ast::Drop>().type).drop;
-case kAlterDefaultSetting: return statement.As<ast::AlterDefaultSetting>().is_alter_role ? "ALTER ROLE" : "ALTER DATABASE";
-case kGrant: return statement.As<ast::Grant>().revoke ? "REVOKE" : "GRANT";
-case kGrantRole: return statement.As<ast::GrantRole>().revoke ? "REVOKE ROLE" : "GRANT ROLE";
-case kTransaction: return TagOf(statement.As<ast::Transaction>());
-case kSet: return statement.As<ast::Set>().action >= ast::Set::Action::kReset ? "RESET" : "SET";
-case kDiscard: return TagOf(statement.As<ast::Discard>());
-case kDeallocate: return statement.As<ast::Deallocate>().name.empty() ? "DEALLOCATE ALL" : "DEALLOCATE";
-case kFetch: return statement.As<ast::Fetch>().move ? "MOVE" : "FETCH";
-case kCloseCursor: return statement.As<ast::CloseCursor>().name.empty() ? "CLOSE CURSOR ALL" : "CLOSE CURSOR";
-case kVacuum: return statement.As<ast::Vacuum>().analyze_only ? "ANALYZE" : "VACUUM";
-case kRejected: break;
-}
-return {};
+    case kSelect:
+      return "SELECT";
+    case kInsert:
+      return "INSERT";
+    case kUpdate:
+      return "UPDATE";
+    case kDelete:
+      return "DELETE";
+    case kMerge:
+      return "MERGE";
+    case kCreateTable:
+      return "CREATE TABLE";
+    case kCreateTableAs:
+      return "CREATE TABLE AS";
+    case kCreateIndex:
+      return "CREATE INDEX";
+    case kCreateView:
+      return "CREATE VIEW";
+    case kCreateSequence:
+      return "CREATE SEQUENCE";
+    case kCreateSchema:
+      return "CREATE SCHEMA";
+    case kCreateDatabase:
+      return "CREATE DATABASE";
+    case kCreateTablespace:
+      return "CREATE TABLESPACE";
+    case kCreateDomain:
+      return "CREATE DOMAIN";
+    case kCreateCollation:
+      return "CREATE COLLATION";
+    case kCreateExtension:
+      return "CREATE EXTENSION";
+    case kCreateRole:
+      return "CREATE ROLE";
+    case kAlterSequence:
+      return "ALTER SEQUENCE";
+    case kAlterDomain:
+      return "ALTER DOMAIN";
+    case kAlterDatabase:
+      return "ALTER DATABASE";
+    case kAlterRole:
+      return "ALTER ROLE";
+    case kComment:
+      return "COMMENT";
+    case kReindex:
+      return "REINDEX";
+    case kSetConstraints:
+      return "SET CONSTRAINTS";
+    case kShow:
+      return "SHOW";
+    case kPrepare:
+      return "PREPARE";
+    case kExecute:
+      return "EXECUTE";
+    case kDeclareCursor:
+      return "DECLARE CURSOR";
+    case kListen:
+      return "LISTEN";
+    case kUnlisten:
+      return "UNLISTEN";
+    case kNotify:
+      return "NOTIFY";
+    case kLockTable:
+      return "LOCK TABLE";
+    case kCopy:
+      return "COPY";
+    case kExplain:
+      return "EXPLAIN";
+    case kCheckpoint:
+      return "CHECKPOINT";
+    case kCreateEnum:
+    case kCreateComposite:
+      return "CREATE TYPE";
+    case kAlterEnum:
+      return "ALTER TYPE";
+    case kTruncate:
+      return "TRUNCATE TABLE";
+    case kSetTransaction:
+      return "SET";
+    case kAlterTable:
+      return TagsOf(statement.As<ast::AlterTable>().object_type).alter;
+    case kAlterOwner:
+      return TagsOf(statement.As<ast::AlterOwner>().object.type).alter;
+    case kDisposeOwned:
+      return statement.As<ast::DisposeOwned>().new_owner.has_value() ? "REASSIGN OWNED"
+                                                                     : "DROP OWNED";
+    case kAlterSchema:
+      return TagsOf(statement.As<ast::AlterSchema>().object.type).alter;
+    case kRename:
+      return TagsOf(statement.As<ast::Rename>().altered).alter;
+    case kDrop:
+      return TagsOf(statement.As<ast::Drop>().type).drop;
+    case kAlterDefaultSetting:
+      return statement.As<ast::AlterDefaultSetting>().is_alter_role ? "ALTER ROLE"
+                                                                    : "ALTER DATABASE";
+    case kGrant:
+      return statement.As<ast::Grant>().revoke ? "REVOKE" : "GRANT";
+    case kGrantRole:
+      return statement.As<ast::GrantRole>().revoke ? "REVOKE ROLE" : "GRANT ROLE";
+    case kTransaction:
+      return TagOf(statement.As<ast::Transaction>());
+    case kSet:
+      return statement.As<ast::Set>().action >= ast::Set::Action::kReset ? "RESET" : "SET";
+    case kDiscard:
+      return TagOf(statement.As<ast::Discard>());
+    case kDeallocate:
+      return statement.As<ast::Deallocate>().name.empty() ? "DEALLOCATE ALL" : "DEALLOCATE";
+    case kFetch:
+      return statement.As<ast::Fetch>().move ? "MOVE" : "FETCH";
+    case kCloseCursor:
+      return statement.As<ast::CloseCursor>().name.empty() ? "CLOSE CURSOR ALL" : "CLOSE CURSOR";
+    case kVacuum:
+      return statement.As<ast::Vacuum>().analyze_only ? "ANALYZE" : "VACUUM";
+    case kRejected:
+      break;
+  }
+  return {};
 }
 
 }  // namespace throngdb

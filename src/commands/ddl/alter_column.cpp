@@ -52,14 +52,14 @@ void FillNewColumn(ExecutionContext& session, const Table& table, int position) 
     Arena arena;
     const ExpressionScope scope = DefaultScope(table, column);
     ExpressionPlan plan = PlanExpression(session, initial, scope);
-    // A domain's constraints must be checked for each row, so that an empty table passes.
-    if (column.generated || session.catalog().TypeOf(column.type).is_domain() ||
+    if (column.generated ||
         BindExpression(session, ParseExpression(initial.text, arena), scope).is_volatile) {
       RequireRowTypeUnused(session, table);
       std::vector<Recomputed> recomputed;
       recomputed.push_back({position, std::move(plan), column.generated});
       RewriteTable(session, table, std::move(recomputed));
-    } else {
+    } else if (!session.catalog().TypeOf(column.type).is_domain() || HasRows(session, table)) {
+      // An empty table cannot break a domain's constraints.
       RowEvaluator evaluator(session, std::move(plan));
       const OwnedValue value(evaluator.Evaluate());
       may_be_null = value.get().is_null();
@@ -102,6 +102,13 @@ void DropNotNull(Table& table, int position) {
   if (key != nullptr && std::ranges::count(key->columns, position) > 0) {
     throw Error(sqlstate::kInvalidTableDefinition, "column \"{}\" is in a primary key",
                 column.name);
+  }
+  for (const auto& index : table.indexes) {
+    if (index->replica_identity &&
+        std::ranges::count(index->keys, position, &KeyColumn::column) > 0) {
+      throw Error(sqlstate::kInvalidTableDefinition,
+                  "column \"{}\" is in index used as replica identity", column.name);
+    }
   }
   column.not_null = false;
 }

@@ -57,6 +57,8 @@ constexpr Rule kRules[] = {
     {Action::kDropConstraint, "DROP CONSTRAINT", "r", Pass::kDrop},
     {Action::kSetOwner, "OWNER TO", "rvSci"},
     {Action::kSetTablespace, "SET TABLESPACE", "ri"},
+    {Action::kSetReplicaIdentity, "REPLICA IDENTITY", "r"},
+    {Action::kSetClusterIndex, "CLUSTER ON", "r", Pass::kRest, kLetsWritersOn},
     {Action::kSetLogged, "SET LOGGED", "rS"},
     {Action::kSetUnlogged, "SET UNLOGGED", "rS"},
     {Action::kSetOptions, "SET", "rvi", Pass::kRest, kLetsWritersOn},
@@ -209,6 +211,62 @@ void SetOwner(ExecutionContext& session, const Object& relation, const ast::Role
   ChangeOwner(session, relation.oid, owner);
 }
 
+// Sets the flag on the named index, which it returns, and clears it on the table's others.
+const Index* SingleOutIndex(ExecutionContext& session, const Table& table, std::string_view name,
+                            bool Index::* flag) {
+  const Index* chosen = nullptr;
+  if (!name.empty()) {
+    const Object* relation = session.catalog().FindRelation(table.schema, name);
+    if (relation == nullptr) {
+      throw Error(sqlstate::kUndefinedObject, R"(index "{}" for table "{}" does not exist)", name,
+                  table.name);
+    }
+    RequireType(*relation, ast::ObjectType::kIndex);
+    chosen = relation->As<Index>();
+    if (chosen->table != table.oid) {
+      throw Error(sqlstate::kWrongObjectType, R"("{}" is not an index for table "{}")", name,
+                  table.name);
+    }
+  }
+  for (const auto& index : table.indexes) {
+    const bool wanted = index->name == name;
+    if ((*index).*flag == wanted) continue;
+    session.catalog_session().Alter<Index>(index->oid,
+                                           [&](Index& edited) { edited.*flag = wanted; });
+  }
+  return chosen;
+}
+
+void SetClusterIndex(ExecutionContext& session, const Table& table, std::string_view name) {
+  const Index* index = SingleOutIndex(session, table, name, &Index::clustered);
+  if (index != nullptr && (!index->predicate.empty() || !index->valid)) {
+    throw Error(sqlstate::kFeatureNotSupported, "cannot cluster on {} index \"{}\"",
+                index->valid ? "partial" : "invalid", name);
+  }
+}
+
+void SetReplicaIdentity(ExecutionContext& session, const Table& table,
+                        const ast::AlterAction& action) {
+  session.catalog_session().Alter<Table>(
+      table.oid, [&](Table& edited) { edited.replica_identity = action.replica_identity; });
+  const Index* index = SingleOutIndex(session, table, action.name, &Index::replica_identity);
+  if (index == nullptr) return;
+  const auto refuse_if = [&](bool unfit, SqlState state, std::string_view kind) {
+    if (unfit)
+      throw Error(state, "cannot use {} index \"{}\" as replica identity", kind, index->name);
+  };
+  refuse_if(!index->unique, sqlstate::kWrongObjectType, "non-unique");
+  refuse_if(index->deferrable, sqlstate::kFeatureNotSupported, "non-immediate");
+  refuse_if(index->has_expressions(), sqlstate::kFeatureNotSupported, "expression");
+  refuse_if(!index->predicate.empty(), sqlstate::kFeatureNotSupported, "partial");
+  for (const KeyColumn& key : index->keys) {
+    if (table.columns[key.column].not_null) continue;
+    throw Error(sqlstate::kWrongObjectType,
+                R"(index "{}" cannot be used as replica identity because column "{}" is nullable)",
+                index->name, table.columns[key.column].name);
+  }
+}
+
 void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAction& action) {
   const auto* table = relation.As<Table>();
   switch (action.type) {
@@ -225,6 +283,10 @@ void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAc
       return ValidateConstraint(session, *table, action.name);
     case Action::kDropConstraint:
       return DropConstraint(session, *table, action);
+    case Action::kSetReplicaIdentity:
+      return SetReplicaIdentity(session, *table, action);
+    case Action::kSetClusterIndex:
+      return SetClusterIndex(session, *table, action.name);
     case Action::kSetLogged:
       return SetPersistence(session, *table, Persistence::kLogged);
     case Action::kSetUnlogged:

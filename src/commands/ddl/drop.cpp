@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/ddl/index_build.h"
+#include "commands/ddl/concurrent_indexes.h"
 #include "commands/ddl/lookup.h"
 #include "runtime/fiber.h"
 
@@ -179,13 +179,12 @@ void RequireDroppableAs(const Object& object, ast::ObjectType type) {
   RequireUserObject(object);
 }
 
-void DropIndexConcurrently(ExecutionContext& session, ObjectRef target) {
+void DropWithoutBlocking(ExecutionContext& session, ObjectRef target) {
   const auto& index = session.catalog().Get<Index>(target.oid);
   // If it cannot go, it must stay usable.
   if (index.constraint == 0 && session.catalog().Dependents(index.oid).empty() &&
       !session.catalog().IsTemporary(index)) {
-    RetireIndexConcurrently(session, target.oid);
-    session.catalog_session().Drop(target.oid);
+    DropIndexConcurrently(session, index);
   } else {
     DropObject(session, target, DropBehavior::kRestrict);
   }
@@ -225,7 +224,7 @@ void Drop(ExecutionContext& session, const ast::Drop& statement) {
     }
   }
   if (statement.concurrently && !targets.empty()) {
-    DropIndexConcurrently(session, targets.front());
+    DropWithoutBlocking(session, targets.front());
   } else {
     DropObjects(session, targets, BehaviorOf(statement.cascade));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/bytes.h"
@@ -15,17 +16,10 @@ namespace throngdb::ddl {
 namespace {
 
 constexpr size_t kLeastSortBytes = size_t{64} << 20;
+constexpr uint64_t kRowsWorthAGuess = 20'000;
 
 // The top bit of a sorted entry's row id says that its key may repeat.
 constexpr uint64_t kMayRepeat = uint64_t{1} << 63;
-
-Error Duplicate(ExecutionContext& session, const Table& table, const Index& index,
-                IndexKeyMaker& keys) {
-  return Error(sqlstate::kUniqueViolation, "could not create unique index \"{}\"", index.name)
-      .Detail(fmt::format("Key {} is duplicated.", keys.Describe()))
-      .OnTable(session.catalog().SchemaName(table), table.name)
-      .OnConstraint(index.name);
-}
 
 [[noreturn]] void ThrowDuplicateAt(ExecutionContext& session, const Table& table,
                                    const Index& index, IndexKeyMaker& keys, RowId row) {
@@ -34,10 +28,31 @@ Error Duplicate(ExecutionContext& session, const Table& table, const Index& inde
   FetchRow(session.transaction(), session.transaction().BeginCommandAtLatest(),
            TableRefOf(table, arena), row, {values, {}}, arena);
   keys.Compute(values);
-  throw Duplicate(session, table, index, keys);
+  throw DuplicateInBuild(session, table, index, keys);
 }
 
-void Fill(ExecutionContext& session, const Table& table, const Index& index) {
+// Rows are often loaded in key order, and then need no sort. False at the first that is not.
+bool FillInRowOrder(ExecutionContext& session, const Table& table, const Index& index) {
+  IndexKeyMaker keys(session, table, index);
+  const Snapshot snapshot = session.transaction().BeginCommandAtLatest();
+  Arena arena;
+  const TableRef heap = TableRefOf(table, arena);
+  std::vector<Value> values(table.columns.size());
+  HeapScan scan(session.transaction(), snapshot, heap, {values, keys.wanted_columns()}, arena);
+  IndexBuilder builder(session.transaction(), index.file);
+  for (std::string previous; scan.Next();) {
+    if (!keys.Compute(values)) continue;
+    const int order = keys.key().compare(previous);
+    if (order < 0) return false;
+    if (order == 0 && keys.must_be_unique()) throw DuplicateInBuild(session, table, index, keys);
+    builder.Add(keys.key(), scan.row());
+    previous = keys.key();
+  }
+  builder.Finish();
+  return true;
+}
+
+void FillBySorting(ExecutionContext& session, const Table& table, const Index& index) {
   IndexKeyMaker keys(session, table, index);
   SpillSpace space = session.spill_space();
   space.memory_bytes = std::max(space.memory_bytes, kLeastSortBytes);
@@ -65,25 +80,29 @@ void Fill(ExecutionContext& session, const Table& table, const Index& index) {
 
 }  // namespace
 
+Error DuplicateInBuild(ExecutionContext& session, const Table& table, const Index& index,
+                       IndexKeyMaker& keys) {
+  return Error(sqlstate::kUniqueViolation, "could not create unique index \"{}\"", index.name)
+      .Detail(fmt::format("Key {} is duplicated.", keys.Describe()))
+      .OnTable(session.catalog().SchemaName(table), table.name)
+      .OnConstraint(index.name);
+}
+
 void RebuildIndex(ExecutionContext& session, Oid index, bool heap_is_new) {
   const auto& table = session.catalog().Get<Table>(session.catalog().Get<Index>(index).table);
-  const Index& emptied = session.catalog_session().Alter<Index>(index, [&](Index& edited) {
-    edited.file = NewFile(session, FileKind::kIndex, table.persistence, edited.tablespace);
-    edited.ready = true;
-    edited.valid = true;
-    edited.usable_from =
-        heap_is_new ? Csn::kNone : session.transaction().BeginCommandAtLatest().csn();
-  });
-  Fill(session, table, emptied);
-}
-
-void BuildIndexConcurrently(ExecutionContext& session, Oid index) {
-  session.catalog_session().LockObject(index, TableLockMode::kShare);
-  RebuildIndex(session, index);
-}
-
-void RetireIndexConcurrently(ExecutionContext& session, Oid index) {
-  session.catalog_session().LockObject(index, TableLockMode::kAccessExclusive);
+  const auto emptied = [&]() -> const Index& {
+    return session.catalog_session().Alter<Index>(index, [&](Index& edited) {
+      edited.file = NewFile(session, FileKind::kIndex, table.persistence, edited.tablespace);
+      edited.ready = true;
+      edited.valid = true;
+      edited.usable_from =
+          heap_is_new ? Csn::kNone : session.transaction().BeginCommandAtLatest().csn();
+    });
+  };
+  if (session.EstimatedRows(table.file) < kRowsWorthAGuess ||
+      !FillInRowOrder(session, table, emptied())) {
+    FillBySorting(session, table, emptied());
+  }
 }
 
 }  // namespace throngdb::ddl

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "commands/ddl/columns.h"
+#include "commands/ddl/concurrent_indexes.h"
 #include "commands/ddl/index_build.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
@@ -72,10 +73,21 @@ KeyColumn KeyOf(ExecutionContext& session, const Table& table, const Index& inde
   return key;
 }
 
-void ReindexTable(ExecutionContext& session, Oid oid) {
-  const Object* table = session.catalog_session().LockObject(oid, TableLockMode::kShare);
+TableLockMode ReindexMode(const ast::Reindex& statement) {
+  return statement.concurrently ? TableLockMode::kShareUpdateExclusive
+                                : TableLockMode::kAccessExclusive;
+}
+
+// Every index of the table, or `only` that one if it is not 0.
+void ReindexTable(ExecutionContext& session, const ast::Reindex& statement, Oid oid, Oid only = 0) {
+  const Object* table = session.catalog_session().LockObject(oid, ReindexMode(statement));
   if (table == nullptr) return;
-  for (const auto& index : table->As<Table>()->indexes) RebuildIndex(session, index->oid);
+  if (statement.concurrently && !session.catalog().IsTemporary(*table)) {
+    return ReindexConcurrently(session, oid, only);
+  }
+  for (const auto& index : table->As<Table>()->indexes) {
+    if (only == 0 || index->oid == only) RebuildIndex(session, index->oid);
+  }
 }
 
 }  // namespace
@@ -116,25 +128,23 @@ void CreateIndex(ExecutionContext& session, const ast::CreateIndex& statement) {
 
   if (!statement.concurrently || table.persistence == Persistence::kTemporary) {
     AddIndex(session, std::move(index));
-    return;
+  } else {
+    BuildIndexConcurrently(session, std::move(index));
   }
-  index.ready = false;
-  index.valid = false;
-  BuildIndexConcurrently(session, session.catalog_session().Create(std::move(index)).oid);
 }
 
 void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
-  if (statement.concurrently) throw Unsupported("REINDEX CONCURRENTLY");
+  if (statement.concurrently) RequireOwnTransaction(session, "REINDEX CONCURRENTLY");
   const ast::ObjectName& target = statement.object;
   if (target.type == ast::ObjectType::kIndex || target.type == ast::ObjectType::kTable) {
-    const Object& relation = OpenRelation(session, target.name, TableLockMode::kShare);
+    const Object& relation = OpenRelation(session, target.name, ReindexMode(statement));
     RequireType(relation, target.type);
-    if (relation.kind == ObjectKind::kIndex) {
-      RebuildIndex(session, relation.oid);
+    if (const auto* index = relation.As<Index>()) {
+      ReindexTable(session, statement, index->table, index->oid);
     } else if (relation.As<Table>()->indexes.empty()) {
       Notice(session, fmt::format("table \"{}\" has no indexes to reindex", relation.name));
     } else {
-      ReindexTable(session, relation.oid);
+      ReindexTable(session, statement, relation.oid);
     }
     return;
   }
@@ -148,7 +158,7 @@ void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
   for (const Table* table : catalog.List<Table>()) {
     if (table->indexes.empty() || catalog.IsTemporary(*table)) continue;
     if (!whole_database && table->schema != scope) continue;
-    ReindexTable(session, table->oid);
+    ReindexTable(session, statement, table->oid);
     session.CommitAndBegin();
   }
 }

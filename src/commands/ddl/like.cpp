@@ -93,6 +93,8 @@ void Like::CopyIndex(const Table& table, const Index& source) const {
   index.owner = table.owner;
   index.table = table.oid;
   index.constraint = 0;
+  index.clustered = false;
+  index.replica_identity = false;
   index.predicate = Moved(table, index.predicate);
   for (KeyColumn& key : index.keys) {
     if (key.column >= 0) key.column = Moved(table, key.column);

@@ -299,7 +299,7 @@ Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name, bo
 std::string Describe(ExecutionContext& session, ObjectRef object, bool is_default) {
   const Object* found = session.catalog().FindObject(object.oid);
   if (found == nullptr) return fmt::format("object {}", object.oid);
-  const std::string whole = DescribeObject(session, *found);
+  std::string whole = DescribeObject(session, *found);
   if (object.attnum == 0) return whole;
   return fmt::format("{}column {} of {}", is_default ? "default value for " : "",
                      found->As<Table>()->columns[object.attnum - 1].name, whole);

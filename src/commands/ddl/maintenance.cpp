@@ -37,12 +37,10 @@ void AddReferencingTables(ExecutionContext& session, std::vector<Oid>& tables, b
   }
 }
 
-// Returns whether FULL is among them.
-bool CheckVacuumOptions(const ast::Vacuum& statement) {
+void CheckVacuumOptions(const ast::Vacuum& statement) {
   static constexpr std::string_view kHints[] = {
       "analyze",       "freeze",        "full",     "disable_page_skipping",
       "index_cleanup", "process_toast", "truncate", "parallel"};
-  bool full = false;
   for (const ast::Option& option : statement.options) {
     const bool known =
         option.name == "verbose" || option.name == "skip_locked" ||
@@ -52,9 +50,12 @@ bool CheckVacuumOptions(const ast::Vacuum& statement) {
                   statement.analyze_only ? "ANALYZE" : "VACUUM", option.name)
           .At(option.offset);
     }
-    if (option.name == "full") full = option.AsBool();
   }
-  return full;
+}
+
+bool IsSet(const ast::Vacuum& statement, std::string_view name) {
+  const auto option = std::ranges::find(statement.options, name, &ast::Option::name);
+  return option != statement.options.end() && option->AsBool();
 }
 
 // A view takes along the relations that it reads.
@@ -112,11 +113,15 @@ void Truncate(ExecutionContext& session, const ast::Truncate& statement) {
 
 // Retirement does the cleaning, and the table layer keeps the planner's row counts current.
 void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
-  const bool full = CheckVacuumOptions(statement);
+  CheckVacuumOptions(statement);
+  const bool full = IsSet(statement, "full");
   if (!statement.analyze_only) RequireOwnTransaction(session, "VACUUM");
+  const bool skips_locked = IsSet(statement, "skip_locked");
+  const TableLockMode mode =
+      skips_locked ? TableLockMode::kAccessShare : TableLockMode::kShareUpdateExclusive;
   std::vector<Oid> tables;
   for (const ast::Vacuum::Table& target : statement.tables) {
-    const Object& relation = OpenRelation(session, target.name, TableLockMode::kAccessShare);
+    const Object& relation = OpenRelation(session, target.name, mode);
     if (!IsOfType(relation, ObjectType::kTable)) {
       Notice(session, NoticeLevel::kWarning,
              Error(sqlstate::kWarning,
@@ -139,9 +144,15 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
   for (const Oid oid : tables) {
     const auto* table = session.catalog().Find<Table>(oid);
     if (table == nullptr || !table->is_stored()) continue;
-    const Object* locked =
-        session.catalog_session().LockObject(oid, TableLockMode::kAccessExclusive);
-    if (locked != nullptr) RewriteTable(session, *locked->As<Table>());
+    CatalogSession& catalog = session.catalog_session();
+    if (!catalog.LockRelation(oid, TableLockMode::kAccessExclusive, !skips_locked)) {
+      Notice(session, NoticeLevel::kWarning,
+             Error(sqlstate::kLockNotAvailable, "skipping vacuum of \"{}\" --- lock not available",
+                   table->name));
+      continue;
+    }
+    const auto* locked = catalog.Refresh().Find<Table>(oid);
+    if (locked != nullptr) RewriteTable(session, *locked);
     session.CommitAndBegin();
   }
 }
@@ -156,6 +167,7 @@ void LockTables(ExecutionContext& session, const ast::LockTable& statement) {
     // While we wait, the name may pass to another table.
     while (true) {
       const CatalogView& catalog = session.catalog_session().Refresh();
+      if (!name.schema.empty()) catalog.GetSchema(session.search_path(), name.schema);
       const Object& relation = catalog.GetRelation(session.search_path(), name.schema, name.name);
       if (locked.contains(relation.oid)) break;
       if (!IsOfType(relation, ObjectType::kTable) && !IsOfType(relation, ObjectType::kView)) {

@@ -206,13 +206,13 @@ void AlterOwner(ExecutionContext& session, const ast::AlterOwner& statement) {
       target.type == ObjectType::kType || target.type == ObjectType::kDomain
           ? OpenAlteredType(session, target)
           : OpenObject(session, target.type, target.name, TableLockMode::kAccessShare);
-  const auto* type = object.As<UserType>();
-  ChangeOwner(session, type != nullptr && type->relation != 0 ? type->relation : object.oid,
-              OpenRole(session, statement.owner).oid);
+  ChangeOwner(session, object.oid, OpenRole(session, statement.owner).oid);
 }
 
 void ChangeOwner(ExecutionContext& session, Oid object, Oid owner) {
-  if (object == 0) return;
+  if (const Object* found = session.catalog().FindObject(object);
+      found == nullptr || found->owner == owner)
+    return;
   const Object& changed = session.catalog_session().Alter<Object>(object, [&](Object& edited) {
     TransferAcl(edited.acl, edited.owner, owner);
     if (edited.kind == ObjectKind::kTable) {
@@ -222,7 +222,10 @@ void ChangeOwner(ExecutionContext& session, Oid object, Oid owner) {
     }
     edited.owner = owner;
   });
-  if (const auto* type = changed.As<UserType>()) ChangeOwner(session, type->array_type, owner);
+  if (const auto* type = changed.As<UserType>()) {
+    ChangeOwner(session, type->array_type, owner);
+    ChangeOwner(session, type->relation, owner);
+  }
   if (const auto* table = changed.As<Table>()) {
     ChangeOwner(session, table->row_type, owner);
     for (const auto& index : table->indexes) ChangeOwner(session, index->oid, owner);

@@ -9,9 +9,11 @@
 #include <vector>
 
 #include "catalog/catalog_version.h"
+#include "commands/ddl/drop.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
 #include "commands/ddl/password.h"
+#include "commands/ddl/privileges.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -91,15 +93,17 @@ bool Mentions(const Acl& acl, Oid role) {
          });
 }
 
+// Otherwise it has none, or that of the object that it is part of.
+bool HasOwnOwner(const Object& object) {
+  if (const auto* type = object.As<UserType>()) return !type->is_row_type && type->element == 0;
+  return object.kind != ObjectKind::kIndex && object.kind != ObjectKind::kRole &&
+         !IsOfType(object, ast::ObjectType::kType);
+}
+
 // "owner of" or "privileges for", or empty if the object does not need the role.
 std::string_view TieTo(const Object& object, Oid role) {
   const auto* table = object.As<Table>();
-  const auto* type = object.As<UserType>();
-  const bool follows_another = object.kind == ObjectKind::kIndex ||
-                               object.kind == ObjectKind::kRole ||
-                               (type != nullptr && (type->is_row_type || type->element != 0)) ||
-                               (table != nullptr && IsOfType(object, ast::ObjectType::kType));
-  if (object.owner == role) return follows_another ? "" : "owner of";
+  if (object.owner == role) return HasOwnOwner(object) ? "owner of" : "";
   const bool on_column =
       table != nullptr && std::ranges::any_of(table->columns, [&](const Column& column) {
         return Mentions(column.acl, role);
@@ -150,7 +154,62 @@ void DropRole(ExecutionContext& session, const Role& role) {
   session.catalog_session().Drop(role.oid);
 }
 
+void RevokeAll(Object& object, Oid role) {
+  const auto revoke = [&](Acl& acl) {
+    if (!acl.has_value()) return;
+    std::erase_if(*acl, [&](const AclItem& item) { return item.grantee == role; });
+  };
+  revoke(object.acl);
+  if (object.kind != ObjectKind::kTable) return;
+  for (Column& column : static_cast<Table&>(object).columns) {
+    revoke(column.acl);
+    if (column.acl.has_value() && column.acl->empty()) column.acl.reset();
+  }
+}
+
+// Locks and returns the objects, of this database or of all, that need the role.
+std::vector<const Object*> LockTiedTo(ExecutionContext& session, Oid role) {
+  const CatalogView catalog = session.catalog();
+  std::vector<const Object*> objects;
+  for (const Oid database : {Oid{0}, catalog.database()}) {
+    catalog.contents().ForEach(database, [&](const Object& object) {
+      if (TieTo(object, role).empty()) return;
+      const bool exclusively = object.owner == role && database != 0;
+      const Object* locked = session.catalog_session().LockObject(
+          object.oid, exclusively ? TableLockMode::kAccessExclusive : TableLockMode::kAccessShare);
+      if (locked != nullptr) objects.push_back(locked);
+    });
+  }
+  return objects;
+}
+
 }  // namespace
+
+void DisposeOwned(ExecutionContext& session, const ast::DisposeOwned& statement) {
+  const Oid heir =
+      statement.new_owner.has_value() ? OpenRole(session, *statement.new_owner).oid : 0;
+  std::vector<ObjectRef> doomed;
+  for (const ast::RoleName& name : statement.roles) {
+    const Role& role = OpenRole(session, name);
+    if (role.oid < kFirstUserOid) {
+      throw Error(sqlstate::kDependentObjectsStillExist,
+                  "cannot {} objects owned by role {} because they are required by the database "
+                  "system",
+                  heir != 0 ? "reassign ownership of" : "drop", role.name);
+    }
+    for (const Object* object : LockTiedTo(session, role.oid)) {
+      if (heir != 0) {
+        if (object->owner == role.oid) ChangeOwner(session, object->oid, heir);
+      } else if (object->owner != role.oid) {
+        session.catalog_session().Alter<Object>(
+            object->oid, [&](Object& edited) { RevokeAll(edited, role.oid); });
+      } else if (!IsShared(object->kind)) {
+        doomed.push_back({object->oid});
+      }
+    }
+  }
+  DropObjects(session, doomed, BehaviorOf(statement.cascade));
+}
 
 void CreateRole(ExecutionContext& session, const ast::CreateRole& statement) {
   ClaimGlobalName(session, ObjectKind::kRole, statement.name);

@@ -75,6 +75,12 @@ void Position(ExecutionContext& session, Sequence& sequence, const ast::Sequence
   StartCounter(sequence, session.catalog_session().catalog().AllocateOid(), position);
 }
 
+bool ChangesValues(const ast::SequenceOptions& options) {
+  return options.type != nullptr || options.increment || options.min || options.max ||
+         options.start || options.cache || options.cycle.has_value() || options.no_min ||
+         options.no_max || options.restart;
+}
+
 void ApplyOwnedBy(ExecutionContext& session, Table& sequence, const ast::SequenceOptions& options) {
   if (options.owned_by == nullptr && !options.owned_by_none) return;
   if (sequence.sequence.is_identity) {
@@ -159,7 +165,8 @@ void ChangeSequence(ExecutionContext& session, Oid sequence, const ast::Sequence
     const SequencePosition position = GetSequencePosition(session.transaction(), table);
     ApplyOptions(session, table.sequence, options, type);
     ApplyOwnedBy(session, table, options);
-    Position(session, table.sequence, options, position);
+    // Only a new owner keeps the counter, so that a rollback cannot bring back used values.
+    if (type != 0 || ChangesValues(options)) Position(session, table.sequence, options, position);
   });
 }
 

@@ -46,9 +46,11 @@ class HeapWriter {
   std::vector<NewRow> batch_;
 };
 
-const Table& GiveNewHeap(ExecutionContext& session, Oid oid) {
+const Table& GiveNewHeap(ExecutionContext& session, Oid oid, bool is_rewritten) {
   return session.catalog_session().Alter<Table>(oid, [&](Table& table) {
     table.file = NewFile(session, FileKind::kHeap, table.persistence, table.tablespace);
+    table.usable_from = Csn::kNone;
+    table.is_rewritten = is_rewritten;
     for (Column& column : table.columns) column.missing = {};
   });
 }
@@ -102,13 +104,13 @@ void CopyRows(ExecutionContext& session, const Table& from, const Table& to,
 }
 
 void RewriteTable(ExecutionContext& session, const Table& old, std::vector<Recomputed> recomputed) {
-  const Table& table = GiveNewHeap(session, old.oid);
+  const Table& table = GiveNewHeap(session, old.oid, /*is_rewritten=*/true);
   CopyRows(session, old, table, std::move(recomputed));
   RebuildIndexes(session, table);
 }
 
 void EmptyTable(ExecutionContext& session, const Table& table) {
-  RebuildIndexes(session, GiveNewHeap(session, table.oid));
+  RebuildIndexes(session, GiveNewHeap(session, table.oid, /*is_rewritten=*/false));
 }
 
 void VerifyNotNull(ExecutionContext& session, const Table& table, std::span<const int> columns) {

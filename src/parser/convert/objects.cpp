@@ -102,6 +102,18 @@ const ast::Statement* Converter::ToObjectStatement(const void* node) {
   switch (TagOf(node)) {
     case T_CreateSchemaStmt:
       return ToCreateSchema(NodeAs<CreateSchemaStmt>(node));
+    case T_DropOwnedStmt: {
+      auto& drop = New<ast::DisposeOwned>();
+      drop.roles = ToRoles(NodeAs<DropOwnedStmt>(node).roles);
+      drop.cascade = NodeAs<DropOwnedStmt>(node).behavior == DROP_CASCADE;
+      return &drop;
+    }
+    case T_ReassignOwnedStmt: {
+      auto& reassign = New<ast::DisposeOwned>();
+      reassign.roles = ToRoles(NodeAs<ReassignOwnedStmt>(node).roles);
+      reassign.new_owner = ToRole(*NodeAs<ReassignOwnedStmt>(node).newrole);
+      return &reassign;
+    }
     case T_CreatedbStmt: {
       auto& create = New<ast::CreateDatabase>();
       create.name = Text(NodeAs<CreatedbStmt>(node).dbname);
@@ -286,7 +298,8 @@ const ast::Statement* Converter::ToCreateDomain(const CreateDomainStmt& raw) {
 }
 
 ast::Constraint Converter::ToDomainCheck(const ::Constraint& raw) {
-  Refuse(raw.contype >= CONSTR_ATTR_DEFERRABLE, "a deferrable constraint on a domain", raw.location);
+  Refuse(raw.contype >= CONSTR_ATTR_DEFERRABLE, "a deferrable constraint on a domain",
+         raw.location);
   if (raw.contype != CONSTR_CHECK) {
     throw Error(sqlstate::kSyntaxError, "this kind of constraint is not possible for domains")
         .At(raw.location);

@@ -55,12 +55,10 @@ const char* NameOfUnsupportedStatement(NodeTag tag) {
       {T_CreateTrigStmt, "CREATE TRIGGER"},
       {T_CreateUserMappingStmt, "CREATE USER MAPPING"},
       {T_DoStmt, "DO"},
-      {T_DropOwnedStmt, "DROP OWNED"},
       {T_DropSubscriptionStmt, "DROP SUBSCRIPTION"},
       {T_DropUserMappingStmt, "DROP USER MAPPING"},
       {T_ImportForeignSchemaStmt, "IMPORT FOREIGN SCHEMA"},
       {T_LoadStmt, "LOAD"},
-      {T_ReassignOwnedStmt, "REASSIGN OWNED"},
       {T_RefreshMatViewStmt, "REFRESH MATERIALIZED VIEW"},
       {T_RuleStmt, "CREATE RULE"},
       {T_SecLabelStmt, "SECURITY LABEL"},
@@ -75,7 +73,8 @@ const char* NameOfUnsupportedStatement(NodeTag tag) {
 
 Converter::Level::Level(Converter& converter) : depth_(converter.depth_) {
   CheckStack();
-  if (depth_ == kMaxDepth) throw Error(sqlstate::kStatementTooComplex, "stack depth limit exceeded");
+  if (depth_ == kMaxDepth)
+    throw Error(sqlstate::kStatementTooComplex, "stack depth limit exceeded");
   ++depth_;
 }
 

@@ -81,7 +81,8 @@ class Timing {
     target->initially_deferred = deferred_.value_or(false);
     target->deferrable = deferrable_.value_or(target->initially_deferred);
     if (target->initially_deferred && !target->deferrable) {
-      throw Error(sqlstate::kSyntaxError, "constraint declared INITIALLY DEFERRED must be DEFERRABLE")
+      throw Error(sqlstate::kSyntaxError,
+                  "constraint declared INITIALLY DEFERRED must be DEFERRABLE")
           .At(raw.location);
     }
   }
@@ -95,9 +96,6 @@ const char* NameOfUnsupportedAction(AlterTableType type) {
   switch (type) {
     case AT_SetCompression:
       return "column compression";
-    case AT_ClusterOn:
-    case AT_DropCluster:
-      return "CLUSTER";
     case AT_EnableTrig:
     case AT_EnableAlwaysTrig:
     case AT_EnableReplicaTrig:
@@ -114,8 +112,6 @@ const char* NameOfUnsupportedAction(AlterTableType type) {
     case AT_AddOf:
     case AT_DropOf:
       return "a typed table";
-    case AT_ReplicaIdentity:
-      return "REPLICA IDENTITY";
     case AT_EnableRowSecurity:
     case AT_DisableRowSecurity:
     case AT_ForceRowSecurity:
@@ -148,6 +144,8 @@ ast::AlterAction::Type ToPlainAction(AlterTableType type) {
       {AT_ValidateConstraint, kValidateConstraint},
       {AT_DropConstraint, kDropConstraint},
       {AT_SetTableSpace, kSetTablespace},
+      {AT_ClusterOn, kSetClusterIndex},
+      {AT_DropCluster, kSetClusterIndex},
       {AT_SetLogged, kSetLogged},
       {AT_SetUnLogged, kSetUnlogged},
       {AT_SetRelOptions, kSetOptions},
@@ -381,7 +379,8 @@ const ast::Statement* Converter::ToCreateIndex(const IndexStmt& raw) {
 const ast::Statement* Converter::ToCreateView(const ViewStmt& raw) {
   using CheckOption = ast::CreateView::CheckOption;
   if (ToPersistence(*raw.view) == ast::Persistence::kUnlogged) {
-    throw Error(sqlstate::kSyntaxError, "views cannot be unlogged because they do not have storage");
+    throw Error(sqlstate::kSyntaxError,
+                "views cannot be unlogged because they do not have storage");
   }
   auto& create = New<ast::CreateView>();
   create.name = ToRelationName(*raw.view);
@@ -471,6 +470,11 @@ ast::AlterAction Converter::ToAlterAction(const AlterTableCmd& command, std::str
       action.type =
           command.subtype == AT_AddConstraint ? Type::kAddConstraint : Type::kAlterConstraint;
       action.constraint = Keep(ToConstraint(NodeAs<::Constraint>(definition)));
+      break;
+    case AT_ReplicaIdentity:
+      action.type = Type::kSetReplicaIdentity;
+      action.replica_identity = NodeAs<ReplicaIdentityStmt>(definition).identity_type;
+      action.name = Text(NodeAs<ReplicaIdentityStmt>(definition).name);
       break;
     case AT_ChangeOwner:
       action.type = Type::kSetOwner;
