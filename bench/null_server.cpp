@@ -154,20 +154,22 @@ void Work(int poll_fd) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3 || std::atoi(argv[2]) < 1) {
+  const long port = argc == 3 ? std::strtol(argv[1], nullptr, 10) : 0;
+  const long threads = argc == 3 ? std::strtol(argv[2], nullptr, 10) : 0;
+  if (port < 1 || port > 65535 || threads < 1) {
     std::fputs("usage: null_server PORT THREADS\n", stderr);
     return 2;
   }
   const int on = 1;
   const int listener = socket(AF_INET, SOCK_STREAM, 0);
   setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-  sockaddr_in address{AF_INET, htons(std::atoi(argv[1])), {htonl(INADDR_LOOPBACK)}, {}};
+  sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
   if (bind(listener, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
       listen(listener, 4096) != 0) {
     std::perror("null_server");
     return 1;
   }
-  std::vector<int> polls(std::atoi(argv[2]));
+  std::vector<int> polls(threads);
   for (int& poll_fd : polls) {
     poll_fd = epoll_create1(0);
     std::thread(Work, poll_fd).detach();

@@ -75,7 +75,7 @@ Value IsBlockedByAnyOf(const Call& call) {
   return Value::Bool(std::ranges::any_of(LockBlockers(call), is_suspect));
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kLockFunctions[] = {
     {"pg_advisory_lock(int8) void volatile", Lock<kExclusive, kSession>},
     {"pg_advisory_lock(int4, int4) void volatile", Lock<kExclusive, kSession>},
     {"pg_advisory_lock_shared(int8) void volatile", Lock<kShare, kSession>},
@@ -103,6 +103,6 @@ constexpr FunctionEntry kFunctions[] = {
 
 }  // namespace
 
-void RegisterLockFunctions(Registry& registry) { registry.Add(kFunctions); }
+void RegisterLockLockFunctions(Registry& registry) { registry.Add(kLockFunctions); }
 
 }  // namespace throngdb

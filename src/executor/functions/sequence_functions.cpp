@@ -7,10 +7,10 @@
 namespace throngdb {
 namespace {
 
-ExecutionContext& SessionOf(const Call& call) { return call.context.Host<ExecutionContext>(); }
+ExecutionContext& CallerOf(const Call& call) { return call.context.Host<ExecutionContext>(); }
 
 const Table& OpenSequence(const Call& call) {
-  CatalogSession& catalog = SessionOf(call).catalog_session();
+  CatalogSession& catalog = CallerOf(call).catalog_session();
   const auto relation = static_cast<Oid>(call.Int(0));
   catalog.LockRelation(relation, TableLockMode::kRowExclusive);
   const Object* object = catalog.Refresh().FindObject(relation);
@@ -26,7 +26,7 @@ const Table& OpenSequence(const Call& call) {
 
 const Table& OpenSequenceToChange(const Call& call, const char* function) {
   const Table& sequence = OpenSequence(call);
-  if (SessionOf(call).transaction().options().read_only &&
+  if (CallerOf(call).transaction().options().read_only &&
       sequence.persistence != Persistence::kTemporary) {
     throw Error(sqlstate::kReadOnlySqlTransaction, "cannot execute {}() in a read-only transaction",
                 function);
@@ -35,7 +35,7 @@ const Table& OpenSequenceToChange(const Call& call, const char* function) {
 }
 
 Value NextVal(const Call& call) {
-  ExecutionContext& session = SessionOf(call);
+  ExecutionContext& session = CallerOf(call);
   const Table& sequence = OpenSequenceToChange(call, "nextval");
   const int64_t value = NextSequenceValue(session.transaction(), sequence);
   SequenceMemory& memory = session.sequence_memory();
@@ -45,7 +45,7 @@ Value NextVal(const Call& call) {
 }
 
 Value SetVal(const Call& call) {
-  ExecutionContext& session = SessionOf(call);
+  ExecutionContext& session = CallerOf(call);
   const Table& sequence = OpenSequenceToChange(call, "setval");
   const SequencePosition position{call.Int(1), call.size() < 3 || call.Bool(2)};
   SetSequencePosition(session.transaction(), sequence, position);
@@ -55,7 +55,7 @@ Value SetVal(const Call& call) {
 
 Value CurrVal(const Call& call) {
   const Table& sequence = OpenSequence(call);
-  const std::map<Oid, int64_t>& values = SessionOf(call).sequence_memory().current_values;
+  const std::map<Oid, int64_t>& values = CallerOf(call).sequence_memory().current_values;
   const auto found = values.find(sequence.oid);
   if (found == values.end()) {
     throw Error(sqlstate::kObjectNotInPrerequisiteState,
@@ -65,7 +65,7 @@ Value CurrVal(const Call& call) {
 }
 
 Value LastVal(const Call& call) {
-  ExecutionContext& session = SessionOf(call);
+  ExecutionContext& session = CallerOf(call);
   const SequenceMemory& memory = session.sequence_memory();
   if (session.catalog().FindObject(memory.last_advanced) == nullptr) {
     throw Error(sqlstate::kObjectNotInPrerequisiteState,
@@ -76,11 +76,11 @@ Value LastVal(const Call& call) {
 
 Value SequenceLastValue(const Call& call) {
   const SequencePosition position =
-      GetSequencePosition(SessionOf(call).transaction(), OpenSequence(call));
+      GetSequencePosition(CallerOf(call).transaction(), OpenSequence(call));
   return position.is_called ? Value::Int(position.last_value) : Value::Null();
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kSequenceFunctions[] = {
     {"nextval(regclass) int8 volatile", NextVal},
     {"setval(regclass, int8) int8 volatile", SetVal},
     {"setval(regclass, int8, bool) int8 volatile", SetVal},
@@ -91,6 +91,6 @@ constexpr FunctionEntry kFunctions[] = {
 
 }  // namespace
 
-void RegisterSequenceFunctions(Registry& registry) { registry.Add(kFunctions); }
+void RegisterSequenceFunctions(Registry& registry) { registry.Add(kSequenceFunctions); }
 
 }  // namespace throngdb

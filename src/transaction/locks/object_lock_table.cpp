@@ -5,7 +5,7 @@
 namespace throngdb {
 namespace {
 
-constexpr LockClass kLatchClass = LockClass::kTableLockTable;
+constexpr LockClass kObjectLatchClass = LockClass::kTableLockTable;
 
 void Enqueue(ObjectLock& object, OwnerList& list, OwnerList::iterator before, LockOwner& owner,
              TableLockMode mode) {
@@ -116,7 +116,7 @@ void ObjectLockTable::Partition::DropIfUnused(const ObjectLock& object) {
 bool ObjectLockTable::TryFastPath(LockOwner& owner, const TaggedMode& lock) {
   if (owner.fast_locks.size() == kMaxFastLocks) return false;
   // A strong request raises the count before it takes this latch, so one sees the other.
-  const ExclusiveGuard guard(owner.latch, kLatchClass);
+  const ExclusiveGuard guard(owner.latch, kObjectLatchClass);
   if (StrongCountOf(lock.tag) != 0) return false;
   owner.fast_locks.push_back({.lock = lock});
   return true;
@@ -124,7 +124,7 @@ bool ObjectLockTable::TryFastPath(LockOwner& owner, const TaggedMode& lock) {
 
 void ObjectLockTable::ReleaseFast(LockOwner& owner, size_t kept) {
   while (owner.fast_locks.size() > kept) {
-    ExclusiveGuard guard(owner.latch, kLatchClass);
+    ExclusiveGuard guard(owner.latch, kObjectLatchClass);
     LockOwner::FastLock last;
     while (owner.fast_locks.size() > kept && !last.transferred) {
       last = owner.fast_locks.back();
@@ -137,7 +137,7 @@ void ObjectLockTable::ReleaseFast(LockOwner& owner, size_t kept) {
 
 void ObjectLockTable::CollectFastLocks(ObjectLock& object) {
   owners_.ForEach([&](LockOwner& owner) {
-    const ExclusiveGuard guard(owner.latch, kLatchClass);
+    const ExclusiveGuard guard(owner.latch, kObjectLatchClass);
     for (LockOwner::FastLock& fast : owner.fast_locks) {
       if (fast.transferred || fast.lock.tag != object.tag) continue;
       object.Grant(owner, fast.lock.mode);
@@ -149,7 +149,7 @@ void ObjectLockTable::CollectFastLocks(ObjectLock& object) {
 ObjectLockTable::Outcome ObjectLockTable::Request(LockOwner& owner, const TaggedMode& lock,
                                                   bool wait) {
   Partition& partition = PartitionOf(lock.tag);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, kObjectLatchClass);
   ObjectLock& object = partition.Enter(lock.tag);
   if (IsStrong(lock)) {
     ++StrongCountOf(lock.tag);
@@ -196,7 +196,7 @@ ObjectLockTable::Outcome ObjectLockTable::GrantOrQueue(ObjectLock& object, LockO
 void ObjectLockTable::Release(LockOwner& owner, const TaggedMode& lock) {
   const WakeBatch batch;
   Partition& partition = PartitionOf(lock.tag);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, kObjectLatchClass);
   ObjectLock& object = partition.objects.at(lock.tag);
   if ((object.HeldBy(owner) & BitOf(lock.mode)) != 0) {
     object.Revoke(owner, lock.mode);
@@ -211,7 +211,7 @@ void ObjectLockTable::Release(LockOwner& owner, const TaggedMode& lock) {
 
 bool ObjectLockTable::Watch(LockOwner& owner, const TaggedMode& lock) {
   Partition& partition = PartitionOf(lock.tag);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, kObjectLatchClass);
   ObjectLock& object = partition.Enter(lock.tag);
   CollectFastLocks(object);
   owner.wait.watched.clear();
@@ -230,13 +230,13 @@ bool ObjectLockTable::Watch(LockOwner& owner, const TaggedMode& lock) {
 }
 
 void ObjectLockTable::StopWatching(LockOwner& owner, const LockTag& tag) {
-  const ExclusiveGuard guard(PartitionOf(tag).latch, kLatchClass);
+  const ExclusiveGuard guard(PartitionOf(tag).latch, kObjectLatchClass);
   if (owner.wait.latch != nullptr) Dequeue(owner);
 }
 
 void ObjectLockTable::List(std::vector<LockInfo>& locks) {
   owners_.ForEach([&](LockOwner& owner) {
-    const ExclusiveGuard guard(owner.latch, kLatchClass);
+    const ExclusiveGuard guard(owner.latch, kObjectLatchClass);
     for (const auto& [lock, transferred] : owner.fast_locks) {
       if (transferred) continue;
       locks.push_back({.tag = lock.tag,
@@ -247,7 +247,7 @@ void ObjectLockTable::List(std::vector<LockInfo>& locks) {
     }
   });
   for (Partition& partition : partitions_) {
-    const ExclusiveGuard guard(partition.latch, kLatchClass);
+    const ExclusiveGuard guard(partition.latch, kObjectLatchClass);
     for (const auto& [tag, object] : partition.objects) {
       for (const auto& [holder, modes] : object.holders) {
         for (uint8_t mode = 0; mode < kTableLockModes; ++mode) {

@@ -5,7 +5,7 @@
 namespace throngdb {
 namespace {
 
-constexpr LockClass kLatchClass = LockClass::kRowLockTable;
+constexpr LockClass kRowLatchClass = LockClass::kRowLockTable;
 
 // Asks `writer` to visit the row's queue when it ends or rolls back.
 void NameWriter(RowQueue& queue, LockOwner& writer, RowLockMode mode) {
@@ -13,7 +13,7 @@ void NameWriter(RowQueue& queue, LockOwner& writer, RowLockMode mode) {
   if (queue.writer == &writer) return;
   queue.ForgetWriter();
   queue.writer = &writer;
-  const ExclusiveGuard guard(writer.latch, kLatchClass);
+  const ExclusiveGuard guard(writer.latch, kRowLatchClass);
   writer.contested_rows.push_back({.page = queue.page->key, .slot = queue.slot});
   writer.has_contested_rows = true;
 }
@@ -71,7 +71,7 @@ class RowLockTable::PageVisit {
   PageVisit(RowLockTable& table, PageKey key)
       : bucket_(table.buckets_[IndexOf(key)]),
         occupied_(table.occupied_[IndexOf(key)]),
-        guard_(bucket_.latch, kLatchClass),
+        guard_(bucket_.latch, kRowLatchClass),
         link_(&bucket_.first) {
     while (*link_ && (*link_)->key != key) link_ = &(*link_)->next;
     if (!*link_) {
@@ -187,7 +187,7 @@ void RowLockTable::LeaveQueue(LockOwner& owner) {
 void RowLockTable::WakeWaitersOf(LockOwner& writer) {
   std::vector<RowAddress> rows;
   {
-    const ExclusiveGuard guard(writer.latch, kLatchClass);
+    const ExclusiveGuard guard(writer.latch, kRowLatchClass);
     rows.swap(writer.contested_rows);
     writer.has_contested_rows = false;
   }

@@ -5,8 +5,6 @@
 namespace throngdb::ssi {
 namespace {
 
-constexpr LockClass kLatchClass = LockClass::kSerializable;
-
 // Whether the writer is known to have left a new version of each row that it is recorded for.
 bool LeftVersions(const Participant& writer) {
   return writer.commit != kNoTick && !writer.undid_writes;
@@ -26,7 +24,7 @@ void AccessTable::TakeRole(Participant& self, FileId heap, TableRole role) {
                                                            kReadsSome};
   self.footprint.tables[heap].roles |= 1U << role;
   Partition& partition = PartitionOf(heap);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   auto& roles = partition.tables[heap];
   roles[role].insert(&self);
   for (Participant* other : roles[kOpposed[role]]) {
@@ -43,7 +41,7 @@ void AccessTable::TakeRole(Participant& self, FileId heap, TableRole role) {
 bool AccessTable::ReadRow(Participant& self, FileId heap, RowId row) {
   if (!self.footprint.rows.emplace(heap, row).second) return false;
   Partition& partition = PartitionOf(heap, row);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   RowAccesses& accesses = partition.rows[{heap, row}];
   accesses.readers.insert(&self);
 
@@ -64,7 +62,7 @@ bool AccessTable::ReadRow(Participant& self, FileId heap, RowId row) {
 bool AccessTable::WriteRow(Participant& self, FileId heap, RowId row) {
   self.footprint.rows.emplace(heap, row);
   Partition& partition = PartitionOf(heap, row);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   RowAccesses& accesses = partition.rows[{heap, row}];
   const auto previous =
       std::find_if(accesses.writers.rbegin(), accesses.writers.rend(),
@@ -82,7 +80,7 @@ bool AccessTable::WriteRow(Participant& self, FileId heap, RowId row) {
 bool AccessTable::ReadPrefix(Participant& self, FileId index, std::string_view prefix) {
   if (!self.footprint.indexes[index].prefixes.emplace(prefix).second) return false;
   Partition& partition = PartitionOf(index);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   IndexAccesses& accesses = partition.indexes[index];
   accesses.read_prefixes[prefix.size()][std::string(prefix)].insert(&self);
   for (auto written = accesses.written_keys.lower_bound(prefix);
@@ -96,7 +94,7 @@ bool AccessTable::ReadRange(Participant& self, FileId index, KeyRange range) {
   const auto [own, added] = self.footprint.indexes[index].ranges.insert(std::move(range));
   if (!added) return false;
   Partition& partition = PartitionOf(index);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   IndexAccesses& accesses = partition.indexes[index];
   accesses.read_ranges[*own].insert(&self);
   for (auto written = accesses.written_keys.lower_bound(own->low);
@@ -109,7 +107,7 @@ bool AccessTable::ReadRange(Participant& self, FileId index, KeyRange range) {
 bool AccessTable::WriteKey(Participant& self, FileId index, std::string_view key) {
   if (!self.footprint.indexes[index].keys.emplace(key).second) return false;
   Partition& partition = PartitionOf(index);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   IndexAccesses& accesses = partition.indexes[index];
   accesses.written_keys[std::string(key)].insert(&self);
   for (const auto& [length, prefixes] : accesses.read_prefixes) {
@@ -130,7 +128,7 @@ void AccessTable::WidenReadsOf(FileId file) {
     for (const Participant* reader : readers) graph_.WidenReads(*reader);
   };
   Partition& partition = PartitionOf(file);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   if (const auto table = partition.tables.find(file); table != partition.tables.end()) {
     widen(table->second[kReadsSome]);
   }
@@ -151,7 +149,7 @@ void AccessTable::Erase(Participant& participant) {
 
 void AccessTable::EraseFromTable(Participant& participant, FileId heap) {
   Partition& partition = PartitionOf(heap);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   auto& roles = partition.tables[heap];
   for (Participants& role : roles) role.erase(&participant);
   if (std::ranges::all_of(roles, &Participants::empty)) partition.tables.erase(heap);
@@ -160,7 +158,7 @@ void AccessTable::EraseFromTable(Participant& participant, FileId heap) {
 void AccessTable::EraseFromIndex(Participant& participant, FileId index,
                                  const Footprint::Index& footprint) {
   Partition& partition = PartitionOf(index);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   IndexAccesses& accesses = partition.indexes[index];
   for (const std::string& key : footprint.keys)
     EraseMember(accesses.written_keys, key, participant);
@@ -180,7 +178,7 @@ void AccessTable::EraseFromIndex(Participant& participant, FileId index,
 
 void AccessTable::EraseFromRow(Participant& participant, const RowKey& row) {
   Partition& partition = PartitionOf(row.first, row.second);
-  const ExclusiveGuard guard(partition.latch, kLatchClass);
+  const ExclusiveGuard guard(partition.latch, LockClass::kSerializable);
   const auto accesses = partition.rows.find(row);
   if (accesses == partition.rows.end()) return;
   auto& [readers, writers] = accesses->second;

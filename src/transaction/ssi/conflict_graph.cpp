@@ -7,8 +7,6 @@ namespace {
 
 using Fate = Participant::Fate;
 
-constexpr LockClass kLatchClass = LockClass::kSerializable;
-
 // With `reader` before a pivot, the shape is dangerous if the pivot's writer commits by this tick.
 Tick ReachOf(const Participant& reader) {
   if (reader.fate == Fate::kCommitted) return reader.wrote ? reader.commit.load() : reader.snapshot;
@@ -56,7 +54,7 @@ void ConflictGraph::Summary::AddWriter(const Participant& writer) {
 }
 
 void ConflictGraph::Begin(Participant& self, FunctionRef<Csn()> take_snapshot) {
-  const ExclusiveGuard guard(latch_, kLatchClass);
+  const ExclusiveGuard guard(latch_, LockClass::kSerializable);
   self.snapshot_csn = take_snapshot();
   self.snapshot = self.arrival = ++clock_;
   if (self.read_only) {
@@ -72,7 +70,7 @@ void ConflictGraph::Begin(Participant& self, FunctionRef<Csn()> take_snapshot) {
 }
 
 bool ConflictGraph::BeginAt(Participant& self, Csn snapshot) {
-  const ExclusiveGuard guard(latch_, kLatchClass);
+  const ExclusiveGuard guard(latch_, LockClass::kSerializable);
   for (const Participants* running : {&running_writers_, &running_readers_}) {
     const auto source = std::ranges::find(*running, snapshot, &Participant::snapshot_csn);
     if (source == running->end() || ((*source)->read_only && !self.read_only)) continue;
@@ -124,7 +122,7 @@ void ConflictGraph::AddConflict(Participant& reader, Participant& writer) {
   if (&reader == &writer || reader.commit < writer.snapshot || writer.commit < reader.snapshot) {
     return;
   }
-  const ExclusiveGuard guard(latch_, kLatchClass);
+  const ExclusiveGuard guard(latch_, LockClass::kSerializable);
   if (reader.fate == Fate::kRunning && writer.fate == Fate::kRunning) {
     reader.writers.insert(&writer);
     if (writer.readers.insert(&reader).second) DoomIfPivot(writer);
@@ -138,7 +136,7 @@ void ConflictGraph::AddConflict(Participant& reader, Participant& writer) {
 
 void ConflictGraph::AddSummarizedWriters(Participant& reader, FileId heap) {
   if (latest_summarized_ < reader.snapshot) return;
-  const ExclusiveGuard guard(latch_, kLatchClass);
+  const ExclusiveGuard guard(latch_, LockClass::kSerializable);
   const auto found = summaries_.find(heap);
   if (found == summaries_.end() || reader.fate != Fate::kRunning) return;
   const Summary& summary = found->second;
@@ -149,7 +147,7 @@ void ConflictGraph::AddSummarizedWriters(Participant& reader, FileId heap) {
 
 void ConflictGraph::AddSummarizedReaders(Participant& writer, FileId heap) {
   if (latest_summarized_ < writer.snapshot) return;
-  const ExclusiveGuard guard(latch_, kLatchClass);
+  const ExclusiveGuard guard(latch_, LockClass::kSerializable);
   const auto found = summaries_.find(heap);
   if (found != summaries_.end()) AddReadersOf(found->second, writer);
 }
@@ -161,13 +159,13 @@ void ConflictGraph::AddReadersOf(const Summary& summary, Participant& writer) {
 }
 
 void ConflictGraph::WidenReads(const Participant& reader) {
-  const ExclusiveGuard guard(latch_, kLatchClass);
+  const ExclusiveGuard guard(latch_, LockClass::kSerializable);
   if (reader.fate == Fate::kCommitted) widened_reads_.AddReader(reader);
 }
 
 bool ConflictGraph::Commit(std::unique_ptr<Participant>& self, FunctionRef<void()> publish,
                            Expired& expired) {
-  const ExclusiveGuard guard(latch_, kLatchClass);
+  const ExclusiveGuard guard(latch_, LockClass::kSerializable);
   if (self->wrote) AddReadersOf(widened_reads_, *self);
   if (self->fate == Fate::kDoomed) return false;
   publish();
@@ -192,7 +190,7 @@ bool ConflictGraph::Commit(std::unique_ptr<Participant>& self, FunctionRef<void(
 }
 
 void ConflictGraph::Abort(Participant& self, Expired& expired) {
-  const ExclusiveGuard guard(latch_, kLatchClass);
+  const ExclusiveGuard guard(latch_, LockClass::kSerializable);
   self.fate = Fate::kDoomed;
   Leave(self);
   Expire(expired);
@@ -221,7 +219,7 @@ void ConflictGraph::Summarize(const Participant& committed) {
 
 std::vector<int32_t> ConflictGraph::SafeSnapshotBlockers(int32_t pid) const {
   std::vector<int32_t> pids;
-  const ExclusiveGuard guard(latch_, kLatchClass);
+  const ExclusiveGuard guard(latch_, LockClass::kSerializable);
   for (const Participant* reader : unjudged_readers_) {
     if (reader->pid != pid || !reader->deferring) continue;
     for (const Participant* writer : running_writers_) {

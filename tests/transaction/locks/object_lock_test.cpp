@@ -1,6 +1,6 @@
 #include "transaction/locks/lock_scenario.h"
 
-namespace throngdb {
+namespace throngdb::object_lock_test {
 namespace {
 
 using enum TableLockMode;
@@ -148,4 +148,4 @@ TEST_F(ObjectLockTest, WaitingForHoldersIgnoresNewcomers) {
 }
 
 }  // namespace
-}  // namespace throngdb
+}  // namespace throngdb::object_lock_test

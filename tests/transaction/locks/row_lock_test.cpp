@@ -2,7 +2,7 @@
 #include "transaction/locks/lock_scenario.h"
 #include "transaction/locks/mode_set.h"
 
-namespace throngdb {
+namespace throngdb::row_lock_test {
 namespace {
 
 using enum RowLockMode;
@@ -191,4 +191,4 @@ TEST(LockStressTest, Simulated) {
 TEST(LockStressTest, Threaded) { LockStress().Run(*MakeThreadedRuntime({.worker_count = 3}), 1); }
 
 }  // namespace
-}  // namespace throngdb
+}  // namespace throngdb::row_lock_test
