@@ -66,10 +66,6 @@ bool IsStale(const sockaddr_un& address) {
 
 }  // namespace
 
-Descriptor::~Descriptor() {
-  if (valid()) close(fd_);
-}
-
 Listeners::SocketFile::~SocketFile() {
   if (!path_.empty()) unlink(path_.c_str());
 }

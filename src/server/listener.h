@@ -5,25 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/descriptor.h"
+
 namespace throngdb {
-
-// Owns a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int fd = -1) : fd_(fd) {}
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(fd_, other.fd_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int get() const { return fd_; }
-  bool valid() const { return fd_ >= 0; }
-
- private:
-  int fd_;
-};
 
 // The sockets on which clients connect. All are non-blocking.
 class Listeners {
@@ -36,7 +20,7 @@ class Listeners {
   Listeners& operator=(const Listeners&) = delete;
   ~Listeners() = default;
 
-  const std::vector<Descriptor>& sockets() const { return sockets_; }
+  std::vector<Descriptor> TakeSockets() { return std::exchange(sockets_, {}); }
   uint16_t port() const { return port_; }
 
  private:

@@ -80,10 +80,14 @@ class MessageWriter {
   }
 
   // Throws 54000 if the message is too long for its length field.
+  void CheckLength() const {
+    if (out_.size() - start_ > INT32_MAX) FailTooLong();
+  }
+
   void Finish() {
+    CheckLength();
     const size_t length = out_.size() - start_ - 1;
-    if (length > INT32_MAX) FailTooLong();
-    Store(&out_[start_ + 1], SwapBytes(static_cast<int32_t>(length)));
+    Put(&out_[start_ + 1], SwapBytes(static_cast<int32_t>(length)));
     finished_ = true;
   }
 

@@ -1,7 +1,6 @@
 #include "session/setting_definitions.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "catalog/object.h"
 
@@ -74,13 +73,6 @@ bool StoreTimeZone(std::string& value, SettingValues& values) {
 
 bool StoreDefaultIsolation(std::string& value, SettingValues& values) {
   values.default_isolation = IsolationNamed(value);
-  return true;
-}
-
-bool StorePlanCacheMode(std::string& value, SettingValues& values) {
-  values.plan_cache_mode = value == "auto"                 ? PlanCacheMode::kAuto
-                           : value == "force_generic_plan" ? PlanCacheMode::kForceGeneric
-                                                           : PlanCacheMode::kForceCustom;
   return true;
 }
 
@@ -220,8 +212,7 @@ constexpr SettingDefinition kDefinitions[] = {
             StoreMilliseconds<&SettingValues::lock_timeout>),
     Enum("log_min_messages", "info", "debug,info,warning,error",
          "The least severe message that the server logs.", kAtStart),
-    Integer("maintenance_work_mem", "65536", {1024, INT32_MAX, "kB"},
-            "The memory that an index build uses before it spills."),
+    Hint("maintenance_work_mem", SettingType::kInteger, "65536", "kB"),
     Integer("max_connections", "10000", {1, 1'000'000}, "The most sessions at once.", kAtStart),
     Integer("max_function_args", "100", {100, 100}, "The most arguments of a call.", kInternal),
     Integer("max_identifier_length", "63", {63, 63}, "The longest name, in bytes.", kInternal),
@@ -235,8 +226,7 @@ constexpr SettingDefinition kDefinitions[] = {
     Enum("password_encryption", "scram-sha-256", "md5,scram-sha-256", "How passwords are stored.",
          kOnlyDefault),
     Bool("pin_workers", "off", "Whether each worker stays on one core.", kAtStart),
-    Enum("plan_cache_mode", "auto", "auto,force_generic_plan,force_custom_plan",
-         "Whether a prepared statement keeps its plan.", 0, StorePlanCacheMode),
+    Enum("plan_cache_mode", "auto", "auto,force_generic_plan,force_custom_plan", kHint),
     Integer("port", "5432", {0, 65535}, "The TCP port.", kAtStart),
     Bool("quote_all_identifiers", "off", "Whether generated SQL quotes every name.", kOnlyDefault),
     Hint("random_page_cost", SettingType::kReal, "4"),
@@ -286,7 +276,7 @@ constexpr SettingDefinition kDefinitions[] = {
             "The size of a log file in a new data folder, a power of two.", kAtStart),
     Integer("wal_writer_delay", "10", {1, 10'000, "ms"},
             "The longest that a commit stays unflushed when nobody waits for it.", kAtStart),
-    Integer("work_mem", "65536", {64, INT32_MAX, "kB"},
+    Integer("work_mem", "32768", {64, INT32_MAX, "kB"},
             "The memory that a sort or a hash uses before it spills.", 0, StoreWorkMemory),
     Integer("workers", "1", {1, 1024}, "The number of worker threads.", kAtStart),
     Enum("xmloption", "content", "content,document", "Applies only to xml values."),

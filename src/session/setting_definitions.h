@@ -14,8 +14,6 @@
 
 namespace throngdb {
 
-enum class PlanCacheMode : uint8_t { kAuto, kForceGeneric, kForceCustom };
-
 // The settings that statements consult, in the form that they need.
 struct SettingValues {
   FormatSettings format;
@@ -32,7 +30,6 @@ struct SettingValues {
   bool synchronous_commit = true;
   bool sends_notices = true;
   bool sends_warnings = true;
-  PlanCacheMode plan_cache_mode = PlanCacheMode::kAuto;
 };
 
 enum class SettingType : uint8_t { kBool, kInteger, kReal, kString, kEnum };

@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+target_link_libraries(throngdb_cli PUBLIC CLI11::CLI11)
+
+# The sanitizers bring their own allocator.
+if(NOT THRONGDB_SANITIZE)
+  find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+  target_link_libraries(throngdb_cli PUBLIC ${MIMALLOC_LIBRARY})
+endif()

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/timer.h"
+#include "server/listener.h"
+#include "server/message_socket.h"
+#include "server/wire_client.h"
+#include "session/session.h"
+
+namespace throngdb {
+
+class MessageReader;
+class Server;
+struct StartupPacket;
+
+// One client: reads its messages, and has its session act on them.
+//
+// It lives on one worker. Only Terminate may be called from elsewhere.
+class Connection final : public MessageSocket {
+ public:
+  Connection(Server& server, int worker, Descriptor socket);
+  ~Connection() override;
+
+  bool Serve() override;
+  void Terminate();
+  int worker() const { return worker_; }
+
+ private:
+  void Converse();
+  void EndSession();
+  void FlushBetweenStatements();
+  void ReadStartupPackets();
+  void StartSession(StartupPacket& packet);
+  void Answer(const Message& message);
+  void Dispatch(const Message& message);
+  void Parse(MessageReader& reader);
+  void Bind(MessageReader& reader);
+  void Describe(MessageReader& reader);
+  void Close(MessageReader& reader);
+
+  Server& server_;
+  int worker_;
+  bool finished_ = false;
+  bool skipping_to_sync_ = false;  // After an error in the extended protocol.
+  bool declined_tls_ = false;
+  bool declined_gss_ = false;
+  bool startup_timed_out_ = false;
+  WireClient client_;
+  std::unique_ptr<Session> session_;
+  Timer startup_timer_;
+};
+
+}  // namespace throngdb

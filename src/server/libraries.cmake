@@ -1,0 +1,1 @@
+target_link_libraries(throngdb_server PRIVATE absl::strings)

@@ -1,0 +1,62 @@
+#include "session/backends.h"
+
+#include <vector>
+
+#include "runtime/runtime.h"
+#include "session/client.h"
+
+namespace throngdb {
+
+int32_t Backends::NewPid() {
+  constexpr int32_t kFirstPid = 1000;
+  const std::lock_guard lock(mutex_);
+  do {
+    last_pid_ = last_pid_ < kFirstPid || last_pid_ == INT32_MAX ? kFirstPid : last_pid_ + 1;
+  } while (by_pid_.contains(last_pid_));
+  return last_pid_;
+}
+
+void Backends::Add(int32_t pid, const Backend& backend) {
+  const std::lock_guard lock(mutex_);
+  if (by_pid_.size() >= limit_) {
+    throw Error(sqlstate::kTooManyConnections, "sorry, too many clients already");
+  }
+  by_pid_.emplace(pid, backend);
+}
+
+void Backends::Remove(int32_t pid) {
+  const std::lock_guard lock(mutex_);
+  by_pid_.erase(pid);
+}
+
+bool Backends::Contains(int32_t pid) {
+  const std::lock_guard lock(mutex_);
+  return by_pid_.contains(pid);
+}
+
+bool Backends::Signal(int32_t pid, Interrupt interrupt, std::optional<int32_t> secret) {
+  const std::lock_guard lock(mutex_);
+  const auto found = by_pid_.find(pid);
+  if (found == by_pid_.end() || (secret && *secret != found->second.secret)) return false;
+  Client& client = *found->second.client;
+  client.interrupts().Raise(interrupt);
+  if (interrupt == Interrupt::kTerminate) client.Wake();
+  return true;
+}
+
+void Backends::ForEach(FunctionRef<void(Session&)> visit) {
+  for (int worker = 0; worker < runtime_.worker_count(); ++worker) {
+    runtime_.RunOn(worker, [&] {
+      std::vector<Session*> own;
+      {
+        const std::lock_guard lock(mutex_);
+        for (const auto& [pid, backend] : by_pid_) {
+          if (backend.worker == worker) own.push_back(backend.session);
+        }
+      }
+      for (Session* session : own) visit(*session);
+    });
+  }
+}
+
+}  // namespace throngdb

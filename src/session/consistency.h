@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace throngdb {
+
+class Instance;
+
+// Verifies every file, then that each table and its indexes agree, and describes each fault found.
+// Call it on a fiber, while no session is open.
+std::vector<std::string> FindDamage(Instance& instance);
+
+}  // namespace throngdb

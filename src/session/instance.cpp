@@ -1,0 +1,59 @@
+#include "session/instance.h"
+
+#include <bit>
+
+#include "commands/system.h"
+#include "runtime/fiber.h"
+#include "runtime/runtime.h"
+#include "session/functions.h"
+
+namespace throngdb {
+namespace {
+
+StoreOptions StoreOptionsOf(const Settings& settings) {
+  const auto bytes = [&](std::string_view name) {
+    return static_cast<uint64_t>(settings.Number(name)) * 1024;
+  };
+  const auto power_of_two_bytes = [&](std::string_view name) {
+    if (std::has_single_bit(bytes(name))) return bytes(name);
+    throw Error(sqlstate::kInvalidParameterValue, "{} must be a power of two", name);
+  };
+  const auto duration = [&](std::string_view name) {
+    return std::chrono::milliseconds(settings.Number(name));
+  };
+  StoreOptions options;
+  options.storage.data_directory = settings.Get("data_directory");
+  options.storage.log_directory = settings.Get("wal_directory");
+  options.storage.memory_bytes = bytes("shared_buffers");
+  options.storage.log_buffer_bytes = power_of_two_bytes("wal_buffers");
+  options.storage.log_segment_bytes = power_of_two_bytes("wal_segment_size");
+  options.storage.checkpoint_log_bytes = bytes("max_wal_size");
+  options.storage.checkpoint_interval = duration("checkpoint_timeout");
+  options.storage.log_flush_interval = duration("wal_writer_delay");
+  options.snapshot_patience = duration("snapshot_patience");
+  options.background_rollback_bytes = bytes("background_rollback_size");
+  return options;
+}
+
+}  // namespace
+
+Instance::Instance(Runtime& runtime, Disk& disk, Settings settings)
+    : settings_(std::move(settings)),
+      store_(runtime, disk, StoreOptionsOf(settings_)),
+      catalog_(store_, MakeSystemObjects()),
+      backends_(runtime, settings_.Number("max_connections")),
+      workers_(runtime.worker_count()),
+      start_time_(UnixMicrosNow() - kUnixMicrosAtEpoch) {
+  RegisterExecutorFunctions(registry_);
+  RegisterSystemFunctions(registry_);
+  RegisterSessionFunctions(registry_);
+}
+
+void Instance::Close() {
+  catalog_.Close();
+  store_.Close();
+}
+
+Instance::WorkerState& Instance::worker_state() { return workers_[CurrentWorkerIndex()]; }
+
+}  // namespace throngdb

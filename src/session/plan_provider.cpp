@@ -1,0 +1,141 @@
+#include "session/plan_provider.h"
+
+#include <algorithm>
+
+#include "planner/planner.h"
+
+namespace throngdb {
+namespace {
+
+// Table sizes are written by other workers, so they are not read on every run.
+constexpr uint32_t kRunsBetweenSizeChecks = 16;
+
+ResultField FieldOf(const ResultColumn& column, const TypeResolver& types) {
+  ResultField field{std::string(column.name), &types.TypeOf(column.type), column.typmod,
+                    column.table, column.column_number};
+  while (field.type->is_domain()) {
+    field.typmod = field.type->base_typmod;
+    field.type = &types.TypeOf(field.type->base);
+  }
+  return field;
+}
+
+bool SameColumns(const RowShape& left, const RowShape& right) {
+  return std::ranges::equal(left.fields, right.fields,
+                            [](const ResultField& one, const ResultField& other) {
+                              return one.name == other.name && one.type->oid == other.type->oid &&
+                                     one.typmod == other.typmod;
+                            });
+}
+
+}  // namespace
+
+void PlanProvider::ResolveSearchPath() {
+  const CatalogView& catalog = session_.catalog();
+  const Role* role = catalog.Find<Role>(session_.current_role());
+  path_ = catalog.MakeSearchPath(settings_.values().search_path,
+                                 role != nullptr ? std::string_view(role->name) : "",
+                                 session_.catalog_session().temporary_schema());
+  scope_ = {catalog.version(), cache_.PathId(catalog.database(), path_)};
+}
+
+// As in PostgreSQL, a repeatable read's snapshot is taken before any wait for a lock.
+void PlanProvider::CatchUp() {
+  session_.transaction().PinSnapshot();
+  session_.catalog_session().Refresh();
+  UpdateScope();
+}
+
+bool PlanProvider::TryUse(CachedPlan& cached) {
+  CatchUp();
+  if (cached.scope != scope_) return false;
+  const Plan& plan = *cached.plan;
+  for (const PlanLock& lock : plan.locks) session_.LockTable(*lock.table, lock.mode);
+  if (session_.catalog().version() != cached.scope.catalog_version) return false;
+  if (++cached.runs < kRunsBetweenSizeChecks || cached.runs % kRunsBetweenSizeChecks == 0) {
+    cached.expired = cached.expired || IsOutgrown(session_, plan);
+  }
+  return !cached.expired &&
+         (plan.usable_from == Csn::kNone || session_.snapshot_csn() >= plan.usable_from);
+}
+
+template <typename Arguments>
+std::shared_ptr<CachedPlan> PlanProvider::Find(const Query& query, Arguments arguments) {
+  CatchUp();
+  const auto found = std::ranges::find_if(query.plans, [&](const auto& cached) {
+    return cached->scope == scope_ && cached->Accepts(arguments);
+  });
+  if (found == query.plans.end()) return nullptr;
+  std::shared_ptr<CachedPlan> cached = *found;  // The list may change during a wait for a lock.
+  if (!TryUse(*cached)) return nullptr;
+  return cached;
+}
+
+std::shared_ptr<CachedPlan> PlanProvider::Make(const ast::Statement& tree,
+                                               const PlanOptions& options) {
+  CatchUp();
+  auto cached = std::make_shared<CachedPlan>();
+  const Instant start = MonotonicNow();
+  cached->plan = PlanStatement(session_, tree, options);
+  cached->planning_time = MonotonicNow() - start;
+  const Plan& plan = *cached->plan;
+  UpdateScope();
+  cached->scope = {plan.catalog.version(), scope_.path_id};
+  for (const ResultColumn& column : plan.columns) {
+    cached->shape.fields.push_back(FieldOf(column, plan.catalog));
+  }
+  return cached;
+}
+
+std::shared_ptr<CachedPlan> PlanProvider::PlanOnce(const Query& query) {
+  return Make(*query.planned, {});
+}
+
+std::shared_ptr<CachedPlan> PlanProvider::PlanWithParameters(Query& query,
+                                                             std::span<const Oid> declared_types) {
+  if (std::shared_ptr<CachedPlan> cached = Find(query, declared_types)) return cached;
+  std::shared_ptr<CachedPlan> cached =
+      Make(*query.planned, {.parameter_types = declared_types, .infer_parameters = true});
+  const Plan& plan = *cached->plan;
+  cached->declared_types.assign(declared_types.begin(), declared_types.end());
+  for (const Oid type : plan.parameter_types) {
+    cached->parameter_types.push_back(&plan.catalog.TypeOf(type));
+  }
+  if (!plan.session_dependent) cache_.Share(query, cached);
+  return cached;
+}
+
+const std::shared_ptr<CachedPlan>& PlanProvider::Revalidate(PreparedStatement& statement) {
+  if (TryUse(*statement.plan)) return statement.plan;
+  std::shared_ptr<CachedPlan> fresh =
+      PlanWithParameters(*statement.query, statement.parameter_types());
+  if (!SameColumns(fresh->shape, statement.plan->shape)) {
+    Error error(sqlstate::kFeatureNotSupported, "cached plan must not change result type");
+    error.diagnostic().routine = "RevalidateCachedQuery";  // Drivers look for it to prepare again.
+    throw Error(error);
+  }
+  statement.plan = std::move(fresh);
+  return statement.plan;
+}
+
+std::shared_ptr<CachedPlan> PlanProvider::FindLifted(const Query& pattern,
+                                                     std::span<const Literal> literals) {
+  return Find(pattern, literals);
+}
+
+std::shared_ptr<CachedPlan> PlanProvider::PlanLifted(Query& pattern, const ast::Statement& tree,
+                                                     std::span<const Literal> literals) {
+  std::vector<int> offsets;
+  for (const Literal& literal : literals) offsets.push_back(literal.offset);
+  std::shared_ptr<CachedPlan> cached = Make(tree, {.literal_offsets = offsets});
+  const Plan& plan = *cached->plan;
+  for (size_t i = 0; i < literals.size(); ++i) {
+    const LiteralUse& use = plan.literals[i];
+    if (use.pinned) cached->pinned.push_back({i, std::string(literals[i].text)});
+    cached->parameter_types.push_back(use.pinned ? nullptr : &plan.catalog.TypeOf(use.type));
+  }
+  if (!plan.session_dependent) cache_.Share(pattern, cached);
+  return cached;
+}
+
+}  // namespace throngdb

@@ -1,0 +1,243 @@
+// A session's beginning and end, and what happens around each request.
+#include "session/session.h"
+
+#include <sys/random.h>
+
+#include "base/log.h"
+#include "commands/ddl.h"
+#include "runtime/fiber.h"
+
+namespace throngdb {
+namespace {
+
+using State = TransactionBlock::State;
+
+constexpr size_t kMaxActivityBytes = 1023;
+
+template <typename T>
+T Random() {
+  T bits{};
+  if (getrandom(&bits, sizeof bits, 0) != sizeof bits) {
+    throw Error(sqlstate::kSystemError, "could not generate random bytes");
+  }
+  return bits;
+}
+
+bool EndsFailedBlock(const Query& query) {
+  using enum ast::Transaction::Action;
+  if (!query.Is(ast::StatementKind::kTransaction)) return false;
+  const ast::Transaction::Action action = query.tree->As<ast::Transaction>().action;
+  return action == kCommit || action == kRollback || action == kRollbackTo;
+}
+
+}  // namespace
+
+SessionCore::SessionCore(Instance& instance)
+    : own_pid(instance.backends().NewPid()),
+      own_transaction(instance.store(), own_pid),
+      own_catalog(instance.catalog(), own_transaction, own_pid) {}
+
+Session::Session(Instance& instance, Client& client, const SessionRequest& request)
+    : SessionCore(instance),
+      SystemHost(own_transaction, own_catalog, instance.registry()),
+      instance_(instance),
+      worker_(instance.worker_state()),
+      client_(client),
+      settings_(&instance.settings()),
+      plans_(*this, settings_, worker_.plans),
+      notifications_(instance.notifications(), client, own_pid),
+      block_(*this, settings_, portals_, notifications_, instance.snapshot_exports()),
+      statement_timer_([this] { client_.interrupts().Raise(Interrupt::kStatementTimeout); }),
+      idle_timer_([this] {
+        idled_too_long_ = true;
+        client_.Wake();
+      }),
+      secret_(Random<int32_t>()),
+      client_port_(request.client_port),
+      start_time_(ClockTime()),
+      client_host_(request.client_host) {
+  context().arena = &scratch_;
+  context().random_state = Random<uint64_t>();
+  const Role role = Authorize(request);
+  ApplyStartupSettings(role, request);
+  EnforceConnectionLimits(role);
+  instance.backends().Add(own_pid, {this, &client, CurrentWorkerIndex(), secret_});
+}
+
+Session::~Session() {
+  const DeferInterrupts defer;
+  block_.Rollback();
+  portals_.CloseNamed();
+  if (own_catalog.temporary_schema() != 0) {
+    try {
+      block_.BeginImplicit();
+      block_.SetModes({.read_only = false});
+      DropTemporaryObjects(*this);
+      block_.CommitImplicit();
+    } catch (const Error& error) {
+      Log(LogLevel::kWarning, "temporary tables stay until the next start: {}", error.what());
+      block_.Rollback();
+    }
+  }
+  instance_.backends().Remove(own_pid);
+}
+
+const Role& Session::Authorize(const SessionRequest& request) {
+  const auto find_role = [&](const CatalogView& view) -> const Role& {
+    const Role* role = view.FindRole(request.user);
+    if (role == nullptr || !role->login) {
+      throw Error(sqlstate::kInvalidAuthorizationSpecification, "role \"{}\" {}", request.user,
+                  role == nullptr ? "does not exist" : "is not permitted to log in");
+    }
+    return *role;
+  };
+  find_role(instance_.catalog().Newest(0));  // A bad user is reported before a bad database.
+  own_catalog.Connect(request.database);
+  const Role& role = find_role(own_catalog.Refresh());
+  login_role_ = session_role_ = current_role_ = role.oid;
+  return role;
+}
+
+void Session::EnforceConnectionLimits(const Role& role) {
+  const auto& database = catalog().Get<Database>(catalog().database());
+  if (role.superuser || (role.connection_limit < 0 && database.connection_limit < 0)) return;
+  int of_role = 0;
+  int in_database = 0;
+  instance_.backends().ForEach([&](Session& other) {
+    of_role += other.login_role_ == role.oid ? 1 : 0;
+    in_database += other.catalog().database() == database.oid ? 1 : 0;
+  });
+  if (role.connection_limit >= 0 && of_role >= role.connection_limit) {
+    throw Error(sqlstate::kTooManyConnections, "too many connections for role \"{}\"", role.name);
+  }
+  if (database.connection_limit >= 0 && in_database >= database.connection_limit) {
+    throw Error(sqlstate::kTooManyConnections, "too many connections for database \"{}\"",
+                database.name);
+  }
+}
+
+void Session::StartStatement() {
+  if (in_statement_) return;
+  in_statement_ = true;
+  if (std::exchange(awaits_request_, false)) {
+    client_.interrupts().ClearCancellation();
+    if (idle_timer_.running()) idle_timer_.Cancel();
+    idled_too_long_ = false;
+  }
+  context().statement_time = ClockTime();
+  const Duration timeout = settings_.values().statement_timeout;
+  if (timeout.count() != 0) {
+    statement_timer_.Start(timeout);
+    timed_ = true;
+  }
+}
+
+void Session::EndStatement() {
+  in_statement_ = false;
+  if (scratch_.reserved_bytes() != 0) scratch_.Release();
+  if (std::exchange(timed_, false)) {
+    if (!statement_timer_.running()) client_.interrupts().ClearCancellation();
+    statement_timer_.Cancel();
+  }
+  NoticeSettingChanges();
+}
+
+void Session::ShowAsActivity(std::string_view sql) {
+  activity_.assign(sql.size() > kMaxActivityBytes ? ClipToBytes(sql, kMaxActivityBytes) : sql);
+}
+
+// Opens a transaction for the query, unless it may not run.
+void Session::Admit(const Query& query) {
+  CheckInterrupts();
+  if (block_.state() == State::kFailed && query.tree != nullptr && !EndsFailedBlock(query)) {
+    throw Error(sqlstate::kInFailedSqlTransaction,
+                "current transaction is aborted, commands ignored until end of transaction block");
+  }
+  block_.BeginImplicit();
+  if (query.Is(ast::StatementKind::kRejected)) query.tree->As<ast::Rejected>().Throw();
+}
+
+void Session::Sync() {
+  block_.CommitImplicit();
+  EndStatement();
+}
+
+void Session::Recover() {
+  EndStatement();
+  block_.Fail();
+  shares_transaction_ = false;
+  NoticeSettingChanges();
+}
+
+size_t Session::PositionOf(const Diagnostic& diagnostic) const {
+  if (script_ == nullptr || diagnostic.byte_offset < 0) return 0;
+  return CountCharacters(std::string_view(script_->text).substr(0, diagnostic.byte_offset)) + 1;
+}
+
+TransactionBlock::State Session::FinishRequest() {
+  script_.reset();
+  shares_transaction_ = false;
+  awaits_request_ = true;
+  idle_since_ = ClockTime();
+  if (reported_settings_ != settings_.version()) ReportSettings();
+  if (notifications_.has_mail()) DeliverNotifications();
+  const SettingValues& values = settings_.values();
+  const Duration patience =
+      in_transaction() ? values.idle_in_transaction_timeout : values.idle_session_timeout;
+  if (patience.count() != 0) idle_timer_.Start(patience);
+  return block_.state();
+}
+
+void Session::Attend() {
+  if (!awaits_request_) return;
+  if (std::exchange(idled_too_long_, false)) {
+    if (in_transaction()) {
+      throw Error(sqlstate::kIdleInTransactionSessionTimeout,
+                  "terminating connection due to idle-in-transaction timeout");
+    }
+    throw Error(sqlstate::kIdleSessionTimeout,
+                "terminating connection due to idle-session timeout");
+  }
+  if (notifications_.has_mail()) DeliverNotifications();
+}
+
+void Session::DeliverNotifications() {
+  if (in_transaction()) return;
+  for (const auto& notification : notifications_.TakeMail()) {
+    own_transaction.DependOn(notification->dependency);
+    block_.Reveal();
+    client_.SendNotification(notification->pid, notification->channel, notification->payload);
+  }
+}
+
+void Session::AwaitDurableOutput() {
+  if (output_is_durable()) return;
+  const WaitScope waiting(*this, SessionWait::kLogFlush);
+  instance_.store().WaitDurable(block_.revealed());
+}
+
+bool Session::in_transaction_block() const {
+  return shares_transaction_ || block_.state() == State::kExplicit;
+}
+
+void Session::SendNotice(NoticeLevel level, const Diagnostic& notice) {
+  const SettingValues& values = settings_.values();
+  if (level == NoticeLevel::kDebug || (level == NoticeLevel::kNotice && !values.sends_notices) ||
+      (level == NoticeLevel::kWarning && !values.sends_warnings)) {
+    return;
+  }
+  block_.Reveal();
+  client_.SendNotice(level, notice);
+}
+
+bool Session::TerminateBackend(int32_t target_pid) {
+  return instance_.backends().Signal(target_pid, Interrupt::kTerminate);
+}
+
+void Session::CommitAndBegin() {
+  block_.CommitImplicit();
+  NoticeSettingChanges();
+  block_.BeginImplicit();
+}
+
+}  // namespace throngdb

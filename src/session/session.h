@@ -1,0 +1,241 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/function_ref.h"
+#include "commands/system.h"
+#include "runtime/timer.h"
+#include "session/client.h"
+#include "session/instance.h"
+#include "session/plan_provider.h"
+#include "session/portal.h"
+#include "session/prepared_statements.h"
+#include "session/settings.h"
+#include "session/transaction_block.h"
+
+namespace throngdb {
+
+struct SessionRequest {
+  std::string user;
+  std::string database;
+  std::vector<std::pair<std::string, std::string>> settings;
+  std::string client_host;  // Empty for a Unix socket.
+  int client_port = -1;
+};
+
+struct BindRequest {
+  std::string_view portal;
+  std::string_view statement;
+  size_t parameter_count = 0;
+  Formats parameter_formats;
+  // Gives the parameters in turn, text already in UTF-8. The bytes last until the next call.
+  FunctionRef<std::optional<std::string_view>(bool binary)> next_parameter;
+  Formats result_formats;
+};
+
+// What a session is waiting for, where the lock manager does not know.
+enum class SessionWait : uint8_t { kNone, kClientRead, kClientWrite, kLogFlush, kSleep };
+
+// A base class of Session, because ExecutionContext needs these to exist before it does.
+struct SessionCore {
+  explicit SessionCore(Instance& instance);
+
+  int32_t own_pid;
+  Transaction own_transaction;
+  CatalogSession own_catalog;
+};
+
+// One client's state, with a method for each request of the protocol. All text is UTF-8.
+//
+// It is made, used and destroyed on one worker, by one fiber at a time. When a request throws, the
+// caller must call Recover before the next one.
+class Session final : private SessionCore, public SystemHost {
+ public:
+  // Throws if the client may not connect so.
+  Session(Instance& instance, Client& client, const SessionRequest& request);
+  // Rolls back, and drops temporary tables.
+  ~Session() override;
+
+  void RunSimpleQuery(std::string_view sql);
+
+  void Parse(std::string_view name, std::string_view sql, std::span<const Oid> parameter_types);
+  void Bind(const BindRequest& request);
+  struct Description {
+    std::span<const Oid> parameter_types;
+    const RowShape* shape = nullptr;  // Null if there are no rows.
+    Formats formats;
+  };
+  // Valid until the next request.
+  Description DescribeStatement(std::string_view name);
+  Description DescribePortal(std::string_view name);
+  // A `max_rows` of 0 means all.
+  void Execute(std::string_view name, uint64_t max_rows);
+  void CloseStatement(std::string_view name) { prepared_.Remove(name); }
+  void ClosePortal(std::string_view name) { portals_.Close(name); }
+  void Sync();
+
+  // Rolls back what an error undoes.
+  void Recover();
+  // Where the error lies in the statement's text, in characters from 1; 0 if that is not known.
+  size_t PositionOf(const Diagnostic& diagnostic) const;
+
+  // Sends the settings that have changed and any notifications. Comes before ReadyForQuery.
+  TransactionBlock::State FinishRequest();
+  // Does what Client::Wake was called for. Throws if the session must end.
+  void Attend();
+
+  // Nothing may be written to the client unless this holds.
+  bool output_is_durable() const { return instance_.store().IsDurable(block_.revealed()); }
+  void AwaitDurableOutput();
+  // Its locks may be holding others up.
+  bool in_transaction() const { return block_.state() != TransactionBlock::State::kIdle; }
+  int32_t secret() const { return secret_; }
+
+  // For as long as it lives, pg_stat_activity shows the wait.
+  class WaitScope {
+   public:
+    WaitScope(Session& session, SessionWait wait) : wait_(session.wait_) { wait_ = wait; }
+    WaitScope(const WaitScope&) = delete;
+    WaitScope& operator=(const WaitScope&) = delete;
+    ~WaitScope() { wait_ = SessionWait::kNone; }
+
+   private:
+    SessionWait& wait_;
+  };
+
+  // For SQL functions.
+  Instance& instance() const { return instance_; }
+  TransactionBlock& block() { return block_; }
+  SessionNotifications& notifications() { return notifications_; }
+  const std::string& client_host() const { return client_host_; }
+  int client_port() const { return client_port_; }
+  // No text stands for the default.
+  void SetSetting(std::string_view name, std::optional<std::string_view> text, SettingScope scope);
+
+  int32_t pid() const override { return own_pid; }
+  Oid current_role() const override { return current_role_; }
+  Oid session_role() const override { return session_role_; }
+  bool in_transaction_block() const override;
+  std::optional<std::string> GetSetting(std::string_view name) override;
+  size_t work_memory_bytes() const override { return settings_.values().work_memory_bytes; }
+  void SendNotice(NoticeLevel level, const Diagnostic& notice) override;
+  CopyStream& copy_stream() override { return client_; }
+  bool TerminateBackend(int32_t target_pid) override;
+  void CommitAndBegin() override;
+  const SearchPath& search_path() override { return plans_.search_path(); }
+  std::vector<SettingRow> ListSettings() override;
+  std::vector<ActivityRow> ListActivity() override;
+  std::vector<PreparedStatementRow> ListPreparedStatements() override;
+  std::vector<CursorRow> ListCursors() override;
+
+ private:
+  // session.cpp
+  const Role& Authorize(const SessionRequest& request);
+  void EnforceConnectionLimits(const Role& role);
+  void StartStatement();
+  void EndStatement();
+  void ShowAsActivity(std::string_view sql);
+  void Admit(const Query& query);
+  void DeliverNotifications();
+
+  // session_listings.cpp
+  ActivityRow Activity();
+
+  // session_settings.cpp
+  void ApplyStartupSettings(const Role& role, const SessionRequest& request);
+  void SetTransactionSetting(const SettingDefinition& definition,
+                             std::optional<std::string_view> text);
+  void SetIdentity(std::string_view name, std::optional<std::string_view> text, SettingScope scope);
+  std::optional<std::string_view> KeptSetting(std::string_view name) const;
+  void NoticeSettingChanges() {
+    if (applied_settings_ != settings_.version()) ApplySettings();
+  }
+  void ApplySettings();
+  void ReportSettings();
+  void RunSet(const ast::Set& statement);
+  void RunSetTransaction(const ast::SetTransaction& statement);
+  void RunShow(const ast::Show& statement, RowSink sink);
+  void WarnOutsideBlock(std::string_view command);
+
+  // simple_query.cpp
+  bool RunCached(const std::shared_ptr<Query>& pattern, std::span<const Literal> literals);
+  bool RunLifted(const std::shared_ptr<Query>& pattern, std::shared_ptr<CachedPlan> plan,
+                 std::span<const Literal> literals);
+  void RunOnce(const std::shared_ptr<Query>& query, bool last);
+  void RunWhole(Portal& portal, bool last);
+
+  // extended_query.cpp
+  std::shared_ptr<Script> ParseScript(std::string_view sql);
+  void Prepare(PreparedStatement& statement, std::span<const Oid> parameter_types);
+  void BindParameters(Portal& portal, const BindRequest& request);
+  Portal& GetPortal(std::string_view name);
+
+  // run_portal.cpp
+  Portal& OpenPortal(std::string_view name, const std::shared_ptr<Query>& query,
+                     std::shared_ptr<CachedPlan> plan);
+  const RowShape* ShapeOf(const Query& query, const CachedPlan* plan);
+  void StartPlan(Portal& portal, std::span<NodeMeasurement> measurements = {});
+  // Nothing if the portal is suspended.
+  std::optional<CommandResult> Run(Portal& portal, uint64_t max_rows);
+  std::optional<CommandResult> RunPlan(Portal& portal, uint64_t max_rows);
+  std::optional<CommandResult> RunReport(Portal& portal, const RowShape& shape, uint64_t max_rows);
+  std::optional<uint64_t> SendRows(Portal& portal, const RowShape& shape, uint64_t max_rows);
+  void BindExecute(Portal& portal, const ast::Execute& statement);
+  void RunExplain(Portal& portal, const ast::Explain& statement, RowSink sink);
+
+  // utility_commands.cpp
+  CommandResult RunCommand(const Query& query);
+  CommandResult RunDdl(const ast::Statement& statement);
+  void RunPrepare(const Query& query);
+  void RunDeclare(Portal& source);
+  uint64_t RunFetch(const ast::Fetch& statement, RowSink sink);
+  Portal& GetCursor(std::string_view name);
+  void RunSetConstraints(const ast::SetConstraints& statement);
+  std::string_view RunDiscard(ast::Discard::What what);
+
+  Instance& instance_;
+  Instance::WorkerState& worker_;
+  Client& client_;
+  Settings settings_;
+  PlanProvider plans_;
+  PreparedStatements prepared_;
+  Portals portals_;
+  SessionNotifications notifications_;
+  TransactionBlock block_;
+  Arena scratch_;  // The context's arena where no other is lent. It lasts for one statement.
+
+  bool awaits_request_ = false;  // ReadyForQuery was the last thing said.
+  bool in_statement_ = false;
+  bool timed_ = false;               // The statement timer was started.
+  bool shares_transaction_ = false;  // With other statements of a simple query or a pipeline.
+  bool idled_too_long_ = false;
+  SessionWait wait_ = SessionWait::kNone;
+  uint64_t applied_settings_ = 0;  // Versions of `settings_`.
+  uint64_t reported_settings_ = 0;
+  int64_t idle_since_ = 0;
+  std::string activity_;                  // The start of the latest statement's text.
+  std::shared_ptr<const Script> script_;  // What the offsets of errors refer to, if anything.
+  Timer statement_timer_;
+  Timer idle_timer_;
+
+  Oid login_role_ = 0;
+  Oid session_role_ = 0;
+  Oid current_role_ = 0;
+  int32_t secret_ = 0;
+  int client_port_;
+  int64_t start_time_ = 0;
+  std::string client_host_;
+  std::vector<std::string> reported_values_;
+  RowShape report_shape_;  // Of the latest SHOW or EXPLAIN.
+  std::string ddl_tag_;
+};
+
+}  // namespace throngdb
