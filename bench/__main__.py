@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Iterator
 
@@ -25,7 +26,7 @@ from bench.contestants import (CORES, NULL, PGBOUNCER, POSTGRES, THRONGDB, Conte
 from bench.measure import Sample, Timing
 from bench.options import WORKLOADS, parse
 from bench.results import Results, Run, figure
-from bench.standard import MEGABYTES_PER_SCALE
+from bench.standard import MEGABYTES_PER_SCALE, SWEEPS
 from harness.installations import installed
 
 
@@ -66,11 +67,21 @@ def conditions(settings: Settings) -> dict[str, str]:
                   " synchronous_commit=off but for tpcb-durable, notify and initialize"}
 
 
+def selected_cases(selection: str, settings: Settings) -> tuple[str, list[Case]]:
+    workload, _, variant = selection.partition(":")
+    if workload in SWEEPS and variant.isdigit() and int(variant) > 0:
+        settings = replace(settings, clients=[int(variant)])
+    cases = WORKLOADS[workload](settings)
+    if selected := [case for case in cases if variant in ("", case.variant)]:
+        return workload, selected
+    sys.exit(f"{workload} has no case {variant!r}, only {[case.variant for case in cases]}")
+
+
 def schedule(options: argparse.Namespace, settings: Settings) -> Iterator[tuple[str, Case, str]]:
     """A workload's rounds are interleaved, and each starts with the next contestant, so that a
     drift in the machine's speed falls on all alike."""
-    for workload in options.workloads:
-        cases = WORKLOADS[workload](settings)
+    for selection in options.workloads:
+        workload, cases = selected_cases(selection, settings)
         for turn in range(settings.rounds):
             for case in cases:
                 names = [name for name in case.contestants if name in options.contestants]

@@ -5,7 +5,7 @@ import subprocess
 import time
 from functools import partial
 
-from bench.cases import Case, Settings, Workload
+from bench.cases import Case, Settings, Workload, load_once
 from bench.contestants import Contestant
 from bench.measure import Sample, require
 from harness.servers import HOST
@@ -25,24 +25,25 @@ def sysbench(test: str) -> Workload:
     def run(threads: int, settings: Settings, contestant: Contestant) -> Sample:
         server = contestant.server
         rows = 10000 * settings.scale
-        with server.scratch_database() as database:
-            def call(*flags: str) -> str:
-                done = subprocess.run(
-                    ["sysbench", test, "--db-driver=pgsql", f"--pgsql-host={HOST}",
-                     f"--pgsql-port={server.port}", "--pgsql-user=postgres",
-                     f"--pgsql-db={database}", f"--table-size={rows}", "--rand-type=uniform",
-                     *flags], text=True, capture_output=True, check=False,
-                    env=server.environment() | {"PGOPTIONS": "-c synchronous_commit=off"})
-                require(done.returncode == 0, f"sysbench failed:\n{done.stdout[-2000:]}")
-                return done.stdout
+        database = f"sysbench_{rows}"
 
-            call("prepare")
-            server.sql("vacuum analyze sbtest1", database)
-            call(f"--threads={threads}", f"--time={settings.timing.warm_up_seconds}", "run")
-            report = call(f"--threads={threads}", f"--time={settings.timing.seconds}",
-                          "--percentile=99", "run")
-            require(server.value("select count(*) from sbtest1", database) == rows,
-                    "rows were lost or doubled")
+        def call(*flags: str) -> str:
+            done = subprocess.run(
+                ["sysbench", test, "--db-driver=pgsql", f"--pgsql-host={HOST}",
+                 f"--pgsql-port={server.port}", "--pgsql-user=postgres", f"--pgsql-db={database}",
+                 f"--table-size={rows}", "--rand-type=uniform", *flags],
+                text=True, capture_output=True, check=False,
+                env=server.environment() | {"PGOPTIONS": "-c synchronous_commit=off"})
+            require(done.returncode == 0, f"sysbench failed:\n{done.stdout[-2000:]}")
+            return done.stdout
+
+        load_once(contestant, database, lambda: call("prepare"))
+        server.sql("vacuum analyze sbtest1", database)
+        call(f"--threads={threads}", f"--time={settings.timing.warm_up_seconds}", "run")
+        report = call(f"--threads={threads}", f"--time={settings.timing.seconds}",
+                      "--percentile=99", "run")
+        require(server.value("select count(*) from sbtest1", database) == rows,
+                "rows were lost or doubled")
         [tps] = re.findall(r"transactions: +\d+ +\(([\d.]+) per sec", report)
         [p99_ms] = re.findall(r"99th percentile: +([\d.]+)", report)
         return Sample({"tps": float(tps), "p99_ms": float(p99_ms)})

@@ -36,6 +36,17 @@ class Case:
 Workload = Callable[[Settings], list[Case]]
 
 
+def load_once(contestant: Contestant, database: str, load: Callable[[], object]) -> None:
+    """Creates and loads the database, unless an earlier run in the contestant's folder has."""
+    loaded = contestant.server.folder / f"{database}.loaded"
+    if contestant.stores_data and not loaded.exists():
+        contestant.server.sql(f"drop database if exists {database}")
+        contestant.server.sql(f"create database {database}")
+        load()
+        contestant.server.sql("checkpoint")
+        loaded.touch()
+
+
 @contextlib.contextmanager
 def holding(server: Endpoint, database: str, script: str) -> Iterator[None]:
     """Runs `script` on a connection that then stays open, discarding any notifications."""

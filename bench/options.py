@@ -19,14 +19,23 @@ MODES: dict[str, dict[str, object]] = {
     "quick": {"workloads": ["tpcb", "select-only", "tpcb-durable", "initialize", "queue", "hot-row",
                             "one-row", "foreign-key", "many-savepoints", "notify"],
               "scale": 20, "clients": [8, 64, 1000], "warm_up": 1, "seconds": 3, "rounds": 1},
+    "survey": {"workloads": [
+        "tpcb", "select-only", "tpcb-simple:64", "select-only-simple:64", "tpcb-pipelined:64",
+        "tpcb-durable", "initialize", "queue", "hot-row", "one-row", "foreign-key",
+        "many-savepoints", "notify", "concurrent-copy:one table, 8",
+        "concurrent-copy:two tablespaces, 64", "scattered-updaters", "bulk-update",
+        *APPLICATIONS, "beyond-memory", "idle-connections:10,000 idle"],
+        "contestants": [THRONGDB, POSTGRES, NULL],
+        "scale": 100, "clients": [8, 64, 384, 1000], "warm_up": 1, "seconds": 3, "rounds": 1},
     "full": {"workloads": list(WORKLOADS), "scale": 100, "clients": [1, 8, 64, 384, 1000],
              "warm_up": 5, "seconds": 20, "rounds": 3},
 }
 
 DESCRIPTION = """Measures throngdb beside a tuned PostgreSQL, the same behind PgBouncer, and a
 server that does no work. `compare` (the default) takes four minutes for TPC-B and select-only at
-64 clients; `quick` takes five for one short round of the client sweep and the main cliffs; `full`
-takes five hours for everything. Options override the mode's choices."""
+64 clients; `quick` takes five for one short round of the client sweep and the main cliffs;
+`survey` takes a quarter of an hour for one short round of most goals, at full scale; `full` takes
+five hours for everything. Options override the mode's choices."""
 
 
 def positive(text: str) -> int:
@@ -35,11 +44,18 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def selection(text: str) -> str:
+    if text.partition(":")[0] not in WORKLOADS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(WORKLOADS)}")
+    return text
+
+
 def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=DESCRIPTION)
     add = parser.add_argument
     add("mode", nargs="?", choices=MODES, default="compare")
-    add("--workloads", nargs="+", choices=WORKLOADS, metavar="NAME", help=", ".join(WORKLOADS))
+    add("--workloads", nargs="+", type=selection, metavar="NAME[:CASE]",
+        help=", ".join(WORKLOADS) + "; tpcb:64 or queue:hard picks one case")
     add("--contestants", nargs="+", choices=CONTESTANTS, default=CONTESTANTS, metavar="NAME",
         help=", ".join(CONTESTANTS))
     add("--clients", nargs="+", type=positive, metavar="N", help="for the workloads that sweep")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Iterator
 
-from bench.cases import Case, Settings, Workload, holding
+from bench.cases import Case, Settings, Workload, holding, load_once
 from bench.contestants import NULL, PGBOUNCER, POSTGRES, THRONGDB, Contestant
 from bench.measure import Load, Sample, Timing, measure, require
 from harness.pgbench import WORKLOADS, history_rows
@@ -19,15 +19,9 @@ READ_ONLY = "select-only.sql"
 
 
 def loaded_database(contestant: Contestant, scale: int) -> str:
-    """Loads pgbench's tables, unless an earlier run in this folder has."""
     database = f"scale_{scale}"
-    loaded = contestant.server.folder / f"{database}.loaded"
-    if contestant.stores_data and not loaded.exists():
-        contestant.server.sql(f"drop database if exists {database}")
-        contestant.server.sql(f"create database {database}")
-        contestant.pgbench(database).run("--initialize", "--quiet", f"--scale={scale}")
-        contestant.server.sql("checkpoint")
-        loaded.touch()
+    load_once(contestant, database, lambda: contestant.pgbench(database).run(
+        "--initialize", "--quiet", f"--scale={scale}"))
     return database
 
 
@@ -73,7 +67,7 @@ def sweep(*scripts: str, protocol: str = "prepared") -> Workload:
     return lambda settings: [
         Case(str(clients), partial(run, Load(scripts=list(scripts), clients=clients,
                                              protocol=protocol), settings.scale, settings.timing),
-             EVERYONE) for clients in settings.clients]
+             EVERYONE, connections=clients) for clients in settings.clients]
 
 
 def durable(settings: Settings) -> list[Case]:
