@@ -16,6 +16,11 @@ static_assert(std::endian::native == std::endian::little, "the futex is the word
 }  // namespace
 
 uint64_t Latch::WaitUntilClear(uint64_t bits, LockClass lock_class) const {
+  return WaitUntilClear(bits, lock_class, [] { return true; });
+}
+
+uint64_t Latch::WaitUntilClear(uint64_t bits, LockClass lock_class,
+                               FunctionRef<bool()> wanted) const {
   CountSpinDelay(lock_class);
   for (int pauses = 1; pauses <= kLongestBackoff; pauses *= 2) {
     for (int i = 0; i < pauses; ++i) SpinPause();
@@ -26,7 +31,7 @@ uint64_t Latch::WaitUntilClear(uint64_t bits, LockClass lock_class) const {
   const BlockedScope blocked(lock_class);
   for (;;) {
     uint64_t word = word_.load();
-    if ((word & bits) == 0) return word;
+    if ((word & bits) == 0 || !wanted()) return word;
     if (internal::thread_state.simulated) {
       SpinPause();
     } else if (word_.compare_exchange_strong(word, word | kSleepers)) {

@@ -29,6 +29,14 @@ class Latch {
     return word & kVersionMask;
   }
 
+  // As ReadVersion, but fails rather than wait.
+  bool TryReadVersion(uint64_t& version) const {
+    SimulationPoint();
+    const uint64_t word = word_.load(std::memory_order_acquire);  // Pairs with Unlock.
+    version = word & kVersionMask;
+    return (word & kExclusive) == 0;
+  }
+
   // Whether all that was read since ReadVersion is consistent.
   bool Validate(uint64_t version) const {
     SimulationPoint();
@@ -92,6 +100,15 @@ class Latch {
     }
   }
 
+  // For a latch that may come to guard something else, whose holder may be waiting for the caller.
+  // These also return once `wanted` is false. It may change only under the exclusive mode.
+  void WaitUntilReadable(LockClass lock_class, FunctionRef<bool()> wanted) const {
+    WaitUntilClear(kExclusive, lock_class, wanted);
+  }
+  void WaitUntilFree(LockClass lock_class, FunctionRef<bool()> wanted) const {
+    WaitUntilClear(kHeld, lock_class, wanted);
+  }
+
   bool IsLockedExclusively() const { return (word_.load() & kExclusive) != 0; }
 
  private:
@@ -113,6 +130,7 @@ class Latch {
 
   // Returns the word once it has none of `bits`.
   uint64_t WaitUntilClear(uint64_t bits, LockClass lock_class) const;
+  uint64_t WaitUntilClear(uint64_t bits, LockClass lock_class, FunctionRef<bool()> wanted) const;
   void WakeSleepers();
 
   mutable std::atomic<uint64_t> word_ = 0;

@@ -36,6 +36,7 @@ uint64_t BufferPool::FrameCountFor(uint64_t memory_bytes) {
 
 BufferPool::BufferPool(uint64_t frame_count, int slot_count, PageWriter& writer)
     : frame_count_(frame_count),
+      most_kept_frames_(std::max<uint64_t>(frame_count / slot_count / 4, 1)),
       writer_(writer),
       slots_(slot_count),
       load_stripes_(std::min<uint64_t>(frame_count / 8, 256)) {
@@ -53,6 +54,11 @@ BufferPool::BufferPool(uint64_t frame_count, int slot_count, PageWriter& writer)
 }
 
 BufferPool::~BufferPool() { munmap(mapping_, mapping_bytes_); }
+
+void BufferPool::AwaitWriter(const Frame& frame, const PageFile& file, PageNo page) {
+  frame.latch.WaitUntilReadable(file.lock_class(),
+                                [&] { return frame.key == FrameKey(file.id(), page); });
+}
 
 void BufferPool::Load(PageFile& file, PageNo page, PageContents contents) {
   if (page == PageNo{0} || Raw(page) >= file.page_count()) {
@@ -115,16 +121,25 @@ uint32_t BufferPool::TakeFrame() {
   while (slot.free_frames.empty() && !TakeSpareFrames(slot)) RunClock(slot);
   const uint32_t number = slot.free_frames.back();
   slot.free_frames.pop_back();
+  ShareSurplus(slot);
   return number;
+}
+
+void BufferPool::ShareSurplus(Slot& slot) {
+  std::vector<uint32_t>& own = slot.free_frames;
+  if (own.size() <= most_kept_frames_) return;
+  const ExclusiveGuard guard(spare_latch_, LockClass::kBufferPool);
+  spare_frames_.insert(spare_frames_.end(), own.begin() + most_kept_frames_, own.end());
+  own.resize(most_kept_frames_);
 }
 
 bool BufferPool::TakeSpareFrames(Slot& slot) {
   const ExclusiveGuard guard(spare_latch_, LockClass::kBufferPool);
   const uint64_t wanted = std::clamp<uint64_t>(frame_count_ / 1024, 1, kSpareBatchFrames);
   while (slot.free_frames.size() < wanted) {
-    if (!discarded_.empty()) {
-      slot.free_frames.push_back(discarded_.back());
-      discarded_.pop_back();
+    if (!spare_frames_.empty()) {
+      slot.free_frames.push_back(spare_frames_.back());
+      spare_frames_.pop_back();
     } else if (touched_frames_ < frame_count_) {
       slot.free_frames.push_back(touched_frames_++);
     } else {
@@ -184,7 +199,7 @@ void BufferPool::Discard(PageFile& file) {
     freed.push_back(frame - frames_);
   }
   const ExclusiveGuard guard(spare_latch_, LockClass::kBufferPool);
-  discarded_.insert(discarded_.end(), freed.rbegin(), freed.rend());
+  spare_frames_.insert(spare_frames_.end(), freed.rbegin(), freed.rend());
 }
 
 std::vector<PageView> BufferPool::DirtyPages(bool with_unlogged) {

@@ -36,12 +36,16 @@ class BufferPool {
 
   // False if the page is not in memory. Writes no shared memory in the steady state.
   bool TryView(PageFile& file, PageNo page, PageView& view) {
-    const uint32_t entry = file.directory.Get(Raw(page));
-    if (entry == 0) return false;
-    view = At(entry - 1);
-    __builtin_prefetch(view.data);
-    view.version = view.frame->latch.ReadVersion(file.lock_class());
-    return IsUseOf(*view.frame, file, page);
+    for (;;) {
+      const uint32_t entry = file.directory.Get(Raw(page));
+      if (entry == 0) return false;
+      view = At(entry - 1);
+      __builtin_prefetch(view.data);
+      if (view.frame->latch.TryReadVersion(view.version)) [[likely]] {
+        return IsUseOf(*view.frame, file, page);
+      }
+      AwaitWriter(*view.frame, file, page);
+    }
   }
 
   // May yield.
@@ -91,13 +95,16 @@ class BufferPool {
   };
 
   PageView At(uint32_t number) { return {&frames_[number], pages_ + number * kPageBytes}; }
+  static void AwaitWriter(const Frame& frame, const PageFile& file, PageNo page);
   uint32_t TakeFrame();
+  void ShareSurplus(Slot& slot);
   bool TakeSpareFrames(Slot& slot);
   void RunClock(Slot& slot);
   void TryEvict(Slot& slot, Frame& frame);
   void Read(PageFile& file, PageNo page, char* data);
 
   const uint64_t frame_count_;
+  const size_t most_kept_frames_;  // In one free list. Together they must not starve a worker.
   PageWriter& writer_;
   size_t mapping_bytes_;
   void* mapping_;
@@ -108,7 +115,7 @@ class BufferPool {
 
   alignas(64) std::atomic<uint64_t> clock_hand_ = 0;
   Latch spare_latch_;
-  std::vector<uint32_t> discarded_;
+  std::vector<uint32_t> spare_frames_;
   std::atomic<uint64_t> touched_frames_ = 0;  // Those beyond have never been used.
 };
 

@@ -62,9 +62,7 @@ void Checkpointer::RemoveDroppedFiles() {
   if (unused.empty()) return;
   for (const auto& file : unused) storage_.pool().Discard(*file);
   storage_.log().WaitDurable(storage_.log().end());
-  RunBlocking([&] {
-    for (const auto& file : unused) storage_.files().Unlink(*file);
-  });
+  for (const auto& file : unused) storage_.files().Unlink(*file);
 }
 
 void Checkpointer::Run(Kind kind) {

@@ -50,15 +50,34 @@ std::optional<Control> Decode(std::string_view bytes, const std::string& path) {
   return control;
 }
 
+std::unique_ptr<File> OpenControlCopy(Disk& disk, const std::string& data_directory,
+                                      std::string_view name, size_t bytes) {
+  auto copy = disk.Open(fmt::format("{}/{}", data_directory, name), OpenMode::kCreate);
+  if (copy->Size() < bytes) copy->Allocate(0, bytes + kSpareBytes);
+  return copy;
+}
+
+// A crash may have left only one good copy, and that one unsynced. It must not be overwritten while
+// it is the only one.
+void MendControl(Disk& disk, const std::string& data_directory, std::string_view good_name,
+                 const Control& control) {
+  const std::string bytes = Encode(control);
+  OpenControlCopy(disk, data_directory, good_name, bytes.size())->Sync();
+  disk.SyncDirectory(data_directory);
+  const auto other =
+      OpenControlCopy(disk, data_directory, kNames[good_name == kNames[0] ? 1 : 0], bytes.size());
+  other->Write(0, bytes.data(), bytes.size());
+  other->Sync();
+  disk.SyncDirectory(data_directory);
+}
+
 }  // namespace
 
 void WriteControl(Disk& disk, const std::string& data_directory, const Control& control) {
   const std::string bytes = Encode(control);
   std::vector<std::unique_ptr<File>> copies;
   for (const std::string_view name : kNames) {
-    const auto& copy = copies.emplace_back(
-        disk.Open(fmt::format("{}/{}", data_directory, name), OpenMode::kCreate));
-    if (copy->Size() < bytes.size()) copy->Allocate(0, bytes.size() + kSpareBytes);
+    copies.push_back(OpenControlCopy(disk, data_directory, name, bytes.size()));
   }
   for (const auto& copy : copies) {
     copy->Write(0, bytes.data(), bytes.size());
@@ -69,6 +88,7 @@ void WriteControl(Disk& disk, const std::string& data_directory, const Control& 
 
 std::optional<Control> ReadControl(Disk& disk, const std::string& data_directory) {
   std::optional<Control> newest;
+  std::string newest_name;
   bool has_control = false;
   bool has_others = false;
   for (const std::string& name : disk.List(data_directory)) {
@@ -81,8 +101,12 @@ std::optional<Control> ReadControl(Disk& disk, const std::string& data_directory
     std::string bytes(file->Size(), '\0');
     bytes.resize(file->Read(0, bytes.data(), bytes.size()));
     std::optional<Control> control = Decode(bytes, file->path());
-    if (control && (!newest || control->sequence > newest->sequence)) newest = std::move(control);
+    if (control && (!newest || control->sequence > newest->sequence)) {
+      newest = std::move(control);
+      newest_name = name;
+    }
   }
+  if (newest) MendControl(disk, data_directory, newest_name, *newest);
   if (newest || !has_others) return newest;
   if (has_control) {
     throw DamagedFile(fmt::format("{}/{}", data_directory, kNames[0]),

@@ -31,6 +31,7 @@ struct Control {
 // Either may therefore be torn or damaged. Both calls block.
 void WriteControl(Disk& disk, const std::string& data_directory, const Control& control);
 // Nothing if the folder is empty, or its creation was cut short. Throws if it holds other files.
+// Afterwards both copies are good and durable.
 std::optional<Control> ReadControl(Disk& disk, const std::string& data_directory);
 
 }  // namespace throngdb

@@ -1,5 +1,6 @@
 #include "storage/file_set.h"
 
+#include <mutex>
 #include <set>
 
 #include "base/atomic_max.h"
@@ -74,23 +75,31 @@ void FileSet::Enter(std::shared_ptr<PageFile> file) {
   files_[id] = std::move(file);
 }
 
-std::shared_ptr<PageFile> FileSet::Leave(FileId id) {
+void FileSet::Leave(FileId id) {
   auto node = files_.extract(id);
-  if (node.empty()) return nullptr;
+  if (node.empty()) return;
   by_id_.At(Raw(id)) = nullptr;
   node.mapped()->dropped = true;
-  return dropped_.emplace_back(std::move(node.mapped()));
+  dropped_.push_back(std::move(node.mapped()));
 }
 
 void FileSet::Create(FileDescription description) {
+  const std::lock_guard naming(naming_);
   std::shared_ptr<PageFile> file;
+  // The name's last owner is needed until its drop is durable, and may be written even later.
+  if (const std::string path = PathOf(description); disk_.Exists(path)) {
+    log_.WaitDurable(log_.end());
+    RunBlocking([&] { disk_.Remove(path); });
+  }
   RunBlocking([&] { file = MakeEmpty(std::move(description)); });
   std::string operation(1, static_cast<char>(LogOperation::kCreateFile));
   file->Describe().AppendTo(operation);
   try {
     log_.Secure(LogPriority::kNewWork);
   } catch (const Error&) {
-    RunBlocking([&] { Unlink(*file); });
+    if (file->persistence() != Persistence::kTemporary) {
+      RunBlocking([&] { disk_.Remove(file->handle().path()); });
+    }
     throw;
   }
   const ExclusiveGuard guard(latch_, LockClass::kFileDirectory);
@@ -103,7 +112,9 @@ void FileSet::Drop(FileId id) {
   operation.append(BytesOf(id));
   log_.Secure(LogPriority::kFinishing);
   const ExclusiveGuard guard(latch_, LockClass::kFileDirectory);
-  if (Leave(id) != nullptr) log_.Append(operation);
+  if (!files_.contains(id)) return;
+  log_.Append(operation);  // First, for whoever sees the mark and then flushes the log.
+  Leave(id);
 }
 
 std::vector<std::shared_ptr<PageFile>> FileSet::TakeUnused() {
@@ -117,9 +128,10 @@ std::vector<std::shared_ptr<PageFile>> FileSet::TakeUnused() {
 }
 
 void FileSet::Unlink(const PageFile& file) {
+  const std::lock_guard naming(naming_);
   // A reserved id may have been taken again, and with it the name.
   if (file.persistence() == Persistence::kTemporary || Find(file.id()) != nullptr) return;
-  disk_.Remove(file.handle().path());
+  RunBlocking([&] { disk_.Remove(file.handle().path()); });
 }
 
 void FileSet::PrepareDirectories() {
@@ -130,9 +142,9 @@ void FileSet::PrepareDirectories() {
   }
 }
 
-bool FileSet::Open(const FileDescription& description) {
+void FileSet::Open(const FileDescription& description) {
   const std::string path = PathOf(description);
-  if (!disk_.Exists(path)) return false;
+  if (!disk_.Exists(path)) throw DamagedFile(path, "it is missing");
   auto handle = disk_.Open(path, OpenMode::kExisting);
   std::string header(kFileHeaderBytes, '\0');
   handle->Read(0, header.data(), header.size());
@@ -143,7 +155,6 @@ bool FileSet::Open(const FileDescription& description) {
     throw DamagedFile(path, "it has been cut short");
   }
   Enter(std::make_shared<PageFile>(description, std::move(handle)));
-  return true;
 }
 
 void FileSet::Recreate(FileDescription description) { Enter(MakeEmpty(std::move(description))); }

@@ -46,12 +46,11 @@ class FileSet {
   // The rest is for recovery, and blocks.
   void PrepareDirectories();
   void RaiseNextId(uint32_t id);
-  // False if it is missing.
-  bool Open(const FileDescription& description);
+  // Throws if it is missing or damaged.
+  void Open(const FileDescription& description);
   void Recreate(FileDescription description);
   void Forget(FileId id);
   void RemoveUnlisted();
-  std::string PathOf(const FileDescription& description) const;
   // Gives every file, and each later one, its attachment.
   void Attach(AttachmentMaker maker);
 
@@ -60,9 +59,10 @@ class FileSet {
 
  private:
   std::shared_ptr<PageFile> MakeEmpty(FileDescription description);
+  std::string PathOf(const FileDescription& description) const;
   const std::string& DirectoryOf(const FileDescription& description) const;
   void Enter(std::shared_ptr<PageFile> file);
-  std::shared_ptr<PageFile> Leave(FileId id);
+  void Leave(FileId id);
 
   Disk& disk_;
   WriteAheadLog& log_;
@@ -71,6 +71,7 @@ class FileSet {
   const uint64_t folder_id_;
   AttachmentMaker make_attachment_;
   SparseArray<PageFile*> by_id_;
+  FiberMutex naming_;  // Orders the removal of a name and its reuse, by a reserved id.
 
   alignas(64) mutable Latch latch_;
   std::map<FileId, std::shared_ptr<PageFile>> files_;

@@ -40,11 +40,9 @@ LatchedPage PageEdit::Latch(PageFile& file, PageNo page) {
     const PageView view = pool_.Find(file, page);
     if (view.frame == nullptr) return LoadAndFail(file, page);
     if (view.frame->latch.TryLock(file.lock_class())) return HoldIfRight(view, file, page);
-    // The frame may have gone to another page, whose holder may be waiting for one of ours.
-    if (page_count_ == 0 || view.frame->key == FrameKey(file.id(), page)) {
-      view.frame->latch.Lock(file.lock_class());
-      return HoldIfRight(view, file, page);
-    }
+    // The frame may go to another page, whose holder may be waiting for one of ours.
+    view.frame->latch.WaitUntilFree(file.lock_class(),
+                                    [&] { return view.frame->key == FrameKey(file.id(), page); });
   }
 }
 

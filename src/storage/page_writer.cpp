@@ -67,9 +67,9 @@ std::vector<PageWriter::Copy> PageWriter::TakeCopies(std::span<const PageView> p
       std::memcpy(bytes, page.data, kPageBytes);
       frame.writing = true;
       frame.dirty = false;
-      const bool rebuilt_by_log = frame.born > latest_redo_;
-      copies.push_back(
-          {&frame, frame.file, frame.page(), bytes, frame.file->logged() && !rebuilt_by_log});
+      const bool read_by_recovery =
+          frame.file->logged() && !frame.file->dropped && frame.born <= latest_redo_;
+      copies.push_back({&frame, frame.file, frame.page(), bytes, read_by_recovery});
     }
     SealPage(bytes, copies.back().file->id(), copies.back().page, now);
   }

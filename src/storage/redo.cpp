@@ -1,7 +1,6 @@
 #include "storage/redo.h"
 
 #include <algorithm>
-#include <map>
 #include <vector>
 
 #include "base/log.h"
@@ -21,12 +20,8 @@ struct PageChange {
 
 class Replayer {
  public:
-  Replayer(const Control& control, FileSet& files, BufferPool& pool, StorageClient& client)
-      : files_(files), pool_(pool), client_(client) {
-    for (const FileDescription& file : control.files) {
-      if (files.Find(file.id) == nullptr) missing_[file.id] = files.PathOf(file);
-    }
-  }
+  Replayer(FileSet& files, BufferPool& pool, StorageClient& client, FileFaults faults)
+      : files_(files), pool_(pool), client_(client), faults_(std::move(faults)) {}
 
   void Replay(std::string_view operations, Lsn end) {
     Parse(operations, end);
@@ -37,7 +32,7 @@ class Replayer {
   }
 
   void Finish() const {
-    if (!missing_.empty()) throw DamagedFile(missing_.begin()->second, "it is missing");
+    if (!faults_.empty()) throw Error(faults_.begin()->second);
   }
 
  private:
@@ -92,30 +87,39 @@ class Replayer {
   void CreateFile(FileDescription file) {
     files_.RaiseNextId(Raw(file.id) + 1);
     if (file.persistence == Persistence::kTemporary || files_.Find(file.id) != nullptr) return;
-    missing_.erase(file.id);
+    faults_.erase(file.id);
     RunBlocking([&] { files_.Recreate(std::move(file)); });
   }
 
   void DropFile(FileId id) {
-    missing_.erase(id);
+    faults_.erase(id);
     if (PageFile* file = files_.Find(id)) pool_.Discard(*file);
     files_.Forget(id);
+  }
+
+  // False if the page's file is gone or at fault.
+  bool View(uint64_t key, PageContents contents, PageView& view) {
+    const PageNo page{static_cast<uint32_t>(key)};
+    PageFile* file = files_.Find(FileId{static_cast<uint32_t>(key >> 32)});
+    if (file == nullptr || faults_.contains(file->id())) return false;
+    file->Cover(page);
+    try {
+      while (!pool_.TryView(*file, page, view)) pool_.Load(*file, page, contents);
+    } catch (const Error& error) {
+      if (!error.Is(sqlstate::kDataCorrupted)) throw;
+      faults_.emplace(file->id(), error);
+      return false;
+    }
+    return true;
   }
 
   // Applies the changes that are for the same page as the first, and strikes them out.
   void ApplyToPage(std::span<PageChange> changes, Lsn end) {
     const uint64_t key = changes.front().frame_key;
-    const PageNo page{static_cast<uint32_t>(key)};
-    PageFile* file = files_.Find(FileId{static_cast<uint32_t>(key >> 32)});
     const bool clear = changes.front().operation == LogOperation::kClear;
     PageView view;
-    if (file != nullptr) {
-      file->Cover(page);
-      while (!pool_.TryView(*file, page, view)) {
-        pool_.Load(*file, page, clear ? PageContents::kUnwanted : PageContents::kStored);
-      }
-    }
-    const bool needed = file != nullptr && (clear || PageLsn(view.data) < end);
+    const bool needed = View(key, clear ? PageContents::kUnwanted : PageContents::kStored, view) &&
+                        (clear || PageLsn(view.data) < end);
     for (PageChange& change : changes) {
       if (change.frame_key != key) continue;
       change.frame_key = 0;
@@ -139,21 +143,22 @@ class Replayer {
   FileSet& files_;
   BufferPool& pool_;
   StorageClient& client_;
-  std::map<FileId, std::string> missing_;
+  FileFaults faults_;
   std::vector<PageChange> changes_;
 };
 
 }  // namespace
 
 void Redo(const Control& control, LogFiles& log_files, WriteAheadLog& log, FileSet& files,
-          BufferPool& pool, StorageClient& client) {
+          BufferPool& pool, StorageClient& client, FileFaults faults) {
   constexpr uint64_t kReportBytes = uint64_t{256} << 20;
-  Replayer replayer(control, files, pool, client);
+  Replayer replayer(files, pool, client, std::move(faults));
   LogReader reader(log_files, control.redo, control.epoch_seed());
   uint64_t next_report = kReportBytes;
   while (const std::optional<std::string_view> operations = reader.Next()) {
-    log.SetReplayed(reader.position());
     replayer.Replay(*operations, reader.position());
+    // Not earlier: a page that is written out meanwhile may still lack this record.
+    log.SetReplayed(reader.position());
     if (reader.position() - control.redo >= next_report) {
       Log(LogLevel::kInfo, "recovery has replayed {} MB of log", next_report >> 20);
       next_report += kReportBytes;

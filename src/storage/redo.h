@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "storage/buffer_pool.h"
 #include "storage/client.h"
 #include "storage/control_file.h"
@@ -9,9 +11,12 @@
 
 namespace throngdb {
 
-// Replays the log from the checkpoint in `control`, whose files must be open as far as they exist.
-// Throws if one is missing that the log does not drop.
+// A dropped file is never synced again, so a crash may leave it missing, short or torn. A fault
+// therefore counts only if the log does not go on to drop the file.
+using FileFaults = std::map<FileId, Error>;
+
+// Replays the log from the checkpoint in `control`, whose files are either open or in `faults`.
 void Redo(const Control& control, LogFiles& log_files, WriteAheadLog& log, FileSet& files,
-          BufferPool& pool, StorageClient& client);
+          BufferPool& pool, StorageClient& client, FileFaults faults);
 
 }  // namespace throngdb

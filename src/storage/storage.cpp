@@ -1,7 +1,6 @@
 #include "storage/storage.h"
 
 #include "base/log.h"
-#include "storage/redo.h"
 
 namespace throngdb {
 
@@ -54,7 +53,7 @@ std::string Storage::LogDirectory() const {
   return control_.log_directory.empty() ? options_.data_directory + "/log" : control_.log_directory;
 }
 
-void Storage::OpenFiles() {
+FileFaults Storage::OpenFiles() {
   const std::string log_directory = LogDirectory();
   const bool first_start = control_.epoch == 0;
   if (first_start) disk_.MakeDirectory(log_directory);
@@ -69,24 +68,32 @@ void Storage::OpenFiles() {
 
   files_.PrepareDirectories();
   files_.RaiseNextId(control_.next_file_id);
+  FileFaults faults;
   for (const FileDescription& file : control_.files) {
-    if (file.persistence == Persistence::kUnlogged && !control_.stopped_cleanly) {
-      files_.Recreate(file);
-    } else {
-      files_.Open(file);
+    try {
+      if (file.persistence == Persistence::kUnlogged && !control_.stopped_cleanly) {
+        files_.Recreate(file);
+      } else {
+        files_.Open(file);
+      }
+    } catch (const Error& error) {
+      if (!error.Is(sqlstate::kDataCorrupted)) throw;
+      faults.emplace(file.id, error);
     }
   }
   writer_.Recover(disk_, options_.data_directory + "/double-write", control_.folder_id,
                   control_.redo);
   disk_.SyncDirectory(options_.data_directory);
+  return faults;
 }
 
 void Storage::Recover(StorageClient& client) {
   if (!control_.stopped_cleanly) Log(LogLevel::kInfo, "the last run was interrupted; recovering");
-  RunBlocking([&] { OpenFiles(); });
+  FileFaults faults;
+  RunBlocking([&] { faults = OpenFiles(); });
   log_.SetReplayed(control_.redo);
   client.RestoreState(control_.client_state);
-  Redo(control_, log_files_, log_, files_, pool_, client);
+  Redo(control_, log_files_, log_, files_, pool_, client, std::move(faults));
   RunBlocking([&] {
     for (const auto& file : files_.All()) file->AllocateAll();
     files_.RemoveUnlisted();

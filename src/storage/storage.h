@@ -14,6 +14,7 @@
 #include "storage/options.h"
 #include "storage/page_edit.h"
 #include "storage/page_writer.h"
+#include "storage/redo.h"
 #include "storage/write_ahead_log.h"
 
 namespace throngdb {
@@ -48,7 +49,7 @@ class Storage {
  private:
   Control LockFolder();
   std::string LogDirectory() const;
-  void OpenFiles();
+  FileFaults OpenFiles();
 
   Runtime& runtime_;
   Disk& disk_;

@@ -101,7 +101,7 @@ void WriteAheadLog::WaitForRoom(LogPriority priority) {
                   "could not extend the write-ahead log: no space left on device");
     }
     flush_wanted_.Notify();
-    segments_wanted_.Notify();
+    if (end() > DiskLimit(priority)) segments_wanted_.Notify();
     room_.Await([&] { return admitted() || segment_attempts_ != attempts || failure_.tripped(); },
                 MonotonicNow() + flush_interval_);
   }
