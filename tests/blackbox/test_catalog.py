@@ -181,3 +181,15 @@ def test_an_index_built_among_writers_is_complete(server: Throngdb) -> None:
         "insert into t select -id, key from t on conflict (key) do nothing returning id")
     assert not server.sql(
         "select id from t where exists (select from t other where other.key = -t.key)")
+
+
+def test_a_snapshot_from_before_a_rewrite_is_refused(server: Throngdb) -> None:
+    server.sql("create table t as select 1 as a")
+    with server.connect() as old:
+        old.execute("begin isolation level repeatable read; select 1")
+        server.sql("vacuum full t")
+        with pytest.raises(errors.SerializationFailure):
+            old.execute("select * from t")
+        old.execute("rollback; begin isolation level repeatable read")
+        old.execute("alter table t alter a type bigint")
+        assert old.execute("select * from t").fetchall() == [(1,)]

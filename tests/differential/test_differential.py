@@ -12,11 +12,13 @@ import psycopg
 import pytest
 
 from harness.servers import Connection
+from tests.differential.migrations import DESCRIPTION, SETUP, Migrator
 from tests.differential.queries import Generator
 from tests.differential.scalars import scalar_query
 
 STATEMENTS = 500
 NUMERIC_OID = 1700
+FIRST_USER_OID = 16384
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -26,12 +28,12 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def answer(connection: Connection, statement: str, ordered: bool, exact: bool) -> object:
     """Unless `exact`, 1.0 equals 1.00: which of the two stands for a group is up to the plan."""
     try:
-        result = connection.execute(statement).pgresult
+        result = connection.execute(statement, prepare=False).pgresult
     except psycopg.Error as error:
         assert error.sqlstate, f"{error}: {statement}"
         return error.sqlstate
     assert result
-    types = [result.ftype(column) for column in range(result.nfields)]
+    types = [min(result.ftype(column), FIRST_USER_OID) for column in range(result.nfields)]
 
     def cell(text: bytes | None, type_oid: int) -> object:
         if text is None or exact or type_oid != NUMERIC_OID:
@@ -66,3 +68,30 @@ def test_queries(pair: tuple[Connection, Connection], seed: int) -> None:
 def test_scalars(pair: tuple[Connection, Connection], seed: int) -> None:
     chance = random.Random(seed)
     compare(pair, ((scalar_query(chance), True) for _ in range(STATEMENTS)), exact=True)
+
+
+def test_migrations(pair: tuple[Connection, Connection], seed: int) -> None:
+    migrator = Migrator(seed, pair[0])
+    history: list[str] = []
+
+    def run(statement: str) -> bool:
+        """Of several faults in one statement either server may name any, so codes may differ."""
+        history.append(statement)
+        expected, actual = (answer(each, statement, ordered=False, exact=True) for each in pair)
+        failed = isinstance(expected, str)
+        if actual != expected and not (failed and isinstance(actual, str) and actual != "XX000"):
+            pytest.fail(";\n".join(history) + f"\nexpected {expected}\ngot {actual}", pytrace=False)
+        return not failed
+
+    for statement in SETUP:
+        run(statement)
+    for _ in range(STATEMENTS // 20):
+        run("begin")
+        for _ in range(migrator.pick([1, 4, 10])):
+            run("savepoint step")
+            if not run(migrator.statement()) or migrator.random.random() < 0.1:
+                run("rollback to step")
+        run(migrator.pick(["commit", "commit", "commit", "rollback"]))
+        for query in DESCRIPTION + [f"table {name}" for name in migrator.relations("rv")]:
+            run(query)
+            history.pop()

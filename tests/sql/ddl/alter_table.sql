@@ -98,3 +98,12 @@ begin;
 alter table r2 add z float default random(), alter "New X" drop not null;
 rollback;
 select * from r2 order by 1;
+
+-- A domain's constraints apply to the value that existing rows get.
+create domain required as int not null;
+create table filled (a int);
+alter table filled add b required;
+insert into filled values (1, 1);
+alter table filled add c required;
+alter table filled add c required default 3;
+table filled;

@@ -69,3 +69,14 @@ drop index failed;
 begin;
 create index concurrently on t (c);
 rollback;
+
+-- A large table, with keys that are in row order, nearly so, or repeated.
+create table large as select i as id, i / 2 as half, i % 24999 as wraps from generate_series(1, 25000) i;
+alter table large add primary key (id);
+create unique index on large (half);
+create index on large (half);
+create unique index on large (wraps);
+create index on large (wraps);
+select * from large where id = 24000;
+select id from large where half = 7 order by id;
+select id from large where wraps = 1 order by id;

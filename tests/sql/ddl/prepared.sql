@@ -1,0 +1,95 @@
+-- Prepared and repeated statements see later DDL, and fail only if their result columns change.
+create table book (id int primary key, title varchar(10));
+insert into book values (1, 'one');
+prepare star(int) as select * from book where id = $1;
+prepare named(int) as select title from book where id = $1;
+prepare put(int, text) as insert into book (id, title) values ($1, $2);
+prepare retitle(int, text) as update book set title = $2 where id = $1;
+execute star(1);
+execute put(2, 'two');
+execute retitle(2, 'second');
+
+alter table book add pages int default 12;
+execute star(1);
+execute named(1);
+execute put(3, 'three');
+alter table book alter pages set default 13;
+execute put(4, 'four');
+create unique index on book (title);
+execute put(5, 'three');
+execute retitle(4, 'fourth');
+select id from book where title = 'fourth';
+alter table book add check (title <> 'banned');
+execute retitle(1, 'banned');
+create table review (book int references book);
+insert into review values (1);
+delete from book where id = 1;
+drop table review;
+delete from book where id = 1;
+select * from book order by id;
+alter table book drop pages;
+execute star(3);
+truncate book;
+execute named(3);
+execute put(3, 'again');
+alter table book alter id type bigint;
+execute named(3);
+alter table book alter title type varchar(30);
+execute named(3);
+alter table book rename title to name;
+execute put(6, 'six');
+drop table book;
+execute put(6, 'six');
+create table book (pad int, title varchar(10), id int);
+execute put(9, 'nine');
+execute named(9);
+
+-- A plan made under uncommitted DDL does not outlive it.
+begin;
+alter table book alter pad set default 1;
+execute put(10, 'ten');
+savepoint s;
+alter table book alter pad set default 2;
+execute put(11, 'eleven');
+rollback to s;
+execute put(12, 'twelve');
+select * from book order by id;
+rollback;
+execute put(13, 'thirteen');
+select * from book order by id;
+
+-- A name follows the search path, and passes to whatever comes first in it.
+create schema shelf;
+create table shelf.book (id int, title varchar(10));
+insert into shelf.book values (9, 'shelved');
+set search_path = shelf, public;
+execute named(9);
+create temp table book (id int, title varchar(10));
+execute named(9);
+drop table book;
+execute named(9);
+reset search_path;
+execute named(9);
+
+-- Views, domains, enums and sequences.
+create view best as select title from book where id = 9;
+prepare best as table best;
+execute best;
+create or replace view best as select title from book where id = 13;
+execute best;
+create domain even as int;
+prepare even(int) as select $1::even;
+execute even(1);
+alter domain even add check (value % 2 = 0);
+execute even(1);
+create type mood as enum ('sad');
+prepare moods as select enum_range(null::mood);
+execute moods;
+alter type mood add value 'glad';
+execute moods;
+create sequence s;
+prepare next as select nextval('s');
+execute next;
+drop sequence s;
+create sequence s start 50;
+execute next;
