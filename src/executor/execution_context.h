@@ -17,6 +17,10 @@
 
 namespace throngdb {
 
+namespace ast {
+struct Set;
+}
+
 class DeferredChecks;
 class DomainChecker;
 class ForeignKeyPlans;
@@ -57,6 +61,9 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   virtual bool in_transaction_block() const = 0;
   // As SHOW gives it; no value if there is no such setting.
   virtual std::optional<std::string> GetSetting(std::string_view name) = 0;
+  // What ALTER ROLE or ALTER DATABASE stores for a SET or RESET of one setting. Throws as SET
+  // would.
+  virtual ScopedSetting CheckSetting(const ast::Set& statement) = 0;
   // What one sort, hash table or store of rows may hold before it spills.
   virtual size_t work_memory_bytes() const = 0;
   virtual void SendNotice(NoticeLevel level, const Diagnostic& notice) = 0;

@@ -125,6 +125,7 @@ class Session final : private SessionCore, public SystemHost {
   Oid session_role() const override { return session_role_; }
   bool in_transaction_block() const override;
   std::optional<std::string> GetSetting(std::string_view name) override;
+  ScopedSetting CheckSetting(const ast::Set& statement) override;
   size_t work_memory_bytes() const override { return settings_.values().work_memory_bytes; }
   void SendNotice(NoticeLevel level, const Diagnostic& notice) override;
   CopyStream& copy_stream() override { return client_; }

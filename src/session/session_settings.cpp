@@ -170,6 +170,17 @@ std::optional<std::string> Session::GetSetting(std::string_view name) {
   return std::optional<std::string>(settings_.Find(name));
 }
 
+ScopedSetting Session::CheckSetting(const ast::Set& statement) {
+  const SettingDefinition* definition = FindSettingDefinition(statement.name);
+  ScopedSetting setting{0, std::string(definition != nullptr ? definition->name : statement.name)};
+  std::optional<std::string> text;
+  if (statement.action == ast::Set::Action::kValue) text = JoinArguments(statement);
+  if (statement.action == ast::Set::Action::kFromCurrent) text = GetSetting(statement.name);
+  Settings(&instance_.settings()).Set(setting.name, text, SettingScope::kSession);
+  setting.value = text.value_or("");
+  return setting;
+}
+
 void Session::WarnOutsideBlock(std::string_view command) {
   if (in_transaction_block()) return;
   SendNotice(NoticeLevel::kWarning, OutsideTransactionBlock(command).diagnostic());

@@ -17,7 +17,6 @@
 #include "commands/ddl/table_data.h"
 #include "parser/ast_utility.h"
 #include "runtime/fiber.h"
-#include "types/quoting.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -143,36 +142,21 @@ std::vector<int32_t> OtherSessions(ExecutionContext& session, Oid database) {
   return pids;
 }
 
-std::string SettingText(ExecutionContext& session, const ast::Set& set) {
-  const std::optional<std::string> current = session.GetSetting(set.name);
-  if (!current.has_value() && set.name.find('.') == std::string_view::npos) {
-    throw Error(sqlstate::kUndefinedObject, "unrecognized configuration parameter \"{}\"",
-                set.name);
-  }
-  if (set.action == ast::Set::Action::kFromCurrent) return current.value_or("");
-  const bool quotes = set.name == "search_path" || set.name == "temp_tablespaces";
-  std::string text;
-  for (const ast::Set::Argument& argument : set.arguments) {
-    if (!text.empty()) text += ", ";
-    text += quotes && !argument.is_number ? QuoteIdentifier(argument.text) : argument.text;
-  }
-  return text;
-}
-
 void ChangeSettings(ExecutionContext& session, std::vector<ScopedSetting>& settings, Oid database,
                     const ast::Set& set) {
   using Action = ast::Set::Action;
+  const bool all = set.action == Action::kResetAll;
+  ScopedSetting change = all ? ScopedSetting() : session.CheckSetting(set);
+  change.database = database;
   const auto is_named = [&](const ScopedSetting& setting) {
-    return setting.database == database &&
-           (set.action == Action::kResetAll || setting.name == set.name);
+    return setting.database == database && (all || setting.name == change.name);
   };
   if (set.action != Action::kValue && set.action != Action::kFromCurrent) {
     std::erase_if(settings, is_named);
     return;
   }
   const auto found = std::ranges::find_if(settings, is_named);
-  ScopedSetting& setting = found != settings.end() ? *found : settings.emplace_back();
-  setting = {database, std::string(set.name), SettingText(session, set)};
+  (found != settings.end() ? *found : settings.emplace_back()) = std::move(change);
 }
 
 }  // namespace

@@ -38,6 +38,14 @@ drop role ddl_reader, ddl_writer;
 drop role if exists ddl_reader;
 
 create role ddl_leaver;
+alter role ddl_leaver set timezone = 'Asia/Tokyo';
+alter role ddl_leaver set search_path = "$user", 'Other';
+alter role ddl_leaver set work_mem = 'much';
+alter role ddl_leaver set no_such_setting = 1;
+alter role ddl_leaver set app.level = 1;
+alter role ddl_leaver set datestyle = iso, dmy;
+alter role ddl_leaver reset "DateStyle";
+select rolconfig from pg_roles where rolname = 'ddl_leaver';
 create role ddl_heir;
 create schema theirs authorization ddl_leaver;
 create table theirs.t (id serial primary key);
