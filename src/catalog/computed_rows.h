@@ -22,9 +22,9 @@ class ComputedRows {
  public:
   virtual ~ComputedRows() = default;
 
-  // A row's bytes are valid only during `emit`.
+  // A row's bytes are valid only during `emit`. Columns that are not among `read` may be left null.
   virtual void Scan(const CatalogView& catalog, Context& context,
-                    std::span<const EqualityHint> hints,
+                    std::span<const EqualityHint> hints, std::span<const int> read,
                     FunctionRef<void(std::span<const Value>)> emit) const = 0;
 
   // Whether a hint on this column makes a scan about as cheap as an index look-up.

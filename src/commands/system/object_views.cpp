@@ -22,7 +22,7 @@ void ScanViewDefinitions(Scan& scan) {
   for (const Table* view : scan.TablesNamed("schemaname", "viewname")) {
     if (RelationLetter(*view) != 'v') continue;
     scan.Emit({catalog.SchemaName(*view), view->name, RoleName(catalog, view->owner),
-               NullIfEmpty(ViewDefinition(scan.session(), *view))});
+               NullIfEmpty(scan.Reads("definition") ? ViewDefinition(scan.session(), *view) : "")});
   }
 }
 
@@ -33,7 +33,7 @@ void ScanIndexDefinitions(Scan& scan) {
       if (!scan.Wants("indexname", index->name)) continue;
       scan.Emit({catalog.SchemaName(*table), table->name, index->name,
                  TablespaceName(catalog, index->tablespace),
-                 IndexDefinition(scan.session(), *index)});
+                 scan.Reads("indexdef") ? IndexDefinition(scan.session(), *index) : ""});
     }
   }
 }

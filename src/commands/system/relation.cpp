@@ -60,10 +60,11 @@ class SystemRows final : public ComputedRows {
   }
 
   void Scan(const CatalogView& catalog, Context& context, std::span<const EqualityHint> hints,
+            std::span<const int> read,
             FunctionRef<void(std::span<const Value>)> emit) const override {
     const auto is_null = [](const EqualityHint& hint) { return hint.value.is_null(); };
     if (scan_ == nullptr || std::ranges::any_of(hints, is_null)) return;
-    system::Scan scan(layout_, catalog, context, hints, emit);
+    system::Scan scan(layout_, catalog, context, hints, read, emit);
     scan_(scan);
   }
 
@@ -79,11 +80,13 @@ class SystemRows final : public ComputedRows {
 }  // namespace
 
 Scan::Scan(const Layout& layout, const CatalogView& catalog, Context& context,
-           std::span<const EqualityHint> hints, FunctionRef<void(std::span<const Value>)> emit)
+           std::span<const EqualityHint> hints, std::span<const int> read,
+           FunctionRef<void(std::span<const Value>)> emit)
     : layout_(layout),
       catalog_(catalog),
       context_(context),
       hints_(hints),
+      read_(read),
       emit_(emit),
       row_(layout.constants) {}
 
@@ -112,6 +115,11 @@ std::optional<Oid> Scan::WantedOid(std::string_view column) const {
 bool Scan::Wants(std::string_view column, std::string_view text) const {
   const Value* hint = Hint(column);
   return hint == nullptr || hint->AsBytes() == text;
+}
+
+bool Scan::Reads(std::string_view column) const {
+  return std::ranges::any_of(read_,
+                             [&](int position) { return layout_.names[position] == column; });
 }
 
 std::vector<const Table*> Scan::TablesNamed(std::string_view schema_column,

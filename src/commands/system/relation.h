@@ -74,7 +74,8 @@ struct Layout;
 class Scan {
  public:
   Scan(const Layout& layout, const CatalogView& catalog, Context& context,
-       std::span<const EqualityHint> hints, FunctionRef<void(std::span<const Value>)> emit);
+       std::span<const EqualityHint> hints, std::span<const int> read,
+       FunctionRef<void(std::span<const Value>)> emit);
 
   const CatalogView& catalog() const { return catalog_; }
   Context& context() const { return context_; }
@@ -88,6 +89,8 @@ class Scan {
   std::optional<Oid> WantedOid(std::string_view column) const;
   // False if the reader wants no row with this text in this column.
   bool Wants(std::string_view column, std::string_view text) const;
+  // False if the reader has no use for this column, so that costly values can be left out.
+  bool Reads(std::string_view column) const;
 
   // Every object of a kind, or only the one whose oid the reader wants in this column.
   template <typename T>
@@ -109,6 +112,7 @@ class Scan {
   const CatalogView& catalog_;
   Context& context_;
   std::span<const EqualityHint> hints_;
+  std::span<const int> read_;
   FunctionRef<void(std::span<const Value>)> emit_;
   std::vector<Value> row_;
   Arena arena_;

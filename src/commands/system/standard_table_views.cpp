@@ -25,7 +25,7 @@ void ScanStandardTables(Scan& scan) {
     const char* type = RelationLetter(*table) == 'v' ? "VIEW" : "BASE TABLE";
     if (scan.catalog().IsTemporary(*table)) type = "LOCAL TEMPORARY";
     scan.Emit({DatabaseName(scan), scan.catalog().SchemaName(*table), table->name, type,
-               YesOrNo(IsUpdatable(scan.session(), *table))});
+               YesOrNo(scan.Reads("is_insertable_into") && IsUpdatable(scan.session(), *table))});
   }
 }
 
@@ -37,7 +37,9 @@ void EmitColumn(Scan& scan, const Table& table, size_t position, bool updatable)
   const TypeFacts facts = domain != nullptr ? FactsOf(catalog, domain->base, domain->base_typmod)
                                             : FactsOf(catalog, column.type, column.typmod);
   const std::string_view database = DatabaseName(scan);
-  const std::string expression = DefaultText(scan.session(), table, column);
+  const bool reads_expression =
+      scan.Reads(column.generated ? "generation_expression" : "column_default");
+  const std::string expression = reads_expression ? DefaultText(scan.session(), table, column) : "";
   const bool collated = column.collation != 0 && column.collation != oid::kDefaultCollation;
   const bool in_domain = domain != nullptr;
   const bool is_identity = column.identity != Identity::kNone;
@@ -85,7 +87,7 @@ void EmitColumn(Scan& scan, const Table& table, size_t position, bool updatable)
 
 void ScanColumns(Scan& scan) {
   for (const Table* table : ShownRelations(scan, "table", "rv")) {
-    const bool updatable = IsUpdatable(scan.session(), *table);
+    const bool updatable = scan.Reads("is_updatable") && IsUpdatable(scan.session(), *table);
     for (size_t i = 0; i < table->columns.size(); ++i) {
       if (!table->columns[i].dropped && scan.Wants("column_name", table->columns[i].name))
         EmitColumn(scan, *table, i, updatable);

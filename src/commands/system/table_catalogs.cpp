@@ -26,8 +26,15 @@ bool IsWanted(const Scan& scan, const Object& relation) {
 void ScanClass(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
   const Store& store = scan.session().transaction().store();
+  const bool reads_sizes = scan.Reads("relpages") || scan.Reads("reltuples");
+  const auto size_of = [&](const Object& relation) {
+    return reads_sizes ? SizeOf(store, relation) : FileSize();
+  };
+  const auto pages_of = [&](const Object& relation) {
+    return size_of(relation).bytes / kReportedPageBytes;
+  };
   const auto rows_of = [&](const Table& table) {
-    return static_cast<double>(static_cast<float>(SizeOf(store, table).estimated_rows));
+    return static_cast<double>(static_cast<float>(size_of(table).estimated_rows));
   };
   for (const Table* table : scan.Objects<Table>("oid")) {
     if (!IsWanted(scan, *table)) continue;
@@ -43,7 +50,7 @@ void ScanClass(Scan& scan) {
                letter == 'r' ? kHeapMethod : 0,
                Raw(table->file),
                table->tablespace,
-               SizeOf(store, *table).bytes / kReportedPageBytes,
+               pages_of(*table),
                table->is_stored() ? rows_of(*table) : -1.0,
                !table->indexes.empty(),
                PersistenceLetter(*table),
@@ -67,7 +74,7 @@ void ScanClass(Scan& scan) {
                MethodOf(*index),
                Raw(index->file),
                index->tablespace,
-               SizeOf(store, *index).bytes / kReportedPageBytes,
+               pages_of(*index),
                rows_of(table),
                false,
                PersistenceLetter(table),

@@ -85,6 +85,7 @@ class ComputedScan final : public Operator {
     }
     frame().context.arena = &scratch();
     scan_.row.table->computed->Scan(frame().session.catalog(), frame().context, hints_,
+                                    scan_.columns,
                                     [this](std::span<const Value> row) { Keep(row); });
   }
 
