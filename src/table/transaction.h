@@ -98,6 +98,7 @@ class Transaction {
   TransactionState& state() const { return *state_; }
 
  private:
+  CommandId NextCommand();
   void End();
 
   Store& store_;

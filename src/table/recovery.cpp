@@ -1,0 +1,96 @@
+#include "table/recovery.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/byte_reader.h"
+#include "table/engine.h"
+#include "table/log_note.h"
+
+namespace throngdb {
+namespace {
+
+// Ids are handed out without logging, but never this many between two checkpoints.
+constexpr uint64_t kIdsSkippedAtStart = uint64_t{1} << 36;
+
+}  // namespace
+
+std::string Recovery::SaveState() {
+  std::string state(BytesOf(commit_log_.id_limit()));
+  const auto append = [&](Xid xid, Csn csn) { state.append(BytesOf(xid)).append(BytesOf(csn)); };
+  if (resumed_) {
+    commit_log_.ForEach([&](Xid xid, Outcome outcome) {
+      append(xid, outcome.committed() ? outcome.csn() : Csn::kNone);
+    });
+  } else {
+    for (const auto& [xid, csn] : unretired_) append(xid, csn);
+  }
+  return state;
+}
+
+void Recovery::RestoreState(std::string_view state) {
+  if (state.empty()) return;
+  ByteReader reader(state);
+  commit_log_.StartAt(Xid{reader.Read<uint64_t>() + kIdsSkippedAtStart});
+  while (!reader.empty()) {
+    const auto xid = reader.Read<Xid>();
+    unretired_[xid] = reader.Read<Csn>();
+  }
+}
+
+void Recovery::ReplayNote(std::string_view note, Lsn record_end) {
+  ByteReader reader(note);
+  const auto kind = reader.Read<NoteKind>();
+  while (!reader.empty()) {
+    const auto xid = reader.Read<Xid>();
+    if (kind == NoteKind::kForget) {
+      unretired_.erase(xid);
+    } else if (kind == NoteKind::kBegin) {
+      unretired_.try_emplace(xid, Csn::kNone);
+    } else if (xid != Xid::kNone) {
+      unretired_[xid] = record_end;
+    }
+  }
+}
+
+void Recovery::Resume(Engine& engine) {
+  std::map<Xid, UndoTrail> trails;
+  std::vector<UndoRecord> creations;
+  std::vector<std::pair<Csn, Xid>> in_order;
+  for (const auto& [xid, csn] : unretired_) {
+    commit_log_.Restore(xid, csn == Csn::kNone ? Outcome::Aborted() : Outcome::Committed(csn));
+    trails[xid] = {.xid = xid, .recovered = true};
+    in_order.emplace_back(csn, xid);
+  }
+  resumed_ = true;
+
+  engine.undo.Open(!trails.empty(), [&](const UndoRecord& record) -> UndoTrail* {
+    const auto found = trails.find(record.header.xid);
+    if (found == trails.end()) return nullptr;
+    if (record.header.kind == UndoKind::kCreateFile && record.header.state == UndoState::kPending &&
+        unretired_[found->first] == Csn::kNone) {
+      creations.push_back({record.at, record.header, {}});
+    }
+    return &found->second;
+  });
+  // Now, because a file id whose creation was never logged will be given out again.
+  for (const UndoRecord& creation : creations) {
+    engine.storage.files().Drop(creation.header.file);
+    engine.undo.Settle(creation.at);
+  }
+
+  std::ranges::sort(in_order);
+  Retirer& retirer = engine.retirement.local();
+  for (const auto& [csn, xid] : in_order) {
+    UndoTrail& trail = trails[xid];
+    std::ranges::sort(trail.runs, {}, &UndoRun::first_sequence);
+    if (csn == Csn::kNone) {
+      retirer.Aborted(trail);
+    } else {
+      retirer.AnnounceCommit(Csn{Raw(csn) - 1});
+      retirer.Committed(trail, csn);
+    }
+  }
+}
+
+}  // namespace throngdb

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "table/engine.h"
+
+namespace throngdb {
+
+// A committed transaction that has yet to be retired.
+struct RetirementContext {
+  Csn csn;
+  bool recovered;
+  const OpenSnapshots& open;
+};
+
+// What each phase of retirement does for one undo record. Every step may be repeated.
+class RetirementSteps {
+ public:
+  explicit RetirementSteps(Engine& engine) : engine_(engine), files_(engine.storage.files()) {}
+
+  // For old snapshots: buries the replaced version if one sees it, and stamps the new one.
+  void Preserve(const UndoRecord& record, const RetirementContext& commit);
+  void RemoveKey(const UndoRecord& record, const RetirementContext& commit);
+  // Frees deleted rows, discarded large values and dropped files.
+  void FreeSpace(const UndoRecord& record, const RetirementContext& commit);
+
+  void FreeTombstone(FileId heap, RowId row, Csn deleted_at);
+
+ private:
+  void BuryReplacedVersion(PageFile& heap, RowId row, Csn begin, Csn end);
+  void Stamp(PageFile& heap, const UndoRecord& record, Csn csn);
+  // The end of the row's last buried version up to this commit.
+  std::optional<Csn> LastBurial(const PageFile& heap, RowId row, const RetirementContext& commit);
+  void FreeDeletedRow(PageFile& heap, const UndoRecord& record, const RetirementContext& commit);
+
+  Engine& engine_;
+  FileCache files_;
+};
+
+}  // namespace throngdb

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "table/engine.h"
+#include "table/table.h"
+
+namespace throngdb {
+
+// Gets the right to write or hold one row: waits for conflicting locks, undoes what aborted
+// transactions have left, and compares the row with what the snapshot saw.
+class RowClaim {
+ public:
+  struct Request {
+    RowId row = RowId::kNone;
+    RowLockMode mode = RowLockMode::kUpdate;
+    Basis basis = Basis::kSnapshot;
+    bool wait = true;
+  };
+
+  RowClaim(Transaction& transaction, const Snapshot& snapshot, PageFile& heap, Request request)
+      : transaction_(transaction),
+        snapshot_(snapshot),
+        engine_(transaction.state().engine),
+        heap_(heap),
+        request_(request) {}
+  RowClaim(const RowClaim&) = delete;
+  RowClaim& operator=(const RowClaim&) = delete;
+  ~RowClaim() { transaction_.locker().LeaveRowQueue(); }
+
+  // Nothing: try again with a new edit. kDone: the page is latched. Unless an explicit lock is
+  // recorded, the caller must then put its id in the row, or call Waive.
+  std::optional<WriteStatus> Try(PageEdit& edit, bool record);
+  void Waive() { transaction_.locker().WakeRowWaiters(); }
+
+  // Takes an explicit lock.
+  WriteStatus Lock();
+
+  LatchedPage page() const { return page_; }
+  const RowHeader& header() const { return header_; }
+  Outcome writer() const { return writer_; }
+
+ private:
+  std::optional<WriteStatus> AskForLock(PageEdit& edit, bool record);
+  RowLockRequest LockRequest(bool record) const;
+  // Whether a commit after the snapshot has changed the row in a way that matters to the mode.
+  bool HistoryConflicts();
+
+  Transaction& transaction_;
+  const Snapshot& snapshot_;
+  Engine& engine_;
+  PageFile& heap_;
+  const Request request_;
+  LatchedPage page_;
+  RowHeader header_;
+  Outcome writer_;
+  bool history_checked_ = false;
+};
+
+}  // namespace throngdb
