@@ -38,16 +38,8 @@ Value IntegerAverage(const IntegerSum& state, const Call& call) {
                         arena);
 }
 
-// One value, which each step may replace. All zero is null.
-struct Running {
-  Value value;
-  StateBuffer bytes;
+struct Running : StateValue {
   int64_t count;
-
-  void Set(Value next, Arena& arena) {
-    if (next.is_bytes()) bytes.Assign(next.AsBytes(), arena);
-    value = next.is_bytes() ? Value::Bytes(bytes.view()) : next;
-  }
 };
 
 Value Current(const Running& state, const Call& /*call*/) { return state.value; }

@@ -51,6 +51,8 @@ constexpr TypeEntry kTypes[] = {
     {oid::kInterval, 1187, "interval", nullptr, 'T', 0, 16, &kIntervalCodec, &kIntervalOrdering, &kIntervalTypmod},
 
     {oid::kUuid, 2951, "uuid", nullptr, 'U', 0, 16, &kUuidCodec, &kByteaOrdering},
+    {oid::kJson, 199, "json", nullptr, 'U', 0, -1, &kJsonCodec},
+    {oid::kJsonb, 3807, "jsonb", nullptr, 'U', 0, -1, &kJsonbCodec, &kJsonbOrdering},
     {oid::kInet, 1041, "inet", nullptr, 'I', 0, -1, &kInetCodec, &kInetOrdering},
     {oid::kCidr, 651, "cidr", nullptr, 'I', 0, -1, &kInetCodec, &kInetOrdering},
 

@@ -112,6 +112,7 @@ constexpr Family kFamilies[] = {
     {"timetz", kOperators<ByType>},
     {"interval", kOperators<ByType>},
     {"inet", kOperators<ByType>},
+    {"jsonb", kOperators<ByType>},
     {"anyarray", kOperators<ByType>},
     {"record", kOperators<ByType>},
 };

@@ -271,12 +271,17 @@ std::string ToText(Value value, const Type& type, Context& context) {
   return text;
 }
 
-std::string_view CastToText(Value value, const Type& type, Context& context) {
+Value CastValue(Value value, Oid source, Oid target, Context& context) {
   const Function* cast =
-      FindCoercion(*context.registry, *context.types, type.oid, oid::kText, CastContext::kExplicit)
-          ->function;
-  const CallSite site{.argument_types = {&type.oid, 1}, .result_type = oid::kText};
-  return (cast == nullptr ? value : cast->scalar(Call{context, site, {&value, 1}})).AsBytes();
+      FindCoercion(*context.registry, *context.types, source, target, CastContext::kExplicit)
+          .value_or(Coercion{})
+          .function;
+  const CallSite site{.argument_types = {&source, 1}, .result_type = target};
+  return cast == nullptr ? value : cast->scalar(Call{context, site, {&value, 1}});
+}
+
+std::string_view CastToText(Value value, const Type& type, Context& context) {
+  return CastValue(value, type.oid, oid::kText, context).AsBytes();
 }
 
 void CheckDomains(const Type& type, Value value, Context& context) {

@@ -130,7 +130,15 @@ void SendField(Value value, const Type& type, Context& context, std::string& out
 Value ReceiveWord(std::string_view bytes, const Type& type, Context& context);
 void SendWord(Value value, const Type& type, Context& context, std::string& out);
 
+// For a type that is held as its text.
+void PrintText(Value value, const Type& type, Context& context, std::string& out);
+Value ReceiveText(std::string_view bytes, const Type& type, Context& context);
+void SendText(Value value, const Type& type, Context& context, std::string& out);
+
 std::string ToText(Value value, const Type& type, Context& context);
+
+// There must be such a cast.
+Value CastValue(Value value, Oid source, Oid target, Context& context);
 
 // As value::text, which differs from the type's text form for bool, bpchar and inet.
 std::string_view CastToText(Value value, const Type& type, Context& context);
@@ -152,6 +160,17 @@ class StateBuffer {
   char* data_;
   uint32_t size_;
   uint32_t capacity_;
+};
+
+// One value, which each step may replace. All zero is null.
+struct StateValue {
+  Value value;
+  StateBuffer bytes;
+
+  void Set(Value next, Arena& arena) {
+    if (next.is_bytes()) bytes.Assign(next.AsBytes(), arena);
+    value = next.is_bytes() ? Value::Bytes(bytes.view()) : next;
+  }
 };
 
 // Values, copied into an arena. All zero is empty.

@@ -111,10 +111,6 @@ Value ParseAclItem(std::string_view text, const Type& /*type*/, Context& /*conte
   return Value::Bytes(TrimSpace(text));
 }
 
-void PrintAclItem(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
-  out += value.AsBytes();
-}
-
 Value NoReceive(std::string_view /*bytes*/, const Type& type, Context& /*context*/) {
   throw Error(sqlstate::kUndefinedFunction, "no binary input function available for type {}",
               type.sql_name);
@@ -268,7 +264,7 @@ const Codec kRegCodec = {ParseReg, PrintReg, ReceiveOid, SendWord};
 const Codec kTidCodec = {ParseTid, PrintTid, ReceiveTid, SendWord};
 const Codec kXid8Codec = {ParseXid8, PrintUnsigned, ReceiveWord, SendWord};
 const Codec kLsnCodec = {ParseLsn, PrintLsn, ReceiveWord, SendWord};
-const Codec kAclItemCodec = {ParseAclItem, PrintAclItem, NoReceive, NoSend};
+const Codec kAclItemCodec = {ParseAclItem, PrintText, NoReceive, NoSend};
 const Codec kVoidCodec = {ReadVoid, WriteVoid, ReadVoid, WriteVoid};
 const Codec kPseudoCodec = {ReadPseudo, WritePseudo, ReadPseudo, WritePseudo};
 

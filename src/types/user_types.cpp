@@ -33,11 +33,11 @@ void PrintEnum(Value value, const Type& type, Context& /*context*/, std::string&
 }
 
 Value ReceiveEnum(std::string_view bytes, const Type& type, Context& context) {
-  return ParseEnum(kTextCodec.receive(bytes, type, context).AsBytes(), type, context);
+  return ParseEnum(ReceiveText(bytes, type, context).AsBytes(), type, context);
 }
 
 void SendEnum(Value value, const Type& type, Context& context, std::string& out) {
-  kTextCodec.send(Value::Bytes(LabelOf(value, type)), type, context, out);
+  SendText(Value::Bytes(LabelOf(value, type)), type, context, out);
 }
 
 const Type& NonEmptyEnum(const Call& call) {

@@ -15,24 +15,6 @@ Value ParseText(std::string_view text, const Type& /*type*/, Context& /*context*
   return Value::Bytes(text);
 }
 
-void PrintText(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
-  out += value.AsBytes();
-}
-
-Value ReceiveText(std::string_view bytes, const Type& /*type*/, Context& context) {
-  if (!NeedsConversion(context.settings.client_encoding)) {
-    ValidateUtf8(bytes);
-    return Value::Bytes(bytes);
-  }
-  std::string text;
-  ConvertToUtf8(bytes, context.settings.client_encoding, text);
-  return Value::Bytes(context.arena->Copy(text));
-}
-
-void SendText(Value value, const Type& /*type*/, Context& context, std::string& out) {
-  ConvertFromUtf8(value.AsBytes(), context.settings.client_encoding, out);
-}
-
 Value ParseName(std::string_view text, const Type& /*type*/, Context& /*context*/) {
   return Value::Bytes(ClipToBytes(text, kMaxNameBytes));
 }
@@ -149,6 +131,24 @@ constexpr CastEntry kCasts[] = {
 };
 
 }  // namespace
+
+void PrintText(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+  out += value.AsBytes();
+}
+
+Value ReceiveText(std::string_view bytes, const Type& /*type*/, Context& context) {
+  if (!NeedsConversion(context.settings.client_encoding)) {
+    ValidateUtf8(bytes);
+    return Value::Bytes(bytes);
+  }
+  std::string text;
+  ConvertToUtf8(bytes, context.settings.client_encoding, text);
+  return Value::Bytes(context.arena->Copy(text));
+}
+
+void SendText(Value value, const Type& /*type*/, Context& context, std::string& out) {
+  ConvertFromUtf8(value.AsBytes(), context.settings.client_encoding, out);
+}
 
 const Codec kTextCodec = {ParseText, PrintText, ReceiveText, SendText};
 const Codec kNameCodec = {ParseName, PrintText, ReceiveName, SendText};
