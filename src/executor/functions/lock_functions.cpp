@@ -103,6 +103,6 @@ constexpr FunctionEntry kLockFunctions[] = {
 
 }  // namespace
 
-void RegisterLockLockFunctions(Registry& registry) { registry.Add(kLockFunctions); }
+void RegisterLockFunctions(Registry& registry) { registry.Add(kLockFunctions); }
 
 }  // namespace throngdb
