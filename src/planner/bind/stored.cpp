@@ -1,0 +1,233 @@
+// What the catalog keeps as text: defaults, checks, index expressions and views.
+#include <algorithm>
+
+#include "parser/parser.h"
+#include "planner/bind/binder.h"
+#include "planner/walk.h"
+
+namespace throngdb::planning {
+namespace {
+
+Clause ClauseOf(ExpressionUse use) {
+  static constexpr std::pair<std::string_view, std::string_view> kNames[] = {
+      {"DEFAULT expressions", "DEFAULT expression"},
+      {"column generation expressions", "column generation expression"},
+      {"check constraints", "check constraint"},
+      {"index expressions", "index expression"},
+      {"index predicates", "index predicate"},
+      {"transform expressions", "transform expression"},
+      {"COPY FROM WHERE conditions", "COPY FROM WHERE condition"},
+      {"EXECUTE parameters", "EXECUTE parameter"},
+  };
+  const auto [plural, singular] = kNames[static_cast<size_t>(use)];
+  return {.name = plural, .without_subqueries = singular};
+}
+
+Error CannotAssign(const ExpressionScope& scope, std::string_view wanted, std::string_view given) {
+  if (scope.use == ExpressionUse::kAlterUsing) {
+    return Error(
+               sqlstate::kDatatypeMismatch,
+               R"(result of USING clause for column "{}" cannot be cast automatically to type {})",
+               scope.column, wanted)
+        .Hint("You might need to add an explicit cast.");
+  }
+  const std::string message =
+      scope.use == ExpressionUse::kExecuteParameter
+          ? fmt::format("parameter {} of type {} cannot be coerced to the expected type {}",
+                        scope.column, given, wanted)
+          : fmt::format(R"(column "{}" is of type {} but default expression is of type {})",
+                        scope.column, wanted, given);
+  return Error(sqlstate::kDatatypeMismatch, "{}", message)
+      .Hint("You will need to rewrite or cast the expression.");
+}
+
+// A position in stored text would mislead the client.
+template <typename Step>
+auto WithoutPosition(Step step) {
+  try {
+    return step();
+  } catch (Error& error) {
+    error.diagnostic().byte_offset = -1;
+    throw;
+  }
+}
+
+}  // namespace
+
+Binder::StoredText::StoredText(Binder& binder)
+    : stored_(binder.stored_, true), settings_(binder.work_.context().settings, FormatSettings()) {}
+
+const SearchPath& Binder::search_path() const {
+  return stored_ ? stored_path_ : work_.host().search_path();
+}
+
+void Binder::Refer(Oid object, int column) {
+  if (stored_ || object < kFirstUserOid) return;
+  references_.push_back({object, static_cast<int16_t>(std::max(column, -1) + 1)});
+}
+
+void Binder::ReferToConstant(const Expr& constant) {
+  Refer(constant.type);
+  if (constant.type == oid::kRegclass || constant.type == oid::kRegtype ||
+      constant.type == oid::kRegnamespace) {
+    Refer(static_cast<Oid>(constant.value.AsInt()));
+  }
+}
+
+std::vector<ObjectRef> Binder::References() const {
+  std::vector<ObjectRef> sorted = references_;
+  std::ranges::sort(sorted);
+  // A reference to a column stands for one to its table too.
+  std::vector<ObjectRef> distinct;
+  for (const ObjectRef reference : sorted) {
+    if (!distinct.empty() && distinct.back().oid == reference.oid &&
+        (distinct.back().attnum == 0 || distinct.back() == reference)) {
+      distinct.pop_back();
+    }
+    distinct.push_back(reference);
+  }
+  return distinct;
+}
+
+void Binder::CheckDefinition(Expr* expr, const ExpressionScope& scope) {
+  const bool is_generated = scope.use == ExpressionUse::kGenerated;
+  const bool is_index =
+      scope.use == ExpressionUse::kIndexKey || scope.use == ExpressionUse::kIndexPredicate;
+  Visit(expr, [&](Expr& part) {
+    if (is_generated && WholeRowSource(part) != nullptr) {
+      throw Error(sqlstate::kInvalidObjectDefinition,
+                  "cannot use whole-row variable in column generation expression")
+          .At(part.offset);
+    }
+    if (part.kind != ExprKind::kSlot || work_.OriginOf(part.slot).source == nullptr) return true;
+    const int column = work_.OriginOf(part.slot).column;
+    if (column < 0 && is_index) {
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "index creation on system columns is not supported");
+    }
+    if (column < 0) {
+      throw Error(sqlstate::kInvalidColumnReference,
+                  R"(system column "{}" reference in {} is invalid)", SystemColumnName(column),
+                  ClauseOf(scope.use).without_subqueries)
+          .At(part.offset);
+    }
+    if (is_generated && scope.table->columns[column].generated) {
+      throw Error(sqlstate::kInvalidObjectDefinition,
+                  R"(cannot use generated column "{}" in column generation expression)",
+                  scope.table->columns[column].name)
+          .Detail("A generated column cannot reference another generated column.")
+          .At(part.offset);
+    }
+    return true;
+  });
+  if (is_generated && !IsImmutable(expr)) {
+    throw Error(sqlstate::kInvalidObjectDefinition, "generation expression is not immutable");
+  }
+  if (is_index && !IsImmutable(expr)) {
+    throw Error(sqlstate::kInvalidObjectDefinition, "functions in {} must be marked IMMUTABLE",
+                ClauseOf(scope.use).without_subqueries);
+  }
+}
+
+Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope& scope,
+                             Slot first) {
+  Level level(*this, NewQuery(CommandKind::kSelect));
+  level.scope.parent = nullptr;
+  level.scope.clause = ClauseOf(scope.use);
+  const bool is_domain_check = scope.use == ExpressionUse::kCheck && scope.table == nullptr;
+  if (is_domain_check && first == kNoSlot) {
+    first = work_.NewSlot({scope.type, scope.typmod, work_.TypeOf(scope.type).collation});
+  }
+  const Override value(domain_value_, is_domain_check ? first : kNoSlot);
+  const Override no_columns(columns_forbidden_, scope.use == ExpressionUse::kDefault);
+  if (scope.table != nullptr) {
+    level.scope.sources = {NewTableSource(*scope.table, first)};
+    level.scope.names = {{level.scope.sources[0]}};
+  }
+  Expr* expr = Bind(expression);
+  if (!stored_) CheckDefinition(expr, scope);
+  if (scope.use == ExpressionUse::kCheck) return CoerceArgument(expr, oid::kBool, "CHECK");
+  if (scope.use == ExpressionUse::kIndexPredicate || scope.use == ExpressionUse::kCopyWhere) {
+    return CoerceArgument(expr, oid::kBool, "WHERE");
+  }
+  if (scope.type == oid::kNone) return ResolveUnknown(expr);
+  if (Expr* fitted = TryCoerce(expr, scope.type, scope.typmod, CastContext::kAssignment)) {
+    return fitted;
+  }
+  throw CannotAssign(scope, work_.NameOf(scope.type), work_.NameOf(expr->type));
+}
+
+Expr* Binder::BindStored(const StoredSql& stored, const ExpressionScope& scope, Slot first) {
+  const StoredText reading(*this);
+  return WithoutPosition(
+      [&] { return BindDefinition(ParseExpression(stored.text, stored_trees_), scope, first); });
+}
+
+Query* Binder::BindStoredQuery(std::string_view text) {
+  const StoredText reading(*this);
+  Level barrier(*this, NewQuery(CommandKind::kSelect));
+  barrier.scope.parent = nullptr;
+  return WithoutPosition([&] { return BindStatement(ParseStatement(text, stored_trees_)); });
+}
+
+// Null if a plain null will do.
+Expr* Binder::DefaultOf(const Table& table, int column) {
+  const Column& definition = table.columns[column];
+  if (definition.dropped || definition.generated) return nullptr;
+  if (definition.identity != Identity::kNone) {
+    Expr* sequence = work_.Constant(oid::kRegclass, Value::Int(definition.identity_sequence));
+    return TryCoerce(CallBuiltin("nextval", {sequence}), definition.type, kNoTypmod,
+                     CastContext::kAssignment);
+  }
+  const ExpressionScope scope{
+      .type = definition.type, .typmod = definition.typmod, .column = definition.name};
+  if (!definition.default_value.empty()) return BindStored(definition.default_value, scope);
+  if (!work_.TypeOf(definition.type).is_domain()) return nullptr;
+  const auto* domain = work_.catalog().Find<UserType>(definition.type);
+  if (domain != nullptr && !domain->default_value.empty()) {
+    return BindStored(domain->default_value, scope);
+  }
+  return Coerce(work_.Constant(oid::kUnknown, Value::Null()), definition.type);
+}
+
+IndexKeys Binder::BindIndexKeys(const Index& index, const Table& table, Slot first) {
+  IndexKeys bound{.index = &index};
+  for (const KeyColumn& key : index.keys) {
+    bound.keys.push_back(
+        key.column >= 0 ? work_.Read(first + key.column)
+                        : BindStored(key.expression,
+                                     {.use = ExpressionUse::kIndexKey, .table = &table}, first));
+  }
+  if (!index.predicate.empty()) {
+    bound.predicate = BindStored(index.predicate,
+                                 {.use = ExpressionUse::kIndexPredicate, .table = &table}, first);
+  }
+  return bound;
+}
+
+TableWriter Binder::BindWriter(const TableRow& old_row, const TableRow& new_row) {
+  const Table& table = *new_row.table;
+  TableWriter writer{.old_row = old_row, .new_row = new_row};
+  Slot slot = new_row.first;
+  for (const Column& column : table.columns) {
+    if (column.generated && !column.dropped) {
+      const ExpressionScope scope{ExpressionUse::kGenerated, &table, column.type, column.typmod};
+      writer.generated.push_back({slot, BindStored(column.default_value, scope, new_row.first)});
+    }
+    ++slot;
+  }
+  for (const auto& constraint : table.constraints) {
+    if (constraint->type != ConstraintKind::kCheck) continue;
+    const ExpressionScope scope{ExpressionUse::kCheck, &table};
+    writer.checks.push_back(
+        {constraint->name, BindStored(constraint->check, scope, new_row.first)});
+  }
+  std::ranges::sort(writer.checks, {}, &TableWriter::Check::name);
+  for (const auto& index : table.indexes) {
+    writer.old_indexes.push_back(BindIndexKeys(*index, table, old_row.first));
+    writer.new_indexes.push_back(BindIndexKeys(*index, table, new_row.first));
+  }
+  return writer;
+}
+
+}  // namespace throngdb::planning

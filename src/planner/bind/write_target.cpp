@@ -1,0 +1,159 @@
+// The table that a statement writes, which it may reach through simple views.
+#include <algorithm>
+
+#include "planner/bind/binder.h"
+#include "planner/builtins.h"
+#include "planner/walk.h"
+#include "runtime/fiber.h"
+
+namespace throngdb::planning {
+namespace {
+
+struct Verbs {
+  std::string_view plain;
+  std::string_view continuous;
+  std::string_view command;
+};
+
+Verbs VerbsOf(CommandKind command) {
+  if (command == CommandKind::kInsert) return {"insert into", "inserting into", "INSERT"};
+  if (command == CommandKind::kDelete) return {"delete from", "deleting from", "DELETE"};
+  return {"update", "updating", "UPDATE"};
+}
+
+}  // namespace
+
+std::string_view WhyNotUpdatable(const Query& view) {
+  const Source* only = view.from.size() == 1 ? view.from[0] : nullptr;
+  const std::pair<bool, std::string_view> obstacles[] = {
+      {!view.distinct.empty(), "containing DISTINCT"},
+      {!view.group_by.empty(), "containing GROUP BY"},
+      {view.having != nullptr, "containing HAVING"},
+      {only != nullptr && only->kind == SourceKind::kSetOperation,
+       "containing UNION, INTERSECT, or EXCEPT"},
+      {!view.ctes.empty(), "containing WITH"},
+      {view.limit != nullptr || view.offset != nullptr, "containing LIMIT or OFFSET"},
+      {!view.aggregates.empty(), "that return aggregate functions"},
+      {!view.window_calls.empty(), "that return window functions"},
+      {view.returns_sets, "that return set-returning functions"},
+      {only == nullptr || only->row.table == nullptr,
+       "that do not select from a single table or view"}};
+  for (const auto& [present, reason] : obstacles) {
+    if (present) return reason;
+  }
+  return {};
+}
+
+// `checked`: a view above has a cascaded check option.
+WriteTarget Binder::OpenView(const Table& view, bool checked) {
+  Query& query = *BindStoredQuery(view.query.text);
+  if (const std::string_view reason = WhyNotUpdatable(query); !reason.empty()) {
+    const Verbs verbs = VerbsOf(scope_->query->command);
+    throw Error(sqlstate::kObjectNotInPrerequisiteState, R"(cannot {} view "{}")", verbs.plain,
+                view.name)
+        .Detail(fmt::format("Views {} are not automatically updatable.", reason))
+        .Hint(fmt::format("To enable {0} the view, provide an INSTEAD OF {1} trigger or an "
+                          "unconditional ON {1} DO INSTEAD rule.",
+                          verbs.continuous, verbs.command));
+  }
+  const Source& base = *query.from[0];
+  Lock(*base.row.table, PlanLockMode::kRowExclusive);
+  const WriteTarget below =
+      OpenWriteTarget(*base.row.table, checked || view.view_check == ViewCheck::kCascaded);
+  WriteTarget target = below;
+  target.named = NewSource(SourceKind::kSubquery, view.name);
+  target.named->row.table = &view;
+  target.table_columns.clear();
+  for (size_t i = 0; i < view.columns.size(); ++i) {
+    Expr* value = query.targets[i].value;
+    const int column = value->kind == ExprKind::kSlot ? work_.OriginOf(value->slot).column : -1;
+    target.table_columns.push_back(column >= 0 ? below.table_columns[column] : -1);
+    target.named->columns.push_back({view.columns[i].name, kNoSlot, value});
+  }
+  Visit(query, [&](Expr& part) {
+    if (part.kind != ExprKind::kSlot || work_.OriginOf(part.slot).source != &base) return true;
+    const int column = work_.OriginOf(part.slot).column;
+    part = column >= 0 ? *ReadColumn(*below.named, column, -1)
+                       : *work_.Read(SystemSlot(*below.table, column));
+    return false;
+  });
+  if (query.where == nullptr) return target;
+  target.conditions.push_back(query.where);
+  if (checked || view.view_check != ViewCheck::kNone) {
+    Expr* reject = work_.Call(
+        Builtins().reject_view_row, oid::kBool,
+        {work_.Constant(oid::kText, Value::Bytes(view.name)), WholeRow(*target.table, -1)});
+    target.checks.push_back(
+        work_.NewExpr(ExprKind::kCase, oid::kBool, {query.where, work_.True(), reject}));
+  }
+  return target;
+}
+
+WriteTarget Binder::OpenWriteTarget(const Table& relation, bool checked) {
+  CheckStack();
+  if (relation.relation_kind == RelationKind::kSequence) {
+    throw Error(sqlstate::kWrongObjectType, R"(cannot change sequence "{}")", relation.name);
+  }
+  if (relation.computed != nullptr) throw Unsupported("changing a system catalog");
+  if (!relation.query.empty()) return OpenView(relation, checked);
+  WriteTarget target;
+  target.named = target.table = NewTableSource(relation);
+  for (size_t i = 0; i < relation.columns.size(); ++i) {
+    target.table_columns.push_back(static_cast<int>(i));
+  }
+  return target;
+}
+
+WriteTarget Binder::NameWriteTarget(const Table& relation, const ast::Alias& alias) {
+  WriteTarget target = OpenWriteTarget(relation, false);
+  ApplyAlias(*target.named, alias);
+  return target;
+}
+
+size_t Binder::FindTargetColumn(const WriteTarget& target, const ast::ColumnTarget& column) {
+  const Table& relation = *target.named->row.table;
+  const int found = relation.FindColumn(column.name);
+  if (found < 0) {
+    for (const int system : {kCtidColumn, kXminColumn, kXmaxColumn}) {
+      if (column.name != SystemColumnName(system) ||
+          scope_->query->command == CommandKind::kInsert) {
+        continue;
+      }
+      throw Error(sqlstate::kFeatureNotSupported, R"(cannot assign to system column "{}")",
+                  column.name)
+          .At(column.offset);
+    }
+    throw Error(sqlstate::kUndefinedColumn, R"(column "{}" of relation "{}" does not exist)",
+                column.name, relation.name)
+        .At(column.offset);
+  }
+  if (target.table_columns[found] < 0) {
+    throw Error(sqlstate::kFeatureNotSupported, R"(cannot {} column "{}" of view "{}")",
+                VerbsOf(scope_->query->command).plain, column.name, relation.name)
+        .Detail("View columns that are not columns of their base relation are not updatable.");
+  }
+  return found;
+}
+
+Expr* Binder::CoerceToColumn(Expr* value, SlotType type, std::string_view column) {
+  if (Expr* fitted = TryCoerce(value, type.type, type.typmod, CastContext::kAssignment)) {
+    return fitted;
+  }
+  throw Error(sqlstate::kDatatypeMismatch,
+              R"(column "{}" is of type {} but expression is of type {})", column,
+              work_.NameOf(type.type), work_.NameOf(value->type))
+      .Hint("You will need to rewrite or cast the expression.")
+      .At(StartOf(value));
+}
+
+// Never a null pointer. A view's own default comes before its table's.
+Expr* Binder::TargetDefault(const WriteTarget& target, size_t column) {
+  const Table& relation = *target.named->row.table;
+  const int stored = target.table_columns[column];
+  Expr* value = relation.columns[column].default_value.empty()
+                    ? DefaultOf(*target.table->row.table, stored)
+                    : DefaultOf(relation, static_cast<int>(column));
+  return value != nullptr ? value : work_.Constant(relation.columns[column].type, Value::Null());
+}
+
+}  // namespace throngdb::planning

@@ -1,0 +1,17 @@
+// Functions that plans call, but that SQL cannot name.
+#pragma once
+
+#include "types/function.h"
+
+namespace throngdb::planning {
+
+struct BuiltinFunctions {
+  Function name_byte;         // (name, int4): the "char" at that place, from 0.
+  Function like_lower_bound;  // (pattern): no text that matches is below it.
+  Function like_upper_bound;  // (pattern): every text that matches is below it.
+  Function reject_view_row;   // (view name, row): raises the error of WITH CHECK OPTION.
+};
+
+const BuiltinFunctions& Builtins();
+
+}  // namespace throngdb::planning

@@ -1,0 +1,252 @@
+// Makes a block of a FROM clause: merges simple subqueries into it, turns EXISTS and IN into joins,
+// and outer joins into inner ones where the conditions allow.
+#include <algorithm>
+
+#include "planner/choose/chooser.h"
+#include "planner/choose/join_order.h"
+#include "planner/choose/nodes.h"
+#include "planner/walk.h"
+#include "runtime/fiber.h"
+
+namespace throngdb::planning {
+namespace {
+
+bool Contains(const Source& tree, const Source* source) {
+  CheckStack();
+  return &tree == source || (tree.kind == SourceKind::kJoin &&
+                             (Contains(*tree.left, source) || Contains(*tree.right, source)));
+}
+
+bool HasLimit(const Query& query) { return query.limit != nullptr || query.offset != nullptr; }
+
+// The expression with each column of `source` replaced by what `value_of` gives for its position.
+Expr* ReplaceColumns(Workspace& work, Expr* expr, const Source& source,
+                     FunctionRef<Expr*(size_t)> value_of) {
+  return work.Rewrite(expr, [&](Expr& part) -> Expr* {
+    if (part.kind == ExprKind::kConst) return &part;
+    if (part.kind != ExprKind::kSlot) return nullptr;
+    const auto column = std::ranges::find(source.columns, part.slot, &SourceColumn::slot);
+    return column != source.columns.end() ? value_of(column - source.columns.begin()) : &part;
+  });
+}
+
+// Adds a condition on the query's results to its WHERE, if that gives the same rows.
+void Restrict(Workspace& work, Query& query, const Source& source, Expr* condition) {
+  if (HasLimit(query) || !query.window_calls.empty() || query.returns_sets) return;
+  bool safe = true;
+  Expr* inner = ReplaceColumns(work, condition, source, [&](size_t target) {
+    Expr* value = query.targets[target].value;
+    safe = safe && !IsVolatile(value) && !HasSubquery(value) &&
+           value->type == work.plan().slots[source.columns[target].slot].type &&
+           (!query.is_grouped() || std::ranges::count(query.group_by, target) > 0) &&
+           (!query.distinct_on || std::ranges::count(query.distinct, target) > 0);
+    return value;
+  });
+  if (safe) query.where = work.And({query.where, inner});
+}
+
+}  // namespace
+
+bool IsInlined(const Cte& cte) {
+  return cte.references == 1 && !cte.recursive && cte.materialize != Cte::Materialize::kAlways &&
+         cte.query->command == CommandKind::kSelect && cte.query->locking.empty() &&
+         !IsVolatile(*cte.query);
+}
+
+Query* InlineQueryOf(const Source& source) {
+  if (source.kind != SourceKind::kCte) return source.query;
+  return source.cte->plan == nullptr ? source.cte->query : nullptr;
+}
+
+Block& Chooser::MakeBlock(Query& query) {
+  Block& block = *work_.New<Block>();
+  AddQuery(block, query, {}, false);
+  Prepare(block);
+  return block;
+}
+
+void Chooser::AddQuery(Block& block, Query& query, std::vector<Expr*> above, bool nullable) {
+  if (query.where != nullptr) above.push_back(query.where);
+  if (query.from.empty()) block.relations.push_back({.plan = NewNode(work_, NodeKind::kOneRow)});
+  for (Source* source : query.from) AddSource(block, *source, above, nullable);
+  AddConditions(block, query.where, nullable);
+}
+
+bool Chooser::CanMerge(const Source& source, const Query& query, bool nullable) {
+  if (query.is_grouped() || query.returns_sets || !query.window_calls.empty() || HasLimit(query) ||
+      !query.distinct.empty() || !query.order_by.empty() || !query.ctes.empty() ||
+      !query.locking.empty() || IsVolatile(query)) {
+    return false;
+  }
+  // An outer join makes only slots null.
+  const auto is_own_column = [&](const Target& target) {
+    const Expr* value = StripRelabels(target.value);
+    if (value->kind != ExprKind::kSlot) return false;
+    const Source* origin = work_.OriginOf(value->slot).source;
+    return origin != nullptr && origin->level == query.level;
+  };
+  return !nullable ||
+         (source.present == kNoSlot && std::ranges::all_of(query.targets, is_own_column));
+}
+
+void Chooser::AddSource(Block& block, Source& source, const std::vector<Expr*>& above,
+                        bool nullable) {
+  CheckStack();
+  if (source.kind == SourceKind::kJoin) {
+    AddJoin(block, source, above, nullable);
+    return;
+  }
+  if (source.present != kNoSlot && !nullable) {
+    work_.Define(source.present, work_.True());
+  } else if (source.present != kNoSlot && source.row.row_id != kNoSlot) {
+    work_.Define(source.present,
+                 work_.NewExpr(ExprKind::kIsNotNull, oid::kBool, {work_.Read(source.row.row_id)}));
+  }
+  Query* query = InlineQueryOf(source);
+  if (query == nullptr || !CanMerge(source, *query, nullable)) {
+    block.relations.push_back({.source = &source});
+    return;
+  }
+  const auto value_of = [&](size_t column) { return query->targets[column].value; };
+  for (size_t i = 0; i < source.columns.size(); ++i)
+    work_.Define(source.columns[i].slot, value_of(i));
+  std::vector<Expr*> inner_above;
+  if (std::ranges::count(query->from, SourceKind::kJoin, &Source::kind) > 0) {
+    for (Expr* test : above) inner_above.push_back(ReplaceColumns(work_, test, source, value_of));
+  }
+  AddQuery(block, *query, std::move(inner_above), nullable);
+}
+
+void Chooser::AddJoin(Block& block, Source& join, std::vector<Expr*> above, bool nullable) {
+  const auto needs_row = [&](const Source& side) {
+    const auto is_null = [&](Slot slot) { return Contains(side, work_.OriginOf(slot).source); };
+    return std::ranges::any_of(above, [&](Expr* test) { return RejectsNulls(test, is_null); });
+  };
+  const bool is_full = join.join == JoinKind::kFull;
+  const bool pads_right = (is_full || join.join == JoinKind::kLeft) && !needs_row(*join.right);
+  const bool pads_left = (is_full || join.join == JoinKind::kRight) && !needs_row(*join.left);
+  if (!pads_left && !pads_right) {
+    if (join.on != nullptr) above.push_back(join.on);
+    AddSource(block, *join.left, above, nullable);
+    AddSource(block, *join.right, above, nullable);
+    AddConditions(block, join.on, nullable);
+    return;
+  }
+  Relation padded{.inner = work_.New<Block>()};
+  if (pads_left && pads_right) {
+    padded.outer = work_.New<Block>();
+    AddSource(*padded.outer, *join.left, {}, true);
+    AddSource(*padded.inner, *join.right, {}, true);
+    SplitConjuncts(join.on, padded.on);
+  } else {
+    padded.join = JoinKind::kLeft;
+    AddSource(block, pads_right ? *join.left : *join.right, above, nullable);
+    std::vector<Expr*> on;
+    SplitConjuncts(join.on, on);
+    AddSource(*padded.inner, pads_right ? *join.right : *join.left, on, true);
+    AddConditions(*padded.inner, join.on, true);
+  }
+  block.relations.push_back(std::move(padded));
+}
+
+void Chooser::AddConditions(Block& block, Expr* condition, bool nullable) {
+  std::vector<Expr*> conjuncts;
+  SplitConjuncts(condition, conjuncts);
+  for (Expr* conjunct : conjuncts) {
+    if (!AddSemiJoin(block, conjunct, nullable)) block.conditions.push_back(conjunct);
+  }
+}
+
+bool Chooser::AddSemiJoin(Block& block, Expr* condition, bool nullable) {
+  const bool negated = condition->kind == ExprKind::kNot;
+  Expr* test = negated ? condition->args[0] : condition;
+  if (test->kind != ExprKind::kSubquery) return false;
+  const Subquery& subquery = *test->subquery;
+  Query& query = *subquery.query;
+  const auto reads_parent = [&](const Expr& part) {
+    const Source* source =
+        part.kind == ExprKind::kSlot ? work_.OriginOf(part.slot).source : nullptr;
+    return source != nullptr && source->level == query.level - 1;
+  };
+  Relation semi{.join = negated ? JoinKind::kAnti : JoinKind::kSemi, .inner = work_.New<Block>()};
+  if (subquery.kind == SubqueryKind::kExists && ReduceToExistence(query) && !IsVolatile(query) &&
+      FindPart(test, reads_parent) != nullptr) {
+    AddQuery(*semi.inner, query, {}, nullable);
+  } else if (subquery.kind == SubqueryKind::kAny && !negated && !IsVolatile(test->args[0]) &&
+             FindPart(test->args[0], reads_parent) != nullptr) {
+    auto* source = work_.New<Source>();
+    source->kind = SourceKind::kSubquery;
+    source->query = &query;
+    for (const Slot column : subquery.columns) source->columns.push_back({.slot = column});
+    AddSource(*semi.inner, *source, {}, false);
+    SplitConjuncts(test->args[0], semi.inner->conditions);
+  } else {
+    return false;
+  }
+  block.relations.push_back(std::move(semi));
+  return true;
+}
+
+// The condition stays where it is too.
+void Chooser::PushDown(const Source& source, Expr* condition) {
+  bool reads_source = false;
+  bool reads_other = false;
+  ForEachRead(condition, [&](Slot slot) {
+    const bool own = std::ranges::count(source.columns, slot, &SourceColumn::slot) > 0;
+    (own ? reads_source : reads_other) = true;
+  });
+  if (!reads_source || reads_other || IsVolatile(condition) || HasSubquery(condition)) return;
+  if (Query* query = InlineQueryOf(source)) Restrict(work_, *query, source, condition);
+  if (source.set_operator != SetOperator::kUnion) return;
+  for (const SetBranch& branch : source.branches) Restrict(work_, *branch.query, source, condition);
+}
+
+void Chooser::PrepareRelation(Relation& relation, std::span<Expr* const> conditions) {
+  const auto note_read = [&](Slot slot) { relation.reads.push_back(slot); };
+  for (Block* side : {relation.outer, relation.inner}) {
+    if (side == nullptr) continue;
+    Prepare(*side);
+    for (const Relation& part : side->relations) {
+      relation.slots.insert(relation.slots.end(), part.slots.begin(), part.slots.end());
+      std::ranges::for_each(part.reads, note_read);
+      if (part.join == JoinKind::kInner) continue;
+      for (Expr* condition : part.inner->conditions) work_.ForEachInput(condition, note_read);
+    }
+    if (relation.outer == nullptr) continue;
+    for (Expr* condition : side->conditions) work_.ForEachInput(condition, note_read);
+  }
+  if (relation.outer != nullptr) {
+    relation.on = SimplifyConditions(relation.on);
+    for (Expr* condition : relation.on) work_.ForEachInput(condition, note_read);
+    relation.plan = PlanFullJoin(work_, estimator_, relation);
+  }
+  if (relation.source == nullptr) return;
+
+  Source& source = *relation.source;
+  for (const SourceColumn& column : source.columns) relation.slots.push_back(column.slot);
+  for (const Slot slot : {source.row.row_id, source.row.xmin, source.row.xmax, source.present}) {
+    if (slot != kNoSlot) relation.slots.push_back(slot);
+  }
+  const bool marks =
+      source.present != kNoSlot && work_.OriginOf(source.present).definition == nullptr;
+  if (source.kind == SourceKind::kTable && !marks) {
+    relation.access = NewAccess(source);
+    return;
+  }
+  Visit(source, [&](Expr& part) {
+    work_.ForEachInput(&part, note_read);
+    return false;
+  });
+  for (Expr* condition : conditions) PushDown(source, condition);
+  relation.plan = PlanSource(source);
+  if (marks) relation.plan = AddProjection(work_, relation.plan, {{source.present, work_.True()}});
+}
+
+// Runs once every merged subquery has its definitions.
+void Chooser::Prepare(Block& block) {
+  CheckStack();
+  block.conditions = SimplifyConditions(block.conditions);
+  for (Relation& relation : block.relations) PrepareRelation(relation, block.conditions);
+}
+
+}  // namespace throngdb::planning

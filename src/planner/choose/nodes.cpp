@@ -1,0 +1,61 @@
+#include "planner/choose/nodes.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "planner/walk.h"
+
+namespace throngdb::planning {
+
+double SortCost(double rows) { return 5 + rows * (1.5 + 0.1 * std::log2(rows + 1)); }
+
+double ClampRows(double rows) { return std::clamp(rows, 1.0, 1e100); }
+
+void SetInputs(PlanNode& node, NodeKind kind, std::vector<PlanNode*> inputs) {
+  node.kind = kind;
+  node.inputs = std::move(inputs);
+  if (!node.inputs.empty()) node.rows = node.inputs[0]->rows;
+  for (const PlanNode* input : node.inputs) node.cost += input->cost + input->rows * cost::kPass;
+}
+
+PlanNode* AddProjection(Workspace& work, PlanNode* input, std::vector<Assignment> assignments) {
+  if (assignments.empty()) return input;
+  auto* project = NewNode<ProjectNode>(work, NodeKind::kProject, {input});
+  project->assignments = std::move(assignments);
+  return project;
+}
+
+PlanNode* AddFilter(Workspace& work, PlanNode* input, std::vector<Expr*> conditions,
+                    double selectivity) {
+  if (conditions.empty()) return input;
+  auto* project = NewNode<ProjectNode>(work, NodeKind::kProject, {input});
+  project->filter = Conjunction(work, std::move(conditions));
+  project->rows = ClampRows(input->rows * selectivity);
+  return project;
+}
+
+SortNode* AddSort(Workspace& work, PlanNode* input, std::vector<SortKey> keys) {
+  auto* sort = NewNode<SortNode>(work, NodeKind::kSort, {input});
+  sort->keys = std::move(keys);
+  sort->cost += SortCost(input->rows);
+  return sort;
+}
+
+DistinctNode* AddDistinct(Workspace& work, PlanNode* input, std::vector<Expr*> keys, double rows) {
+  auto* distinct = NewNode<DistinctNode>(work, NodeKind::kDistinct, {input});
+  distinct->keys = std::move(keys);
+  distinct->rows = std::min(rows, input->rows);
+  distinct->cost += input->rows * cost::kHashLookUp;
+  return distinct;
+}
+
+Expr* Conjunction(Workspace& work, std::vector<Expr*> conditions) {
+  if (conditions.size() < 2) return work.And(std::move(conditions));
+  std::vector<Expr*> cheap;
+  std::vector<Expr*> costly;
+  for (Expr* test : conditions) (HasSubquery(test) ? costly : cheap).push_back(test);
+  cheap.insert(cheap.end(), costly.begin(), costly.end());
+  return work.And(std::move(cheap));
+}
+
+}  // namespace throngdb::planning

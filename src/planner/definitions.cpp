@@ -1,0 +1,118 @@
+#include "planner/definitions.h"
+
+#include <algorithm>
+
+#include "planner/bind/binder.h"
+#include "planner/choose/chooser.h"
+#include "planner/print/deparse.h"
+#include "planner/walk.h"
+
+namespace throngdb {
+namespace {
+
+using planning::Binder;
+using planning::Workspace;
+
+ExpressionPlan PlanValues(PlanHost& host, FunctionRef<std::vector<Expr*>(Binder&)> bind) {
+  ExpressionPlan planned{.plan = std::make_unique<Plan>()};
+  Workspace work(host, *planned.plan);
+  Binder binder(work, {}, nullptr);
+  planning::Chooser chooser(work, binder);
+  for (Expr* value : bind(binder)) planned.values.push_back(chooser.Simplify(value));
+  return planned;
+}
+
+// Whether nothing but a null literal and casts of it.
+bool IsNullConstant(const Expr* expr) {
+  while (expr->kind == ExprKind::kRelabel || expr->kind == ExprKind::kApplyTypmod) {
+    expr = expr->args[0];
+  }
+  return expr->kind == ExprKind::kConst && expr->value.is_null();
+}
+
+}  // namespace
+
+BoundExpression BindExpression(PlanHost& host, const ast::Expr& expression,
+                               const ExpressionScope& scope) {
+  Plan plan;
+  Workspace work(host, plan);
+  Binder binder(work, {}, nullptr);
+  Expr* expr = binder.BindDefinition(expression, scope);
+  BoundExpression bound{.sql = {planning::StoredTextOf(work, *expr), binder.References()},
+                        .type = expr->type,
+                        .typmod = expr->typmod,
+                        .collation = expr->collation,
+                        .name = std::string(planning::SuggestName(expression)),
+                        .is_null = IsNullConstant(expr),
+                        .is_volatile = planning::IsVolatile(expr)};
+  planning::ForEachRead(expr, [&](Slot slot) {
+    const planning::SlotOrigin& origin = work.OriginOf(slot);
+    if (origin.source != nullptr && std::ranges::count(bound.columns, origin.column) == 0) {
+      bound.columns.push_back(origin.column);
+    }
+  });
+  while (expr->kind == ExprKind::kCollate) expr = expr->args[0];
+  if (expr->kind == ExprKind::kSlot && !bound.columns.empty())
+    bound.plain_column = bound.columns[0];
+  return bound;
+}
+
+ExpressionPlan PlanExpression(PlanHost& host, const ast::Expr& expression,
+                              const ExpressionScope& scope) {
+  return PlanValues(
+      host, [&](Binder& binder) { return std::vector{binder.BindDefinition(expression, scope)}; });
+}
+
+ExpressionPlan PlanExpression(PlanHost& host, const StoredSql& expression,
+                              const ExpressionScope& scope) {
+  return PlanValues(
+      host, [&](Binder& binder) { return std::vector{binder.BindStored(expression, scope)}; });
+}
+
+ExpressionPlan PlanIndexKeys(PlanHost& host, const Table& table, const Index& index) {
+  return PlanValues(host, [&](Binder& binder) {
+    IndexKeys bound = binder.BindIndexKeys(index, table, binder.NewTableSource(table)->row.first);
+    if (bound.predicate != nullptr) bound.keys.push_back(bound.predicate);
+    return bound.keys;
+  });
+}
+
+BoundView BindView(PlanHost& host, const ast::Select& query,
+                   std::span<const std::string> column_names) {
+  BoundView view;
+  planning::RetryWhileCatalogMoves([&](planning::HeldLocks& locked) {
+    Plan plan;
+    Workspace work(host, plan);
+    Binder binder(work, {}, &locked);
+    planning::Query& bound = *binder.BindStatement(query);
+    for (const planning::Cte* cte : bound.ctes) {
+      if (cte->query->command == CommandKind::kSelect) continue;
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "views must not contain data-modifying statements in WITH");
+    }
+    for (size_t i = 0; i < bound.width; ++i) {
+      const planning::Target& target = bound.targets[i];
+      view.columns.push_back({i < column_names.size() ? column_names[i] : std::string(target.name),
+                              target.value->type, target.value->typmod, target.value->collation});
+    }
+    view.sql = {planning::StoredTextOf(work, bound), binder.References()};
+    view.updatable = planning::WhyNotUpdatable(bound).empty();
+    view.uses_temporary = std::ranges::any_of(
+        plan.locks, [&](const PlanLock& lock) { return plan.catalog.IsTemporary(*lock.table); });
+  });
+  return view;
+}
+
+SlotType ResolveTypeName(PlanHost& host, const ast::TypeName& name) {
+  Plan plan;
+  Workspace work(host, plan);
+  return Binder(work, {}, nullptr).ResolveType(name);
+}
+
+Oid ResolveCollation(PlanHost& host, const ast::QualifiedName& name) {
+  Plan plan;
+  Workspace work(host, plan);
+  return Binder(work, {}, nullptr).ResolveCollationName(name);
+}
+
+}  // namespace throngdb

@@ -1,0 +1,85 @@
+#include "planner/print/deparse.h"
+
+#include "planner/bind/binder.h"
+#include "planner/definitions.h"
+#include "planner/print/query_printer.h"
+
+namespace throngdb {
+namespace planning {
+namespace {
+
+// The text of `tree` for the catalog, with the names that `names` has.
+template <typename Tree>
+std::string PrintForStorage(Workspace& work, const CatalogView& names, const Tree& tree) {
+  const SearchPath path{.schemas = {kCatalogSchema},
+                        .temporary = work.host().search_path().temporary};
+  return QueryPrinter(work, names, path, PrintStyle::kStored).TextOf(tree);
+}
+
+// Binds stored text again, without taking locks.
+class StoredReader {
+ public:
+  explicit StoredReader(PlanHost& host) : work_(host, plan_), binder_(work_, {}, nullptr) {}
+
+  Workspace& work() { return work_; }
+  const Expr& Read(const StoredSql& expression, const ExpressionScope& scope) {
+    return *binder_.BindStored(expression, scope);
+  }
+  const Query& Read(const Table& view) { return *binder_.BindStoredQuery(view.query.text); }
+
+  QueryPrinter Printer(bool pretty) {
+    return {work_, work_.catalog(), work_.host().search_path(),
+            pretty ? PrintStyle::kPretty : PrintStyle::kPlain};
+  }
+
+ private:
+  Plan plan_;
+  Workspace work_;
+  Binder binder_;
+};
+
+}  // namespace
+
+std::string StoredTextOf(Workspace& work, const Expr& expression) {
+  return PrintForStorage(work, work.catalog(), expression);
+}
+
+std::string StoredTextOf(Workspace& work, const Query& query) {
+  return PrintForStorage(work, work.catalog(), query);
+}
+
+}  // namespace planning
+
+std::string DeparseExpression(PlanHost& host, const StoredSql& expression,
+                              const ExpressionScope& scope, bool pretty) {
+  planning::StoredReader reader(host);
+  const Expr& bound = reader.Read(expression, scope);
+  return reader.Printer(pretty).TextOf(bound);
+}
+
+std::string DeparseIndexKey(PlanHost& host, const StoredSql& expression, const Table& table,
+                            bool pretty) {
+  planning::StoredReader reader(host);
+  const Expr& bound = reader.Read(expression, {.use = ExpressionUse::kIndexKey, .table = &table});
+  const std::string text = reader.Printer(pretty).TextOf(bound);
+  return planning::LooksLikeCall(bound) ? text : "(" + text + ")";
+}
+
+std::string DeparseView(PlanHost& host, const Table& view, bool pretty) {
+  planning::StoredReader reader(host);
+  const planning::Query& bound = reader.Read(view);
+  return reader.Printer(pretty).TextOf(bound, view.columns) + ";";
+}
+
+std::string RenameInExpression(PlanHost& host, const CatalogView& renamed,
+                               const StoredSql& expression, const ExpressionScope& scope) {
+  planning::StoredReader reader(host);
+  return planning::PrintForStorage(reader.work(), renamed, reader.Read(expression, scope));
+}
+
+std::string RenameInView(PlanHost& host, const CatalogView& renamed, const Table& view) {
+  planning::StoredReader reader(host);
+  return planning::PrintForStorage(reader.work(), renamed, reader.Read(view));
+}
+
+}  // namespace throngdb
