@@ -68,22 +68,25 @@ class KeySearch {
   // Nothing if the row must be read again.
   std::optional<Hold> Follow(VersionChain& chain) {
     using Step = VersionChain::Step;
+    bool added_by_aborted = false;  // Going by its earliest mention of the key.
     for (Hold unless_removed = Hold::kFirm;;) {
       const RowHeader header = chain.header();
       const Outcome writer = chain.writer();
       const bool aborted = writer.kind() == Outcome::Kind::kAborted;
       const bool decided = writer.committed() || header.writer.xid() == transaction_.xid();
       if (writer.committed()) transaction_.DependOn(writer.csn());
-      if (decided && header.Has(RowHeader::kDeleted)) return Hold::kNone;
+      if (decided && (added_by_aborted || header.Has(RowHeader::kDeleted))) return Hold::kNone;
       if (!aborted && !decided) unless_removed = Hold::kUndecided;
       if (!aborted && !head_.Has(RowHeader::kKeysChanged)) return unless_removed;
 
       const Step step = chain.Older();
       if (step == Step::kRestart) return std::nullopt;
       if (step != Step::kTaken) return aborted ? Hold::kNone : unless_removed;
-      const Mention mention = aborted ? Mention::kNone : MentionIn(chain.newer_keys());
+      const Mention mention = MentionIn(chain.newer_keys());
       if (mention == Mention::kNone) continue;
-      return decided && mention == Mention::kRemoved ? Hold::kNone : unless_removed;
+      if (!aborted) return decided && mention == Mention::kRemoved ? Hold::kNone : unless_removed;
+      if (mention == Mention::kRecycled) return std::nullopt;
+      added_by_aborted = mention == Mention::kAdded;
     }
   }
 
