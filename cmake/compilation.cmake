@@ -11,8 +11,7 @@ set(THRONGDB_FILES_FOR_OWN_UNIT 8)
 # subfolder with many files, which forms its own. CMake's own unity files hold absolute paths, which
 # would keep clones from sharing a ccache.
 function(throngdb_add_sources target folder sources)
-  # Each file of `types` has its own private Parse, Print, Add and so on, and is quick to compile.
-  if(NOT THRONGDB_UNITY OR target STREQUAL "throngdb_types")
+  if(NOT THRONGDB_UNITY)
     target_sources(${target} PRIVATE ${sources})
     return()
   endif()

@@ -61,7 +61,7 @@ Value PlusFloat(Value sum, const Call& call) {
   return Value::Float(CheckedFloat(result, std::isinf(sum.AsFloat()) || std::isinf(call.Float(0))));
 }
 
-Value PlusInterval(Value sum, const Call& call) {
+Value FoldedPlusInterval(Value sum, const Call& call) {
   return (Interval::From(sum) + Interval::From(call[0])).ToValue(call.arena());
 }
 
@@ -80,9 +80,9 @@ Value IntervalAverage(const Running& state, const Call& call) {
   return (Interval::From(state.value) / static_cast<double>(state.count)).ToValue(call.arena());
 }
 
-Value And(Value bits, const Call& call) { return Value::Int(bits.AsInt() & call.Int(0)); }
-Value Or(Value bits, const Call& call) { return Value::Int(bits.AsInt() | call.Int(0)); }
-Value Xor(Value bits, const Call& call) { return Value::Int(bits.AsInt() ^ call.Int(0)); }
+Value FoldedAnd(Value bits, const Call& call) { return Value::Int(bits.AsInt() & call.Int(0)); }
+Value FoldedOr(Value bits, const Call& call) { return Value::Int(bits.AsInt() | call.Int(0)); }
+Value FoldedXor(Value bits, const Call& call) { return Value::Int(bits.AsInt() ^ call.Int(0)); }
 
 int CompareWithArgument(Value value, const Call& call) {
   if (IsIcuCollation(call.site.collation) && call.site.result_type == oid::kText) {
@@ -157,23 +157,23 @@ constexpr FunctionEntry kAggregates[] = {
     {"sum(int8) numeric", &kAggregate<IntegerSum, IntegerStep, IntegerSumFinish>},
     {"sum(numeric) numeric", kFold<PlusNumeric>},
     {"sum(float4|float8) $1", kFold<PlusFloat>},
-    {"sum(interval) interval", kFold<PlusInterval>},
+    {"sum(interval) interval", kFold<FoldedPlusInterval>},
     {"avg(int2|int4|int8) numeric", &kAggregate<IntegerSum, IntegerStep, IntegerAverage>},
     {"avg(numeric) numeric", kFold<PlusNumeric, NumericAverage>},
     {"avg(float4|float8) float8", kFold<PlusFloat, FloatAverage>},
-    {"avg(interval) interval", kFold<PlusInterval, IntervalAverage>},
+    {"avg(interval) interval", kFold<FoldedPlusInterval, IntervalAverage>},
     {"min(int2|int4|int8|oid|tid|date|time|timestamp|timestamptz|anyenum) $1", kFold<LeastWord>},
     {"max(int2|int4|int8|oid|tid|date|time|timestamp|timestamptz|anyenum) $1", kFold<GreatestWord>},
     {"min(float4|float8|numeric|text|bpchar|timetz|interval|inet|pg_lsn|anyarray) $1",
      kFold<Least>},
     {"max(float4|float8|numeric|text|bpchar|timetz|interval|inet|pg_lsn|anyarray) $1",
      kFold<Greatest>},
-    {"bool_and(bool) bool", kFold<And>},
-    {"every(bool) bool", kFold<And>},
-    {"bool_or(bool) bool", kFold<Or>},
-    {"bit_and(int2|int4|int8) $1", kFold<And>},
-    {"bit_or(int2|int4|int8) $1", kFold<Or>},
-    {"bit_xor(int2|int4|int8) $1", kFold<Xor>},
+    {"bool_and(bool) bool", kFold<FoldedAnd>},
+    {"every(bool) bool", kFold<FoldedAnd>},
+    {"bool_or(bool) bool", kFold<FoldedOr>},
+    {"bit_and(int2|int4|int8) $1", kFold<FoldedAnd>},
+    {"bit_or(int2|int4|int8) $1", kFold<FoldedOr>},
+    {"bit_xor(int2|int4|int8) $1", kFold<FoldedXor>},
     {"string_agg(text, text) text nonstrict", &kAggregate<Joined, JoinStep, JoinFinish>},
     {"string_agg(bytea, bytea) bytea nonstrict", &kAggregate<Joined, JoinStep, JoinFinish>},
     {"array_agg(anynonarray) anyarray nonstrict", &kAggregate<StateList, Collect, ArrayOfElements>},

@@ -1,6 +1,6 @@
 // The layout of an array:
 //
-//   Header
+//   ArrayHeader
 //   Dimension        one for each
 //   null bitmap      only if some element is null
 //   slots            one for each element: its word, or the 32-bit offset at which its bytes end
@@ -19,7 +19,7 @@
 namespace throngdb {
 namespace {
 
-struct Header {
+struct ArrayHeader {
   Oid element;
   uint16_t representation;
   uint8_t dimensions;
@@ -59,14 +59,14 @@ Value Build(Oid element, const Type& representation, std::span<const Value> elem
   }
   const size_t bitmap_bytes = has_nulls ? BitmapBytes(elements.size()) : 0;
   const size_t slot_bytes = width == 0 ? kOffsetBytes : width;
-  const size_t size = sizeof(Header) + dimensions.size_bytes() + bitmap_bytes +
+  const size_t size = sizeof(ArrayHeader) + dimensions.size_bytes() + bitmap_bytes +
                       slot_bytes * elements.size() + payload_bytes;
 
   char* const start = arena.Allocate(size);
-  Put(start, Header{element, static_cast<uint16_t>(representation.oid),
-                    static_cast<uint8_t>(dimensions.size()), has_nulls});
+  Put(start, ArrayHeader{element, static_cast<uint16_t>(representation.oid),
+                         static_cast<uint8_t>(dimensions.size()), has_nulls});
   char* const bitmap = std::copy_n(reinterpret_cast<const char*>(dimensions.data()),
-                                   dimensions.size_bytes(), start + sizeof(Header));
+                                   dimensions.size_bytes(), start + sizeof(ArrayHeader));
   char* slot = std::fill_n(bitmap, bitmap_bytes, 0);
   char* const payload = slot + slot_bytes * elements.size();
   char* end = payload;
@@ -175,7 +175,7 @@ const Ordering builtin::kArrayOrdering = {CompareArrays, HashArray, AppendArrayK
 
 ArrayView::ArrayView(Value array) {
   const std::string_view bytes = array.AsBytes();
-  const auto header = Load<Header>(bytes.data());
+  const auto header = Load<ArrayHeader>(bytes.data());
   element_type_ = header.element;
   representation_ = header.representation;
   width_ = representation().width;

@@ -48,6 +48,7 @@ void AddStatistics(Registry& registry);
 void AddSystemFunctions(Registry& registry);
 void AddTextCasts(Registry& registry);
 void AddTextFunctions(Registry& registry);
+void AddUnicodeFunctions(Registry& registry);
 void AddUuidFunctions(Registry& registry);
 void AddWindowFunctions(Registry& registry);
 

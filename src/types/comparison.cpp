@@ -79,13 +79,13 @@ constexpr ScalarFunction kOperators[] = {
 };
 
 // Each of the types can be compared with each of the others.
-struct Family {
+struct ComparisonFamily {
   const char* types;
   const ScalarFunction* operators;
   size_t operator_count = std::size(kSymbols);
 };
 
-constexpr Family kFamilies[] = {
+constexpr ComparisonFamily kFamilies[] = {
     {"int2|int4|int8", kOperators<ByWord>},
     {"bool", kOperators<ByWord>},
     {"oid", kOperators<ByWord>},
@@ -141,7 +141,7 @@ const Ordering kBpcharOrdering = {CompareBpchars, HashBpchar, AppendBpcharKey};
 const Ordering kByteaOrdering = {CompareBytes, HashString, AppendByteaKey};
 
 void AddComparisons(Registry& registry) {
-  for (const Family& family : kFamilies) {
+  for (const ComparisonFamily& family : kFamilies) {
     for (size_t i = 0; i < family.operator_count; ++i) {
       const std::string signature = fmt::format("{0}({1}, {1}) bool", kSymbols[i], family.types);
       for (Function& function : ParseFunctionEntry({signature.c_str(), family.operators[i]})) {

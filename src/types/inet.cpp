@@ -72,7 +72,7 @@ int ImpliedPrefix(uint8_t first_octet, int octets) {
                                                    : 8);
 }
 
-Value Parse(std::string_view text, const Type& type, Context& context) {
+Value InetParse(std::string_view text, const Type& type, Context& context) {
   const size_t slash = text.find('/');
   const std::string address(text.substr(0, slash));
   const bool is_ipv6 = address.find(':') != std::string::npos;
@@ -104,12 +104,12 @@ std::string Text(Value value, bool with_prefix) {
   return with_prefix ? fmt::format("{}/{}", text, inet.prefix) : text;
 }
 
-void Print(Value value, const Type& type, Context& /*context*/, std::string& out) {
+void InetPrint(Value value, const Type& type, Context& /*context*/, std::string& out) {
   const Inet inet = Inet::From(value);
   out += Text(value, type.oid == oid::kCidr || inet.prefix != inet.width);
 }
 
-Value Receive(std::string_view bytes, const Type& type, Context& context) {
+Value InetReceive(std::string_view bytes, const Type& type, Context& context) {
   BinaryReader reader(bytes);
   const auto family = reader.Read<uint8_t>();
   const auto prefix = reader.Read<uint8_t>();
@@ -125,7 +125,7 @@ Value Receive(std::string_view bytes, const Type& type, Context& context) {
   return inet.ToValue(*context.arena);
 }
 
-void Send(Value value, const Type& type, Context& /*context*/, std::string& out) {
+void InetSend(Value value, const Type& type, Context& /*context*/, std::string& out) {
   const std::string_view address = value.AsBytes().substr(1);
   out += static_cast<char>(address.size() == 4 ? kWireIpv4 : kWireIpv6);
   out += value.AsBytes()[0];
@@ -135,16 +135,16 @@ void Send(Value value, const Type& type, Context& /*context*/, std::string& out)
 }
 
 // A network sorts before what it contains.
-auto Rank(Value value) {
+auto InetRank(Value value) {
   const Inet inet = Inet::From(value);
   return std::tuple(inet.width, inet.Network(inet.prefix), inet.prefix, inet.address);
 }
 
-int Compare(Value left, Value right) { return ThreeWay(Rank(left), Rank(right)); }
-uint64_t Hash(Value value) { return HashBytes(value.AsBytes()); }
+int InetCompare(Value left, Value right) { return ThreeWay(InetRank(left), InetRank(right)); }
+uint64_t InetHash(Value value) { return HashBytes(value.AsBytes()); }
 
-void AppendKey(Value value, std::string& out) {
-  const auto [width, network, prefix, address] = Rank(value);
+void InetAppendKey(Value value, std::string& out) {
+  const auto [width, network, prefix, address] = InetRank(value);
   out += static_cast<char>(width);
   for (int shift = width - 8; shift >= 0; shift -= 8) out += static_cast<char>(network >> shift);
   out += value.AsBytes();
@@ -158,12 +158,13 @@ bool Covers(const Inet& outer, const Inet& inner, bool strictly) {
 }
 
 template <size_t Outer, bool Strictly>
-Value Contains(const Call& call) {
+Value InetContains(const Call& call) {
   return Value::Bool(Covers(Inet::From(call[Outer]), Inet::From(call[1 - Outer]), Strictly));
 }
 
-Value Overlaps(const Call& call) {
-  return Value::Bool(Contains<0, false>(call).AsBool() || Contains<1, false>(call).AsBool());
+Value InetOverlaps(const Call& call) {
+  return Value::Bool(InetContains<0, false>(call).AsBool() ||
+                     InetContains<1, false>(call).AsBool());
 }
 
 Value Host(const Call& call) { return call.Copy(Text(call[0], false)); }
@@ -171,7 +172,7 @@ Value FullText(const Call& call) { return call.Copy(Text(call[0], true)); }
 Value Abbreviate(const Call& call) {
   return call.Copy(ToText(call[0], call.TypeOf(0), call.context));
 }
-Value Family(const Call& call) { return Value::Int(First(call).width == 32 ? 4 : 6); }
+Value InetFamily(const Call& call) { return Value::Int(First(call).width == 32 ? 4 : 6); }
 Value MaskLength(const Call& call) { return Value::Int(First(call).prefix); }
 Value SameFamily(const Call& call) {
   return Value::Bool(First(call).width == Inet::From(call[1]).width);
@@ -212,10 +213,12 @@ Inet Second(const Call& call, const char* operation) {
   return Inet::From(call[1]);
 }
 
-Value Not(const Call& call) { return First(call).With(~First(call).address).ToValue(call.arena()); }
+Value InetNot(const Call& call) {
+  return First(call).With(~First(call).address).ToValue(call.arena());
+}
 
 template <bool IsAnd>
-Value Bitwise(const Call& call) {
+Value InetBitwise(const Call& call) {
   const Inet left = First(call);
   const Inet right = Second(call, IsAnd ? "AND" : "OR");
   return Inet{IsAnd ? left.address & right.address : left.address | right.address, left.width,
@@ -245,22 +248,22 @@ Value Difference(const Call& call) {
   return Value::Int(difference);
 }
 
-constexpr FunctionEntry kFunctions[] = {
-    {">>(inet, inet) bool", Contains<0, true>},
-    {">>=(inet, inet) bool", Contains<0, false>},
-    {"<<(inet, inet) bool", Contains<1, true>},
-    {"<<=(inet, inet) bool", Contains<1, false>},
-    {"&&(inet, inet) bool", Overlaps},
-    {"~(inet) inet", Not},
-    {"&(inet, inet) inet", Bitwise<true>},
-    {"|(inet, inet) inet", Bitwise<false>},
+constexpr FunctionEntry kInetFunctions[] = {
+    {">>(inet, inet) bool", InetContains<0, true>},
+    {">>=(inet, inet) bool", InetContains<0, false>},
+    {"<<(inet, inet) bool", InetContains<1, true>},
+    {"<<=(inet, inet) bool", InetContains<1, false>},
+    {"&&(inet, inet) bool", InetOverlaps},
+    {"~(inet) inet", InetNot},
+    {"&(inet, inet) inet", InetBitwise<true>},
+    {"|(inet, inet) inet", InetBitwise<false>},
     {"+(inet, int8) inet", Offset<0, 1>},
     {"+(int8, inet) inet", Offset<1, 1>},
     {"-(inet, int8) inet", Offset<0, -1>},
     {"-(inet, inet) int8", Difference},
     {"host(inet) text", Host},
     {"abbrev(inet) text", Abbreviate},
-    {"family(inet) int4", Family},
+    {"family(inet) int4", InetFamily},
     {"masklen(inet) int4", MaskLength},
     {"network(inet) cidr", Network},
     {"broadcast(inet) inet", Broadcast},
@@ -270,7 +273,7 @@ constexpr FunctionEntry kFunctions[] = {
     {"inet_same_family(inet, inet) bool", SameFamily},
 };
 
-constexpr CastEntry kCasts[] = {
+constexpr CastEntry kInetCasts[] = {
     {"cidr -> inet implicit"},
     {"inet -> cidr assignment", Network},
     {"inet|cidr -> text|varchar|bpchar assignment", FullText},
@@ -278,12 +281,12 @@ constexpr CastEntry kCasts[] = {
 
 }  // namespace
 
-const Codec kInetCodec = {Parse, Print, Receive, Send};
-const Ordering kInetOrdering = {Compare, Hash, AppendKey};
+const Codec kInetCodec = {InetParse, InetPrint, InetReceive, InetSend};
+const Ordering kInetOrdering = {InetCompare, InetHash, InetAppendKey};
 
 void AddInetFunctions(Registry& registry) {
-  registry.Add(kFunctions);
-  registry.Add(kCasts);
+  registry.Add(kInetFunctions);
+  registry.Add(kInetCasts);
 }
 
 }  // namespace throngdb::builtin

@@ -11,7 +11,7 @@ namespace {
 
 // After a mismatch, only the last % needs another try: it can take in whatever an earlier one
 // could.
-bool Matches(std::string_view text, std::string_view pattern, bool bytewise) {
+bool MatchesWildcards(std::string_view text, std::string_view pattern, bool bytewise) {
   const auto width = [&](size_t at) { return bytewise ? 1 : CharacterBytes(text[at]); };
   size_t t = 0;
   size_t p = 0;
@@ -52,7 +52,7 @@ bool Matches(std::string_view text, std::string_view pattern, bool bytewise) {
 template <bool Expected>
 Value Like(const Call& call) {
   const bool bytewise = call.site.argument_types[0] == oid::kBytea;
-  return Value::Bool(Matches(call.Bytes(0), call.Bytes(1), bytewise) == Expected);
+  return Value::Bool(MatchesWildcards(call.Bytes(0), call.Bytes(1), bytewise) == Expected);
 }
 
 template <bool Expected>
@@ -86,7 +86,7 @@ Value LikeEscape(const Call& call) {
   return call.Copy(pattern);
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kLikeFunctions[] = {
     {"~~(text|bpchar|name, text) bool", Like<true>},
     {"!~~(text|bpchar|name, text) bool", Like<false>},
     {"~~(bytea, bytea) bool", Like<true>},
@@ -99,12 +99,12 @@ constexpr FunctionEntry kFunctions[] = {
 
 }  // namespace
 
-void AddLikeFunctions(Registry& registry) { registry.Add(kFunctions); }
+void AddLikeFunctions(Registry& registry) { registry.Add(kLikeFunctions); }
 
 }  // namespace builtin
 
 bool MatchesLike(std::string_view text, std::string_view pattern) {
-  return builtin::Matches(text, pattern, false);
+  return builtin::MatchesWildcards(text, pattern, false);
 }
 
 std::string LikePrefix(std::string_view pattern) {

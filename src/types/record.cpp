@@ -1,4 +1,5 @@
-// The layout of a record: a Header, one Slot for each field, then each field's name and value.
+// The layout of a record: a RecordHeader, one Slot for each field, then each field's name and
+// value.
 
 #include "types/record.h"
 
@@ -12,7 +13,7 @@
 namespace throngdb {
 namespace {
 
-struct Header {
+struct RecordHeader {
   Oid type;
   uint32_t fields;
 };
@@ -27,7 +28,7 @@ struct Slot {
 };
 
 Slot SlotAt(std::string_view record, size_t index) {
-  return Load<Slot>(record.data() + sizeof(Header) + index * sizeof(Slot));
+  return Load<Slot>(record.data() + sizeof(RecordHeader) + index * sizeof(Slot));
 }
 
 // The first field from `index` on that has not been dropped, or the end.
@@ -206,9 +207,9 @@ const Codec builtin::kRecordCodec = {ParseRecord, PrintRecord, ReceiveRecord, Se
 const Ordering builtin::kRecordOrdering = {CompareRecords, HashRecord, AppendRecordKey};
 
 RecordView::RecordView(Value record)
-    : bytes_(record.AsBytes()), size_(Load<Header>(bytes_.data()).fields) {}
+    : bytes_(record.AsBytes()), size_(Load<RecordHeader>(bytes_.data()).fields) {}
 
-Oid RecordView::type() const { return Load<Header>(bytes_.data()).type; }
+Oid RecordView::type() const { return Load<RecordHeader>(bytes_.data()).type; }
 
 Value RecordView::operator[](size_t index) const {
   if (index >= size_) return Value::Null();
@@ -232,8 +233,8 @@ std::string_view RecordView::field_name(size_t index) const {
 
 Value MakeRecord(Oid type, std::span<const Field> fields, std::span<const Value> values,
                  Context& context) {
-  std::string bytes(BytesOf(Header{type, static_cast<uint32_t>(fields.size())}));
-  bytes.resize(sizeof(Header) + fields.size() * sizeof(Slot));
+  std::string bytes(BytesOf(RecordHeader{type, static_cast<uint32_t>(fields.size())}));
+  bytes.resize(sizeof(RecordHeader) + fields.size() * sizeof(Slot));
   for (size_t i = 0; i < fields.size(); ++i) {
     const bool dropped = fields[i].type == oid::kNone;
     const Value value = dropped ? Value::Null() : values[i];
@@ -243,7 +244,7 @@ Value MakeRecord(Oid type, std::span<const Field> fields, std::span<const Value>
     const std::string_view name = ClipToBytes(fields[i].name, type == oid::kRecord ? UINT8_MAX : 0);
     const Oid representation = dropped ? oid::kVoid : context.TypeOf(fields[i].type).representation;
     builtin::CheckValueSize(bytes.size() + stored.size());
-    Put(bytes.data() + sizeof(Header) + i * sizeof(Slot),
+    Put(bytes.data() + sizeof(RecordHeader) + i * sizeof(Slot),
         Slot{fields[i].type, static_cast<uint16_t>(representation), value.is_null(),
              static_cast<uint8_t>(name.size()), static_cast<uint32_t>(bytes.size()),
              static_cast<uint32_t>(stored.size())});

@@ -52,6 +52,7 @@ Registry::Registry() : index_(std::make_unique<Index>()) {
            builtin::AddSystemFunctions,
            builtin::AddTextCasts,
            builtin::AddTextFunctions,
+           builtin::AddUnicodeFunctions,
            builtin::AddUuidFunctions,
            builtin::AddWindowFunctions,
        }) {

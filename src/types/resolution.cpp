@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/function_ref.h"
 #include "types/coercion.h"
+#include "types/unsupported.h"
 
 namespace throngdb {
 namespace {
@@ -304,6 +305,7 @@ ResolvedCall ResolveFunction(const Registry& registry, const TypeResolver& types
   chooser.Consider(request, false);
   if (!chooser.KeepExact(request.argument_types)) chooser.KeepBestByCoercion();
   if (chooser.remaining() == 0) {
+    if (registry.Find(request.name).empty()) RefuseUnsupportedFunction(request.name);
     throw Error(sqlstate::kUndefinedFunction, "function {} does not exist",
                 DescribeCall(types, request))
         .Hint(

@@ -17,6 +17,9 @@ namespace throngdb::builtin {
 
 __extension__ using Int128 = __int128;
 
+// What PostgreSQL adds to the typmod of a numeric or of a string.
+inline constexpr int32_t kTypmodOffset = 4;
+
 constexpr bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr char ToLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
@@ -45,6 +48,10 @@ constexpr uint64_t Magnitude(int64_t number) {
   return number < 0 ? 0 - static_cast<uint64_t>(number) : static_cast<uint64_t>(number);
 }
 constexpr bool FitsInt32(int64_t number) { return number == static_cast<int32_t>(number); }
+
+constexpr char32_t JoinSurrogates(char32_t high, char32_t low) {
+  return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+}
 
 std::string_view TrimSpace(std::string_view text);
 std::string Lowercase(std::string_view text);

@@ -151,6 +151,24 @@ Value TextToRegclass(const Call& call) {
 
 Value TypeOfArgument(const Call& call) { return Value::Int(call.site.argument_types[0]); }
 
+Value TypeNameList(const Call& call) {
+  std::string names;
+  for (const Value type : ArrayView(call[0]).Elements(call.arena())) {
+    names += names.empty() ? "" : ", ";
+    BuiltinType(oid::kRegtype).Print(type, call.context, names);
+  }
+  return call.Copy(names);
+}
+
+Value CollationOfArgument(const Call& call) {
+  if (call.TypeOf(0).collation == oid::kNone && call.TypeOf(0).oid != oid::kUnknown) {
+    throw Error(sqlstate::kDatatypeMismatch, "collations are not supported by type {}",
+                call.TypeOf(0).sql_name);
+  }
+  if (call.site.collation == oid::kNone) return Value::Null();
+  return call.Copy(call.context.host->ObjectName(oid::kRegcollation, call.site.collation));
+}
+
 template <bool CountsNulls>
 Value CountArguments(const Call& call) {
   const auto arguments = VariadicArguments(call, 0);
@@ -221,8 +239,10 @@ Value HashTextExtended(const Call& call) {
   return Value::Int(CombineHashes(HashBytes(call.Bytes(0)), call.Int(1)));
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kSystemFunctions[] = {
     {"pg_typeof(any) regtype stable nonstrict", TypeOfArgument},
+    {"pg_collation_for(any) text stable nonstrict", CollationOfArgument},
+    {"oidvectortypes(oidvector) text stable", TypeNameList},
     {"num_nulls(variadic any) int4 nonstrict", CountArguments<true>},
     {"num_nonnulls(variadic any) int4 nonstrict", CountArguments<false>},
     {"-(pg_lsn, pg_lsn) numeric", LsnDifference},
@@ -240,7 +260,7 @@ constexpr FunctionEntry kFunctions[] = {
 #define THRONG_REG_TYPES \
   "regproc|regprocedure|regoper|regoperator|regclass|regtype|regnamespace|regrole|regcollation"
 
-constexpr CastEntry kCasts[] = {
+constexpr CastEntry kSystemCasts[] = {
     {"int2|int4 -> oid|" THRONG_REG_TYPES " implicit", WrapToUnsigned},
     {"int8 -> oid|" THRONG_REG_TYPES " implicit", Int8ToOid},
     {"oid|" THRONG_REG_TYPES " -> int4 assignment", WrapToSigned},
@@ -269,8 +289,8 @@ const Codec kVoidCodec = {ReadVoid, WriteVoid, ReadVoid, WriteVoid};
 const Codec kPseudoCodec = {ReadPseudo, WritePseudo, ReadPseudo, WritePseudo};
 
 void AddSystemFunctions(Registry& registry) {
-  registry.Add(kFunctions);
-  registry.Add(kCasts);
+  registry.Add(kSystemFunctions);
+  registry.Add(kSystemCasts);
 }
 
 }  // namespace throngdb::builtin

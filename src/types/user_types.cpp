@@ -86,7 +86,7 @@ void SendDomain(Value value, const Type& type, Context& context, std::string& ou
   context.types->BaseTypeOf(type.base).Send(value, context, out);
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kEnumFunctions[] = {
     {"enum_first(anyenum) anyenum stable nonstrict", EnumFirst},
     {"enum_last(anyenum) anyenum stable nonstrict", EnumLast},
     {"enum_range(anyenum) anyarray stable nonstrict", EnumRange},
@@ -98,6 +98,6 @@ constexpr FunctionEntry kFunctions[] = {
 const Codec kEnumCodec = {ParseEnum, PrintEnum, ReceiveEnum, SendEnum};
 const Codec kDomainCodec = {ParseDomain, PrintDomain, ReceiveDomain, SendDomain};
 
-void AddEnumFunctions(Registry& registry) { registry.Add(kFunctions); }
+void AddEnumFunctions(Registry& registry) { registry.Add(kEnumFunctions); }
 
 }  // namespace throngdb::builtin

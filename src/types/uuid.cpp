@@ -9,7 +9,7 @@ namespace {
 constexpr size_t kUuidBytes = 16;
 
 // A hyphen may follow any group of four digits.
-Value Parse(std::string_view text, const Type& type, Context& context) {
+Value UuidParse(std::string_view text, const Type& type, Context& context) {
   std::string_view rest = text;
   const bool braces = Consume(rest, "{");
   char* bytes = context.arena->Allocate(kUuidBytes);
@@ -25,7 +25,7 @@ Value Parse(std::string_view text, const Type& type, Context& context) {
   return Value::Bytes({bytes, kUuidBytes});
 }
 
-void Print(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+void UuidPrint(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
   size_t start = 0;
   for (const size_t end : {4, 6, 8, 10, 16}) {
     if (start > 0) out += '-';
@@ -34,14 +34,14 @@ void Print(Value value, const Type& /*type*/, Context& /*context*/, std::string&
   }
 }
 
-Value Receive(std::string_view bytes, const Type& /*type*/, Context& /*context*/) {
+Value UuidReceive(std::string_view bytes, const Type& /*type*/, Context& /*context*/) {
   BinaryReader reader(bytes);
   reader.Take(kUuidBytes);
   reader.Finish();
   return Value::Bytes(bytes);
 }
 
-void Send(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+void UuidSend(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
   out += value.AsBytes();
 }
 
@@ -55,12 +55,12 @@ Value RandomUuid(const Call& call) {
   return call.Copy(BytesOf(bytes));
 }
 
-constexpr FunctionEntry kFunctions[] = {{"gen_random_uuid() uuid volatile", RandomUuid}};
+constexpr FunctionEntry kUuidFunctions[] = {{"gen_random_uuid() uuid volatile", RandomUuid}};
 
 }  // namespace
 
-const Codec kUuidCodec = {Parse, Print, Receive, Send};
+const Codec kUuidCodec = {UuidParse, UuidPrint, UuidReceive, UuidSend};
 
-void AddUuidFunctions(Registry& registry) { registry.Add(kFunctions); }
+void AddUuidFunctions(Registry& registry) { registry.Add(kUuidFunctions); }
 
 }  // namespace throngdb::builtin

@@ -7,7 +7,9 @@ namespace {
 Value RowNumber(WindowPartition& rows, const Call& /*call*/) {
   return Value::Int(rows.current + 1);
 }
-Value Rank(WindowPartition& rows, const Call& /*call*/) { return Value::Int(rows.peers_begin + 1); }
+Value WindowRank(WindowPartition& rows, const Call& /*call*/) {
+  return Value::Int(rows.peers_begin + 1);
+}
 
 Value DenseRank(WindowPartition& rows, const Call& /*call*/) {
   return Value::Int(rows.peer_group + 1);
@@ -64,9 +66,9 @@ Value NthValue(WindowPartition& rows, const Call& call) {
   return InFrame(rows, call.Int(1) - 1, false);
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kWindowFunctions[] = {
     {"row_number() int8", RowNumber},
-    {"rank() int8", Rank},
+    {"rank() int8", WindowRank},
     {"dense_rank() int8", DenseRank},
     {"percent_rank() float8", PercentRank},
     {"cume_dist() float8", CumulativeDistribution},
@@ -84,6 +86,6 @@ constexpr FunctionEntry kFunctions[] = {
 
 }  // namespace
 
-void AddWindowFunctions(Registry& registry) { registry.Add(kFunctions); }
+void AddWindowFunctions(Registry& registry) { registry.Add(kWindowFunctions); }
 
 }  // namespace throngdb::builtin

@@ -15,7 +15,7 @@ std::optional<Dimension> RequestedDimension(const Call& call) {
   return array.dimensions()[call.Int(1) - 1];
 }
 
-Value Length(const Call& call) {
+Value ArrayLength(const Call& call) {
   const std::optional<Dimension> dimension = RequestedDimension(call);
   return dimension ? Value::Int(dimension->length) : Value::Null();
 }
@@ -72,7 +72,7 @@ Value Push(const Call& call) {
 }
 
 // An array with one dimension fewer than the other joins it as one more row.
-Value Concatenate(const Call& call) {
+Value ArrayConcatenate(const Call& call) {
   if (call[0].is_null() || call[1].is_null()) return call[call[0].is_null() ? 1 : 0];
   const ArrayView left(call[0]);
   const ArrayView right(call[1]);
@@ -93,7 +93,7 @@ Value Concatenate(const Call& call) {
 }
 
 // As IS NOT DISTINCT FROM.
-bool Matches(const ArrayView& array, size_t index, Value wanted) {
+bool ElementMatches(const ArrayView& array, size_t index, Value wanted) {
   return CompareNullsLast(OrderingOf(array.representation()), array[index], wanted) == 0;
 }
 
@@ -104,7 +104,7 @@ void RequireOneDimension(const ArrayView& array, const char* action) {
   }
 }
 
-Value Position(const Call& call) {
+Value ArrayPosition(const Call& call) {
   if (call[0].is_null()) return call[0];
   const ArrayView array(call[0]);
   RequireOneDimension(array, "searching for elements in");
@@ -113,7 +113,7 @@ Value Position(const Call& call) {
   }
   const int64_t first = call.size() == 3 ? call.Int(2) - LowerBound(array) : 0;
   for (int64_t i = std::max<int64_t>(first, 0); i < std::ssize(array); ++i) {
-    if (Matches(array, i, call[1])) return Value::Int(LowerBound(array) + i);
+    if (ElementMatches(array, i, call[1])) return Value::Int(LowerBound(array) + i);
   }
   return Value::Null();
 }
@@ -124,7 +124,7 @@ Value AllPositions(const Call& call) {
   RequireOneDimension(array, "searching for elements in");
   std::vector<Value> positions;
   for (int64_t i = 0; i < std::ssize(array); ++i) {
-    if (Matches(array, i, call[1])) positions.push_back(Value::Int(LowerBound(array) + i));
+    if (ElementMatches(array, i, call[1])) positions.push_back(Value::Int(LowerBound(array) + i));
   }
   return MakeArray(BuiltinType(oid::kInt4), positions, call.arena());
 }
@@ -135,17 +135,17 @@ Value Remove(const Call& call) {
   RequireOneDimension(array, "removing elements from");
   std::vector<Value> kept;
   for (size_t i = 0; i < array.size(); ++i) {
-    if (!Matches(array, i, call[1])) kept.push_back(array[i]);
+    if (!ElementMatches(array, i, call[1])) kept.push_back(array[i]);
   }
   return MakeArray(ResultElement(call), kept, call.arena(), LowerBound(array));
 }
 
-Value Replace(const Call& call) {
+Value ArrayReplace(const Call& call) {
   if (call[0].is_null()) return call[0];
   const ArrayView array(call[0]);
   const std::span<Value> elements = array.Elements(call.arena());
   for (size_t i = 0; i < array.size(); ++i) {
-    if (Matches(array, i, call[1])) elements[i] = call[2];
+    if (ElementMatches(array, i, call[1])) elements[i] = call[2];
   }
   return array.Rebuild(elements, array.dimensions(), call.arena());
 }
@@ -167,9 +167,13 @@ bool AnyMembershipIs(bool membership, Value haystack_value, Value needles_value)
   return false;
 }
 
-Value Contains(const Call& call) { return Value::Bool(!AnyMembershipIs(false, call[0], call[1])); }
+Value ArrayContains(const Call& call) {
+  return Value::Bool(!AnyMembershipIs(false, call[0], call[1]));
+}
 Value Within(const Call& call) { return Value::Bool(!AnyMembershipIs(false, call[1], call[0])); }
-Value Overlaps(const Call& call) { return Value::Bool(AnyMembershipIs(true, call[0], call[1])); }
+Value ArrayOverlaps(const Call& call) {
+  return Value::Bool(AnyMembershipIs(true, call[0], call[1]));
+}
 
 Value ToString(const Call& call) {
   if (call[0].is_null() || call[1].is_null()) return Value::Null();
@@ -215,7 +219,7 @@ Value Fill(const Call& call) {
   return MakeArray(ResultElement(call), std::vector<Value>(count, call[0]), shape, call.arena());
 }
 
-Value Trim(const Call& call) {
+Value ArrayTrim(const Call& call) {
   const ArrayView array(call[0]);
   const Dimension first = array.size() == 0 ? Dimension{} : array.dimensions()[0];
   if (call.Int(1) < 0 || call.Int(1) > first.length) {
@@ -226,7 +230,7 @@ Value Trim(const Call& call) {
   return ArraySlice(call[0], {&bounds, 1}, call.arena());
 }
 
-Value WidthBucket(const Call& call) {
+Value ArrayWidthBucket(const Call& call) {
   const ArrayView thresholds(call[1]);
   if (thresholds.dimensions().size() > 1) {
     throw Error(sqlstate::kArraySubscriptError, "thresholds must be one-dimensional array");
@@ -266,8 +270,8 @@ RowSource* Subscripts(const Call& call) {
   return ListRows(subscripts, call.arena());
 }
 
-constexpr FunctionEntry kFunctions[] = {
-    {"array_length(anyarray, int4) int4", Length},
+constexpr FunctionEntry kArrayFunctions[] = {
+    {"array_length(anyarray, int4) int4", ArrayLength},
     {"array_lower(anyarray, int4) int4", Lower},
     {"array_upper(anyarray, int4) int4", Upper},
     {"cardinality(anyarray) int4", Cardinality},
@@ -275,24 +279,24 @@ constexpr FunctionEntry kFunctions[] = {
     {"array_dims(anyarray) text", Bounds},
     {"||(anycompatiblearray, anycompatible) $1 nonstrict", Push<true>},
     {"||(anycompatible, anycompatiblearray) $2 nonstrict", Push<false>},
-    {"||(anycompatiblearray, anycompatiblearray) $1 nonstrict", Concatenate},
+    {"||(anycompatiblearray, anycompatiblearray) $1 nonstrict", ArrayConcatenate},
     {"array_append(anycompatiblearray, anycompatible) $1 nonstrict", Push<true>},
     {"array_prepend(anycompatible, anycompatiblearray) $2 nonstrict", Push<false>},
-    {"array_cat(anycompatiblearray, anycompatiblearray) $1 nonstrict", Concatenate},
-    {"array_position(anycompatiblearray, anycompatible) int4 nonstrict", Position},
-    {"array_position(anycompatiblearray, anycompatible, int4) int4 nonstrict", Position},
+    {"array_cat(anycompatiblearray, anycompatiblearray) $1 nonstrict", ArrayConcatenate},
+    {"array_position(anycompatiblearray, anycompatible) int4 nonstrict", ArrayPosition},
+    {"array_position(anycompatiblearray, anycompatible, int4) int4 nonstrict", ArrayPosition},
     {"array_positions(anycompatiblearray, anycompatible) int4[] nonstrict", AllPositions},
     {"array_remove(anycompatiblearray, anycompatible) $1 nonstrict", Remove},
-    {"array_replace(anycompatiblearray, anycompatible, anycompatible) $1 nonstrict", Replace},
-    {"@>(anyarray, anyarray) bool", Contains},
+    {"array_replace(anycompatiblearray, anycompatible, anycompatible) $1 nonstrict", ArrayReplace},
+    {"@>(anyarray, anyarray) bool", ArrayContains},
     {"<@(anyarray, anyarray) bool", Within},
-    {"&&(anyarray, anyarray) bool", Overlaps},
+    {"&&(anyarray, anyarray) bool", ArrayOverlaps},
     {"array_to_string(anyarray, text) text stable", ToString},
     {"array_to_string(anyarray, text, text) text stable nonstrict", ToString},
     {"array_fill(anyelement, int4[]) anyarray nonstrict", Fill},
     {"array_fill(anyelement, int4[], int4[]) anyarray nonstrict", Fill},
-    {"trim_array(anyarray, int4) anyarray", Trim},
-    {"width_bucket(anycompatible, anycompatiblearray) int4", WidthBucket},
+    {"trim_array(anyarray, int4) anyarray", ArrayTrim},
+    {"width_bucket(anycompatible, anycompatiblearray) int4", ArrayWidthBucket},
     {"unnest(anyarray) setof anyelement", Unnest},
     {"generate_subscripts(anyarray, int4) setof int4", Subscripts},
     {"generate_subscripts(anyarray, int4, bool) setof int4", Subscripts},
@@ -300,6 +304,6 @@ constexpr FunctionEntry kFunctions[] = {
 
 }  // namespace
 
-void AddArrayFunctions(Registry& registry) { registry.Add(kFunctions); }
+void AddArrayFunctions(Registry& registry) { registry.Add(kArrayFunctions); }
 
 }  // namespace throngdb::builtin

@@ -59,7 +59,7 @@ char32_t ConsumeEscapedCodePoint(std::string_view& text) {
   if (first >= 0xDC00 || second < 0xDC00 || second > 0xDFFF) {
     throw InvalidJson("Unicode low surrogate must follow a high surrogate.");
   }
-  return 0x10000 + ((first & 0x3FF) << 10 | (second & 0x3FF));
+  return JoinSurrogates(first, second);
 }
 
 Value ParseJson(std::string_view text, const Type& /*type*/, Context& /*context*/) {

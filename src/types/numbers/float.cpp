@@ -89,7 +89,7 @@ void SendFloat(Value value, const Type& type, Context& context, std::string& out
 }
 
 // Rounds to the result type. It is an error to reach infinity from finite arguments.
-Value Result(const Call& call, double result, bool zero_is_valid = true) {
+Value FloatResult(const Call& call, double result, bool zero_is_valid = true) {
   if (call.site.result_type == oid::kFloat4) result = static_cast<float>(result);
   if (std::isinf(result)) {
     CheckedFloat(result, std::isinf(call.Float(0)) || std::isinf(call.Float(call.size() - 1)));
@@ -98,25 +98,25 @@ Value Result(const Call& call, double result, bool zero_is_valid = true) {
   return Value::Float(result);
 }
 
-Value Add(const Call& call) { return Result(call, call.Float(0) + call.Float(1)); }
-Value Subtract(const Call& call) { return Result(call, call.Float(0) - call.Float(1)); }
+Value FloatAdd(const Call& call) { return FloatResult(call, call.Float(0) + call.Float(1)); }
+Value FloatSubtract(const Call& call) { return FloatResult(call, call.Float(0) - call.Float(1)); }
 
-Value Multiply(const Call& call) {
-  return Result(call, call.Float(0) * call.Float(1), call.Float(0) == 0 || call.Float(1) == 0);
+Value FloatMultiply(const Call& call) {
+  return FloatResult(call, call.Float(0) * call.Float(1), call.Float(0) == 0 || call.Float(1) == 0);
 }
 
-Value Divide(const Call& call) {
+Value FloatDivide(const Call& call) {
   if (std::isnan(call.Float(0))) return call[0];
   if (call.Float(1) == 0) throw DivisionByZero();
-  return Result(call, call.Float(0) / call.Float(1),
-                call.Float(0) == 0 || std::isinf(call.Float(1)));
+  return FloatResult(call, call.Float(0) / call.Float(1),
+                     call.Float(0) == 0 || std::isinf(call.Float(1)));
 }
 
-Value Negate(const Call& call) { return Value::Float(-call.Float(0)); }
-Value Sign(const Call& call) { return Value::Float(ThreeWay(call.Float(0), 0.0)); }
+Value FloatNegate(const Call& call) { return Value::Float(-call.Float(0)); }
+Value FloatSign(const Call& call) { return Value::Float(ThreeWay(call.Float(0), 0.0)); }
 Value Pi(const Call& /*call*/) { return Value::Float(std::numbers::pi); }
-Value Degrees(const Call& call) { return Result(call, call.Float(0) / kRadiansPerDegree); }
-Value Radians(const Call& call) { return Result(call, call.Float(0) * kRadiansPerDegree); }
+Value Degrees(const Call& call) { return FloatResult(call, call.Float(0) / kRadiansPerDegree); }
+Value Radians(const Call& call) { return FloatResult(call, call.Float(0) * kRadiansPerDegree); }
 Value Atan2(const Call& call) { return Value::Float(std::atan2(call.Float(0), call.Float(1))); }
 
 template <double (*Compute)(double)>
@@ -134,7 +134,36 @@ Value Restricted(const Call& call) {
 
 double Cotangent(double angle) { return 1 / std::tan(angle); }
 
-Value Sqrt(const Call& call) {
+// In degrees. The extra precision, and folding into one quadrant, make sind(30) exactly 0.5.
+constexpr long double kExactRadiansPerDegree = std::numbers::pi_v<long double> / 180;
+
+long double SineOfDegrees(double angle, int quarter_turns) {
+  int quadrant = 0;
+  const long double rest = std::remquo(angle, 90.0, &quadrant) * kExactRadiansPerDegree;
+  quadrant = (quadrant + quarter_turns) & 3;
+  const long double size = quadrant % 2 == 0 ? std::sin(rest) : std::cos(rest);
+  return (quadrant < 2 ? size : -size) + 0.0L;  // Adding zero turns -0 into 0.
+}
+
+double Sind(double angle) { return static_cast<double>(SineOfDegrees(angle, 0)); }
+double Cosd(double angle) { return static_cast<double>(SineOfDegrees(angle, 1)); }
+double Tand(double angle) {
+  return static_cast<double>(SineOfDegrees(angle, 0) / SineOfDegrees(angle, 1)) + 0.0;
+}
+double Cotd(double angle) {
+  return static_cast<double>(SineOfDegrees(angle, 1) / SineOfDegrees(angle, 0)) + 0.0;
+}
+double InDegrees(long double radians) {
+  return static_cast<double>(radians / kExactRadiansPerDegree);
+}
+double Asind(double sine) { return InDegrees(asinl(sine)); }
+double Acosd(double cosine) { return InDegrees(acosl(cosine)); }
+double Atand(double tangent) { return InDegrees(atanl(tangent)); }
+Value Atan2d(const Call& call) {
+  return Value::Float(InDegrees(atan2l(call.Float(0), call.Float(1))));
+}
+
+Value FloatSqrt(const Call& call) {
   if (call.Float(0) < 0) {
     throw Error(sqlstate::kInvalidArgumentForPowerFunction,
                 "cannot take square root of a negative number");
@@ -142,8 +171,8 @@ Value Sqrt(const Call& call) {
   return Value::Float(std::sqrt(call.Float(0)));
 }
 
-Value Exp(const Call& call) {
-  return Result(call, std::exp(call.Float(0)), std::isinf(call.Float(0)));
+Value FloatExp(const Call& call) {
+  return FloatResult(call, std::exp(call.Float(0)), std::isinf(call.Float(0)));
 }
 
 template <double (*Compute)(double)>
@@ -152,13 +181,13 @@ Value Logarithm(const Call& call) {
   return Value::Float(Compute(call.Float(0)));
 }
 
-Value Power(const Call& call) {
+Value FloatPower(const Call& call) {
   const double base = call.Float(0);
   const double exponent = call.Float(1);
   if (base == 0 && exponent < 0) throw BadPower(true);
   if (base < 0 && !std::isnan(exponent) && std::floor(exponent) != exponent) throw BadPower(false);
-  return Result(call, std::pow(base, exponent),
-                base == 0 || std::isinf(base) || std::isinf(exponent));
+  return FloatResult(call, std::pow(base, exponent),
+                     base == 0 || std::isinf(base) || std::isinf(exponent));
 }
 
 // SplitMix64.
@@ -176,7 +205,7 @@ Value SetSeed(const Call& call) {
   return Value::Int(0);
 }
 
-Value WidthBucket(const Call& call) {
+Value FloatWidthBucket(const Call& call) {
   const double operand = call.Float(0);
   const double low = call.Float(1);
   const double high = call.Float(2);
@@ -200,43 +229,43 @@ Value ToFloat4(const Call& call) {
 Value IntegerToFloat4(const Call& call) { return Value::Float(static_cast<float>(call.Int(0))); }
 Value IntegerToFloat8(const Call& call) { return Value::Float(static_cast<double>(call.Int(0))); }
 
-Value ToInteger(const Call& call) {
+Value FloatToInteger(const Call& call) {
   const Oid type = CastTarget(call).oid;
   const double rounded = std::rint(call.Float(0));
   if (!(std::abs(rounded) < 1e19)) throw IntegerOutOfRange(type);
   return CheckedInteger(static_cast<Int128>(rounded), type);
 }
 
-constexpr FunctionEntry kFunctions[] = {
-    {"+(float4, float4|float8) $2", Add},
-    {"+(float8, float4|float8) float8", Add},
-    {"-(float4, float4|float8) $2", Subtract},
-    {"-(float8, float4|float8) float8", Subtract},
-    {"*(float4, float4|float8) $2", Multiply},
-    {"*(float8, float4|float8) float8", Multiply},
-    {"/(float4, float4|float8) $2", Divide},
-    {"/(float8, float4|float8) float8", Divide},
+constexpr FunctionEntry kFloatFunctions[] = {
+    {"+(float4, float4|float8) $2", FloatAdd},
+    {"+(float8, float4|float8) float8", FloatAdd},
+    {"-(float4, float4|float8) $2", FloatSubtract},
+    {"-(float8, float4|float8) float8", FloatSubtract},
+    {"*(float4, float4|float8) $2", FloatMultiply},
+    {"*(float8, float4|float8) float8", FloatMultiply},
+    {"/(float4, float4|float8) $2", FloatDivide},
+    {"/(float8, float4|float8) float8", FloatDivide},
     {"+(float4|float8) $1", Identity},
-    {"-(float4|float8) $1", Negate},
+    {"-(float4|float8) $1", FloatNegate},
     {"@(float4|float8) $1", Unrestricted<std::fabs>},
     {"abs(float4|float8) $1", Unrestricted<std::fabs>},
-    {"sign(float8) float8", Sign},
+    {"sign(float8) float8", FloatSign},
     {"round(float8) float8", Unrestricted<std::rint>},
     {"trunc(float8) float8", Unrestricted<std::trunc>},
     {"floor(float8) float8", Unrestricted<std::floor>},
     {"ceil(float8) float8", Unrestricted<std::ceil>},
     {"ceiling(float8) float8", Unrestricted<std::ceil>},
-    {"|/(float8) float8", Sqrt},
-    {"sqrt(float8) float8", Sqrt},
+    {"|/(float8) float8", FloatSqrt},
+    {"sqrt(float8) float8", FloatSqrt},
     {"||/(float8) float8", Unrestricted<std::cbrt>},
     {"cbrt(float8) float8", Unrestricted<std::cbrt>},
-    {"exp(float8) float8", Exp},
+    {"exp(float8) float8", FloatExp},
     {"ln(float8) float8", Logarithm<std::log>},
     {"log(float8) float8", Logarithm<std::log10>},
     {"log10(float8) float8", Logarithm<std::log10>},
-    {"^(float8, float8) float8", Power},
-    {"pow(float8, float8) float8", Power},
-    {"power(float8, float8) float8", Power},
+    {"^(float8, float8) float8", FloatPower},
+    {"pow(float8, float8) float8", FloatPower},
+    {"power(float8, float8) float8", FloatPower},
     {"pi() float8", Pi},
     {"degrees(float8) float8", Degrees},
     {"radians(float8) float8", Radians},
@@ -248,6 +277,14 @@ constexpr FunctionEntry kFunctions[] = {
     {"acos(float8) float8", Restricted<std::acos>},
     {"atan(float8) float8", Unrestricted<std::atan>},
     {"atan2(float8, float8) float8", Atan2},
+    {"sind(float8) float8", Restricted<Sind>},
+    {"cosd(float8) float8", Restricted<Cosd>},
+    {"tand(float8) float8", Restricted<Tand>},
+    {"cotd(float8) float8", Restricted<Cotd>},
+    {"asind(float8) float8", Restricted<Asind>},
+    {"acosd(float8) float8", Restricted<Acosd>},
+    {"atand(float8) float8", Unrestricted<Atand>},
+    {"atan2d(float8, float8) float8", Atan2d},
     {"sinh(float8) float8", Unrestricted<std::sinh>},
     {"cosh(float8) float8", Unrestricted<std::cosh>},
     {"tanh(float8) float8", Unrestricted<std::tanh>},
@@ -256,15 +293,15 @@ constexpr FunctionEntry kFunctions[] = {
     {"atanh(float8) float8", Restricted<std::atanh>},
     {"random() float8 volatile", Random},
     {"setseed(float8) void volatile", SetSeed},
-    {"width_bucket(float8, float8, float8, int4) int4", WidthBucket},
+    {"width_bucket(float8, float8, float8, int4) int4", FloatWidthBucket},
 };
 
-constexpr CastEntry kCasts[] = {
+constexpr CastEntry kFloatCasts[] = {
     {"int2|int4|int8 -> float4 implicit", IntegerToFloat4},
     {"int2|int4|int8 -> float8 implicit", IntegerToFloat8},
     {"float4 -> float8 implicit"},
     {"float8 -> float4 assignment", ToFloat4},
-    {"float4|float8 -> int2|int4|int8 assignment", ToInteger},
+    {"float4|float8 -> int2|int4|int8 assignment", FloatToInteger},
 };
 
 }  // namespace
@@ -301,8 +338,8 @@ void CheckBuckets(int64_t count, bool any_nan, bool infinite_bound, bool equal_b
 const Codec kFloatCodec = {ParseFloat, PrintFloat, ReceiveFloat, SendFloat};
 
 void AddFloatFunctions(Registry& registry) {
-  registry.Add(kFunctions);
-  registry.Add(kCasts);
+  registry.Add(kFloatFunctions);
+  registry.Add(kFloatCasts);
 }
 
 }  // namespace throngdb::builtin

@@ -55,35 +55,41 @@ void PrintInteger(Value value, const Type& /*type*/, Context& /*context*/, std::
 }
 
 // One function serves every width: it works in a wider one, and the result type sets the range.
-Value Result(const Call& call, Int128 number) {
+Value IntegerResult(const Call& call, Int128 number) {
   return CheckedInteger(number, call.site.result_type);
 }
 
 Value Narrow(const Call& call) { return CheckedInteger(call.Int(0), CastTarget(call).oid); }
-Value Add(const Call& call) { return Result(call, Int128{call.Int(0)} + call.Int(1)); }
-Value Subtract(const Call& call) { return Result(call, Int128{call.Int(0)} - call.Int(1)); }
-Value Multiply(const Call& call) { return Result(call, Int128{call.Int(0)} * call.Int(1)); }
-Value Negate(const Call& call) { return Result(call, -Int128{call.Int(0)}); }
-Value Absolute(const Call& call) { return Result(call, Magnitude(call.Int(0))); }
+Value IntegerAdd(const Call& call) {
+  return IntegerResult(call, Int128{call.Int(0)} + call.Int(1));
+}
+Value IntegerSubtract(const Call& call) {
+  return IntegerResult(call, Int128{call.Int(0)} - call.Int(1));
+}
+Value IntegerMultiply(const Call& call) {
+  return IntegerResult(call, Int128{call.Int(0)} * call.Int(1));
+}
+Value IntegerNegate(const Call& call) { return IntegerResult(call, -Int128{call.Int(0)}); }
+Value IntegerAbsolute(const Call& call) { return IntegerResult(call, Magnitude(call.Int(0))); }
 
-Value Divide(const Call& call) {
+Value IntegerDivide(const Call& call) {
   if (call.Int(1) == 0) throw DivisionByZero();
-  return call.Int(1) == -1 ? Negate(call) : Value::Int(call.Int(0) / call.Int(1));
+  return call.Int(1) == -1 ? IntegerNegate(call) : Value::Int(call.Int(0) / call.Int(1));
 }
 
-Value Modulo(const Call& call) {
+Value IntegerModulo(const Call& call) {
   if (call.Int(1) == 0) throw DivisionByZero();
   return Value::Int(call.Int(1) == -1 ? 0 : call.Int(0) % call.Int(1));
 }
 
 Value Gcd(const Call& call) {
-  return Result(call, std::gcd(Magnitude(call.Int(0)), Magnitude(call.Int(1))));
+  return IntegerResult(call, std::gcd(Magnitude(call.Int(0)), Magnitude(call.Int(1))));
 }
 
 Value Lcm(const Call& call) {
   const uint64_t left = Magnitude(call.Int(0));
   const uint64_t right = Magnitude(call.Int(1));
-  return Result(call, left == 0 ? 0 : Int128{left / std::gcd(left, right)} * right);
+  return IntegerResult(call, left == 0 ? 0 : Int128{left / std::gcd(left, right)} * right);
 }
 
 Value BitAnd(const Call& call) { return Value::Int(call.Int(0) & call.Int(1)); }
@@ -130,39 +136,39 @@ class IntegerSeries final : public RowSource {
   bool overflowed_ = false;
 };
 
-RowSource* GenerateSeries(const Call& call) {
+RowSource* IntegerGenerateSeries(const Call& call) {
   const int64_t step = call.size() > 2 ? call.Int(2) : 1;
   if (step == 0) throw Error(sqlstate::kInvalidParameterValue, "step size cannot equal zero");
   return call.arena().New<IntegerSeries>(call.Int(0), call.Int(1), step);
 }
 
-constexpr FunctionEntry kFunctions[] = {
-    {"+(int2, int2|int4|int8) $2", Add},
-    {"+(int4, int2|int4) int4", Add},
-    {"+(int4, int8) int8", Add},
-    {"+(int8, int2|int4|int8) int8", Add},
-    {"-(int2, int2|int4|int8) $2", Subtract},
-    {"-(int4, int2|int4) int4", Subtract},
-    {"-(int4, int8) int8", Subtract},
-    {"-(int8, int2|int4|int8) int8", Subtract},
-    {"*(int2, int2|int4|int8) $2", Multiply},
-    {"*(int4, int2|int4) int4", Multiply},
-    {"*(int4, int8) int8", Multiply},
-    {"*(int8, int2|int4|int8) int8", Multiply},
-    {"/(int2, int2|int4|int8) $2", Divide},
-    {"/(int4, int2|int4) int4", Divide},
-    {"/(int4, int8) int8", Divide},
-    {"/(int8, int2|int4|int8) int8", Divide},
-    {"%(int2, int2) int2", Modulo},
-    {"%(int4, int4) int4", Modulo},
-    {"%(int8, int8) int8", Modulo},
-    {"mod(int2, int2) int2", Modulo},
-    {"mod(int4, int4) int4", Modulo},
-    {"mod(int8, int8) int8", Modulo},
+constexpr FunctionEntry kIntegerFunctions[] = {
+    {"+(int2, int2|int4|int8) $2", IntegerAdd},
+    {"+(int4, int2|int4) int4", IntegerAdd},
+    {"+(int4, int8) int8", IntegerAdd},
+    {"+(int8, int2|int4|int8) int8", IntegerAdd},
+    {"-(int2, int2|int4|int8) $2", IntegerSubtract},
+    {"-(int4, int2|int4) int4", IntegerSubtract},
+    {"-(int4, int8) int8", IntegerSubtract},
+    {"-(int8, int2|int4|int8) int8", IntegerSubtract},
+    {"*(int2, int2|int4|int8) $2", IntegerMultiply},
+    {"*(int4, int2|int4) int4", IntegerMultiply},
+    {"*(int4, int8) int8", IntegerMultiply},
+    {"*(int8, int2|int4|int8) int8", IntegerMultiply},
+    {"/(int2, int2|int4|int8) $2", IntegerDivide},
+    {"/(int4, int2|int4) int4", IntegerDivide},
+    {"/(int4, int8) int8", IntegerDivide},
+    {"/(int8, int2|int4|int8) int8", IntegerDivide},
+    {"%(int2, int2) int2", IntegerModulo},
+    {"%(int4, int4) int4", IntegerModulo},
+    {"%(int8, int8) int8", IntegerModulo},
+    {"mod(int2, int2) int2", IntegerModulo},
+    {"mod(int4, int4) int4", IntegerModulo},
+    {"mod(int8, int8) int8", IntegerModulo},
     {"+(int2|int4|int8) $1", Identity},
-    {"-(int2|int4|int8) $1", Negate},
-    {"@(int2|int4|int8) $1", Absolute},
-    {"abs(int2|int4|int8) $1", Absolute},
+    {"-(int2|int4|int8) $1", IntegerNegate},
+    {"@(int2|int4|int8) $1", IntegerAbsolute},
+    {"abs(int2|int4|int8) $1", IntegerAbsolute},
     {"gcd(int4, int4) int4", Gcd},
     {"gcd(int8, int8) int8", Gcd},
     {"lcm(int4, int4) int4", Lcm},
@@ -180,13 +186,13 @@ constexpr FunctionEntry kFunctions[] = {
     {"<<(int2|int4|int8, int4) $1", ShiftLeft},
     {">>(int2|int4|int8, int4) $1", ShiftRight},
     {"to_hex(int4|int8) text", ToHex},
-    {"generate_series(int4, int4) setof int4", GenerateSeries},
-    {"generate_series(int4, int4, int4) setof int4", GenerateSeries},
-    {"generate_series(int8, int8) setof int8", GenerateSeries},
-    {"generate_series(int8, int8, int8) setof int8", GenerateSeries},
+    {"generate_series(int4, int4) setof int4", IntegerGenerateSeries},
+    {"generate_series(int4, int4, int4) setof int4", IntegerGenerateSeries},
+    {"generate_series(int8, int8) setof int8", IntegerGenerateSeries},
+    {"generate_series(int8, int8, int8) setof int8", IntegerGenerateSeries},
 };
 
-constexpr CastEntry kCasts[] = {
+constexpr CastEntry kIntegerCasts[] = {
     {"int2 -> int4|int8 implicit"},
     {"int4 -> int8 implicit"},
     {"int8 -> int2|int4 assignment", Narrow},
@@ -211,8 +217,8 @@ const Codec kBoolCodec = {ParseBool, PrintBool, ReceiveBool, SendWord};
 const Codec kIntegerCodec = {ParseInteger, PrintInteger, ReceiveWord, SendWord};
 
 void AddIntegerFunctions(Registry& registry) {
-  registry.Add(kFunctions);
-  registry.Add(kCasts);
+  registry.Add(kIntegerFunctions);
+  registry.Add(kIntegerCasts);
 }
 
 }  // namespace throngdb::builtin

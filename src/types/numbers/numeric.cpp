@@ -20,7 +20,6 @@ enum class Tag : uint8_t { kMinusInfinity, kSmall, kInfinity, kNaN, kWide, kWide
 
 constexpr size_t kHeaderBytes = 3;
 constexpr int kSmallDigits = 18;
-constexpr int32_t kTypmodOffset = 4;
 
 // The sign field of the binary form.
 constexpr uint16_t kWireNegative = 0x4000;
@@ -84,16 +83,16 @@ Value FromDigits(bool negative, std::string_view whole, std::string_view fractio
   return Pack(decimal, arena);
 }
 
-Value Parse(std::string_view text, const Type& /*type*/, Context& context) {
+Value NumericParse(std::string_view text, const Type& /*type*/, Context& context) {
   return ParseNumeric(text, *context.arena);
 }
 
-void Print(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+void NumericPrint(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
   AppendNumeric(value, out);
 }
 
 // The binary form holds digits in base 10,000, and the power of that base of the first one.
-Value Receive(std::string_view bytes, const Type& type, Context& context) {
+Value NumericReceive(std::string_view bytes, const Type& type, Context& context) {
   BinaryReader reader(bytes);
   const auto count = reader.Read<uint16_t>();
   const auto weight = reader.Read<int16_t>();
@@ -116,7 +115,7 @@ Value Receive(std::string_view bytes, const Type& type, Context& context) {
   return FromDigits(sign == kWireNegative, digits, "", -scale, arena);
 }
 
-void Send(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+void NumericSend(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
   const auto header = [&](int count, int weight, int sign, int scale) {
     for (const int field : {count, weight, sign, scale}) AppendBigEndian<uint16_t>(out, field);
   };
@@ -141,14 +140,14 @@ void Send(Value value, const Type& /*type*/, Context& /*context*/, std::string& 
   }
 }
 
-int Compare(Value left, Value right) {
+int NumericCompare(Value left, Value right) {
   if (const auto aligned = AlignSmall(left, right)) return ThreeWay(aligned->left, aligned->right);
   if (!IsFinite(left) || !IsFinite(right)) return ThreeWay(KindOf(left), KindOf(right));
   const int scale = std::max(ScaleOf(left), ScaleOf(right));
   return cmp(AtScale(Unpack(left), scale), AtScale(Unpack(right), scale));
 }
 
-uint64_t Hash(Value value) {
+uint64_t NumericHash(Value value) {
   if (!IsFinite(value) || SignOf(value) == 0) return MixHash(Raw(KindOf(value)));
   const Digits digits(value);
   return CombineHashes(HashBytes(digits.significant()),
@@ -156,7 +155,7 @@ uint64_t Hash(Value value) {
 }
 
 // A class, then the exponent and pairs of digits, which are inverted for a negative number.
-void AppendKey(Value value, std::string& out) {
+void NumericAppendKey(Value value, std::string& out) {
   const int sign = IsFinite(value) ? SignOf(value) : 0;
   out += static_cast<char>(4 * Raw(KindOf(value)) + sign + 1);
   if (sign == 0) return;
@@ -177,7 +176,7 @@ int PrecisionIn(int32_t typmod) { return (typmod - kTypmodOffset) >> 16; }
 // The scale is an 11-bit signed number.
 int ScaleIn(int32_t typmod) { return (((typmod - kTypmodOffset) & 0x7FF) ^ 0x400) - 0x400; }
 
-int32_t EncodeTypmod(std::span<const int32_t> modifiers, const Type& /*type*/) {
+int32_t NumericEncodeTypmod(std::span<const int32_t> modifiers, const Type& /*type*/) {
   if (modifiers.size() > 2) {
     throw Error(sqlstate::kInvalidParameterValue, "invalid NUMERIC type modifier");
   }
@@ -194,11 +193,11 @@ int32_t EncodeTypmod(std::span<const int32_t> modifiers, const Type& /*type*/) {
   return (precision << 16 | (scale & 0x7FF)) + kTypmodOffset;
 }
 
-void PrintTypmod(int32_t typmod, std::string& out) {
+void NumericPrintTypmod(int32_t typmod, std::string& out) {
   out += fmt::format("({},{})", PrecisionIn(typmod), ScaleIn(typmod));
 }
 
-Value ApplyTypmod(Value value, int32_t typmod, bool /*is_explicit*/, Arena& arena) {
+Value NumericApplyTypmod(Value value, int32_t typmod, bool /*is_explicit*/, Arena& arena) {
   if (typmod < kTypmodOffset || KindOf(value) == NumericKind::kNaN) return value;
   const int scale = ScaleIn(typmod);
   const int whole_digits = PrecisionIn(typmod) - scale;
@@ -218,9 +217,9 @@ Value ApplyTypmod(Value value, int32_t typmod, bool /*is_explicit*/, Arena& aren
 
 }  // namespace
 
-const Codec kNumericCodec = {Parse, Print, Receive, Send};
-const Ordering kNumericOrdering = {Compare, Hash, AppendKey};
-const TypmodRules kNumericTypmod = {EncodeTypmod, PrintTypmod, ApplyTypmod};
+const Codec kNumericCodec = {NumericParse, NumericPrint, NumericReceive, NumericSend};
+const Ordering kNumericOrdering = {NumericCompare, NumericHash, NumericAppendKey};
+const TypmodRules kNumericTypmod = {NumericEncodeTypmod, NumericPrintTypmod, NumericApplyTypmod};
 
 NumericKind KindOf(Value numeric) {
   const Tag tag = TagOf(numeric);

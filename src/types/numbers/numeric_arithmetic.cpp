@@ -54,18 +54,20 @@ Value DivideToScale(Value left, Value right, std::optional<int> scale, Rounding 
   return Pack({DivideRounding(dividend, divisor, rounding), *scale}, arena);
 }
 
-Value Add(const Call& call) { return AddNumerics(call[0], call[1], call.arena()); }
-Value Subtract(const Call& call) { return SubtractNumerics(call[0], call[1], call.arena()); }
-Value Multiply(const Call& call) { return MultiplyNumerics(call[0], call[1], call.arena()); }
-Value Divide(const Call& call) { return DivideNumerics(call[0], call[1], call.arena()); }
-Value Negate(const Call& call) { return NegateNumeric(call[0], call.arena()); }
-Value Absolute(const Call& call) { return SignOf(call[0]) < 0 ? Negate(call) : call[0]; }
+Value NumericAdd(const Call& call) { return AddNumerics(call[0], call[1], call.arena()); }
+Value NumericSubtract(const Call& call) { return SubtractNumerics(call[0], call[1], call.arena()); }
+Value NumericMultiply(const Call& call) { return MultiplyNumerics(call[0], call[1], call.arena()); }
+Value NumericDivide(const Call& call) { return DivideNumerics(call[0], call[1], call.arena()); }
+Value NumericNegate(const Call& call) { return NegateNumeric(call[0], call.arena()); }
+Value NumericAbsolute(const Call& call) {
+  return SignOf(call[0]) < 0 ? NumericNegate(call) : call[0];
+}
 
 Value Quotient(const Call& call) {
   return DivideToScale(call[0], call[1], 0, Rounding::kTowardZero, call.arena());
 }
 
-Value Modulo(const Call& call) {
+Value NumericModulo(const Call& call) {
   if (IsNaN(call[0]) || IsNaN(call[1])) return NaN(call.arena());
   if (SignOf(call[1]) == 0) throw DivisionByZero();
   if (!IsFinite(call[0])) return NaN(call.arena());
@@ -87,7 +89,7 @@ Value CommonFactor(const Call& call) {
   return Pack(result, call.arena());
 }
 
-Value Sign(const Call& call) {
+Value NumericSign(const Call& call) {
   return IsNaN(call[0]) ? call[0] : MakeNumeric(SignOf(call[0]), 0, call.arena());
 }
 
@@ -106,7 +108,7 @@ Value MinScale(const Call& call) {
   return IsFinite(call[0]) ? Value::Int(ScaleOf(TrimScale(call[0], call.arena()))) : Value::Null();
 }
 
-Value Trim(const Call& call) { return TrimScale(call[0], call.arena()); }
+Value NumericTrim(const Call& call) { return TrimScale(call[0], call.arena()); }
 
 Value Factorial(const Call& call) {
   constexpr int64_t kLargestThatFits = 32177;
@@ -117,7 +119,7 @@ Value Factorial(const Call& call) {
   return Pack({mpz_class::factorial(call.Int(0)), 0}, call.arena());
 }
 
-Value WidthBucket(const Call& call) {
+Value NumericWidthBucket(const Call& call) {
   Arena& arena = call.arena();
   const int64_t count = call.Int(3);
   const int direction = ThreeWay(kNumericOrdering.compare(call[2], call[1]), 0);
@@ -152,7 +154,7 @@ class NumericSeries final : public RowSource {
   Value step_;
 };
 
-RowSource* GenerateSeries(const Call& call) {
+RowSource* NumericGenerateSeries(const Call& call) {
   constexpr const char* kNames[] = {"start value", "stop value", "step size"};
   for (size_t i = 0; i < call.size(); ++i) {
     if (IsFinite(call[i])) continue;
@@ -166,11 +168,11 @@ RowSource* GenerateSeries(const Call& call) {
   return call.arena().New<NumericSeries>(call[0], call[1], step);
 }
 
-Value FromInteger(const Call& call) { return MakeNumeric(call.Int(0), 0, call.arena()); }
+Value NumericFromInteger(const Call& call) { return MakeNumeric(call.Int(0), 0, call.arena()); }
 Value FromFloat4(const Call& call) { return NumericFromFloat(call.Float(0), 6, call.arena()); }
 Value FromFloat8(const Call& call) { return NumericFromFloat(call.Float(0), 15, call.arena()); }
 
-Value ToInteger(const Call& call) {
+Value NumericIntegerCast(const Call& call) {
   return NumericToInteger(call[0], CastTarget(call).oid, call.arena());
 }
 
@@ -185,19 +187,19 @@ Value ToFloat(const Call& call) {
   return target.Parse(text, call.context);
 }
 
-constexpr FunctionEntry kFunctions[] = {
-    {"+(numeric, numeric) numeric", Add},
-    {"-(numeric, numeric) numeric", Subtract},
-    {"*(numeric, numeric) numeric", Multiply},
-    {"/(numeric, numeric) numeric", Divide},
-    {"%(numeric, numeric) numeric", Modulo},
-    {"mod(numeric, numeric) numeric", Modulo},
+constexpr FunctionEntry kNumericFunctions[] = {
+    {"+(numeric, numeric) numeric", NumericAdd},
+    {"-(numeric, numeric) numeric", NumericSubtract},
+    {"*(numeric, numeric) numeric", NumericMultiply},
+    {"/(numeric, numeric) numeric", NumericDivide},
+    {"%(numeric, numeric) numeric", NumericModulo},
+    {"mod(numeric, numeric) numeric", NumericModulo},
     {"div(numeric, numeric) numeric", Quotient},
     {"+(numeric) numeric", Identity},
-    {"-(numeric) numeric", Negate},
-    {"@(numeric) numeric", Absolute},
-    {"abs(numeric) numeric", Absolute},
-    {"sign(numeric) numeric", Sign},
+    {"-(numeric) numeric", NumericNegate},
+    {"@(numeric) numeric", NumericAbsolute},
+    {"abs(numeric) numeric", NumericAbsolute},
+    {"sign(numeric) numeric", NumericSign},
     {"round(numeric) numeric", Round<Rounding::kHalfAway>},
     {"round(numeric, int4) numeric", Round<Rounding::kHalfAway>},
     {"trunc(numeric) numeric", Round<Rounding::kTowardZero>},
@@ -207,20 +209,20 @@ constexpr FunctionEntry kFunctions[] = {
     {"ceiling(numeric) numeric", Round<Rounding::kCeiling>},
     {"scale(numeric) int4", Scale},
     {"min_scale(numeric) int4", MinScale},
-    {"trim_scale(numeric) numeric", Trim},
+    {"trim_scale(numeric) numeric", NumericTrim},
     {"gcd(numeric, numeric) numeric", CommonFactor<mpz_gcd>},
     {"lcm(numeric, numeric) numeric", CommonFactor<mpz_lcm>},
     {"factorial(int8) numeric", Factorial},
-    {"width_bucket(numeric, numeric, numeric, int4) int4", WidthBucket},
-    {"generate_series(numeric, numeric) setof numeric", GenerateSeries},
-    {"generate_series(numeric, numeric, numeric) setof numeric", GenerateSeries},
+    {"width_bucket(numeric, numeric, numeric, int4) int4", NumericWidthBucket},
+    {"generate_series(numeric, numeric) setof numeric", NumericGenerateSeries},
+    {"generate_series(numeric, numeric, numeric) setof numeric", NumericGenerateSeries},
 };
 
-constexpr CastEntry kCasts[] = {
-    {"int2|int4|int8 -> numeric implicit", FromInteger},
+constexpr CastEntry kNumericCasts[] = {
+    {"int2|int4|int8 -> numeric implicit", NumericFromInteger},
     {"float4 -> numeric assignment", FromFloat4},
     {"float8 -> numeric assignment", FromFloat8},
-    {"numeric -> int2|int4|int8 assignment", ToInteger},
+    {"numeric -> int2|int4|int8 assignment", NumericIntegerCast},
     {"numeric -> float4|float8 implicit", ToFloat},
 };
 
@@ -326,8 +328,8 @@ Value NumericToInteger(Value numeric, Oid type, Arena& arena) {
 }
 
 void AddNumericFunctions(Registry& registry) {
-  registry.Add(kFunctions);
-  registry.Add(kCasts);
+  registry.Add(kNumericFunctions);
+  registry.Add(kNumericCasts);
 }
 
 }  // namespace throngdb::builtin

@@ -96,7 +96,7 @@ double Representative(Value x, Arena& arena) {
   return SignOf(x) * (order < 0 ? 0.5 : order == 0 ? 1 : 2);
 }
 
-Value Sqrt(const Call& call) {
+Value NumericSqrt(const Call& call) {
   if (SignOf(call[0]) < 0) {
     throw Error(sqlstate::kInvalidArgumentForPowerFunction,
                 "cannot take square root of a negative number");
@@ -106,7 +106,7 @@ Value Sqrt(const Call& call) {
   return SqrtToScale(call[0], scale, call.arena());
 }
 
-Value Exp(const Call& call) {
+Value NumericExp(const Call& call) {
   const double x = NumericToFloat(call[0]);
   if (!IsFinite(call[0])) return FromFloat(std::exp(x), call.arena());
   if (x >= kMaxExponent) throw NumericOverflow();
@@ -170,7 +170,7 @@ Value IntegerPower(Value base, int64_t exponent, Arena& arena) {
   return FromReal(result, scale, arena);
 }
 
-Value Power(const Call& call) {
+Value NumericPower(const Call& call) {
   Arena& arena = call.arena();
   const Value base = call[0];
   const Value exponent = TrimScale(call[1], arena);
@@ -201,16 +201,16 @@ Value Power(const Call& call) {
   return negative ? NegateNumeric(size, arena) : size;
 }
 
-constexpr FunctionEntry kFunctions[] = {
-    {"sqrt(numeric) numeric", Sqrt},
-    {"exp(numeric) numeric", Exp},
+constexpr FunctionEntry kNumericMathFunctions[] = {
+    {"sqrt(numeric) numeric", NumericSqrt},
+    {"exp(numeric) numeric", NumericExp},
     {"ln(numeric) numeric", Ln},
     {"log(numeric) numeric", Log},
     {"log10(numeric) numeric", Log},
     {"log(numeric, numeric) numeric", Log},
-    {"^(numeric, numeric) numeric", Power},
-    {"pow(numeric, numeric) numeric", Power},
-    {"power(numeric, numeric) numeric", Power},
+    {"^(numeric, numeric) numeric", NumericPower},
+    {"pow(numeric, numeric) numeric", NumericPower},
+    {"power(numeric, numeric) numeric", NumericPower},
 };
 
 }  // namespace
@@ -221,6 +221,6 @@ Value SqrtToScale(Value numeric, int scale, Arena& arena) {
   return Pack({AtScale(root, scale), scale}, arena);
 }
 
-void AddNumericMath(Registry& registry) { registry.Add(kFunctions); }
+void AddNumericMath(Registry& registry) { registry.Add(kNumericMathFunctions); }
 
 }  // namespace throngdb::builtin

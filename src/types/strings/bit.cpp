@@ -14,7 +14,7 @@ void AppendBits(uint64_t word, size_t count, std::string& out) {
 }
 
 // Binary digits, after an optional B; or hexadecimal ones after an X.
-Value Parse(std::string_view text, const Type& /*type*/, Context& context) {
+Value BitParse(std::string_view text, const Type& /*type*/, Context& context) {
   const bool is_hex = Consume(text, "x") || Consume(text, "X");
   if (!is_hex && !Consume(text, "b")) Consume(text, "B");
   std::string bits;
@@ -29,11 +29,11 @@ Value Parse(std::string_view text, const Type& /*type*/, Context& context) {
   return Value::Bytes(context.arena->Copy(bits));
 }
 
-void Print(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+void BitPrint(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
   out += value.AsBytes();
 }
 
-Value Receive(std::string_view bytes, const Type& type, Context& context) {
+Value BitReceive(std::string_view bytes, const Type& type, Context& context) {
   BinaryReader reader(bytes);
   const auto count = reader.Read<uint32_t>();
   if (count > kMaxValueBytes) throw InvalidBinary(type.name);
@@ -43,7 +43,7 @@ Value Receive(std::string_view bytes, const Type& type, Context& context) {
   return Value::Bytes(context.arena->Copy(std::string_view(bits).substr(0, count)));
 }
 
-void Send(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+void BitSend(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
   const std::string_view bits = value.AsBytes();
   AppendBigEndian<int32_t>(out, bits.size());
   for (size_t i = 0; i < bits.size(); ++i) {
@@ -52,12 +52,12 @@ void Send(Value value, const Type& /*type*/, Context& /*context*/, std::string& 
   }
 }
 
-int32_t EncodeLength(std::span<const int32_t> modifiers, const Type& type) {
+int32_t BitEncodeLength(std::span<const int32_t> modifiers, const Type& type) {
   constexpr int32_t kMaxBits = 80 * 1024 * 1024;
   return CheckedLength(modifiers, type.name, kMaxBits);
 }
 
-void PrintLength(int32_t typmod, std::string& out) { out += fmt::format("({})", typmod); }
+void BitPrintLength(int32_t typmod, std::string& out) { out += fmt::format("({})", typmod); }
 
 Value FitBit(Value value, int32_t typmod, bool is_explicit, Arena& arena) {
   std::string bits(value.AsBytes());
@@ -78,7 +78,7 @@ Value FitVarbit(Value value, int32_t typmod, bool is_explicit, Arena& /*arena*/)
 }
 
 // `table` holds the results for 00, 01, 10 and 11.
-Value Bitwise(const Call& call, const char* name, const char* table) {
+Value BitBitwise(const Call& call, const char* name, const char* table) {
   std::string bits(call.Bytes(0));
   if (bits.size() != call.Bytes(1).size()) {
     throw Error(sqlstate::kStringDataLengthMismatch, "cannot {} bit strings of different sizes",
@@ -89,32 +89,32 @@ Value Bitwise(const Call& call, const char* name, const char* table) {
   return call.Copy(bits);
 }
 
-Value And(const Call& call) { return Bitwise(call, "AND", "0001"); }
-Value Or(const Call& call) { return Bitwise(call, "OR", "0111"); }
-Value Xor(const Call& call) { return Bitwise(call, "XOR", "0110"); }
+Value BitStringAnd(const Call& call) { return BitBitwise(call, "AND", "0001"); }
+Value BitStringOr(const Call& call) { return BitBitwise(call, "OR", "0111"); }
+Value BitStringXor(const Call& call) { return BitBitwise(call, "XOR", "0110"); }
 
-Value Not(const Call& call) {
+Value BitStringNot(const Call& call) {
   std::string bits(call.Bytes(0));
   for (char& bit : bits) bit ^= 1;
   return call.Copy(bits);
 }
 
 template <int Leftwards>
-Value Shift(const Call& call) {
+Value BitShift(const Call& call) {
   const std::string_view bits = call.Bytes(0);
   const std::string zeros(std::min(Magnitude(call.Int(1)), bits.size()), '0');
   if (Leftwards * call.Int(1) > 0) return call.Copy(std::string(bits.substr(zeros.size())) + zeros);
   return call.Copy(zeros + std::string(bits.substr(0, bits.size() - zeros.size())));
 }
 
-Value Concatenate(const Call& call) {
+Value BitConcatenate(const Call& call) {
   return call.Copy(std::string(call.Bytes(0)).append(call.Bytes(1)));
 }
-Value Length(const Call& call) { return Value::Int(call.Bytes(0).size()); }
-Value OctetLength(const Call& call) { return Value::Int((call.Bytes(0).size() + 7) / 8); }
+Value BitStringLength(const Call& call) { return Value::Int(call.Bytes(0).size()); }
+Value BitOctetLength(const Call& call) { return Value::Int((call.Bytes(0).size() + 7) / 8); }
 Value CountOnes(const Call& call) { return Value::Int(std::ranges::count(call.Bytes(0), '1')); }
 
-size_t CheckedIndex(const Call& call) {
+size_t BitCheckedIndex(const Call& call) {
   if (call.Int(1) < 0 || call.Int(1) >= std::ssize(call.Bytes(0))) {
     throw Error(sqlstate::kArraySubscriptError, "bit index {} out of valid range (0..{})",
                 call.Int(1), std::ssize(call.Bytes(0)) - 1);
@@ -122,18 +122,18 @@ size_t CheckedIndex(const Call& call) {
   return call.Int(1);
 }
 
-Value GetBit(const Call& call) { return Value::Int(call.Bytes(0)[CheckedIndex(call)] & 1); }
+Value BitGetBit(const Call& call) { return Value::Int(call.Bytes(0)[BitCheckedIndex(call)] & 1); }
 
-Value SetBit(const Call& call) {
+Value BitSetBit(const Call& call) {
   std::string bits(call.Bytes(0));
-  bits[CheckedIndex(call)] = call.Bool(2) ? '1' : '0';
+  bits[BitCheckedIndex(call)] = call.Bool(2) ? '1' : '0';
   if (call.Int(2) != 0 && call.Int(2) != 1)
     throw Error(sqlstate::kInvalidParameterValue, "new bit must be 0 or 1");
   return call.Copy(bits);
 }
 
 // The rightmost bits, with the sign repeated as far as needed.
-Value FromInteger(const Call& call) {
+Value BitFromInteger(const Call& call) {
   const size_t count = std::max(call.site.result_typmod, 1);
   const size_t own = std::min<size_t>(count, 64);
   std::string bits(count - own, call.Int(0) < 0 ? '1' : '0');
@@ -141,7 +141,7 @@ Value FromInteger(const Call& call) {
   return call.Copy(bits);
 }
 
-Value ToInteger(const Call& call) {
+Value BitToInteger(const Call& call) {
   const Type& target = CastTarget(call);
   if (std::ssize(call.Bytes(0)) > 8 * target.length) throw IntegerOutOfRange(target.oid);
   int64_t word = 0;
@@ -149,38 +149,38 @@ Value ToInteger(const Call& call) {
   return Value::Int(target.oid == oid::kInt4 ? static_cast<int32_t>(word) : word);
 }
 
-constexpr FunctionEntry kFunctions[] = {
-    {"&(bit, bit) bit", And},
-    {"|(bit, bit) bit", Or},
-    {"#(bit, bit) bit", Xor},
-    {"~(bit) bit", Not},
-    {"<<(bit, int4) bit", Shift<1>},
-    {">>(bit, int4) bit", Shift<-1>},
-    {"||(varbit, varbit) varbit", Concatenate},
-    {"length(bit) int4", Length},
-    {"bit_length(bit) int4", Length},
-    {"octet_length(bit) int4", OctetLength},
+constexpr FunctionEntry kBitFunctions[] = {
+    {"&(bit, bit) bit", BitStringAnd},
+    {"|(bit, bit) bit", BitStringOr},
+    {"#(bit, bit) bit", BitStringXor},
+    {"~(bit) bit", BitStringNot},
+    {"<<(bit, int4) bit", BitShift<1>},
+    {">>(bit, int4) bit", BitShift<-1>},
+    {"||(varbit, varbit) varbit", BitConcatenate},
+    {"length(bit) int4", BitStringLength},
+    {"bit_length(bit) int4", BitStringLength},
+    {"octet_length(bit) int4", BitOctetLength},
     {"bit_count(bit) int8", CountOnes},
-    {"get_bit(bit, int4) int4", GetBit},
-    {"set_bit(bit, int4, int4) bit", SetBit},
+    {"get_bit(bit, int4) int4", BitGetBit},
+    {"set_bit(bit, int4, int4) bit", BitSetBit},
 };
 
-constexpr CastEntry kCasts[] = {
+constexpr CastEntry kBitCasts[] = {
     {"bit -> varbit implicit"},
     {"varbit -> bit implicit"},
-    {"int4|int8 -> bit explicit", FromInteger},
-    {"bit -> int4|int8 explicit", ToInteger},
+    {"int4|int8 -> bit explicit", BitFromInteger},
+    {"bit -> int4|int8 explicit", BitToInteger},
 };
 
 }  // namespace
 
-const Codec kBitCodec = {Parse, Print, Receive, Send};
-const TypmodRules kBitTypmod = {EncodeLength, PrintLength, FitBit};
-const TypmodRules kVarbitTypmod = {EncodeLength, PrintLength, FitVarbit};
+const Codec kBitCodec = {BitParse, BitPrint, BitReceive, BitSend};
+const TypmodRules kBitTypmod = {BitEncodeLength, BitPrintLength, FitBit};
+const TypmodRules kVarbitTypmod = {BitEncodeLength, BitPrintLength, FitVarbit};
 
 void AddBitFunctions(Registry& registry) {
-  registry.Add(kFunctions);
-  registry.Add(kCasts);
+  registry.Add(kBitFunctions);
+  registry.Add(kBitCasts);
 }
 
 }  // namespace throngdb::builtin

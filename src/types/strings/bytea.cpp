@@ -107,22 +107,22 @@ std::string DecodeBase64(std::string_view text) {
   return bytes;
 }
 
-Value Parse(std::string_view text, const Type& /*type*/, Context& context) {
+Value ByteaParse(std::string_view text, const Type& /*type*/, Context& context) {
   const bool is_hex = Consume(text, "\\x");
   return Value::Bytes(context.arena->Copy(is_hex ? DecodeHex(text) : DecodeEscapes(text)));
 }
 
-void Print(Value value, const Type& /*type*/, Context& context, std::string& out) {
+void ByteaPrint(Value value, const Type& /*type*/, Context& context, std::string& out) {
   if (context.settings.bytea_escape) return AppendEscaped(value.AsBytes(), true, out);
   out += "\\x";
   AppendHex(value.AsBytes(), out);
 }
 
-Value Receive(std::string_view bytes, const Type& /*type*/, Context& /*context*/) {
+Value ByteaReceive(std::string_view bytes, const Type& /*type*/, Context& /*context*/) {
   return Value::Bytes(bytes);
 }
 
-void Send(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+void ByteaSend(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
   out += value.AsBytes();
 }
 
@@ -191,7 +191,7 @@ Value Md5(const Call& call) {
   return call.Copy(text);
 }
 
-int64_t CheckedIndex(const Call& call, int64_t per_byte) {
+int64_t ByteaCheckedIndex(const Call& call, int64_t per_byte) {
   const int64_t limit = std::ssize(call.Bytes(0)) * per_byte;
   if (call.Int(1) < 0 || call.Int(1) >= limit) {
     throw Error(sqlstate::kArraySubscriptError, "index {} out of valid range, 0..{}", call.Int(1),
@@ -200,21 +200,23 @@ int64_t CheckedIndex(const Call& call, int64_t per_byte) {
   return call.Int(1);
 }
 
-Value GetByte(const Call& call) { return Value::Int(call.Bytes(0)[CheckedIndex(call, 1)] & 0xFF); }
+Value GetByte(const Call& call) {
+  return Value::Int(call.Bytes(0)[ByteaCheckedIndex(call, 1)] & 0xFF);
+}
 
-Value GetBit(const Call& call) {
-  const int64_t bit = CheckedIndex(call, 8);
+Value ByteaGetBit(const Call& call) {
+  const int64_t bit = ByteaCheckedIndex(call, 8);
   return Value::Int(call.Bytes(0)[bit / 8] >> (bit % 8) & 1);
 }
 
 Value SetByte(const Call& call) {
   std::string bytes(call.Bytes(0));
-  bytes[CheckedIndex(call, 1)] = static_cast<char>(call.Int(2));
+  bytes[ByteaCheckedIndex(call, 1)] = static_cast<char>(call.Int(2));
   return call.Copy(bytes);
 }
 
-Value SetBit(const Call& call) {
-  const int64_t bit = CheckedIndex(call, 8);
+Value ByteaSetBit(const Call& call) {
+  const int64_t bit = ByteaCheckedIndex(call, 8);
   if (call.Int(2) != 0 && call.Int(2) != 1) {
     throw Error(sqlstate::kInvalidParameterValue, "new bit must be 0 or 1");
   }
@@ -229,7 +231,7 @@ Value BitCount(const Call& call) {
   return Value::Int(count);
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kByteaFunctions[] = {
     {"encode(bytea, text) text", Encode},
     {"decode(text, text) bytea", Decode},
     {"convert_to(text, name) bytea stable", ConvertTo},
@@ -242,15 +244,15 @@ constexpr FunctionEntry kFunctions[] = {
     {"sha512(bytea) bytea", Digest<EVP_sha512>},
     {"get_byte(bytea, int4) int4", GetByte},
     {"set_byte(bytea, int4, int4) bytea", SetByte},
-    {"get_bit(bytea, int8) int4", GetBit},
-    {"set_bit(bytea, int8, int4) bytea", SetBit},
+    {"get_bit(bytea, int8) int4", ByteaGetBit},
+    {"set_bit(bytea, int8, int4) bytea", ByteaSetBit},
     {"bit_count(bytea) int8", BitCount},
 };
 
 }  // namespace
 
-const Codec kByteaCodec = {Parse, Print, Receive, Send};
+const Codec kByteaCodec = {ByteaParse, ByteaPrint, ByteaReceive, ByteaSend};
 
-void AddBinaryStringFunctions(Registry& registry) { registry.Add(kFunctions); }
+void AddBinaryStringFunctions(Registry& registry) { registry.Add(kByteaFunctions); }
 
 }  // namespace throngdb::builtin

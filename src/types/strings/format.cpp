@@ -1,6 +1,7 @@
 // Functions that build text from values of any type.
 
 #include <charconv>
+#include <vector>
 
 #include "types/builtin.h"
 #include "types/quoting.h"
@@ -30,6 +31,37 @@ Value ConcatWithSeparator(const Call& call) {
 }
 
 Value QuoteIdent(const Call& call) { return call.Copy(QuoteIdentifier(call.Bytes(0))); }
+
+// Splits a qualified name. Unless strict, whatever follows it is ignored.
+Value ParseIdent(const Call& call) {
+  const auto invalid = [&] {
+    return Error(sqlstate::kInvalidParameterValue, "string is not a valid identifier: \"{}\"",
+                 call.Bytes(0));
+  };
+  std::vector<Value> parts;
+  std::string_view rest = call.Bytes(0);
+  do {
+    ConsumeWhile(rest, IsSpace);
+    std::string part;
+    if (!rest.starts_with('"')) {
+      part = Lowercase(ConsumeWhile(rest, [](char c) {
+        return IsLetter(c) || IsDigit(c) || c == '_' || c == '$' || (c & 0x80) != 0;
+      }));
+      if (IsDigit(part[0]) || part[0] == '$') throw invalid();
+    } else {
+      while (Consume(rest, "\"")) {
+        part += ConsumeWhile(rest, [](char c) { return c != '"'; });
+        if (!Consume(rest, "\"")) throw invalid();
+        if (rest.starts_with('"')) part += '"';
+      }
+    }
+    if (part.empty()) throw invalid();
+    parts.push_back(call.Copy(part));
+    ConsumeWhile(rest, IsSpace);
+  } while (Consume(rest, "."));
+  if (call.Bool(1) && !rest.empty()) throw invalid();
+  return MakeArray(BuiltinType(oid::kText), parts, call.arena());
+}
 
 Value QuoteValue(const Call& call) {
   if (call[0].is_null()) return Value::Bytes("NULL");
@@ -141,11 +173,12 @@ Value Format(const Call& call) {
   return call.Copy(Formatter(call.Bytes(0), arguments, call.context).Run());
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kFormatFunctions[] = {
     {"concat(variadic any) text stable nonstrict", Concat},
     {"concat_ws(text, variadic any) text stable nonstrict", ConcatWithSeparator},
     {"format(text) text stable nonstrict", Format},
     {"format(text, variadic any) text stable nonstrict", Format},
+    {"parse_ident(str text, strict bool = true) text[]", ParseIdent},
     {"quote_ident(text) text", QuoteIdent},
     {"quote_literal(text) text", QuoteValue},
     {"quote_literal(anyelement) text stable", QuoteValue},
@@ -155,6 +188,6 @@ constexpr FunctionEntry kFunctions[] = {
 
 }  // namespace
 
-void AddFormatFunctions(Registry& registry) { registry.Add(kFunctions); }
+void AddFormatFunctions(Registry& registry) { registry.Add(kFormatFunctions); }
 
 }  // namespace throngdb::builtin

@@ -9,7 +9,6 @@ namespace throngdb::builtin {
 namespace {
 
 constexpr size_t kMaxNameBytes = 63;
-constexpr int32_t kTypmodOffset = 4;
 
 Value ParseText(std::string_view text, const Type& /*type*/, Context& /*context*/) {
   return Value::Bytes(text);
@@ -44,13 +43,13 @@ void PrintChar(Value value, const Type& /*type*/, Context& /*context*/, std::str
   if (value.AsInt() > 0) out += static_cast<char>(value.AsInt());
 }
 
-int32_t EncodeLength(std::span<const int32_t> modifiers, const Type& type) {
+int32_t TextEncodeLength(std::span<const int32_t> modifiers, const Type& type) {
   constexpr int32_t kMaxLength = 10 * 1024 * 1024;
   return CheckedLength(modifiers, type.oid == oid::kBpchar ? "char" : "varchar", kMaxLength) +
          kTypmodOffset;
 }
 
-void PrintLength(int32_t typmod, std::string& out) {
+void TextPrintLength(int32_t typmod, std::string& out) {
   if (typmod > kTypmodOffset) out += fmt::format("({})", typmod - kTypmodOffset);
 }
 
@@ -109,13 +108,13 @@ Value IntegerToChar(const Call& call) {
   return call[0];
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kBpcharFunctions[] = {
     {"length(bpchar) int4", BpcharLength},
     {"char_length(bpchar) int4", BpcharLength},
     {"character_length(bpchar) int4", BpcharLength},
 };
 
-constexpr CastEntry kCasts[] = {
+constexpr CastEntry kTextCasts[] = {
     {"text -> varchar|bpchar implicit"},
     {"varchar -> text|bpchar implicit"},
     {"bpchar -> text|varchar implicit", DropPadding},
@@ -153,12 +152,12 @@ void SendText(Value value, const Type& /*type*/, Context& context, std::string& 
 const Codec kTextCodec = {ParseText, PrintText, ReceiveText, SendText};
 const Codec kNameCodec = {ParseName, PrintText, ReceiveName, SendText};
 const Codec kCharCodec = {ParseChar, PrintChar, ReceiveWord, SendWord};
-const TypmodRules kVarcharTypmod = {EncodeLength, PrintLength, FitVarchar};
-const TypmodRules kBpcharTypmod = {EncodeLength, PrintLength, FitBpchar};
+const TypmodRules kVarcharTypmod = {TextEncodeLength, TextPrintLength, FitVarchar};
+const TypmodRules kBpcharTypmod = {TextEncodeLength, TextPrintLength, FitBpchar};
 
 void AddTextCasts(Registry& registry) {
-  registry.Add(kFunctions);
-  registry.Add(kCasts);
+  registry.Add(kBpcharFunctions);
+  registry.Add(kTextCasts);
 }
 
 }  // namespace throngdb::builtin

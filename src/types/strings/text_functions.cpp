@@ -55,7 +55,9 @@ Value Join(std::initializer_list<std::string_view> parts, Arena& arena) {
   return Value::Bytes({joined, size});
 }
 
-Value Concatenate(const Call& call) { return Join({call.Bytes(0), call.Bytes(1)}, call.arena()); }
+Value TextConcatenate(const Call& call) {
+  return Join({call.Bytes(0), call.Bytes(1)}, call.arena());
+}
 
 Value ConcatenateAny(const Call& call) {
   return Join({CastToText(call[0], call.TypeOf(0), call.context),
@@ -63,8 +65,8 @@ Value ConcatenateAny(const Call& call) {
               call.arena());
 }
 
-Value Length(const Call& call) { return Value::Int(Units(call).Count(call.Bytes(0))); }
-Value OctetLength(const Call& call) { return Value::Int(call.Bytes(0).size()); }
+Value TextLength(const Call& call) { return Value::Int(Units(call).Count(call.Bytes(0))); }
+Value TextOctetLength(const Call& call) { return Value::Int(call.Bytes(0).size()); }
 Value BitLength(const Call& call) { return CheckedInteger(8 * call.Bytes(0).size(), oid::kInt4); }
 
 template <LetterCase Target>
@@ -106,7 +108,7 @@ Value Right(const Call& call) {
   return Value::Bytes(Units(call).After(call.Bytes(0), skipped));
 }
 
-Value Position(const Call& call) {
+Value TextPosition(const Call& call) {
   const size_t at = Search(call.Bytes(0), call.Bytes(1));
   return Value::Int(at == kNotFound ? 0 : Units(call).Count(call.Bytes(0).substr(0, at)) + 1);
 }
@@ -114,7 +116,7 @@ Value Position(const Call& call) {
 Value StartsWith(const Call& call) { return Value::Bool(call.Bytes(0).starts_with(call.Bytes(1))); }
 
 template <bool FromStart, bool FromEnd>
-Value Trim(const Call& call) {
+Value TextTrim(const Call& call) {
   const Units units(call);
   const std::string_view set = call.size() == 2 ? call.Bytes(1) : " ";
   std::string_view text = call.Bytes(0);
@@ -157,7 +159,7 @@ Value Pad(const Call& call) {
   return OnLeft ? Join({whole, part, text}, call.arena()) : Join({text, whole, part}, call.arena());
 }
 
-Value Replace(const Call& call) {
+Value TextReplace(const Call& call) {
   std::string_view rest = call.Bytes(0);
   if (call.Bytes(1).empty()) return call[0];
   std::string result;
@@ -256,16 +258,16 @@ Value StringToArray(const Call& call) {
 
 RowSource* StringToTable(const Call& call) { return ListRows(SplitWithNulls(call), call.arena()); }
 
-constexpr FunctionEntry kFunctions[] = {
-    {"||(text, text) text", Concatenate},
-    {"||(bytea, bytea) bytea", Concatenate},
+constexpr FunctionEntry kTextFunctions[] = {
+    {"||(text, text) text", TextConcatenate},
+    {"||(bytea, bytea) bytea", TextConcatenate},
     {"||(anynonarray, text) text stable", ConcatenateAny},
     {"||(text, anynonarray) text stable", ConcatenateAny},
-    {"textcat(text, text) text", Concatenate},
-    {"length(text|bytea) int4", Length},
-    {"char_length(text) int4", Length},
-    {"character_length(text) int4", Length},
-    {"octet_length(text|bpchar|bytea) int4", OctetLength},
+    {"textcat(text, text) text", TextConcatenate},
+    {"length(text|bytea) int4", TextLength},
+    {"char_length(text) int4", TextLength},
+    {"character_length(text) int4", TextLength},
+    {"octet_length(text|bpchar|bytea) int4", TextOctetLength},
     {"bit_length(text|bytea) int4", BitLength},
     {"lower(text) text", ToCase<LetterCase::kLower>},
     {"upper(text) text", ToCase<LetterCase::kUpper>},
@@ -282,27 +284,27 @@ constexpr FunctionEntry kFunctions[] = {
     {"overlay(bit, bit, int4, int4) bit", Overlay},
     {"left(text, int4) text", Left},
     {"right(text, int4) text", Right},
-    {"strpos(text, text) int4", Position},
-    {"position(text, text) int4", Position},
-    {"position(bytea, bytea) int4", Position},
-    {"position(bit, bit) int4", Position},
+    {"strpos(text, text) int4", TextPosition},
+    {"position(text, text) int4", TextPosition},
+    {"position(bytea, bytea) int4", TextPosition},
+    {"position(bit, bit) int4", TextPosition},
     {"starts_with(text, text) bool", StartsWith},
     {"^@(text, text) bool", StartsWith},
-    {"btrim(text) text", Trim<true, true>},
-    {"btrim(text, text) text", Trim<true, true>},
-    {"btrim(bytea, bytea) bytea", Trim<true, true>},
-    {"ltrim(text) text", Trim<true, false>},
-    {"ltrim(text, text) text", Trim<true, false>},
-    {"ltrim(bytea, bytea) bytea", Trim<true, false>},
-    {"rtrim(text) text", Trim<false, true>},
-    {"rtrim(text, text) text", Trim<false, true>},
-    {"rtrim(bytea, bytea) bytea", Trim<false, true>},
+    {"btrim(text) text", TextTrim<true, true>},
+    {"btrim(text, text) text", TextTrim<true, true>},
+    {"btrim(bytea, bytea) bytea", TextTrim<true, true>},
+    {"ltrim(text) text", TextTrim<true, false>},
+    {"ltrim(text, text) text", TextTrim<true, false>},
+    {"ltrim(bytea, bytea) bytea", TextTrim<true, false>},
+    {"rtrim(text) text", TextTrim<false, true>},
+    {"rtrim(text, text) text", TextTrim<false, true>},
+    {"rtrim(bytea, bytea) bytea", TextTrim<false, true>},
     {"lpad(text, int4) text", Pad<true>},
     {"lpad(text, int4, text) text", Pad<true>},
     {"rpad(text, int4) text", Pad<false>},
     {"rpad(text, int4, text) text", Pad<false>},
     {"repeat(text, int4) text", Repeat},
-    {"replace(text, text, text) text", Replace},
+    {"replace(text, text, text) text", TextReplace},
     {"translate(text, text, text) text", Translate},
     {"reverse(text) text", Reverse},
     {"ascii(text) int4", Ascii},
@@ -316,6 +318,6 @@ constexpr FunctionEntry kFunctions[] = {
 
 }  // namespace
 
-void AddTextFunctions(Registry& registry) { registry.Add(kFunctions); }
+void AddTextFunctions(Registry& registry) { registry.Add(kTextFunctions); }
 
 }  // namespace throngdb::builtin

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int32_t kMaxPrecision = 6;
 
-Error OutOfRange(std::string_view what, std::string_view text) {
+Error TimeOutOfRange(std::string_view what, std::string_view text) {
   return Error(sqlstate::kDatetimeFieldOverflow, "{} out of range: \"{}\"", what, text);
 }
 
@@ -37,7 +37,7 @@ void AppendEra(const CivilDate& date, std::string& out) {
 Value ParseDate(std::string_view text, const Type& type, Context& context) {
   const ParsedDateTime parsed = ParseDateTime(text, type.oid, context);
   if (parsed.infinity != 0) return Value::Int(parsed.infinity < 0 ? INT32_MIN : INT32_MAX);
-  if (!IsValidDate(*parsed.date)) throw OutOfRange("date", text);
+  if (!IsValidDate(*parsed.date)) throw TimeOutOfRange("date", text);
   return Value::Int(*parsed.date);
 }
 
@@ -70,7 +70,7 @@ Value ParseTimestamp(std::string_view text, const Type& type, Context& context) 
   Int128 time = Combine(*parsed.date, parsed.time);
   if (type.oid == oid::kTimestampTz)
     time -= OffsetOf(parsed, *parsed.date, context) * kMicrosPerSecond;
-  if (!IsValidTimestamp(time)) throw OutOfRange("timestamp", text);
+  if (!IsValidTimestamp(time)) throw TimeOutOfRange("timestamp", text);
   return Value::Int(static_cast<int64_t>(time));
 }
 

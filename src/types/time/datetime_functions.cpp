@@ -94,7 +94,7 @@ int64_t Advance(int64_t time, const Interval& interval, const TimeZone& zone) {
 }
 
 // Any of the types, plus an interval.
-Value Shift(const Call& call, Value value, Oid type, const Interval& interval) {
+Value TimeShift(const Call& call, Value value, Oid type, const Interval& interval) {
   if (type == oid::kTime) return Value::Int(TimeOf(value.AsInt() + TimeOf(interval.micros)));
   if (type == oid::kTimeTz) {
     const TimeTz time = TimeTz::From(value);
@@ -106,13 +106,13 @@ Value Shift(const Call& call, Value value, Oid type, const Interval& interval) {
 }
 
 template <size_t Moment>
-Value PlusInterval(const Call& call) {
-  return Shift(call, call[Moment], call.site.argument_types[Moment],
-               Interval::From(call[1 - Moment]));
+Value TimePlusInterval(const Call& call) {
+  return TimeShift(call, call[Moment], call.site.argument_types[Moment],
+                   Interval::From(call[1 - Moment]));
 }
 
 Value MinusInterval(const Call& call) {
-  return Shift(call, call[0], call.site.argument_types[0], -Interval::From(call[1]));
+  return TimeShift(call, call[0], call.site.argument_types[0], -Interval::From(call[1]));
 }
 
 Value AddDays(int64_t date, int64_t days) {
@@ -279,15 +279,16 @@ Value DateBin(const Call& call) {
 
 // (start, end) OVERLAPS (start, end), where an end may be an interval. A period holds its start
 // but not its end. A null end may be anything.
-Value Overlaps(const Call& call) {
+Value TimeOverlaps(const Call& call) {
   Value periods[2][2];
   const Ordering& ordering = OrderingOf(call.TypeOf(0));
   for (size_t i = 0; i < 2; ++i) {
     Value start = call[2 * i];
     Value end = call[2 * i + 1];
     if (call.site.argument_types[2 * i + 1] == oid::kInterval && !end.is_null()) {
-      end = start.is_null() ? start
-                            : Shift(call, start, call.site.argument_types[0], Interval::From(end));
+      end = start.is_null()
+                ? start
+                : TimeShift(call, start, call.site.argument_types[0], Interval::From(end));
     }
     if (CompareNullsLast(ordering, start, end) > 0) std::swap(start, end);
     if (start.is_null()) return start;
@@ -324,14 +325,14 @@ class TimestampSeries final : public RowSource {
   Oid type_;
 };
 
-RowSource* GenerateSeries(const Call& call) {
+RowSource* TimeGenerateSeries(const Call& call) {
   if (Interval::From(call[2]).total_micros() == 0) {
     throw Error(sqlstate::kInvalidParameterValue, "step size cannot equal zero");
   }
   return call.arena().New<TimestampSeries>(call);
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kTimeFunctions[] = {
     {"now() timestamptz stable", TransactionTime},
     {"transaction_timestamp() timestamptz stable", TransactionTime},
     {"statement_timestamp() timestamptz stable", StatementTime},
@@ -344,14 +345,14 @@ constexpr FunctionEntry kFunctions[] = {
     {"+(time, date) timestamp", PlusTime<1>},
     {"+(date, timetz) timestamptz", PlusTime<0>},
     {"+(timetz, date) timestamptz", PlusTime<1>},
-    {"+(date, interval) timestamp", PlusInterval<0>},
-    {"+(interval, date) timestamp", PlusInterval<1>},
+    {"+(date, interval) timestamp", TimePlusInterval<0>},
+    {"+(interval, date) timestamp", TimePlusInterval<1>},
     {"-(date, interval) timestamp", MinusInterval},
-    {"+(timestamp|time|timetz, interval) $1", PlusInterval<0>},
-    {"+(interval, timestamp|time|timetz) $2", PlusInterval<1>},
+    {"+(timestamp|time|timetz, interval) $1", TimePlusInterval<0>},
+    {"+(interval, timestamp|time|timetz) $2", TimePlusInterval<1>},
     {"-(timestamp|time|timetz, interval) $1", MinusInterval},
-    {"+(timestamptz, interval) timestamptz stable", PlusInterval<0>},
-    {"+(interval, timestamptz) timestamptz stable", PlusInterval<1>},
+    {"+(timestamptz, interval) timestamptz stable", TimePlusInterval<0>},
+    {"+(interval, timestamptz) timestamptz stable", TimePlusInterval<1>},
     {"-(timestamptz, interval) timestamptz stable", MinusInterval},
     {"-(time, time) interval", TimeDifference},
     {"-(timestamp, timestamp) interval", TimestampDifference},
@@ -378,19 +379,19 @@ constexpr FunctionEntry kFunctions[] = {
     {"to_timestamp(float8) timestamptz", FromUnixTime},
     {"date_bin(interval, timestamp, timestamp) timestamp", DateBin},
     {"date_bin(interval, timestamptz, timestamptz) timestamptz", DateBin},
-    {"overlaps(time, time|interval, time, time|interval) bool nonstrict", Overlaps},
-    {"overlaps(timetz, timetz, timetz, timetz) bool nonstrict", Overlaps},
+    {"overlaps(time, time|interval, time, time|interval) bool nonstrict", TimeOverlaps},
+    {"overlaps(timetz, timetz, timetz, timetz) bool nonstrict", TimeOverlaps},
     {"overlaps(timestamp, timestamp|interval, timestamp, timestamp|interval) bool nonstrict",
-     Overlaps},
+     TimeOverlaps},
     {"overlaps(timestamptz, timestamptz|interval, timestamptz, timestamptz|interval) bool "
      "stable nonstrict",
-     Overlaps},
-    {"generate_series(timestamp, timestamp, interval) setof timestamp", GenerateSeries},
+     TimeOverlaps},
+    {"generate_series(timestamp, timestamp, interval) setof timestamp", TimeGenerateSeries},
     {"generate_series(timestamptz, timestamptz, interval) setof timestamptz stable",
-     GenerateSeries},
+     TimeGenerateSeries},
 };
 
-constexpr CastEntry kCasts[] = {
+constexpr CastEntry kTimeCasts[] = {
     {"date -> timestamp implicit", FromDate},
     {"date -> timestamptz implicit stable", FromDate},
     {"timestamp -> date assignment", ToDateCast},
@@ -409,8 +410,8 @@ constexpr CastEntry kCasts[] = {
 }  // namespace
 
 void AddDateTimeFunctions(Registry& registry) {
-  registry.Add(kFunctions);
-  registry.Add(kCasts);
+  registry.Add(kTimeFunctions);
+  registry.Add(kTimeCasts);
 }
 
 }  // namespace throngdb::builtin

@@ -183,7 +183,7 @@ Value TruncateInterval(const Call& call) {
   return Truncate(Interval::From(call[1]), unit).ToValue(call.arena());
 }
 
-constexpr FunctionEntry kFunctions[] = {
+constexpr FunctionEntry kTimeFieldFunctions[] = {
     {"extract(text, date|time|timetz|timestamp|interval) numeric", Extract},
     {"extract(text, timestamptz) numeric stable", Extract},
     {"date_part(text, date|time|timetz|timestamp|interval) float8", DatePart},
@@ -196,6 +196,6 @@ constexpr FunctionEntry kFunctions[] = {
 
 }  // namespace
 
-void AddDateTimeFields(Registry& registry) { registry.Add(kFunctions); }
+void AddDateTimeFields(Registry& registry) { registry.Add(kTimeFieldFunctions); }
 
 }  // namespace throngdb::builtin

@@ -15,39 +15,41 @@ namespace fields = interval_fields;
 constexpr int32_t kAnyPrecision = 0xFFFF;
 constexpr double kSecondsPerDay = 86400;
 
-Error OutOfRange() { return Error(sqlstate::kDatetimeFieldOverflow, "interval out of range"); }
+Error IntervalOutOfRange() {
+  return Error(sqlstate::kDatetimeFieldOverflow, "interval out of range");
+}
 
-Value Parse(std::string_view text, const Type& /*type*/, Context& context) {
+Value IntervalParse(std::string_view text, const Type& /*type*/, Context& context) {
   return ParseInterval(text, kNoTypmod, context);
 }
 
-void Print(Value value, const Type& /*type*/, Context& context, std::string& out) {
+void IntervalPrint(Value value, const Type& /*type*/, Context& context, std::string& out) {
   AppendInterval(Interval::From(value), context.settings.interval_style, out);
 }
 
-Value Receive(std::string_view bytes, const Type& /*type*/, Context& context) {
+Value IntervalReceive(std::string_view bytes, const Type& /*type*/, Context& context) {
   BinaryReader reader(bytes);
   const Interval interval{reader.Read<int64_t>(), reader.Read<int32_t>(), reader.Read<int32_t>()};
   reader.Finish();
   return interval.ToValue(*context.arena);
 }
 
-void Send(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
+void IntervalSend(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
   const Interval interval = Interval::From(value);
   AppendBigEndian(out, interval.micros);
   AppendBigEndian(out, interval.days);
   AppendBigEndian(out, interval.months);
 }
 
-int Compare(Value left, Value right) {
+int IntervalCompare(Value left, Value right) {
   return ThreeWay(Interval::From(left).total_micros(), Interval::From(right).total_micros());
 }
 
-uint64_t Hash(Value value) {
+uint64_t IntervalHash(Value value) {
   return MixHash(static_cast<uint64_t>(Interval::From(value).total_micros()));
 }
 
-void AppendKey(Value value, std::string& out) {
+void IntervalAppendKey(Value value, std::string& out) {
   const Int128 total = Interval::From(value).total_micros();
   AppendIntegerKey(static_cast<int64_t>(total >> 64), out);
   AppendBigEndian(out, static_cast<uint64_t>(total));
@@ -75,7 +77,7 @@ constexpr FieldRange kRanges[] = {
     {fields::kMinute | fields::kSecond, " minute to second"},
 };
 
-int32_t EncodeTypmod(std::span<const int32_t> modifiers, const Type& /*type*/) {
+int32_t IntervalEncodeTypmod(std::span<const int32_t> modifiers, const Type& /*type*/) {
   if (modifiers.size() > 2 || std::ranges::count(kRanges, modifiers[0], &FieldRange::fields) == 0) {
     throw Error(sqlstate::kInvalidParameterValue, "invalid INTERVAL type modifier");
   }
@@ -89,14 +91,14 @@ int32_t EncodeTypmod(std::span<const int32_t> modifiers, const Type& /*type*/) {
   return modifiers[0] << 16 | std::min(modifiers[1], 6);
 }
 
-void PrintTypmod(int32_t typmod, std::string& out) {
+void IntervalPrintTypmod(int32_t typmod, std::string& out) {
   for (const FieldRange& range : kRanges) {
     if (range.fields == typmod >> 16) out += range.text;
   }
   if ((typmod & kAnyPrecision) != kAnyPrecision) out += fmt::format("({})", typmod & kAnyPrecision);
 }
 
-Value ApplyTypmod(Value value, int32_t typmod, bool /*is_explicit*/, Arena& arena) {
+Value IntervalApplyTypmod(Value value, int32_t typmod, bool /*is_explicit*/, Arena& arena) {
   const Interval interval = Interval::From(value);
   const Unit smallest = SmallestField(typmod);
   if (smallest != Unit::kSecond) return Truncate(interval, smallest).ToValue(arena);
@@ -107,7 +109,7 @@ Value ApplyTypmod(Value value, int32_t typmod, bool /*is_explicit*/, Arena& aren
 // Takes each part already scaled. A fraction of a month spills into days, and of a day into time.
 Interval FromFractions(double months, double days, double micros) {
   if (!(std::abs(months) < 1e10 && std::abs(days) < 1e10 && std::abs(micros) < 1e19))
-    throw OutOfRange();
+    throw IntervalOutOfRange();
   const auto round_to_micros = [](double number) { return std::rint(number * 1e6) / 1e6; };
   const double spilled_days = round_to_micros((months - std::trunc(months)) * 30);
   double seconds = round_to_micros(
@@ -122,20 +124,22 @@ Interval FromFractions(double months, double days, double micros) {
 
 Interval Argument(const Call& call, size_t index) { return Interval::From(call[index]); }
 
-Value Negate(const Call& call) { return (-Argument(call, 0)).ToValue(call.arena()); }
-Value Add(const Call& call) {
+Value IntervalNegate(const Call& call) { return (-Argument(call, 0)).ToValue(call.arena()); }
+Value IntervalAdd(const Call& call) {
   return (Argument(call, 0) + Argument(call, 1)).ToValue(call.arena());
 }
-Value Subtract(const Call& call) {
+Value IntervalSubtract(const Call& call) {
   return (Argument(call, 0) - Argument(call, 1)).ToValue(call.arena());
 }
-Value Multiply(const Call& call) {
+Value IntervalMultiply(const Call& call) {
   return (Argument(call, 0) * call.Float(1)).ToValue(call.arena());
 }
 Value MultiplyReversed(const Call& call) {
   return (Argument(call, 1) * call.Float(0)).ToValue(call.arena());
 }
-Value Divide(const Call& call) { return (Argument(call, 0) / call.Float(1)).ToValue(call.arena()); }
+Value IntervalDivide(const Call& call) {
+  return (Argument(call, 0) / call.Float(1)).ToValue(call.arena());
+}
 
 Value JustifyHours(const Call& call) {
   const Interval interval = Argument(call, 0);
@@ -158,20 +162,20 @@ Value Justify(const Call& call) {
 
 Value Make(const Call& call) {
   const double micros = std::rint(call.Float(6) * kMicrosPerSecond);
-  if (!(std::abs(micros) < 1e19)) throw OutOfRange();
+  if (!(std::abs(micros) < 1e19)) throw IntervalOutOfRange();
   return Interval::Checked(call.Int(0) * 12 + call.Int(1), call.Int(2) * 7 + call.Int(3),
                            Int128{call.Int(4) * 60 + call.Int(5)} * kMicrosPerMinute +
                                static_cast<Int128>(micros))
       .ToValue(call.arena());
 }
 
-constexpr FunctionEntry kFunctions[] = {
-    {"-(interval) interval", Negate},
-    {"+(interval, interval) interval", Add},
-    {"-(interval, interval) interval", Subtract},
-    {"*(interval, float8) interval", Multiply},
+constexpr FunctionEntry kIntervalFunctions[] = {
+    {"-(interval) interval", IntervalNegate},
+    {"+(interval, interval) interval", IntervalAdd},
+    {"-(interval, interval) interval", IntervalSubtract},
+    {"*(interval, float8) interval", IntervalMultiply},
     {"*(float8, interval) interval", MultiplyReversed},
-    {"/(interval, float8) interval", Divide},
+    {"/(interval, float8) interval", IntervalDivide},
     {"justify_hours(interval) interval", JustifyHours},
     {"justify_days(interval) interval", JustifyDays},
     {"justify_interval(interval) interval", Justify},
@@ -182,14 +186,16 @@ constexpr FunctionEntry kFunctions[] = {
 
 }  // namespace
 
-const Codec kIntervalCodec = {Parse, Print, Receive, Send};
-const Ordering kIntervalOrdering = {Compare, Hash, AppendKey};
-const TypmodRules kIntervalTypmod = {EncodeTypmod, PrintTypmod, ApplyTypmod};
+const Codec kIntervalCodec = {IntervalParse, IntervalPrint, IntervalReceive, IntervalSend};
+const Ordering kIntervalOrdering = {IntervalCompare, IntervalHash, IntervalAppendKey};
+const TypmodRules kIntervalTypmod = {IntervalEncodeTypmod, IntervalPrintTypmod,
+                                     IntervalApplyTypmod};
 
 Interval Interval::Checked(Int128 months, Int128 days, Int128 micros) {
   const Interval result{static_cast<int64_t>(micros), static_cast<int32_t>(days),
                         static_cast<int32_t>(months)};
-  if (result.micros != micros || result.days != days || result.months != months) throw OutOfRange();
+  if (result.micros != micros || result.days != days || result.months != months)
+    throw IntervalOutOfRange();
   return result;
 }
 
@@ -232,6 +238,6 @@ Interval Truncate(Interval interval, Unit unit) {
   return {0, 0, interval.months - interval.months % MonthsIn(unit)};
 }
 
-void AddIntervalFunctions(Registry& registry) { registry.Add(kFunctions); }
+void AddIntervalFunctions(Registry& registry) { registry.Add(kIntervalFunctions); }
 
 }  // namespace throngdb::builtin

@@ -1,0 +1,12 @@
+// What PostgreSQL has built in and this server has not, so that using it is no mere misspelling.
+#pragma once
+
+#include <string_view>
+
+namespace throngdb {
+
+// Call these with a name that was not found. They throw 0A000 if PostgreSQL knows it.
+void RefuseUnsupportedType(std::string_view name);
+void RefuseUnsupportedFunction(std::string_view name);
+
+}  // namespace throngdb
