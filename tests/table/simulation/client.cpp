@@ -19,6 +19,7 @@ Error DuplicateKey() { return {sqlstate::kUniqueViolation, "duplicate key"}; }
 Client::Client(Store& store, World& world, int32_t pid, uint64_t seed)
     : world_(world), pid_(pid), random_(seed), transaction_(store, pid) {
   transaction_.locker().deadlock_timeout = std::chrono::milliseconds(5);
+  world_.clients[pid] = this;
 }
 
 void Client::RunTransaction() {
@@ -32,14 +33,14 @@ void Client::RunTransaction() {
   const bool old_reader = random_.OneIn(8);
   for (uint64_t left = 1 + random_.Below(6); left > 0; --left) {
     try {
+      const InterruptScope interruptible(&interrupts_);
       old_reader ? Select() : RunStatement();
     } catch (const Error& error) {
       Tolerate(error);
-      if (savepoints_.empty() || error.Is(sqlstate::kSerializationFailure)) {
+      if (error.Is(sqlstate::kSerializationFailure) || !TryToGoOn()) {
         transaction_.Rollback();
         return;
       }
-      RollBackToSavepoint();
     }
     MaybePause(old_reader ? 1 : 12);
   }
@@ -48,6 +49,17 @@ void Client::RunTransaction() {
     transaction_.Rollback();
   } else {
     Commit();
+  }
+}
+
+bool Client::TryToGoOn() {
+  if (savepoints_.empty()) return false;
+  try {
+    RollBackToSavepoint();
+    return true;
+  } catch (const Error& error) {
+    Tolerate(error);
+    return false;
   }
 }
 
@@ -82,7 +94,8 @@ void Client::Tolerate(const Error& error) const {
                         error.Is(sqlstate::kDeadlockDetected) ||
                         error.Is(sqlstate::kUniqueViolation);
   const bool injected =
-      world_.faults_injected && (error.Is(sqlstate::kDiskFull) || error.Is(sqlstate::kIoError));
+      world_.faults_injected && (error.Is(sqlstate::kQueryCanceled) ||
+                                 error.Is(sqlstate::kDiskFull) || error.Is(sqlstate::kIoError));
   Require(expected || injected, "unexpected error {}: {}", error.diagnostic().sqlstate,
           error.what());
 }
@@ -100,8 +113,10 @@ void Client::RunStatement() {
     Select();
   } else if (choice < 38) {
     Lock();
-  } else if (choice < 58) {
+  } else if (choice < 54) {
     Insert();
+  } else if (choice < 58) {
+    InsertUnlessTaken();
   } else if (choice < 64) {
     InsertBatch();
   } else {
@@ -175,6 +190,26 @@ void Client::Insert() {
       CheckDuplicate(snapshot, table, row.key);
     }
   }
+}
+
+// As ON CONFLICT DO NOTHING does.
+void Client::InsertUnlessTaken() {
+  const Table table = Table::FromRow(OpenTable(TableLockMode::kRowExclusive).row);
+  const Snapshot snapshot = transaction_.BeginCommand();
+  const Row row = RandomRow();
+  const StoredRow stored(table, row);
+  std::vector<IndexKey> keys(stored.keys().begin(), stored.keys().end());
+  keys.front().uniqueness = Uniqueness::kArbiter;
+  Trace("insert {} into heap {} unless its key is taken", Describe(row), Raw(table.heap));
+  while (FindDuplicate(transaction_, table.heap, table.key_index, keys.front().key) ==
+         RowId::kNone) {
+    if (InsertRow(transaction_, snapshot, table.ref(), stored.values(), keys).status ==
+        WriteStatus::kDone) {
+      NoteWrite(table, row.serial, row);
+      return;
+    }
+  }
+  CheckDuplicate(snapshot, table, row.key);
 }
 
 void Client::InsertBatch() {

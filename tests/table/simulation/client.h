@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "base/error.h"
 #include "runtime/clock.h"
+#include "runtime/interrupts.h"
 #include "runtime/seeded_random.h"
 #include "table/simulation/tables.h"
 #include "transaction/locks/modes.h"
@@ -22,13 +24,16 @@ struct Workload {
   bool trace = false;
 };
 
+class Client;
+
 // What the clients of one run of the store share. A simulation has one thread, so it needs no lock.
 struct World {
   Workload workload;
   Model model;
   uint64_t next_serial = kTableCount;
   Csn acknowledged = Csn::kNone;  // A crash may lose no commit up to this one.
-  bool faults_injected = false;   // Statements may fail for lack of space or of a working disk.
+  bool faults_injected = false;   // Statements may be cancelled, or find the disk full or failing.
+  std::map<int32_t, Client*> clients;
   // Tickets of the commits that may be visible already, but are not in the model yet.
   std::set<uint64_t> commits_under_way;
   uint64_t next_ticket = 0;
@@ -38,8 +43,10 @@ struct World {
 class Client final : private CommitObserver {
  public:
   Client(Store& store, World& world, int32_t pid, uint64_t seed);
+  ~Client() { world_.clients.erase(pid_); }
 
   void RunTransaction();
+  void Cancel() { interrupts_.Raise(Interrupt::kCancel); }
 
  private:
   struct SavedState {
@@ -51,6 +58,8 @@ class Client final : private CommitObserver {
   void Commit();
   void RunStatement();
   void RollBackToSavepoint();
+  // After an error. False if the whole transaction must be rolled back.
+  bool TryToGoOn();
   // Rethrows an error that a correct engine would not give.
   void Tolerate(const Error& error) const;
 
@@ -58,6 +67,7 @@ class Client final : private CommitObserver {
   FoundRows Read(const Snapshot& snapshot, const Table& table, const std::optional<Range>& range);
   void Select();
   void Insert();
+  void InsertUnlessTaken();
   void InsertBatch();
   void Modify();
   void Lock();
@@ -94,6 +104,7 @@ class Client final : private CommitObserver {
   World& world_;
   int32_t pid_;
   SeededRandom random_;
+  Interrupts interrupts_;
   Transaction transaction_;
   Writes writes_;
   std::vector<SavedState> savepoints_;

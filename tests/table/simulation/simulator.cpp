@@ -3,12 +3,15 @@
 #include "base/check.h"
 #include "runtime/concurrently.h"
 #include "runtime/timer.h"
+#include "table/simulation/leftovers.h"
 
 namespace throngdb::simulation {
 namespace {
 
+using std::chrono::microseconds;
 using std::chrono::milliseconds;
 
+constexpr int kMostClients = 6;
 constexpr int kTransactionsPerClient = 12;
 constexpr Duration kLongestLife = std::chrono::minutes(2);
 
@@ -22,10 +25,6 @@ void CreateCatalog(Store& store) {
   }
   transaction.Commit();
   store.WaitDurable(transaction.dependency());
-}
-
-FoundRows ScanAll(Transaction& transaction, const Table& table) {
-  return ScanHeap(transaction, transaction.BeginCommand(), table, [] {});
 }
 
 }  // namespace
@@ -88,14 +87,34 @@ void Simulator::Live() {
   if (serving_) promise_.model = std::move(world_.model);
 }
 
+// Null if a faulty disk has made recovery give up.
+std::unique_ptr<Store> Simulator::Open() {
+  const bool faulty = random_.OneIn(10);
+  if (faulty) Harm(static_cast<Fault>(random_.Below(3)));
+  std::unique_ptr<Store> store;
+  try {
+    store = std::make_unique<Store>(*runtime_, *disk_, options_);
+  } catch (const Error& error) {
+    if (!faulty || !(error.Is(sqlstate::kDiskFull) || error.Is(sqlstate::kIoError))) throw;
+    if (!image_) Crash();
+  }
+  Heal();
+  return store;
+}
+
 void Simulator::UseStore() {
-  Store store(*runtime_, *disk_, options_);
+  const std::unique_ptr<Store> opened = Open();
+  if (opened == nullptr) return;
+  Store& store = *opened;
   if (!store.FileExists(kCatalog)) {
     Require(promise_.model.Visible(kCatalog, Csn::kMax).empty(), "the catalog is gone");
     CreateCatalog(store);
   }
   const Contents contents = ReadAndCheck(store);
   CheckAgainstPromise(contents);
+  // That check waits for what recovery has left to the background, which clients must also meet.
+  const bool check_first = image_ || random_.OneIn(2);
+  if (check_first) CheckFiles(store);
   if (!image_) {
     Writes rows;
     for (const auto& [heap, table] : contents) {
@@ -106,6 +125,7 @@ void Simulator::UseStore() {
     world_.acknowledged = Csn::kNone;
     serving_ = true;
     RunClients(store);
+    if (!check_first) CheckFiles(store);
     if (random_.OneIn(4)) CheckNothingLeftOver(store);
   }
   if (!image_ && random_.OneIn(2)) Crash();
@@ -150,8 +170,11 @@ Simulator::Contents Simulator::ReadAndCheck(Store& store) {
     }
   }
   transaction.Commit();
-  for (const std::string& fault : store.CheckFiles()) throw Mismatch(fault);
   return contents;
+}
+
+void Simulator::CheckFiles(Store& store) const {
+  for (const std::string& fault : store.CheckFiles()) Require(stopped_, "{}", fault);
 }
 
 void Simulator::CheckAgainstPromise(const Contents& contents) const {
@@ -180,32 +203,8 @@ void Simulator::CheckAgainstPromise(const Contents& contents) const {
                              Raw(promise_.acknowledged), closest));
 }
 
-// With no snapshot open, retirement must leave exactly one entry in each index for each row.
-void Simulator::CheckNothingLeftOver(Store& store) {
-  store.AwaitRetirement();
-  Transaction transaction(store);
-  transaction.Begin();
-  for (const FoundRow& entry : ScanAll(transaction, Table{})) {
-    const Table table = Table::FromRow(entry.row);
-    const FoundRows rows = ScanAll(transaction, table);
-    for (const Column column : {Column::kKey, Column::kTag}) {
-      std::set<std::pair<std::string, RowId>> expected;
-      for (const auto& [id, row] : rows) expected.emplace(IndexKeyOf(ValueOf(row, column)), id);
-      const FileId index = table.IndexOn(column);
-      store.ForEachIndexEntry(index, [&](std::string_view key, RowId row) {
-        Require(expected.erase({std::string(key), row}) == 1,
-                "index {} keeps a stale entry for row {:#x}", Raw(index), Raw(row));
-      });
-      Require(expected.empty(), "index {} lacks {} entries", Raw(index), expected.size());
-    }
-  }
-  transaction.Commit();
-  const uint64_t unretired = store.Statistics().unretired_transactions;
-  Require(unretired == 0, "{} transactions are never retired", unretired);
-}
-
 void Simulator::RunClients(Store& store) {
-  const int clients = 1 + random_.Below(6);
+  const int clients = 1 + random_.Below(kMostClients);
   int running = clients;
   std::string mismatch;
   bool stop = false;
@@ -230,26 +229,37 @@ void Simulator::RunClients(Store& store) {
   if (!mismatch.empty()) throw Mismatch(mismatch);
 }
 
-// In some lives the disk fills up now and then, and in some it fails for a while.
+// Half of the lives have one kind of fault, now and then.
 void Simulator::InjectFaults(const bool& stop) {
-  const uint64_t kind = random_.Below(8);
-  if (kind > 2) return;
-  only_reads_fail_ = kind == 1;
+  if (random_.OneIn(2)) return;
+  const auto fault = static_cast<Fault>(random_.Below(4));
+  const uint64_t longest_ms = fault == Fault::kCancellations ? 5 : 100;
   while (!stop) {
-    SleepFor(milliseconds(random_.Below(100)));
+    SleepFor(microseconds(random_.Below(1000 * longest_ms)));
     world_.faults_injected = true;
-    if (kind == 0) {
-      disk_->SetCapacity(disk_->UsedBytes() + random_.Below(100'000));
-    } else {
-      failure_odds_ = uint64_t{2} << random_.Below(6);
-    }
-    if (world_.workload.trace)
-      fmt::print(stderr, "the disk is {}\n", kind == 0 ? "full" : "failing");
-    SleepFor(milliseconds(random_.Below(200)));
-    if (world_.workload.trace) fmt::print(stderr, "the disk is sound\n");
-    disk_->SetCapacity(UINT64_MAX);
-    failure_odds_ = 0;
+    Harm(fault);
+    SleepFor(microseconds(random_.Below(2000 * longest_ms)));
+    Heal();
   }
+}
+
+void Simulator::Harm(Fault fault) {
+  if (world_.workload.trace) fmt::print(stderr, "fault {} begins\n", Raw(fault));
+  if (fault == Fault::kFullDisk) {
+    disk_->SetCapacity(disk_->UsedBytes() + random_.Below(100'000));
+  } else if (fault == Fault::kCancellations) {
+    const auto victim = world_.clients.lower_bound(random_.Below(kMostClients));
+    if (victim != world_.clients.end()) victim->second->Cancel();
+  } else {
+    only_reads_fail_ = fault == Fault::kFailingReads;
+    failure_odds_ = uint64_t{2} << random_.Below(6);
+  }
+}
+
+void Simulator::Heal() {
+  if (world_.workload.trace) fmt::print(stderr, "the disk is sound\n");
+  disk_->SetCapacity(UINT64_MAX);
+  failure_odds_ = 0;
 }
 
 }  // namespace throngdb::simulation

@@ -27,6 +27,7 @@ class Simulator {
   // The rows of each heap, the catalog included.
   using Contents = std::map<FileId, Rows>;
 
+  enum class Fault : uint8_t { kFullDisk, kFailingReads, kFailingDisk, kCancellations };
   enum class Unlogged : uint8_t { kKept, kEmptied, kEither };
 
   // What the disk must hold: the model's state at one of the commits from `acknowledged` on.
@@ -39,14 +40,17 @@ class Simulator {
   void ChooseOptions();
   void Live();
   void UseStore();
+  std::unique_ptr<Store> Open();
   bool OnDiskOperation(DiskOperation operation);
   void Crash();
 
   Contents ReadAndCheck(Store& store);
+  void CheckFiles(Store& store) const;
   void CheckAgainstPromise(const Contents& contents) const;
-  void CheckNothingLeftOver(Store& store);
   void RunClients(Store& store);
   void InjectFaults(const bool& stop);
+  void Harm(Fault fault);
+  void Heal();
 
   SeededRandom random_;
   std::unique_ptr<Runtime> runtime_;

@@ -101,6 +101,9 @@ struct Range {
 // `pause` is called after each row.
 FoundRows ScanHeap(Transaction& transaction, const Snapshot& snapshot, const Table& table,
                    FunctionRef<void()> pause);
+inline FoundRows ScanAll(Transaction& transaction, const Table& table) {
+  return ScanHeap(transaction, transaction.BeginCommand(), table, [] {});
+}
 // Also checks the order of the rows.
 FoundRows ScanIndex(Transaction& transaction, const Snapshot& snapshot, const Table& table,
                     const Range& range, FunctionRef<void()> pause);

@@ -1,0 +1,75 @@
+#include "table/simulation/leftovers.h"
+
+#include <algorithm>
+#include <set>
+
+#include "table/engine.h"
+#include "table/simulation/tables.h"
+
+namespace throngdb::simulation {
+namespace {
+
+void CheckEntries(Store& store, FileId index, Column column, const FoundRows& rows) {
+  std::set<std::pair<std::string, RowId>> expected;
+  for (const auto& [id, row] : rows) expected.emplace(IndexKeyOf(ValueOf(row, column)), id);
+  store.ForEachIndexEntry(index, [&](std::string_view key, RowId row) {
+    Require(expected.erase({std::string(key), row}) == 1,
+            "index {} keeps a stale entry for row {:#x}", Raw(index), Raw(row));
+  });
+  Require(expected.empty(), "index {} lacks {} entries", Raw(index), expected.size());
+}
+
+void CheckSlots(Engine& engine, FileId id, const FoundRows& rows) {
+  constexpr size_t kMostBytesBesidePayload = 64;
+  size_t fragment_bytes = 0;
+  size_t needed_bytes = 0;
+  PageFile& heap = engine.File(id);
+  std::array<char, kPageBytes> copy;
+  for (uint32_t number = 1; number < heap.page_count(); ++number) {
+    engine.storage.pool().CopyPage(heap, PageNo{number}, copy.data());
+    const HeapPage page(copy.data());
+    for (size_t slot = 0; slot < page.slot_count(); ++slot) {
+      const std::optional<RowHeader> header = page.Find(slot);
+      if (!header || header->Has(RowHeader::kTombstone)) continue;
+      if (header->Has(RowHeader::kFragment)) {
+        fragment_bytes += header->payload_bytes - sizeof(RowId);
+        continue;
+      }
+      const RowId row = MakeRowId(PageNo{number}, slot);
+      const auto found = std::ranges::find(rows, row, &FoundRow::id);
+      Require(found != rows.end(), "heap {} keeps the dead row {:#x}", Raw(id), Raw(row));
+      if (header->Has(RowHeader::kMoved | RowHeader::kLargeValues)) {
+        needed_bytes += found->row.payload_bytes + kMostBytesBesidePayload;
+      }
+    }
+  }
+  Require(fragment_bytes <= needed_bytes, "heap {} keeps {} bytes of fragments for {}", Raw(id),
+          fragment_bytes, needed_bytes);
+}
+
+}  // namespace
+
+void CheckNothingLeftOver(Store& store) {
+  store.AwaitRetirement();
+  Transaction transaction(store);
+  transaction.Begin();
+  std::set<FileId> files = {kCatalog};
+  for (const FoundRow& entry : ScanAll(transaction, Table{})) {
+    const Table table = Table::FromRow(entry.row);
+    const FoundRows rows = ScanAll(transaction, table);
+    CheckEntries(store, table.key_index, Column::kKey, rows);
+    CheckEntries(store, table.tag_index, Column::kTag, rows);
+    CheckSlots(store.engine(), table.heap, rows);
+    files.insert({table.heap, table.key_index, table.tag_index});
+  }
+  transaction.Commit();
+  for (const auto& file : store.engine().storage.files().All()) {
+    Require(files.contains(file->id()) || file->kind() == FileKind::kUndo ||
+                file->persistence() == Persistence::kTemporary,
+            "file {} is never dropped", Raw(file->id()));
+  }
+  const uint64_t unretired = store.Statistics().unretired_transactions;
+  Require(unretired == 0, "{} transactions are never retired", unretired);
+}
+
+}  // namespace throngdb::simulation
