@@ -22,7 +22,8 @@ SCHEMA = """
     insert into app.parent (p) values ((1, 'sad'));
     insert into app.child values (1);
     alter table app.parent drop gone, add note text not null default 'old';
-    create view app.joined as select id, p::text, note, m::text from app.parent join app.child using (id);
+    create view app.joined as select id, p::text, note, m::text
+        from app.parent join app.child using (id);
 """
 
 

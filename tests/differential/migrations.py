@@ -21,7 +21,8 @@ SETUP = ["create schema other", "set search_path = public, other",
          "create domain small as int check (value < 50)",
          "create type size as enum ('6', '5', '4', '3', '2', '1')"]
 
-_RELATIONS = "pg_class c join pg_namespace n on n.oid = relnamespace and nspname in ('public', 'other')"
+_RELATIONS = ("pg_class c join pg_namespace n on n.oid = relnamespace"
+              " and nspname in ('public', 'other')")
 DESCRIPTION = [
     f"select nspname, relname, relkind, relpersistence, obj_description(c.oid) from {_RELATIONS}",
     f"""select relname, attnum, attname, format_type(atttypid, atttypmod), attnotnull, attidentity,

@@ -29,8 +29,9 @@ TEST(LiteralLifterTest, KeysIgnoreValuesButNotKinds) {
 }
 
 TEST(LiteralLifterTest, DeclinesWhatOnlyTheLexerCanJudge) {
-  for (const char* sql : {"select E'\\''", "select $$'$$", "select $1", "select 'a'\n'b'", "select 1x",
-                          "select U&'a'", "select 'open", "select /* /* */", "select \x01"}) {
+  for (const char* sql :
+       {"select E'\\''", "select $$'$$", "select $1", "select 'a'\n'b'", "select 1x",
+        "select U&'a'", "select 'open", "select /* /* */", "select \x01"}) {
     EXPECT_EQ(KeyOf(sql), "declined") << sql;
   }
 }
@@ -82,10 +83,11 @@ class Shape {
 };
 
 TEST(LiteralLifterTest, TextsThatWouldShareAPlanParseAlike) {
-  constexpr std::string_view kPieces[] = {
-      "5", "7",  "-5",  "-",  "-", "+",   "*",  "<",     "!=", "^",      " ",          " ",
-      "(", ")",  "1.5", ".5", "a", "1e2", "''", "'b''c'", "\n", "::text", "2147483648", "/*'*/",
-      "--'\n", "\"'\""};
+  constexpr std::string_view kPieces[] = {"5",     "7",      "-5",  "-",      "-",          "+",
+                                          "*",     "<",      "!=",  "^",      " ",          " ",
+                                          "(",     ")",      "1.5", ".5",     "a",          "1e2",
+                                          "''",    "'b''c'", "\n",  "::text", "2147483648", "/*'*/",
+                                          "--'\n", "\"'\""};
   std::mt19937 random(1);
   std::map<std::string, std::string> shapes;
   LiteralLifter lifter;
@@ -93,7 +95,8 @@ TEST(LiteralLifterTest, TextsThatWouldShareAPlanParseAlike) {
   int shared = 0;
   for (int round = 0; round < 60'000; ++round) {
     std::string sql = "select a=";
-    for (auto count = 1 + random() % 5; count > 0; --count) sql += kPieces[random() % std::size(kPieces)];
+    for (auto count = 1 + random() % 5; count > 0; --count)
+      sql += kPieces[random() % std::size(kPieces)];
     if (!lifter.Lift(sql)) continue;
     arena.Reset();
     const ast::Select* select = nullptr;
@@ -105,7 +108,8 @@ TEST(LiteralLifterTest, TextsThatWouldShareAPlanParseAlike) {
     SCOPED_TRACE(sql);
     Shape shape(lifter.literals());
     const std::string printed = shape.Of(select->targets[0].expr);
-    const auto [entry, added] = shapes.emplace(std::string(lifter.key()) + shape.PinnedTexts(), printed);
+    const auto [entry, added] =
+        shapes.emplace(std::string(lifter.key()) + shape.PinnedTexts(), printed);
     ASSERT_EQ(entry->second, printed);
     shared += added ? 0 : 1;
   }

@@ -43,7 +43,8 @@ TEST_F(ParserTest, RecognisesEveryKindOfStatement) {
        "x collate \"C\", exists (select), f(a => 1) over (order by a) "
        "from t join u using (a), (values (1)) v, f() with ordinality for update",
        "SELECT"},
-      {"with w as (delete from t) insert into t values (default) on conflict (a) do nothing", "INSERT"},
+      {"with w as (delete from t) insert into t values (default) on conflict (a) do nothing",
+       "INSERT"},
       {"update t set (a, b) = (1, 2)", "UPDATE"},
       {"merge into t using u on true when matched then delete", "MERGE"},
       {"select 1 into t union select 2", "CREATE TABLE AS"},
@@ -62,7 +63,8 @@ TEST_F(ParserTest, RecognisesEveryKindOfStatement) {
       {"create extension e cascade", "CREATE EXTENSION"},
       {"create user u password null in role r", "CREATE ROLE"},
       {"alter view v owner to current_user", "ALTER VIEW"},
-      {"alter table t alter a set generated always restart, alter constraint c deferrable", "ALTER TABLE"},
+      {"alter table t alter a set generated always restart, alter constraint c deferrable",
+       "ALTER TABLE"},
       {"alter sequence s restart", "ALTER SEQUENCE"},
       {"alter type t add value 'x'", "ALTER TYPE"},
       {"alter type t rename attribute a to b", "ALTER TYPE"},
@@ -105,7 +107,8 @@ TEST_F(ParserTest, RecognisesEveryKindOfStatement) {
       {"analyze t (a)", "ANALYZE"},
       {"checkpoint", "CHECKPOINT"},
   };
-  for (const auto& [sql, tag] : kCases) EXPECT_EQ(CommandTag(ParseStatement(sql, arena_)), tag) << sql;
+  for (const auto& [sql, tag] : kCases)
+    EXPECT_EQ(CommandTag(ParseStatement(sql, arena_)), tag) << sql;
 }
 
 TEST_F(ParserTest, TellsWithTiesFromAPlainLimit) {
@@ -116,7 +119,9 @@ TEST_F(ParserTest, TellsWithTiesFromAPlainLimit) {
 
 TEST_F(ParserTest, TypesNumbersByTheirSignedValue) {
   using Type = ast::Constant::Type;
-  const auto constant = [&](const char* sql) { return ParseExpression(sql, arena_).As<ast::Constant>(); };
+  const auto constant = [&](const char* sql) {
+    return ParseExpression(sql, arena_).As<ast::Constant>();
+  };
   EXPECT_EQ(constant("-5").integer, -5);
   EXPECT_EQ(constant("-2147483648").type, Type::kInteger);
   EXPECT_EQ(constant("2147483648").type, Type::kBigInteger);
@@ -147,11 +152,12 @@ TEST_F(ParserTest, RejectsAnUnsupportedStatementOnlyWhenItIsReached) {
 
 TEST_F(ParserTest, RefusesClausesThatTheTreeCannotCarry) {
   for (const char* sql :
-       {"select from t tablesample system (1)", "select group by rollup (a)", "select xmlelement(name a)",
-        "delete from t where current of c", "create table t () inherits (u)",
-        "create table t (a int) partition by list (a)", "create table t (exclude (a with =))",
-        "alter table t enable row level security", "drop function f()", "prepare transaction 'x'",
-        "copy t from program 'x'", "create materialized view v as select"}) {
+       {"select from t tablesample system (1)", "select group by rollup (a)",
+        "select xmlelement(name a)", "delete from t where current of c",
+        "create table t () inherits (u)", "create table t (a int) partition by list (a)",
+        "create table t (exclude (a with =))", "alter table t enable row level security",
+        "drop function f()", "prepare transaction 'x'", "copy t from program 'x'",
+        "create materialized view v as select"}) {
     EXPECT_EQ(Failure(sql).sqlstate, "0A000") << sql;
   }
 }
@@ -170,7 +176,9 @@ TEST_F(ParserTest, SurvivesDeepInput) {
   EXPECT_EQ(Failure("select " + sum).sqlstate, "54001");
   EXPECT_EQ(Failure("(select order by 1) order by " + sum).sqlstate, "42601");
   EXPECT_EQ(Failure("select " + Repeat("(", 100'000)).sqlstate, "42601");
-  EXPECT_EQ(ParseExpression("a" + Repeat(" or a", 20'000), arena_).As<ast::Logical>().operands.size(), 20'001U);
+  EXPECT_EQ(
+      ParseExpression("a" + Repeat(" or a", 20'000), arena_).As<ast::Logical>().operands.size(),
+      20'001U);
 }
 
 TEST_F(ParserTest, ParsesALoneTypeOrExpressionAndNothingMore) {

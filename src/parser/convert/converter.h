@@ -111,7 +111,8 @@ class Converter {
   const ast::Expr* ToIsTest(const void* operand, ast::IsTest::Test test, bool negated, int offset);
   const ast::Expr* ToFunctionCall(const FuncCall& raw);
   const ast::Expr* ToValueFunction(const SQLValueFunction& raw);
-  const ast::Expr* ToVariadicForm(ast::VariadicForm::Form form, const ::List* arguments, int offset);
+  const ast::Expr* ToVariadicForm(ast::VariadicForm::Form form, const ::List* arguments,
+                                  int offset);
   const ast::Expr* ToCase(const CaseExpr& raw);
   const ast::Expr* ToSubquery(const SubLink& raw);
   ast::List<ast::Accessor> ToPath(const ::List* indirection);
@@ -142,7 +143,8 @@ class Converter {
 
   // tables.cpp
   const ast::Statement* ToCreateTable(const CreateStmt& raw);
-  const ast::Statement* ToCreateTableAs(const IntoClause& into, const void* query, bool if_not_exists);
+  const ast::Statement* ToCreateTableAs(const IntoClause& into, const void* query,
+                                        bool if_not_exists);
   const ast::Statement* ToCreateIndex(const IndexStmt& raw);
   const ast::Statement* ToCreateView(const ViewStmt& raw);
   const ast::Statement* ToCreateSequence(const CreateSeqStmt& raw);

@@ -26,7 +26,8 @@ ast::Frame ToFrame(int options) {
   frame.end.type =
       BoundType(options, FRAMEOPTION_END_UNBOUNDED_PRECEDING, FRAMEOPTION_END_OFFSET_PRECEDING,
                 FRAMEOPTION_END_OFFSET_FOLLOWING, FRAMEOPTION_END_UNBOUNDED_FOLLOWING);
-  if ((options & FRAMEOPTION_EXCLUDE_CURRENT_ROW) != 0) frame.exclusion = Frame::Exclusion::kCurrentRow;
+  if ((options & FRAMEOPTION_EXCLUDE_CURRENT_ROW) != 0)
+    frame.exclusion = Frame::Exclusion::kCurrentRow;
   if ((options & FRAMEOPTION_EXCLUDE_GROUP) != 0) frame.exclusion = Frame::Exclusion::kGroup;
   if ((options & FRAMEOPTION_EXCLUDE_TIES) != 0) frame.exclusion = Frame::Exclusion::kTies;
   return frame;
@@ -351,7 +352,8 @@ ast::List<ast::Accessor> Converter::ToPath(const ::List* indirection) {
 
 ast::List<ast::SortItem> Converter::ToSortItems(const ::List* items) {
   return Map<SortBy>(items, [&](const SortBy& raw) {
-    ast::SortItem item{ToExpr(raw.node), raw.sortby_dir == SORTBY_DESC, ToNullsOrder(raw.sortby_nulls)};
+    ast::SortItem item{ToExpr(raw.node), raw.sortby_dir == SORTBY_DESC,
+                       ToNullsOrder(raw.sortby_nulls)};
     if (raw.sortby_dir == SORTBY_USING) {
       const std::string_view op = ToQualifiedName(raw.useOp).name;
       Refuse(op != "<" && op != ">", "ORDER BY USING an operator other than < and >", raw.location);

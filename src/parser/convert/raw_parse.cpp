@@ -89,7 +89,8 @@ RawParse::RawParse(std::string_view sql, Mode mode) {
   const std::string terminated(sql);
   const Outcome outcome = RunGrammar(terminated.c_str(), mode, &tree_);
   if (outcome == kLibraryError) throw TakeLibraryError(sql);
-  if (outcome == kTooDeep) throw Error(sqlstate::kStatementTooComplex, "stack depth limit exceeded");
+  if (outcome == kTooDeep)
+    throw Error(sqlstate::kStatementTooComplex, "stack depth limit exceeded");
 }
 
 }  // namespace throngdb
