@@ -89,13 +89,13 @@ Value Coalesce(PlanFrame& frame, const Expr& expr) {
 }
 
 Value Extreme(PlanFrame& frame, const Expr& expr) {
-  const Ordering& ordering = OrderingOf(frame.context, expr.type);
+  const ValueOrder order(frame.context, expr.type, expr.input_collation);
   Value best;
   for (const Expr* arg : expr.args) {
     const Value value = Evaluate(frame, *arg);
     if (value.is_null()) continue;
-    if (best.is_null() || (expr.kind == ExprKind::kGreatest ? ordering.compare(value, best) > 0
-                                                            : ordering.compare(value, best) < 0)) {
+    if (best.is_null() || (expr.kind == ExprKind::kGreatest ? order.Compare(value, best) > 0
+                                                            : order.Compare(value, best) < 0)) {
       best = value;
     }
   }
@@ -201,15 +201,6 @@ Value EvaluateCompound(PlanFrame& frame, const Expr& expr) {
   CheckStack();
   return expr.kind == ExprKind::kCall ? CallFunction(frame, expr)
                                       : EvaluateSpecialForm(frame, expr);
-}
-
-const Ordering& OrderingOf(const Context& context, Oid type) {
-  const Type& found = context.TypeOf(type);
-  if (found.ordering == nullptr) {
-    throw Error(sqlstate::kUndefinedFunction,
-                "could not identify a comparison function for type {}", found.sql_name);
-  }
-  return *found.ordering;
 }
 
 }  // namespace throngdb

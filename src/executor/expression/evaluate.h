@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "executor/expression/value_order.h"
 #include "executor/frame.h"
 #include "types/function.h"
 
@@ -67,8 +68,5 @@ class Quantifier {
   bool decisive_;
   Value result_;
 };
-
-// How values of a type compare. Throws 42883 if they cannot.
-const Ordering& OrderingOf(const Context& context, Oid type);
 
 }  // namespace throngdb

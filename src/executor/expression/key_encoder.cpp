@@ -14,7 +14,7 @@ KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const SortKey> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
     parts_[i] = {.value = keys[i].value,
-                 .ordering = &OrderingOf(frame.context, keys[i].value->type),
+                 .order = {frame.context, keys[i].value->type, keys[i].value->collation},
                  .descending = keys[i].descending,
                  .nulls_first = keys[i].nulls_first};
   }
@@ -23,7 +23,7 @@ KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const SortKey> keys)
 KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<Expr* const> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
-    parts_[i] = {.value = keys[i], .ordering = &OrderingOf(frame.context, keys[i]->type)};
+    parts_[i] = {.value = keys[i], .order = {frame.context, keys[i]->type}};
   }
 }
 
@@ -31,7 +31,7 @@ KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const Slot> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
     parts_[i] = {.slot = keys[i],
-                 .ordering = &OrderingOf(frame.context, frame.plan.slots[keys[i]].type)};
+                 .order = {frame.context, frame.plan.slots[keys[i]].type}};
   }
 }
 
@@ -43,7 +43,7 @@ void KeyEncoder::Append(std::string& key, const Part& part, Value value) {
   }
   key.push_back(kNotNull);
   const size_t start = key.size();
-  part.ordering->append_key(value, key);
+  part.order.AppendKey(value, key);
   if (!part.descending) return;
   for (char& byte : std::span(key).subspan(start)) byte = static_cast<char>(~byte);
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "executor/expression/value_order.h"
 #include "executor/frame.h"
 
 namespace throngdb {
@@ -36,7 +37,7 @@ class KeyEncoder {
   struct Part {
     const Expr* value = nullptr;  // Null pointer: `slot` has it.
     Slot slot = kNoSlot;
-    const Ordering* ordering = nullptr;
+    ValueOrder order;
     bool descending = false;
     bool nulls_first = false;
   };
