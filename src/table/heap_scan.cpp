@@ -61,6 +61,7 @@ class HeapScan::State {
         std::memcpy(copy_.data(), view.data, kPageBytes);
       }
       if (!view.Valid()) continue;
+      SimulationPoint();
       ChooseCandidates();
       // After the look-ups: an id whose rollback has just ended would pass as retired.
       if (view.Valid()) return true;

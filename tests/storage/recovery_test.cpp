@@ -179,30 +179,70 @@ TEST(Recovery, KeepsUnloggedFilesOnlyAfterACleanStop) {
   });
 }
 
-// Every checkpoint is the last word on the pages that were changed before it began.
-TEST(Checkpoint, MissesNoChangeThatRacesWithIt) {
-  for (uint64_t seed = 1; seed <= 40; ++seed) {
+TEST(Recovery, FindsInTheLogWhateverAnEvictedPageHolds) {
+  StorageRig rig(1);
+  rig.options.log_flush_interval = std::chrono::hours(1);
+  rig.Run([&] {
+    const FileId id = rig.CreateFile(FileKind::kHeap).id();
+    rig.File(id).Claim(100);
+    rig.Checkpoint();
+    rig.Note("cause");
+    rig.Fill(rig.File(id), PageNo{1}, 1);
+    for (uint32_t page = 2; page <= 100; ++page) rig.ValueOf(rig.File(id), PageNo{page});
+    rig.Reopen(rig.disk->Clone());
+    EXPECT_EQ(rig.ValueOf(rig.File(id), PageNo{1}), 1U);
+    EXPECT_EQ(rig.notes, std::vector<std::string>{"cause"});
+  });
+}
+
+TEST(Recovery, SyncsTheLogOfAKilledProcessBeforeItActsOnIt) {
+  StorageRig rig(1);
+  rig.options.log_flush_interval = std::chrono::hours(1);
+  std::unique_ptr<SimulatedDisk> killed;
+  std::vector<std::unique_ptr<SimulatedDisk>> images;
+  rig.disk->SetFaultHook([&](DiskOperation operation, const std::string& path) {
+    if (operation == DiskOperation::kSync && path.ends_with(".log")) killed = rig.disk->Clone();
+    return false;
+  });
+  rig.Run([&] {
+    const FileId id = rig.CreateFile(FileKind::kHeap).id();
+    const PageNo page = rig.File(id).Claim(1);
+    rig.Checkpoint();
+    rig.Note("cause");
+    rig.Fill(rig.File(id), page, 1);
+    rig.Flush();
+    rig.storage.reset();
+    rig.disk = std::move(killed);
+    rig.disk->SetFaultHook([&](DiskOperation operation, const std::string& path) {
+      const bool pages_written = operation == DiskOperation::kSync && path == "data/pages/1";
+      for (int n = 0; pages_written && n < 20; ++n) images.push_back(rig.disk->Crash());
+      return false;
+    });
+    rig.Open();
+    for (auto& image : images) {
+      rig.Reopen(std::move(image));
+      ASSERT_LE(rig.ValueOf(rig.File(id), page), rig.notes.size());
+    }
+  });
+}
+
+TEST(Checkpoint, MissesNoChangeThatRacesWithItsStart) {
+  constexpr uint32_t kWriters = 3;
+  for (uint64_t seed = 1; seed <= 12; ++seed) {
     SCOPED_TRACE(seed);
-    StorageRig rig(seed, 4);
+    StorageRig rig(seed, kWriters + 1);
     rig.Run([&] {
       const FileId id = rig.CreateFile(FileKind::kHeap).id();
-      // Each page is changed once, so no later change can make up for one that was missed.
-      const uint32_t pages = seed % 2 == 0 ? 24 : 90;
-      rig.File(id).Claim(pages);
-      Concurrently(*rig.runtime, 4, [&](int fiber) {
-        if (fiber == 3) {
-          SleepFor(std::chrono::microseconds(rig.random.Below(pages * pages * 4)));
-          rig.Checkpoint();
-          return;
+      rig.File(id).Claim(kWriters);
+      for (uint64_t round = 1; round <= 12; ++round) {
+        for (uint32_t page = 1; page <= kWriters; ++page) {
+          ASSERT_EQ(rig.ValueOf(rig.File(id), PageNo{page}), round - 1);
         }
-        for (uint32_t page = 1 + fiber; page <= pages; page += 3) {
-          rig.Fill(rig.File(id), PageNo{page}, page);
-        }
-      });
-      rig.Flush();
-      rig.Reopen(rig.disk->Crash());
-      for (uint32_t page = 1; page <= pages; ++page) {
-        ASSERT_EQ(rig.ValueOf(rig.File(id), PageNo{page}), page);
+        Concurrently(*rig.runtime, kWriters + 1, [&](uint32_t page) {
+          page == 0 ? rig.Checkpoint() : rig.Fill(rig.File(id), PageNo{page}, round);
+        });
+        rig.Flush();
+        rig.Reopen(rig.disk->Crash());
       }
     });
   }

@@ -209,15 +209,18 @@ TEST(SimulationRace, ATransactionInterruptedBeforeOrAfterACheckpointIsUndone) {
       const auto before = scene.Begin();
       scene.Update(*before, row, Version(1));
       scene.store->Checkpoint();
+      const FoundRow other = scene.Add(WithKey(3, 14));
       const auto after = scene.Begin();
       scene.Insert(*after, WithKey(2, 7));
-      scene.Add(WithKey(3, 14));
-      scene.store->AwaitRetirement();
+      scene.Delete(*after, other);
+      SleepFor(milliseconds(50));  // The log is flushed, and ends with that change.
       image = scene.disk->Crash();
     }
     scene.store.reset();
     scene.disk = std::move(image);
     scene.Open();
+    scene.Expect({Version(0), WithKey(3, 14)});
+    scene.store->AwaitRetirement();
     scene.Expect({Version(0), WithKey(3, 14)});
   });
 }
@@ -343,7 +346,7 @@ TEST(SimulationRace, BackgroundUndoLeavesALaterUpdateAlone) {
     scene.Update(*large, row, Version(1));
     for (uint32_t n = 2; n < 60; ++n) scene.Insert(*large, WithKey(n, n));
     large->Rollback();
-    scene.Replace(row, {.serial = 1, .tag = 1, .payload_bytes = 20});
+    scene.Replace(row, Version(2));
     scene.store->AwaitRetirement();
     scene.Expect({row.row});
   });
@@ -409,7 +412,11 @@ TEST(SimulationRace, DeferredWorkDoesNotFollowRowsIntoATruncatedTable) {
     for (uint32_t n = 0; n < 300; ++n) scene.Insert(*large, WithKey(n, n));
     large->Rollback();
     const auto truncation = scene.Begin();
+    const Savepoint savepoint = truncation->TakeSavepoint();
     const Table old = std::exchange(scene.table, CreateTable(*truncation, 0));
+    scene.Insert(*truncation, WithKey(0, 0));
+    truncation->RollbackTo(savepoint);
+    scene.table = CreateTable(*truncation, 0);
     for (const FileId file : {old.heap, old.key_index, old.tag_index}) {
       scene.store->DropFile(*truncation, file);
     }
