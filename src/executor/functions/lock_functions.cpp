@@ -7,6 +7,7 @@
 #include "table/store.h"
 #include "transaction/locks/lock_manager.h"
 #include "transaction/ssi/serializable.h"
+#include "transaction/ssi/serializable.h"
 #include "types/array.h"
 #include "types/registry.h"
 
@@ -59,6 +60,10 @@ std::vector<int32_t> LockBlockers(const Call& call) {
   return StoreOf(call).locks().BlockingPids(static_cast<int32_t>(call.Int(0)));
 }
 
+std::vector<int32_t> SnapshotBlockers(const Call& call) {
+  return StoreOf(call).conflicts().SafeSnapshotBlockers(static_cast<int32_t>(call.Int(0)));
+}
+
 Value PidArray(const Call& call, const std::vector<int32_t>& pids) {
   std::vector<Value> elements(pids.size());
   std::ranges::transform(pids, elements.begin(), &Value::Int);
@@ -67,12 +72,14 @@ Value PidArray(const Call& call, const std::vector<int32_t>& pids) {
 
 Value BlockingPids(const Call& call) { return PidArray(call, LockBlockers(call)); }
 
+Value SnapshotBlockingPids(const Call& call) { return PidArray(call, SnapshotBlockers(call)); }
+
 Value IsBlockedByAnyOf(const Call& call) {
   const std::span<const Value> suspects = ArrayView(call[1]).Elements(call.arena());
   const auto is_suspect = [suspects](int32_t pid) {
     return std::ranges::count(suspects, pid, &Value::AsInt) > 0;
   };
-  return Value::Bool(std::ranges::any_of(LockBlockers(call), is_suspect));
+  return Value::Bool(std::ranges::any_of(LockBlockers(call), is_suspect) || !SnapshotBlockers(call).empty());
 }
 
 constexpr FunctionEntry kLockFunctions[] = {
@@ -98,6 +105,7 @@ constexpr FunctionEntry kLockFunctions[] = {
     {"pg_advisory_unlock_shared(int4, int4) bool volatile", Unlock<kShare>},
     {"pg_advisory_unlock_all() void volatile", UnlockAll},
     {"pg_blocking_pids(int4) _int4 volatile", BlockingPids},
+    {"pg_safe_snapshot_blocking_pids(int4) _int4 volatile", SnapshotBlockingPids},
     {"pg_isolation_test_session_is_blocked(int4, _int4) bool volatile", IsBlockedByAnyOf},
 };
 

@@ -93,8 +93,7 @@ bool RowWriter::Insert(std::span<const IndexKey> keys, Arena& arena) {
     ThrowDuplicate(result.index, arena);
   }
   SetSystemColumns(result.row);
-  QueueUniqueChecks(result.row, keys);
-  QueueChildChecks(result.row, {}, new_row());
+  QueueChecks(result.row, keys, {}, new_row(), arena);
   return true;
 }
 
@@ -106,10 +105,7 @@ void RowWriter::InsertAll(std::span<NewRow> rows, size_t& failed, Arena& arena) 
     ThrowDuplicate(result.index, arena);
   }
   if (table_.constraints.empty()) return;
-  for (const NewRow& row : rows) {
-    QueueUniqueChecks(row.id, row.keys);
-    QueueChildChecks(row.id, {}, row.values);
-  }
+  for (const NewRow& row : rows) QueueChecks(row.id, row.keys, {}, row.values, arena);
 }
 
 std::span<const uint16_t> RowWriter::ChangedColumns(Arena& arena) const {
@@ -153,9 +149,7 @@ WriteStatus RowWriter::Update(RowId row, Basis basis, Arena& arena) {
   if (result.status == WriteStatus::kDuplicateKey) ThrowDuplicate(result.index, arena);
   if (result.status != WriteStatus::kDone) return result.status;
   SetSystemColumns(row);
-  QueueUniqueChecks(row, update.new_keys);
-  QueueParentChecks(old_row(), new_row(), arena);
-  QueueChildChecks(row, old_row(), new_row());
+  QueueChecks(row, update.new_keys, old_row(), new_row(), arena);
   return WriteStatus::kDone;
 }
 
@@ -192,10 +186,21 @@ void RowWriter::Queue(const PendingCheck& check) {
   frame_.checks->Add(check);
 }
 
-void RowWriter::QueueUniqueChecks(RowId row, std::span<const IndexKey> keys) {
+// In PostgreSQL's order, which decides the error if a row breaks several constraints.
+void RowWriter::QueueChecks(RowId row, std::span<const IndexKey> keys,
+                            std::span<const Value> old_values, std::span<const Value> new_values,
+                            Arena& arena) {
+  QueueUniqueChecks(row, keys, /*primary=*/true);
+  if (!old_values.empty()) QueueParentChecks(old_values, new_values, arena);
+  QueueChildChecks(row, old_values, new_values);
+  QueueUniqueChecks(row, keys, /*primary=*/false);
+}
+
+void RowWriter::QueueUniqueChecks(RowId row, std::span<const IndexKey> keys, bool primary) {
   for (const IndexKey& key : keys) {
     if (!key.maybe_duplicate) continue;
-    Queue({NewIndexIn(key.index).index->constraint, CheckKind::kMaybeDuplicate, row});
+    const Index& index = *NewIndexIn(key.index).index;
+    if (index.primary == primary) Queue({index.constraint, CheckKind::kMaybeDuplicate, row});
   }
 }
 

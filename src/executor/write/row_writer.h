@@ -53,8 +53,10 @@ class RowWriter {
   void SetSystemColumns(RowId row);
 
   void Queue(const PendingCheck& check);
-  void QueueUniqueChecks(RowId row, std::span<const IndexKey> keys);
   // `old_values` is empty for an insert, and `new_values` for a delete.
+  void QueueChecks(RowId row, std::span<const IndexKey> keys, std::span<const Value> old_values,
+                   std::span<const Value> new_values, Arena& arena);
+  void QueueUniqueChecks(RowId row, std::span<const IndexKey> keys, bool primary);
   void QueueChildChecks(RowId row, std::span<const Value> old_values,
                         std::span<const Value> new_values);
   void QueueParentChecks(std::span<const Value> old_values, std::span<const Value> new_values,
