@@ -81,6 +81,12 @@ std::shared_ptr<CachedPlan> PlanProvider::Make(const ast::Statement& tree,
   const Plan& plan = *cached->plan;
   UpdateScope();
   cached->scope = {plan.catalog.version(), scope_.path_id};
+  // A plan that had to pass over a new index must not outlive the old snapshot.
+  for (const PlanLock& lock : plan.locks) {
+    for (const auto& index : lock.table->indexes) {
+      cached->expired |= index->usable_from > session_.snapshot_csn();
+    }
+  }
   for (const ResultColumn& column : plan.columns) {
     cached->shape.fields.push_back(FieldOf(column, plan.catalog));
   }

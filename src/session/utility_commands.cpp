@@ -110,7 +110,11 @@ CommandResult Session::RunDdl(const ast::Statement& statement) {
                                statement.kind == Kind::kCreateIndex;
   const CatalogView before = catalog();
   ddl_tag_ = ExecuteDdl(*this, statement);
-  if (reshapes_tables) portals_.RequireTablesUnchanged(before, catalog(), CommandTag(statement));
+  if (reshapes_tables) {
+    const bool truncates = statement.kind == Kind::kTruncate;
+    portals_.RequireTablesUnchanged(before, catalog(),
+                                    truncates ? "TRUNCATE" : CommandTag(statement));
+  }
   if (CommitsAtOnce(statement)) block_.CommitImplicit();
   return {ddl_tag_};
 }

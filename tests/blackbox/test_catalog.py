@@ -184,6 +184,33 @@ def test_an_index_built_among_writers_is_complete(server: Throngdb) -> None:
         "select id from t where exists (select from t other where other.key = -t.key)")
 
 
+def test_a_plan_from_an_old_snapshot_comes_to_use_a_new_index(server: Throngdb) -> None:
+    server.sql("create table t as select generate_series(1, 2000) as a")
+    with server.connect() as old:
+        def plan() -> str:
+            return str(old.execute("explain execute find").fetchall())
+
+        old.execute("prepare find as select * from t where a = 7")
+        old.execute("begin isolation level repeatable read; select 1")
+        server.sql("create index fresh on t (a)")
+        assert "fresh" not in plan()
+        old.execute("commit")
+        assert "fresh" in plan()
+
+
+@pytest.mark.parametrize("query, change", [
+    ("select q from t renamed (p, q)", "drop a"),
+    ("select joined.c from (t cross join (select 3 as c) other) joined", "add c int"),
+    ("select (1, 2)::t as pair", "add c int")])
+def test_a_change_that_would_break_a_view_is_refused(server: Throngdb, query: str,
+                                                     change: str) -> None:
+    server.sql(f"create table t as select 1 as a, 2 as b; create view v as {query}")
+    rows = server.sql("table v")
+    with pytest.raises(errors.FeatureNotSupported, match="view v relies on them"):
+        server.sql(f"alter table t {change}")
+    assert server.sql("table v") == rows
+
+
 def test_a_snapshot_from_before_a_rewrite_is_refused(server: Throngdb) -> None:
     server.sql("create table t as select 1 as a")
     with server.connect() as old:

@@ -8,6 +8,7 @@
 #include "commands/ddl/drop.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/options.h"
+#include "commands/ddl/row_shape.h"
 #include "commands/ddl/sequences.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/types.h"
@@ -49,12 +50,12 @@ void FillNewColumn(ExecutionContext& session, const Table& table, int position) 
   const StoredSql initial{InitialValue(session, column)};
   bool may_be_null = true;
   if (!initial.empty()) {
+    RequireRowTypeUnused(session, table);
     Arena arena;
     const ExpressionScope scope = DefaultScope(table, column);
     ExpressionPlan plan = PlanExpression(session, initial, scope);
     if (column.generated ||
         BindExpression(session, ParseExpression(initial.text, arena), scope).is_volatile) {
-      RequireRowTypeUnused(session, table);
       std::vector<Recomputed> recomputed;
       recomputed.push_back({position, std::move(plan), column.generated});
       RewriteTable(session, table, std::move(recomputed));
@@ -226,6 +227,7 @@ bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAc
     CheckColumnNames(edited.columns, table.is_stored());
     RequireNotInItself(session, table, edited.columns.back().type);
   });
+  FollowRowShape(session, table.oid);
   if (!table.is_stored()) return true;
   const Table& widened = catalog.Alter<Table>(
       table.oid, [&](Table& edited) { CompleteColumn(session, edited, definition); });

@@ -130,6 +130,7 @@ void ValidateConstraint(ExecutionContext& session, const Table& table, std::stri
                 name, table.name);
   }
   if (constraint.validated) return;
+  session.catalog_session().LockObject(constraint.referenced_table, TableLockMode::kRowShare);
   VerifyConstraint(session, constraint);
   session.catalog_session().Alter<Constraint>(constraint.oid,
                                               [](Constraint& edited) { edited.validated = true; });

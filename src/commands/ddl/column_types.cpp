@@ -90,7 +90,7 @@ void TypeChange::Add(const ast::AlterAction& action) {
 
   if (old_.is_stored()) {
     if (from.generated && action.expr != nullptr) {
-      throw Error(sqlstate::kInvalidTableDefinition,
+      throw Error(sqlstate::kInvalidColumnDefinition,
                   "cannot specify USING when altering type of generated column");
     }
     Arena arena;

@@ -159,8 +159,11 @@ void SetDefault(ExecutionContext& session, const Table& table, Column& column,
   column.default_oid = 0;
   if (expression == nullptr) return;
   BoundExpression bound = BindExpression(session, *expression, DefaultScope(table, column));
-  // A null default matters only where it overrides a domain's.
-  if (bound.is_null && !column.generated && !session.catalog().TypeOf(column.type).is_domain()) {
+  // A null default matters only where it overrides a domain's. PostgreSQL also keeps one that is
+  // fitted to a modifier, and dumps show it.
+  const bool is_fitted = column.typmod >= 0 && column.type != oid::kInterval;
+  if (bound.is_null && !is_fitted && !column.generated &&
+      !session.catalog().TypeOf(column.type).is_domain()) {
     return;
   }
   column.default_value = std::move(bound.sql);

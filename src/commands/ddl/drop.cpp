@@ -10,6 +10,7 @@
 
 #include "commands/ddl/concurrent_indexes.h"
 #include "commands/ddl/lookup.h"
+#include "commands/ddl/row_shape.h"
 #include "runtime/fiber.h"
 
 namespace throngdb::ddl {
@@ -142,6 +143,9 @@ void Demolition::Execute() const {
   for (const Part& part : order_) {
     if (!IsCovered(part)) Remove(part);
     YieldPoint();
+  }
+  for (const Part& part : order_) {
+    if (part.ref.attnum != 0 && !part.is_default) FollowRowShape(session_, part.ref.oid);
   }
 }
 

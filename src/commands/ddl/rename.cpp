@@ -80,6 +80,21 @@ std::string Reworded(ExecutionContext& session, const CatalogView& renamed, cons
   return RenameInExpression(session, renamed, sql, scope);
 }
 
+// The texts that change, by their places.
+std::map<size_t, std::string> Reworded(ExecutionContext& session, const CatalogView& renamed,
+                                       const Object& object) {
+  YieldPoint();
+  std::map<size_t, std::string> texts;
+  const std::shared_ptr<Object> copy = object.Copy();
+  const std::vector<StoredSql*> all = SqlOf(*copy);
+  for (size_t place = 0; place < all.size(); ++place) {
+    if (all[place]->empty()) continue;
+    std::string text = Reworded(session, renamed, object, place, *all[place]);
+    if (text != all[place]->text) texts[place] = std::move(text);
+  }
+  return texts;
+}
+
 // Takes the names from `source`, and nothing that another transaction may have changed since.
 void CopyNames(const Object& source, Object& target) {
   target.name = source.name;
@@ -265,6 +280,26 @@ void MoveRelation(ExecutionContext& session, Renaming& renaming, const Table& ta
 
 }  // namespace
 
+void RequireReadersIntact(ExecutionContext& session, const Table& relation) {
+  for (const Oid oid : Readers(session, {relation.oid, relation.row_type})) {
+    const CatalogView catalog = session.catalog();
+    const Object* reader = catalog.FindObject(oid);
+    if (reader == nullptr) continue;
+    try {
+      Reworded(session, catalog, *reader);
+    } catch (const Error& error) {
+      if (!error.diagnostic().sqlstate.starts_with("42") &&
+          !error.Is(sqlstate::kInvalidTextRepresentation))
+        throw;
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "cannot change the columns of {} because {} relies on them as they are",
+                  Describe(session, {relation.oid}), Describe(session, {oid}))
+          .Detail(fmt::format("It would fail with: {}.", error.what()))
+          .Hint("Drop it first, and define it again afterwards.");
+    }
+  }
+}
+
 Object& Renaming::EditObject(Oid oid) {
   std::shared_ptr<Object>& copy = edited_[oid];
   if (copy == nullptr) copy = session_.catalog().FindObject(oid)->Copy();
@@ -285,22 +320,15 @@ void Renaming::Apply() {
   const CatalogView renamed = catalog.Preview(objects);
   std::map<Oid, std::map<size_t, std::string>> texts;
   for (const Oid oid : readers) {
-    YieldPoint();
     const Object* reader = catalog.view().FindObject(oid);
-    if (reader == nullptr) continue;
-    const std::shared_ptr<Object> copy = reader->Copy();
-    const std::vector<StoredSql*> all = SqlOf(*copy);
-    for (size_t place = 0; place < all.size(); ++place) {
-      if (all[place]->empty()) continue;
-      std::string text = Reworded(session_, renamed, *reader, place, *all[place]);
-      if (text != all[place]->text) texts[oid][place] = std::move(text);
-    }
+    if (reader != nullptr) texts[oid] = Reworded(session_, renamed, *reader);
   }
 
   for (const ObjectPtr& source : objects) {
     catalog.Alter<Object>(source->oid, [&](Object& object) { CopyNames(*source, object); });
   }
   for (const auto& entry : texts) {
+    if (entry.second.empty()) continue;
     catalog.Alter<Object>(entry.first, [&](Object& object) {
       for (const auto& [place, text] : entry.second) SqlOf(object)[place]->text = text;
     });

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "catalog/object.h"
+#include "catalog/table.h"
 #include "parser/ast_ddl.h"
 
 namespace throngdb {
@@ -15,6 +15,9 @@ namespace throngdb::ddl {
 
 void Rename(ExecutionContext& session, const ast::Rename& statement);
 void AlterSchema(ExecutionContext& session, const ast::AlterSchema& statement);
+
+// Throws 0A000 if stored SQL that reads the relation no longer fits its columns.
+void RequireReadersIntact(ExecutionContext& session, const Table& relation);
 
 // Changes names that stored SQL may mention, and rewrites that SQL to match.
 class Renaming {

@@ -29,7 +29,7 @@ std::string CheckedLocation(std::string_view location) {
   return std::string(location);
 }
 
-// File ids are unique only within one data folder, so two servers must never share a directory.
+// DROP TABLESPACE removes the folder, so no two tablespaces may share one.
 void ClaimFolder(Disk& disk, const std::string& location) {
   if (!disk.Exists(location)) {
     throw Error(sqlstate::kUndefinedFile, "directory \"{}\" does not exist", location);

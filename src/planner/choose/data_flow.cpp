@@ -213,6 +213,7 @@ class Tracer {
     if (node.kind == NodeKind::kScan) {
       auto& scan = static_cast<ScanNode&>(node);
       scan.columns = ColumnsRead(scan.row);
+      plan_.usable_from = std::max(plan_.usable_from, scan.row.table->usable_from);
       for (const IndexProbe& probe : scan.probes) {
         plan_.usable_from = std::max(plan_.usable_from, probe.index.index->usable_from);
       }

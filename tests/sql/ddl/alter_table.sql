@@ -4,8 +4,8 @@ insert into t values (1, '10'), (2, null);
 -- Old rows keep the default that the column was added with.
 alter table t add c int not null default 5, add d text default 'old';
 alter table t alter c set default 6, alter d drop default;
-insert into t (a) values (3);
 update t set b = '20' where a = 2;
+insert into t (a) values (3);
 select * from t order by a;
 create index on t (d);
 select a from t where d = 'old' order by a;
@@ -107,3 +107,7 @@ insert into filled values (1, 1);
 alter table filled add c required;
 alter table filled add c required default 3;
 table filled;
+
+-- A null default is kept only if the type has a modifier.
+create table blank (a text default null, b varchar(5) default null, c numeric(4, 1) default null);
+select column_default from information_schema.columns where table_name = 'blank' order by column_name;

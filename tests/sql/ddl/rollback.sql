@@ -8,8 +8,7 @@ create view layout as
   select relname, relkind, attname, format_type(atttypid, atttypmod), attnotnull
   from pg_class c join pg_attribute on attrelid = c.oid and attnum > 0 and not attisdropped
   where relnamespace = 'public'::regnamespace and relname <> 'layout' and relkind <> 'S';
-create table before as table layout;
-truncate before;
+create table before as table layout with no data;
 insert into before table layout;
 
 begin;

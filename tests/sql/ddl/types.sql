@@ -66,3 +66,13 @@ drop table pair;
 alter table holder add self holder;
 drop type pair cascade;
 drop type if exists pair;
+
+-- Stored rows follow their type when it gains or loses a field.
+create type spot as (gone int, x float8);
+create table spots (one spot unique, many spot[]);
+insert into spots values ((1, 0.1::float8 + 0.2), array[(2, 3)::spot]);
+set extra_float_digits = 0;
+alter type spot drop attribute gone, add attribute y int;
+reset extra_float_digits;
+select * from spots where one = (0.1::float8 + 0.2, null)::spot and many = array[(3, null)::spot];
+insert into spots values ((0.1::float8 + 0.2, null));
