@@ -45,9 +45,9 @@ struct NumberTemplate {
     }
     if (has_point && scales) Refuse("cannot use \"V\" and decimal point together");
     if (sign_style != SignStyle::kBlankOrMinus && (Has(Mark::kPlus) || has_own_minus())) {
-      Refuse(sign_style == SignStyle::kBrackets
-                 ? R"(cannot use "PR" and "S"/"PL"/"MI"/"SG" together)"
-                 : R"(cannot use "S" and "PL"/"MI"/"SG"/"PR" together)");
+      Refuse(fmt::format(R"(cannot use "{}" and "{}" together)",
+                         sign_style == SignStyle::kBrackets ? "PR" : "S",
+                         Has(Mark::kMinus) ? "MI" : Has(Mark::kPlus) ? "PL" : "SG"));
     }
     if (scientific && (fill || scales || sign_style != SignStyle::kBlankOrMinus ||
                        Has(Mark::kPlus) || has_own_minus() || Has(Mark::kRoman))) {
