@@ -172,6 +172,19 @@ Value FullText(const Call& call) { return call.Copy(Text(call[0], true)); }
 Value Abbreviate(const Call& call) {
   return call.Copy(ToText(call[0], call.TypeOf(0), call.context));
 }
+// Leaves out the bytes, or IPv6's groups, that lie beyond the prefix.
+Value AbbreviateNetwork(const Call& call) {
+  const Inet network = First(call);
+  std::string text = Text(call[0], false);
+  if (network.width == 32) {
+    for (int bits = 24; bits >= std::max(network.prefix, 1); bits -= 8) text.resize(text.rfind('.'));
+  } else if (network.prefix > 16 && network.prefix <= 112 && text.ends_with("::") &&
+             (network.address & network.HostMask((network.prefix - 1) / 16 * 16)) != 0) {
+    text.resize(text.size() - 2);
+  }
+  return call.Copy(fmt::format("{}/{}", text, network.prefix));
+}
+
 Value InetFamily(const Call& call) { return Value::Int(First(call).width == 32 ? 4 : 6); }
 Value MaskLength(const Call& call) { return Value::Int(First(call).prefix); }
 Value SameFamily(const Call& call) {
@@ -263,6 +276,7 @@ constexpr FunctionEntry kInetFunctions[] = {
     {"-(inet, inet) int8", Difference},
     {"host(inet) text", Host},
     {"abbrev(inet) text", Abbreviate},
+    {"abbrev(cidr) text", AbbreviateNetwork},
     {"family(inet) int4", InetFamily},
     {"masklen(inet) int4", MaskLength},
     {"network(inet) cidr", Network},

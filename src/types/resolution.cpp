@@ -303,8 +303,12 @@ ResolvedCall ResolveFunction(const Registry& registry, const TypeResolver& types
   }
   Chooser chooser(registry, types, request.argument_types);
   chooser.Consider(request, false);
-  if (!chooser.KeepExact(request.argument_types)) chooser.KeepBestByCoercion();
-  if (chooser.remaining() == 0) {
+  const bool exact = chooser.KeepExact(request.argument_types);
+  if (!exact) chooser.KeepBestByCoercion();
+  // date('2000-01-01') is a cast, not the cast from another type that fits best.
+  const bool is_cast =
+      !exact && request.argument_types.size() == 1 && FindBuiltinType(request.name) != nullptr;
+  if (chooser.remaining() == 0 || is_cast) {
     if (registry.Find(request.name).empty()) RefuseUnsupportedFunction(request.name);
     throw Error(sqlstate::kUndefinedFunction, "function {} does not exist",
                 DescribeCall(types, request))

@@ -184,6 +184,26 @@ Value LsnDifference(const Call& call) {
       call.arena());
 }
 
+Value MovedLsn(Value position, Value bytes, Arena& arena) {
+  if (!IsFinite(bytes)) throw Unsupported("moving a pg_lsn by a number that is not finite");
+  std::string text;
+  const Value start = MakeNumeric(static_cast<uint64_t>(position.AsInt()), 0, arena);
+  AppendNumeric(RoundNumeric(AddNumerics(start, bytes, arena), 0, Rounding::kHalfAway, arena), text);
+  std::string_view digits = text;
+  const std::optional<uint64_t> moved = ConsumeNumber<uint64_t>(digits);
+  if (!moved) throw Error(sqlstate::kInvalidParameterValue, "pg_lsn out of range");
+  return Value::Int(*moved);
+}
+
+template <size_t Position>
+Value LsnPlusBytes(const Call& call) {
+  return MovedLsn(call[Position], call[1 - Position], call.arena());
+}
+
+Value LsnMinusBytes(const Call& call) {
+  return MovedLsn(call[0], NegateNumeric(call[1], call.arena()), call.arena());
+}
+
 Value EncodingToName(const Call& call) {
   return Value::Bytes(EncodingName(static_cast<Encoding>(call.Int(0))));
 }
@@ -246,6 +266,9 @@ constexpr FunctionEntry kSystemFunctions[] = {
     {"num_nulls(variadic any) int4 nonstrict", CountArguments<true>},
     {"num_nonnulls(variadic any) int4 nonstrict", CountArguments<false>},
     {"-(pg_lsn, pg_lsn) numeric", LsnDifference},
+    {"+(pg_lsn, numeric) pg_lsn", LsnPlusBytes<0>},
+    {"+(numeric, pg_lsn) pg_lsn", LsnPlusBytes<1>},
+    {"-(pg_lsn, numeric) pg_lsn", LsnMinusBytes},
     {"pg_wal_lsn_diff(pg_lsn, pg_lsn) numeric", LsnDifference},
     {"pg_encoding_to_char(int4) name stable", EncodingToName},
     {"pg_char_to_encoding(name) int4 stable", NameToEncoding},

@@ -116,6 +116,7 @@ class ArrayParser {
         throw Unexpected();
       }
     }
+    if (length == 0 && depth > 0) throw Malformed("Unexpected \"}\" character.");
     if (dimensions[depth].length >= 0 && dimensions[depth].length != length) throw Ragged();
     dimensions[depth].length = length;
   }

@@ -146,6 +146,7 @@ class NumberPrinter {
       digits_.resize(std::min(
           digits_.size(), std::max(digits_.find_last_not_of('0'), whole + form.kept_fraction) + 1));
     }
+    lacks_point_ = form.has_point && whole == digits_.size();
     sign_pending_ = !form.has_own_minus();
   }
 
@@ -154,6 +155,8 @@ class NumberPrinter {
       switch (item.mark) {
         case Mark::kDigit:
         case Mark::kPoint:
+          // As in PostgreSQL, a point that the number lacks ends the output.
+          if (place_ - blanks_ == std::ssize(digits_) && lacks_point_) return std::move(out_);
           AppendPlace();
           break;
         case Mark::kGroup:
@@ -213,7 +216,7 @@ class NumberPrinter {
       AppendLeadingSign();
       out_ += is_leading ? '0' : digits_[place - blanks_];
       in_digits_ = out_.back() != '.';
-      if (place - blanks_ + 1 == std::ssize(digits_)) AppendTrailingSign();
+      if (place - blanks_ + 1 == std::ssize(digits_) && !lacks_point_) AppendTrailingSign();
     }
   }
 
@@ -222,6 +225,7 @@ class NumberPrinter {
   std::string digits_;
   int blanks_ = 0;  // The places to the left of the first digit.
   int place_ = 0;
+  bool lacks_point_ = false;
   bool sign_pending_ = false;
   bool in_digits_ = false;
   std::string out_;

@@ -83,15 +83,17 @@ Value FromJson(const JsonDocument& document, const Type& type, int32_t typmod, V
   return type.Parse(document.PlainText().AsBytes(), context, typmod);
 }
 
+void RequireRowResult(const Call& call, std::string_view suffix) {
+  if (CastTarget(call).is_row()) return;
+  throw Error(sqlstate::kDatatypeMismatch, "first argument of {}_populate_{} must be a row type",
+              call.TypeOf(1).name, suffix);
+}
+
 // The row's type is the call's, or comes from its column definition list or its first argument.
 Value PopulatedRow(const Call& call, const JsonDocument& document) {
   const Type& declared = call.context.TypeOf(call.site.result_type);
   const Type& type = CastTarget(call);
   const Value defaults = call.size() == 2 ? call[0] : Value::Null();
-  if (!type.is_row()) {
-    throw Error(sqlstate::kDatatypeMismatch,
-                "first argument of {}_populate_record must be a row type", call.TypeOf(1).name);
-  }
   std::span<const Field> fields = type.fields;
   std::vector<Field> described;
   if (type.oid == oid::kRecord && !defaults.is_null()) {
@@ -115,11 +117,13 @@ Value PopulatedRow(const Call& call, const JsonDocument& document) {
 }
 
 Value JsonToRecord(const Call& call) {
+  RequireRowResult(call, "record");
   const size_t last = call.size() - 1;
   return call[last].is_null() ? call[0] : PopulatedRow(call, JsonDocument(call, last));
 }
 
 RowSource* JsonToRecordSet(const Call& call) {
+  RequireRowResult(call, "recordset");
   const size_t last = call.size() - 1;
   std::vector<Value> rows;
   if (call[last].is_null()) return ListRows(rows, call.arena());

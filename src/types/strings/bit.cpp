@@ -93,6 +93,14 @@ Value BitStringAnd(const Call& call) { return BitBitwise(call, "AND", "0001"); }
 Value BitStringOr(const Call& call) { return BitBitwise(call, "OR", "0111"); }
 Value BitStringXor(const Call& call) { return BitBitwise(call, "XOR", "0110"); }
 
+template <ScalarFunction Combine>
+void FoldBits(StateValue& state, Arena& arena, const Call& call) {
+  const Value both[] = {state.value, call[0]};
+  state.Set(both[0].is_null() ? both[1] : Combine({call.context, call.site, both}), arena);
+}
+
+Value FoldedBits(const StateValue& state, const Call& /*call*/) { return state.value; }
+
 Value BitStringNot(const Call& call) {
   std::string bits(call.Bytes(0));
   for (char& bit : bits) bit ^= 1;
@@ -160,6 +168,9 @@ constexpr FunctionEntry kBitFunctions[] = {
     {"length(bit) int4", BitStringLength},
     {"bit_length(bit) int4", BitStringLength},
     {"octet_length(bit) int4", BitOctetLength},
+    {"bit_and(bit) bit", &kAggregate<StateValue, FoldBits<BitStringAnd>, FoldedBits>},
+    {"bit_or(bit) bit", &kAggregate<StateValue, FoldBits<BitStringOr>, FoldedBits>},
+    {"bit_xor(bit) bit", &kAggregate<StateValue, FoldBits<BitStringXor>, FoldedBits>},
     {"bit_count(bit) int8", CountOnes},
     {"get_bit(bit, int4) int4", BitGetBit},
     {"set_bit(bit, int4, int4) bit", BitSetBit},

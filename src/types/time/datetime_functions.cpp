@@ -158,13 +158,17 @@ Value Age(const Call& call) {
   const TimeZone& zone = ArgumentZone(call);
   int64_t later = call.size() == 2 ? call.Int(0) : DateToTimestamp(Today(call), zone);
   int64_t earlier = call.Int(call.size() - 1);
-  const bool backwards = CheckedTimestamp(later) < CheckedTimestamp(earlier);
+  const bool backwards = later < earlier;
   if (backwards) std::swap(later, earlier);
-  later = ToLocal(later, zone);
-  earlier = ToLocal(earlier, zone);
-  const CivilDate to = ToCivil(DateOf(later));
-  const CivilDate from = ToCivil(DateOf(earlier));
-  const int64_t micros = TimeOf(later) - TimeOf(earlier);
+  // As in PostgreSQL, infinity counts as the last moment, and only -infinity is refused.
+  if (earlier != INT64_MAX) CheckedTimestamp(earlier);
+  const auto split = [&](int64_t time) {
+    const int64_t clock = TimeOf(time) + OffsetAt(time, zone).seconds * kMicrosPerSecond;
+    return std::pair(ToCivil(DateOf(time) + DateOf(clock)), TimeOf(clock));
+  };
+  const auto [to, to_clock] = split(later);
+  const auto [from, from_clock] = split(earlier);
+  const int64_t micros = to_clock - from_clock;
   int64_t days = to.day - from.day + DateOf(micros);
   int64_t months = (to.year - from.year) * 12 + to.month - from.month;
   for (; days < 0; --months) days += DaysInMonth(from.year, from.month);

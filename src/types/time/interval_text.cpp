@@ -155,6 +155,7 @@ class IntervalParser {
       const bool negative = all_negative || token->sign == '-';
       if (EqualsIgnoringCase(rest, "ago")) {
         ago = true;
+        unit = Unit::kEpoch;  // No unit of an interval: a number before "ago" must name its own.
       } else if (IsLetter(rest[0])) {
         const std::optional<Unit> named = FindUnit(rest);
         if (!named) throw Invalid();
@@ -198,7 +199,7 @@ class IntervalParser {
     const int64_t fraction = Consume(rest, ".") ? FractionToMicros(ConsumeWhile(rest, IsDigit)) : 0;
     if (!rest.empty()) throw Invalid();
     if (parts[1] > 59 || parts[2] > 60) throw Overflow();
-    for (const Unit unit : {Unit::kHour, Unit::kMinute, Unit::kSecond}) Claim(unit);
+    for (uint8_t unit = 0; unit <= Raw(Unit::kHour); ++unit) Claim(static_cast<Unit>(unit));
     const Int128 micros =
         ((Int128{parts[0]} * 60 + parts[1]) * 60 + parts[2]) * kMicrosPerSecond + fraction;
     micros_ += negative ? -micros : micros;

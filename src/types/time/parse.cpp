@@ -252,8 +252,10 @@ class DateTimeParser {
       SetOnce(result_.date, Number(ConsumeWhile(rest_, IsDigit)) - kJulianDayAtEpoch);
       if (rest_.starts_with('.'))
         SetOnce(time_, ReadFraction() * (kMicrosPerDay / kMicrosPerSecond));
+    } else if (word == "t" && IsDigit(Peek(0))) {
+      return has_date() || wants_time();
     } else {
-      return (word == "t" && IsDigit(Peek(0))) || word == "at" || word == "on" || IsDayName(word);
+      return word == "at" || word == "on" || IsDayName(word);
     }
     return true;
   }

@@ -33,3 +33,13 @@ select 0::positive;
 select null::positive;
 select '{1,0}'::positive[];
 select array[1, null]::positive[];
+select '{{}}'::int[];
+create domain document as jsonb;
+create domain keys as text[];
+create domain moment as timestamptz;
+create domain blob as bytea;
+select d -> 'a', d #> k, d - k, jsonb_typeof(d), to_json(k), to_jsonb(d), k[1], k || 'b'::text, 'a' = any (k), cardinality(k), d = d, k < k
+  from (values ('{"a": 1}'::document, '{a}'::keys)) v (d, k);
+set timezone = 'Asia/Tokyo';
+select to_char(m, 'HH24'), m + interval '1 day', extract(hour from m), m::date, to_json(m), max(m), length(b), substr(b, 2)
+  from (values ('2020-01-01 20:00+00'::moment, 'é'::blob)) v (m, b) group by m, b;

@@ -34,3 +34,6 @@ select '10.1.2.3'::inet << '10/8'::cidr, '10.0.0.255'::inet + 1, '10.0.1.0'::ine
 select '10.1.2.3/8'::cidr;
 select '256.1.1.1'::inet;
 select '(1,2)'::tid, '16/B374D848'::pg_lsn, (-1)::oid, 'int4'::regtype, 'varchar[]'::regtype::oid, ('1 2'::int2vector)[0], oidvectortypes('23 25');
+select abbrev(n) from unnest('{10/8,10.1.128/17,0/0,1.2.3.4,::/0,2001:db8::/32,2001:db8::/64,1::/16,::1}'::cidr[]) n;
+select bit_and(b), bit_or(b), bit_xor(b) from (values (b'110'), (null), (b'011')) v (b);
+select '1/2'::pg_lsn + 2.5, '1/2'::pg_lsn - 3, text('ab  '), date('2020-01-01 23:00-11'), int4('12'), float8(1);

@@ -63,3 +63,7 @@ select array_agg(i order by id) from span;
 select interval '1 day 2 days';
 select interval '3000000000 days';
 select interval '2000000000 days' * 2;
+select interval '7 ago';
+select timestamp 'T030405';
+select age(timestamp 'infinity', timestamp '2000-01-01');
+select age(timestamp '-infinity', timestamp '2000-01-01');

@@ -29,3 +29,4 @@ select to_date('1 2', 'MM MM');
 select to_timestamp('13', 'HH12');
 select to_timestamp('25', 'HH24');
 select to_timestamp('UTC', 'TZ');
+select to_char('NaN'::numeric, '999.9MI'), to_char(12, '99.');
