@@ -15,6 +15,7 @@ from harness.servers import Connection
 from tests.differential.migrations import DESCRIPTION, SETUP, Migrator
 from tests.differential.queries import Generator
 from tests.differential.scalars import scalar_query
+from tests.differential.writes import Writer
 
 STATEMENTS = 500
 NUMERIC_OID = 1700
@@ -63,6 +64,12 @@ def test_queries(pair: tuple[Connection, Connection], seed: int) -> None:
     generator = Generator(seed)
     compare(pair, ((statement, False) for statement in generator.schema()), exact=False)
     compare(pair, (generator.statement() for _ in range(STATEMENTS)), exact=False)
+
+
+def test_writes(pair: tuple[Connection, Connection], seed: int) -> None:
+    writer = Writer(seed)
+    for statement in [*writer.schema(), *writer.statements(STATEMENTS)]:
+        compare(pair, [(statement, False)], exact=True)
 
 
 def test_scalars(pair: tuple[Connection, Connection], seed: int) -> None:

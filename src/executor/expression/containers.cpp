@@ -60,6 +60,12 @@ const Type& ElementTypeOf(const Context& context, Oid array_type) {
   return context.TypeOf(context.types->BaseTypeOf(array_type).element);
 }
 
+bool HasFieldOfType(const RecordView& record, size_t index, Oid type) {
+  const auto is_text = [](Oid each) { return each == oid::kText || each == oid::kVarchar; };
+  if (index >= record.size()) return false;
+  return record.field_type(index) == type || (is_text(record.field_type(index)) && is_text(type));
+}
+
 Value ConstructArray(PlanFrame& frame, const Expr& expr) {
   const std::span<Value> values = EvaluateArguments(frame, expr);
   const Type& element = ElementTypeOf(frame.context, expr.type);
@@ -107,7 +113,13 @@ Value ConstructRow(PlanFrame& frame, const Expr& expr) {
 
 Value ReadField(PlanFrame& frame, const Expr& expr) {
   const Value record = Evaluate(frame, *expr.args[0]);
-  return record.is_null() ? record : RecordView(record)[expr.index];
+  if (record.is_null()) return record;
+  const RecordView fields(record);
+  // The plan knows the fields of an anonymous record only from one of the places it may come from.
+  if (expr.args[0]->type == oid::kRecord && !HasFieldOfType(fields, expr.index, expr.type)) {
+    throw Error(sqlstate::kDatatypeMismatch, "attribute {} has wrong type", expr.index + 1);
+  }
+  return fields[expr.index];
 }
 
 Value WriteField(PlanFrame& frame, const Expr& expr) {

@@ -4,8 +4,12 @@
 #include <span>
 
 #include "executor/frame.h"
+#include "types/record.h"
 
 namespace throngdb {
+
+// Whether the field is there, and can be read as that type.
+bool HasFieldOfType(const RecordView& record, size_t index, Oid type);
 
 Value ConstructArray(PlanFrame& frame, const Expr& expr);
 Value ReadSubscript(PlanFrame& frame, const Expr& expr);

@@ -66,8 +66,19 @@ class CallRows {
       return;
     }
     const RecordView fields(record);
+    if (call_.type == oid::kRecord) RequireDeclaredColumns(fields);
     for (size_t i = 0; i < source_.columns.size(); ++i)
       frame_.SetIfRead(source_.columns[i], fields[i]);
+  }
+
+  void RequireDeclaredColumns(const RecordView& fields) const {
+    bool matches = fields.size() == source_.columns.size();
+    for (size_t i = 0; matches && i < fields.size(); ++i) {
+      matches = HasFieldOfType(fields, i, frame_.plan.slots[source_.columns[i]].type);
+    }
+    if (matches) return;
+    throw Error(sqlstate::kDatatypeMismatch,
+                "function return row and query-specified return row do not match");
   }
 
   Value AsRecord() {

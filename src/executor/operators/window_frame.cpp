@@ -22,6 +22,10 @@ FrameFinder::FrameFinder(PlanFrame& frame, const WindowNode& node)
     if (edge.bound->position == nullptr) continue;
     edge.ordering = &OrderingOf(frame.context, edge.bound->position->type);
     edge.positions = RowStore::Reader(positions_);
+    const Oid type = edge.bound->position->type;
+    if (type != oid::kFloat8 && type != oid::kNumeric) continue;
+    const ArenaScope scope(frame.context, frame.arena);
+    edge.not_a_number = BuiltinType(type).Parse("NaN", frame.context);
   }
 }
 
@@ -91,13 +95,29 @@ int64_t FrameFinder::Locate(Edge& edge, const WindowPlace& place, Arena& arena) 
   return std::clamp<int64_t>(place.current + distance, 0, rows_);
 }
 
-int64_t FrameFinder::LocateByValue(Edge& edge, const WindowPlace& place, Arena& arena) {
-  const Value limit = Evaluate(frame_, *edge.bound->edge, arena);
-  if (limit.is_null()) return edge.is_end ? place.peers_end : place.peers_begin;
-  if (edge.bound->negative != nullptr && Holds(frame_, edge.bound->negative, arena)) {
+Value FrameFinder::LimitOf(const Edge& edge, Arena& arena) {
+  const FrameBound& bound = *edge.bound;
+  const auto is_nan = [&](Value value) {
+    return !edge.not_a_number.is_null() && edge.ordering->compare(value, edge.not_a_number) == 0;
+  };
+  const Value limit = Evaluate(frame_, *bound.edge, arena);
+  if (limit.is_null()) return limit;
+  const bool undefined = is_nan(limit);
+  if (Holds(frame_, bound.negative, arena) ||
+      (undefined && bound.offset->type == bound.position->type &&
+       is_nan(Evaluate(frame_, *bound.offset)))) {
     throw Error(sqlstate::kInvalidPrecedingOrFollowingSize,
                 "invalid preceding or following size in window function");
   }
+  if (!undefined || is_nan(Evaluate(frame_, *bound.position))) return limit;
+  // Infinitely far from infinity: the edge leaves out no number.
+  const bool is_upper = edge.is_end != node_.order.front().descending;
+  return BuiltinType(bound.position->type).Parse(is_upper ? "Infinity" : "-Infinity", frame_.context);
+}
+
+int64_t FrameFinder::LocateByValue(Edge& edge, const WindowPlace& place, Arena& arena) {
+  const Value limit = LimitOf(edge, arena);
+  if (limit.is_null()) return edge.is_end ? place.peers_end : place.peers_begin;
   const SortKey& key = node_.order.front();
   const auto comes_before = [&](Value position) {
     if (position.is_null()) return key.nulls_first;

@@ -51,12 +51,15 @@ class FrameFinder {
     const Ordering* ordering = nullptr;  // For RANGE with an offset, as is `passed`.
     int64_t passed = 0;                  // The rows known to come before the edge.
     RowStore::Reader positions;
+    Value not_a_number;  // Null unless the positions' type has one.
   };
 
   void EvaluateOffset(Edge& edge, Arena& arena);
   // The first row after the edge.
   int64_t Locate(Edge& edge, const WindowPlace& place, Arena& arena);
   int64_t LocateByValue(Edge& edge, const WindowPlace& place, Arena& arena);
+  // What the edge's positions are compared with, for the current row.
+  Value LimitOf(const Edge& edge, Arena& arena);
   int64_t GroupBegin(int64_t group) const;
   void Exclude(RowRange whole, const WindowPlace& place);
 

@@ -1,0 +1,12 @@
+create table t (id int primary key, a int, b text);
+insert into t select n, n % 10, 'x' from generate_series(1, 5000) n;
+analyze t;
+explain (costs off) select * from t where id = 1;
+explain (costs off) select * from t where id > 10 and id <= 20 and b <> 'y';
+explain (costs off) select * from t order by id desc limit 1;
+explain (costs off) select a, count(*) from t x where b like '%x' group by a;
+explain (costs off) select * from t order by a desc, b nulls first;
+explain (costs off) update t set a = a + 1 where id = 1;
+explain (costs off) select * from t where id = 1 for update;
+explain (analyze, costs off, timing off, summary off) delete from t where id = 1 returning a;
+select count(*) from t;
