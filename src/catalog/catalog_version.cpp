@@ -117,6 +117,15 @@ void CatalogVersion::ForEach(Oid database, FunctionRef<void(const Object&)> visi
   });
 }
 
+void CatalogVersion::ForEachSchema(Oid database, FunctionRef<void(const Object&)> visit) const {
+  const Key first = NameKey(database, ObjectKind::kSchema, 0, "", 0);
+  by_name_.Scan(first, [&](const Key& key, const Object* /*object*/) {
+    if (key.database != database || key.group != first.group) return false;
+    visit(*by_oid_.Find(OidKey(database, key.oid)));
+    return true;
+  });
+}
+
 std::vector<const Object*> CatalogVersion::Dependents(Oid database, Oid oid) const {
   std::vector<const Object*> dependents;
   by_dependency_.Scan({.database = database, .group = oid}, [&](const Key& key, const Object*) {

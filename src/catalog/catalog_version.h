@@ -29,6 +29,8 @@ class CatalogVersion {
   // These look only in `database`, and go in oid order.
   void ForEach(Oid database, FunctionRef<void(const Object&)> visit) const;
   std::vector<const Object*> Dependents(Oid database, Oid oid) const;
+  // In order of name, without visiting anything else.
+  void ForEachSchema(Oid database, FunctionRef<void(const Object&)> visit) const;
 
   // Adds or replaces. What the object is attached to or built from must be there already.
   void Put(const ObjectPtr& object);

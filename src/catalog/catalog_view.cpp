@@ -147,7 +147,11 @@ std::vector<const Object*> CatalogView::List(ObjectKind kind) const {
   contents_->ForEach(0, collect);
   if (database_ == 0 || IsShared(kind)) return objects;
 
-  contents_->ForEach(database_, collect);
+  if (kind == ObjectKind::kSchema) {
+    contents_->ForEachSchema(database_, collect);
+  } else {
+    contents_->ForEach(database_, collect);
+  }
   std::ranges::sort(objects, {}, &Object::oid);
   return objects;
 }

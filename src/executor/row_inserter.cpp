@@ -24,14 +24,19 @@ class RowInserter::State {
     Assign(frame_, plan_->prelude, arena_);
   }
 
-  void Insert(std::span<const Value> values, uint64_t label) {
+  void Insert(std::span<const Value> values, uint64_t label, const Filter* accepts) {
     const ArenaScope scope(frame_.context);
     scratch_.Reset();
     const std::span<Value> row = writer_.new_row();
     std::ranges::fill(row, Value::Null());
     for (size_t i = 0; i < values.size(); ++i) row[given_[i]] = values[i];
     current_label_ = label;
-    writer_.CompleteNewRow(plan_->modify->actions.front().assignments, scratch_);
+    Assign(frame_, plan_->modify->actions.front().assignments, scratch_);
+    if (accepts != nullptr && !(*accepts)(row)) {
+      current_label_ = 0;
+      return;
+    }
+    writer_.CompleteNewRow({}, scratch_);
     batch_.Add();
     current_label_ = 0;
     labels_.push_back(label);
@@ -76,7 +81,11 @@ RowInserter::RowInserter(ExecutionContext& session, const Table& table, std::spa
 RowInserter::~RowInserter() = default;
 
 void RowInserter::Insert(std::span<const Value> values, uint64_t label) {
-  state_->Insert(values, label);
+  state_->Insert(values, label, nullptr);
+}
+
+void RowInserter::InsertIf(Filter accepts, std::span<const Value> values, uint64_t label) {
+  state_->Insert(values, label, &accepts);
 }
 
 uint64_t RowInserter::Finish() { return state_->Finish(); }

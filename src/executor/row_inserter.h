@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/arena.h"
+#include "base/function_ref.h"
 #include "base/value.h"
 
 namespace throngdb {
@@ -24,6 +25,10 @@ class RowInserter {
   // The values have the columns' types and typmods. Their bytes need only last for the call.
   // `label` is the caller's name for the row, such as a line number.
   void Insert(std::span<const Value> values, uint64_t label = 0);
+
+  // Leaves the row out unless `accepts` does. It sees the whole row, with its defaults.
+  using Filter = FunctionRef<bool(std::span<const Value>)>;
+  void InsertIf(Filter accepts, std::span<const Value> values, uint64_t label);
 
   // Writes the last batch, checks foreign keys, and returns the number of rows.
   uint64_t Finish();

@@ -22,6 +22,12 @@ def test_a_refused_file_gets_a_hint_that_names_its_cause(connection):
             (b"1,a,2\n\n", "format csv", "line 2", "blank"),
             (b"1,a,N/A\n", "format csv", "line 1, column price", "NULL 'N/A'"),
             (b'1,a,""\n', "format csv", "line 1, column price", "FORCE_NULL"),
+            (b"name,id,price\na,1,2\n", "format csv, header", "line 2", "table's order"),
+            (b"id,name\n1,a\n", "format csv, header", "line 2", "table's order"),
+            (b"1,a,2,\n", "format csv", "line 1", "ends with a delimiter"),
+            (b"1,a,2\r\n2,b,3\n", "format csv", "line 2", "end as the first"),
+            (b"1.0,a,2\n", "format csv", "line 1, column id", "whole numbers"),
+            (b"1,a,$2\n", "format csv", "line 1, column price", "no units"),
             (b'1,a,"1,5"\n', "format csv", "line 1, column price", "decimal point")]:
         with pytest.raises(psycopg.DataError) as refusal:
             load(connection, data, options)

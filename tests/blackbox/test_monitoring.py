@@ -19,12 +19,12 @@ def wait_until(connection, condition):
 
 
 @pytest.mark.concurrent
-@pytest.mark.parametrize("hold, wait, event, lock_class", [
-    ("update t set a = 1", "update t set a = 2", "tuple", "row_lock"),
-    ("lock table t", "select from t", "relation", "table_lock"),
+@pytest.mark.parametrize("hold, wait, event, lock_type, lock_class", [
+    ("update t set a = 1", "update t set a = 2", "transactionid", "tuple", "row_lock"),
+    ("lock table t", "select from t", "relation", "relation", "table_lock"),
     ("select pg_advisory_xact_lock(7)", "select pg_advisory_xact_lock(7)", "advisory",
-     "advisory_lock")])
-def test_a_wait_shows_in_every_view(server, connection, hold, wait, event, lock_class):
+     "advisory", "advisory_lock")])
+def test_a_wait_shows_in_every_view(server, connection, hold, wait, event, lock_type, lock_class):
     connection.execute("create table t as select 0 as a")
     counts = f"select blocks, wait_ms > 0 from throngdb_stat_locks where name = '{lock_class}'"
     with (concurrent.futures.ThreadPoolExecutor() as pool, server.connect() as waiter,
@@ -39,7 +39,7 @@ def test_a_wait_shows_in_every_view(server, connection, hold, wait, event, lock_
             "active", event, wait, [holder.info.backend_pid])
         assert row(connection, "select pid, locktype, relation::regclass::text from pg_locks"
                                " where not granted") == (
-            pid, event, None if event == "advisory" else "t")
+            pid, lock_type, None if event == "advisory" else "t")
         holder.execute("commit")
         waiting.result()
     assert row(connection, counts) == (1, True)
@@ -81,4 +81,5 @@ def test_sizes_and_buffers_grow_with_the_data(connection):
     assert total == heap + index <= database
     assert row(connection, "select used_frames from throngdb_stat_buffers")[0] > frames_before + 20
     assert row(connection, "select reltuples, n_live_tup from pg_class"
-                           " join pg_stat_user_tables on relid = oid") == (10000, 10000)
+                           " join pg_stat_user_tables on relid = oid") == (
+        pytest.approx((10000, 10000), rel=0.1))

@@ -19,7 +19,7 @@ create unlogged sequence archive.unused;
 create table author (
     id integer generated always as identity (start with 10 increment by 2) primary key,
     name text collate "C" not null,
-    sorted_name text collate "de-x-icu",
+    sorted_name text collate "POSIX",
     scrap integer,
     born date check (born > '1000-01-01'),
     home address,

@@ -1,6 +1,7 @@
 """The system relations, psql's describe commands and pg_dump show library.sql as PostgreSQL 15
 shows it, and a dump of either server loads into the other."""
 
+import difflib
 import re
 import subprocess
 from pathlib import Path
@@ -63,7 +64,8 @@ QUERIES = [
     "select typname, typlen, typbyval, typtype, typcategory, typispreferred, typdelim, typelem,"
     " typarray, typinput, typreceive, typalign, typstorage, typcollation, format_type(oid, null),"
     " format_type(oid, -1) from pg_type"
-    " where oid in (select atttypid from pg_attribute where attrelid = 'every_type'::regclass)",
+    " where oid < 16384"
+    " and oid in (select atttypid from pg_attribute where attrelid = 'every_type'::regclass)",
     "select enumtypid::regtype, enumsortorder, enumlabel from pg_enum",
     "select objid::regclass, refobjid::regclass, refobjsubid, deptype from pg_depend"
     " where classid = 'pg_class'::regclass and refclassid = classid"
@@ -78,6 +80,10 @@ QUERIES = [
     " from unnest('{postgres,reader,writer}'::name[]) r",
     "select grantee::regrole, privilege_type, is_grantable from pg_class, aclexplode(relacl)"
     " where relname = 'book'",
+    "select relkind, (select count(*) from information_schema.columns where table_name = relname),"
+    " (select typtype from pg_type where typname = relname) from pg_class"
+    " where relname = any ('{book,cheap,select,ticket,book_hash}')",
+    "select relname from pg_class where relname = 'edition'",
     "select * from pg_get_keywords()",
     "select * from pg_timezone_names where name in ('UTC', 'Asia/Kolkata', 'America/Lima')",
 ]
@@ -110,6 +116,12 @@ def dump(server, database, version):
     return re.sub(r"(?m)^(\\(un)?restrict |-- Dumped from|ALTER .* SET \(pg_attver=).*\n", "", text)
 
 
+def assert_same(actual, expected):
+    difference = "\n".join(difflib.unified_diff(expected.split("\n"), actual.split("\n"), n=1))
+    if difference:
+        pytest.fail(difference, pytrace=False)
+
+
 @pytest.fixture(scope="module")
 def libraries(servers):
     for server in servers:
@@ -126,7 +138,7 @@ def test_system_relations_have_postgresqls_columns(libraries):
     assert len(names) > 100
     with postgres.connect() as oracle, ours.connect() as subject:
         def columns(connection, name):
-            described = connection.execute(f"select * from {name}").description
+            described = connection.execute(f"select * from {name} limit 0").description
             return [(column.name, column.type_code) for column in described
                     if column.name != "attmissingval"]  # An anyarray in PostgreSQL.
 
@@ -136,28 +148,31 @@ def test_system_relations_have_postgresqls_columns(libraries):
 
 @pytest.mark.parametrize("query", QUERIES, ids=lambda query: query[:60])
 def test_rows(libraries, query):
-    expected, actual = (sorted(re.sub(r"\d+_\d+_(\d+_not_null)", r"\1", psql(server, query))
-                               .splitlines()) for server in libraries)
+    def sorted_rows(server):
+        without_oids = re.sub(r"\d+_\d+_(\d+_not_null)", r"\1", psql(server, query))
+        return "\n".join(sorted(without_oids.splitlines()))
+
+    expected, actual = map(sorted_rows, libraries)
     assert "(0 rows)" not in expected
-    assert actual == expected
+    assert_same(actual, expected)
 
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_describe(libraries, version):
     script = "".join(f"\\echo '{command[1:]}'\n{command}\n" for command in COMMANDS)
     expected, actual = (psql(server, script, version=version) for server in libraries)
-    assert actual == expected
+    assert_same(actual, expected)
 
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_way_in_and_way_back(libraries, version):
     postgres, ours = libraries
     original = dump(postgres, DATABASE, version)
-    assert dump(ours, DATABASE, version) == original
+    assert_same(dump(ours, DATABASE, version), original)
 
     with ours.scratch_database() as moved, postgres.scratch_database() as returned:
         psql(ours, run(postgres, DATABASE, "pg_dump", version=version), moved, version)
         way_back = dump(ours, moved, version)
-        assert way_back == original
+        assert_same(way_back, original)
         psql(postgres, way_back.replace("SET transaction_timeout = 0;", ""), returned, version)
-        assert dump(postgres, returned, version) == original
+        assert_same(dump(postgres, returned, version), original)

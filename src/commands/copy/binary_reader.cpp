@@ -17,7 +17,7 @@ class BinaryReader final : public RowReader {
   bool Next(Context& context, std::span<Value> row) override {
     if (line_number_ == 0) ReadHeader();
     ++line_number_;
-    if (!input_.Ensure(1)) return false;
+    if (!input_.Ensure(sizeof(int16_t))) return false;
     const auto count = TakeNumber<int16_t>(kTruncated);
     if (count == -1) {
       if (input_.Ensure(1)) Malformed("received copy data after EOF marker");

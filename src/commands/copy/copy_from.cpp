@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -10,40 +9,6 @@
 
 namespace throngdb {
 namespace {
-
-// The WHERE clause.
-class RowFilter {
- public:
-  RowFilter(ExecutionContext& session, const Table& table, std::span<const int> positions,
-            const ast::Expr& where)
-      : positions_(positions),
-        row_(table.columns.size()),
-        evaluator_(session, PlanExpression(session, where, ScopeOf(table))) {
-    for (const int position : BindExpression(session, where, ScopeOf(table)).columns) {
-      const Column& column = table.columns[position];
-      const bool is_null = column.default_value.empty() && column.identity == Identity::kNone;
-      if (!is_null && std::ranges::find(positions, position) == positions.end()) {
-        throw Unsupported("a COPY condition on a column that takes its default");
-      }
-    }
-  }
-
-  bool Accepts(std::span<const Value> values) {
-    for (size_t i = 0; i < values.size(); ++i) row_[positions_[i]] = values[i];
-    evaluator_.SetRow(row_);
-    const Value truth = evaluator_.Evaluate();
-    return !truth.is_null() && truth.AsBool();
-  }
-
- private:
-  static ExpressionScope ScopeOf(const Table& table) {
-    return {.use = ExpressionUse::kCopyWhere, .table = &table};
-  }
-
-  std::span<const int> positions_;
-  std::vector<Value> row_;
-  RowEvaluator evaluator_;
-};
 
 void AddContext(Error& error, const Table& table, uint64_t line, std::string_view position) {
   if (line == 0) return;
@@ -63,8 +28,15 @@ uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const
     columns.push_back({column.name, &context.TypeOf(column.type), column.typmod});
   }
   ApplyForceOptions(options, &table, columns);
-  std::optional<RowFilter> filter;
-  if (where != nullptr) filter.emplace(session, table, positions, *where);
+  std::optional<RowEvaluator> condition;
+  if (where != nullptr) {
+    condition.emplace(session, PlanExpression(session, *where, {.use = ExpressionUse::kCopyWhere, .table = &table}));
+  }
+  const auto meets_condition = [&](std::span<const Value> whole_row) {
+    condition->SetRow(whole_row);
+    const Value truth = condition->Evaluate();
+    return !truth.is_null() && truth.AsBool();
+  };
   RowInserter inserter(session, table, positions);
 
   stream.BeginCopyIn(options.binary(), columns.size());
@@ -83,9 +55,12 @@ uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const
   try {
     while (read_row()) {
       YieldPoint();
-      if (filter && !filter->Accepts(row)) continue;
       inserting = true;
-      inserter.Insert(row, reader->line_number());
+      if (condition) {
+        inserter.InsertIf(meets_condition, row, reader->line_number());
+      } else {
+        inserter.Insert(row, reader->line_number());
+      }
       inserting = false;
     }
     input.Drain();

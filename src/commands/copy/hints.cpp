@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <vector>
 
 #include "types/type.h"
 
@@ -47,6 +48,34 @@ bool SameIgnoringCase(std::string_view left, std::string_view right) {
   });
 }
 
+// COPY goes by the order of fields, whatever their header says.
+std::string HeaderHint(const RefusedLine& refused) {
+  if (refused.options.header != CopyOptions::Header::kPresent) return {};
+  std::vector<std::string_view> names;
+  for (std::string_view rest = refused.header; !rest.empty();) {
+    std::string_view name = rest.substr(0, rest.find(refused.options.delimiter));
+    rest.remove_prefix(std::min(rest.size(), name.size() + 1));
+    name.remove_prefix(std::min(name.size(), name.find_first_not_of("\" \xEF\xBB\xBF")));
+    names.push_back(name.substr(0, name.find_last_not_of("\" ") + 1));
+  }
+  const auto known = std::ranges::count_if(refused.columns, [&](const CopyColumn& column) {
+    return std::ranges::any_of(names, [&](std::string_view name) { return SameIgnoringCase(name, column.name); });
+  });
+  const bool agrees = std::ranges::equal(names, refused.columns, SameIgnoringCase, {}, &CopyColumn::name);
+  if (agrees || known == 0 || (names.size() == refused.columns.size() && known < std::ssize(names))) return {};
+  return "The header's columns are not the table's, in the table's order. List the file's columns after the table's name.";
+}
+
+std::string NumberHint(std::string_view field) {
+  if (field.find_first_of("0123456789") == std::string_view::npos) return {};
+  const bool is_plain = field.find_first_not_of("0123456789+-., ") == std::string_view::npos;
+  if (is_plain && field.find(',') != std::string_view::npos) {
+    return "Write numbers with a decimal point and no thousands separators.";
+  }
+  if (field.ends_with(".0")) return "Write whole numbers without a decimal point.";
+  return "Write numbers in plain digits, as in -1234, with no units or other marks.";
+}
+
 std::string FieldHint(const RefusedLine& refused) {
   const std::string_view field = refused.field;
   if (SameIgnoringCase(field, refused.column->name)) {
@@ -63,12 +92,8 @@ std::string FieldHint(const RefusedLine& refused) {
     if (SameIgnoringCase(field, marker))
       return fmt::format("To load it as null, use the option NULL '{}'.", field);
   }
-  if (refused.column->type->category == TypeCategory::kNumeric &&
-      field.find_first_not_of("0123456789+-., ") == std::string_view::npos &&
-      field.find(',') != std::string_view::npos) {
-    return "Write numbers with a decimal point and no thousands separators.";
-  }
-  return {};
+  const bool is_bad_number = refused.column->type->category == TypeCategory::kNumeric && refused.is_malformed;
+  return is_bad_number ? NumberHint(field) : "";
 }
 
 }  // namespace
@@ -90,7 +115,12 @@ std::string LineHint(const RefusedLine& refused) {
     return "The line is blank, and every line is read as a row. Remove it.";
   }
   if (std::string hint = DelimiterHint(refused); !hint.empty()) return hint;
+  if (std::string hint = HeaderHint(refused); !hint.empty()) return hint;
   if (refused.column != nullptr) return FieldHint(refused);
+  const CopyOptions& options = refused.options;
+  if (line.ends_with(options.delimiter) && CountFields(line, options.delimiter, options.quote) == refused.columns.size() + 1) {
+    return "The line ends with a delimiter, which starts one more field. Remove it.";
+  }
   return {};
 }
 

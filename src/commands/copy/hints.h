@@ -17,10 +17,12 @@ std::string EncodingHint(const Error& error, const CopyOptions& options, bool st
 struct RefusedLine {
   const CopyOptions& options;
   std::span<const CopyColumn> columns;
+  std::string_view header;
   std::string_view line;
   uint64_t line_number;
   const CopyColumn* column;  // If one field is at fault.
   std::string_view field;
+  bool is_malformed;  // Rather than out of range, say.
 };
 
 std::string LineHint(const RefusedLine& refused);

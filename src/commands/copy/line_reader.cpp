@@ -9,8 +9,8 @@ Error StrayLineBreak(char c, bool csv) {
   const char* name = c == '\r' ? "carriage return" : "newline";
   return Error(sqlstate::kBadCopyFileFormat, "{} {} found in data", csv ? "unquoted" : "literal",
                name)
-      .Hint(csv ? fmt::format("Use quoted CSV field to represent {}.", name)
-                : fmt::format(R"(Use "\{}" to represent {}.)", c == '\r' ? 'r' : 'n', name));
+      .Hint(fmt::format("Every line must end as the first does. Within a field, {}.",
+                        csv ? "put line breaks in quotes" : R"(write "\n" or "\r")"));
 }
 
 }  // namespace

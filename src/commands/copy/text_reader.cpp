@@ -23,6 +23,7 @@ class TextReader final : public RowReader {
       const bool present = NextLine();
       if (options_.header == CopyOptions::Header::kMatch) MatchHeader();
       if (!present) return false;
+      header_ = lines_.line();
     }
     if (!NextLine()) return false;
     const std::vector<CopyField>& fields = splitter_.Split(lines_.line(), columns_.size() + 1);
@@ -60,10 +61,10 @@ class TextReader final : public RowReader {
     if (!has_line_) return EncodingHint(error, options_, lines_.starts_as_utf16());
     return LineHint({.options = options_,
                      .columns = columns_,
-                     .line = lines_.line(),
+                     .header = header_, .line = lines_.line(),
                      .line_number = lines_.line_number(),
                      .column = column_,
-                     .field = field_.text});
+                     .field = field_.text, .is_malformed = error.Is(sqlstate::kInvalidTextRepresentation)});
   }
 
  private:
@@ -95,6 +96,7 @@ class TextReader final : public RowReader {
   std::span<const CopyColumn> columns_;
   LineReader lines_;
   FieldSplitter splitter_;
+  std::string header_;
   bool has_line_ = false;
   const CopyColumn* column_ = nullptr;  // While its field is being converted.
   CopyField field_;

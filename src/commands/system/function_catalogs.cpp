@@ -10,16 +10,14 @@ namespace {
 
 constexpr Oid kFirstCastOid = 10000;
 
-std::vector<const Function*> WantedFunctions(const Scan& scan, std::string_view name_column,
-                                             bool operators) {
+std::vector<const Function*> WantedFunctions(const Scan& scan, bool operators) {
   const Registry& registry = *scan.context().registry;
   const std::optional<Oid> wanted = scan.WantedOid("oid");
   std::vector<const Function*> functions =
       wanted ? std::vector<const Function*>{FindFunction(registry, *wanted)}
              : AllFunctions(registry);
   std::erase_if(functions, [&](const Function* function) {
-    return function == nullptr || function->is_operator != operators ||
-           !scan.Wants(name_column, function->name);
+    return function == nullptr || function->is_operator != operators;
   });
   return functions;
 }
@@ -30,7 +28,7 @@ char KindLetter(const Function& function) {
 }
 
 void ScanFunctions(Scan& scan) {
-  for (const Function* function : WantedFunctions(scan, "proname", false)) {
+  for (const Function* function : WantedFunctions(scan, false)) {
     std::vector<int64_t> types;
     std::vector<std::string> names;
     int defaults = 0;
@@ -50,7 +48,7 @@ void ScanFunctions(Scan& scan) {
 }
 
 void ScanOperators(Scan& scan) {
-  for (const Function* function : WantedFunctions(scan, "oprname", true)) {
+  for (const Function* function : WantedFunctions(scan, true)) {
     const bool is_binary = function->parameters.size() == 2;
     const bool is_equality = function->comparison == Comparison::kEqual;
     scan.Emit({function->oid, function->name, is_binary ? 'b' : 'l', is_equality, is_equality,

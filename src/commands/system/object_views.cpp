@@ -9,7 +9,7 @@ namespace {
 
 void ScanTableNames(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
-  for (const Table* table : scan.TablesNamed("schemaname", "tablename")) {
+  for (const Table* table : scan.Relations<Table>("tablename")) {
     if (RelationLetter(*table) != 'r') continue;
     scan.Emit({catalog.SchemaName(*table), table->name, RoleName(catalog, table->owner),
                TablespaceName(catalog, table->tablespace), !table->indexes.empty(),
@@ -19,7 +19,7 @@ void ScanTableNames(Scan& scan) {
 
 void ScanViewDefinitions(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
-  for (const Table* view : scan.TablesNamed("schemaname", "viewname")) {
+  for (const Table* view : scan.Relations<Table>("viewname")) {
     if (RelationLetter(*view) != 'v') continue;
     scan.Emit({catalog.SchemaName(*view), view->name, RoleName(catalog, view->owner),
                NullIfEmpty(scan.Reads("definition") ? ViewDefinition(scan.session(), *view) : "")});
@@ -28,9 +28,8 @@ void ScanViewDefinitions(Scan& scan) {
 
 void ScanIndexDefinitions(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
-  for (const Table* table : scan.TablesNamed("schemaname", "tablename")) {
+  for (const Table* table : scan.Relations<Table>("tablename")) {
     for (const auto& index : table->indexes) {
-      if (!scan.Wants("indexname", index->name)) continue;
       scan.Emit({catalog.SchemaName(*table), table->name, index->name,
                  TablespaceName(catalog, index->tablespace),
                  scan.Reads("indexdef") ? IndexDefinition(scan.session(), *index) : ""});
@@ -40,7 +39,7 @@ void ScanIndexDefinitions(Scan& scan) {
 
 void ScanSequenceStates(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
-  for (const Table* table : scan.TablesNamed("schemaname", "sequencename")) {
+  for (const Table* table : scan.Relations<Table>("sequencename")) {
     if (table->relation_kind != RelationKind::kSequence) continue;
     const Sequence& sequence = table->sequence;
     const SequencePosition position = GetSequencePosition(scan.session().transaction(), *table);
@@ -76,14 +75,14 @@ void ScanTableReads(Scan& scan) {
 
 constexpr Relation kObjectViews[] = {
     {12033, "pg_tables", ScanTableNames,
-     "schemaname name, tablename name, tableowner name, tablespace name, hasindexes bool, "
+     "schemaname name, tablename name*, tableowner name, tablespace name, hasindexes bool, "
      "hasrules bool=false, hastriggers bool, rowsecurity bool=false"},
     {12028, "pg_views", ScanViewDefinitions,
-     "schemaname name, viewname name, viewowner name, definition text"},
+     "schemaname name, viewname name*, viewowner name, definition text"},
     {12043, "pg_indexes", ScanIndexDefinitions,
-     "schemaname name, tablename name, indexname name, tablespace name, indexdef text"},
+     "schemaname name, tablename name*, indexname name, tablespace name, indexdef text"},
     {12048, "pg_sequences", ScanSequenceStates,
-     "schemaname name, sequencename name, sequenceowner name, data_type regtype, "
+     "schemaname name, sequencename name*, sequenceowner name, data_type regtype, "
      "start_value int8, min_value int8, max_value int8, increment_by int8, cycle bool, "
      "cache_size int8, last_value int8"},
     {12161, "pg_stat_user_tables", ScanTableStatistics,

@@ -112,23 +112,15 @@ std::optional<Oid> Scan::WantedOid(std::string_view column) const {
   return static_cast<Oid>(hint->AsInt());
 }
 
-bool Scan::Wants(std::string_view column, std::string_view text) const {
+std::optional<std::string_view> Scan::WantedName(std::string_view column) const {
   const Value* hint = Hint(column);
-  return hint == nullptr || hint->AsBytes() == text;
+  if (hint == nullptr) return std::nullopt;
+  return hint->AsBytes();
 }
 
 bool Scan::Reads(std::string_view column) const {
   return std::ranges::any_of(read_,
                              [&](int position) { return layout_.names[position] == column; });
-}
-
-std::vector<const Table*> Scan::TablesNamed(std::string_view schema_column,
-                                            std::string_view name_column) const {
-  std::vector<const Table*> tables = catalog_.List<Table>();
-  std::erase_if(tables, [&](const Table* table) {
-    return !Wants(name_column, table->name) || !Wants(schema_column, catalog_.SchemaName(*table));
-  });
-  return tables;
 }
 
 }  // namespace throngdb::system

@@ -87,8 +87,7 @@ class Scan {
 
   // The only value of this column that the reader wants, if there is one.
   std::optional<Oid> WantedOid(std::string_view column) const;
-  // False if the reader wants no row with this text in this column.
-  bool Wants(std::string_view column, std::string_view text) const;
+  std::optional<std::string_view> WantedName(std::string_view column) const;
   // False if the reader has no use for this column, so that costly values can be left out.
   bool Reads(std::string_view column) const;
 
@@ -101,9 +100,18 @@ class Scan {
     return object != nullptr ? std::vector<const T*>{object} : std::vector<const T*>();
   }
 
-  // Every table, view and so on, but for those whose schema or name the reader does not want.
-  std::vector<const Table*> TablesNamed(std::string_view schema_column,
-                                        std::string_view name_column) const;
+  // Every table or index, or only those with the name that the reader wants in this column.
+  template <typename T>
+  std::vector<const T*> Relations(std::string_view name_column) const {
+    const std::optional<std::string_view> wanted = WantedName(name_column);
+    if (!wanted) return catalog_.List<T>();
+    std::vector<const T*> found;
+    for (const Object* schema : catalog_.List(ObjectKind::kSchema)) {
+      const Object* relation = catalog_.FindRelation(schema->oid, *wanted);
+      if (relation != nullptr && relation->kind == T::kKind) found.push_back(relation->As<T>());
+    }
+    return found;
+  }
 
  private:
   const Value* Hint(std::string_view column) const;

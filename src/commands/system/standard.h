@@ -15,8 +15,8 @@ inline std::string_view DatabaseName(const Scan& scan) {
 inline const char* YesOrNo(bool truth) { return truth ? "YES" : "NO"; }
 
 // The relations whose relkind is among `letters`, but for other sessions' temporary ones, and those
-// that the reader does not want in the columns PREFIX_schema and PREFIX_name.
-std::vector<const Table*> ShownRelations(const Scan& scan, std::string_view prefix,
+// whose name the reader does not want.
+std::vector<const Table*> ShownRelations(const Scan& scan, std::string_view name_column,
                                          std::string_view letters);
 
 }  // namespace throngdb::system

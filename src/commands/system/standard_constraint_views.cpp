@@ -32,7 +32,7 @@ void ForEachNotNull(const Table& table,
 
 void ScanTableConstraints(Scan& scan) {
   const std::string_view database = DatabaseName(scan);
-  for (const Table* table : ShownRelations(scan, "table", "r")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "r")) {
     const std::string_view schema = scan.catalog().SchemaName(*table);
     for (const auto& constraint : table->constraints) {
       Value nulls_distinct;
@@ -54,12 +54,12 @@ void ScanTableConstraints(Scan& scan) {
 void ScanCheckConstraints(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
   for (const Constraint* check : catalog.List<Constraint>()) {
-    if (check->type != ConstraintKind::kCheck || !scan.Wants("constraint_name", check->name))
+    if (check->type != ConstraintKind::kCheck)
       continue;
     scan.Emit({DatabaseName(scan), catalog.SchemaName(*check), check->name,
-               '(' + CheckText(scan.session(), *check) + ')'});
+               fmt::format("({}){}", CheckText(scan.session(), *check), check->validated ? "" : " NOT VALID")});
   }
-  for (const Table* table : ShownRelations(scan, "table", "r")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "r")) {
     ForEachNotNull(*table, [&](const std::string& name, const Column& column) {
       scan.Emit(
           {DatabaseName(scan), catalog.SchemaName(*table), name, column.name + " IS NOT NULL"});
@@ -77,7 +77,7 @@ Value PositionInUniqueKey(const CatalogView& catalog, const Constraint& key, siz
 
 void ScanKeyColumnUsage(Scan& scan) {
   const std::string_view database = DatabaseName(scan);
-  for (const Table* table : ShownRelations(scan, "table", "r")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "r")) {
     const std::string_view schema = scan.catalog().SchemaName(*table);
     for (const auto& key : table->constraints) {
       for (size_t i = 0; key->type != ConstraintKind::kCheck && i < key->columns.size(); ++i) {
@@ -141,13 +141,13 @@ void ScanDomainConstraints(Scan& scan) {
 constexpr Relation kStandardConstraintViews[] = {
     {13012, "table_constraints", ScanTableConstraints,
      "constraint_catalog name, constraint_schema name, constraint_name name, table_catalog name, "
-     "table_schema name, table_name name, constraint_type varchar, is_deferrable varchar, "
+     "table_schema name, table_name name*, constraint_type varchar, is_deferrable varchar, "
      "initially_deferred varchar, enforced varchar=YES, nulls_distinct varchar"},
     {13013, "check_constraints", ScanCheckConstraints,
      "constraint_catalog name, constraint_schema name, constraint_name name, check_clause varchar"},
     {13014, "key_column_usage", ScanKeyColumnUsage,
      "constraint_catalog name, constraint_schema name, constraint_name name, table_catalog name, "
-     "table_schema name, table_name name, column_name name, ordinal_position int4, "
+     "table_schema name, table_name name*, column_name name, ordinal_position int4, "
      "position_in_unique_constraint int4"},
     {13015, "referential_constraints", ScanReferentialConstraints,
      "constraint_catalog name, constraint_schema name, constraint_name name, "

@@ -31,7 +31,7 @@ std::vector<Grant> GrantsIn(const Scan& scan, const std::vector<AclItem>& acl, O
 }
 
 void ScanTablePrivileges(Scan& scan) {
-  for (const Table* table : ShownRelations(scan, "table", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
     for (const Grant& grant : GrantsIn(scan, EffectiveAcl(*table), table->owner, ~0U)) {
       scan.Emit({grant.grantor, grant.grantee, DatabaseName(scan),
                  scan.catalog().SchemaName(*table), table->name, grant.privilege, grant.grantable,
@@ -41,7 +41,7 @@ void ScanTablePrivileges(Scan& scan) {
 }
 
 void ScanColumnPrivileges(Scan& scan) {
-  for (const Table* table : ShownRelations(scan, "table", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
     for (const Column& column : table->columns) {
       if (column.dropped) continue;
       std::vector<AclItem> acl = EffectiveAcl(*table);
@@ -64,7 +64,9 @@ void ScanUsagePrivileges(Scan& scan) {
                  grant.grantable});
     }
   };
-  for (const Table* sequence : ShownRelations(scan, "object", "S")) emit(*sequence, "SEQUENCE");
+  for (const Table* sequence : ShownRelations(scan, "object_name", "S")) {
+ if (sequence->acl) emit(*sequence, "SEQUENCE");
+}
   for (const UserType* type : scan.catalog().List<UserType>()) {
     if (type->type_kind == UserTypeKind::kDomain) emit(*type, "DOMAIN");
   }
@@ -98,16 +100,16 @@ void ScanApplicableRoles(Scan& scan) {
 
 constexpr Relation kStandardPrivilegeViews[] = {
     {13010, "table_privileges", ScanTablePrivileges,
-     "grantor name, grantee name, table_catalog name, table_schema name, table_name name, "
+     "grantor name, grantee name, table_catalog name, table_schema name, table_name name*, "
      "privilege_type varchar, is_grantable varchar, with_hierarchy varchar"},
     {13011, "role_table_grants", ScanTablePrivileges,
-     "grantor name, grantee name, table_catalog name, table_schema name, table_name name, "
+     "grantor name, grantee name, table_catalog name, table_schema name, table_name name*, "
      "privilege_type varchar, is_grantable varchar, with_hierarchy varchar"},
     {13019, "column_privileges", ScanColumnPrivileges,
-     "grantor name, grantee name, table_catalog name, table_schema name, table_name name, "
+     "grantor name, grantee name, table_catalog name, table_schema name, table_name name*, "
      "column_name name, privilege_type varchar, is_grantable varchar"},
     {13020, "role_column_grants", ScanColumnPrivileges,
-     "grantor name, grantee name, table_catalog name, table_schema name, table_name name, "
+     "grantor name, grantee name, table_catalog name, table_schema name, table_name name*, "
      "column_name name, privilege_type varchar, is_grantable varchar"},
     {13021, "usage_privileges", ScanUsagePrivileges,
      "grantor name, grantee name, object_catalog name, object_schema name, object_name name, "

@@ -21,7 +21,7 @@ void ScanSchemata(Scan& scan) {
 }
 
 void ScanStandardTables(Scan& scan) {
-  for (const Table* table : ShownRelations(scan, "table", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
     const char* type = RelationLetter(*table) == 'v' ? "VIEW" : "BASE TABLE";
     if (scan.catalog().IsTemporary(*table)) type = "LOCAL TEMPORARY";
     scan.Emit({DatabaseName(scan), scan.catalog().SchemaName(*table), table->name, type,
@@ -86,10 +86,10 @@ void EmitColumn(Scan& scan, const Table& table, size_t position, bool updatable)
 }
 
 void ScanColumns(Scan& scan) {
-  for (const Table* table : ShownRelations(scan, "table", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
     const bool updatable = scan.Reads("is_updatable") && IsUpdatable(scan.session(), *table);
     for (size_t i = 0; i < table->columns.size(); ++i) {
-      if (!table->columns[i].dropped && scan.Wants("column_name", table->columns[i].name))
+      if (!table->columns[i].dropped)
         EmitColumn(scan, *table, i, updatable);
     }
   }
@@ -97,7 +97,7 @@ void ScanColumns(Scan& scan) {
 
 void ScanStandardViews(Scan& scan) {
   constexpr const char* kCheckOptions[] = {"NONE", "LOCAL", "CASCADED"};
-  for (const Table* view : ShownRelations(scan, "table", "v")) {
+  for (const Table* view : ShownRelations(scan, "table_name", "v")) {
     const char* updatable = YesOrNo(IsUpdatable(scan.session(), *view));
     scan.Emit({DatabaseName(scan), scan.catalog().SchemaName(*view), view->name,
                NullIfEmpty(ViewDefinition(scan.session(), *view)),
@@ -107,7 +107,7 @@ void ScanStandardViews(Scan& scan) {
 
 void ScanViewTableUsage(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
-  for (const Table* view : ShownRelations(scan, "view", "v")) {
+  for (const Table* view : ShownRelations(scan, "view_name", "v")) {
     std::set<Oid> seen;
     for (const ObjectRef& reference : view->query.references) {
       const auto* table = catalog.Find<Table>(reference.oid);
@@ -121,7 +121,7 @@ void ScanViewTableUsage(Scan& scan) {
 }
 
 void ScanStandardSequences(Scan& scan) {
-  for (const Table* table : ShownRelations(scan, "sequence", "S")) {
+  for (const Table* table : ShownRelations(scan, "sequence_name", "S")) {
     const Sequence& sequence = table->sequence;
     if (sequence.is_identity) continue;
     const TypeFacts facts = FactsOf(scan.catalog(), sequence.type, -1);
@@ -134,7 +134,7 @@ void ScanStandardSequences(Scan& scan) {
 
 void ScanViewColumnUsage(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
-  for (const Table* view : ShownRelations(scan, "view", "v")) {
+  for (const Table* view : ShownRelations(scan, "view_name", "v")) {
     for (const ObjectRef& reference : view->query.references) {
       const auto* table = catalog.Find<Table>(reference.oid);
       if (table == nullptr || reference.attnum <= 0) continue;
@@ -152,13 +152,13 @@ constexpr Relation kStandardTableViews[] = {
      "default_character_set_catalog name=null, default_character_set_schema name=null, "
      "default_character_set_name name=null, sql_path varchar=null"},
     {13004, "tables", ScanStandardTables,
-     "table_catalog name, table_schema name, table_name name, table_type varchar, "
+     "table_catalog name, table_schema name, table_name name*, table_type varchar, "
      "self_referencing_column_name name=null, reference_generation varchar=null, "
      "user_defined_type_catalog name=null, user_defined_type_schema name=null, "
      "user_defined_type_name name=null, is_insertable_into varchar, is_typed varchar=NO, "
      "commit_action varchar=null"},
     {13005, "columns", ScanColumns,
-     "table_catalog name, table_schema name, table_name name, column_name name, "
+     "table_catalog name, table_schema name, table_name name*, column_name name, "
      "ordinal_position int4, column_default varchar, is_nullable varchar, data_type varchar, "
      "character_maximum_length int4, character_octet_length int4, numeric_precision int4, "
      "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, "
@@ -173,29 +173,29 @@ constexpr Relation kStandardTableViews[] = {
      "identity_cycle varchar, is_generated varchar, generation_expression varchar, "
      "is_updatable varchar"},
     {13006, "views", ScanStandardViews,
-     "table_catalog name, table_schema name, table_name name, view_definition varchar, "
+     "table_catalog name, table_schema name, table_name name*, view_definition varchar, "
      "check_option varchar, is_updatable varchar, is_insertable_into varchar, "
      "is_trigger_updatable varchar=NO, is_trigger_deletable varchar=NO, "
      "is_trigger_insertable_into varchar=NO"},
     {13007, "view_table_usage", ScanViewTableUsage,
-     "view_catalog name, view_schema name, view_name name, table_catalog name, table_schema name, "
+     "view_catalog name, view_schema name, view_name name*, table_catalog name, table_schema name, "
      "table_name name"},
     {13008, "sequences", ScanStandardSequences,
-     "sequence_catalog name, sequence_schema name, sequence_name name, data_type varchar, "
+     "sequence_catalog name, sequence_schema name, sequence_name name*, data_type varchar, "
      "numeric_precision int4, numeric_precision_radix int4=2, numeric_scale int4=0, "
      "start_value varchar, minimum_value varchar, maximum_value varchar, increment varchar, "
      "cycle_option varchar"},
     {13025, "view_column_usage", ScanViewColumnUsage,
-     "view_catalog name, view_schema name, view_name name, table_catalog name, table_schema name, "
+     "view_catalog name, view_schema name, view_name name*, table_catalog name, table_schema name, "
      "table_name name, column_name name"},
 };
 
 }  // namespace
 
-std::vector<const Table*> ShownRelations(const Scan& scan, std::string_view prefix,
+std::vector<const Table*> ShownRelations(const Scan& scan, std::string_view name_column,
                                          std::string_view letters) {
   std::vector<const Table*> tables =
-      scan.TablesNamed(fmt::format("{}_schema", prefix), fmt::format("{}_name", prefix));
+      scan.Relations<Table>(name_column);
   const Oid own_schema = scan.session().search_path().temporary;
   std::erase_if(tables, [&](const Table* table) {
     return letters.find(RelationLetter(*table)) == std::string_view::npos ||

@@ -12,7 +12,8 @@ void ScanDomains(Scan& scan) {
   const std::string_view database = DatabaseName(scan);
   for (const UserType* domain : scan.catalog().List<UserType>()) {
     if (domain->type_kind != UserTypeKind::kDomain) continue;
-    const TypeFacts facts = FactsOf(scan.catalog(), domain->base, domain->base_typmod);
+    TypeFacts facts = FactsOf(scan.catalog(), domain->base, domain->base_typmod);
+    if (const Type* builtin = FindBuiltinType(domain->base)) facts.data_type = builtin->sql_name;
     const Oid collation = domain->type.collation;
     const bool collated = collation != 0 && collation != oid::kDefaultCollation;
     scan.Emit({database, scan.catalog().SchemaName(*domain), domain->name, facts.data_type,
@@ -27,7 +28,7 @@ void ScanDomains(Scan& scan) {
 // Without `domains`, each column is listed under the type that its domain stands for.
 void EmitTypeUsage(Scan& scan, bool domains) {
   const CatalogView& catalog = scan.catalog();
-  for (const Table* table : ShownRelations(scan, "table", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
     for (const Column& column : table->columns) {
       if (column.dropped) continue;
       const Type& type = catalog.TypeOf(column.type);
@@ -53,7 +54,7 @@ void ScanElementTypes(Scan& scan) {
                std::to_string(number), facts.data_type, DatabaseName(scan), facts.udt_schema,
                facts.udt_name, fmt::format("a{}", number)});
   };
-  for (const Table* table : ShownRelations(scan, "object", "rvc")) {
+  for (const Table* table : ShownRelations(scan, "object_name", "rvc")) {
     const char* kind =
         table->relation_kind == RelationKind::kCompositeType ? "USER-DEFINED TYPE" : "TABLE";
     for (size_t i = 0; i < table->columns.size(); ++i) {
@@ -66,7 +67,7 @@ void ScanElementTypes(Scan& scan) {
 }
 
 void ScanAttributes(Scan& scan) {
-  for (const Table* type : ShownRelations(scan, "udt", "c")) {
+  for (const Table* type : ShownRelations(scan, "udt_name", "c")) {
     for (size_t i = 0; i < type->columns.size(); ++i) {
       const Column& field = type->columns[i];
       if (field.dropped) continue;
@@ -93,7 +94,7 @@ std::string SpecificName(const Function& function) {
 void ScanRoutines(Scan& scan) {
   const std::string_view database = DatabaseName(scan);
   for (const Function& function : scan.context().registry->functions()) {
-    if (function.is_operator || !scan.Wants("routine_schema", function.schema)) continue;
+    if (function.is_operator) continue;
     const TypeFacts result = FactsOf(scan.catalog(), function.result, -1);
     scan.Emit({database, function.schema, SpecificName(function), database, function.schema,
                function.name,
@@ -105,7 +106,7 @@ void ScanRoutines(Scan& scan) {
 
 void ScanParameters(Scan& scan) {
   for (const Function& function : scan.context().registry->functions()) {
-    if (function.is_operator || !scan.Wants("specific_schema", function.schema)) continue;
+    if (function.is_operator) continue;
     size_t number = 0;
     for (const Parameter& parameter : function.parameters) {
       const TypeFacts facts = FactsOf(scan.catalog(), parameter.type, -1);
@@ -130,10 +131,10 @@ constexpr Relation kStandardTypeViews[] = {
      "maximum_cardinality int4=null, dtd_identifier name=1"},
     {13026, "column_domain_usage", ScanDomainUsage,
      "domain_catalog name, domain_schema name, domain_name name, table_catalog name, "
-     "table_schema name, table_name name, column_name name"},
+     "table_schema name, table_name name*, column_name name"},
     {13027, "column_udt_usage", ScanTypeUsage,
      "udt_catalog name, udt_schema name, udt_name name, table_catalog name, table_schema name, "
-     "table_name name, column_name name"},
+     "table_name name*, column_name name"},
     {13028, "element_types", ScanElementTypes,
      "object_catalog name, object_schema name, object_name name, object_type varchar, "
      "collection_type_identifier name, data_type varchar, character_maximum_length int4=null, "

@@ -18,9 +18,9 @@ char PersistenceLetter(const Table& table) {
   return table.persistence == Persistence::kUnlogged ? 'u' : 't';
 }
 
-bool IsWanted(const Scan& scan, const Object& relation) {
-  return scan.Wants("relname", relation.name) &&
-         scan.WantedOid("relnamespace").value_or(relation.schema) == relation.schema;
+template <typename T>
+std::vector<const T*> WantedRelations(const Scan& scan) {
+  return scan.WantedOid("oid") ? scan.Objects<T>("oid") : scan.Relations<T>("relname");
 }
 
 void ScanClass(Scan& scan) {
@@ -36,8 +36,7 @@ void ScanClass(Scan& scan) {
   const auto rows_of = [&](const Table& table) {
     return static_cast<double>(static_cast<float>(size_of(table).estimated_rows));
   };
-  for (const Table* table : scan.Objects<Table>("oid")) {
-    if (!IsWanted(scan, *table)) continue;
+  for (const Table* table : WantedRelations<Table>(scan)) {
     const char letter = RelationLetter(*table);
     const auto checks = std::ranges::count_if(table->constraints, [](const auto& constraint) {
       return constraint->type == ConstraintKind::kCheck;
@@ -63,8 +62,7 @@ void ScanClass(Scan& scan) {
                AclArray(catalog, table->acl, scan.arena()),
                OptionsArray(table->options, scan.arena())});
   }
-  for (const Index* index : scan.Objects<Index>("oid")) {
-    if (!IsWanted(scan, *index)) continue;
+  for (const Index* index : WantedRelations<Index>(scan)) {
     const auto& table = catalog.Get<Table>(index->table);
     scan.Emit({index->oid,
                index->name,
@@ -90,7 +88,6 @@ void ScanClass(Scan& scan) {
 }
 
 void EmitAttribute(Scan& scan, Oid relation, int number, const Column& column) {
-  if (!scan.Wants("attname", column.name)) return;
   const CatalogView& catalog = scan.catalog();
   const Type& type = catalog.TypeOf(column.dropped ? oid::kInt4 : column.type);
   const StorageTraits traits = TraitsOf(catalog, type);
@@ -123,6 +120,10 @@ void ScanAttribute(Scan& scan) {
   for (const Index* index : scan.Objects<Index>("attrelid")) {
     int number = 0;
     for (const KeyColumn& key : index->keys) {
+      if (MethodOf(*index) == kHashMethod) {
+        EmitAttribute(scan, index->oid, ++number, {.name = key.name, .type = oid::kInt4});
+        continue;
+      }
       EmitAttribute(
           scan, index->oid, ++number,
           {.name = key.name, .type = key.type, .typmod = key.typmod, .collation = key.collation});
@@ -235,7 +236,7 @@ void ScanRules(Scan& scan) {
 
 constexpr Relation kTableCatalogs[] = {
     {kPgClass, "pg_class", ScanClass,
-     "oid oid*, relname name, relnamespace oid, reltype oid, reloftype oid=0, relowner oid, "
+     "oid oid*, relname name*, relnamespace oid, reltype oid, reloftype oid=0, relowner oid, "
      "relam oid, relfilenode oid, reltablespace oid, relpages int4, reltuples float4, "
      "relallvisible int4=0, reltoastrelid oid=0, relhasindex bool, relisshared bool=false, "
      "relpersistence char, relkind char, relnatts int2, relchecks int2, relhasrules bool, "

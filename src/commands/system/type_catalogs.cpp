@@ -13,7 +13,6 @@ namespace {
 
 // A built-in type has a blank definition.
 void EmitType(Scan& scan, const Type& type, const UserType& definition) {
-  if (!scan.Wants("typname", type.name)) return;
   const CatalogView& catalog = scan.catalog();
   const StorageTraits traits = TraitsOf(catalog, type);
   const Type& base = catalog.BaseTypeOf(type.oid);
@@ -49,6 +48,13 @@ void EmitType(Scan& scan, const Type& type, const UserType& definition) {
 
 void ScanTypes(Scan& scan) {
   const UserType blank;
+  if (const std::optional<std::string_view> name = scan.WantedName("typname"); name && !scan.WantedOid("oid")) {
+    if (const Type* type = FindBuiltinType(*name)) EmitType(scan, *type, blank);
+    for (const Schema* schema : scan.catalog().List<Schema>()) {
+      if (const UserType* type = scan.catalog().FindType(schema->oid, *name)) EmitType(scan, type->type, *type);
+    }
+    return;
+  }
   if (const std::optional<Oid> wanted = scan.WantedOid("oid")) {
     if (const Type* type = FindBuiltinType(*wanted)) EmitType(scan, *type, blank);
   } else {
@@ -107,7 +113,7 @@ void ScanTimeZones(Scan& scan) {
 
 constexpr Relation kTypeCatalogs[] = {
     {kPgType, "pg_type", ScanTypes,
-     "oid oid*, typname name, typnamespace oid, typowner oid, typlen int2, typbyval bool, "
+     "oid oid*, typname name*, typnamespace oid, typowner oid, typlen int2, typbyval bool, "
      "typtype char, typcategory char, typispreferred bool, typisdefined bool=true, "
      "typdelim char=,, typrelid oid, typsubscript regproc=0, typelem oid, typarray oid, "
      "typinput regproc, typoutput regproc, typreceive regproc, typsend regproc, "
