@@ -38,10 +38,6 @@ void ExecutionContext::LockTable(const Table& table, PlanLockMode mode) {
   catalog_session_.Refresh();
 }
 
-uint64_t ExecutionContext::EstimatedRows(FileId heap) {
-  return transaction_.store().SizeOf(heap).estimated_rows;
-}
-
 Csn ExecutionContext::snapshot_csn() { return transaction_.pinned_csn(); }
 
 void ExecutionContext::CheckDomain(const Type& domain, Value value) {

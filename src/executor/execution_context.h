@@ -80,7 +80,7 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   const CatalogView& catalog() final { return catalog_session_.view(); }
   Context& context() final { return context_; }
   void LockTable(const Table& table, PlanLockMode mode) final;
-  uint64_t EstimatedRows(FileId heap) final;
+
   Csn snapshot_csn() final;
   void CheckDomain(const Type& domain, Value value) final;
   int64_t ClockTime() final;

@@ -13,6 +13,7 @@
 #include "base/ids.h"
 #include "catalog/catalog_view.h"
 #include "planner/expr.h"
+#include "planner/statistics/guess.h"
 
 namespace throngdb {
 
@@ -368,21 +369,26 @@ struct LiteralUse {
   bool pinned = true;
   Oid type = 0;
   int32_t typmod = -1;
+
+  bool operator==(const LiteralUse&) const = default;
 };
 
 enum class CommandKind : uint8_t { kSelect, kInsert, kUpdate, kDelete, kMerge };
 
-// The size that a table was taken to have. A plan is worth making again when that is far off.
-struct AssumedSize {
-  FileId file = FileId::kNone;
-  uint64_t rows = 0;
+// When a table's contents were looked at, and how large it was then.
+struct Observation {
+  FileId heap = FileId::kNone;
+  uint32_t pages = 0;
+  uint64_t generation = 0;
+  int64_t nanoseconds = 0;
 };
 
 struct Plan {
   Arena arena;  // Owns everything below.
   CatalogView catalog;
   Csn usable_from = Csn::kNone;  // Older snapshots may not use one of its indexes.
-  std::vector<AssumedSize> sizes;
+  std::vector<Observation> observations;
+  std::vector<planning::Guess> guesses;  // Those that depend on parameters.
   CommandKind command = CommandKind::kSelect;
   // Made once, in order, before the root starts. Their values must last the whole execution.
   std::vector<Assignment> prelude;

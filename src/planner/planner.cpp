@@ -7,6 +7,7 @@
 #include "planner/choose/chooser.h"
 #include "planner/choose/data_flow.h"
 #include "planner/choose/literals.h"
+#include "planner/statistics/table_statistics.h"
 #include "runtime/fiber.h"
 
 namespace throngdb {
@@ -43,7 +44,7 @@ void PlanInto(Plan& plan, PlanHost& host, const ast::Statement& statement,
     NoteOrigin(work, value, plan.columns.back());
   }
   std::vector<Slot> slots;
-  plan.root = Chooser(work, binder).PlanQuery(query, slots);
+  plan.root = Chooser(work, binder, options.parameter_values).PlanQuery(query, slots);
   for (size_t i = 0; i < slots.size(); ++i) plan.columns[i].slot = slots[i];
   ParameterizeLiterals(work, TraceDataFlow(work), options.literal_offsets.size());
 }
@@ -73,11 +74,14 @@ std::unique_ptr<Plan> PlanSql(PlanHost& host, std::string_view sql,
 }
 
 bool IsOutgrown(PlanHost& host, const Plan& plan) {
-  constexpr uint64_t kFactor = 3;
-  return std::ranges::any_of(plan.sizes, [&](const AssumedSize& assumed) {
-    const uint64_t rows = std::max(host.EstimatedRows(assumed.file), planning::kMinAssumedRows);
-    return rows > assumed.rows * kFactor || rows * kFactor < assumed.rows;
+  return std::ranges::any_of(plan.observations, [&](const Observation& observation) {
+    return host.statistics().IsStale(observation);
   });
+}
+
+bool SuitsParameters(const Plan& plan, std::span<const Value> parameters) {
+  return std::ranges::all_of(plan.guesses,
+                             [&](const planning::Guess& guess) { return guess.Suits(parameters); });
 }
 
 std::unique_ptr<Plan> PlanTableWrite(PlanHost& host, const Table& table,

@@ -13,6 +13,7 @@
 
 namespace throngdb {
 
+class TableStatistics;
 struct Context;
 
 namespace ast {
@@ -31,7 +32,7 @@ class PlanHost {
   // Locks a stored table or a view until the transaction ends. It may wait, and may move catalog()
   // to a newer version, in which case planning starts again.
   virtual void LockTable(const Table& table, PlanLockMode mode) = 0;
-  virtual uint64_t EstimatedRows(FileId heap) = 0;
+  virtual TableStatistics& statistics() = 0;
   // The CSN of the transaction's snapshot if it keeps one, or else Csn::kMax.
   virtual Csn snapshot_csn() = 0;
 };
@@ -43,6 +44,8 @@ struct PlanOptions {
   // Ascending offsets of the literals that the plan cache lifted, as the syntax tree has them.
   // Plan::literals answers for each. Such a statement has no other parameters.
   std::span<const int> literal_offsets;
+  // If given, the plan is made to suit these.
+  std::span<const Value> parameter_values;
 };
 
 // For SELECT, VALUES, INSERT, UPDATE, DELETE and MERGE. The plan does not refer to the tree.
@@ -53,8 +56,12 @@ std::unique_ptr<Plan> PlanStatement(PlanHost& host, const ast::Statement& statem
 std::unique_ptr<Plan> PlanSql(PlanHost& host, std::string_view sql,
                               std::span<const Oid> parameter_types = {});
 
-// Whether a table has grown or shrunk so much that the plan should be made again.
+// Whether its tables may have changed so much that the plan should be made again.
 bool IsOutgrown(PlanHost& host, const Plan& plan);
+
+// Whether the plan was made for values like these. One that was made for given values must not run
+// with others unless this is true.
+bool SuitsParameters(const Plan& plan, std::span<const Value> parameters);
 
 // For COPY and table rewrites; takes no lock, and `table` need not be in the catalog yet. The plan
 // has only `modify`, without an input: store the `given` columns in its new row, then run its one

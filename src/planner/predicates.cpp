@@ -5,6 +5,7 @@
 #include "planner/walk.h"
 #include "runtime/fiber.h"
 #include "types/array.h"
+#include "types/collation.h"
 
 namespace throngdb::planning {
 namespace {
@@ -126,8 +127,13 @@ Compared Compared::Flipped() const {
 
 std::optional<Compared> AsComparison(Workspace& work, Expr* condition) {
   if (condition->kind == ExprKind::kCall && condition->function->comparison != Comparison::kNone) {
-    return Compared{StripRelabels(condition->args[0]), condition->function->comparison,
-                    StripRelabels(condition->args[1]), work.OrderingOf(condition->args[0]->type)};
+    const Comparison op = condition->function->comparison;
+    if (IsIcuCollation(condition->input_collation) && op != Comparison::kEqual &&
+        op != Comparison::kNotEqual) {
+      return std::nullopt;
+    }
+    return Compared{StripRelabels(condition->args[0]), op, StripRelabels(condition->args[1]),
+                    work.OrderingOf(condition->args[0]->type)};
   }
   const bool is_negated =
       condition->kind == ExprKind::kNot || condition->kind == ExprKind::kIsFalse;

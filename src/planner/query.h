@@ -153,6 +153,7 @@ struct Query {
   bool returns_sets = false;
 
   std::vector<size_t> group_by;  // Of targets, as is `distinct`.
+  bool has_group_by = false;     // Also for GROUP BY ().
   Expr* having = nullptr;
   std::vector<Expr*> aggregates;
   std::vector<WindowSpec*> windows;
@@ -172,7 +173,7 @@ struct Query {
   OnConflict* on_conflict = nullptr;
   Expr* view_check = nullptr;  // Over the new row; it raises the error itself.
 
-  bool is_grouped() const { return !group_by.empty() || !aggregates.empty() || having != nullptr; }
+  bool is_grouped() const { return has_group_by || !aggregates.empty() || having != nullptr; }
 };
 
 }  // namespace throngdb::planning

@@ -4,6 +4,7 @@
 
 #include "planner/walk.h"
 #include "runtime/fiber.h"
+#include "types/collation.h"
 
 namespace throngdb::planning {
 namespace {
@@ -28,21 +29,10 @@ Source* WholeRowSource(const Expr& expr) {
   return expr.kind == ExprKind::kRelabel && expr.name == "*" ? expr.details->source : nullptr;
 }
 
-bool SortsByBytes(Oid collation) {
-  return collation == oid::kNone || !BuiltinCollationName(collation).empty();
-}
-
 std::string_view BuiltinCollationName(Oid collation) {
-  switch (collation) {
-    case oid::kDefaultCollation:
-      return "default";
-    case oid::kCCollation:
-      return "C";
-    case oid::kPosixCollation:
-      return "POSIX";
-    default:
-      return {};
-  }
+  const std::span<const Collation> all = BuiltinCollations();
+  const auto found = std::ranges::find(all, collation, &Collation::oid);
+  return found != all.end() ? found->name : std::string_view();
 }
 
 Workspace::Workspace(PlanHost& host, Plan& plan)
@@ -201,6 +191,7 @@ bool Workspace::Equal(const Expr* left, const Expr* right) {
       matched_slots_.emplace_back(left->slot, right->slot);
       break;
     case ExprKind::kCollate:
+    case ExprKind::kRelabel:
       equal = left->collation == right->collation;
       break;
     case ExprKind::kSubquery:
@@ -242,8 +233,8 @@ bool Workspace::EqualQueries(const Subquery& left, const Subquery& right) {
   const Query& a = *left.query;
   const Query& b = *right.query;
   if (!IsComparable(a) || !IsComparable(b) || a.from.size() != b.from.size() ||
-      a.width != b.width || a.group_by != b.group_by || a.distinct != b.distinct ||
-      a.with_ties != b.with_ties) {
+      a.width != b.width || a.has_group_by != b.has_group_by || a.group_by != b.group_by ||
+      a.distinct != b.distinct || a.with_ties != b.with_ties) {
     return false;
   }
   for (size_t i = 0; i < a.from.size(); ++i) {

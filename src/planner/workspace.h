@@ -117,9 +117,6 @@ class Workspace {
 // The source whose whole row the expression is, or null.
 Source* WholeRowSource(const Expr& expr);
 
-// Whether text under this collation sorts as its bytes do.
-bool SortsByBytes(Oid collation);
-
 std::string_view BuiltinCollationName(Oid collation);
 
 }  // namespace throngdb::planning

@@ -61,7 +61,10 @@ void Session::Bind(const BindRequest& request) {
   if (request.portal.empty()) portals_.Close({});
   Portal& portal = OpenPortal(request.portal, statement.query,
                               statement.plan != nullptr ? plans_.Revalidate(statement) : nullptr);
-  if (statement.plan != nullptr) BindParameters(portal, request);
+  if (statement.plan != nullptr) {
+    BindParameters(portal, request);
+    portal.plan = plans_.Refine(statement, portal.workspace->parameters);
+  }
 
   if (!request.result_formats.all_text()) portal.result_formats = request.result_formats.codes();
   if (const size_t count = request.result_formats.size(); count > 1) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "catalog/catalog.h"
+#include "planner/statistics/table_statistics.h"
 #include "session/backends.h"
 #include "session/notifications.h"
 #include "session/plan_cache.h"
@@ -35,6 +36,7 @@ class Instance {
   const Registry& registry() const { return registry_; }
   Store& store() { return store_; }
   Catalog& catalog() { return catalog_; }
+  TableStatistics& statistics() { return statistics_; }
   Backends& backends() { return backends_; }
   NotificationHub& notifications() { return notifications_; }
   SnapshotExports& snapshot_exports() { return snapshot_exports_; }
@@ -47,6 +49,7 @@ class Instance {
   Registry registry_;
   Store store_;
   Catalog catalog_;
+  TableStatistics statistics_{store_};
   Backends backends_;
   NotificationHub notifications_;
   SnapshotExports snapshot_exports_;

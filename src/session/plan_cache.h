@@ -41,6 +41,8 @@ struct CachedPlan {
   struct PinnedLiteral {
     size_t index;
     std::string text;
+
+    bool operator==(const PinnedLiteral&) const = default;
   };
 
   bool Accepts(std::span<const Oid> types) const;

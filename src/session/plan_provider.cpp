@@ -100,8 +100,15 @@ std::shared_ptr<CachedPlan> PlanProvider::PlanOnce(const Query& query) {
 std::shared_ptr<CachedPlan> PlanProvider::PlanWithParameters(Query& query,
                                                              std::span<const Oid> declared_types) {
   if (std::shared_ptr<CachedPlan> cached = Find(query, declared_types)) return cached;
-  std::shared_ptr<CachedPlan> cached =
-      Make(*query.planned, {.parameter_types = declared_types, .infer_parameters = true});
+  return MakeWithParameters(query, declared_types, {});
+}
+
+std::shared_ptr<CachedPlan> PlanProvider::MakeWithParameters(Query& query,
+                                                             std::span<const Oid> declared_types,
+                                                             std::span<const Value> values) {
+  std::shared_ptr<CachedPlan> cached = Make(
+      *query.planned,
+      {.parameter_types = declared_types, .infer_parameters = true, .parameter_values = values});
   const Plan& plan = *cached->plan;
   cached->declared_types.assign(declared_types.begin(), declared_types.end());
   for (const Oid type : plan.parameter_types) {
@@ -113,8 +120,11 @@ std::shared_ptr<CachedPlan> PlanProvider::PlanWithParameters(Query& query,
 
 const std::shared_ptr<CachedPlan>& PlanProvider::Revalidate(PreparedStatement& statement) {
   if (TryUse(*statement.plan)) return statement.plan;
-  std::shared_ptr<CachedPlan> fresh =
-      PlanWithParameters(*statement.query, statement.parameter_types());
+  return Replace(statement, PlanWithParameters(*statement.query, statement.parameter_types()));
+}
+
+const std::shared_ptr<CachedPlan>& PlanProvider::Replace(PreparedStatement& statement,
+                                                         std::shared_ptr<CachedPlan> fresh) {
   if (!SameColumns(fresh->shape, statement.plan->shape)) {
     Error error(sqlstate::kFeatureNotSupported, "cached plan must not change result type");
     error.diagnostic().routine = "RevalidateCachedQuery";  // Drivers look for it to prepare again.
@@ -122,6 +132,27 @@ const std::shared_ptr<CachedPlan>& PlanProvider::Revalidate(PreparedStatement& s
   }
   statement.plan = std::move(fresh);
   return statement.plan;
+}
+
+std::shared_ptr<CachedPlan> PlanProvider::FindSuited(const Query& query, const CachedPlan& like,
+                                                     std::span<const Value> values) {
+  const auto found = std::ranges::find_if(query.plans, [&](const auto& other) {
+    return other->scope == like.scope && other->parameter_types == like.parameter_types &&
+           other->pinned == like.pinned && other->plan->literals == like.plan->literals &&
+           SuitsParameters(*other->plan, values);
+  });
+  std::shared_ptr<CachedPlan> cached = found != query.plans.end() ? *found : nullptr;
+  return cached != nullptr && TryUse(*cached) ? cached : nullptr;
+}
+
+const std::shared_ptr<CachedPlan>& PlanProvider::Refine(PreparedStatement& statement,
+                                                        std::span<const Value> values) {
+  if (SuitsParameters(*statement.plan->plan, values)) return statement.plan;
+  std::shared_ptr<CachedPlan> suited = FindSuited(*statement.query, *statement.plan, values);
+  if (suited == nullptr) {
+    suited = MakeWithParameters(*statement.query, statement.parameter_types(), values);
+  }
+  return Replace(statement, std::move(suited));
 }
 
 std::shared_ptr<CachedPlan> PlanProvider::FindLifted(const Query& pattern,

@@ -35,6 +35,13 @@ class PlanProvider {
   // Plans again if need be. Throws 0A000 if the result's columns have changed.
   const std::shared_ptr<CachedPlan>& Revalidate(PreparedStatement& statement);
 
+  // The statement's plan, after changing it for a better one if it does not suit these values.
+  const std::shared_ptr<CachedPlan>& Refine(PreparedStatement& statement,
+                                            std::span<const Value> values);
+  // Another plan of the query that takes the same parameters as `like`, and suits these. Or null.
+  std::shared_ptr<CachedPlan> FindSuited(const Query& query, const CachedPlan& like,
+                                         std::span<const Value> values);
+
   // `pattern` is the query of any text with the same lifted key. Null if no plan of it fits.
   std::shared_ptr<CachedPlan> FindLifted(const Query& pattern, std::span<const Literal> literals);
   // `literals` are those of `tree`.
@@ -52,6 +59,10 @@ class PlanProvider {
   }
   void ResolveSearchPath();
   void CatchUp();
+  static const std::shared_ptr<CachedPlan>& Replace(PreparedStatement& statement,
+                                                    std::shared_ptr<CachedPlan> fresh);
+  std::shared_ptr<CachedPlan> MakeWithParameters(Query& query, std::span<const Oid> declared_types,
+                                                 std::span<const Value> values);
   template <typename Arguments>
   std::shared_ptr<CachedPlan> Find(const Query& query, Arguments arguments);
   std::shared_ptr<CachedPlan> Make(const ast::Statement& tree, const PlanOptions& options);

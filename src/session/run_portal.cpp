@@ -117,6 +117,7 @@ void Session::BindExecute(Portal& portal, const ast::Execute& statement) {
                               {.use = ExpressionUse::kExecuteParameter, .type = types[i]}));
     workspace.parameters[i] = workspace.arena.Copy(argument.Evaluate());
   }
+  portal.plan = plans_.Refine(prepared, workspace.parameters);
 }
 
 const RowShape* Session::ShapeOf(const Query& query, const CachedPlan* plan) {

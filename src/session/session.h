@@ -132,6 +132,7 @@ class Session final : private SessionCore, public SystemHost {
   bool TerminateBackend(int32_t target_pid) override;
   void CommitAndBegin() override;
   const SearchPath& search_path() override { return plans_.search_path(); }
+  TableStatistics& statistics() override { return instance_.statistics(); }
   std::vector<SettingRow> ListSettings() override;
   std::vector<ActivityRow> ListActivity() override;
   std::vector<PreparedStatementRow> ListPreparedStatements() override;

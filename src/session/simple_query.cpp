@@ -74,7 +74,8 @@ bool Session::RunCached(const std::shared_ptr<Query>& pattern, std::span<const L
   return plan != nullptr && RunLifted(pattern, std::move(plan), literals);
 }
 
-// False if a literal does not suit its type. Planning the text as it is then gives the exact error.
+// False if a literal does not suit its type, or no plan suits the literals. Planning the text as it
+// is then gives the exact error, or a better plan.
 bool Session::RunLifted(const std::shared_ptr<Query>& pattern, std::shared_ptr<CachedPlan> plan,
                         std::span<const Literal> literals) {
   Portal& portal = OpenPortal({}, pattern, std::move(plan));
@@ -91,6 +92,12 @@ bool Session::RunLifted(const std::shared_ptr<Query>& pattern, std::shared_ptr<C
   } catch (const Error& error) {
     if (error.Is(sqlstate::kQueryCanceled)) throw;
     return false;
+  }
+  if (!SuitsParameters(*portal.plan->plan, workspace.parameters)) {
+    std::shared_ptr<CachedPlan> suited =
+        plans_.FindSuited(*pattern, *portal.plan, workspace.parameters);
+    if (suited == nullptr) return false;
+    portal.plan = std::move(suited);
   }
   RunWhole(portal, /*last=*/true);
   return true;

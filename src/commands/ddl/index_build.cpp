@@ -11,6 +11,7 @@
 #include "executor/row_evaluator.h"
 #include "executor/spill/sorter.h"
 #include "table/cursor.h"
+#include "table/store.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -99,7 +100,7 @@ void RebuildIndex(ExecutionContext& session, Oid index, bool heap_is_new) {
           heap_is_new ? Csn::kNone : session.transaction().BeginCommandAtLatest().csn();
     });
   };
-  if (session.EstimatedRows(table.file) < kRowsWorthAGuess ||
+  if (session.transaction().store().SizeOf(table.file).estimated_rows < kRowsWorthAGuess ||
       !FillInRowOrder(session, table, emptied())) {
     FillBySorting(session, table, emptied());
   }

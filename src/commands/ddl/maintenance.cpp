@@ -8,6 +8,7 @@
 #include "commands/ddl/sequences.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/types.h"
+#include "planner/statistics/table_statistics.h"
 #include "runtime/fiber.h"
 #include "table/store.h"
 
@@ -132,6 +133,7 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
     for (const std::string_view column : target.columns) ColumnOf(*relation.As<Table>(), column);
     tables.push_back(relation.oid);
   }
+  if (statement.analyze_only || IsSet(statement, "analyze")) session.statistics().Forget();
   if (statement.analyze_only) return;
   if (statement.tables.empty() && full) {
     for (const Table* table : session.catalog().List<Table>()) {

@@ -123,6 +123,12 @@ const ast::Expr* Converter::ToExpr(const void* node) {
       row.has_keyword = raw.row_format == COERCE_EXPLICIT_CALL;
       return &row;
     }
+    case T_GroupingSet: {
+      // GROUP BY () reads as a list of no keys.
+      const auto& set = NodeAs<GroupingSet>(node);
+      if (set.kind != GROUPING_SET_EMPTY) RefuseExpression(node);
+      return &New<ast::Row>(set.location);
+    }
     case T_A_Indirection: {
       auto& indirection = New<ast::Indirection>();
       indirection.operand = ToExpr(NodeAs<A_Indirection>(node).arg);

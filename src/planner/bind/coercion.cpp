@@ -4,6 +4,8 @@
 #include "planner/bind/binder.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
+#include "types/collation.h"
+#include "types/unsupported.h"
 
 namespace throngdb::planning {
 namespace {
@@ -40,6 +42,7 @@ const Type* Binder::FindType(const ast::QualifiedName& name) {
 SlotType Binder::ResolveType(const ast::TypeName& name) {
   const Type* type = FindType(name.name);
   const bool is_array = name.array_dimensions > 0;
+  if (type == nullptr) RefuseUnsupportedType(name.name.name);
   if (type == nullptr || (is_array && type->array == oid::kNone)) {
     throw Error(sqlstate::kUndefinedObject, R"(type "{}{}" does not exist)", Spell(name.name),
                 is_array ? "[]" : "")
@@ -56,11 +59,7 @@ SlotType Binder::ResolveType(const ast::TypeName& name) {
 
 Oid Binder::ResolveCollationName(const ast::QualifiedName& name) {
   if (name.schema.empty() || name.schema == "pg_catalog") {
-    for (const Oid collation : {oid::kDefaultCollation, oid::kCCollation, oid::kPosixCollation}) {
-      if (BuiltinCollationName(collation) == name.name) return collation;
-    }
-    if (name.name == "ucs_basic") return oid::kCCollation;
-    if (name.name.ends_with("-x-icu")) throw Unsupported("an ICU collation").At(name.offset);
+    if (const Collation* collation = FindCollation(name.name)) return collation->oid;
   }
   throw Error(sqlstate::kUndefinedObject, R"(collation "{}" for encoding "UTF8" does not exist)",
               Spell(name))

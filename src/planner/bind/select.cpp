@@ -14,7 +14,7 @@ void CheckLockable(const Query& query, RowLockStrength strength) {
       {query.from.size() == 1 && query.from[0]->kind == SourceKind::kSetOperation,
        "UNION/INTERSECT/EXCEPT"},
       {!query.distinct.empty(), "DISTINCT clause"},
-      {!query.group_by.empty(), "GROUP BY clause"},
+      {query.has_group_by, "GROUP BY clause"},
       {query.having != nullptr, "HAVING clause"},
       {!query.aggregates.empty(), "aggregate functions"},
       {!query.window_calls.empty(), "window functions"},
@@ -139,6 +139,7 @@ void Binder::BindPlainSelect(const ast::Select& syntax) {
   query.where = BindCondition(clause::kWhere, syntax.where, "WHERE");
   query.having = BindCondition(clause::kHaving, syntax.having, "HAVING");
   BindOrderBy(syntax.order_by);
+  query.has_group_by = !syntax.group_by.empty();
   BindGroupBy(syntax.group_by);
   if (syntax.distinct) BindDistinct(syntax.distinct_on);
 }

@@ -27,7 +27,7 @@ std::string_view WhyNotUpdatable(const Query& view) {
   const Source* only = view.from.size() == 1 ? view.from[0] : nullptr;
   const std::pair<bool, std::string_view> obstacles[] = {
       {!view.distinct.empty(), "containing DISTINCT"},
-      {!view.group_by.empty(), "containing GROUP BY"},
+      {view.has_group_by, "containing GROUP BY"},
       {view.having != nullptr, "containing HAVING"},
       {only != nullptr && only->kind == SourceKind::kSetOperation,
        "containing UNION, INTERSECT, or EXCEPT"},

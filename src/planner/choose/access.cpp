@@ -8,6 +8,7 @@
 #include "planner/choose/nodes.h"
 #include "planner/predicates.h"
 #include "planner/walk.h"
+#include "types/collation.h"
 #include "types/like.h"
 
 namespace throngdb::planning {
@@ -60,7 +61,9 @@ void TableAccess::AddComparison(Expr* condition, Expr* comparison, Terms& terms)
 void TableAccess::AddLike(Expr* condition, Terms& terms) {
   Expr* pattern = condition->args[1];
   if (pattern->type != oid::kText) return;
-  if (IsConstant(pattern) && LikePrefix(pattern->value.AsBytes()).empty()) return;
+  if (IsConstant(pattern) && LikePrefix(pattern->value.AsBytes()).empty()) {
+    return;
+  }
   for (const bool is_lower : {true, false}) {
     const Function& bound = is_lower ? Builtins().like_lower_bound : Builtins().like_upper_bound;
     AddTerm(
@@ -245,7 +248,8 @@ bool TableAccess::GivesOrder(const IndexProbe& probe, const Terms& terms,
       continue;
     }
     while (is_fixed(column)) ++column;
-    if (column == index.keys.size()) return false;
+    // Index keys are in byte order, whatever their collation.
+    if (column == index.keys.size() || IsIcuCollation(key.value->collation)) return false;
     const KeyColumn& part = index.index->keys[column];
     if (part.ordering != ordering || !work_.Equal(StripRelabels(index.keys[column]), value) ||
         (part.descending != probe.backward) != key.descending) {

@@ -13,7 +13,8 @@ class Binder;
 
 class Chooser {
  public:
-  Chooser(Workspace& work, Binder& binder) : work_(work), binder_(binder), estimator_(work) {}
+  Chooser(Workspace& work, Binder& binder, std::span<const Value> parameters = {})
+      : work_(work), binder_(binder), estimator_(work, parameters) {}
 
   // queries.cpp
   // The results go to `columns`. If that is empty, slots are chosen and put in it.
@@ -57,8 +58,10 @@ class Chooser {
   void AddConditions(Block& block, Expr* condition, bool nullable);
   bool AddSemiJoin(Block& block, Expr* condition, bool nullable);
   bool CanMerge(const Source& source, const Query& query, bool nullable);
-  void Prepare(Block& block);
-  void PrepareRelation(Relation& relation, std::span<Expr* const> conditions);
+  // `fixed` are equalities of a slot and a value that the enclosing blocks demand.
+  void Prepare(Block& block, std::vector<Expr*> fixed);
+  void PrepareRelation(Relation& relation, std::span<Expr* const> conditions,
+                       const std::vector<Expr*>& fixed);
   void PushDown(const Source& source, Expr* condition);
 
   // sources.cpp
@@ -68,6 +71,7 @@ class Chooser {
   std::vector<const CtePlan*> PlanCtes(Query& query);
 
   // queries.cpp
+  double RowsWanted(const LimitNode& limit);
   PlanNode* PlanSelect(Query& query, Output& output);
   PlanNode* PlanGrouping(Query& query, Block& block, Output& output);
   PlanNode* PlanExtremes(const Query& query, Block& block);

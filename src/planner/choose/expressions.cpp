@@ -12,7 +12,10 @@ namespace {
 
 // `value` in the type of `expr`, which it replaces.
 Expr* InPlaceOf(Workspace& work, const Expr& expr, Expr* value) {
-  if (value->type == expr.type && value->typmod == expr.typmod) return value;
+  if (value->type == expr.type && value->typmod == expr.typmod &&
+      value->collation == expr.collation) {
+    return value;
+  }
   Expr* relabelled = work.NewExpr(ExprKind::kRelabel, expr.type, {value});
   relabelled->typmod = expr.typmod;
   relabelled->collation = expr.collation;
@@ -54,14 +57,17 @@ Expr* Chooser::Simplify(Expr* expr) {
       if (either->kind == ExprKind::kOr && !IsConstant(first)) either->name = expr->name;
       return either;
     }
-    case ExprKind::kCollate:
-      return Simplify(expr->args[0]);
+
     default:
       break;
   }
   Expr* copy = work_.New<Expr>(*expr);
   for (Expr*& arg : copy->args) arg = Simplify(arg);
-  if (copy->kind == ExprKind::kRelabel && copy->args[0]->type == copy->type) return copy->args[0];
+  if (copy->kind == ExprKind::kCollate) copy->kind = ExprKind::kRelabel;
+  if (copy->kind == ExprKind::kRelabel && copy->args[0]->type == copy->type &&
+      copy->args[0]->collation == copy->collation) {
+    return copy->args[0];
+  }
   return Fold(work_, copy);
 }
 
@@ -70,6 +76,13 @@ Expr* Chooser::SimplifyConnective(const Expr& expr) {
   std::vector<Expr*> operands;
   for (Expr* arg : expr.args) {
     Expr* operand = Simplify(arg);
+    // As in `$1 IS NULL OR a = $1`, which can use an index only once the first test is settled.
+    if (decisive && operand->kind == ExprKind::kIsNull && !operand->by_field &&
+        StripRelabels(operand->args[0])->kind == ExprKind::kParameter) {
+      if (const std::optional<bool> is_null = estimator_.IsNull(*StripRelabels(operand->args[0]))) {
+        operand = work_.Constant(oid::kBool, Value::Bool(*is_null));
+      }
+    }
     if (IsConstant(operand)) work_.Pin(*operand);
     if (IsConstant(operand) && !operand->value.is_null()) {
       if (operand->value.AsBool() == decisive) return operand;

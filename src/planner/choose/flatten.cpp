@@ -30,6 +30,32 @@ Expr* ReplaceColumns(Workspace& work, Expr* expr, const Source& source,
   });
 }
 
+bool EquatesSlot(const Expr* condition) {
+  return condition->kind == ExprKind::kCall &&
+         condition->function->comparison == Comparison::kEqual &&
+         condition->args[0]->kind == ExprKind::kSlot;
+}
+
+bool FixesSlot(const Expr* condition) {
+  return EquatesSlot(condition) && (condition->args[1]->kind == ExprKind::kConst ||
+                                    condition->args[1]->kind == ExprKind::kParameter);
+}
+
+// From `a = value` and `a = b`, gives `b = value`. Null if they are not of that form.
+Expr* CarryAcross(Workspace& work, const Expr* fixed, const Expr* link) {
+  if (!EquatesSlot(link) || link->args[1]->kind != ExprKind::kSlot ||
+      link->args[0]->type != link->args[1]->type) {
+    return nullptr;
+  }
+  for (const int side : {0, 1}) {
+    if (link->args[side]->slot != fixed->args[0]->slot) continue;
+    Expr* implied = work.New<Expr>(*fixed);
+    implied->args[0] = link->args[1 - side];
+    return implied;
+  }
+  return nullptr;
+}
+
 // Adds a condition on the query's results to its WHERE, if that gives the same rows.
 void Restrict(Workspace& work, Query& query, const Source& source, Expr* condition) {
   if (HasLimit(query) || !query.window_calls.empty() || query.returns_sets) return;
@@ -61,7 +87,7 @@ Query* InlineQueryOf(const Source& source) {
 Block& Chooser::MakeBlock(Query& query) {
   Block& block = *work_.New<Block>();
   AddQuery(block, query, {}, false);
-  Prepare(block);
+  Prepare(block, {});
   return block;
 }
 
@@ -201,11 +227,12 @@ void Chooser::PushDown(const Source& source, Expr* condition) {
   for (const SetBranch& branch : source.branches) Restrict(work_, *branch.query, source, condition);
 }
 
-void Chooser::PrepareRelation(Relation& relation, std::span<Expr* const> conditions) {
+void Chooser::PrepareRelation(Relation& relation, std::span<Expr* const> conditions,
+                              const std::vector<Expr*>& fixed) {
   const auto note_read = [&](Slot slot) { relation.reads.push_back(slot); };
   for (Block* side : {relation.outer, relation.inner}) {
     if (side == nullptr) continue;
-    Prepare(*side);
+    Prepare(*side, relation.outer == nullptr ? fixed : std::vector<Expr*>());
     for (const Relation& part : side->relations) {
       relation.slots.insert(relation.slots.end(), part.slots.begin(), part.slots.end());
       std::ranges::for_each(part.reads, note_read);
@@ -237,16 +264,22 @@ void Chooser::PrepareRelation(Relation& relation, std::span<Expr* const> conditi
     work_.ForEachInput(&part, note_read);
     return false;
   });
-  for (Expr* condition : conditions) PushDown(source, condition);
+  for (Expr* condition : conditions) {
+    PushDown(source, condition);
+    for (Expr* known : fixed) {
+      if (Expr* implied = CarryAcross(work_, known, condition)) PushDown(source, implied);
+    }
+  }
   relation.plan = PlanSource(source);
   if (marks) relation.plan = AddProjection(work_, relation.plan, {{source.present, work_.True()}});
 }
 
 // Runs once every merged subquery has its definitions.
-void Chooser::Prepare(Block& block) {
+void Chooser::Prepare(Block& block, std::vector<Expr*> fixed) {
   CheckStack();
   block.conditions = SimplifyConditions(block.conditions);
-  for (Relation& relation : block.relations) PrepareRelation(relation, block.conditions);
+  std::ranges::copy_if(block.conditions, std::back_inserter(fixed), FixesSlot);
+  for (Relation& relation : block.relations) PrepareRelation(relation, block.conditions, fixed);
 }
 
 }  // namespace throngdb::planning

@@ -70,6 +70,12 @@ void ParameterizeLiterals(Workspace& work, std::span<Expr* const> evaluated, siz
     if (IsArrayOfParameters(part)) MoveToPrelude(work, part, work.New<Expr>(part));
     MakeVariable(work, part);
   });
+  std::erase_if(plan.guesses, [](const Guess& guess) {
+    const auto varies = [](const Expr* operand) {
+      return operand != nullptr && operand->kind == ExprKind::kParameter;
+    };
+    return !varies(guess.first) && !varies(guess.second);
+  });
   plan.session_dependent = std::ranges::any_of(work.session_literals(), [&](int literal) {
     return literal < 0 || plan.literals[literal].pinned;
   });

@@ -12,16 +12,6 @@
 namespace throngdb::planning {
 namespace {
 
-// How many rows LIMIT and OFFSET are taken to read.
-double RowsWanted(const LimitNode& limit) {
-  constexpr double kUnknownCount = 20;
-  const auto value_of = [&](const Expr* count, double absent) {
-    if (count == nullptr || (IsConstant(count) && count->value.is_null())) return absent;
-    return IsConstant(count) ? static_cast<double>(count->value.AsInt()) : kUnknownCount;
-  };
-  return std::max(value_of(limit.count, Goal().rows) + value_of(limit.offset, 0), 1.0);
-}
-
 // Whether it gives the same value each time that it is evaluated within an execution.
 bool IsSettled(Expr* expr) {
   return !IsVolatile(expr) && FindPart(expr, [](const Expr& part) {
@@ -66,6 +56,13 @@ PlanNode* Chooser::PlanQuery(Query& query, std::vector<Slot>& columns) {
   return with;
 }
 
+// How many rows LIMIT and OFFSET are taken to read.
+double Chooser::RowsWanted(const LimitNode& limit) {
+  if (limit.count == nullptr) return Goal().rows;
+  const double skipped = limit.offset != nullptr ? estimator_.Count(limit.offset) : 0;
+  return std::max(estimator_.Count(limit.count) + skipped, 1.0);
+}
+
 PlanNode* Chooser::PlanSelect(Query& query, Output& output) {
   Block& block = MakeBlock(query);
   for (const Target& target : query.targets) output.values.push_back(Simplify(target.value));
@@ -76,13 +73,14 @@ PlanNode* Chooser::PlanSelect(Query& query, Output& output) {
     limit->offset = Simplify(query.offset);
   }
 
+  const double wanted = limit != nullptr ? RowsWanted(*limit) : Goal().rows;
   JoinedRows rows;
   if (query.is_grouped()) {
     rows.plan = PlanGrouping(query, block, output);
   } else {
     Goal goal;
     if (query.window_calls.empty()) goal.order = OrderOf(query, output.values);
-    if (limit != nullptr && query.distinct.empty()) goal.rows = RowsWanted(*limit);
+    if (query.distinct.empty()) goal.rows = wanted;
     rows = PlanJoins(work_, estimator_, block, goal);
   }
   LockRowsNode* lock = NewLockRows(block);
@@ -100,7 +98,7 @@ PlanNode* Chooser::PlanSelect(Query& query, Output& output) {
   if (limit == nullptr) return plan;
   SetInputs(*limit, NodeKind::kLimit, {plan});
   if (query.with_ties) limit->ties = OrderOf(query, output.values);
-  limit->rows = std::min(plan->rows, RowsWanted(*limit));
+  limit->rows = std::min(plan->rows, wanted);
   if (rows.ordered || (query.order_by.empty() && !query.is_grouped())) {
     limit->cost *= limit->rows / plan->rows;
   }

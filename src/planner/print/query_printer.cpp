@@ -425,8 +425,9 @@ void QueryPrinter::PrintSelect(const Query& query, Heading heading) {
     Line(" WHERE ", kClauseShift);
     Print(*query.where, Casts::kWritten);
   }
-  if (!query.group_by.empty()) {
+  if (query.has_group_by) {
     Line(" GROUP BY ", kClauseShift);
+    if (query.group_by.empty()) Add("()");
     PrintTargetKeys(query, query.group_by);
   }
   if (query.having != nullptr) {

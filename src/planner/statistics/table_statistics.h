@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "planner/plan.h"
+
+namespace throngdb {
+
+class Store;
+
+// What the planner knows of the contents of tables. Nothing is stored, and nothing runs in the
+// background: a column is sampled when a plan asks about it, and again once that sample is stale.
+//
+// Any worker may call, on a fiber, while it holds a lock on the table.
+class TableStatistics {
+ public:
+  explicit TableStatistics(Store& store) : store_(store) {}
+
+  uint64_t EstimatedRows(FileId heap) const;
+  // The column's type must have an Ordering.
+  std::shared_ptr<const planning::Distribution> DistributionOf(const Table& table, int column,
+                                                               const Type& type);
+
+  Observation Observe(FileId heap) const;
+  // Whether the heap has grown by much since, or enough time has passed for its rows to have
+  // changed, or Forget was called. Writes nothing, and takes no lock.
+  bool IsStale(const Observation& observation) const;
+
+  // For ANALYZE.
+  void Forget();
+
+ private:
+  struct Entry {
+    Observation observation;
+    std::shared_ptr<const planning::Distribution> distribution;
+  };
+
+  Store& store_;
+  alignas(64) std::atomic<uint64_t> generation_ = 0;
+  alignas(64) std::mutex mutex_;  // Guards the entries.
+  std::map<std::pair<FileId, int>, Entry> entries_;
+};
+
+}  // namespace throngdb
