@@ -163,9 +163,7 @@ void Connection::StartSession(StartupPacket& packet) {
   }
   MessageWriter(out, 'R').Number<int32_t>(0).Finish();  // AuthenticationOk
 
-  PeerAddress peer = PrepareClientSocket(descriptor());
-  packet.session.client_host = std::move(peer.host);
-  packet.session.client_port = peer.port;
+  packet.session.route = PrepareClientSocket(descriptor());
   session_ = std::make_unique<Session>(server_.instance(), client_, packet.session);
   client_.set_session(session_.get());
   const TransactionBlock::State state = session_->FinishRequest();

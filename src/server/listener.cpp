@@ -16,6 +16,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "session/client.h"
 
 namespace throngdb {
 namespace {
@@ -48,6 +49,12 @@ bool IsLoopback(const sockaddr* address) {
 
 // The port is at the same place in the addresses of both IP versions.
 in_port_t& PortOf(sockaddr* address) { return reinterpret_cast<sockaddr_in*>(address)->sin_port; }
+
+std::string HostOf(const sockaddr* address, socklen_t size) {
+  std::array<char, INET6_ADDRSTRLEN> host{};
+  getnameinfo(address, size, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST);
+  return host.data();
+}
 
 Error NotLoopback(const std::string& host) {
   return Error(sqlstate::kInvalidParameterValue,
@@ -138,16 +145,16 @@ std::string DefaultSocketDirectory() {
   return access(kDebianDirectory, W_OK | X_OK) == 0 ? kDebianDirectory : "/tmp";
 }
 
-PeerAddress PrepareClientSocket(int fd) {
+Route PrepareClientSocket(int fd) {
   sockaddr_storage storage{};
   auto* address = reinterpret_cast<sockaddr*>(&storage);
   socklen_t size = sizeof storage;
   if (getpeername(fd, address, &size) != 0 || address->sa_family == AF_UNIX) return {};
   Enable(fd, IPPROTO_TCP, TCP_NODELAY);
   Enable(fd, SOL_SOCKET, SO_KEEPALIVE);
-  std::array<char, INET6_ADDRSTRLEN> host{};
-  getnameinfo(address, size, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST);
-  return {host.data(), ntohs(PortOf(address))};
+  Route route{.client_host = HostOf(address, size), .client_port = ntohs(PortOf(address))};
+  if (getsockname(fd, address, &size) == 0) route.server_host = HostOf(address, size);
+  return route;
 }
 
 uint64_t RaiseOpenFileLimit() {

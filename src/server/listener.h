@@ -9,6 +9,8 @@
 
 namespace throngdb {
 
+struct Route;
+
 // The sockets on which clients connect. All are non-blocking.
 class Listeners {
  public:
@@ -46,13 +48,8 @@ class Listeners {
 // Where psql looks for a socket if this process may write there, and otherwise /tmp.
 std::string DefaultSocketDirectory();
 
-struct PeerAddress {
-  std::string host;  // Empty for a Unix socket.
-  int port = -1;
-};
-
-// Sets the options of an accepted socket, and tells who is at its other end.
-PeerAddress PrepareClientSocket(int fd);
+// Sets the options of an accepted socket, and tells what it connects.
+Route PrepareClientSocket(int fd);
 
 // Lets the process open as many files as it is allowed to, and returns that number.
 uint64_t RaiseOpenFileLimit();

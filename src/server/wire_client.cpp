@@ -238,8 +238,8 @@ void WireClient::WriteCopyData(std::string_view bytes) {
 }
 
 void WireClient::Flush() {
-  if (out().empty()) return;
   if (flush_timer_.running()) flush_timer_.Cancel();
+  if (out().empty()) return;
   if (session_ == nullptr) return socket_.SendAll();
   session_->AwaitDurableOutput();
   const Session::WaitScope waiting(*session_, SessionWait::kClientWrite);

@@ -14,6 +14,13 @@
 
 namespace throngdb {
 
+// The ends of a connection. The hosts are empty for a Unix socket.
+struct Route {
+  std::string server_host;
+  std::string client_host;
+  int client_port = -1;
+};
+
 struct ResultField {
   std::string name;
   const Type* type = nullptr;  // Never a domain: clients see what is under it.

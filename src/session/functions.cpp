@@ -6,6 +6,7 @@
 #include "session/session.h"
 #include "types/array.h"
 #include "types/registry.h"
+#include "types/time/interval.h"
 
 namespace throngdb {
 namespace {
@@ -116,6 +117,10 @@ Value SleepSeconds(const Call& call, double seconds) {
 
 Value Sleep(const Call& call) { return SleepSeconds(call, call.Float(0)); }
 
+Value SleepForInterval(const Call& call) {
+  return SleepSeconds(call, static_cast<double>(builtin::Interval::From(call[0]).total_micros()) / 1e6);
+}
+
 Value SleepUntil(const Call& call) {
   const auto now = static_cast<double>(SessionOf(call).ClockTime());
   return SleepSeconds(call, (static_cast<double>(call.Int(0)) - now) / 1e6);
@@ -125,6 +130,10 @@ Value Notify(const Call& call) {
   const auto text = [&](size_t index) { return call[index].is_null() ? "" : call.Bytes(index); };
   SessionOf(call).notifications().Notify(text(0), text(1));
   return kVoid;
+}
+
+Value NotificationQueueUsage(const Call& call) {
+  return Value::Float(SessionOf(call).instance().notifications().Usage());
 }
 
 class ChannelRows final : public RowSource {
@@ -162,19 +171,26 @@ Value TransactionIdIfAssigned(const Call& call) {
 Value IsInRecovery(const Call& /*call*/) { return Value::Bool(false); }
 Value StartTime(const Call& call) { return Value::Int(SessionOf(call).instance().start_time()); }
 
-Value ClientAddress(const Call& call) {
-  const std::string& host = SessionOf(call).client_host();
+Value LogPosition(const Call& call) {
+  const Csn newest = SessionOf(call).instance().store().Statistics().newest_csn;
+  return Value::Int(static_cast<int64_t>(Raw(newest)));
+}
+
+Value AddressOf(const Call& call, const std::string& host) {
   return host.empty() ? Value::Null() : BuiltinType(oid::kInet).Parse(host, call.context);
 }
 
+Value ClientAddress(const Call& call) { return AddressOf(call, SessionOf(call).route().client_host); }
+Value ServerAddress(const Call& call) { return AddressOf(call, SessionOf(call).route().server_host); }
+
 Value ClientPort(const Call& call) {
-  const Session& session = SessionOf(call);
-  return session.client_host().empty() ? Value::Null() : Value::Int(session.client_port());
+  const Route& route = SessionOf(call).route();
+  return route.client_host.empty() ? Value::Null() : Value::Int(route.client_port);
 }
 
 Value ServerPort(const Call& call) {
   const Session& session = SessionOf(call);
-  if (session.client_host().empty()) return Value::Null();
+  if (session.route().client_host.empty()) return Value::Null();
   return Value::Int(session.instance().settings().Number("port"));
 }
 
@@ -197,8 +213,10 @@ constexpr FunctionEntry kFunctions[] = {
     {"pg_cancel_backend(int4) bool volatile", CancelBackend},
     {"pg_terminate_backend(pid int4, timeout int8 = 0) bool volatile", TerminateBackend},
     {"pg_sleep(float8) void volatile", Sleep},
+    {"pg_sleep_for(interval) void volatile", SleepForInterval},
     {"pg_sleep_until(timestamptz) void volatile", SleepUntil},
     {"pg_notify(text, text) void volatile nonstrict", Notify},
+    {"pg_notification_queue_usage() float8 volatile", NotificationQueueUsage},
     {"pg_listening_channels() setof text stable", ListeningChannels},
     {"pg_export_snapshot() text volatile", ExportSnapshot},
     {"txid_current() int8 stable", TransactionId},
@@ -207,8 +225,11 @@ constexpr FunctionEntry kFunctions[] = {
     {"pg_current_xact_id_if_assigned() xid8 stable", TransactionIdIfAssigned},
     {"pg_is_in_recovery() bool volatile", IsInRecovery},
     {"pg_postmaster_start_time() timestamptz stable", StartTime},
+    {"pg_conf_load_time() timestamptz stable", StartTime},
+    {"pg_current_wal_lsn() pg_lsn volatile", LogPosition},
     {"inet_client_addr() inet stable", ClientAddress},
     {"inet_client_port() int4 stable", ClientPort},
+    {"inet_server_addr() inet stable", ServerAddress},
     {"inet_server_port() int4 stable", ServerPort},
     {"pg_client_encoding() name stable", ClientEncoding},
 };

@@ -1,5 +1,7 @@
 #include "session/notifications.h"
 
+#include <algorithm>
+
 #include "catalog/object.h"
 #include "table/transaction.h"
 
@@ -44,6 +46,11 @@ Notifications NotificationHub::Take(Inbox& inbox) {
   inbox.has_mail = false;
   for (const auto& notification : inbox.waiting) unread_bytes_ -= WeightOf(*notification);
   return std::exchange(inbox.waiting, {});
+}
+
+double NotificationHub::Usage() {
+  const std::lock_guard lock(mutex_);
+  return std::min(1.0, static_cast<double>(unread_bytes_) / kMaxUnreadBytes);
 }
 
 uint64_t NotificationHub::TakeTicket() {

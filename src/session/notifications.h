@@ -47,6 +47,8 @@ class NotificationHub {
   void Unlisten(Oid database, const std::string& channel, Inbox& inbox);
   Notifications Take(Inbox& inbox);
 
+  // How much of the room for unread notifications is taken, from 0 to 1.
+  double Usage();
   // Throws 54000 if listeners have left too much unread.
   uint64_t TakeTicket();
   // `notifications` is empty if the commit failed.

@@ -53,9 +53,8 @@ Session::Session(Instance& instance, Client& client, const SessionRequest& reque
         client_.Wake();
       }),
       secret_(Random<int32_t>()),
-      client_port_(request.client_port),
       start_time_(ClockTime()),
-      client_host_(request.client_host) {
+      route_(request.route) {
   context().arena = &scratch_;
   context().random_state = Random<uint64_t>();
   const Role role = Authorize(request);

@@ -27,8 +27,7 @@ struct SessionRequest {
   std::string user;
   std::string database;
   std::vector<std::pair<std::string, std::string>> settings;
-  std::string client_host;  // Empty for a Unix socket.
-  int client_port = -1;
+  Route route;
 };
 
 struct BindRequest {
@@ -115,8 +114,7 @@ class Session final : private SessionCore, public SystemHost {
   Instance& instance() const { return instance_; }
   TransactionBlock& block() { return block_; }
   SessionNotifications& notifications() { return notifications_; }
-  const std::string& client_host() const { return client_host_; }
-  int client_port() const { return client_port_; }
+  const Route& route() const { return route_; }
   // No text stands for the default.
   void SetSetting(std::string_view name, std::optional<std::string_view> text, SettingScope scope);
 
@@ -232,9 +230,8 @@ class Session final : private SessionCore, public SystemHost {
   Oid session_role_ = 0;
   Oid current_role_ = 0;
   int32_t secret_ = 0;
-  int client_port_;
   int64_t start_time_ = 0;
-  std::string client_host_;
+  Route route_;
   std::vector<std::string> reported_values_;
   RowShape report_shape_;  // Of the latest SHOW or EXPLAIN.
   std::string ddl_tag_;

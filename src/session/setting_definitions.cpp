@@ -1,5 +1,7 @@
 #include "session/setting_definitions.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 
 #include "catalog/object.h"
@@ -34,8 +36,18 @@ bool StoreByteaOutput(std::string& value, SettingValues& values) {
   return true;
 }
 
+bool NamesPostgresEncoding(std::string_view name) {
+  constexpr Text kFamilies[] = {"alt", "big5", "euc",  "gb",    "iso",  "johab", "koi8",
+                                "latin", "mule", "shift", "sjis", "uhc", "win"};
+  const std::string lowered = absl::AsciiStrToLower(std::string(name));
+  return std::ranges::any_of(kFamilies, [&](Text family) { return lowered.starts_with(family); });
+}
+
 bool StoreClientEncoding(std::string& value, SettingValues& values) {
   const std::optional<Encoding> encoding = FindEncoding(value);
+  if (!encoding && NamesPostgresEncoding(value)) {
+    throw Unsupported(fmt::format("client encoding {}", value));
+  }
   if (!encoding) return false;
   values.format.client_encoding = *encoding;
   if (value != "UNICODE") value = EncodingName(*encoding);  // Old JDBC drivers insist on it.
@@ -92,6 +104,10 @@ bool CheckLocale(std::string& value, SettingValues& /*values*/) {
   return value.empty() || value == "C" || value == "POSIX" || value.starts_with("C.");
 }
 
+bool CheckLanguage(std::string& value, SettingValues& values) {
+  return value.starts_with("en_") || CheckLocale(value, values);
+}
+
 constexpr SettingDefinition Bool(Text name, Text initial, Text description, uint8_t flags = 0,
                                  Apply apply = nullptr) {
   return {name, SettingType::kBool, initial, description, flags, apply};
@@ -142,6 +158,7 @@ constexpr SettingDefinition kDefinitions[] = {
             "A rollback of more undo than this finishes in the background.", kAtStart),
     Enum("backslash_quote", "safe_encoding", "safe_encoding,on,off",
          "Whether a backslash may escape a quote.", kOnlyDefault),
+    Integer("block_size", "8192", {8192, 8192}, "The size of a page, in bytes.", kInternal),
     Enum("bytea_output", "hex", "escape,hex", "How bytea is printed.", 0, StoreByteaOutput),
     Bool("check_function_bodies", "on", "Whether CREATE FUNCTION checks the body."),
     Integer("checkpoint_timeout", "300000", {10, INT32_MAX, "ms"},
@@ -149,8 +166,13 @@ constexpr SettingDefinition kDefinitions[] = {
     String("client_encoding", "UTF8", "The client's character set.", kReported,
            StoreClientEncoding),
     Enum("client_min_messages", "notice",
-         "debug5,debug4,debug3,debug2,debug1,log,notice,warning,error",
+         "debug5,debug4,debug3,debug2,debug1,debug,log,info,notice,warning,error",
          "The least severe message that the client is sent.", 0, StoreMessageLevel),
+    Hint("commit_delay", SettingType::kInteger, "0"),
+    Hint("commit_siblings", SettingType::kInteger, "5"),
+    Hint("cpu_index_tuple_cost", SettingType::kReal, "0.005"),
+    Hint("cpu_operator_cost", SettingType::kReal, "0.0025"),
+    Hint("cpu_tuple_cost", SettingType::kReal, "0.01"),
     Hint("cursor_tuple_fraction", SettingType::kReal, "0.1"),
     Bool("data_checksums", "on", "Whether pages carry checksums.", kInternal),
     String("data_directory", "", "The data folder.", kAtStart),
@@ -168,17 +190,26 @@ constexpr SettingDefinition kDefinitions[] = {
          "The isolation level of new transactions.", 0, StoreDefaultIsolation),
     Bool("default_transaction_read_only", "off", "Whether new transactions are read-only.",
          kReported, StoreBool<&SettingValues::default_read_only>),
+    Bool("default_with_oids", "off", "Set to off by dumps from old versions.", kOnlyDefault),
     Hint("effective_cache_size", SettingType::kInteger, "4194304", "kB"),
     Hint("effective_io_concurrency", SettingType::kInteger, "1"),
+    Hint("enable_async_append", SettingType::kBool, "on"),
     Hint("enable_bitmapscan", SettingType::kBool, "on"),
+    Hint("enable_gathermerge", SettingType::kBool, "on"),
     Hint("enable_hashagg", SettingType::kBool, "on"),
     Hint("enable_hashjoin", SettingType::kBool, "on"),
+    Hint("enable_incremental_sort", SettingType::kBool, "on"),
     Hint("enable_indexonlyscan", SettingType::kBool, "on"),
     Hint("enable_indexscan", SettingType::kBool, "on"),
     Hint("enable_material", SettingType::kBool, "on"),
     Hint("enable_memoize", SettingType::kBool, "on"),
     Hint("enable_mergejoin", SettingType::kBool, "on"),
     Hint("enable_nestloop", SettingType::kBool, "on"),
+    Hint("enable_parallel_append", SettingType::kBool, "on"),
+    Hint("enable_parallel_hash", SettingType::kBool, "on"),
+    Hint("enable_partition_pruning", SettingType::kBool, "on"),
+    Hint("enable_partitionwise_aggregate", SettingType::kBool, "off"),
+    Hint("enable_partitionwise_join", SettingType::kBool, "off"),
     Hint("enable_seqscan", SettingType::kBool, "on"),
     Hint("enable_sort", SettingType::kBool, "on"),
     Hint("enable_tidscan", SettingType::kBool, "on"),
@@ -188,6 +219,8 @@ constexpr SettingDefinition kDefinitions[] = {
     Hint("from_collapse_limit", SettingType::kInteger, "8"),
     Bool("fsync", "on", "Whether the log and the data are synced to disk.", kInternal),
     Hint("geqo", SettingType::kBool, "on"),
+    Hint("geqo_threshold", SettingType::kInteger, "12"),
+    Hint("hash_mem_multiplier", SettingType::kReal, "2"),
     Timeout("idle_in_transaction_session_timeout",
             "Ends a session that idles this long in a transaction.",
             StoreMilliseconds<&SettingValues::idle_in_transaction_timeout>),
@@ -203,15 +236,18 @@ constexpr SettingDefinition kDefinitions[] = {
     Hint("join_collapse_limit", SettingType::kInteger, "8"),
     String("lc_collate", "C", "The default collation.", kInternal),
     String("lc_ctype", "C", "The default character classes.", kInternal),
-    String("lc_messages", "C", "The language of messages.", 0, CheckLocale),
+    String("lc_messages", "C", "The language of messages.", 0, CheckLanguage),
     String("lc_monetary", "C", "The locale of amounts of money.", 0, CheckLocale),
     String("lc_numeric", "C", "The locale of numbers.", 0, CheckLocale),
     String("lc_time", "C", "The locale of dates and times.", 0, CheckLocale),
     String("listen_addresses", "127.0.0.1", "The addresses on which clients connect.", kAtStart),
     Timeout("lock_timeout", "Fails a statement that waits this long for a lock.",
             StoreMilliseconds<&SettingValues::lock_timeout>),
+    Integer("log_min_duration_statement", "-1", {-1, INT32_MAX, "ms"}, "Logs statements that run this long.", kOnlyDefault),
     Enum("log_min_messages", "info", "debug,info,warning,error",
          "The least severe message that the server logs.", kAtStart),
+    Enum("log_statement", "none", "none,ddl,mod,all", "The statements that are logged.", kOnlyDefault),
+    Hint("maintenance_io_concurrency", SettingType::kInteger, "10"),
     Hint("maintenance_work_mem", SettingType::kInteger, "65536", "kB"),
     Integer("max_connections", "10000", {1, 1'000'000}, "The most sessions at once.", kAtStart),
     Integer("max_function_args", "100", {100, 100}, "The most arguments of a call.", kInternal),
@@ -223,6 +259,8 @@ constexpr SettingDefinition kDefinitions[] = {
     Integer("max_prepared_transactions", "0", {0, 0}, "The most two-phase commits.", kInternal),
     Integer("max_wal_size", "1048576", {64, kMaxKilobytes, "kB"},
             "The amount of log that starts a checkpoint.", kAtStart),
+    Hint("parallel_setup_cost", SettingType::kReal, "1000"),
+    Hint("parallel_tuple_cost", SettingType::kReal, "0.1"),
     Enum("password_encryption", "scram-sha-256", "md5,scram-sha-256", "How passwords are stored.",
          kOnlyDefault),
     Bool("pin_workers", "off", "Whether each worker stays on one core.", kAtStart),
@@ -257,6 +295,7 @@ constexpr SettingDefinition kDefinitions[] = {
          "Whether replies wait until what they show is on disk.", 0,
          StoreBool<&SettingValues::synchronous_commit>),
     Hint("temp_buffers", SettingType::kInteger, "8192", "kB"),
+    Integer("temp_file_limit", "-1", {-1, INT32_MAX, "kB"}, "The most that a session may spill.", kOnlyDefault),
     String("temp_tablespaces", "", "Where temporary tables go.", kOnlyDefault),
     String("TimeZone", "UTC", "The zone in which times are printed and read.", kReported,
            StoreTimeZone),
@@ -269,9 +308,12 @@ constexpr SettingDefinition kDefinitions[] = {
             kOnlyDefault),
     Bool("transform_null_equals", "off", "Whether = NULL means IS NULL.", kOnlyDefault),
     String("unix_socket_directories", "", "The folders that hold a Unix socket.", kAtStart),
+    Hint("vacuum_cost_delay", SettingType::kInteger, "0", "ms"),
+    Hint("vacuum_cost_limit", SettingType::kInteger, "200"),
     Integer("wal_buffers", "16384", {256, 1 << 20, "kB"},
             "The size of the log buffer, a power of two.", kAtStart),
     String("wal_directory", "", "The folder of the write-ahead log.", kAtStart),
+    String("wal_level", "minimal", "The log serves only for crash recovery.", kInternal),
     Integer("wal_segment_size", "16384", {256, 1 << 20, "kB"},
             "The size of a log file in a new data folder, a power of two.", kAtStart),
     Integer("wal_writer_delay", "10", {1, 10'000, "ms"},

@@ -1,6 +1,7 @@
 // The simple query protocol. A lone statement is matched to a cached plan by its text with the
 // literals lifted out, and is parsed only if that fails.
 #include "executor/frame.h"
+#include "runtime/fiber.h"
 #include "session/session.h"
 
 namespace throngdb {
@@ -42,6 +43,7 @@ void Session::RunSimpleQuery(std::string_view sql) {
     shares_transaction_ = true;
     const int64_t arrival = context().statement_time;
     for (const ParsedStatement& statement : statements) {
+      MaybeYield();
       StartStatement();
       context().statement_time = arrival;
       RunOnce(std::make_shared<Query>(script, statement.tree), &statement == &statements.back());

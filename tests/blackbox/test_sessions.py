@@ -1,0 +1,183 @@
+"""What sessions do to one another, and how they end."""
+
+import contextlib
+import select
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Callable, Iterator
+
+import psycopg
+import pytest
+from psycopg import errors
+
+from harness.servers import Connection, Endpoint
+
+pytestmark = pytest.mark.concurrent
+Opener = Callable[[], Connection]
+
+
+@pytest.fixture
+def connect(server: Endpoint) -> Iterator[Opener]:
+    with contextlib.ExitStack() as opened:
+        yield lambda: opened.enter_context(contextlib.closing(server.connect()))
+
+
+def value(connection: Connection, sql: str) -> Any:
+    [(only,)] = connection.execute(sql).fetchall()
+    return only
+
+
+def await_activity(observer: Connection, pid: int, condition: str) -> None:
+    while not value(observer, f"select count(*) from pg_stat_activity where pid = {pid}"
+                              f" and {condition}"):
+        pass
+
+
+def receive(listener: Connection, count: int) -> list[str]:
+    """Waits for notifications without sending anything."""
+    payloads: list[str] = []
+    while len(payloads) < count:
+        select.select([listener.fileno()], [], [])
+        listener.pgconn.consume_input()
+        while notification := listener.pgconn.notifies():
+            payloads.append(notification.extra.decode())
+    return payloads
+
+
+def test_timeouts(connect: Opener) -> None:
+    holder, waiter = connect(), connect()
+    holder.execute("create table t (id int)")
+    holder.execute("begin; lock t")
+    with pytest.raises(errors.LockNotAvailable):
+        waiter.execute("set lock_timeout = 10; select * from t")
+    for slow in ("select * from t", "select pg_sleep(3600)",
+                 "select count(*) from generate_series(1, 9999) a, generate_series(1, 9999) b,"
+                 " generate_series(1, 9999) c"):
+        with pytest.raises(errors.QueryCanceled, match="statement timeout"):
+            waiter.execute(f"set statement_timeout = 10; {slow}")
+    holder.execute("set idle_in_transaction_session_timeout = 10")
+    assert value(waiter, "select count(*) from t") == 0
+    with pytest.raises(psycopg.Error, match="idle-in-transaction timeout"):
+        holder.execute("select 1")
+
+
+def test_cancel_and_terminate(connect: Opener) -> None:
+    victim, operator = connect(), connect()
+    pid = value(victim, "select pg_backend_pid()")
+    assert pid == victim.info.backend_pid
+    with ThreadPoolExecutor() as pool:
+        for function, reason in [("pg_cancel_backend", "user request"),
+                                 ("pg_terminate_backend", "administrator command")]:
+            sleeping = pool.submit(victim.execute, "select pg_sleep(3600)")
+            await_activity(operator, pid, "state = 'active' and wait_event = 'PgSleep'")
+            assert value(operator, f"select {function}({pid})")
+            assert reason in str(sleeping.exception())
+
+    idle = connect()
+    pid = idle.info.backend_pid
+    assert value(operator, f"select pg_terminate_backend({pid}, 60000)")
+    assert not value(operator, f"select pg_cancel_backend({pid})")
+    with pytest.raises(psycopg.OperationalError, match="administrator command"):
+        idle.execute("select 1")
+
+
+def test_activity(connect: Opener) -> None:
+    holder, waiter, observer = connect(), connect(), connect()
+    holder.execute("create table t as select 1 as n")
+    holder.execute("begin; update t set n = 2")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(waiter.execute, "update t set n = 3")
+        await_activity(observer, waiter.info.backend_pid, "wait_event_type = 'Lock'"
+                       " and query = 'update t set n = 3' and xact_start is not null")
+        await_activity(observer, holder.info.backend_pid,
+                       "state = 'idle in transaction' and wait_event = 'ClientRead'")
+        holder.execute("commit")
+    await_activity(observer, waiter.info.backend_pid, "state = 'idle' and xact_start is null")
+
+
+def test_notifications_follow_transactions(connect: Opener) -> None:
+    listener, sender = connect(), connect()
+    listener.execute("listen news; listen gossip; unlisten gossip")
+    listener.execute("begin; listen undone; rollback")
+    sender.execute("begin; notify news, 'lost'; rollback")
+    sender.execute("begin; notify gossip, 'x'; notify undone, 'x'; notify news, 'a'; savepoint s;"
+                   "notify news, 'lost'; rollback to s; select pg_notify('news', 'b');"
+                   "notify news, 'a'; commit")
+    sender.execute("notify news, 'a'")
+    assert receive(listener, 3) == ["a", "b", "a"]
+
+
+def test_notifications_come_in_commit_order(connect: Opener) -> None:
+    listener = connect()
+    listener.execute("create table counter as select 0 as n; listen counts")
+
+    def count(sender: Connection) -> None:
+        for _ in range(100):
+            sender.execute("update counter set n = n + 1 returning pg_notify('counts', n::text)")
+
+    senders = [threading.Thread(target=count, args=(connect(),)) for _ in range(4)]
+    for sender in senders:
+        sender.start()
+    payloads = receive(listener, 400)
+    for sender in senders:
+        sender.join()
+    assert payloads == [str(n + 1) for n in range(400)]
+
+
+def test_exported_snapshot(connect: Opener) -> None:
+    exporter, importer = connect(), connect()
+    exporter.execute("create table t as select 1 as n")
+    exporter.execute("begin")
+    snapshot = value(exporter, "select pg_export_snapshot()")
+    importer.execute("update t set n = 2")
+    begin = f"begin isolation level repeatable read; set transaction snapshot '{snapshot}'"
+    importer.execute(begin)
+    exporter.execute("commit")
+    assert value(importer, "select n from t") == 1
+    importer.execute("commit")
+    with pytest.raises(errors.InvalidParameterValue):
+        importer.execute(begin)
+
+
+def test_shared_plans_respect_each_session(connect: Opener) -> None:
+    sessions = [connect() for _ in range(6)]
+    for n, session in enumerate(sessions):
+        session.execute(f"create schema s{n}; create table s{n}.t as select {n} as n;"
+                        f"set search_path = s{n}; set time zone {n}")
+    sessions[0].execute("create temporary table t as select 0 as n; delete from s0.t")
+    for prepare in (False, True):
+        for n, session in enumerate(sessions):
+            assert session.execute("select n from t", prepare=prepare).fetchall() == [(n,)]
+        for n, session in enumerate(sessions):
+            session.execute("reset search_path")
+            assert session.execute(
+                "select extract(hour from timestamptz '2020-01-01 12:00' at time zone 'UTC')",
+                prepare=prepare).fetchall() == [(12 - n,)]
+            session.execute(f"set search_path = s{n}")
+
+
+def test_temporary_tables_go_with_their_session(connect: Opener) -> None:
+    owner, observer = connect(), connect()
+    owner.execute("create temporary table scratch (id int primary key)")
+    count = "select count(*) from pg_class where relname like 'scratch%'"
+    assert value(observer, count) == 2
+    assert value(observer, f"select pg_terminate_backend({owner.info.backend_pid}, 60000)")
+    assert value(observer, count) == 0
+
+
+def test_stored_settings_and_limits_apply_at_login(server: Endpoint, connect: Opener) -> None:
+    admin = connect()
+    database = admin.info.dbname
+    admin.execute(f"""
+        create role visitor login connection limit 1;
+        alter database {database} set lock_timeout = 1001;
+        alter database {database} set work_mem = '1MB';
+        alter role visitor set work_mem = '2MB';
+        alter role visitor set extra_float_digits = 2;
+        alter role visitor in database {database} set extra_float_digits = 3""")
+    with server.connect(user="visitor") as visitor:
+        assert [value(visitor, f"show {name}") for name in
+                ("lock_timeout", "work_mem", "extra_float_digits")] == ["1001ms", "2MB", "3"]
+        with pytest.raises(psycopg.OperationalError, match="too many connections for role"):
+            server.connect(user="visitor")
+    admin.execute("drop role visitor")
