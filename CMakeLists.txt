@@ -23,5 +23,9 @@ include(cmake/layers.cmake)
 throngdb_layers(base runtime storage transaction table types catalog parser planner executor
                 commands session server cli)
 
+if(THRONGDB_TESTS)
+  include(cmake/sharing.cmake)
+endif()
+
 add_executable(null_server bench/null_server.cpp)
 target_link_libraries(null_server PRIVATE Threads::Threads)

@@ -211,8 +211,9 @@ TEST(Recovery, SyncsTheLogOfAKilledProcessBeforeItActsOnIt) {
     rig.Note("cause");
     rig.Fill(rig.File(id), page, 1);
     rig.Flush();
+    auto unsynced = std::move(killed);
     rig.storage.reset();
-    rig.disk = std::move(killed);
+    rig.disk = std::move(unsynced);
     rig.disk->SetFaultHook([&](DiskOperation operation, const std::string& path) {
       const bool pages_written = operation == DiskOperation::kSync && path == "data/pages/1";
       for (int n = 0; pages_written && n < 20; ++n) images.push_back(rig.disk->Crash());
