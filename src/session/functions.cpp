@@ -118,7 +118,8 @@ Value SleepSeconds(const Call& call, double seconds) {
 Value Sleep(const Call& call) { return SleepSeconds(call, call.Float(0)); }
 
 Value SleepForInterval(const Call& call) {
-  return SleepSeconds(call, static_cast<double>(builtin::Interval::From(call[0]).total_micros()) / 1e6);
+  return SleepSeconds(call,
+                      static_cast<double>(builtin::Interval::From(call[0]).total_micros()) / 1e6);
 }
 
 Value SleepUntil(const Call& call) {
@@ -180,8 +181,12 @@ Value AddressOf(const Call& call, const std::string& host) {
   return host.empty() ? Value::Null() : BuiltinType(oid::kInet).Parse(host, call.context);
 }
 
-Value ClientAddress(const Call& call) { return AddressOf(call, SessionOf(call).route().client_host); }
-Value ServerAddress(const Call& call) { return AddressOf(call, SessionOf(call).route().server_host); }
+Value ClientAddress(const Call& call) {
+  return AddressOf(call, SessionOf(call).route().client_host);
+}
+Value ServerAddress(const Call& call) {
+  return AddressOf(call, SessionOf(call).route().server_host);
+}
 
 Value ClientPort(const Call& call) {
   const Route& route = SessionOf(call).route();

@@ -114,8 +114,9 @@ void Session::BindExecute(Portal& portal, const ast::Execute& statement) {
   for (size_t i = 0; i < types.size(); ++i) {
     const std::string name = fmt::format("${}", i + 1);
     RowEvaluator argument(
-        *this, PlanExpression(*this, *statement.arguments[i],
-                              {.use = ExpressionUse::kExecuteParameter, .type = types[i], .column = name}));
+        *this, PlanExpression(
+                   *this, *statement.arguments[i],
+                   {.use = ExpressionUse::kExecuteParameter, .type = types[i], .column = name}));
     workspace.parameters[i] = workspace.arena.Copy(argument.Evaluate());
   }
   portal.plan = plans_.Refine(prepared, workspace.parameters);

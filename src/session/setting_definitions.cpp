@@ -37,7 +37,7 @@ bool StoreByteaOutput(std::string& value, SettingValues& values) {
 }
 
 bool NamesPostgresEncoding(std::string_view name) {
-  constexpr Text kFamilies[] = {"alt", "big5", "euc",  "gb",    "iso",  "johab", "koi8",
+  constexpr Text kFamilies[] = {"alt",   "big5", "euc",   "gb",   "iso", "johab", "koi8",
                                 "latin", "mule", "shift", "sjis", "uhc", "win"};
   const std::string lowered = absl::AsciiStrToLower(std::string(name));
   return std::ranges::any_of(kFamilies, [&](Text family) { return lowered.starts_with(family); });
@@ -243,10 +243,12 @@ constexpr SettingDefinition kDefinitions[] = {
     String("listen_addresses", "127.0.0.1", "The addresses on which clients connect.", kAtStart),
     Timeout("lock_timeout", "Fails a statement that waits this long for a lock.",
             StoreMilliseconds<&SettingValues::lock_timeout>),
-    Integer("log_min_duration_statement", "-1", {-1, INT32_MAX, "ms"}, "Logs statements that run this long.", kOnlyDefault),
+    Integer("log_min_duration_statement", "-1", {-1, INT32_MAX, "ms"},
+            "Logs statements that run this long.", kOnlyDefault),
     Enum("log_min_messages", "info", "debug,info,warning,error",
          "The least severe message that the server logs.", kAtStart),
-    Enum("log_statement", "none", "none,ddl,mod,all", "The statements that are logged.", kOnlyDefault),
+    Enum("log_statement", "none", "none,ddl,mod,all", "The statements that are logged.",
+         kOnlyDefault),
     Hint("maintenance_io_concurrency", SettingType::kInteger, "10"),
     Hint("maintenance_work_mem", SettingType::kInteger, "65536", "kB"),
     Integer("max_connections", "10000", {1, 1'000'000}, "The most sessions at once.", kAtStart),
@@ -295,7 +297,8 @@ constexpr SettingDefinition kDefinitions[] = {
          "Whether replies wait until what they show is on disk.", 0,
          StoreBool<&SettingValues::synchronous_commit>),
     Hint("temp_buffers", SettingType::kInteger, "8192", "kB"),
-    Integer("temp_file_limit", "-1", {-1, INT32_MAX, "kB"}, "The most that a session may spill.", kOnlyDefault),
+    Integer("temp_file_limit", "-1", {-1, INT32_MAX, "kB"}, "The most that a session may spill.",
+            kOnlyDefault),
     String("temp_tablespaces", "", "Where temporary tables go.", kOnlyDefault),
     String("TimeZone", "UTC", "The zone in which times are printed and read.", kReported,
            StoreTimeZone),

@@ -177,7 +177,8 @@ Value AbbreviateNetwork(const Call& call) {
   const Inet network = First(call);
   std::string text = Text(call[0], false);
   if (network.width == 32) {
-    for (int bits = 24; bits >= std::max(network.prefix, 1); bits -= 8) text.resize(text.rfind('.'));
+    for (int bits = 24; bits >= std::max(network.prefix, 1); bits -= 8)
+      text.resize(text.rfind('.'));
   } else if (network.prefix > 16 && network.prefix <= 112 && text.ends_with("::") &&
              (network.address & network.HostMask((network.prefix - 1) / 16 * 16)) != 0) {
     text.resize(text.size() - 2);

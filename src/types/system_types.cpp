@@ -188,7 +188,8 @@ Value MovedLsn(Value position, Value bytes, Arena& arena) {
   if (!IsFinite(bytes)) throw Unsupported("moving a pg_lsn by a number that is not finite");
   std::string text;
   const Value start = MakeNumeric(static_cast<uint64_t>(position.AsInt()), 0, arena);
-  AppendNumeric(RoundNumeric(AddNumerics(start, bytes, arena), 0, Rounding::kHalfAway, arena), text);
+  AppendNumeric(RoundNumeric(AddNumerics(start, bytes, arena), 0, Rounding::kHalfAway, arena),
+                text);
   std::string_view digits = text;
   const std::optional<uint64_t> moved = ConsumeNumber<uint64_t>(digits);
   if (!moved) throw Error(sqlstate::kInvalidParameterValue, "pg_lsn out of range");

@@ -16,7 +16,8 @@ thread_local uint64_t allocations_on_thread = 0;
 }
 
 #if defined(THRONG_ASAN) || defined(THRONG_TSAN)
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the sanitizers' name.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the sanitizers'
+// name.
 extern "C" void __sanitizer_malloc_hook(const volatile void* /*memory*/, size_t /*bytes*/) {
   ++allocations_on_thread;
 }
@@ -102,15 +103,15 @@ TEST(Allocation, UnnamedStatements) {
 }
 
 TEST(Allocation, SimpleQueriesInATransaction) {
-  EXPECT_EQ(UsualAllocations([](Session& session) {
-              for (const char* sql :
-                   {"begin", "update t set n = n + -5 where id = 7", "savepoint a",
-                    "select n from t where id = 7",
-                    "insert into history values (7, current_timestamp)", "commit"}) {
-                RunSimple(session, sql);
-              }
-            }),
-            0);
+  EXPECT_EQ(
+      UsualAllocations([](Session& session) {
+        for (const char* sql : {"begin", "update t set n = n + -5 where id = 7", "savepoint a",
+                                "select n from t where id = 7",
+                                "insert into history values (7, current_timestamp)", "commit"}) {
+          RunSimple(session, sql);
+        }
+      }),
+      0);
 }
 
 }  // namespace

@@ -142,32 +142,31 @@ void* operator new(size_t bytes, std::align_val_t /*at_most_a_line*/) {
 #define NOTE_WRITE(address, bytes) \
   throngdb::sharing::NoteWrite(address, bytes, __builtin_return_address(0))
 
-#define PLAIN_ACCESSES(bytes)                                              \
-  void __tsan_read##bytes(void*) {}                                        \
-  void __tsan_unaligned_read##bytes(void*) {}                              \
-  void __tsan_write##bytes(void* to) { NOTE_WRITE(to, bytes); }            \
+#define PLAIN_ACCESSES(bytes)                                   \
+  void __tsan_read##bytes(void*) {}                             \
+  void __tsan_unaligned_read##bytes(void*) {}                   \
+  void __tsan_write##bytes(void* to) { NOTE_WRITE(to, bytes); } \
   void __tsan_unaligned_write##bytes(void* to) { NOTE_WRITE(to, bytes); }
 
-#define ATOMIC_CHANGE(bits, name, result)                                                  \
-  uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t* to, uint##bits##_t value) {  \
-    NOTE_WRITE(to, bits / 8);                                                              \
-    return std::exchange(*to, result);                                                     \
+#define ATOMIC_CHANGE(bits, name, result)                                                 \
+  uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t* to, uint##bits##_t value) { \
+    NOTE_WRITE(to, bits / 8);                                                             \
+    return std::exchange(*to, result);                                                    \
   }
 
 // A failed compare-and-swap takes the line too.
-#define ATOMIC_ACCESSES(bits)                                                                    \
-  uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t* from) { return *from; }        \
-  ATOMIC_CHANGE(bits, store, value)                                                              \
-  ATOMIC_CHANGE(bits, exchange, value)                                                           \
-  ATOMIC_CHANGE(bits, fetch_add, *to + value)                                                    \
-  ATOMIC_CHANGE(bits, fetch_sub, *to - value)                                                    \
-  ATOMIC_CHANGE(bits, fetch_and, *to& value)                                                     \
-  ATOMIC_CHANGE(bits, fetch_or, *to | value)                                                     \
-  uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(uint##bits##_t* to,                  \
-                                                            uint##bits##_t expected,             \
-                                                            uint##bits##_t value) {              \
-    NOTE_WRITE(to, bits / 8);                                                                    \
-    return std::exchange(*to, *to == expected ? value : *to);                                    \
+#define ATOMIC_ACCESSES(bits)                                                             \
+  uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t* from) { return *from; } \
+  ATOMIC_CHANGE(bits, store, value)                                                       \
+  ATOMIC_CHANGE(bits, exchange, value)                                                    \
+  ATOMIC_CHANGE(bits, fetch_add, *to + value)                                             \
+  ATOMIC_CHANGE(bits, fetch_sub, *to - value)                                             \
+  ATOMIC_CHANGE(bits, fetch_and, *to& value)                                              \
+  ATOMIC_CHANGE(bits, fetch_or, *to | value)                                              \
+  uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                              \
+      uint##bits##_t* to, uint##bits##_t expected, uint##bits##_t value) {                \
+    NOTE_WRITE(to, bits / 8);                                                             \
+    return std::exchange(*to, *to == expected ? value : *to);                             \
   }
 
 extern "C" {

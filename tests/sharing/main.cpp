@@ -94,7 +94,8 @@ class Teller {
         Update(bank_.tellers, random_.Below(kTellers));
         Update(bank_.branches, random_.Below(kBranches));
       }
-      const std::array values = {Value::Int(account), Value::Int(1), Value::Bytes("time and place")};
+      const std::array values = {Value::Int(account), Value::Int(1),
+                                 Value::Bytes("time and place")};
       InsertRow(transaction_, Start(bank_.history, TableLockMode::kRowExclusive), bank_.history.ref,
                 values, {});
       SleepFor(kRoundTrip);
@@ -209,8 +210,9 @@ bool HoldsBounds(int workers, bool verbose) {
 // Takes numbers of workers. After --verbose it lists more of the hottest lines.
 int main(int count, char** words) {
   throngdb::SetLogLevel(throngdb::LogLevel::kWarning);
-  fmt::print("| Workload | Workers | Clients | Foreign writes | Hottest line: writes | foreign | "
-             "written by |\n|---|---|---|---|---|---|---|\n");
+  fmt::print(
+      "| Workload | Workers | Clients | Foreign writes | Hottest line: writes | foreign | "
+      "written by |\n|---|---|---|---|---|---|---|\n");
   bool verbose = false;
   bool holds = true;
   for (const std::string word : std::span(words + 1, count - 1)) {

@@ -30,7 +30,8 @@ uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const
   ApplyForceOptions(options, &table, columns);
   std::optional<RowEvaluator> condition;
   if (where != nullptr) {
-    condition.emplace(session, PlanExpression(session, *where, {.use = ExpressionUse::kCopyWhere, .table = &table}));
+    condition.emplace(session, PlanExpression(session, *where,
+                                              {.use = ExpressionUse::kCopyWhere, .table = &table}));
   }
   const auto meets_condition = [&](std::span<const Value> whole_row) {
     condition->SetRow(whole_row);

@@ -59,11 +59,15 @@ std::string HeaderHint(const RefusedLine& refused) {
     names.push_back(name.substr(0, name.find_last_not_of("\" ") + 1));
   }
   const auto known = std::ranges::count_if(refused.columns, [&](const CopyColumn& column) {
-    return std::ranges::any_of(names, [&](std::string_view name) { return SameIgnoringCase(name, column.name); });
+    return std::ranges::any_of(
+        names, [&](std::string_view name) { return SameIgnoringCase(name, column.name); });
   });
-  const bool agrees = std::ranges::equal(names, refused.columns, SameIgnoringCase, {}, &CopyColumn::name);
-  if (agrees || known == 0 || (names.size() == refused.columns.size() && known < std::ssize(names))) return {};
-  return "The header's columns are not the table's, in the table's order. List the file's columns after the table's name.";
+  const bool agrees =
+      std::ranges::equal(names, refused.columns, SameIgnoringCase, {}, &CopyColumn::name);
+  if (agrees || known == 0 || (names.size() == refused.columns.size() && known < std::ssize(names)))
+    return {};
+  return "The header's columns are not the table's, in the table's order. List the file's columns "
+         "after the table's name.";
 }
 
 std::string NumberHint(std::string_view field) {
@@ -92,7 +96,8 @@ std::string FieldHint(const RefusedLine& refused) {
     if (SameIgnoringCase(field, marker))
       return fmt::format("To load it as null, use the option NULL '{}'.", field);
   }
-  const bool is_bad_number = refused.column->type->category == TypeCategory::kNumeric && refused.is_malformed;
+  const bool is_bad_number =
+      refused.column->type->category == TypeCategory::kNumeric && refused.is_malformed;
   return is_bad_number ? NumberHint(field) : "";
 }
 
@@ -118,7 +123,8 @@ std::string LineHint(const RefusedLine& refused) {
   if (std::string hint = HeaderHint(refused); !hint.empty()) return hint;
   if (refused.column != nullptr) return FieldHint(refused);
   const CopyOptions& options = refused.options;
-  if (line.ends_with(options.delimiter) && CountFields(line, options.delimiter, options.quote) == refused.columns.size() + 1) {
+  if (line.ends_with(options.delimiter) &&
+      CountFields(line, options.delimiter, options.quote) == refused.columns.size() + 1) {
     return "The line ends with a delimiter, which starts one more field. Remove it.";
   }
   return {};

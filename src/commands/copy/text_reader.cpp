@@ -61,10 +61,12 @@ class TextReader final : public RowReader {
     if (!has_line_) return EncodingHint(error, options_, lines_.starts_as_utf16());
     return LineHint({.options = options_,
                      .columns = columns_,
-                     .header = header_, .line = lines_.line(),
+                     .header = header_,
+                     .line = lines_.line(),
                      .line_number = lines_.line_number(),
                      .column = column_,
-                     .field = field_.text, .is_malformed = error.Is(sqlstate::kInvalidTextRepresentation)});
+                     .field = field_.text,
+                     .is_malformed = error.Is(sqlstate::kInvalidTextRepresentation)});
   }
 
  private:

@@ -54,10 +54,10 @@ void ScanTableConstraints(Scan& scan) {
 void ScanCheckConstraints(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
   for (const Constraint* check : catalog.List<Constraint>()) {
-    if (check->type != ConstraintKind::kCheck)
-      continue;
+    if (check->type != ConstraintKind::kCheck) continue;
     scan.Emit({DatabaseName(scan), catalog.SchemaName(*check), check->name,
-               fmt::format("({}){}", CheckText(scan.session(), *check), check->validated ? "" : " NOT VALID")});
+               fmt::format("({}){}", CheckText(scan.session(), *check),
+                           check->validated ? "" : " NOT VALID")});
   }
   for (const Table* table : ShownRelations(scan, "table_name", "r")) {
     ForEachNotNull(*table, [&](const std::string& name, const Column& column) {

@@ -65,8 +65,8 @@ void ScanUsagePrivileges(Scan& scan) {
     }
   };
   for (const Table* sequence : ShownRelations(scan, "object_name", "S")) {
- if (sequence->acl) emit(*sequence, "SEQUENCE");
-}
+    if (sequence->acl) emit(*sequence, "SEQUENCE");
+  }
   for (const UserType* type : scan.catalog().List<UserType>()) {
     if (type->type_kind == UserTypeKind::kDomain) emit(*type, "DOMAIN");
   }

@@ -89,8 +89,7 @@ void ScanColumns(Scan& scan) {
   for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
     const bool updatable = scan.Reads("is_updatable") && IsUpdatable(scan.session(), *table);
     for (size_t i = 0; i < table->columns.size(); ++i) {
-      if (!table->columns[i].dropped)
-        EmitColumn(scan, *table, i, updatable);
+      if (!table->columns[i].dropped) EmitColumn(scan, *table, i, updatable);
     }
   }
 }
@@ -194,8 +193,7 @@ constexpr Relation kStandardTableViews[] = {
 
 std::vector<const Table*> ShownRelations(const Scan& scan, std::string_view name_column,
                                          std::string_view letters) {
-  std::vector<const Table*> tables =
-      scan.Relations<Table>(name_column);
+  std::vector<const Table*> tables = scan.Relations<Table>(name_column);
   const Oid own_schema = scan.session().search_path().temporary;
   std::erase_if(tables, [&](const Table* table) {
     return letters.find(RelationLetter(*table)) == std::string_view::npos ||

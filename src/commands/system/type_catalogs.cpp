@@ -48,10 +48,12 @@ void EmitType(Scan& scan, const Type& type, const UserType& definition) {
 
 void ScanTypes(Scan& scan) {
   const UserType blank;
-  if (const std::optional<std::string_view> name = scan.WantedName("typname"); name && !scan.WantedOid("oid")) {
+  if (const std::optional<std::string_view> name = scan.WantedName("typname");
+      name && !scan.WantedOid("oid")) {
     if (const Type* type = FindBuiltinType(*name)) EmitType(scan, *type, blank);
     for (const Schema* schema : scan.catalog().List<Schema>()) {
-      if (const UserType* type = scan.catalog().FindType(schema->oid, *name)) EmitType(scan, type->type, *type);
+      if (const UserType* type = scan.catalog().FindType(schema->oid, *name))
+        EmitType(scan, type->type, *type);
     }
     return;
   }

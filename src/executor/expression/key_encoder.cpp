@@ -30,8 +30,7 @@ KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<Expr* const> keys)
 KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const Slot> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
-    parts_[i] = {.slot = keys[i],
-                 .order = {frame.context, frame.plan.slots[keys[i]].type}};
+    parts_[i] = {.slot = keys[i], .order = {frame.context, frame.plan.slots[keys[i]].type}};
   }
 }
 

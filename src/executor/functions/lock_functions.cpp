@@ -7,7 +7,6 @@
 #include "table/store.h"
 #include "transaction/locks/lock_manager.h"
 #include "transaction/ssi/serializable.h"
-#include "transaction/ssi/serializable.h"
 #include "types/array.h"
 #include "types/registry.h"
 
@@ -79,7 +78,8 @@ Value IsBlockedByAnyOf(const Call& call) {
   const auto is_suspect = [suspects](int32_t pid) {
     return std::ranges::count(suspects, pid, &Value::AsInt) > 0;
   };
-  return Value::Bool(std::ranges::any_of(LockBlockers(call), is_suspect) || !SnapshotBlockers(call).empty());
+  return Value::Bool(std::ranges::any_of(LockBlockers(call), is_suspect) ||
+                     !SnapshotBlockers(call).empty());
 }
 
 constexpr FunctionEntry kLockFunctions[] = {

@@ -112,7 +112,8 @@ Value FrameFinder::LimitOf(const Edge& edge, Arena& arena) {
   if (!undefined || is_nan(Evaluate(frame_, *bound.position))) return limit;
   // Infinitely far from infinity: the edge leaves out no number.
   const bool is_upper = edge.is_end != node_.order.front().descending;
-  return BuiltinType(bound.position->type).Parse(is_upper ? "Infinity" : "-Infinity", frame_.context);
+  return BuiltinType(bound.position->type)
+      .Parse(is_upper ? "Infinity" : "-Infinity", frame_.context);
 }
 
 int64_t FrameFinder::LocateByValue(Edge& edge, const WindowPlace& place, Arena& arena) {

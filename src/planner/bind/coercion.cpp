@@ -204,6 +204,16 @@ Expr* Binder::CheckDomain(Expr* expr, const Type& domain, CastContext context,
 
 Expr* Binder::TryCoerce(Expr* expr, Oid type, int32_t typmod, CastContext context) {
   CheckStack();
+  if (expr->kind == ExprKind::kCollate && expr->type != type) {
+    // The cast goes under the COLLATE clause, which stays only if the new type has collations.
+    Expr* operand = TryCoerce(expr->args[0], type, typmod, context);
+    if (operand == nullptr || work_.TypeOf(type).collation == oid::kNone) return operand;
+    Expr* collated = work_.New<Expr>(*expr);
+    collated->args = {operand};
+    collated->type = operand->type;
+    collated->typmod = operand->typmod;
+    return collated;
+  }
   if (expr->type == oid::kUnknown && expr->kind == ExprKind::kParameter && type != oid::kUnknown) {
     expr = TypeParameter(*expr, type);
   }

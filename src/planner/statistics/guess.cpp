@@ -77,8 +77,12 @@ bool Guess::Suits(std::span<const Value> parameters) const {
   constexpr double kTolerance = 10;
   const double actual = RowsFor(parameters).value_or(rows);
   if (kind == Kind::kIsNull) return actual == rows;
-  const double ratio = std::max(actual, kFewRows) / std::max(rows, kFewRows);
-  return ratio <= kTolerance && ratio >= 1 / kTolerance;
+  const auto are_close = [&](double one, double other) {
+    const double ratio = std::max(one, kFewRows) / std::max(other, kFewRows);
+    return ratio <= kTolerance && ratio >= 1 / kTolerance;
+  };
+  // The rows left out count too: an index that saves most of a scan may come to save none.
+  return are_close(actual, rows) && are_close(table_rows - actual, table_rows - rows);
 }
 
 }  // namespace throngdb::planning

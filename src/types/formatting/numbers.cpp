@@ -47,7 +47,9 @@ struct NumberTemplate {
     if (sign_style != SignStyle::kBlankOrMinus && (Has(Mark::kPlus) || has_own_minus())) {
       Refuse(fmt::format(R"(cannot use "{}" and "{}" together)",
                          sign_style == SignStyle::kBrackets ? "PR" : "S",
-                         Has(Mark::kMinus) ? "MI" : Has(Mark::kPlus) ? "PL" : "SG"));
+                         Has(Mark::kMinus)  ? "MI"
+                         : Has(Mark::kPlus) ? "PL"
+                                            : "SG"));
     }
     if (scientific && (fill || scales || sign_style != SignStyle::kBlankOrMinus ||
                        Has(Mark::kPlus) || has_own_minus() || Has(Mark::kRoman))) {
