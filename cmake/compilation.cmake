@@ -3,6 +3,8 @@
 
 option(THRONGDB_PRECOMPILE "Precompile the standard headers" ON)
 option(THRONGDB_UNITY "Compile each layer's files together" OFF)
+# The linker keeps one copy of each template, perhaps the unoptimized one. So the release build
+# leaves no part of the server unoptimized, however cold.
 set(THRONGDB_UNOPTIMIZED "^$" CACHE STRING "Pattern for the targets that are compiled with -O0")
 
 set(THRONGDB_FILES_FOR_OWN_UNIT 8)

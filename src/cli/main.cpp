@@ -83,6 +83,10 @@ Settings SettingsOf(const Arguments& arguments) {
   for (const auto& [flag, value] : arguments.flags) {
     Assign(settings, flag->name, flag->setting, value);
   }
+  // A checkpoint may write all of memory, so it should not come after less log than that.
+  const auto log_kilobytes =
+      std::max(settings.Number("shared_buffers"), settings.Number("max_wal_size"));
+  settings.Set("max_wal_size", std::to_string(log_kilobytes), SettingScope::kDefault);
   for (const std::string_view assignment : arguments.assignments) {
     const size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) {

@@ -1,5 +1,9 @@
 #include <csignal>
 
+#ifdef THRONGDB_MIMALLOC
+#include <mimalloc.h>
+#endif
+
 #include "base/log.h"
 #include "cli/commands.h"
 #include "server/server.h"
@@ -31,6 +35,10 @@ int Serve(Settings settings) {
   // A shell starts background jobs with SIGINT ignored.
   std::signal(SIGINT, SIG_DFL);
   for (const int harmless : {SIGHUP, SIGPIPE, SIGXFSZ}) std::signal(harmless, SIG_IGN);
+
+#ifdef THRONGDB_MIMALLOC
+  mi_option_enable(mi_option_large_os_pages);  // Fewer page faults and TLB misses.
+#endif
 
   Server server(std::move(settings));
   Announce(server.instance().settings());

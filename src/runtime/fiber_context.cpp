@@ -91,7 +91,8 @@ FiberContext::~FiberContext() {
 
 void FiberContext::SwapThreadState() {
   std::swap(saved_state_, internal::thread_state);
-  void* exceptions = abi::__cxa_get_globals();
+  static constinit thread_local void* exceptions = nullptr;  // Looking it up is slow.
+  if (exceptions == nullptr) exceptions = abi::__cxa_get_globals();
   const ExceptionState incoming = saved_exceptions_;
   std::memcpy(static_cast<void*>(&saved_exceptions_), exceptions, sizeof incoming);
   std::memcpy(exceptions, &incoming, sizeof incoming);

@@ -14,7 +14,7 @@ class Socket;
 
 // At most this many background threads run at once. Each has an index of its own after those of
 // the workers, so an array with an entry for everyone has Runtime::slot_count() entries.
-inline constexpr int kBackgroundSlots = 4;
+inline constexpr int kBackgroundSlots = 5;
 
 // A background loop. The destructor waits for it to return, so tell it to stop first.
 class Thread {

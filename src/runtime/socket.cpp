@@ -1,6 +1,7 @@
 #include "runtime/socket.h"
 
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -22,7 +23,9 @@ void Socket::Wake() {
 
 size_t Socket::TryReceive(std::span<char> buffer) {
   if (!readable_ || buffer.empty()) return 0;
-  const ssize_t count = recv(descriptor_, buffer.data(), buffer.size(), 0);
+  // The library's wrappers are cancellation points, which costs two atomic operations a call.
+  const ssize_t count =
+      syscall(SYS_recvfrom, descriptor_, buffer.data(), buffer.size(), 0, nullptr, nullptr);
   if (count > 0) {
     // A short read drains the socket. Only an end of stream that was already announced can be left.
     readable_ = static_cast<size_t>(count) == buffer.size() || hung_up_;
@@ -37,7 +40,8 @@ size_t Socket::TryReceive(std::span<char> buffer) {
 }
 
 size_t Socket::TrySend(std::string_view bytes) {
-  const ssize_t count = send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  const ssize_t count =
+      syscall(SYS_sendto, descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL, nullptr, 0);
   if (count >= 0) return count;
   if (errno == EAGAIN) {
     writable_ = false;

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "base/log.h"
+#include "base/prefetch.h"
 #include "runtime/fiber.h"
 #include "server/server.h"
 #include "server/startup.h"
@@ -101,6 +102,8 @@ bool Connection::Serve() {
 
 void Connection::Converse() {
   if (client_.interrupts().terminating()) client_.interrupts().Throw();
+  // Among many clients each one's memory is cold at its turn. It loads during the system call.
+  if (session_ != nullptr) Prefetch(session_.get());
   Receive();
   if (session_ == nullptr) ReadStartupPackets();
   while (session_ != nullptr && !finished_) {

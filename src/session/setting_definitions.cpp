@@ -319,7 +319,7 @@ constexpr SettingDefinition kDefinitions[] = {
     String("wal_level", "minimal", "The log serves only for crash recovery.", kInternal),
     Integer("wal_segment_size", "16384", {256, 1 << 20, "kB"},
             "The size of a log file in a new data folder, a power of two.", kAtStart),
-    Integer("wal_writer_delay", "10", {1, 10'000, "ms"},
+    Integer("wal_writer_delay", "50", {1, 10'000, "ms"},
             "The longest that a commit stays unflushed when nobody waits for it.", kAtStart),
     Integer("work_mem", "32768", {64, INT32_MAX, "kB"},
             "The memory that a sort or a hash uses before it spills.", 0, StoreWorkMemory),

@@ -6,11 +6,13 @@
 #include <mutex>
 
 #include "storage/page_writer.h"
+#include "storage/prefaulter.h"
 
 namespace throngdb {
 namespace {
 
 constexpr size_t kHugePageBytes = size_t{2} << 20;
+constexpr size_t kLeastPrefaultedBytes = size_t{512} << 20;
 constexpr uint64_t kFewestFrames = 32;
 constexpr uint64_t kSpareBatchFrames = 8;
 constexpr uint64_t kClockStepFrames = 16;
@@ -34,11 +36,11 @@ uint64_t BufferPool::FrameCountFor(uint64_t memory_bytes) {
   return std::clamp<uint64_t>(memory_bytes / kPageBytes, kFewestFrames, UINT32_MAX - 1);
 }
 
-BufferPool::BufferPool(uint64_t frame_count, int slot_count, PageWriter& writer)
+BufferPool::BufferPool(Runtime& runtime, uint64_t frame_count, PageWriter& writer)
     : frame_count_(frame_count),
-      most_kept_frames_(std::max<uint64_t>(frame_count / slot_count / 4, 1)),
+      most_kept_frames_(std::max<uint64_t>(frame_count / runtime.slot_count() / 4, 1)),
       writer_(writer),
-      slots_(slot_count),
+      slots_(runtime.slot_count()),
       load_stripes_(std::min<uint64_t>(frame_count / 8, 256)) {
   const size_t page_area_bytes = (frame_count + 2) * kPageBytes;  // Torn reads may overshoot.
   mapping_bytes_ = kHugePageBytes + page_area_bytes + frame_count * sizeof(Frame);
@@ -51,9 +53,15 @@ BufferPool::BufferPool(uint64_t frame_count, int slot_count, PageWriter& writer)
   madvise(mapping_, mapping_bytes_, MADV_HUGEPAGE);  // Only a hint.
   pages_ = static_cast<char*>(mapping_) + (-reinterpret_cast<uintptr_t>(mapping_) % kHugePageBytes);
   frames_ = reinterpret_cast<Frame*>(pages_ + page_area_bytes);
+  if (page_area_bytes >= kLeastPrefaultedBytes) {
+    prefaulter_ = std::make_unique<Prefaulter>(runtime, std::span(pages_, page_area_bytes));
+  }
 }
 
-BufferPool::~BufferPool() { munmap(mapping_, mapping_bytes_); }
+BufferPool::~BufferPool() {
+  prefaulter_.reset();
+  munmap(mapping_, mapping_bytes_);
+}
 
 void BufferPool::AwaitWriter(const Frame& frame, const PageFile& file, PageNo page) {
   frame.latch.WaitUntilReadable(file.lock_class(),
@@ -122,6 +130,7 @@ uint32_t BufferPool::TakeFrame() {
   const uint32_t number = slot.free_frames.back();
   slot.free_frames.pop_back();
   ShareSurplus(slot);
+  if (prefaulter_ != nullptr) prefaulter_->NoteUsed(number * kPageBytes);
   return number;
 }
 

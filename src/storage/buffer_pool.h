@@ -14,6 +14,8 @@
 namespace throngdb {
 
 class PageWriter;
+class Prefaulter;
+class Runtime;
 
 enum class PageContents : uint8_t {
   kStored,
@@ -29,7 +31,7 @@ class BufferPool {
  public:
   static uint64_t FrameCountFor(uint64_t memory_bytes);
 
-  BufferPool(uint64_t frame_count, int slot_count, PageWriter& writer);
+  BufferPool(Runtime& runtime, uint64_t frame_count, PageWriter& writer);
   BufferPool(const BufferPool&) = delete;
   BufferPool& operator=(const BufferPool&) = delete;
   ~BufferPool();
@@ -110,6 +112,7 @@ class BufferPool {
   void* mapping_;
   char* pages_;
   Frame* frames_;
+  std::unique_ptr<Prefaulter> prefaulter_;  // Null for a small pool.
   std::vector<Slot> slots_;
   std::vector<LoadStripe> load_stripes_;
 

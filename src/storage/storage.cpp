@@ -14,7 +14,7 @@ Storage::Storage(Runtime& runtime, Disk& disk, StorageOptions options)
       log_(runtime, log_files_, failure_, options_),
       files_(disk, log_, options_.data_directory, control_.folder_id),
       writer_(files_, log_, failure_, BufferPool::FrameCountFor(options_.memory_bytes)),
-      pool_(BufferPool::FrameCountFor(options_.memory_bytes), runtime.slot_count(), writer_) {}
+      pool_(runtime, BufferPool::FrameCountFor(options_.memory_bytes), writer_) {}
 
 Storage::~Storage() {
   if (checkpointer_ != nullptr) checkpointer_->Stop();

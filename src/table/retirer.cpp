@@ -12,7 +12,9 @@
 namespace throngdb {
 namespace {
 
+// Each pass costs a timer interrupt. Only dead entries and rows, which scans step over, are urgent.
 constexpr std::chrono::milliseconds kPassInterval{2};
+constexpr std::chrono::milliseconds kLeisurelyPassInterval{10};
 constexpr std::chrono::milliseconds kPauseAfterFailure{200};
 constexpr std::chrono::milliseconds kSweepInterval{100};
 constexpr size_t kLongestBacklog = 100'000;
@@ -46,6 +48,7 @@ void Retirer::Committed(UndoTrail& trail, Csn csn) {
                       trail.frees_space, trail.recovered});
   for (const UndoRun& run : trail.runs) runs_.push_back(run);
   trail.runs.clear();
+  has_new_garbage_ |= trail.removes_keys || trail.frees_space;
   commits.Add(1);
   WakeIfIdle();
 }
@@ -97,7 +100,8 @@ void Retirer::RetireLoop(const std::atomic<bool>& stopping) {
   while (!stopping) {
     idle_ = commits_.empty() && forgotten_.empty();
     if (idle_) retire_wanted_.Wait();
-    if (!stopping) retire_wanted_.WaitFor(kPassInterval);
+    const bool urgent = std::exchange(has_new_garbage_, false);
+    if (!stopping) retire_wanted_.WaitFor(urgent ? kPassInterval : kLeisurelyPassInterval);
     if (stopping || TryInBackground("retirement", engine_, [this] { RunPass(); })) continue;
     failures.Add(1);
     retire_wanted_.WaitFor(kPauseAfterFailure);

@@ -85,6 +85,7 @@ class Retirer {
   Csn old_before_ = Csn::kNone;
   OpenSnapshots open_;
   bool idle_ = false;
+  bool has_new_garbage_ = false;
   Event retire_wanted_;
   Event undo_wanted_;
 

@@ -37,7 +37,7 @@ RowLockSet* NewestSet(const LockOwner& owner, PageKey page) {
 std::optional<RowLockMode> StrongestHeld(const LockOwner& owner, RowAddress row) {
   std::optional<RowLockMode> strongest;
   for (const RowLockSet* set = NewestSet(owner, row.page); set != nullptr; set = set->older) {
-    if (set->Has(row.slot)) strongest = std::max(strongest.value_or(set->mode), set->mode);
+    if (set->slots.Has(row.slot)) strongest = std::max(strongest.value_or(set->mode), set->mode);
   }
   return strongest;
 }
@@ -47,7 +47,7 @@ void Record(LockOwner& owner, LockedPage& page, uint16_t slot, RowLockMode mode)
   for (RowLockSet* set = newest; set != nullptr && set->acquisition >= owner.newest_mark;
        set = set->older) {
     if (set->mode == mode) {
-      set->Add(slot);
+      page.Grant(*set, slot);
       return;
     }
   }
@@ -58,32 +58,33 @@ void Record(LockOwner& owner, LockedPage& page, uint16_t slot, RowLockMode mode)
                                             .acquisition = owner.acquisitions.size(),
                                             .older = newest});
   set->position = set;
-  set->Add(slot);
+  page.Grant(*set, slot);
   newest = &*set;
   owner.acquisitions.push_back({.rows = newest});
 }
 
 }  // namespace
 
-// Latches a page's bucket and finds or makes its entry. On the way out it drops what is left empty.
+// Latches a row's bucket and finds or makes its page. On the way out it drops what is left empty.
 class RowLockTable::PageVisit {
  public:
-  PageVisit(RowLockTable& table, PageKey key)
-      : bucket_(table.buckets_[IndexOf(key)]),
-        occupied_(table.occupied_[IndexOf(key)]),
+  PageVisit(RowLockTable& table, RowAddress row)
+      : slot_(row.slot),
+        bucket_(table.buckets_[IndexOf(row.page)]),
+        occupied_(table.occupied_[IndexOf(row.page)]),
         guard_(bucket_.latch, kRowLatchClass),
         link_(&bucket_.first) {
-    while (*link_ && (*link_)->key != key) link_ = &(*link_)->next;
+    while (*link_ && (*link_)->key != row.page) link_ = &(*link_)->next;
     if (!*link_) {
       *link_ = std::make_unique<LockedPage>();
-      (*link_)->key = key;
+      (*link_)->key = row.page;
     }
   }
   PageVisit(const PageVisit&) = delete;
   PageVisit& operator=(const PageVisit&) = delete;
 
   ~PageVisit() {
-    page().DropEmptyQueues();
+    page().DropQueueIfEmpty(slot_);
     if (page().empty()) *link_ = std::move(page().next);
     const bool occupied = bucket_.first != nullptr;
     if (occupied_ != occupied) occupied_ = occupied;
@@ -94,6 +95,7 @@ class RowLockTable::PageVisit {
 
  private:
   WakeBatch batch_;  // Sleeping workers are signalled after the latch is released.
+  uint16_t slot_;
   Bucket& bucket_;
   std::atomic<bool>& occupied_;
   ExclusiveGuard guard_;
@@ -111,7 +113,7 @@ RowLockResult RowLockTable::TryLock(LockOwner& owner, const RowLockRequest& requ
       !occupied_[IndexOf(row.page)]) {
     return RowLockResult::kGranted;
   }
-  PageVisit visit(*this, row.page);
+  PageVisit visit(*this, row);
   const RowLockResult result = Decide(owner, request, visit);
   if (RowQueue* queue = visit.page().FindQueue(row.slot)) queue->Advance();
   return result;
@@ -130,7 +132,9 @@ RowLockResult RowLockTable::Decide(LockOwner& owner, const RowLockRequest& reque
 
   bool blocked = holder.locker != nullptr && !is_writer && Conflict(request.mode, holder.mode);
   if (blocked && holder.locker->running_xid != holder.xid) return RowLockResult::kRetry;
-  blocked = blocked || page.Blocks(owner, row.slot, request.mode);
+  // An exclusive lock of one's own, if it is strong enough, shuts out all that could conflict.
+  const bool covered = held >= std::max(request.mode, RowLockMode::kNoKeyUpdate);
+  blocked = blocked || (!covered && page.Blocks(owner, row.slot, request.mode, upgrading));
   if (queued) {
     blocked = blocked || queue->turn != &owner;
   } else if (queue != nullptr && !upgrading) {
@@ -166,7 +170,7 @@ RowLockResult RowLockTable::Decide(LockOwner& owner, const RowLockRequest& reque
 
 void RowLockTable::WatchWriter(LockOwner& owner, RowAddress row, const ImplicitHolder& holder) {
   if (holder.locker == nullptr) return;
-  const PageVisit visit(*this, row.page);
+  const PageVisit visit(*this, row);
   RowQueue* queue = visit.page().FindQueue(row.slot);
   if (queue == nullptr) queue = &visit.page().AddQueue(row.slot);
   if (NoteHolder(*queue, holder)) {
@@ -177,7 +181,7 @@ void RowLockTable::WatchWriter(LockOwner& owner, RowAddress row, const ImplicitH
 }
 
 void RowLockTable::LeaveQueue(LockOwner& owner) {
-  const PageVisit visit(*this, owner.queued_row.page);
+  const PageVisit visit(*this, owner.queued_row);
   RowQueue& queue = *owner.wait.row;
   queue.Remove(owner);
   owner.wait.latch = nullptr;
@@ -192,7 +196,7 @@ void RowLockTable::WakeWaitersOf(LockOwner& writer) {
     writer.has_contested_rows = false;
   }
   for (const RowAddress row : rows) {
-    const PageVisit visit(*this, row.page);
+    const PageVisit visit(*this, row);
     RowQueue* queue = visit.page().FindQueue(row.slot);
     if (queue == nullptr || queue->writer != &writer) continue;
     queue->ForgetWriter();
@@ -207,12 +211,8 @@ void RowLockTable::Release(RowLockSet& set) {
   } else {
     set.owner->newest_row_sets.erase(page.key);
   }
-  const PageVisit visit(*this, page.key);
-  std::list<RowLockSet> released;
-  released.splice(released.end(), page.sets[Raw(set.mode)], set.position);
-  for (RowQueue& queue : page.queues) {
-    if (set.Has(queue.slot)) queue.Advance();
-  }
+  const PageVisit visit(*this, {.page = page.key});
+  page.Release(set);
 }
 
 }  // namespace throngdb

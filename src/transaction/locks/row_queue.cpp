@@ -18,6 +18,8 @@ void BeginWait(RowQueue& queue, OwnerList& list, LockOwner& owner, RowLockMode m
   owner.queued_row = {.page = queue.page->key, .slot = queue.slot};
 }
 
+bool IsExclusive(RowLockMode mode) { return Conflict(mode, mode); }
+
 }  // namespace
 
 void RowQueue::Add(LockOwner& owner, RowLockMode mode, bool upgrading) {
@@ -51,7 +53,7 @@ void RowQueue::ForgetWriter() {
 bool RowQueue::IsBlockedByHolder(const LockOwner& waiter) const {
   const RowLockMode mode = waiter.wait.row_mode;
   return (writer != nullptr && writer != &waiter && Conflict(mode, writer_mode)) ||
-         page->Blocks(waiter, slot, mode);
+         page->Blocks(waiter, slot, mode, waiter.wait.upgrading);
 }
 
 LockOwner* RowQueue::FirstUnblocked() const {
@@ -92,7 +94,7 @@ void RowQueue::ForEachBlocker(LockOwner& waiter, bool all, BlockerVisitor visit)
   for (uint8_t mode = 0; mode < kRowLockModes; ++mode) {
     if (!Conflict(wait.row_mode, RowLockMode{mode})) continue;
     for (const RowLockSet& set : page->sets[mode]) {
-      if (set.owner != &waiter && set.Has(slot)) visit(*set.owner, /*soft=*/false);
+      if (set.owner != &waiter && set.slots.Has(slot)) visit(*set.owner, /*soft=*/false);
     }
   }
   if (wait.upgrading) return;
@@ -106,27 +108,53 @@ void RowQueue::ForEachBlocker(LockOwner& waiter, bool all, BlockerVisitor visit)
 }
 
 bool LockedPage::empty() const {
-  return queues.empty() && std::ranges::all_of(sets, [](const auto& list) { return list.empty(); });
+  return queue_count == 0 &&
+         std::ranges::all_of(sets, [](const auto& list) { return list.empty(); });
 }
 
 RowQueue* LockedPage::FindQueue(uint16_t slot) {
-  const auto queue = std::ranges::find(queues, slot, &RowQueue::slot);
-  return queue == queues.end() ? nullptr : &*queue;
+  return slot < queues.size() ? queues[slot].get() : nullptr;
 }
 
 RowQueue& LockedPage::AddQueue(uint16_t slot) {
-  return queues.emplace_back(RowQueue{.page = this, .slot = slot});
+  if (slot >= queues.size()) queues.resize(slot + 1);
+  queues[slot] = std::make_unique<RowQueue>(RowQueue{.page = this, .slot = slot});
+  ++queue_count;
+  return *queues[slot];
 }
 
-void LockedPage::DropEmptyQueues() {
-  queues.remove_if([](const RowQueue& queue) { return queue.empty(); });
+void LockedPage::DropQueueIfEmpty(uint16_t slot) {
+  const RowQueue* queue = FindQueue(slot);
+  if (queue == nullptr || !queue->empty()) return;
+  queues[slot].reset();
+  --queue_count;
 }
 
-bool LockedPage::Blocks(const LockOwner& owner, uint16_t slot, RowLockMode mode) const {
-  for (uint8_t held = 0; held < kRowLockModes; ++held) {
-    if (!Conflict(mode, RowLockMode{held})) continue;
-    for (const RowLockSet& set : sets[held]) {
-      if (set.owner != &owner && set.Has(slot)) return true;
+void LockedPage::Grant(RowLockSet& set, uint16_t slot) {
+  set.slots.Add(slot);
+  if (IsExclusive(set.mode)) held[Raw(set.mode)].Add(slot);
+}
+
+void LockedPage::Release(RowLockSet& set) {
+  const SlotSet slots = std::move(set.slots);
+  held[Raw(set.mode)].Subtract(slots);
+  sets[Raw(set.mode)].erase(set.position);
+  if (queue_count == 0) return;
+  slots.ForEach([this](uint16_t slot) {
+    if (RowQueue* queue = FindQueue(slot)) queue->Advance();
+  });
+}
+
+bool LockedPage::Blocks(const LockOwner& owner, uint16_t slot, RowLockMode mode,
+                        bool upgrading) const {
+  for (uint8_t other = 0; other < kRowLockModes; ++other) {
+    if (!Conflict(mode, RowLockMode{other})) continue;
+    if (IsExclusive(RowLockMode{other})) {
+      if (!held[other].Has(slot)) continue;
+      if (!upgrading) return true;
+    }
+    for (const RowLockSet& set : sets[other]) {
+      if (set.owner != &owner && set.slots.Has(slot)) return true;
     }
   }
   return false;

@@ -1,7 +1,9 @@
 // What the row lock table knows of one heap page. The latch of its bucket guards all of it.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -13,19 +15,36 @@ namespace throngdb {
 
 struct LockedPage;
 
-// The rows of one page that one owner has locked in one mode, between two savepoints.
-struct RowLockSet {
+class SlotSet {
+ public:
   bool Has(uint16_t slot) const {
-    return slot / 64U < bits.size() && (bits[slot / 64] >> (slot % 64) & 1) != 0;
+    return slot / 64U < words_.size() && (words_[slot / 64] >> (slot % 64) & 1) != 0;
   }
   void Add(uint16_t slot) {
-    if (slot / 64U >= bits.size()) bits.resize(slot / 64 + 1);
-    bits[slot / 64] |= uint64_t{1} << (slot % 64);
+    if (slot / 64U >= words_.size()) words_.resize(slot / 64 + 1);
+    words_[slot / 64] |= uint64_t{1} << (slot % 64);
+  }
+  void Subtract(const SlotSet& other) {
+    const size_t shared = std::min(words_.size(), other.words_.size());
+    for (size_t i = 0; i < shared; ++i) words_[i] &= ~other.words_[i];
+  }
+  void ForEach(FunctionRef<void(uint16_t slot)> visit) const {
+    for (size_t i = 0; i < words_.size(); ++i) {
+      for (uint64_t rest = words_[i]; rest != 0; rest &= rest - 1) {
+        visit(i * 64 + std::countr_zero(rest));
+      }
+    }
   }
 
+ private:
+  std::vector<uint64_t> words_;
+};
+
+// The rows of one page that one owner has locked in one mode, between two savepoints.
+struct RowLockSet {
   LockOwner* owner = nullptr;
   RowLockMode mode{};
-  std::vector<uint64_t> bits;
+  SlotSet slots;
   LockedPage* page = nullptr;
   std::list<RowLockSet>::iterator position;
   size_t acquisition = 0;       // Its place in the owner's list.
@@ -65,19 +84,28 @@ struct RowQueue {
   LockOwner* FirstUnblocked() const;
 };
 
+// No step looks at the queues of other rows, or at their exclusive locks: the rows of a small table
+// share a page, and each may be contested.
 struct LockedPage {
   bool empty() const;
   RowQueue* FindQueue(uint16_t slot);
   RowQueue& AddQueue(uint16_t slot);
-  void DropEmptyQueues();
+  void DropQueueIfEmpty(uint16_t slot);
+
+  void Grant(RowLockSet& set, uint16_t slot);
+  // Forgets the set, and lets those who waited for its rows go on.
+  void Release(RowLockSet& set);
 
   // Whether another's explicit lock conflicts. Locks in compatible modes cost it nothing.
-  bool Blocks(const LockOwner& owner, uint16_t slot, RowLockMode mode) const;
+  // `upgrading`: the owner may hold the row itself.
+  bool Blocks(const LockOwner& owner, uint16_t slot, RowLockMode mode, bool upgrading) const;
 
   PageKey key = 0;
   std::unique_ptr<LockedPage> next;                       // In the bucket.
   std::array<std::list<RowLockSet>, kRowLockModes> sets;  // By mode.
-  std::list<RowQueue> queues;
+  std::array<SlotSet, kRowLockModes> held;  // The union of `sets`, for modes with one holder a row.
+  std::vector<std::unique_ptr<RowQueue>> queues;  // By slot.
+  size_t queue_count = 0;
 };
 
 }  // namespace throngdb

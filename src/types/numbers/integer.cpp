@@ -37,7 +37,24 @@ bool Fits(Int128 number, Oid type) {
   return number == static_cast<int64_t>(number);
 }
 
+// Nearly every integer is a few digits and perhaps a minus, which cannot overflow.
+std::optional<int64_t> ParseShortInteger(std::string_view text) {
+  constexpr size_t kMostDigits = 18;
+  const bool negative = text.starts_with('-');
+  text.remove_prefix(negative ? 1 : 0);
+  if (text.empty() || text.size() > kMostDigits) return std::nullopt;
+  int64_t number = 0;
+  for (const char c : text) {
+    if (!IsDigit(c)) return std::nullopt;
+    number = number * 10 + (c - '0');
+  }
+  return negative ? -number : number;
+}
+
 Value ParseInteger(std::string_view text, const Type& type, Context& /*context*/) {
+  if (const auto number = ParseShortInteger(text); number && Fits(*number, type.oid)) {
+    return Value::Int(*number);
+  }
   std::string_view digits = TrimSpace(text);
   if (digits.size() > 1 && digits[0] == '+' && IsDigit(digits[1])) digits.remove_prefix(1);
   int64_t number = 0;
