@@ -345,6 +345,7 @@ ResolvedCall ResolveOperator(const Registry& registry, const TypeResolver& types
   }
   if (!exact) chooser.KeepBestByCoercion();
   if (chooser.remaining() == 0) {
+    RefuseUnsupportedOperator(symbol);
     throw Error(sqlstate::kUndefinedFunction, "operator does not exist: {}",
                 DescribeOperator(types, symbol, left, right))
         .Hint(left == oid::kNone

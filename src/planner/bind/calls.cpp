@@ -8,6 +8,8 @@ namespace throngdb::planning {
 namespace {
 
 constexpr size_t kMaxArguments = 100;
+constexpr std::string_view kHypotheticalSetAggregates[] = {"rank", "dense_rank", "percent_rank",
+                                                           "cume_dist"};
 
 std::vector<Oid> TypesOf(std::span<Expr* const> exprs) {
   std::vector<Oid> types;
@@ -134,6 +136,9 @@ Expr* Binder::BindCall(const ast::FunctionCall& syntax) {
   std::vector<Expr*> args;
   for (const ast::Expr* argument : syntax.arguments) args.push_back(Bind(*argument));
   if (syntax.within_group) {
+    if (std::ranges::count(kHypotheticalSetAggregates, syntax.name.name) > 0) {
+      throw Unsupported("a hypothetical-set aggregate").At(syntax.offset);
+    }
     for (const ast::SortItem& item : syntax.order_by) args.push_back(Bind(*item.expr));
   }
   if (args.size() > kMaxArguments) {

@@ -4,6 +4,7 @@
 #include "planner/bind/binder.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
+#include "types/unsupported.h"
 
 namespace throngdb::planning {
 namespace {
@@ -79,6 +80,7 @@ const Table& Binder::OpenTable(const ast::QualifiedName& name, PlanLockMode mode
     relation = catalog.FindRelation(search_path(), name.schema, name.name);
   }
   if (relation == nullptr) {
+    RefuseUnsupportedRelation(name.schema, name.name);
     throw Error(sqlstate::kUndefinedTable, R"(relation "{}{}{}" does not exist)", name.schema,
                 name.schema.empty() ? "" : ".", name.name)
         .At(name.offset);
