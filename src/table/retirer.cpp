@@ -15,6 +15,7 @@ namespace {
 // Each pass costs a timer interrupt. Only dead entries and rows, which scans step over, are urgent.
 constexpr std::chrono::milliseconds kPassInterval{2};
 constexpr std::chrono::milliseconds kLeisurelyPassInterval{10};
+constexpr std::chrono::milliseconds kSurveyInterval{1};
 constexpr std::chrono::milliseconds kPauseAfterFailure{200};
 constexpr std::chrono::milliseconds kSweepInterval{100};
 constexpr size_t kLongestBacklog = 100'000;
@@ -111,7 +112,7 @@ void Retirer::RetireLoop(const std::atomic<bool>& stopping) {
 void Retirer::RunPass() {
   Retirement& all = engine_.retirement;
   RetirementSteps steps(engine_);
-  SurveySnapshots();
+  all.SurveySnapshots(open_);
   RunPhase(RetirementPhase::kPreserve, open_.first_young, steps);
   RunPhase(RetirementPhase::kRemoveKeys, all.Horizon(RetirementPhase::kPreserve), steps);
   // Without its entry in the commit log, a transaction passes as durable.
@@ -120,17 +121,6 @@ void Retirer::RunPass() {
            steps);
   all.NoteProgress();
   LogForgotten();
-}
-
-// A snapshot is old once a commit that it does not see has waited for it long enough.
-void Retirer::SurveySnapshots() {
-  const Instant now = MonotonicNow();
-  samples_.push_back({now, engine_.snapshots.newest()});
-  while (!samples_.empty() && now - samples_.front().time >= engine_.options.snapshot_patience) {
-    old_before_ = samples_.front().newest;
-    samples_.pop_front();
-  }
-  engine_.snapshots.Survey(old_before_, open_);
 }
 
 void Retirer::RunPhase(RetirementPhase phase, Csn limit, RetirementSteps& steps) {
@@ -222,6 +212,23 @@ void Retirement::Stop() {
   for (Retirer& retirer : retirers_) retirer.Wake();
   sweep_wanted_.Notify();
   fibers_.Wait();
+}
+
+// A survey visits every worker, so the workers share one. An outdated one only holds work back.
+void Retirement::SurveySnapshots(OpenSnapshots& open) {
+  const ExclusiveGuard guard(survey_latch_, LockClass::kSnapshots);
+  const Instant now = MonotonicNow();
+  if (now >= next_survey_) {
+    next_survey_ = now + kSurveyInterval;
+    // A snapshot is old once a commit that it does not see has waited for it long enough.
+    samples_.push_back({now, engine_.snapshots.newest()});
+    while (!samples_.empty() && now - samples_.front().time >= engine_.options.snapshot_patience) {
+      old_before_ = samples_.front().newest;
+      samples_.pop_front();
+    }
+    engine_.snapshots.Survey(old_before_, surveyed_);
+  }
+  open = surveyed_;
 }
 
 Csn Retirement::Horizon(RetirementPhase phase) const {

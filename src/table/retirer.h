@@ -58,13 +58,8 @@ class Retirer {
     bool frees_space;
     bool recovered;
   };
-  struct Sample {
-    Instant time;
-    Csn newest;
-  };
 
   void RunPass();
-  void SurveySnapshots();
   void RunPhase(RetirementPhase phase, Csn limit, RetirementSteps& steps);
   bool HasWork(RetirementPhase phase, const Commit& commit) const;
   void Apply(RetirementPhase phase, const Commit& commit, RetirementSteps& steps);
@@ -81,8 +76,6 @@ class Retirer {
   std::deque<UndoTrail> aborted_;
   std::vector<Xid> forgotten_;
   std::vector<UndoRecord> records_;
-  std::deque<Sample> samples_;
-  Csn old_before_ = Csn::kNone;
   OpenSnapshots open_;
   bool idle_ = false;
   bool has_new_garbage_ = false;
@@ -102,6 +95,7 @@ class Retirement {
   void Stop();
 
   Retirer& local() { return retirers_[CurrentWorkerIndex()]; }
+  void SurveySnapshots(OpenSnapshots& open);
   // Every commit up to here has been through the phase.
   Csn Horizon(RetirementPhase phase) const;
   // The last phase's horizon, as recently seen.
@@ -112,6 +106,11 @@ class Retirement {
   void Report(StoreStatistics& statistics) const;
 
  private:
+  struct Sample {
+    Instant time;
+    Csn newest;
+  };
+
   void SweepLoop();
   uint64_t CountFailures() const;
 
@@ -121,6 +120,13 @@ class Retirement {
   std::atomic<bool> stopping_ = false;
   WaitGroup fibers_;
   Event sweep_wanted_;
+
+  alignas(64) Latch survey_latch_;  // Guards the next four.
+  Instant next_survey_;
+  std::deque<Sample> samples_;
+  Csn old_before_ = Csn::kNone;
+  OpenSnapshots surveyed_;
+
   alignas(64) std::atomic<Csn> retired_through_ = Csn::kNone;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 #include <dlfcn.h>
+#include <fmt/core.h>
 #include <malloc.h>
 #include <pthread.h>
 
@@ -89,7 +90,11 @@ void* AllocateUnshared(size_t bytes) {
 
 std::string FunctionAt(const void* code) {
   Dl_info info;
-  if (dladdr(code, &info) == 0 || info.dli_sname == nullptr) return "(a file-local function)";
+  if (dladdr(code, &info) == 0) return "(unknown)";
+  if (info.dli_sname == nullptr) {  // File-local: addr2line knows it by this offset.
+    return fmt::format("{:#x}",
+                       static_cast<const char*>(code) - static_cast<char*>(info.dli_fbase));
+  }
   char* demangled = abi::__cxa_demangle(info.dli_sname, nullptr, nullptr, nullptr);
   std::string name = demangled != nullptr ? demangled : info.dli_sname;
   std::free(demangled);
@@ -110,9 +115,9 @@ void Watch(int worker_count, const void* simulator) {
   pthread_attr_destroy(&thread);
 }
 
-Counts TakeCounts() {
+void TakeCounts(Counts& counts) {
   Tracker* tracker = std::exchange(active_tracker, nullptr);
-  Counts counts{.foreign_writes = std::exchange(tracker->foreign_writes, 0)};
+  counts = {.foreign_writes = std::exchange(tracker->foreign_writes, 0)};
   std::vector<Line> shared;
   for (auto& [number, line] : tracker->lines) {
     if (line.foreign_writes > 0) shared.push_back(line);
@@ -124,7 +129,6 @@ Counts TakeCounts() {
     counts.hottest.push_back({line.writes, line.foreign_writes, FunctionAt(line.writer)});
   }
   active_tracker = tracker;
-  return counts;
 }
 
 int CountUnseen(int& counter) { return ++counter; }

@@ -23,8 +23,8 @@ struct Counts {
 
 // Starts to note who wrote each line last. `simulator` is a heap object whose writes do not count.
 void Watch(int worker_count, const void* simulator);
-// Returns what has been counted since the last call.
-Counts TakeCounts();
+// Gives what has been counted since the last call. Writing it down is not counted.
+void TakeCounts(Counts& counts);
 // Increments a counter of the measurement itself.
 int CountUnseen(int& counter);
 void StopWatching();

@@ -27,6 +27,8 @@ constexpr uint64_t kBranches = 100;
 constexpr uint64_t kTellers = 1000;
 constexpr uint64_t kAccounts = 30'000;
 constexpr int kFewestTransactions = 2048;
+constexpr double kMostHottestWrites = 8;
+constexpr double kToleratedGrowth = 1.1;
 constexpr Duration kRoundTrip = std::chrono::microseconds(50);
 
 // An id, a balance, and pgbench's filler.
@@ -162,7 +164,7 @@ Rates Measure(Store& store, const Bank& bank, Workload workload, int clients, bo
     Teller teller(store, bank, client + 1);
     while (finished < 2 * transactions) {
       teller.Run(workload);
-      if (CountUnseen(finished) % transactions == 0) counts = TakeCounts();
+      if (CountUnseen(finished) % transactions == 0) TakeCounts(counts);
     }
   });
   store.AwaitRetirement();
@@ -174,7 +176,7 @@ Rates Measure(Store& store, const Bank& bank, Workload workload, int clients, bo
              runtime.worker_count(), clients, rates.foreign_writes, rates.hottest_writes,
              rate(hottest.foreign_writes), hottest.writer);
   for (const LineCounts& line : verbose ? counts.hottest : std::vector<LineCounts>()) {
-    fmt::print("    {:.2f} writes, {:.2f} foreign: {}\n", rate(line.writes),
+    fmt::print("    {:.3f} writes, {:.3f} foreign: {}\n", rate(line.writes),
                rate(line.foreign_writes), line.writer);
   }
   return rates;
@@ -185,19 +187,21 @@ bool HoldsBounds(int workers, bool verbose) {
   const auto disk = SimulatedDisk::Make(1);
   bool holds = true;
   runtime->RunOn(0, [&] {
+    // The clock runs for each worker's steps in turn, so among many a short wait would seem long.
     Store store(*runtime, *disk,
-                {.storage = {.data_directory = "data", .memory_bytes = 256 << 20}});
+                {.storage = {.data_directory = "data", .memory_bytes = 256 << 20},
+                 .snapshot_patience = std::chrono::hours(1)});
     const Bank bank{MakeTable(store, kAccounts, 84), MakeTable(store, kTellers, 4),
                     MakeTable(store, kBranches, 0), MakeTable(store, 0, 0)};
     store.AwaitRetirement();
     Watch(workers, runtime.get());
     for (const Workload workload :
          {Workload::kSelectOnly, Workload::kSimpleUpdate, Workload::kTpcB}) {
-      for (const int clients : {workers, 4 * workers}) {
-        const Rates rates = Measure(store, bank, workload, clients, verbose);
-        holds = holds && (workload == Workload::kSelectOnly ? rates.foreign_writes == 0
-                                                            : rates.hottest_writes <= 8);
-      }
+      const Rates few = Measure(store, bank, workload, workers, verbose);
+      const Rates many = Measure(store, bank, workload, 4 * workers, verbose);
+      holds = holds && many.foreign_writes <= kToleratedGrowth * few.foreign_writes &&
+              std::max(few.hottest_writes, many.hottest_writes) <= kMostHottestWrites &&
+              (workload != Workload::kSelectOnly || few.foreign_writes == 0);
     }
     StopWatching();
   });
