@@ -251,7 +251,7 @@ constexpr SettingDefinition kDefinitions[] = {
          kOnlyDefault),
     Hint("maintenance_io_concurrency", SettingType::kInteger, "10"),
     Hint("maintenance_work_mem", SettingType::kInteger, "65536", "kB"),
-    Integer("max_connections", "10000", {1, 1'000'000}, "The most sessions at once.", kAtStart),
+    Integer("max_connections", "12000", {1, 1'000'000}, "The most sessions at once.", kAtStart),
     Integer("max_function_args", "100", {100, 100}, "The most arguments of a call.", kInternal),
     Integer("max_identifier_length", "63", {63, 63}, "The longest name, in bytes.", kInternal),
     Integer("max_index_keys", "32", {32, 32}, "The most columns of an index.", kInternal),

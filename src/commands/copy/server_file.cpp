@@ -1,7 +1,10 @@
 #include "commands/copy/server_file.h"
 
 #include <fcntl.h>
+#include <linux/openat2.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -13,6 +16,13 @@ namespace throngdb {
 namespace {
 
 constexpr size_t kBufferBytes = size_t{256} << 10;
+constexpr int64_t kSmallBufferBytes = 16 << 10;
+
+// Negative if finding the file would take the disk, or for any other reason.
+int OpenIfCached(const std::string& path, int flags) {
+  open_how how{.flags = static_cast<uint64_t>(flags), .resolve = RESOLVE_CACHED};
+  return static_cast<int>(syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how));
+}
 
 // From errno.
 Error FileError(std::string_view what) {
@@ -34,31 +44,44 @@ ServerFile::~ServerFile() {
 
 // A wait for the other end of a pipe could not be cancelled, so pipes are refused.
 void ServerFile::Open(int flags, std::string_view purpose, std::string_view hint) {
-  const std::string what = fmt::format("open file \"{}\" for {}", path_, purpose);
-  RunBlocking([&] {
-    descriptor_ = open(path_.c_str(), flags | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0644);
+  flags |= O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+  const auto open_and_check = [&] {
+    if (descriptor_ < 0) descriptor_ = open(path_.c_str(), flags, 0644);
     struct stat status{};
-    if (descriptor_ < 0 || fstat(descriptor_, &status) != 0)
-      throw FileError(what).Hint(std::string(hint));
-    if (S_ISDIR(status.st_mode))
+    if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) {
+      throw FileError(fmt::format("open file \"{}\" for {}", path_, purpose))
+          .Hint(std::string(hint));
+    }
+    if (S_ISDIR(status.st_mode)) {
       throw Error(sqlstate::kWrongObjectType, "\"{}\" is a directory", path_);
+    }
     if (S_ISFIFO(status.st_mode)) throw Unsupported("COPY with a named pipe");
-  });
+    unread_bytes_ = status.st_size;
+  };
+  if ((flags & O_CREAT) == 0) descriptor_ = OpenIfCached(path_, flags);
+  descriptor_ >= 0 ? open_and_check() : RunBlocking(open_and_check);
 }
 
 void ServerFile::BeginCopyIn(bool /*binary*/, size_t /*columns*/) {
   Open(O_RDONLY, "reading",
        "The server reads this file. To load a client's file, use psql's \\copy.");
-  buffer_.resize(kBufferBytes);
+  const bool is_small = unread_bytes_ > 0 && unread_bytes_ < kSmallBufferBytes;
+  buffer_.resize(is_small ? kSmallBufferBytes : kBufferBytes);
 }
 
+// What the kernel has cached is read here, which spares two thread switches.
 std::string_view ServerFile::ReadCopyData() {
-  ssize_t bytes = 0;
-  RunBlocking([&] {
-    while ((bytes = read(descriptor_, buffer_.data(), buffer_.size())) < 0) {
-      if (errno != EINTR) throw FileError("read from COPY file");
-    }
-  });
+  const iovec whole{.iov_base = buffer_.data(), .iov_len = buffer_.size()};
+  ssize_t bytes = preadv2(descriptor_, &whole, 1, /*offset=*/-1, RWF_NOWAIT);
+  // Linux 5.9 and 5.10 may report an end of file where they mean that they would have to wait.
+  if (bytes < 0 || (bytes == 0 && unread_bytes_ != 0)) {
+    RunBlocking([&] {
+      while ((bytes = read(descriptor_, buffer_.data(), buffer_.size())) < 0) {
+        if (errno != EINTR) throw FileError("read from COPY file");
+      }
+    });
+  }
+  unread_bytes_ -= bytes;
   return {buffer_.data(), static_cast<size_t>(bytes)};
 }
 

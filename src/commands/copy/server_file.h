@@ -30,6 +30,7 @@ class ServerFile final : public CopyStream {
   std::string path_;
   std::string buffer_;
   int descriptor_ = -1;
+  int64_t unread_bytes_ = 0;  // Going by its size when it was opened.
 };
 
 }  // namespace throngdb

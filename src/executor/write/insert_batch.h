@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace throngdb {
 // Gathers new rows, which cost far less to insert together.
 class InsertBatch {
  public:
-  explicit InsertBatch(RowWriter& writer) : writer_(writer) {}
+  explicit InsertBatch(RowWriter& writer) : writer_(writer) { rows_.reserve(kMostRows); }
 
   // Copies the writer's new row, which is complete.
   void Add();
@@ -27,8 +28,8 @@ class InsertBatch {
   static constexpr size_t kArenaBytes = size_t{128} << 10;
 
   RowWriter& writer_;
-  std::vector<char> first_bytes_ = std::vector<char>(kArenaBytes);
-  Arena arena_{first_bytes_};
+  std::unique_ptr<char[]> first_bytes_ = std::make_unique_for_overwrite<char[]>(kArenaBytes);
+  Arena arena_{std::span(first_bytes_.get(), kArenaBytes)};
   std::vector<NewRow> rows_;
   size_t value_bytes_ = 0;
   size_t failed_row_ = SIZE_MAX;
