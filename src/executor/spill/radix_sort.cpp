@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kPrefixBytes = sizeof(uint64_t);
 constexpr size_t kInsertionSortEntries = 32;
 constexpr size_t kEntriesPerYieldPoint = 4096;
-constexpr size_t kDigits = 256;
+constexpr int kMostDigitBits = 11;  // The places being written to must stay in the cache.
 
 // Entries whose keys agree in their first `depth` bytes, and whose prefixes start there.
 struct Bucket {
@@ -62,13 +62,18 @@ bool Deepen(Bucket& bucket) {
   return any_longer;
 }
 
-// Splits the bucket by the first eight bits in which its prefixes can differ.
+// Splits the bucket by the first bits in which its prefixes can differ: enough of them to leave
+// parts of a few entries.
 void Distribute(const Bucket& bucket, uint64_t differing_bits, SortEntry* scratch,
                 std::vector<Bucket>& pending) {
-  const int shift = std::max(0, 56 - std::countl_zero(differing_bits));
-  const auto digit = [shift](const SortEntry& entry) { return (entry.prefix >> shift) % kDigits; };
+  const int bits = std::min<int>(std::bit_width(bucket.entries.size()) - 2, kMostDigitBits);
+  const int shift = std::max(0, 64 - bits - std::countl_zero(differing_bits));
+  const size_t mask = (size_t{1} << bits) - 1;
+  const auto digit = [=](const SortEntry& entry) { return (entry.prefix >> shift) & mask; };
 
-  std::array<size_t, kDigits> places{};
+  std::array<size_t, 1 << kMostDigitBits> all_places;
+  const std::span places(all_places.data(), mask + 1);
+  std::ranges::fill(places, 0);
   VisitAll(bucket.entries, [&](const SortEntry& entry) { ++places[digit(entry)]; });
   size_t begin = 0;
   for (size_t& place : places) {
@@ -96,7 +101,7 @@ void RadixSort(std::span<SortEntry> entries) {
     InsertionSort(entries);
     return;
   }
-  std::vector<SortEntry> scratch(entries.size());
+  const auto scratch = std::make_unique_for_overwrite<SortEntry[]>(entries.size());
   std::vector<Bucket> pending{{entries, 0}};
   while (!pending.empty()) {
     Bucket bucket = pending.back();
@@ -110,7 +115,7 @@ void RadixSort(std::span<SortEntry> entries) {
     VisitAll(bucket.entries,
              [&](const SortEntry& entry) { differing_bits |= entry.prefix ^ first; });
     if (differing_bits != 0) {
-      Distribute(bucket, differing_bits, scratch.data(), pending);
+      Distribute(bucket, differing_bits, scratch.get(), pending);
     } else if (Deepen(bucket)) {
       pending.push_back(bucket);
     }

@@ -170,7 +170,7 @@ bool Sorter::Next() {
     return true;
   }
   if (next_entry_ == entries_.size()) return false;
-  constexpr size_t kPrefetchDistance = 8;
+  constexpr size_t kPrefetchDistance = 24;
   if (next_entry_ + kPrefetchDistance < entries_.size()) {
     __builtin_prefetch(entries_[next_entry_ + kPrefetchDistance].record);
   }
