@@ -41,7 +41,7 @@ def test_idle_connections_are_small(server: Throngdb) -> None:
 def test_client_beyond_the_limit_is_refused(start_server: Callable[..., Throngdb]) -> None:
     server = start_server("-c", "max_connections=3")
     with contextlib.ExitStack() as opened:
-        wires = []
+        wires: list[Wire] = []
         while len(wires) < 3:  # The session that saw the server start may take a moment to end.
             wire = opened.enter_context(contextlib.closing(Wire(server)))
             if wire.ask(startup(server))[-1] == "Z I":

@@ -75,7 +75,7 @@ class DateTimeParser {
   }
 
   template <typename T, typename U>
-  void SetOnce(std::optional<T>& field, U value) const {
+  void SetOnce(std::optional<T>& field, const U& value) const {
     if (field) throw Invalid();
     field = value;
   }
