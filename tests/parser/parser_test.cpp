@@ -6,6 +6,7 @@
 
 #include "parser/ast_ddl.h"
 #include "parser/ast_utility.h"
+#include "runtime/runtime.h"
 
 namespace throngdb {
 namespace {
@@ -171,14 +172,17 @@ TEST_F(ParserTest, ReportsErrorsWithTheirCodeHintAndByteOffset) {
   EXPECT_EQ(Failure("set x = $1").sqlstate, "42601");
 }
 
+// On a fiber, as in the server: only there is the size of the stack known.
 TEST_F(ParserTest, SurvivesDeepInput) {
-  const std::string sum = "1" + Repeat("+1", 300'000);
-  EXPECT_EQ(Failure("select " + sum).sqlstate, "54001");
-  EXPECT_EQ(Failure("(select order by 1) order by " + sum).sqlstate, "42601");
-  EXPECT_EQ(Failure("select " + Repeat("(", 100'000)).sqlstate, "42601");
-  EXPECT_EQ(
-      ParseExpression("a" + Repeat(" or a", 20'000), arena_).As<ast::Logical>().operands.size(),
-      20'001U);
+  MakeSimulatedRuntime(1, 1)->RunOn(0, [&] {
+    const std::string sum = "1" + Repeat("+1", 300'000);
+    EXPECT_EQ(Failure("select " + sum).sqlstate, "54001");
+    EXPECT_EQ(Failure("(select order by 1) order by " + sum).sqlstate, "42601");
+    EXPECT_EQ(Failure("select " + Repeat("(", 100'000)).sqlstate, "42601");
+    EXPECT_EQ(
+        ParseExpression("a" + Repeat(" or a", 20'000), arena_).As<ast::Logical>().operands.size(),
+        20'001U);
+  });
 }
 
 TEST_F(ParserTest, ParsesALoneTypeOrExpressionAndNothingMore) {
