@@ -154,6 +154,15 @@ def bulk_update(settings: Settings) -> list[Case]:
     return [Case("five updates", run)]
 
 
+@contextlib.contextmanager
+def sparing_low_descriptors() -> Iterator[None]:
+    """psycopg waits with select(), which takes no descriptor above 1023."""
+    with contextlib.ExitStack() as spared:
+        for _ in range(32):
+            spared.enter_context(open(os.devnull, "rb"))
+        yield
+
+
 def idle_connections(settings: Settings) -> list[Case]:
     def run(idle: int, contestant: Contestant) -> Sample:
         with staged("idle-connections", contestant) as scene, contextlib.ExitStack() as held:
@@ -164,12 +173,13 @@ def idle_connections(settings: Settings) -> list[Case]:
             query = scene.script("hold.sql")
             scene.value(query)
             before = contestant.memory_kb()
-            for _ in range(idle):
-                connection = pq.PGconn.connect(address)
-                held.callback(connection.finish)
-                require(connection.status == pq.ConnStatus.OK
-                        and connection.exec_(query.encode()).ntuples == 1,
-                        connection.error_message.decode())
+            with sparing_low_descriptors():
+                for _ in range(idle):
+                    connection = pq.PGconn.connect(address)
+                    held.callback(connection.finish)
+                    require(connection.status == pq.ConnStatus.OK
+                            and connection.exec_(query.encode()).ntuples == 1,
+                            connection.error_message.decode())
             grown_kb = contestant.memory_kb() - before
             sample, _ = measure(contestant, scene.database, Load([scene.folder / "run.sql"], 8),
                                 settings.timing)
