@@ -1,7 +1,6 @@
 #include "table/sample.h"
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
 #include "runtime/seeded_random.h"
@@ -22,15 +21,10 @@ void SampleColumn(Store& store, const TableRef& table, size_t column, size_t row
   SeededRandom random(pages);
   std::vector<char> copy(2 * kPageBytes);  // With room for a damaged slot to point into.
   std::vector<Value> values(column + 1);
-  for (uint64_t taken = 0; taken < sampled; YieldPoint()) {
+  for (uint64_t taken = 0; taken < sampled; ++taken) {
+    YieldPoint();
     const PageNo number{static_cast<uint32_t>(1 + (2 * taken + 1) * pages / (2 * sampled))};
-    const PageView view = store.engine().storage.pool().View(heap, number);
-    {
-      const OptimisticReadScope optimistic;
-      std::memcpy(copy.data(), view.data, kPageBytes);
-    }
-    if (!view.Valid()) continue;
-    ++taken;
+    store.engine().storage.pool().CopyPage(heap, number, copy.data());
     const HeapPage page(copy.data());
     for (size_t slot = 0; slot < page.slot_count(); ++slot) {
       const std::optional<RowHeader> row = page.Find(slot);
