@@ -15,6 +15,10 @@ if(THRONGDB_SANITIZE)
   add_link_options(-fsanitize=${THRONGDB_SANITIZE})
 endif()
 
+if(THRONGDB_SANITIZE MATCHES address)
+  add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
+
 include(cmake/ccache.cmake)
 include(cmake/compilation.cmake)
 include(cmake/layers.cmake)
@@ -25,7 +29,9 @@ throngdb_layers(base runtime storage transaction table types catalog parser plan
 
 if(THRONGDB_TESTS)
   include(cmake/sharing.cmake)
+  include(cmake/fuzzing.cmake)
 endif()
+include(cmake/package.cmake)
 
 add_executable(null_server bench/null_server.cpp)
 target_link_libraries(null_server PRIVATE Threads::Threads)

@@ -49,6 +49,13 @@ def goals(results: Results) -> Iterator[Goal]:
     yield Goal("bulk-update", "five updates", "rollback_ms", 50, at_most=True)
     yield Goal("idle-connections", "calm", "tps", 1, POSTGRES)
     yield Goal("idle-connections", "10,000 idle", "connection_kb", 32, at_most=True)
+    for job in results.variants("growth"):
+        yield Goal("growth", job, "growth", 15, at_most=True)
+    for neighbour in results.variants("neighbours"):
+        yield Goal("neighbours", neighbour, "p99_ms", 10, at_most=True)
+    for clients in results.variants("orders"):
+        yield Goal("orders", clients, "tps", 4, POSTGRES)
+    yield Goal("partitions", "hard", "tps", 0.8, "calm")
     for query in results.variants("large-queries"):
         yield Goal("large-queries", query, "query_ms", 1, POSTGRES, at_most=True)
 

@@ -51,16 +51,22 @@ class Endpoint:
     def __init__(self, port: int) -> None:
         self.port = port
 
+    def password(self) -> str:
+        """Of `postgres`."""
+        return ""
+
     def environment(self, database: str = "postgres") -> dict[str, str]:
         """For a client program. The caller's PG* variables could redirect it, and are dropped."""
         kept = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
         return kept | {"PGHOST": HOST, "PGPORT": str(self.port), "PGUSER": "postgres",
-                       "PGDATABASE": database, "PGCLIENTENCODING": "UTF8", "LC_ALL": "C.UTF-8"}
+                       "PGPASSWORD": self.password(), "PGDATABASE": database,
+                       "PGCLIENTENCODING": "UTF8", "LC_ALL": "C.UTF-8"}
 
     def connect(self, database: str = "postgres", **options: Any) -> Connection:
         """Opens a connection, in autocommit mode unless `options` say otherwise."""
         defaults: dict[str, Any] = {"host": HOST, "hostaddr": HOST, "port": self.port,
-                                    "user": "postgres", "dbname": database, "autocommit": True}
+                                    "user": "postgres", "password": self.password(),
+                                    "dbname": database, "autocommit": True}
         return psycopg.connect(**(defaults | options))
 
     def sql(self, statement: str, database: str = "postgres") -> list[Row]:
@@ -194,14 +200,32 @@ class Server(Endpoint):
 
 
 class Throngdb(Server):
-    def __init__(self, binary: Path, *flags: str, folder: Optional[Path] = None) -> None:
+    def __init__(self, binary: Path, *flags: str, folder: Optional[Path] = None,
+                 trust: bool = True) -> None:
         super().__init__(folder)
         self.binary = binary.resolve()
         self.flags = list(flags)
+        self.trust = trust
+
+    def password(self) -> str:
+        given = dict(zip(self.flags, self.flags[1:])).get("--password-file")
+        file = Path(given or self.data / "password")
+        return file.read_text().removesuffix("\n") if file.exists() else ""
+
+    def reload(self) -> None:
+        """Returns once the server has taken or refused its configuration."""
+        def attempts() -> int:
+            return self.log().count("the configuration")
+
+        assert self.process
+        before = attempts()
+        self.process.send_signal(signal.SIGHUP)
+        while attempts() == before and self.process.poll() is None:
+            time.sleep(0.02)
 
     def command(self) -> list[str]:
         return [str(self.binary), "serve", "--data", str(self.data), "--port", str(self.port),
-                "--auth", "trust", *self.flags]
+                *(["--auth", "trust"] if self.trust else []), *self.flags]
 
 
 def unprivileged(command: Sequence[str], folder: Path) -> list[str]:

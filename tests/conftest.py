@@ -28,7 +28,7 @@ def binary(pytestconfig: pytest.Config) -> Path:
 def start_server(binary: Path) -> Iterator[Callable[..., Throngdb]]:
     """Call it with further flags for `throngdb serve`."""
     with contextlib.ExitStack() as servers:
-        yield lambda *flags: servers.enter_context(Throngdb(binary, *flags))
+        yield lambda *flags, **options: servers.enter_context(Throngdb(binary, *flags, **options))
 
 
 @pytest.fixture

@@ -11,10 +11,21 @@ namespace throngdb {
 
 enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError, kFatal };
 
-// Messages below this level are dropped. The default is kInfo.
-void SetLogLevel(LogLevel level);
+enum class LogFormat : uint8_t { kText, kJson };
 
-void LogLine(LogLevel level, std::string_view text);
+// Messages below `level` are dropped. At first it is kInfo, and the format is text.
+void ConfigureLog(LogLevel level, LogFormat format);
+bool IsLogged(LogLevel level);
+
+// The session that a message is about.
+struct LogOrigin {
+  int32_t pid = 0;
+  std::string_view user;
+  std::string_view database;
+};
+
+// Writes exactly one line, whatever the text holds.
+void LogLine(LogLevel level, std::string_view text, const LogOrigin& origin = {});
 
 template <typename... Args>
 void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) {

@@ -3,6 +3,8 @@
 #include <memory>
 #include <string_view>
 
+#include "catalog/access.h"
+
 namespace throngdb {
 namespace {
 
@@ -50,7 +52,20 @@ std::vector<ObjectPtr> InitialObjects() {
   superuser.login = true;
   superuser.replication = true;
   superuser.bypass_row_security = true;
-  Add<Role>(objects, kDatabaseOwnerRole, "pg_database_owner");
+  constexpr std::pair<Oid, std::string_view> kPredefinedRoles[] = {
+      {kDatabaseOwnerRole, "pg_database_owner"},
+      {kReadAllSettingsRole, "pg_read_all_settings"},
+      {kReadAllStatisticsRole, "pg_read_all_stats"},
+      {kSignalBackendRole, "pg_signal_backend"},
+      {kCheckpointRole, "pg_checkpoint"},
+      {kReadServerFilesRole, "pg_read_server_files"},
+      {kWriteServerFilesRole, "pg_write_server_files"},
+      {kReadAllDataRole, "pg_read_all_data"},
+      {kWriteAllDataRole, "pg_write_all_data"},
+  };
+  for (const auto& [oid, name] : kPredefinedRoles) Add<Role>(objects, oid, name);
+  Add<Role>(objects, kMonitorRole, "pg_monitor").member_of = {
+      {kReadAllSettingsRole, kBootstrapRole}, {kReadAllStatisticsRole, kBootstrapRole}};
 
   Add<Tablespace>(objects, kDefaultTablespace, "pg_default");
   Add<Tablespace>(objects, kGlobalTablespace, "pg_global");

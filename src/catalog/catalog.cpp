@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "catalog/bootstrap.h"
 #include "catalog/catalog_files.h"
+#include "catalog/catalog_session.h"
 #include "catalog/catalog_version.h"
 #include "catalog/sequence_counter.h"
 #include "catalog/serialization.h"
@@ -151,6 +152,16 @@ RowId Catalog::RowOf(Oid database, Oid oid) const {
 std::shared_ptr<const CatalogVersion> Catalog::newest() const {
   const SharedGuard guard(latch_, LockClass::kCatalog);
   return newest_;
+}
+
+void Catalog::Change(FunctionRef<void(CatalogSession&)> change) {
+  Transaction transaction(store_);
+  CatalogSession session(*this, transaction, 0);
+  transaction.Begin();
+  change(session);
+  session.BeforeCommit();
+  transaction.Commit();
+  store_.WaitDurable(transaction.dependency());
 }
 
 }  // namespace throngdb

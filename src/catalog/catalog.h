@@ -16,6 +16,7 @@
 
 namespace throngdb {
 
+class CatalogSession;
 class Store;
 class Transaction;
 
@@ -41,6 +42,9 @@ class Catalog {
   CatalogView Newest(Oid database) const;
 
   Oid AllocateOid();
+
+  // Makes a change on the server's own behalf, and waits until it is durable.
+  void Change(FunctionRef<void(CatalogSession&)> change);
 
   // The process ids of the sessions that are connected to a database.
   std::vector<int32_t> SessionsIn(Oid database) const;

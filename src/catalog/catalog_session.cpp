@@ -8,6 +8,7 @@
 #include <string>
 
 #include "base/error.h"
+#include "catalog/access.h"
 #include "catalog/catalog_files.h"
 #include "catalog/catalog_version.h"
 #include "catalog/sequence_counter.h"
@@ -206,6 +207,7 @@ bool CatalogSession::HasUncommittedFile(const Table& table) const {
 const Object& CatalogSession::Add(const std::shared_ptr<Object>& object) {
   if (object->oid == 0) object->oid = catalog_.AllocateOid();
   object->database = IsShared(object->kind) ? 0 : database_;
+  if (!object->acl.has_value()) object->acl = InitialAcl(view_, *object);
   LockWhatIsNeeded(*object, nullptr);
   Record({object->database, object->oid, object});
   return *view_.FindObject(object->oid);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "catalog/access.h"
 #include "catalog/catalog_version.h"
 
 namespace throngdb {
@@ -70,24 +71,33 @@ const UserType* CatalogView::FindType(Oid schema, std::string_view name) const {
   return Named<UserType>(*contents_, database_, schema, name);
 }
 
-SearchPath CatalogView::MakeSearchPath(std::span<const std::string> names, std::string_view user,
+SearchPath CatalogView::MakeSearchPath(std::span<const std::string> names, Oid role,
                                        Oid temporary_schema) const {
+  const Access access(*this, role);
+  const auto* user = Find<Role>(role);
   SearchPath path;
   path.temporary = temporary_schema;
   for (const std::string& name : names) {
     if (name == kTemporaryAlias && path.named.empty()) path.creates_temporary = true;
-    const Schema* schema = FindSchema(path, name == "$user" ? user : name);
-    if (schema != nullptr && !Contains(path.named, schema->oid)) path.named.push_back(schema->oid);
+    const Schema* schema = FindSchema(path, name == "$user" && user != nullptr ? user->name : name);
+    if (schema == nullptr || Contains(path.named, schema->oid)) continue;
+    if (schema->oid == temporary_schema || (access.Held(*schema) & privilege::kUsage) != 0)
+      path.named.push_back(schema->oid);
   }
   for (const Oid implicit : {temporary_schema, kCatalogSchema}) {
     if (implicit != 0 && !Contains(path.named, implicit)) path.schemas.push_back(implicit);
   }
   path.schemas.insert(path.schemas.end(), path.named.begin(), path.named.end());
+  path.role = access.superuser() ? 0 : role;
   return path;
 }
 
 const Schema* CatalogView::FindSchema(const SearchPath& path, std::string_view name) const {
-  return name == kTemporaryAlias ? Find<Schema>(path.temporary) : FindSchema(name);
+  const Schema* schema = name == kTemporaryAlias ? Find<Schema>(path.temporary) : FindSchema(name);
+  if (schema != nullptr && path.role != 0 && !Contains(path.schemas, schema->oid)) {
+    Access(*this, path.role).Require(*schema, privilege::kUsage);
+  }
+  return schema;
 }
 
 const Schema& CatalogView::GetSchema(const SearchPath& path, std::string_view name) const {

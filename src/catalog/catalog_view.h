@@ -23,6 +23,8 @@ struct SearchPath {
   Oid temporary = 0;  // The session's own temporary schema, if it has one.
   bool creates_temporary = false;  // The setting starts with pg_temp.
 
+  Oid role = 0;  // Who needs USAGE on a schema to name what is in it. If 0, nobody does.
+
   bool operator==(const SearchPath&) const = default;
 };
 
@@ -63,11 +65,12 @@ class CatalogView final : public TypeResolver {
   const Object* FindRelation(Oid schema, std::string_view name) const;  // A Table or an Index.
   const UserType* FindType(Oid schema, std::string_view name) const;
 
-  // `names` are the items of search_path. Those that do not exist are skipped.
-  SearchPath MakeSearchPath(std::span<const std::string> names, std::string_view user,
+  // `names` are the items of search_path. Those that do not exist, or that the role may not use,
+  // are skipped.
+  SearchPath MakeSearchPath(std::span<const std::string> names, Oid role,
                             Oid temporary_schema) const;
 
-  // Knows the alias pg_temp.
+  // Knows the alias pg_temp. Throws 42501 if the path's role may not use the schema.
   const Schema* FindSchema(const SearchPath& path, std::string_view name) const;
   const Schema& GetSchema(const SearchPath& path, std::string_view name) const;
 

@@ -38,6 +38,7 @@ enum class ObjectKind : uint8_t {
   kIndex = 6,
   kConstraint = 7,
   kType = 8,
+  kDefaultPrivileges = 9,
 };
 
 // Whether objects of this kind belong to no database.
@@ -92,6 +93,8 @@ struct AclItem {
   Oid grantor = 0;
   uint32_t privileges = 0;
   uint32_t grantable = 0;
+
+  auto operator<=>(const AclItem&) const = default;
 };
 
 // No value stands for the defaults of the object's kind.
@@ -187,5 +190,20 @@ struct Schema : Object {
 
   bool temporary = false;  // One session's pg_temp_N.
 };
+
+// The privileges that its owner's new objects of one kind start with. With a schema, it adds to
+// them there.
+struct DefaultPrivileges : Object {
+  static constexpr ObjectKind kKind = ObjectKind::kDefaultPrivileges;
+  DefaultPrivileges() : Object(kKind) {}
+  std::vector<Dependency> Dependencies() const override;
+
+  static std::string NameFor(Oid role, char letter) { return std::to_string(role) + letter; }
+
+  char letter = 'r';  // As pg_default_acl.defaclobjtype.
+};
+
+// "table", "index", "schema" and so on, as messages say it.
+std::string_view KindName(const Object& object);
 
 }  // namespace throngdb

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "catalog/kinds.h"
 #include "catalog/object.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
@@ -24,11 +25,6 @@ void NeedReferences(std::vector<Dependency>& dependencies, const StoredSql& sql,
   }
 }
 
-template <typename T>
-std::shared_ptr<Object> CopyAs(const Object& object) {
-  return std::make_shared<T>(*object.As<T>());
-}
-
 }  // namespace
 
 Object::~Object() = default;
@@ -40,25 +36,15 @@ std::vector<Dependency> Object::Dependencies() const {
 }
 
 std::shared_ptr<Object> Object::Copy() const {
-  switch (kind) {
-    case ObjectKind::kDatabase:
-      return CopyAs<Database>(*this);
-    case ObjectKind::kRole:
-      return CopyAs<Role>(*this);
-    case ObjectKind::kTablespace:
-      return CopyAs<Tablespace>(*this);
-    case ObjectKind::kSchema:
-      return CopyAs<Schema>(*this);
-    case ObjectKind::kTable:
-      return CopyAs<Table>(*this);
-    case ObjectKind::kIndex:
-      return CopyAs<Index>(*this);
-    case ObjectKind::kConstraint:
-      return CopyAs<Constraint>(*this);
-    case ObjectKind::kType:
-      return CopyAs<UserType>(*this);
-  }
-  Panic("an object of unknown kind is in the catalog");
+  std::shared_ptr<Object> copy;
+  WithClassOf(kind, [&]<typename T>(T*) { copy = std::make_shared<T>(*As<T>()); });
+  return copy;
+}
+
+std::vector<Dependency> DefaultPrivileges::Dependencies() const {
+  std::vector<Dependency> dependencies;
+  Need(dependencies, {{schema}, DependencyKind::kAutomatic});
+  return dependencies;
 }
 
 void KeyColumn::AppendTo(std::string& key, Value value) const {
@@ -151,6 +137,13 @@ const Constraint* Table::FindConstraint(std::string_view constraint_name) const 
   return nullptr;
 }
 
+bool Table::HasFlag(std::string_view option) const {
+  const auto found = std::ranges::find(options, option, &Options::value_type::first);
+  if (found == options.end()) return false;
+  const std::string& word = found->second;
+  return word.find_first_of("tTyY1") == 0 || (word.size() == 2 && word.find_first_of("nN") == 1);
+}
+
 const Constraint* Table::primary_key() const {
   for (const auto& constraint : constraints) {
     if (constraint->type == ConstraintKind::kPrimaryKey) return constraint.get();
@@ -165,6 +158,39 @@ std::vector<Dependency> UserType::Dependencies() const {
   Need(dependencies, {{base}});
   NeedReferences(dependencies, default_value, 0);
   return dependencies;
+}
+
+std::string_view KindName(const Object& object) {
+  switch (object.kind) {
+    case ObjectKind::kDatabase:
+      return "database";
+    case ObjectKind::kRole:
+      return "role";
+    case ObjectKind::kTablespace:
+      return "tablespace";
+    case ObjectKind::kSchema:
+      return "schema";
+    case ObjectKind::kIndex:
+      return "index";
+    case ObjectKind::kConstraint:
+      return "constraint";
+    case ObjectKind::kType:
+      return "type";
+    case ObjectKind::kDefaultPrivileges:
+      return "default privileges";
+    case ObjectKind::kTable:
+      break;
+  }
+  switch (object.As<Table>()->relation_kind) {
+    case RelationKind::kView:
+      return "view";
+    case RelationKind::kSequence:
+      return "sequence";
+    case RelationKind::kCompositeType:
+      return "composite type";
+    default:
+      return "table";
+  }
 }
 
 }  // namespace throngdb

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "catalog/kinds.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
 
@@ -245,6 +246,11 @@ void Fields(Io& io, UserType& type) {
   io(30, type.default_value);
 }
 
+template <typename Io>
+void Fields(Io& io, DefaultPrivileges& privileges) {
+  io(20, privileges.letter);
+}
+
 [[noreturn]] void ThrowDamaged() {
   throw Error(sqlstate::kDataCorrupted, "a catalog entry is damaged, or is from a newer version");
 }
@@ -386,48 +392,15 @@ class Reader {
 };
 
 std::shared_ptr<Object> MakeObject(ObjectKind kind) {
-  switch (kind) {
-    case ObjectKind::kDatabase:
-      return std::make_shared<Database>();
-    case ObjectKind::kRole:
-      return std::make_shared<Role>();
-    case ObjectKind::kTablespace:
-      return std::make_shared<Tablespace>();
-    case ObjectKind::kSchema:
-      return std::make_shared<Schema>();
-    case ObjectKind::kTable:
-      return std::make_shared<Table>();
-    case ObjectKind::kIndex:
-      return std::make_shared<Index>();
-    case ObjectKind::kConstraint:
-      return std::make_shared<Constraint>();
-    case ObjectKind::kType:
-      return std::make_shared<UserType>();
-  }
-  ThrowDamaged();
+  std::shared_ptr<Object> object;
+  if (!WithClassOf(kind, [&]<typename T>(T*) { object = std::make_shared<T>(); })) ThrowDamaged();
+  return object;
 }
 
 template <typename Io>
 void AllFields(Io& io, Object& object) {
   Fields(io, object);
-  switch (object.kind) {
-    case ObjectKind::kDatabase:
-      return Fields(io, static_cast<Database&>(object));
-    case ObjectKind::kRole:
-      return Fields(io, static_cast<Role&>(object));
-    case ObjectKind::kTablespace:
-      return Fields(io, static_cast<Tablespace&>(object));
-    case ObjectKind::kSchema:
-      return Fields(io, static_cast<Schema&>(object));
-    case ObjectKind::kTable:
-      return Fields(io, static_cast<Table&>(object));
-    case ObjectKind::kIndex:
-      return Fields(io, static_cast<Index&>(object));
-    case ObjectKind::kConstraint:
-      return Fields(io, static_cast<Constraint&>(object));
-    case ObjectKind::kType:
-      return Fields(io, static_cast<UserType&>(object));
-  }
+  WithClassOf(object.kind, [&]<typename T>(T*) { Fields(io, static_cast<T&>(object)); });
 }
 
 }  // namespace

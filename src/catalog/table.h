@@ -199,7 +199,10 @@ struct Table : Object {
   int FindColumn(std::string_view column_name) const;
   const Constraint* FindConstraint(std::string_view constraint_name) const;
   const Constraint* primary_key() const;
+  // Whether this Boolean storage parameter is on.
+  bool HasFlag(std::string_view option) const;
 
+  bool is_view() const { return relation_kind == RelationKind::kView; }
   bool is_stored() const { return file != FileId::kNone; }
 
   RelationKind relation_kind = RelationKind::kTable;

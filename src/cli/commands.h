@@ -1,14 +1,39 @@
 // The commands of the `throngdb` program. Each returns the exit status, or throws.
 #pragma once
 
+#include <string>
+#include <vector>
+
 namespace throngdb {
 
+class Configuration;
 class Settings;
 
-// Runs until SIGINT or SIGTERM.
-int Serve(Settings settings);
+// Runs until SIGINT or SIGTERM, and reloads at SIGHUP.
+int Serve(const Configuration& configuration);
 
 // Verifies a data folder that no server is using, and prints each fault.
 int Check(Settings settings);
+
+int Backup(const std::string& data, const std::string& target);
+
+struct RestoreRequest {
+  std::string backup;
+  std::string archive;                   // Empty to restore the backup as it is.
+  std::string time;                      // Empty for the end of the archive.
+  std::vector<std::string> tablespaces;  // OLD=NEW
+};
+// `settings` name the new folders.
+int Restore(const RestoreRequest& request, const Settings& settings);
+
+struct TopOptions {
+  std::string host;  // Whatever is empty is left to libpq's environment.
+  std::string port;
+  std::string user;
+  std::string database;
+  double interval_seconds = 1;
+  int frames = 0;  // 0 for no end.
+};
+int Top(const TopOptions& options);
 
 }  // namespace throngdb

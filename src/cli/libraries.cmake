@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
-target_link_libraries(throngdb_cli PUBLIC CLI11::CLI11)
+find_package(PostgreSQL REQUIRED)
+target_link_libraries(throngdb_cli PUBLIC CLI11::CLI11 PRIVATE PostgreSQL::PostgreSQL absl::strings)
 
 # The sanitizers bring their own allocator.
 if(NOT THRONGDB_SANITIZE)

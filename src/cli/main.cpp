@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/commands.h"
+#include "cli/configuration.h"
 #include "runtime/runtime.h"
 #include "server/listener.h"
 #include "session/settings.h"
@@ -21,110 +22,121 @@ struct Flag {
   const char* setting;
   const char* value_name;
   const char* help;
-  bool only_for_serve;
 };
 
-constexpr Flag kFlags[] = {
-    {"--data", "data_directory", "DIR", "The data folder", false},
-    {"--wal-dir", "wal_directory", "DIR", "A folder of its own for the write-ahead log", false},
-    {"--memory", "shared_buffers", "SIZE", "The size of the buffer pool [2GB]", false},
-    {"--port", "port", "PORT", "The TCP port [5432]", true},
-    {"--listen", "listen_addresses", "HOSTS", "Addresses, separated by commas [127.0.0.1]", true},
-    {"--workers", "workers", "N", "Worker threads [one for each core]", true},
+constexpr Flag kFolderFlags[] = {
+    {"--data", "data_directory", "DIR", "The data folder"},
+    {"--wal-dir", "wal_directory", "DIR", "A folder of its own for the write-ahead log"},
+};
+constexpr Flag kOpeningFlags[] = {
+    {"--config", "config_file", "FILE",
+     "The configuration file [throngdb.conf in the data folder]"},
+    {"--memory", "shared_buffers", "SIZE", "The size of the buffer pool [a quarter of memory]"},
+};
+constexpr Flag kServingFlags[] = {
+    {"--port", "port", "PORT", "The TCP port [5432]"},
+    {"--listen", "listen_addresses", "HOSTS", "Addresses, separated by commas, or * [127.0.0.1]"},
+    {"--workers", "workers", "N", "Worker threads [one for each core]"},
+    {"--auth", "authentication", "METHOD", "scram-sha-256, or on loopback, trust [scram-sha-256]"},
+    {"--password-file", "password_file", "FILE", "Holds the password of postgres [a random one]"},
+    {"--hba-file", "hba_file", "FILE", "Rules in the format of pg_hba.conf"},
+    {"--tls-cert", "ssl_cert_file", "FILE", "The certificate chain, which turns TLS on"},
+    {"--tls-key", "ssl_key_file", "FILE", "The certificate's private key"},
+    {"--archive", "archive_directory", "DIR", "Keeps a copy of all log here, for restores"},
+    {"--metrics-port", "metrics_port", "PORT", "Serves Prometheus on this port [off]"},
 };
 
-struct Arguments {
-  std::map<const Flag*, std::string> flags;
-  std::vector<std::string> assignments;
-  std::string auth = "trust";
-};
-
-void AddOptions(CLI::App& command, bool serves, Arguments& arguments) {
-  for (const Flag& flag : kFlags) {
-    if (flag.only_for_serve && !serves) continue;
+void AddFlags(CLI::App& command, std::span<const Flag> flags, Configuration& configuration) {
+  for (const Flag& flag : flags) {
     command
         .add_option_function<std::string>(
-            flag.name, [&](const std::string& value) { arguments.flags[&flag] = value; }, flag.help)
-        ->type_name(flag.value_name)
-        ->required(&flag == kFlags);
+            flag.name,
+            [&](const std::string& value) { configuration.Give(flag.name, flag.setting, value); },
+            flag.help)
+        ->type_name(flag.value_name);
   }
-  if (serves) {
-    command.add_option("--auth", arguments.auth, "How clients are authenticated [trust]")
-        ->type_name("METHOD");
-  }
-  command.add_option("-c", arguments.assignments, "Any setting; may be repeated")
+}
+
+// For the commands that open a data folder.
+void AddSettings(CLI::App& command, Configuration& configuration) {
+  AddFlags(command, kFolderFlags, configuration);
+  AddFlags(command, kOpeningFlags, configuration);
+  const auto give = [&](const std::vector<std::string>& assignments) {
+    for (const std::string& assignment : assignments) {
+      const size_t equals = assignment.find('=');
+      if (equals == std::string::npos)
+        throw Error(sqlstate::kSyntaxError, "-c takes name=value, not \"{}\"", assignment);
+      configuration.Give("-c", assignment.substr(0, equals), assignment.substr(equals + 1));
+    }
+  };
+  command.add_option_function<std::vector<std::string>>("-c", give, "Any setting; may be repeated")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
 }
 
-// Errors name `flag`.
-void Assign(Settings& settings, std::string_view flag, std::string_view name,
-            std::string_view value) {
-  try {
-    const SettingDefinition* definition = FindSettingDefinition(name);
-    if (definition != nullptr &&
-        definition->Has(SettingDefinition::kIdentity | SettingDefinition::kOfTransaction)) {
-      throw Error(sqlstate::kCantChangeRuntimeParam, "{} can be set only in a session", name);
-    }
-    settings.Set(name, value, SettingScope::kDefault);
-  } catch (Error& error) {
-    error.diagnostic().message.insert(0, fmt::format("{}: ", flag));
-    throw;
-  }
+void AddRestoreOptions(CLI::App& command, RestoreRequest& request) {
+  command.add_option("--from", request.backup, "The backup")->type_name("DIR")->required();
+  CLI::Option* archive =
+      command.add_option("--archive", request.archive, "The archived log to go on through")
+          ->type_name("DIR");
+  command.add_option("--time", request.time, "Stops at this time, in UTC unless it has a zone")
+      ->type_name("TIME")
+      ->needs(archive);
+  command
+      .add_option("--tablespace", request.tablespaces,
+                  "Puts a tablespace outside the data folder; may be repeated")
+      ->type_name("OLD=NEW")
+      ->allow_extra_args(false);
 }
 
-Settings SettingsOf(const Arguments& arguments) {
-  if (arguments.auth != "trust") {
-    throw Unsupported(fmt::format("--auth {}", arguments.auth)).Hint("The only method is trust.");
-  }
-  Settings settings;
-  settings.Set("workers", std::to_string(AvailableCores()), SettingScope::kDefault);
-  settings.Set("unix_socket_directories", DefaultSocketDirectory(), SettingScope::kDefault);
-  for (const auto& [flag, value] : arguments.flags) {
-    Assign(settings, flag->name, flag->setting, value);
-  }
-  // A checkpoint may write all of memory, so it should not come after less log than that.
-  const auto log_kilobytes =
-      std::max(settings.Number("shared_buffers"), settings.Number("max_wal_size"));
-  settings.Set("max_wal_size", std::to_string(log_kilobytes), SettingScope::kDefault);
-  for (const std::string_view assignment : arguments.assignments) {
-    const size_t equals = assignment.find('=');
-    if (equals == std::string_view::npos) {
-      throw Error(sqlstate::kSyntaxError, "-c takes name=value, not \"{}\"", assignment);
-    }
-    Assign(settings, "-c", assignment.substr(0, equals), assignment.substr(equals + 1));
-  }
-  if (settings.Get("data_directory").empty()) {
-    throw Error(sqlstate::kInvalidParameterValue, "--data must name a folder");
-  }
-  for (const std::string_view name : {"data_directory", "wal_directory"}) {
-    if (settings.Get(name).empty()) continue;
-    settings.Set(name, std::filesystem::absolute(settings.Get(name)).string(),
-                 SettingScope::kDefault);
-  }
-  return settings;
-}
-
-LogLevel LogLevelNamed(std::string_view name) {
-  if (name == "debug") return LogLevel::kDebug;
-  if (name == "info") return LogLevel::kInfo;
-  return name == "warning" ? LogLevel::kWarning : LogLevel::kError;
+void AddTopOptions(CLI::App& command, TopOptions& options) {
+  command.set_help_flag("--help", "Print this help message and exit");
+  command.add_option("-h,--host", options.host, "A host, or the folder of the Unix socket");
+  command.add_option("-p,--port", options.port, "The port");
+  command.add_option("-U,--username", options.user, "A member of pg_monitor [postgres]");
+  command.add_option("-d,--dbname", options.database,
+                     "A database, or a connection string [postgres]");
+  command.add_option("--interval", options.interval_seconds, "Seconds between frames [1]")
+      ->check(CLI::Range(0.01, 3600.0));
+  command.add_option("-n,--count", options.frames, "Stops after this many frames")
+      ->check(CLI::PositiveNumber);
 }
 
 int Main(int argc, char** argv) {
   CLI::App app("A PostgreSQL-compatible transaction server.", "throngdb");
   app.set_version_flag("--version", "throngdb " THRONGDB_VERSION);
   app.require_subcommand(1);
-  Arguments arguments;
-  CLI::App* serve = app.add_subcommand("serve", "Serve a data folder, creating it if need be");
-  AddOptions(*serve, /*serves=*/true, arguments);
-  CLI::App* check = app.add_subcommand("check", "Verify a data folder that is not being served");
-  AddOptions(*check, /*serves=*/false, arguments);
-  CLI11_PARSE(app, argc, argv);
+  Configuration configuration;
 
-  Settings settings = SettingsOf(arguments);
-  SetLogLevel(LogLevelNamed(settings.Get("log_min_messages")));
-  return serve->parsed() ? Serve(std::move(settings)) : Check(std::move(settings));
+  CLI::App* serve = app.add_subcommand("serve", "Serve a data folder, creating it if need be");
+  AddFlags(*serve, kServingFlags, configuration);
+  AddSettings(*serve, configuration);
+
+  CLI::App* check = app.add_subcommand("check", "Verify a data folder that is not being served");
+  AddSettings(*check, configuration);
+
+  std::string source;
+  std::string target;
+  CLI::App* backup = app.add_subcommand("backup", "Copy a data folder, even while it is served");
+  backup->add_option("--data", source, "The data folder")->type_name("DIR")->required();
+  backup->add_option("--to", target, "An empty or new folder")->type_name("DIR")->required();
+
+  RestoreRequest request;
+  CLI::App* restore = app.add_subcommand("restore", "Make a new data folder from a backup");
+  AddRestoreOptions(*restore, request);
+  AddFlags(*restore, kFolderFlags, configuration);
+
+  TopOptions top_options;
+  CLI::App* top = app.add_subcommand("top", "Watch a running server");
+  AddTopOptions(*top, top_options);
+
+  CLI11_PARSE(app, argc, argv);
+  if (serve->parsed()) return Serve(configuration);
+  if (backup->parsed()) return Backup(source, target);
+  if (top->parsed()) return Top(top_options);
+  Settings settings = configuration.Load();
+  ConfigureProcess(settings);
+  return check->parsed() ? Check(std::move(settings)) : Restore(request, settings);
 }
 
 }  // namespace

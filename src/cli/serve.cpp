@@ -1,5 +1,8 @@
 #include <csignal>
 
+#include "cli/configuration.h"
+#include "server/first_password.h"
+
 #ifdef THRONGDB_MIMALLOC
 #include <mimalloc.h>
 #endif
@@ -19,31 +22,54 @@ void Announce(const Settings& settings) {
   const std::string_view directories = settings.Get("unix_socket_directories");
   if (!directories.empty())
     Log(LogLevel::kInfo, "Unix socket .s.PGSQL.{} is in {}", port, directories);
-  Log(LogLevel::kInfo, "ready; connect with: psql -h {} -p {} -U postgres",
-      FirstOf(hosts.empty() ? directories : hosts), port);
+  // Over the Unix socket the folder's owner needs no password.
+  const bool trusts = settings.Get("authentication") == "trust";
+  const bool by_socket = hosts.empty() || (!trusts && !directories.empty());
+  std::string_view host = FirstOf(by_socket ? directories : hosts);
+  if (host == "*") host = "localhost";
+  const std::string given(settings.Get("password_file"));
+  const std::string password_file = given.empty() ? FirstPasswordPath(settings) : given;
+  const bool has_password = !trusts && !by_socket && std::filesystem::exists(password_file);
+  Log(LogLevel::kInfo, "ready; connect with: {}psql -h {} -p {} -U postgres",
+      has_password ? fmt::format("PGPASSWORD=$(head -1 '{}') ", password_file) : "", host, port);
+}
+
+void Reload(Server& server, const Configuration& configuration, const Settings& first) {
+  try {
+    const Settings fresh =
+        AsFarAsReloadable(configuration.Load(), first, server.instance().settings());
+    server.Reconfigure(fresh);
+    ConfigureProcess(fresh);
+    Log(LogLevel::kInfo, "reloaded the configuration");
+  } catch (const std::exception& error) {
+    const auto* ours = dynamic_cast<const Error*>(&error);
+    Log(LogLevel::kError, "the configuration stays as it was: {}. {}", error.what(),
+        ours != nullptr ? ours->diagnostic().hint : "");
+  }
 }
 
 }  // namespace
 
-int Serve(Settings settings) {
+int Serve(const Configuration& configuration) {
+  const Settings settings = configuration.Load();
+  ConfigureProcess(settings);
   // Blocked before any thread starts, so that only sigwait sees them.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGINT);
-  sigaddset(&stop_signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
-  // A shell starts background jobs with SIGINT ignored.
-  std::signal(SIGINT, SIG_DFL);
-  for (const int harmless : {SIGHUP, SIGPIPE, SIGXFSZ}) std::signal(harmless, SIG_IGN);
+  sigset_t awaited;
+  sigemptyset(&awaited);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&awaited, signal);
+  pthread_sigmask(SIG_BLOCK, &awaited, nullptr);
+  // A shell starts background jobs with SIGINT ignored, and nohup with SIGHUP.
+  for (const int signal : {SIGINT, SIGHUP}) std::signal(signal, SIG_DFL);
+  for (const int harmless : {SIGPIPE, SIGXFSZ}) std::signal(harmless, SIG_IGN);
 
 #ifdef THRONGDB_MIMALLOC
   mi_option_enable(mi_option_large_os_pages);  // Fewer page faults and TLB misses.
 #endif
 
-  Server server(std::move(settings));
+  Server server(settings);
   Announce(server.instance().settings());
-  int received = 0;
-  sigwait(&stop_signals, &received);
+  for (int received = 0; sigwait(&awaited, &received) == 0 && received == SIGHUP;)
+    Reload(server, configuration, settings);
   Log(LogLevel::kInfo, "stopping");
   server.Stop();
   Log(LogLevel::kInfo, "stopped");

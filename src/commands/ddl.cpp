@@ -31,6 +31,8 @@ void CreateSchema(ExecutionContext& session, const ast::CreateSchema& statement)
   if (!statement.elements.empty()) throw Unsupported("CREATE SCHEMA with schema elements");
   const Role& owner =
       OpenRole(session, statement.owner.value_or(ast::RoleName{ast::RoleName::Type::kCurrentUser}));
+  RequireOnDatabase(session, privilege::kCreate);
+  RequireMembership(session, owner);
   Schema schema;
   schema.owner = owner.oid;
   schema.name = statement.name.empty() ? owner.name : statement.name;
@@ -115,7 +117,13 @@ void Run(ExecutionContext& session, const ast::Statement& statement) {
     case Kind::kLockTable:
       return LockTables(session, statement.As<ast::LockTable>());
     case Kind::kCheckpoint:
+      if (!session.access().HasPowersOf(kCheckpointRole)) {
+        throw Error(sqlstate::kInsufficientPrivilege,
+                    "must be superuser or have privileges of pg_checkpoint to do CHECKPOINT");
+      }
       return session.transaction().store().Checkpoint();
+    case Kind::kAlterDefaultPrivileges:
+      return AlterDefaultPrivileges(session, statement.As<ast::AlterDefaultPrivileges>());
     default:
       throw Unsupported(CommandTag(statement));
   }

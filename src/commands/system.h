@@ -19,7 +19,7 @@ struct SettingRow {
   std::string setting;
   std::string unit;
   std::string description;
-  std::string context;  // "user", "postmaster" or "internal".
+  std::string context;  // Who may set it: "user", "postmaster" and so on.
   std::string type;     // "bool", "integer", "real", "string" or "enum".
   std::string source;   // "default", "session" and so on.
   std::string minimum;
@@ -27,6 +27,7 @@ struct SettingRow {
   std::vector<std::string> choices;
   std::string boot_value;
   std::string reset_value;
+  bool awaits_restart = false;
 };
 
 struct ActivityRow {
@@ -36,6 +37,8 @@ struct ActivityRow {
   std::string application_name;
   std::string client_address;
   int32_t client_port = -1;
+  std::string tls_version;
+  std::string tls_cipher;
   int64_t backend_start = 0;
   int64_t transaction_start = 0;
   int64_t query_start = 0;
@@ -64,6 +67,37 @@ struct CursorRow {
   int64_t creation_time = 0;
 };
 
+// The runs of one statement, literals aside, by one role in one database.
+struct StatementRow {
+  Oid role = 0;
+  Oid database = 0;
+  uint64_t id = 0;
+  std::string text;
+  uint64_t calls = 0;
+  uint64_t rows = 0;
+  uint64_t total_micros = 0;
+  uint64_t least_micros = UINT64_MAX;
+  uint64_t most_micros = 0;
+  double squared_micros = 0;
+};
+
+struct TransactionCounts {
+  uint64_t commits = 0;
+  uint64_t rollbacks = 0;
+};
+
+// What sessions have done since the server started.
+struct WorkCounts {
+  static constexpr size_t kLatencyBuckets = 28;
+
+  // Element i counts the statements that took less than 2^i microseconds, and belong to no earlier
+  // one. The last has no bound.
+  std::array<uint64_t, kLatencyBuckets> latencies{};
+  uint64_t statement_micros = 0;
+  uint64_t errors = 0;
+  std::map<Oid, TransactionCounts> transactions;  // By database.
+};
+
 // A session, as system relations and functions see it. The session layer derives from this.
 class SystemHost : public ExecutionContext {
  public:
@@ -73,6 +107,8 @@ class SystemHost : public ExecutionContext {
   virtual std::vector<ActivityRow> ListActivity() = 0;  // Of every session of the server.
   virtual std::vector<PreparedStatementRow> ListPreparedStatements() = 0;
   virtual std::vector<CursorRow> ListCursors() = 0;
+  virtual std::vector<StatementRow> ListStatements() = 0;
+  virtual WorkCounts CountWork() = 0;
 
   Oid FindObject(Oid reg_type, std::string_view name) final;
   std::string ObjectName(Oid reg_type, Oid object) final;

@@ -12,6 +12,7 @@ Execution::Execution(ExecutionContext& session, const Plan& plan, std::span<cons
     : snapshot_(std::move(snapshot)),
       frame_(arena.New<PlanFrame>(session, plan, parameters, snapshot_, arena)),
       row_(arena.NewArray<Value>(plan.columns.size())) {
+  if (const Oid role = session.current_role(); role != plan.cleared_role) RequireAccess(plan, role);
   frame_->measurements = measurements;
 }
 

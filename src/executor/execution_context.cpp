@@ -28,14 +28,22 @@ ExecutionContext::ExecutionContext(Transaction& transaction, CatalogSession& cat
 
 ExecutionContext::~ExecutionContext() = default;
 
-SpillSpace ExecutionContext::spill_space() const {
+SpillSpace ExecutionContext::spill_space() {
   const Store& store = transaction_.store();
-  return {&store.disk(), store.temporary_directory(), work_memory_bytes()};
+  return {&store.disk(), store.temporary_directory(), work_memory_bytes(), &spill_quota_};
 }
 
 void ExecutionContext::LockTable(const Table& table, PlanLockMode mode) {
   catalog_session_.LockRelation(table.oid, ModeOf(mode));
   catalog_session_.Refresh();
+}
+
+const Access& ExecutionContext::access() {
+  if (!access_ || access_->role() != current_role() || access_version_ != catalog().version()) {
+    access_.emplace(catalog(), current_role());
+    access_version_ = catalog().version();
+  }
+  return *access_;
 }
 
 Csn ExecutionContext::snapshot_csn() { return transaction_.pinned_csn(); }

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "catalog/access.h"
 #include "catalog/catalog_session.h"
 #include "executor/spill/spill_file.h"
 #include "planner/planner.h"
@@ -64,18 +65,22 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   // What ALTER ROLE or ALTER DATABASE stores for a SET or RESET of one setting. Throws as SET
   // would.
   virtual ScopedSetting CheckSetting(const ast::Set& statement) = 0;
+  virtual bool MaySet(std::string_view setting) = 0;
   // What one sort, hash table or store of rows may hold before it spills.
   virtual size_t work_memory_bytes() const = 0;
   virtual void SendNotice(NoticeLevel level, const Diagnostic& notice) = 0;
   virtual CopyStream& copy_stream() = 0;
-  // False if there is no such session.
-  virtual bool TerminateBackend(int32_t target_pid) = 0;
+  // False if there is no such session. Throws 42501 if the current role may not signal it.
+  virtual bool SignalBackend(int32_t target_pid, Interrupt interrupt) = 0;
   // For commands that span transactions, such as CREATE INDEX CONCURRENTLY.
   virtual void CommitAndBegin() = 0;
 
   Transaction& transaction() const { return transaction_; }
   CatalogSession& catalog_session() const { return catalog_session_; }
-  SpillSpace spill_space() const;
+  SpillSpace spill_space();
+  SpillQuota& spill_quota() { return spill_quota_; }
+  // What the current role may do. It lasts until the role or the catalog changes.
+  const Access& access();
 
   const CatalogView& catalog() final { return catalog_session_.view(); }
   Context& context() final { return context_; }
@@ -118,6 +123,9 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   Transaction& transaction_;
   CatalogSession& catalog_session_;
   Context context_;
+  SpillQuota spill_quota_;
+  std::optional<Access> access_;
+  uint64_t access_version_ = 0;
   std::unique_ptr<DeferredChecks> deferred_checks_;
   std::unique_ptr<DomainChecker> domain_checker_;
   std::unique_ptr<ForeignKeyPlans> foreign_key_plans_;

@@ -430,6 +430,12 @@ struct Grant : StatementOf<StatementKind::kGrant> {
   bool cascade = false;
 };
 
+struct AlterDefaultPrivileges : StatementOf<StatementKind::kAlterDefaultPrivileges> {
+  List<RoleName> roles;
+  Names schemas;
+  const Grant* grant = nullptr;  // It names no objects.
+};
+
 // GRANT or REVOKE of membership.
 struct GrantRole : StatementOf<StatementKind::kGrantRole> {
   bool revoke = false;

@@ -105,6 +105,7 @@ enum class StatementKind : uint8_t {
   kComment,
   kGrant,
   kGrantRole,
+  kAlterDefaultPrivileges,
   kReindex,
   // ast_utility.h
   kTransaction,

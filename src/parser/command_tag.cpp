@@ -121,6 +121,8 @@ std::string_view CommandTag(const ast::Statement& statement) {
       return "ALTER DATABASE";
     case kAlterRole:
       return "ALTER ROLE";
+    case kAlterDefaultPrivileges:
+      return "ALTER DEFAULT PRIVILEGES";
     case kComment:
       return "COMMENT";
     case kReindex:

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "runtime/fiber.h"
+
 // Last, for its macros.
 #include "parser/convert/converter.h"
 
@@ -24,10 +26,8 @@ bool EqualsIgnoringCase(std::string_view text, std::string_view lower) {
                             [](unsigned char a, unsigned char b) { return std::tolower(a) == b; });
 }
 
-}  // namespace
-
-ast::List<ParsedStatement> ParseStatements(std::string_view sql, Arena& arena) {
-  const RawParse raw(sql, RawParse::Mode::kStatements);
+ast::List<ParsedStatement> ParseAll(std::string_view sql, Arena& arena, int64_t room_bytes) {
+  const RawParse raw(sql, RawParse::Mode::kStatements, room_bytes);
   const auto statements = arena.NewArray<ParsedStatement>(LengthOf(raw.tree()));
   for (size_t i = 0; i < statements.size(); ++i) {
     const auto& statement = ItemAt<RawStmt>(raw.tree(), i);
@@ -35,6 +35,18 @@ ast::List<ParsedStatement> ParseStatements(std::string_view sql, Arena& arena) {
     statements[i] = {ConvertOrReject(statement.stmt, arena), statement.stmt_location,
                      statement.stmt_len != 0 ? statement.stmt_len : rest};
   }
+  return statements;
+}
+
+}  // namespace
+
+ast::List<ParsedStatement> ParseStatements(std::string_view sql, Arena& arena) {
+  // The grammar cannot yield, so a long text would hold up the worker's other sessions.
+  constexpr size_t kLongTextBytes = size_t{32} << 10;
+  const int64_t room_bytes = MemoryRoom();
+  ast::List<ParsedStatement> statements;
+  const auto parse = [&] { statements = ParseAll(sql, arena, room_bytes); };
+  sql.size() < kLongTextBytes ? parse() : RunBlocking(parse);
   return statements;
 }
 

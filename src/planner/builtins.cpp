@@ -34,7 +34,7 @@ Value RejectViewRow(const Call& call) {
   }
   throw Error(sqlstate::kWithCheckOptionViolation, R"(new row violates check option for view "{}")",
               call.Bytes(0))
-      .Detail(fmt::format("Failing row contains ({}).", row));
+      .Detail(call.Bool(2) ? fmt::format("Failing row contains ({}).", row) : "");
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ struct BuiltinFunctions {
   Function name_byte;         // (name, int4): the "char" at that place, from 0.
   Function like_lower_bound;  // (pattern): no text that matches is below it.
   Function like_upper_bound;  // (pattern): every text that matches is below it.
-  Function reject_view_row;   // (view name, row): raises the error of WITH CHECK OPTION.
+  Function reject_view_row;   // (view, row, shows the row): WITH CHECK OPTION fails.
 };
 
 const BuiltinFunctions& Builtins();

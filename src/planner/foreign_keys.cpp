@@ -119,7 +119,7 @@ std::unique_ptr<Plan> PlanForeignKeyStep(PlanHost& host, const Constraint& forei
                                          ForeignKeyStep step) {
   const ForeignKeySql sql(host.catalog(), foreign_key);
   const std::vector<Oid> types = sql.ParameterTypes(step);
-  return PlanSql(host, sql.Text(step), types);
+  return PlanSql(host, sql.Text(step), {.parameter_types = types, .internal = true});
 }
 
 }  // namespace throngdb

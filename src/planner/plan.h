@@ -121,6 +121,7 @@ struct ScanNode : PlanNode {
   std::vector<int> columns;  // Those that are read, index keys included; ascending.
   // None: the whole heap. Several: their union, each row once, in no order.
   std::vector<IndexProbe> probes;
+  Expr* row_id = nullptr;  // Instead of probes: only the row with this ctid.
 };
 
 // A relation of pg_catalog or information_schema.
@@ -362,6 +363,19 @@ struct PlanLock {
   PlanLockMode mode = PlanLockMode::kAccessShare;
 };
 
+// Privileges that a plan needs, of which any one will do.
+struct Demand {
+  static constexpr int kWholeObject = -1;
+  static constexpr int kAnyColumn = -2;
+
+  const Object* object = nullptr;
+  Oid role = 0;  // The owner of the view that asks, or 0 for whoever runs the plan.
+  uint32_t privileges = 0;
+  int column = kWholeObject;
+
+  auto operator<=>(const Demand&) const = default;
+};
+
 // What became of a literal that the plan cache lifted out of the text.
 struct LiteralUse {
   // The plan holds only for this very text. Otherwise the literal is the parameter of the same
@@ -403,6 +417,8 @@ struct Plan {
   std::vector<Oid> parameter_types;
   std::vector<LiteralUse> literals;
   std::vector<PlanLock> locks;  // To take before each run.
+  std::vector<Demand> demands;
+  mutable Oid cleared_role = 0;  // The last to meet them. Any GRANT or REVOKE expires the plan.
   std::vector<SlotType> slots;
   int node_count = 0;
   int subquery_count = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/access.h"
 #include "parser/parser.h"
 #include "planner/bind/binder.h"
 #include "planner/choose/chooser.h"
@@ -62,15 +63,29 @@ std::unique_ptr<Plan> PlanStatement(PlanHost& host, const ast::Statement& statem
   return plan;
 }
 
-std::unique_ptr<Plan> PlanSql(PlanHost& host, std::string_view sql,
-                              std::span<const Oid> parameter_types) {
+std::unique_ptr<Plan> PlanSql(PlanHost& host, std::string_view sql, const PlanOptions& options) {
   Arena tree;
   try {
-    return PlanStatement(host, ParseStatement(sql, tree), {.parameter_types = parameter_types});
+    return PlanStatement(host, ParseStatement(sql, tree), options);
   } catch (Error& error) {
     error.diagnostic().byte_offset = -1;  // The client did not write this text.
     throw;
   }
+}
+
+void RequireAccess(const Plan& plan, Oid role) {
+  std::optional<Access> access;
+  for (const Demand& demand : plan.demands) {
+    const Oid asker = demand.role != 0 ? demand.role : role;
+    if (!access || access->role() != asker) access.emplace(plan.catalog, asker);
+    const auto* table = demand.object->As<Table>();
+    const uint32_t held = demand.column == Demand::kWholeObject ? access->Held(*demand.object)
+                          : demand.column == Demand::kAnyColumn
+                              ? access->HeldOnAnyColumn(*table)
+                              : access->Held(*table, demand.column);
+    if ((held & demand.privileges) == 0) throw PermissionDenied(*demand.object);
+  }
+  plan.cleared_role = role;
 }
 
 bool IsOutgrown(PlanHost& host, const Plan& plan) {

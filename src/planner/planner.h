@@ -46,6 +46,8 @@ struct PlanOptions {
   std::span<const int> literal_offsets;
   // If given, the plan is made to suit these.
   std::span<const Value> parameter_values;
+  // The server wrote the statement: it needs no privilege, and the search path does not apply.
+  bool internal = false;
 };
 
 // For SELECT, VALUES, INSERT, UPDATE, DELETE and MERGE. The plan does not refer to the tree.
@@ -54,7 +56,10 @@ std::unique_ptr<Plan> PlanStatement(PlanHost& host, const ast::Statement& statem
 
 // Parses one such statement, and plans it.
 std::unique_ptr<Plan> PlanSql(PlanHost& host, std::string_view sql,
-                              std::span<const Oid> parameter_types = {});
+                              const PlanOptions& options = {});
+
+// Throws 42501 unless the role may run the plan.
+void RequireAccess(const Plan& plan, Oid role);
 
 // Whether its tables may have changed so much that the plan should be made again.
 bool IsOutgrown(PlanHost& host, const Plan& plan);

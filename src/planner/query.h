@@ -84,6 +84,8 @@ struct Source {
   std::vector<SourceColumn> columns;
   Slot present = kNoSlot;  // If wanted: null just when the row was made up by an outer join.
   std::optional<RowLocking> locking;
+  // Of a relation that a statement or a view names: whose privileges count, as in Demand.
+  std::optional<Oid> asker;
 
   TableRow row;
   Query* query = nullptr;
@@ -151,6 +153,7 @@ struct Query {
   std::vector<Target> targets;
   size_t width = 0;
   bool returns_sets = false;
+  bool is_barrier = false;  // No condition from outside may see the rows that it leaves out.
 
   std::vector<size_t> group_by;  // Of targets, as is `distinct`.
   bool has_group_by = false;     // Also for GROUP BY ().

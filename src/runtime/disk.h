@@ -46,6 +46,7 @@ class File {
 };
 
 enum class OpenMode : uint8_t {
+  kReadOnly,
   kExisting,
   kCreate,   // If it is missing.
   kReplace,  // Creates it, or empties it.
@@ -82,5 +83,11 @@ class Disk {
 };
 
 std::unique_ptr<Disk> MakePosixDisk();
+
+std::string ReadWholeFile(Disk& disk, const std::string& path);
+// The contents are durable afterwards, though not the name.
+void WriteWholeFile(Disk& disk, const std::string& path, std::string_view bytes);
+// Null if another holds the lock.
+std::unique_ptr<DirectoryLock> TryLockDirectory(Disk& disk, const std::string& directory);
 
 }  // namespace throngdb

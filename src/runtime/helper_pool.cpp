@@ -7,6 +7,8 @@
 #include <string>
 #include <system_error>
 
+#include "base/check.h"
+#include "runtime/thread_state.h"
 #include "runtime/waiter.h"
 
 namespace throngdb {
@@ -14,6 +16,17 @@ namespace {
 
 // Enough to keep a fast device's queue full.
 constexpr size_t kMaxThreads = 64;
+
+uintptr_t StackLimitOfThisThread() {
+  constexpr uintptr_t kReserveBytes = 256 << 10;
+  pthread_attr_t attributes;
+  void* lowest = nullptr;
+  size_t bytes = 0;
+  THRONG_CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0);
+  pthread_attr_getstack(&attributes, &lowest, &bytes);
+  pthread_attr_destroy(&attributes);
+  return reinterpret_cast<uintptr_t>(lowest) + kReserveBytes;
+}
 
 }  // namespace
 
@@ -52,6 +65,7 @@ void HelperPool::Run(FunctionRef<void()> call) {
 
 void HelperPool::Serve() {
   PrepareThread("helper");
+  internal::thread_state.stack_limit = StackLimitOfThisThread();
   std::unique_lock lock(mutex_);
   for (;;) {
     ++idle_threads_;

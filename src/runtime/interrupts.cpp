@@ -1,6 +1,7 @@
 #include "runtime/interrupts.h"
 
 #include "base/error.h"
+#include "runtime/memory_account.h"
 #include "runtime/waiter.h"
 
 namespace throngdb {
@@ -16,6 +17,7 @@ void Interrupts::Throw() {
   if ((pending & Bit(Interrupt::kTerminate)) != 0) {
     throw Error(sqlstate::kAdminShutdown, "terminating connection due to administrator command");
   }
+  if ((pending & Bit(Interrupt::kOutOfMemory)) != 0) throw MemoryLimitExceeded();
   if ((pending & Bit(Interrupt::kStatementTimeout)) != 0) {
     throw Error(sqlstate::kQueryCanceled, "canceling statement due to statement timeout");
   }

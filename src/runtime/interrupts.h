@@ -15,6 +15,7 @@ class Waiter;
 enum class Interrupt : uint8_t {
   kCancel,            // 57014
   kStatementTimeout,  // 57014
+  kOutOfMemory,       // 53200
   kTerminate,         // 57P01. Stays pending once thrown.
 };
 
@@ -23,6 +24,8 @@ enum class Interrupt : uint8_t {
 class Interrupts {
  public:
   void Raise(Interrupt interrupt);
+  // For the session's own fiber, which is not waiting. It takes no lock.
+  void RaiseOwn(Interrupt interrupt) { pending_.fetch_or(Bit(interrupt)); }
 
   // Forgets a cancellation or timeout that came too late for its statement.
   void ClearCancellation() {

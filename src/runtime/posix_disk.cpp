@@ -131,8 +131,8 @@ class PosixDirectoryLock final : public DirectoryLock {
 class PosixDisk final : public Disk {
  public:
   std::unique_ptr<File> Open(const std::string& path, OpenMode mode) override {
-    int flags = O_RDWR | O_CLOEXEC;
-    if (mode != OpenMode::kExisting) flags |= O_CREAT;
+    int flags = (mode == OpenMode::kReadOnly ? O_RDONLY : O_RDWR) | O_CLOEXEC;
+    if (mode >= OpenMode::kCreate) flags |= O_CREAT;
     if (mode == OpenMode::kReplace) flags |= O_TRUNC;
     Descriptor descriptor(
         Checked("open file", path, [&] { return open(path.c_str(), flags, kFileMode); }));

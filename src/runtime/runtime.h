@@ -14,7 +14,7 @@ class Socket;
 
 // At most this many background threads run at once. Each has an index of its own after those of
 // the workers, so an array with an entry for everyone has Runtime::slot_count() entries.
-inline constexpr int kBackgroundSlots = 5;
+inline constexpr int kBackgroundSlots = 6;
 
 // A background loop. The destructor waits for it to return, so tell it to stop first.
 class Thread {
@@ -70,8 +70,5 @@ std::unique_ptr<Runtime> MakeThreadedRuntime(const RuntimeOptions& options);
 // All workers on the calling thread, interleaved as `seed` dictates, under a virtual clock. Outside
 // its fibers, call only Spawn, RunOn, StartThread and Thread::Join.
 std::unique_ptr<Runtime> MakeSimulatedRuntime(int worker_count, uint64_t seed);
-
-// How many cores this process may run on.
-int AvailableCores();
 
 }  // namespace throngdb

@@ -180,10 +180,10 @@ class MemoryDisk final : public SimulatedDisk {
 
   std::unique_ptr<File> Open(const std::string& path, OpenMode mode) override {
     const auto lock = platter_->Begin(
-        mode == OpenMode::kExisting ? DiskOperation::kRead : DiskOperation::kChangeDirectory,
+        mode < OpenMode::kCreate ? DiskOperation::kRead : DiskOperation::kChangeDirectory,
         "open file", path);
     if (!platter_->names.contains(path)) {
-      if (mode == OpenMode::kExisting) ThrowDiskError(ENOENT, "open file", path);
+      if (mode < OpenMode::kCreate) ThrowDiskError(ENOENT, "open file", path);
       platter_->RequireDirectory(ParentOf(path));
       platter_->Change({.added = path, .inode = std::make_shared<SimulatedContents>()});
     }

@@ -54,6 +54,7 @@ class Socket : private internal::Job {
   bool readable() const { return readable_; }
   // A receive met the end of the stream, or a receive or send failed.
   bool closed() const { return closed_; }
+  void Close() { closed_ = true; }
   int descriptor() const { return descriptor_; }
 
  private:

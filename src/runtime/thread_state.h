@@ -7,6 +7,7 @@ namespace throngdb {
 
 class Interrupts;
 
+class MemoryAccount;
 class Worker;
 struct LockCounters;
 
@@ -18,6 +19,7 @@ struct ThreadState {
   Worker* worker = nullptr;          // Null on a plain thread.
   LockCounters* counters = nullptr;  // One for each LockClass; null where there is no index.
   Interrupts* interrupts = nullptr;  // Null while interrupts are deferred.
+  MemoryAccount* memory = nullptr;   // Null outside a session.
   uintptr_t stack_limit = 0;
   int worker_index = -1;
   int calls_until_clock_check = 0;

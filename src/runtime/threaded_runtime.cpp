@@ -17,16 +17,6 @@
 namespace throngdb {
 namespace {
 
-std::vector<int> AllowedCores() {
-  cpu_set_t allowed;
-  std::vector<int> cores;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return cores;
-  for (int core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
-  }
-  return cores;
-}
-
 void Pin(std::thread& thread, int core) {
   cpu_set_t only;
   CPU_ZERO(&only);
@@ -119,7 +109,5 @@ class ThreadedRuntime final : public Runtime {
 std::unique_ptr<Runtime> MakeThreadedRuntime(const RuntimeOptions& options) {
   return std::make_unique<ThreadedRuntime>(options);
 }
-
-int AvailableCores() { return std::max<int>(1, AllowedCores().size()); }
 
 }  // namespace throngdb

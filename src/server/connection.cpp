@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/prefetch.h"
 #include "runtime/fiber.h"
+#include "server/login.h"
 #include "server/server.h"
 #include "server/startup.h"
 #include "server/wire.h"
@@ -23,12 +24,6 @@ Diagnostic CurrentError() {
   } catch (const std::exception& error) {
     return {sqlstate::kInternalError.code, error.what()};
   }
-}
-
-// Insufficient resources, system errors and internal errors are the operator's business too.
-bool IsServerFault(const Diagnostic& error) {
-  return error.sqlstate.starts_with("53") || error.sqlstate.starts_with("58") ||
-         error.sqlstate.starts_with("XX");
 }
 
 bool EndsWithReady(char type) { return type == 'Q' || type == 'S' || type == 'F'; }
@@ -53,14 +48,7 @@ std::optional<std::string_view> ReadParameter(MessageReader& reader) {
 }  // namespace
 
 Connection::Connection(Server& server, int worker, Descriptor socket)
-    : MessageSocket(socket.Release()),
-      server_(server),
-      worker_(worker),
-      client_(*this),
-      startup_timer_([this] {
-        startup_timed_out_ = true;
-        Wake();
-      }) {}
+    : MessageSocket(socket.Release()), server_(server), worker_(worker), client_(*this) {}
 
 Connection::~Connection() { server_.Forget(*this); }
 
@@ -69,6 +57,7 @@ void Connection::EndSession() {
   client_.set_session(nullptr);
   session_.reset();
   client_.FlushLast();
+  if (tls() != nullptr) tls()->SayGoodbye();
   DropBuffers();
 }
 
@@ -79,13 +68,13 @@ void Connection::Terminate() {
 
 bool Connection::Serve() {
   const InterruptScope interruptible(&client_.interrupts());
+  const MemoryScope counted(client_.memory());
   BorrowBuffers(server_.buffers(worker_));
   try {
     Converse();
   } catch (const std::exception&) {
     const Diagnostic error = CurrentError();
-    Log(IsServerFault(error) ? LogLevel::kError : LogLevel::kDebug, "connection closed: {}",
-        error.message);
+    Log(LogLevelOf(error), "connection closed: {}", error.message);
     client_.SendError("FATAL", error);
     finished_ = true;
   }
@@ -105,7 +94,7 @@ void Connection::Converse() {
   // Among many clients each one's memory is cold at its turn. It loads during the system call.
   if (session_ != nullptr) Prefetch(session_.get());
   Receive();
-  if (session_ == nullptr) ReadStartupPackets();
+  if (session_ == nullptr) StartSession();
   while (session_ != nullptr && !finished_) {
     const std::optional<Message> message = NextMessage();
     if (!message) break;
@@ -130,47 +119,15 @@ void Connection::FlushBetweenStatements() {
   }
 }
 
-void Connection::ReadStartupPackets() {
-  if (startup_timed_out_) {
-    throw Error(sqlstate::kQueryCanceled, "canceling authentication due to timeout");
-  }
-  while (const std::optional<std::string_view> body = NextStartupPacket()) {
-    StartupPacket packet = ParseStartupPacket(*body);
-    if (packet.kind == StartupPacket::Kind::kSession) return StartSession(packet);
-    if (packet.kind == StartupPacket::Kind::kCancel) {
-      server_.instance().backends().Signal(packet.pid, Interrupt::kCancel, packet.secret);
-      finished_ = true;
-      return;
-    }
-    bool& declined =
-        packet.kind == StartupPacket::Kind::kTlsRequest ? declined_tls_ : declined_gss_;
-    if (std::exchange(declined, true)) {
-      throw Error(sqlstate::kProtocolViolation, "encryption was already declined");
-    }
-    buffers().output += 'N';
-  }
-  if (!startup_timer_.running()) {
-    startup_timer_.Start(
-        std::chrono::seconds(server_.instance().settings().Number("authentication_timeout")));
-  }
-}
-
-void Connection::StartSession(StartupPacket& packet) {
-  startup_timer_.Cancel();
-  std::string& out = buffers().output;
-  if (packet.needs_negotiation) {
-    MessageWriter message(out, 'v');
-    message.Number(kProtocolVersion).Number(static_cast<int32_t>(packet.extensions.size()));
-    for (const std::string& extension : packet.extensions) message.String(extension);
-    message.Finish();
-  }
-  MessageWriter(out, 'R').Number<int32_t>(0).Finish();  // AuthenticationOk
-
-  packet.session.route = PrepareClientSocket(descriptor());
-  session_ = std::make_unique<Session>(server_.instance(), client_, packet.session);
+void Connection::StartSession() {
+  const std::optional<SessionRequest> request =
+      Login(*this, server_.instance(), server_.login_policy(worker_)).Run();
+  finished_ = !request.has_value();
+  if (finished_) return;
+  session_ = std::make_unique<Session>(server_.instance(), client_, *request);
   client_.set_session(session_.get());
   const TransactionBlock::State state = session_->FinishRequest();
-  MessageWriter(out, 'K').Number(session_->pid()).Number(session_->secret()).Finish();
+  MessageWriter(buffers().output, 'K').Number(session_->pid()).Number(session_->secret()).Finish();
   client_.SendReady(state);
 }
 
@@ -183,8 +140,7 @@ void Connection::Answer(const Message& message) {
     if (closed()) throw;
     if (client_.interrupts().terminating()) client_.interrupts().Throw();
     const Diagnostic error = CurrentError();
-    Log(IsServerFault(error) ? LogLevel::kError : LogLevel::kDebug, "session {}: {} ({})",
-        session_->pid(), error.message, error.sqlstate);
+    session_->NoteError(error);
     session_->Recover();
     client_.SendError("ERROR", error);
     skipping_to_sync_ = !EndsWithReady(message.type);

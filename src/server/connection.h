@@ -12,7 +12,6 @@ namespace throngdb {
 
 class MessageReader;
 class Server;
-struct StartupPacket;
 
 // One client: reads its messages, and has its session act on them.
 //
@@ -30,8 +29,7 @@ class Connection final : public MessageSocket {
   void Converse();
   void EndSession();
   void FlushBetweenStatements();
-  void ReadStartupPackets();
-  void StartSession(StartupPacket& packet);
+  void StartSession();
   void Answer(const Message& message);
   void Dispatch(const Message& message);
   void Parse(MessageReader& reader);
@@ -43,12 +41,9 @@ class Connection final : public MessageSocket {
   int worker_;
   bool finished_ = false;
   bool skipping_to_sync_ = false;  // After an error in the extended protocol.
-  bool declined_tls_ = false;
-  bool declined_gss_ = false;
-  bool startup_timed_out_ = false;
+
   WireClient client_;
   std::unique_ptr<Session> session_;
-  Timer startup_timer_;
 };
 
 }  // namespace throngdb

@@ -78,24 +78,24 @@ Listeners::SocketFile::~SocketFile() {
 }
 
 Listeners::Listeners(const std::vector<std::string>& hosts, uint16_t port,
-                     const std::vector<std::string>& socket_directories)
+                     const std::vector<std::string>& socket_directories, bool only_loopback)
     : port_(port) {
-  for (const std::string& host : hosts) ListenOnHost(host);
+  for (const std::string& host : hosts) ListenOnHost(host, only_loopback);
   for (const std::string& directory : socket_directories) ListenInDirectory(directory);
   if (sockets_.empty()) throw Error(sqlstate::kInvalidParameterValue, "nowhere to listen");
 }
 
-void Listeners::ListenOnHost(const std::string& host) {
-  if (host == "*") throw NotLoopback(host);
-  const addrinfo hints{.ai_socktype = SOCK_STREAM};
+void Listeners::ListenOnHost(const std::string& host, bool only_loopback) {
+  const addrinfo hints{.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (const int failure = getaddrinfo(host.c_str(), nullptr, &hints, &found); failure != 0) {
+  if (const int failure = getaddrinfo(host == "*" ? nullptr : host.c_str(), "0", &hints, &found);
+      failure != 0) {
     throw Error(sqlstate::kInvalidParameterValue, "could not resolve listen address \"{}\": {}",
                 host, gai_strerror(failure));
   }
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
   for (const addrinfo* entry = found; entry != nullptr; entry = entry->ai_next) {
-    if (!IsLoopback(entry->ai_addr)) throw NotLoopback(host);
+    if (only_loopback && !IsLoopback(entry->ai_addr)) throw NotLoopback(host);
   }
 
   // A name may stand for an IP version that this machine lacks, so one address is enough.
@@ -105,6 +105,7 @@ void Listeners::ListenOnHost(const std::string& host) {
     Descriptor listener(socket(entry->ai_family, kSocketFlags, 0));
     if (!listener.valid()) continue;
     Enable(listener.get(), SOL_SOCKET, SO_REUSEADDR);
+    if (entry->ai_family == AF_INET6) Enable(listener.get(), IPPROTO_IPV6, IPV6_V6ONLY);
     PortOf(entry->ai_addr) = htons(port_);
     if (bind(listener.get(), entry->ai_addr, entry->ai_addrlen) != 0 ||
         listen(listener.get(), kBacklog) != 0) {
@@ -133,7 +134,7 @@ void Listeners::ListenInDirectory(const std::string& directory) {
     throw ListenError(path);
   }
   socket_files_.emplace_back(path);
-  // Every local user can reach the loopback port too, so a stricter mode would protect nothing.
+  // Authentication decides who gets in, as on the loopback port.
   if (chmod(path.c_str(), 0777) != 0 || listen(listener.get(), kBacklog) != 0) {
     throw ListenError(path);
   }
@@ -155,6 +156,12 @@ Route PrepareClientSocket(int fd) {
   Route route{.client_host = HostOf(address, size), .client_port = ntohs(PortOf(address))};
   if (getsockname(fd, address, &size) == 0) route.server_host = HostOf(address, size);
   return route;
+}
+
+uint64_t OpenFileLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
 }
 
 uint64_t RaiseOpenFileLimit() {

@@ -14,10 +14,10 @@ struct Route;
 // The sockets on which clients connect. All are non-blocking.
 class Listeners {
  public:
-  // `hosts` are names or addresses, and must all be loopback, since clients are not authenticated.
+  // `hosts` are names or addresses, or "*" for all.
   // Port 0 takes any free one. Throws if an address is refused or taken.
   Listeners(const std::vector<std::string>& hosts, uint16_t port,
-            const std::vector<std::string>& socket_directories);
+            const std::vector<std::string>& socket_directories, bool only_loopback);
   Listeners(const Listeners&) = delete;
   Listeners& operator=(const Listeners&) = delete;
   ~Listeners() = default;
@@ -37,7 +37,7 @@ class Listeners {
     std::string path_;
   };
 
-  void ListenOnHost(const std::string& host);
+  void ListenOnHost(const std::string& host, bool only_loopback);
   void ListenInDirectory(const std::string& directory);
 
   uint16_t port_;
@@ -51,6 +51,7 @@ std::string DefaultSocketDirectory();
 // Sets the options of an accepted socket, and tells what it connects.
 Route PrepareClientSocket(int fd);
 
+uint64_t OpenFileLimit();
 // Lets the process open as many files as it is allowed to, and returns that number.
 uint64_t RaiseOpenFileLimit();
 

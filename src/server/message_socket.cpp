@@ -1,8 +1,10 @@
 #include "server/message_socket.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/error.h"
+#include "runtime/fiber.h"
 #include "server/wire.h"
 
 namespace throngdb {
@@ -13,6 +15,10 @@ constexpr size_t kLargestKeptBytes = size_t{256} << 10;
 constexpr size_t kMaxStartupBytes = 10'000;
 
 Error ConnectionLost() { return Error(sqlstate::kConnectionFailure, "connection to client lost"); }
+
+Error LoginTooSlow() {
+  return Error(sqlstate::kQueryCanceled, "canceling authentication due to timeout");
+}
 
 }  // namespace
 
@@ -39,15 +45,32 @@ bool MessageSocket::Receive() {
   if (end == input.size() || (was_full && input.size() < kLargestKeptBytes)) {
     input.resize(2 * input.size());
   }
-  const size_t count = TryReceive(std::span(input).subspan(end));
+  const std::span<char> room = std::span(input).subspan(end);
+  const size_t count = tls_ == nullptr ? TryReceive(room) : ReceiveDecrypted(room);
   end += count;
   return count != 0;
 }
 
-void MessageSocket::AwaitInput() {
+size_t MessageSocket::ReceiveDecrypted(std::span<char> buffer) {
+  const size_t count = tls_->Read(buffer);
+  if (tls_->ended()) Close();
+  if (count == buffer.size() && tls_->has_buffered_input()) Wake();  // No event will announce it.
+  return count;
+}
+
+void MessageSocket::AwaitInput(Instant deadline) {
   while (!Receive()) {
     if (closed()) throw ConnectionLost();
-    WaitReadable();
+    if (!WaitReadable(deadline)) throw LoginTooSlow();
+  }
+}
+
+void MessageSocket::StartTls(const TlsIdentity& identity, Instant deadline) {
+  tls_ = std::make_unique<TlsStream>(identity, static_cast<Transport&>(*this));
+  for (TlsStream::Step step; (step = tls_->Handshake()) != TlsStream::Step::kDone; YieldPoint()) {
+    if (closed()) throw ConnectionLost();
+    if (!(step == TlsStream::Step::kNeedsInput ? WaitReadable(deadline) : WaitWritable(deadline)))
+      throw LoginTooSlow();
   }
 }
 
@@ -85,16 +108,33 @@ std::optional<std::string_view> MessageSocket::NextStartupPacket() {
   return Take(kLengthBytes, length - kLengthBytes);
 }
 
+std::optional<std::string_view> MessageSocket::NextPasswordMessage() {
+  if (buffers_->input_end - buffers_->input_begin < kMessageHeaderBytes) return std::nullopt;
+  const char* header = buffers_->input.data() + buffers_->input_begin;
+  if (header[0] == 'X') throw ConnectionLost();
+  const size_t length = LoadBigEndian<uint32_t>(header + 1);
+  if (header[0] != 'p' || length < kLengthBytes || length > kMaxStartupBytes)
+    throw Error(sqlstate::kProtocolViolation, "expected a password response");
+  return Take(kMessageHeaderBytes, length - kLengthBytes);
+}
+
 bool MessageSocket::TrySendUpTo(size_t end) {
   size_t& sent = buffers_->output_sent;
-  if (sent < end) sent += TrySend({buffers_->output.data() + sent, end - sent});
+  if (sent >= end) return true;
+  const char* rest = buffers_->output.data() + sent;
+  if (tls_ == nullptr) {
+    sent += TrySend({rest, end - sent});
+  } else {
+    sent += tls_->Write({rest, std::max(end - sent, tls_->committed_bytes())});
+    if (tls_->ended()) Close();
+  }
   return sent >= end;
 }
 
-void MessageSocket::SendAll() {
+void MessageSocket::SendAll(Instant deadline) {
   while (!TrySendUpTo(buffers_->output.size())) {
     if (closed()) throw ConnectionLost();
-    WaitWritable();
+    if (!WaitWritable(deadline)) throw LoginTooSlow();
   }
   buffers_->output.clear();
   buffers_->output_sent = 0;

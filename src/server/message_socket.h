@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "runtime/socket.h"
+#include "server/tls.h"
 #include "session/pool.h"
 
 namespace throngdb {
@@ -32,9 +33,10 @@ struct Message {
 };
 
 // A socket that cuts what arrives into messages, and gathers what is to be sent.
-class MessageSocket : public Socket {
+class MessageSocket : public Socket, private TlsStream::Transport {
  public:
   using Socket::closed;
+  using Socket::descriptor;
 
   // The rest may be called only between these two. Buffers are kept if they hold half a message.
   void BorrowBuffers(Pool<Buffers>& pool) {
@@ -48,26 +50,35 @@ class MessageSocket : public Socket {
 
   // Takes what has arrived, with at most one system call. False if there was nothing.
   bool Receive();
-  // Waits until more has arrived. Throws 08006 if the client has gone.
-  void AwaitInput();
+  // Waits until more has arrived. Throws 08006 if the client has gone, and 57014 at the deadline,
+  // which only a client that is logging in has.
+  void AwaitInput(Instant deadline = kNever);
+  // All later bytes are encrypted. It waits and throws as AwaitInput does.
+  void StartTls(const TlsIdentity& identity, Instant deadline);
+  TlsStream* tls() const { return tls_.get(); }
   bool has_input() const { return buffers_->input_begin != buffers_->input_end; }
 
   // Nothing if a whole one has not arrived. They throw 08P01 for an impossible type or length.
   std::optional<Message> NextMessage();
   std::optional<std::string_view> NextStartupPacket();
+  std::optional<std::string_view> NextPasswordMessage();
 
   // Sends as much of the output up to `end` as fits without waiting. True if that was all of it.
   bool TrySendUpTo(size_t end);
   // Sends the rest, waiting for the client to make room. Throws 08006 if it has gone.
-  void SendAll();
+  void SendAll(Instant deadline = kNever);
 
  protected:
   using Socket::Socket;
 
  private:
+  size_t ReceiveRaw(std::span<char> buffer) final { return TryReceive(buffer); }
+  size_t SendRaw(std::string_view bytes) final { return TrySend(bytes); }
+  size_t ReceiveDecrypted(std::span<char> buffer);
   std::optional<std::string_view> Take(size_t header_bytes, size_t body_bytes);
 
   Pool<Buffers>::Loan buffers_;
+  std::unique_ptr<TlsStream> tls_;
 };
 
 }  // namespace throngdb

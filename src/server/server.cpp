@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
+#include <fcntl.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -12,6 +13,9 @@
 #include "runtime/fiber.h"
 #include "runtime/timer.h"
 #include "server/connection.h"
+#include "server/first_password.h"
+#include "server/login.h"
+#include "server/metrics.h"
 #include "server/wire.h"
 
 namespace throngdb {
@@ -28,15 +32,19 @@ std::vector<std::string> ListSetting(const Settings& settings, std::string_view 
   return items;
 }
 
-// Clients must never take the descriptors that the data files need.
+// The highest descriptors are kept for the files that open sessions and the log will need.
+uint64_t DescriptorsForClients(uint64_t files) {
+  return files - std::min<uint64_t>(files / 4, 1024);
+}
+
 size_t SocketLimit(size_t max_connections) {
   const uint64_t files = RaiseOpenFileLimit();
-  const uint64_t sockets = files - std::min<uint64_t>(files / 2, 4096);
+  const uint64_t sockets = DescriptorsForClients(files);
   if (sockets < max_connections) {
     Log(LogLevel::kWarning, "the limit of {} open files allows only {} connections; see ulimit -n",
         files, sockets);
   }
-  return std::min<uint64_t>(sockets, max_connections + kSpareSockets);
+  return max_connections + kSpareSockets;
 }
 
 void TurnAway(const Descriptor& socket, SqlState state, std::string_view reason) {
@@ -58,7 +66,9 @@ class Acceptor final : public Socket {
       server_.Admit(Descriptor(client));
       MaybeYield();
     }
-    if (const int cause = errno; cause != EAGAIN) {
+    const int cause = errno;
+    if (cause == EMFILE || cause == ENFILE) RefuseQueued();
+    if (cause != EAGAIN) {
       // Out of descriptors or memory. The client stays queued, and no new event will announce it.
       if (!std::exchange(failing_, true)) {
         Log(LogLevel::kWarning, "cannot accept a connection: {}",
@@ -70,8 +80,19 @@ class Acceptor final : public Socket {
   }
 
  private:
+  // Even to refuse a client takes a descriptor.
+  void RefuseQueued() {
+    spare_.reset();
+    for (int client = TryAccept(); client >= 0; client = TryAccept()) {
+      TurnAway(Descriptor(client), sqlstate::kTooManyConnections,
+               "sorry, too many clients already");
+    }
+    spare_.emplace(dup(descriptor()));
+  }
+
   Server& server_;
   Timer retry_;
+  std::optional<Descriptor> spare_{dup(descriptor())};
   bool failing_ = false;
 };
 
@@ -82,19 +103,40 @@ Server::Server(Settings settings)
       socket_limit_(SocketLimit(settings.Number("max_connections"))),
       listeners_(ListSetting(settings, "listen_addresses"),
                  static_cast<uint16_t>(settings.Number("port")),
-                 ListSetting(settings, "unix_socket_directories")),
+                 ListSetting(settings, "unix_socket_directories"),
+                 /*only_loopback=*/settings.Get("authentication") == "trust"),
       disk_(MakePosixDisk()),
       runtime_(MakeThreadedRuntime({.worker_count = static_cast<int>(workers_.size()),
                                     .pin_workers = settings.Get("pin_workers") == "on"})) {
   settings.Set("port", std::to_string(listeners_.port()), SettingScope::kDefault);
-  runtime_->RunOn(
-      0, [&] { instance_ = std::make_unique<Instance>(*runtime_, *disk_, std::move(settings)); });
+  const auto policy = std::make_shared<const LoginPolicy>(settings);
+  for (WorkerState& worker : workers_) worker.login_policy = policy;
+  if (const auto port = static_cast<int>(settings.Number("metrics_port")); port != 0) {
+    metrics_ =
+        std::make_unique<MetricsEndpoint>(std::string(settings.Get("metrics_address")), port);
+  }
+  runtime_->RunOn(0, [&] { Open(std::move(settings)); });
+  if (metrics_ != nullptr) metrics_->Serve(*instance_);
   for (Descriptor& listener : listeners_.TakeSockets()) {
     runtime_->Attach(0, std::make_unique<Acceptor>(*this, std::move(listener)));
   }
 }
 
+void Server::Open(Settings settings) {
+  auto instance = std::make_unique<Instance>(*runtime_, *disk_, std::move(settings));
+  SecureFolder(*instance);
+  instance_ = std::move(instance);
+}
+
+void Server::Reconfigure(const Settings& settings) {
+  const auto policy = std::make_shared<const LoginPolicy>(settings);
+  for (int worker = 0; worker < std::ssize(workers_); ++worker)
+    runtime_->RunOn(worker, [&] { workers_[worker].login_policy = policy; });
+  instance_->Reconfigure(settings);
+}
+
 Server::~Server() {
+  metrics_.reset();
   runtime_->RunOn(0, [&] {
     Disconnect();
     instance_.reset();
@@ -102,6 +144,7 @@ Server::~Server() {
 }
 
 void Server::Stop() {
+  metrics_.reset();
   runtime_->RunOn(0, [&] {
     Disconnect();
     instance_->Close();
@@ -125,7 +168,8 @@ void Server::Admit(Descriptor socket) {
   if (stopping_) {
     return TurnAway(socket, sqlstate::kCannotConnectNow, "the database system is shutting down");
   }
-  if (connections_.size() >= socket_limit_) {
+  if (connections_.size() >= socket_limit_ ||
+      std::cmp_greater_equal(socket.get(), DescriptorsForClients(OpenFileLimit()))) {
     return TurnAway(socket, sqlstate::kTooManyConnections, "sorry, too many clients already");
   }
   const auto idlest = std::ranges::min_element(workers_, {}, &WorkerState::connection_count);

@@ -17,6 +17,8 @@
 namespace throngdb {
 
 class Connection;
+class MetricsEndpoint;
+struct LoginPolicy;
 
 // Serves one data folder to clients, from construction to destruction.
 //
@@ -31,9 +33,15 @@ class Server {
 
   // Disconnects the clients, rolling back their transactions, and closes the folder cleanly.
   void Stop();
+  // Reads the rules and the certificate again too. If it throws, nothing has changed.
+  void Reconfigure(const Settings& settings);
 
   Instance& instance() { return *instance_; }
   Pool<Buffers>& buffers(int worker) { return workers_[worker].buffers; }
+
+  const std::shared_ptr<const LoginPolicy>& login_policy(int worker) {
+    return workers_[worker].login_policy;
+  }
 
   // Gives a new client to the worker that has the fewest, or turns it away.
   void Admit(Descriptor socket);
@@ -42,10 +50,12 @@ class Server {
  private:
   struct alignas(64) WorkerState {
     Pool<Buffers> buffers;
+    std::shared_ptr<const LoginPolicy> login_policy;
     alignas(64) size_t connection_count = 0;  // Guarded by `mutex_`.
   };
 
   void Disconnect();
+  void Open(Settings settings);
 
   std::vector<WorkerState> workers_;
   size_t socket_limit_;
@@ -58,7 +68,8 @@ class Server {
 
   std::unique_ptr<Disk> disk_;
   std::unique_ptr<Instance> instance_;
-  std::unique_ptr<Runtime> runtime_;  // Last, since its sockets and fibers use the rest.
+  std::unique_ptr<Runtime> runtime_;  // After all that its sockets and fibers use.
+  std::unique_ptr<MetricsEndpoint> metrics_;
 };
 
 }  // namespace throngdb

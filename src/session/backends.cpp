@@ -29,9 +29,15 @@ void Backends::Remove(int32_t pid) {
   by_pid_.erase(pid);
 }
 
-bool Backends::Contains(int32_t pid) {
+size_t Backends::size() {
   const std::lock_guard lock(mutex_);
-  return by_pid_.contains(pid);
+  return by_pid_.size();
+}
+
+std::optional<Oid> Backends::RoleOf(int32_t pid) {
+  const std::lock_guard lock(mutex_);
+  const auto found = by_pid_.find(pid);
+  return found != by_pid_.end() ? std::optional(found->second.role) : std::nullopt;
 }
 
 bool Backends::Signal(int32_t pid, Interrupt interrupt, std::optional<int32_t> secret) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/function_ref.h"
+#include "base/ids.h"
 #include "runtime/interrupts.h"
 
 namespace throngdb {
@@ -22,6 +23,7 @@ class Backends {
     Client* client;
     int worker;
     int32_t secret;  // What a cancel request must know.
+    Oid role;
   };
 
   Backends(Runtime& runtime, size_t limit) : runtime_(runtime), limit_(limit) {}
@@ -30,7 +32,9 @@ class Backends {
   // Throws 53300 if there are too many.
   void Add(int32_t pid, const Backend& backend);
   void Remove(int32_t pid);
-  bool Contains(int32_t pid);
+  size_t size();
+  // Who logged in. Nothing if there is no such session.
+  std::optional<Oid> RoleOf(int32_t pid);
 
   // False if there is no such session, or `secret` is given and wrong.
   bool Signal(int32_t pid, Interrupt interrupt, std::optional<int32_t> secret = std::nullopt);

@@ -11,6 +11,7 @@
 
 #include "executor/execution_context.h"
 #include "runtime/interrupts.h"
+#include "runtime/memory_account.h"
 
 namespace throngdb {
 
@@ -19,6 +20,8 @@ struct Route {
   std::string server_host;
   std::string client_host;
   int client_port = -1;
+  const char* tls_version = "";  // These are empty without TLS.
+  const char* tls_cipher = "";
 };
 
 struct ResultField {
@@ -76,12 +79,14 @@ class Client : public CopyStream {
   virtual void Wake() = 0;
 
   Interrupts& interrupts() { return interrupts_; }
+  MemoryAccount& memory() { return memory_; }
 
  protected:
   ~Client() = default;
 
  private:
   Interrupts interrupts_;
+  MemoryAccount memory_;
 };
 
 }  // namespace throngdb

@@ -153,7 +153,9 @@ void Session::Execute(std::string_view name, uint64_t max_rows) {
   if (portal.state == Portal::State::kRunning || portal.state == Portal::State::kDone) {
     throw Error(sqlstate::kObjectNotInPrerequisiteState, "portal \"{}\" cannot be run", name);
   }
+  const std::shared_ptr<Query> query = portal.query;
   const std::optional<CommandResult> result = Run(portal, max_rows);
+  if (result) NoteCompletion(*query, *result);
   shares_transaction_ = block_.state() == TransactionBlock::State::kImplicit;
   EndStatement();
   if (result) {

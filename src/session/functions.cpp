@@ -1,6 +1,9 @@
 #include "session/functions.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <csignal>
 
 #include "runtime/fiber.h"
 #include "session/session.h"
@@ -69,8 +72,7 @@ Value BackendPid(const Call& call) { return Value::Int(SessionOf(call).pid()); }
 
 bool Signal(const Call& call, Interrupt interrupt) {
   Session& session = SessionOf(call);
-  const bool found =
-      session.instance().backends().Signal(static_cast<int32_t>(call.Int(0)), interrupt);
+  const bool found = session.SignalBackend(static_cast<int32_t>(call.Int(0)), interrupt);
   if (!found) {
     session.SendNotice(NoticeLevel::kWarning,
                        {sqlstate::kWarning.code,
@@ -91,7 +93,7 @@ Value TerminateBackend(const Call& call) {
   Session& session = SessionOf(call);
   const auto pid = static_cast<int32_t>(call.Int(0));
   const Instant start = MonotonicNow();
-  while (timeout_ms > 0 && session.instance().backends().Contains(pid)) {
+  while (timeout_ms > 0 && session.instance().backends().RoleOf(pid)) {
     if ((MonotonicNow() - start) / std::chrono::milliseconds(1) >= timeout_ms) {
       session.SendNotice(
           NoticeLevel::kWarning,
@@ -172,8 +174,25 @@ Value TransactionIdIfAssigned(const Call& call) {
 Value IsInRecovery(const Call& /*call*/) { return Value::Bool(false); }
 Value StartTime(const Call& call) { return Value::Int(SessionOf(call).instance().start_time()); }
 
+Value ConfigurationTime(const Call& call) {
+  return Value::Int(SessionOf(call).instance().configuration_time());
+}
+
+Value ReloadConfiguration(const Call& call) {
+  SessionOf(call).access().RequireSuperuser("reload the configuration");
+  return Value::Bool(kill(getpid(), SIGHUP) == 0);
+}
+
+Value ResetStatements(const Call& call) {
+  SessionOf(call).access().RequireSuperuser("reset statistics");
+  SessionOf(call).instance().OnEachWorker([&](Instance::WorkerState& worker) {
+    worker.statistics.ForgetStatements(call.Int(0), call.Int(1), call.Int(2));
+  });
+  return kVoid;
+}
+
 Value LogPosition(const Call& call) {
-  const Csn newest = SessionOf(call).instance().store().Statistics().newest_csn;
+  const Csn newest = SessionOf(call).instance().store().newest_csn();
   return Value::Int(static_cast<int64_t>(Raw(newest)));
 }
 
@@ -230,7 +249,10 @@ constexpr FunctionEntry kFunctions[] = {
     {"pg_current_xact_id_if_assigned() xid8 stable", TransactionIdIfAssigned},
     {"pg_is_in_recovery() bool volatile", IsInRecovery},
     {"pg_postmaster_start_time() timestamptz stable", StartTime},
-    {"pg_conf_load_time() timestamptz stable", StartTime},
+    {"pg_conf_load_time() timestamptz stable", ConfigurationTime},
+    {"pg_reload_conf() bool volatile", ReloadConfiguration},
+    {"pg_stat_statements_reset(userid oid = 0, dbid oid = 0, queryid int8 = 0) void volatile",
+     ResetStatements},
     {"pg_current_wal_lsn() pg_lsn volatile", LogPosition},
     {"inet_client_addr() inet stable", ClientAddress},
     {"inet_client_port() int4 stable", ClientPort},

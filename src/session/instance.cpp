@@ -6,6 +6,7 @@
 #include "runtime/fiber.h"
 #include "runtime/runtime.h"
 #include "session/functions.h"
+#include "storage/file_set.h"
 
 namespace throngdb {
 namespace {
@@ -24,6 +25,7 @@ StoreOptions StoreOptionsOf(const Settings& settings) {
   StoreOptions options;
   options.storage.data_directory = settings.Get("data_directory");
   options.storage.log_directory = settings.Get("wal_directory");
+  options.storage.archive_directory = settings.Get("archive_directory");
   options.storage.memory_bytes = bytes("shared_buffers");
   options.storage.log_buffer_bytes = power_of_two_bytes("wal_buffers");
   options.storage.log_segment_bytes = power_of_two_bytes("wal_segment_size");
@@ -47,6 +49,37 @@ Instance::Instance(Runtime& runtime, Disk& disk, Settings settings)
   RegisterExecutorFunctions(registry_);
   RegisterSystemFunctions(registry_);
   RegisterSessionFunctions(registry_);
+  Reconfigure(settings_);
+  if (store_.is_copy()) AdoptCopy();
+}
+
+// The files of a copy's tablespaces are under its own folder, and so must its new ones be.
+void Instance::AdoptCopy() {
+  catalog_.Change([](CatalogSession& session) {
+    for (const Tablespace* tablespace : session.view().List<Tablespace>()) {
+      session.Alter<Tablespace>(tablespace->oid, [](Tablespace& edited) {
+        edited.location = TablespaceInCopy(edited.location);
+      });
+    }
+  });
+  store_.Adopt();
+}
+
+void Instance::Reconfigure(const Settings& settings) {
+  OnEachWorker(
+      [&](WorkerState& worker) { worker.settings = std::make_shared<Settings>(settings); });
+  configuration_time_ = UnixMicrosNow() - kUnixMicrosAtEpoch;
+}
+
+void Instance::OnEachWorker(FunctionRef<void(WorkerState&)> visit) {
+  for (int worker = 0; worker < std::ssize(workers_); ++worker)
+    store_.runtime().RunOn(worker, [&] { visit(workers_[worker]); });
+}
+
+WorkCounts Instance::CountWork() {
+  WorkCounts totals;
+  OnEachWorker([&](WorkerState& worker) { worker.statistics.AddTo(totals); });
+  return totals;
 }
 
 void Instance::Close() {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "catalog/catalog.h"
+#include "commands/system.h"
 #include "planner/statistics/table_statistics.h"
 #include "session/backends.h"
 #include "session/notifications.h"
@@ -13,6 +14,7 @@
 #include "session/portal.h"
 #include "session/settings.h"
 #include "session/snapshot_exports.h"
+#include "session/work_statistics.h"
 #include "table/store.h"
 #include "types/registry.h"
 
@@ -25,6 +27,8 @@ class Instance {
   struct alignas(64) WorkerState {
     PlanCache plans;
     Pool<Workspace> workspaces;
+    std::shared_ptr<const Settings> settings;  // The server's, as last reloaded.
+    WorkStatistics statistics;
   };
 
   Instance(Runtime& runtime, Disk& disk, Settings settings);
@@ -32,6 +36,10 @@ class Instance {
   // Leaves the folder so that the next start has nothing to recover. No session may be open.
   void Close();
 
+  // Sessions take the new settings as they next start a transaction.
+  void Reconfigure(const Settings& settings);
+
+  // As they were at the start.
   const Settings& settings() const { return settings_; }
   const Registry& registry() const { return registry_; }
   Store& store() { return store_; }
@@ -42,9 +50,15 @@ class Instance {
   SnapshotExports& snapshot_exports() { return snapshot_exports_; }
   // Of the calling worker.
   WorkerState& worker_state();
+  // Calls `visit` on each worker in turn.
+  void OnEachWorker(FunctionRef<void(WorkerState&)> visit);
+  WorkCounts CountWork();
   int64_t start_time() const { return start_time_; }
+  int64_t configuration_time() const { return configuration_time_; }
 
  private:
+  void AdoptCopy();
+
   Settings settings_;
   Registry registry_;
   Store store_;
@@ -55,6 +69,7 @@ class Instance {
   SnapshotExports snapshot_exports_;
   std::vector<WorkerState> workers_;
   int64_t start_time_;
+  std::atomic<int64_t> configuration_time_ = 0;
 };
 
 }  // namespace throngdb

@@ -53,8 +53,14 @@ bool CachedPlan::Accepts(std::span<const Literal> literals) const {
       pinned, [&](const PinnedLiteral& pin) { return literals[pin.index].text == pin.text; });
 }
 
-Query::Query(std::shared_ptr<const Script> source, const ast::Statement* statement)
-    : tree(statement), planned(PlannedPart(statement)), script(std::move(source)) {}
+Query::Query(std::shared_ptr<const Script> source, const ast::Statement* statement,
+             const ParsedStatement* part)
+    : tree(statement),
+      planned(PlannedPart(statement)),
+      script(std::move(source)),
+      text(script->text) {
+  if (part != nullptr) text = text.substr(part->offset, part->length);
+}
 
 std::shared_ptr<Query> QueryCache::Find(std::string_view key) {
   const auto found = by_key_.find(key);

@@ -17,6 +17,7 @@
 #include "planner/plan.h"
 #include "runtime/clock.h"
 #include "session/client.h"
+#include "session/work_statistics.h"
 
 namespace throngdb {
 
@@ -61,8 +62,9 @@ struct CachedPlan {
 
 // One statement, and the plans made for it lately.
 struct Query {
-  // `statement` is null if the text is blank.
-  Query(std::shared_ptr<const Script> source, const ast::Statement* statement);
+  // `statement` is null if the text is blank. `part` is its place in the source, if not all of it.
+  Query(std::shared_ptr<const Script> source, const ast::Statement* statement,
+        const ParsedStatement* part = nullptr);
 
   bool Is(ast::StatementKind kind) const { return tree != nullptr && tree->kind == kind; }
 
@@ -71,6 +73,8 @@ struct Query {
   const ast::Statement* planned;
   std::vector<std::shared_ptr<CachedPlan>> plans;
   std::shared_ptr<const Script> script;
+  std::string_view text;
+  std::shared_ptr<WorkStatistics::Tally> tally;
   std::string_view cache_key;  // Empty unless it is in a QueryCache.
 };
 

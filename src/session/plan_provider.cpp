@@ -32,9 +32,7 @@ bool SameColumns(const RowShape& left, const RowShape& right) {
 
 void PlanProvider::ResolveSearchPath() {
   const CatalogView& catalog = session_.catalog();
-  const Role* role = catalog.Find<Role>(session_.current_role());
-  path_ = catalog.MakeSearchPath(settings_.values().search_path,
-                                 role != nullptr ? std::string_view(role->name) : "",
+  path_ = catalog.MakeSearchPath(settings_.values().search_path, session_.current_role(),
                                  session_.catalog_session().temporary_schema());
   scope_ = {catalog.version(), cache_.PathId(catalog.database(), path_)};
 }

@@ -155,6 +155,7 @@ void Session::StartPlan(Portal& portal, std::span<NodeMeasurement> measurements)
 }
 
 std::optional<CommandResult> Session::Run(Portal& portal, uint64_t max_rows) {
+  if (settings_.values().logged_statements != LoggedStatements::kNone) LogStatement(*portal.query);
   if (portal.query->planned == portal.query->tree || portal.query->Is(Kind::kExecute)) {
     return RunPlan(portal, max_rows);
   }
@@ -227,6 +228,7 @@ void Session::RunExplain(Portal& portal, const ast::Explain& statement, RowSink 
     throw Unsupported(fmt::format("EXPLAIN {}", CommandTag(*statement.statement)));
   }
   const Plan& plan = *portal.plan->plan;
+  RequireAccess(plan, current_role());
   std::vector<NodeMeasurement> measurements(options.analyze ? plan.node_count : 0);
   const Instant start = MonotonicNow();
   if (options.analyze) {

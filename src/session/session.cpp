@@ -30,6 +30,12 @@ bool EndsFailedBlock(const Query& query) {
   return action == kCommit || action == kRollback || action == kRollbackTo;
 }
 
+bool FreesMemory(const Query& query) {
+  using enum ast::StatementKind;
+  return EndsFailedBlock(query) || query.Is(kDeallocate) || query.Is(kCloseCursor) ||
+         query.Is(kDiscard);
+}
+
 }  // namespace
 
 SessionCore::SessionCore(Instance& instance)
@@ -43,7 +49,7 @@ Session::Session(Instance& instance, Client& client, const SessionRequest& reque
       instance_(instance),
       worker_(instance.worker_state()),
       client_(client),
-      settings_(&instance.settings()),
+      settings_(worker_.settings),
       plans_(*this, settings_, worker_.plans),
       notifications_(instance.notifications(), client, own_pid),
       block_(*this, settings_, portals_, notifications_, instance.snapshot_exports()),
@@ -58,9 +64,10 @@ Session::Session(Instance& instance, Client& client, const SessionRequest& reque
   context().arena = &scratch_;
   context().random_state = Random<uint64_t>();
   const Role role = Authorize(request);
+  block_.CountIn(worker_.statistics.TransactionsOf(catalog().database()));
   ApplyStartupSettings(role, request);
   EnforceConnectionLimits(role);
-  instance.backends().Add(own_pid, {this, &client, CurrentWorkerIndex(), secret_});
+  instance.backends().Add(own_pid, {this, &client, CurrentWorkerIndex(), secret_, login_role_});
 }
 
 Session::~Session() {
@@ -94,6 +101,11 @@ const Role& Session::Authorize(const SessionRequest& request) {
   own_catalog.Connect(request.database);
   const Role& role = find_role(own_catalog.Refresh());
   login_role_ = session_role_ = current_role_ = role.oid;
+  if ((access().Held(catalog().Get<Database>(catalog().database())) & privilege::kConnect) == 0) {
+    throw Error(sqlstate::kInsufficientPrivilege, "permission denied for database \"{}\"",
+                request.database)
+        .Detail("User does not have CONNECT privilege.");
+  }
   return role;
 }
 
@@ -123,7 +135,12 @@ void Session::StartStatement() {
     if (idle_timer_.running()) idle_timer_.Cancel();
     idled_too_long_ = false;
   }
-  context().statement_time = ClockTime();
+  context().statement_time = statement_start_ = ClockTime();
+  if (settings_.server() != worker_.settings && !in_transaction()) {
+    settings_.Rebase(worker_.settings);
+    ApplySettings();
+  }
+  client_.memory().BeginStatement(settings_.values().query_memory_bytes);
   const Duration timeout = settings_.values().statement_timeout;
   if (timeout.count() != 0) {
     statement_timer_.Start(timeout);
@@ -152,6 +169,7 @@ void Session::Admit(const Query& query) {
     throw Error(sqlstate::kInFailedSqlTransaction,
                 "current transaction is aborted, commands ignored until end of transaction block");
   }
+  if (client_.memory().IsHoarding() && !FreesMemory(query)) throw MemoryLimitExceeded();
   block_.BeginImplicit();
   if (query.Is(ast::StatementKind::kRejected)) query.tree->As<ast::Rejected>().Throw();
 }
@@ -177,7 +195,7 @@ TransactionBlock::State Session::FinishRequest() {
   script_.reset();
   shares_transaction_ = false;
   awaits_request_ = true;
-  idle_since_ = ClockTime();
+  if (idle_since_ <= statement_start_) idle_since_ = ClockTime();
   if (reported_settings_ != settings_.version()) ReportSettings();
   if (notifications_.has_mail()) DeliverNotifications();
   const SettingValues& values = settings_.values();
@@ -229,8 +247,16 @@ void Session::SendNotice(NoticeLevel level, const Diagnostic& notice) {
   client_.SendNotice(level, notice);
 }
 
-bool Session::TerminateBackend(int32_t target_pid) {
-  return instance_.backends().Signal(target_pid, Interrupt::kTerminate);
+bool Session::SignalBackend(int32_t target_pid, Interrupt interrupt) {
+  const std::optional<Oid> owner = instance_.backends().RoleOf(target_pid);
+  if (!owner) return false;
+  if (Access(catalog(), *owner).superuser())
+    access().RequireSuperuser("signal a superuser's session");
+  if (!access().HasPowersOf(*owner) && !access().HasPowersOf(kSignalBackendRole)) {
+    throw Error(sqlstate::kInsufficientPrivilege,
+                "must be a member of the session's role or of pg_signal_backend to signal it");
+  }
+  return instance_.backends().Signal(target_pid, interrupt);
 }
 
 void Session::CommitAndBegin() {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/function_ref.h"
+#include "base/log.h"
 #include "commands/system.h"
 #include "runtime/timer.h"
 #include "session/client.h"
@@ -81,6 +82,8 @@ class Session final : private SessionCore, public SystemHost {
   void ClosePortal(std::string_view name) { portals_.Close(name); }
   void Sync();
 
+  // Counts and logs an error. It comes before Recover.
+  void NoteError(const Diagnostic& error);
   // Rolls back what an error undoes.
   void Recover();
   // Where the error lies in the statement's text, in characters from 1; 0 if that is not known.
@@ -127,7 +130,8 @@ class Session final : private SessionCore, public SystemHost {
   size_t work_memory_bytes() const override { return settings_.values().work_memory_bytes; }
   void SendNotice(NoticeLevel level, const Diagnostic& notice) override;
   CopyStream& copy_stream() override { return client_; }
-  bool TerminateBackend(int32_t target_pid) override;
+  bool MaySet(std::string_view setting) override;
+  bool SignalBackend(int32_t target_pid, Interrupt interrupt) override;
   void CommitAndBegin() override;
   const SearchPath& search_path() override { return plans_.search_path(); }
   TableStatistics& statistics() override { return instance_.statistics(); }
@@ -135,6 +139,8 @@ class Session final : private SessionCore, public SystemHost {
   std::vector<ActivityRow> ListActivity() override;
   std::vector<PreparedStatementRow> ListPreparedStatements() override;
   std::vector<CursorRow> ListCursors() override;
+  std::vector<StatementRow> ListStatements() override;
+  WorkCounts CountWork() override;
 
  private:
   // session.cpp
@@ -149,7 +155,15 @@ class Session final : private SessionCore, public SystemHost {
   // session_listings.cpp
   ActivityRow Activity();
 
+  // session_reports.cpp
+  void WriteLog(LogLevel level, std::string_view text);
+  std::string_view TextOf(const Query& query) const;
+  void LogStatement(const Query& query);
+  void NoteCompletion(Query& query, const CommandResult& result);
+
   // session_settings.cpp
+  void RequireMaySet(std::string_view name);
+  bool MaySee(const SettingDefinition& definition);
   void ApplyStartupSettings(const Role& role, const SessionRequest& request);
   void SetTransactionSetting(const SettingDefinition& definition,
                              std::optional<std::string_view> text);
@@ -221,6 +235,8 @@ class Session final : private SessionCore, public SystemHost {
   uint64_t applied_settings_ = 0;  // Versions of `settings_`.
   uint64_t reported_settings_ = 0;
   int64_t idle_since_ = 0;
+  int64_t statement_start_ = 0;
+  std::string_view unparsed_text_;        // Of a simple query that runs without `script_`.
   std::string activity_;                  // The start of the latest statement's text.
   std::shared_ptr<const Script> script_;  // What the offsets of errors refer to, if anything.
   Timer statement_timer_;
@@ -236,5 +252,8 @@ class Session final : private SessionCore, public SystemHost {
   RowShape report_shape_;  // Of the latest SHOW or EXPLAIN.
   std::string ddl_tag_;
 };
+
+// How much the operator cares about an error that a client gets.
+LogLevel LogLevelOf(const Diagnostic& error);
 
 }  // namespace throngdb

@@ -39,7 +39,9 @@ std::string_view IdleStateName(State state) {
 
 std::string_view ContextOf(const SettingDefinition& definition) {
   if (definition.Has(kInternal)) return "internal";
-  return definition.Has(kAtStart) ? "postmaster" : "user";
+  if (definition.Has(kAtStart)) return "postmaster";
+  if (definition.Has(kAtReload)) return "sighup";
+  return definition.Has(kSuperuser) ? "superuser" : "user";
 }
 
 }  // namespace
@@ -47,7 +49,7 @@ std::string_view ContextOf(const SettingDefinition& definition) {
 std::vector<SettingRow> Session::ListSettings() {
   std::vector<SettingRow> rows;
   for (const SettingDefinition& definition : SettingDefinitions()) {
-    if (definition.Has(kIdentity)) continue;
+    if (definition.Has(kIdentity) || !MaySee(definition)) continue;
     SettingRow& row = rows.emplace_back();
     row.name = definition.name;
     row.setting = *KeptSetting(definition.name);
@@ -57,12 +59,14 @@ std::vector<SettingRow> Session::ListSettings() {
     row.type = kTypeNames[Raw(definition.type)];
     row.boot_value = definition.initial;
     row.reset_value = settings_.ResetValue(definition.name);
+    const Settings::Origin origin = settings_.server()->OriginOf(definition.name);
+    row.awaits_restart = origin.awaits_restart;
     if (row.setting != row.reset_value) {
       row.source = "session";
-    } else if (row.setting != instance_.settings().Get(definition.name)) {
+    } else if (row.setting != settings_.server()->Get(definition.name)) {
       row.source = "client";
     } else {
-      row.source = row.setting != row.boot_value ? "command line" : "default";
+      row.source = origin.source;
     }
     if (definition.type == SettingType::kInteger || definition.type == SettingType::kReal) {
       row.minimum = std::to_string(definition.minimum);
@@ -85,6 +89,8 @@ ActivityRow Session::Activity() {
       .application_name = std::string(settings_.Get("application_name")),
       .client_address = route_.client_host,
       .client_port = route_.client_port,
+      .tls_version = route_.tls_version,
+      .tls_cipher = route_.tls_cipher,
       .backend_start = start_time_,
       .transaction_start = own_transaction.active() ? context().transaction_time : 0,
       .query_start = context().statement_time,

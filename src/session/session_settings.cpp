@@ -27,24 +27,6 @@ std::string JoinArguments(const ast::Set& statement) {
   return text;
 }
 
-bool IsMemberOf(const CatalogView& catalog, Oid member, Oid group) {
-  std::vector<Oid> reached = {member};
-  for (size_t i = 0; i < reached.size(); ++i) {
-    if (reached[i] == group) return true;
-    const Role* role = catalog.Find<Role>(reached[i]);
-    if (role == nullptr) continue;
-    for (const Membership& membership : role->member_of) {
-      if (std::ranges::count(reached, membership.role) == 0) reached.push_back(membership.role);
-    }
-  }
-  return false;
-}
-
-bool IsSuperuser(const CatalogView& catalog, Oid oid) {
-  const Role* role = catalog.Find<Role>(oid);
-  return role != nullptr && role->superuser;
-}
-
 }  // namespace
 
 // Later sources win: the database, the role, the role in this database, and then the client.
@@ -60,7 +42,12 @@ void Session::ApplyStartupSettings(const Role& role, const SessionRequest& reque
   }
   for (const ScopedSetting& setting : stored) {
     try {
-      SetSetting(setting.name, setting.value, SettingScope::kDefault);
+      // Whoever stored it had the right to.
+      if (MaySet(setting.name)) {
+        SetSetting(setting.name, setting.value, SettingScope::kDefault);
+      } else {
+        settings_.Set(setting.name, setting.value, SettingScope::kDefault);
+      }
     } catch (const Error& error) {
       SendNotice(NoticeLevel::kWarning, error.diagnostic());
     }
@@ -77,6 +64,7 @@ void Session::SetSetting(std::string_view name, std::optional<std::string_view> 
   if (definition != nullptr && definition->Has(kOfTransaction)) {
     return SetTransactionSetting(*definition, text);
   }
+  RequireMaySet(name);
   if (name == "default_tablespace" && text && !text->empty() &&
       own_catalog.Refresh().FindTablespace(*text) == nullptr) {
     throw InvalidSettingValue(name, *text)
@@ -88,6 +76,21 @@ void Session::SetSetting(std::string_view name, std::optional<std::string_view> 
     settings_.Set(name, text, scope);
   }
   NoticeSettingChanges();
+}
+
+bool Session::MaySet(std::string_view setting) {
+  const SettingDefinition* definition = FindSettingDefinition(setting);
+  return definition == nullptr || !definition->Has(kSuperuser) || access().superuser();
+}
+
+void Session::RequireMaySet(std::string_view name) {
+  if (!MaySet(name))
+    throw Error(sqlstate::kInsufficientPrivilege, "permission denied to set parameter \"{}\"",
+                name);
+}
+
+bool Session::MaySee(const SettingDefinition& definition) {
+  return !definition.Has(kPath) || access().HasPowersOf(kReadAllSettingsRole);
 }
 
 void Session::SetTransactionSetting(const SettingDefinition& definition,
@@ -111,7 +114,7 @@ void Session::SetIdentity(std::string_view name, std::optional<std::string_view>
       throw Error(sqlstate::kInvalidParameterValue, "role \"{}\" does not exist", value);
     }
     const bool allowed =
-        IsSuperuser(view, becomes) ||
+        Access(view, becomes).superuser() ||
         (name == "role" ? IsMemberOf(view, becomes, role->oid) : role->oid == becomes);
     if (!allowed) {
       throw Error(sqlstate::kInsufficientPrivilege, "permission denied to set {} \"{}\"",
@@ -121,13 +124,14 @@ void Session::SetIdentity(std::string_view name, std::optional<std::string_view>
   }
   settings_.Set(name, value, scope);
   if (name != "role") settings_.Set("role", "none", scope);
-  settings_.SetInternal("is_superuser", OnOff(IsSuperuser(view, becomes)), scope);
+  settings_.SetInternal("is_superuser", OnOff(Access(view, becomes).superuser()), scope);
 }
 
 void Session::ApplySettings() {
   applied_settings_ = settings_.version();
   const SettingValues& values = settings_.values();
   context().settings = values.format;
+  spill_quota().limit_bytes = values.temporary_file_bytes;
   own_transaction.locker().lock_timeout = values.lock_timeout;
   own_transaction.locker().deadlock_timeout = values.deadlock_timeout;
   // A role that has been renamed or dropped meanwhile stays what it was.
@@ -165,6 +169,11 @@ std::optional<std::string_view> Session::KeptSetting(std::string_view name) cons
 
 std::optional<std::string> Session::GetSetting(std::string_view name) {
   if (const SettingDefinition* definition = FindSettingDefinition(name)) {
+    if (!MaySee(*definition)) {
+      throw Error(sqlstate::kInsufficientPrivilege,
+                  "must be superuser or have privileges of pg_read_all_settings to examine \"{}\"",
+                  definition->name);
+    }
     return DisplaySetting(*definition, *KeptSetting(definition->name));
   }
   return std::optional<std::string>(settings_.Find(name));
@@ -176,7 +185,8 @@ ScopedSetting Session::CheckSetting(const ast::Set& statement) {
   std::optional<std::string> text;
   if (statement.action == ast::Set::Action::kValue) text = JoinArguments(statement);
   if (statement.action == ast::Set::Action::kFromCurrent) text = GetSetting(statement.name);
-  Settings(&instance_.settings()).Set(setting.name, text, SettingScope::kSession);
+  RequireMaySet(setting.name);
+  Settings(settings_.server()).Set(setting.name, text, SettingScope::kSession);
   setting.value = text.value_or("");
   return setting;
 }
@@ -219,7 +229,7 @@ void Session::RunShow(const ast::Show& statement, RowSink sink) {
     return sink(std::array{Value::Bytes(*value)});
   }
   for (const SettingDefinition& definition : SettingDefinitions()) {
-    if (definition.Has(kIdentity)) continue;
+    if (definition.Has(kIdentity) || !MaySee(definition)) continue;
     sink(std::array{Value::Bytes(definition.name), Value::Bytes(*GetSetting(definition.name)),
                     Value::Bytes(definition.description)});
   }

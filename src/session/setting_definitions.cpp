@@ -99,6 +99,33 @@ bool StoreWorkMemory(std::string& value, SettingValues& values) {
   return true;
 }
 
+bool StoreQueryMemory(std::string& value, SettingValues& values) {
+  values.query_memory_bytes = SettingNumber(value) * 1024;
+  return true;
+}
+
+bool StoreTemporaryFileLimit(std::string& value, SettingValues& values) {
+  values.temporary_file_bytes = value == "-1" ? UINT64_MAX : SettingNumber(value) * 1024;
+  return true;
+}
+
+bool StoreLoggedDuration(std::string& value, SettingValues& values) {
+  values.least_logged_micros = value == "-1" ? INT64_MAX : SettingNumber(value) * 1000;
+  return true;
+}
+
+bool StoreLoggedStatements(std::string& value, SettingValues& values) {
+  constexpr Text kNames[] = {"none", "ddl", "mod", "all"};
+  values.logged_statements =
+      static_cast<LoggedStatements>(std::ranges::find(kNames, value) - kNames);
+  return true;
+}
+
+bool StoreTracking(std::string& value, SettingValues& values) {
+  values.tracks_statements = value != "none";
+  return true;
+}
+
 // These locales all format as C does.
 bool CheckLocale(std::string& value, SettingValues& /*values*/) {
   return value.empty() || value == "C" || value == "POSIX" || value.starts_with("C.");
@@ -108,18 +135,18 @@ bool CheckLanguage(std::string& value, SettingValues& values) {
   return value.starts_with("en_") || CheckLocale(value, values);
 }
 
-constexpr SettingDefinition Bool(Text name, Text initial, Text description, uint8_t flags = 0,
+constexpr SettingDefinition Bool(Text name, Text initial, Text description, uint16_t flags = 0,
                                  Apply apply = nullptr) {
   return {name, SettingType::kBool, initial, description, flags, apply};
 }
 
-constexpr SettingDefinition String(Text name, Text initial, Text description, uint8_t flags = 0,
+constexpr SettingDefinition String(Text name, Text initial, Text description, uint16_t flags = 0,
                                    Apply apply = nullptr) {
   return {name, SettingType::kString, initial, description, flags, apply};
 }
 
 constexpr SettingDefinition Enum(Text name, Text initial, Text choices, Text description,
-                                 uint8_t flags = 0, Apply apply = nullptr) {
+                                 uint16_t flags = 0, Apply apply = nullptr) {
   return {name, SettingType::kEnum, initial, description, flags, apply, {}, 0, 0, choices};
 }
 
@@ -130,7 +157,7 @@ struct Range {
 };
 
 constexpr SettingDefinition Integer(Text name, Text initial, Range range, Text description,
-                                    uint8_t flags = 0, Apply apply = nullptr) {
+                                    uint16_t flags = 0, Apply apply = nullptr) {
   return {name,       SettingType::kInteger, initial,      description, flags, apply,
           range.unit, range.minimum,         range.maximum};
 }
@@ -151,9 +178,13 @@ constexpr int64_t kMaxKilobytes = int64_t{1} << 36;
 constexpr SettingDefinition kDefinitions[] = {
     String("application_name", "", "Names the client in pg_stat_activity.", kReported,
            CleanApplicationName),
+    String("archive_directory", "", "The folder that keeps a copy of all log, for restores.",
+           kAtStart | kPath),
     Bool("array_nulls", "on", "Reads an unquoted NULL in an array as a null.", kOnlyDefault),
+    Enum("authentication", "scram-sha-256", "scram-sha-256,trust",
+         "How clients prove who they are, unless there is an hba_file.", kAtStart),
     Integer("authentication_timeout", "60", {1, 600, "s"},
-            "How long a client may take to start its session.", kAtStart),
+            "How long a client may take to start its session.", kAtReload),
     Integer("background_rollback_size", "256", {0, kMaxKilobytes, "kB"},
             "A rollback of more undo than this finishes in the background.", kAtStart),
     Enum("backslash_quote", "safe_encoding", "safe_encoding,on,off",
@@ -170,16 +201,17 @@ constexpr SettingDefinition kDefinitions[] = {
          "The least severe message that the client is sent.", 0, StoreMessageLevel),
     Hint("commit_delay", SettingType::kInteger, "0"),
     Hint("commit_siblings", SettingType::kInteger, "5"),
+    String("config_file", "", "The configuration file.", kAtStart | kPath),
     Hint("cpu_index_tuple_cost", SettingType::kReal, "0.005"),
     Hint("cpu_operator_cost", SettingType::kReal, "0.0025"),
     Hint("cpu_tuple_cost", SettingType::kReal, "0.01"),
     Hint("cursor_tuple_fraction", SettingType::kReal, "0.1"),
     Bool("data_checksums", "on", "Whether pages carry checksums.", kInternal),
-    String("data_directory", "", "The data folder.", kAtStart),
+    String("data_directory", "", "The data folder.", kAtStart | kPath),
     String("DateStyle", "ISO, MDY", "How dates are printed and read.", kReported | kList,
            StoreDateStyle),
     Integer("deadlock_timeout", "1000", {1, INT32_MAX, "ms"},
-            "How long a lock wait lasts before deadlocks are looked for.", 0,
+            "How long a lock wait lasts before deadlocks are looked for.", kSuperuser,
             StoreMilliseconds<&SettingValues::deadlock_timeout>),
     Hint("default_statistics_target", SettingType::kInteger, "100"),
     String("default_table_access_method", "heap", "How new tables are stored.", kOnlyDefault),
@@ -221,6 +253,8 @@ constexpr SettingDefinition kDefinitions[] = {
     Hint("geqo", SettingType::kBool, "on"),
     Hint("geqo_threshold", SettingType::kInteger, "12"),
     Hint("hash_mem_multiplier", SettingType::kReal, "2"),
+    String("hba_file", "", "The rules for authentication, in pg_hba.conf's format.",
+           kAtReload | kPath),
     Timeout("idle_in_transaction_session_timeout",
             "Ends a session that idles this long in a transaction.",
             StoreMilliseconds<&SettingValues::idle_in_transaction_timeout>),
@@ -243,12 +277,13 @@ constexpr SettingDefinition kDefinitions[] = {
     String("listen_addresses", "127.0.0.1", "The addresses on which clients connect.", kAtStart),
     Timeout("lock_timeout", "Fails a statement that waits this long for a lock.",
             StoreMilliseconds<&SettingValues::lock_timeout>),
+    Enum("log_format", "text", "text,json", "How the server's messages are written.", kAtReload),
     Integer("log_min_duration_statement", "-1", {-1, INT32_MAX, "ms"},
-            "Logs statements that run this long.", kOnlyDefault),
+            "Logs statements that run this long.", kSuperuser, StoreLoggedDuration),
     Enum("log_min_messages", "info", "debug,info,warning,error",
-         "The least severe message that the server logs.", kAtStart),
-    Enum("log_statement", "none", "none,ddl,mod,all", "The statements that are logged.",
-         kOnlyDefault),
+         "The least severe message that the server logs.", kAtReload),
+    Enum("log_statement", "none", "none,ddl,mod,all", "The statements that are logged.", kSuperuser,
+         StoreLoggedStatements),
     Hint("maintenance_io_concurrency", SettingType::kInteger, "10"),
     Hint("maintenance_work_mem", SettingType::kInteger, "65536", "kB"),
     Integer("max_connections", "12000", {1, 1'000'000}, "The most sessions at once.", kAtStart),
@@ -261,15 +296,25 @@ constexpr SettingDefinition kDefinitions[] = {
     Integer("max_prepared_transactions", "0", {0, 0}, "The most two-phase commits.", kInternal),
     Integer("max_wal_size", "1048576", {64, kMaxKilobytes, "kB"},
             "The amount of log that starts a checkpoint.", kAtStart),
+    String("metrics_address", "127.0.0.1", "The address on which Prometheus connects.", kAtStart),
+    Integer("metrics_port", "0", {0, 65535},
+            "The port on which Prometheus connects, or 0 for none.", kAtStart),
     Hint("parallel_setup_cost", SettingType::kReal, "1000"),
     Hint("parallel_tuple_cost", SettingType::kReal, "0.1"),
     Enum("password_encryption", "scram-sha-256", "md5,scram-sha-256", "How passwords are stored.",
          kOnlyDefault),
+    String("password_file", "", "Its first line becomes the password of postgres.",
+           kAtStart | kPath),
+    Enum("pg_stat_statements.track", "top", "none,top", "Whether statements are counted.",
+         kSuperuser, StoreTracking),
     Bool("pin_workers", "off", "Whether each worker stays on one core.", kAtStart),
     Enum("plan_cache_mode", "auto", "auto,force_generic_plan,force_custom_plan", kHint),
     Integer("port", "5432", {0, 65535}, "The TCP port.", kAtStart),
+    Integer("query_memory_limit", "4194304", {16384, kMaxKilobytes, "kB"},
+            "The most memory that one statement may take.", kSuperuser, StoreQueryMemory),
     Bool("quote_all_identifiers", "off", "Whether generated SQL quotes every name.", kOnlyDefault),
     Hint("random_page_cost", SettingType::kReal, "4"),
+    Bool("require_tls", "off", "Whether TCP clients must use TLS.", kAtReload),
     String("role", "none", "The current role.", kIdentity),
     Bool("row_security", "on", "Applies only to tables with row policies."),
     String("search_path", "\"$user\", public", "The schemas in which names are looked up.",
@@ -288,6 +333,8 @@ constexpr SettingDefinition kDefinitions[] = {
     Integer("snapshot_patience", "250", {.unit = "ms"},
             "How long retirement waits for a snapshot before it uses the graveyard.", kAtStart),
     Bool("ssl", "off", "Whether clients may use TLS.", kInternal),
+    String("ssl_cert_file", "", "The server's certificate chain, in PEM.", kAtReload | kPath),
+    String("ssl_key_file", "", "The certificate's private key, in PEM.", kAtReload | kPath),
     Bool("standard_conforming_strings", "on", "Whether a backslash in '...' is only a backslash.",
          kReported | kOnlyDefault),
     Timeout("statement_timeout", "Cancels a statement that runs this long.",
@@ -297,11 +344,13 @@ constexpr SettingDefinition kDefinitions[] = {
          "Whether replies wait until what they show is on disk.", 0,
          StoreBool<&SettingValues::synchronous_commit>),
     Hint("temp_buffers", SettingType::kInteger, "8192", "kB"),
-    Integer("temp_file_limit", "-1", {-1, INT32_MAX, "kB"}, "The most that a session may spill.",
-            kOnlyDefault),
+    Integer("temp_file_limit", "67108864", {-1, INT32_MAX, "kB"},
+            "The most that a session may spill.", kSuperuser, StoreTemporaryFileLimit),
     String("temp_tablespaces", "", "Where temporary tables go.", kOnlyDefault),
     String("TimeZone", "UTC", "The zone in which times are printed and read.", kReported,
            StoreTimeZone),
+    Integer("total_memory_limit", "8388608", {32768, kMaxKilobytes, "kB"},
+            "The most memory that the server takes beside the buffer pool.", kAtReload),
     Bool("transaction_deferrable", "off", "Whether this transaction is deferrable.",
          kOfTransaction),
     Enum("transaction_isolation", "read committed", kIsolations,
@@ -315,8 +364,8 @@ constexpr SettingDefinition kDefinitions[] = {
     Hint("vacuum_cost_limit", SettingType::kInteger, "200"),
     Integer("wal_buffers", "16384", {256, 1 << 20, "kB"},
             "The size of the log buffer, a power of two.", kAtStart),
-    String("wal_directory", "", "The folder of the write-ahead log.", kAtStart),
-    String("wal_level", "minimal", "The log serves only for crash recovery.", kInternal),
+    String("wal_directory", "", "The folder of the write-ahead log.", kAtStart | kPath),
+    String("wal_level", "minimal", "The log does not serve replication.", kInternal),
     Integer("wal_segment_size", "16384", {256, 1 << 20, "kB"},
             "The size of a log file in a new data folder, a power of two.", kAtStart),
     Integer("wal_writer_delay", "50", {1, 10'000, "ms"},

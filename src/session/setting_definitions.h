@@ -14,6 +14,9 @@
 
 namespace throngdb {
 
+// Each includes those before it.
+enum class LoggedStatements : uint8_t { kNone, kDefinitions, kChanges, kAll };
+
 // The settings that statements consult, in the form that they need.
 struct SettingValues {
   FormatSettings format;
@@ -24,6 +27,11 @@ struct SettingValues {
   std::chrono::milliseconds idle_in_transaction_timeout{};
   std::chrono::milliseconds idle_session_timeout{};
   int64_t work_memory_bytes = 0;
+  int64_t query_memory_bytes = 0;
+  uint64_t temporary_file_bytes = 0;
+  int64_t least_logged_micros = 0;  // INT64_MAX if durations are not logged.
+  LoggedStatements logged_statements = LoggedStatements::kNone;
+  bool tracks_statements = true;
   ast::Isolation default_isolation = ast::Isolation::kReadCommitted;
   bool default_read_only = false;
   bool default_deferrable = false;
@@ -35,7 +43,7 @@ struct SettingValues {
 enum class SettingType : uint8_t { kBool, kInteger, kReal, kString, kEnum };
 
 struct SettingDefinition {
-  enum Flag : uint8_t {
+  enum Flag : uint16_t {
     kReported = 1,         // The client is told of every change.
     kAtStart = 2,          // Set only when the server starts.
     kInternal = 4,         // Never set.
@@ -44,6 +52,9 @@ struct SettingDefinition {
     kOnlyDefault = 32,     // Other values would change behaviour in ways that are not implemented.
     kIdentity = 64,        // Left out of pg_settings and RESET ALL.
     kOfTransaction = 128,  // Its value is kept by the transaction.
+    kAtReload = 256,       // Set only for the whole server, but without a restart.
+    kSuperuser = 512,      // No other role may set it.
+    kPath = 1024,          // Names a file of the server, which not every role may learn.
   };
   // Stores a value of the right type and range, and may respell it. False if it is invalid.
   using Apply = bool (*)(std::string& value, SettingValues& values);
@@ -52,7 +63,7 @@ struct SettingDefinition {
   SettingType type;
   std::string_view initial;  // As pg_settings shows it: a number is in `unit`.
   std::string_view description;
-  uint8_t flags = 0;
+  uint16_t flags = 0;
   Apply apply = nullptr;
   std::string_view unit;  // "ms", "s", "B" or "kB".
   int64_t minimum = 0;

@@ -2,7 +2,11 @@
 
 #include <absl/strings/ascii.h>
 
+#include <algorithm>
+
+#include "base/edit_distance.h"
 #include "base/error.h"
+#include "catalog/object.h"
 
 namespace throngdb {
 namespace {
@@ -39,7 +43,7 @@ Settings::Settings() {
 
 const Settings::Entry* Settings::FindEntry(std::string_view name) const {
   const std::string key = KeyOf(name);
-  for (const Settings* level = this; level != nullptr; level = level->server_) {
+  for (const Settings* level = this; level != nullptr; level = level->server_.get()) {
     const auto found = level->entries_.find(key);
     if (found != level->entries_.end()) return &found->second;
   }
@@ -82,6 +86,10 @@ void Settings::Set(std::string_view name, std::optional<std::string_view> text,
                 "parameter \"{}\" cannot be changed without restarting the server",
                 definition->name);
   }
+  if (definition->Has(kAtReload) && server_ != nullptr) {
+    throw Error(sqlstate::kCantChangeRuntimeParam, "parameter \"{}\" cannot be changed now",
+                definition->name);
+  }
   std::string value = text ? NormalizeSetting(*definition, *text) : entry.reset;
   if (definition->Has(kOnlyDefault) && value != definition->initial) {
     throw Unsupported(fmt::format("setting {} to \"{}\"", definition->name, value));
@@ -100,11 +108,27 @@ void Settings::Assign(Entry& entry, std::string value, SettingScope scope) {
   }
   if (scope == SettingScope::kDefault) {
     entry.reset = value;
+    entry.has_own_reset = server_ != nullptr;
   } else {
     undo_.push_back({&entry, entry.current, entry.after_commit});
   }
   if (scope != SettingScope::kTransaction) entry.after_commit = value;
   entry.current = std::move(value);
+  ++version_;
+}
+
+void Settings::Rebase(std::shared_ptr<const Settings> server) {
+  server_ = std::move(server);
+  values_ = server_->values_;
+  for (auto& [name, entry] : entries_) {
+    if (!entry.has_own_reset) {
+      const bool follows = entry.current == entry.reset;
+      entry.reset = server_->ResetValue(name);
+      if (follows) entry.current = entry.after_commit = entry.reset;
+    }
+    if (entry.definition != nullptr && entry.definition->apply != nullptr)
+      entry.definition->apply(entry.current, values_);
+  }
   ++version_;
 }
 
@@ -140,7 +164,15 @@ void Settings::KeepSessionValues() {
 }
 
 Error UnknownSetting(std::string_view name) {
-  return Error(sqlstate::kUndefinedObject, "unrecognized configuration parameter \"{}\"", name);
+  const std::string key = KeyOf(name.substr(0, kMaxNameBytes));
+  const auto distance = [&](const SettingDefinition& known) {
+    return EditDistance(KeyOf(known.name), key);
+  };
+  const SettingDefinition& nearest = *std::ranges::min_element(SettingDefinitions(), {}, distance);
+  return Error(sqlstate::kUndefinedObject, "unrecognized configuration parameter \"{}\"", name)
+      .Hint(distance(nearest) <= key.size() / 2
+                ? fmt::format("Perhaps you meant \"{}\".", nearest.name)
+                : "");
 }
 
 }  // namespace throngdb

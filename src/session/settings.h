@@ -22,11 +22,17 @@ enum class SettingScope : uint8_t {
 
 // The server's settings, or a session's on top of them. A name with a dot is a custom setting.
 //
-// A session holds only what differs from the server's, which do not change once sessions exist.
+// A session holds only what differs from the server's. Those never change once they are shared: a
+// reload makes new ones.
 class Settings {
  public:
   Settings();
-  explicit Settings(const Settings* server) : server_(server), values_(server->values_) {}
+  explicit Settings(std::shared_ptr<const Settings> server)
+      : server_(std::move(server)), values_(server_->values_) {}
+
+  const std::shared_ptr<const Settings>& server() const { return server_; }
+  // Follows a reload, but for the values that the session has chosen. No transaction may be open.
+  void Rebase(std::shared_ptr<const Settings> server);
 
   const SettingValues& values() const { return values_; }
   // Grows with every change.
@@ -45,6 +51,14 @@ class Settings {
   void SetInternal(std::string_view name, std::string_view value, SettingScope scope);
   void ResetAll();
 
+  // Where one of the server's values came from, for pg_settings.
+  struct Origin {
+    std::string_view source = "default";
+    bool awaits_restart = false;
+  };
+  Origin OriginOf(std::string_view name) const { return FindEntry(name)->origin; }
+  void SetOrigin(std::string_view name, Origin origin) { OwnEntry(name).origin = origin; }
+
   size_t TakeSavepoint() const { return undo_.size(); }
   void RollbackTo(size_t savepoint);
   void Commit() {
@@ -57,6 +71,8 @@ class Settings {
     std::string current;
     std::string after_commit;
     std::string reset;
+    Origin origin;
+    bool has_own_reset = false;
   };
   struct Undo {
     Entry* entry;
@@ -70,7 +86,7 @@ class Settings {
   void Restore(Entry& entry, std::string value);
   void KeepSessionValues();
 
-  const Settings* server_ = nullptr;
+  std::shared_ptr<const Settings> server_;
   SettingValues values_;
   std::map<std::string, Entry, std::less<>> entries_;  // By lower-case name.
   std::vector<Undo> undo_;

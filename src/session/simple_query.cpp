@@ -24,6 +24,7 @@ void Session::RunSimpleQuery(std::string_view sql) {
   StartStatement();
   ShowAsActivity(sql);
   script_.reset();
+  unparsed_text_ = sql;
   prepared_.Remove({});
 
   LiteralLifter lifter;
@@ -46,7 +47,8 @@ void Session::RunSimpleQuery(std::string_view sql) {
       MaybeYield();
       StartStatement();
       context().statement_time = arrival;
-      RunOnce(std::make_shared<Query>(script, statement.tree), &statement == &statements.back());
+      RunOnce(std::make_shared<Query>(script, statement.tree, &statement),
+              &statement == &statements.back());
     }
     return;
   }
@@ -122,10 +124,12 @@ void Session::RunWhole(Portal& portal, bool last) {
   if (const RowShape* shape = ShapeOf(*portal.query, portal.plan.get())) {
     client_.DescribeRows(*shape, Formats(portal.result_formats));
   }
+  const std::shared_ptr<Query> query = portal.query;
   const CommandResult result = *Run(portal, 0);
   portals_.Close({});
   // The commit comes first, so that a client is told of either success or failure, not both.
   if (last) block_.CommitImplicit();
+  NoteCompletion(*query, result);
   EndStatement();
   client_.SendCompletion(result);
 }

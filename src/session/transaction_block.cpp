@@ -54,6 +54,7 @@ void TransactionBlock::Commit() {
     transaction_.Commit();
   }
   Reveal();  // Before SET LOCAL synchronous_commit lapses.
+  ++counts_->commits;
   portals_.Committed();
   settings_.Commit();
   End();
@@ -63,7 +64,10 @@ void TransactionBlock::Rollback() {
   const DeferInterrupts defer;
   Reveal();
   portals_.RollbackTo(0);
-  if (transaction_.active()) transaction_.Rollback();
+  if (transaction_.active()) {
+    transaction_.Rollback();
+    ++counts_->rollbacks;
+  }
   notifications_.RollbackTo(0);
   settings_.RollbackTo(0);
   End();

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "commands/system.h"
 #include "executor/execution_context.h"
 #include "parser/ast_utility.h"
 #include "session/notifications.h"
@@ -39,6 +40,8 @@ class TransactionBlock {
         portals_(portals),
         notifications_(notifications),
         exports_(exports) {}
+
+  void CountIn(TransactionCounts& counts) { counts_ = &counts; }
 
   State state() const { return state_; }
   const Modes& modes() const { return modes_; }
@@ -97,6 +100,7 @@ class TransactionBlock {
   Portals& portals_;
   SessionNotifications& notifications_;
   SnapshotExports& exports_;
+  TransactionCounts* counts_ = nullptr;
   State state_ = State::kIdle;
   Modes modes_;
   Csn revealed_ = Csn::kNone;

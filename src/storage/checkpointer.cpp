@@ -39,9 +39,12 @@ bool Checkpointer::IsDue() {
   const Lsn redo = last_redo_;
   const Lsn end = storage_.log().end();
   const bool frees_a_segment = Raw(end) / segment_bytes > Raw(redo) / segment_bytes;
+  // A backup or the archive held the last checkpoint back from freeing it.
+  const bool keeps_old_log =
+      storage_.log_files().start() + segment_bytes <= std::min(redo, storage_.archived());
   return end - redo >= options.checkpoint_log_bytes ||
          (end > redo && MonotonicNow() - last_finished_.load() >= options.checkpoint_interval) ||
-         (frees_a_segment && storage_.log().out_of_space());
+         ((frees_a_segment || keeps_old_log) && storage_.log().out_of_space());
 }
 
 void Checkpointer::Loop() {
@@ -57,7 +60,19 @@ void Checkpointer::Loop() {
   }
 }
 
+void Checkpointer::ForgetCopy() {
+  const std::lock_guard lock(running_);
+  control_.copy_end = Lsn::kNone;
+}
+
+std::unique_ptr<DirectoryLock> Checkpointer::TryExcludeBackups() {
+  return TryLockDirectory(storage_.disk(), RetentionLockOf(storage_.options().data_directory));
+}
+
 void Checkpointer::RemoveDroppedFiles() {
+  if (!storage_.files().has_dropped()) return;
+  const auto no_backup = TryExcludeBackups();
+  if (no_backup == nullptr) return;
   const auto unused = storage_.files().TakeUnused();
   if (unused.empty()) return;
   for (const auto& file : unused) storage_.pool().Discard(*file);
@@ -105,7 +120,11 @@ void Checkpointer::Run(Kind kind) {
   const uint64_t budget = storage_.options().checkpoint_log_bytes;
   log.SetAlarm(wake_, redo + budget);
   const Lsn keep_until = kind == Kind::kFinal ? redo : log.end() + budget;
-  RunBlocking([&] { storage_.log_files().Recycle(redo, keep_until); });
+  RunBlocking([&] {
+    if (const auto no_backup = TryExcludeBackups()) {
+      storage_.log_files().Recycle(std::min(redo, storage_.archived()), keep_until);
+    }
+  });
   log.SpaceChanged();
 }
 

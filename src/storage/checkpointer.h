@@ -26,6 +26,8 @@ class Checkpointer {
   void Stop();
   // Returns once a checkpoint that began after the call is complete.
   void Run(Kind kind);
+  // From the next checkpoint on, the folder is a copy no more.
+  void ForgetCopy();
   // There is a dropped file to remove.
   void Notify() { wake_.Notify(); }
 
@@ -37,6 +39,8 @@ class Checkpointer {
   void WriteDirtyPages(Kind kind, Lsn redo);
   void Pace(double progress, Lsn redo, Instant started);
   void RemoveDroppedFiles();
+  // Null while a backup runs.
+  std::unique_ptr<DirectoryLock> TryExcludeBackups();
 
   Storage& storage_;
   StorageClient& client_;

@@ -18,6 +18,7 @@ std::string Encode(const Control& control) {
   body.append(BytesOf(control.sequence)).append(BytesOf(control.epoch));
   body.append(BytesOf(control.redo)).append(BytesOf(control.log_segment_bytes));
   body.append(BytesOf(control.next_file_id)).append(BytesOf(control.stopped_cleanly));
+  body.append(BytesOf(control.copy_end)).append(BytesOf(control.epoch_seed));
   AppendSized(body, control.log_directory);
   AppendSized(body, control.client_state);
   for (const FileDescription& file : control.files) file.AppendTo(body);
@@ -44,6 +45,8 @@ std::optional<Control> Decode(std::string_view bytes, const std::string& path) {
   control.log_segment_bytes = body.Read<uint64_t>();
   control.next_file_id = body.Read<uint32_t>();
   control.stopped_cleanly = body.Read<uint8_t>() != 0;
+  control.copy_end = body.Read<Lsn>();
+  control.epoch_seed = body.Read<uint64_t>();
   control.log_directory = body.Sized();
   control.client_state = body.Sized();
   while (!body.empty()) control.files.push_back(FileDescription::ReadFrom(body));
@@ -93,14 +96,13 @@ std::optional<Control> ReadControl(Disk& disk, const std::string& data_directory
   bool has_others = false;
   for (const std::string& name : disk.List(data_directory)) {
     if (std::ranges::find(kNames, name) == kNames.end()) {
-      has_others = has_others || !(name.starts_with('.') || name == "lost+found");
+      has_others =
+          has_others || !(name.starts_with('.') || name.ends_with(".conf") || name == "lost+found");
       continue;
     }
     has_control = true;
-    const auto file = disk.Open(data_directory + "/" + name, OpenMode::kExisting);
-    std::string bytes(file->Size(), '\0');
-    bytes.resize(file->Read(0, bytes.data(), bytes.size()));
-    std::optional<Control> control = Decode(bytes, file->path());
+    const std::string path = data_directory + "/" + name;
+    std::optional<Control> control = Decode(ReadWholeFile(disk, path), path);
     if (control && (!newest || control->sequence > newest->sequence)) {
       newest = std::move(control);
       newest_name = name;
@@ -114,6 +116,17 @@ std::optional<Control> ReadControl(Disk& disk, const std::string& data_directory
   }
   throw Error(sqlstate::kObjectNotInPrerequisiteState,
               "\"{}\" is not a throngdb data folder, and is not empty", data_directory);
+}
+
+Control PeekControl(Disk& disk, const std::string& data_directory) {
+  // Of the two, at most one is being written, and the later one is never ahead.
+  for (const std::string_view name : {kNames[1], kNames[0], kNames[1]}) {
+    const std::string path = fmt::format("{}/{}", data_directory, name);
+    if (!disk.Exists(path)) continue;
+    if (std::optional<Control> control = Decode(ReadWholeFile(disk, path), path))
+      return *std::move(control);
+  }
+  throw Error(sqlstate::kUndefinedFile, "there is no data folder at \"{}\"", data_directory);
 }
 
 }  // namespace throngdb

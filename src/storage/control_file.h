@@ -15,16 +15,24 @@ namespace throngdb {
 struct Control {
   uint64_t folder_id = 0;
   uint64_t sequence = 0;
-  uint64_t epoch = 0;  // Counts starts. The log from `redo` on is all of this epoch.
+  // When the server started, in microseconds from 1970. The log from `redo` on is all of this
+  // epoch.
+  uint64_t epoch = 0;
   Lsn redo = Lsn::kNone;
   uint64_t log_segment_bytes = 0;
   uint32_t next_file_id = 0;
   bool stopped_cleanly = false;
+  // In a copy that has yet to be served: how far its log must reach for its pages to agree.
+  Lsn copy_end = Lsn::kNone;
   std::string log_directory;  // Empty: inside the data folder.
   std::vector<FileDescription> files;
   std::string client_state;
 
-  uint64_t epoch_seed() const { return folder_id + epoch; }
+  std::string LogDirectory(const std::string& data_directory) const {
+    return log_directory.empty() ? data_directory + "/log" : log_directory;
+  }
+  // Covered by the checksum of each record from `redo` on.
+  uint64_t epoch_seed = 0;
 };
 
 // There are two copies, overwritten one after the other and acted on only once both are synced.
@@ -33,5 +41,8 @@ void WriteControl(Disk& disk, const std::string& data_directory, const Control& 
 // Nothing if the folder is empty, or its creation was cut short. Throws if it holds other files.
 // Afterwards both copies are good and durable.
 std::optional<Control> ReadControl(Disk& disk, const std::string& data_directory);
+
+// Only reads, so a server may be running. Throws unless it is a data folder.
+Control PeekControl(Disk& disk, const std::string& data_directory);
 
 }  // namespace throngdb

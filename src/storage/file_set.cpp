@@ -1,5 +1,6 @@
 #include "storage/file_set.h"
 
+#include <filesystem>
 #include <mutex>
 #include <set>
 
@@ -9,10 +10,28 @@
 
 namespace throngdb {
 
+std::string TablespaceInCopy(const std::string& directory) {
+  return directory.starts_with('/')
+             ? "tablespaces" + std::filesystem::path(directory).lexically_normal().string()
+             : directory;
+}
+
+// Data folders that share a tablespace's directory must not share names.
+std::string PageFilePath(const std::string& data_directory, uint64_t folder_id,
+                         const FileDescription& file) {
+  if (file.tablespace.empty()) return fmt::format("{}/pages/{}", data_directory, Raw(file.id));
+  return fmt::format("{}/{:x}-{}",
+                     (std::filesystem::path(data_directory) / file.tablespace).string(), folder_id,
+                     Raw(file.id));
+}
+
+std::string RetentionLockOf(const std::string& data_directory) { return data_directory + "/pages"; }
+
 FileSet::FileSet(Disk& disk, WriteAheadLog& log, const std::string& data_directory,
                  uint64_t folder_id)
     : disk_(disk),
       log_(log),
+      data_directory_(data_directory),
       directory_(data_directory + "/pages"),
       temporary_directory_(data_directory + "/temporary"),
       folder_id_(folder_id) {}
@@ -41,20 +60,17 @@ FileId FileSet::NewId() {
 
 void FileSet::RaiseNextId(uint32_t id) { RaiseTo(next_id_, id); }
 
-const std::string& FileSet::DirectoryOf(const FileDescription& description) const {
-  return description.tablespace.empty() ? directory_ : description.tablespace;
-}
-
-// Data folders that share a tablespace's directory must not share names.
 std::string FileSet::PathOf(const FileDescription& description) const {
-  if (description.tablespace.empty()) return fmt::format("{}/{}", directory_, Raw(description.id));
-  return fmt::format("{}/{:x}-{}", description.tablespace, folder_id_, Raw(description.id));
+  return PageFilePath(data_directory_, folder_id_, description);
 }
 
 std::shared_ptr<PageFile> FileSet::MakeEmpty(FileDescription description) {
   description.page_count = description.kind == FileKind::kIndex ? BTree::kEmptyPageCount : 1;
   const bool temporary = description.persistence == Persistence::kTemporary;
   const std::string path = PathOf(description);
+  if (!description.tablespace.empty() && !description.tablespace.starts_with('/')) {
+    disk_.MakeDirectory(std::filesystem::path(path).parent_path());
+  }
   auto handle =
       temporary ? disk_.OpenTemporary(temporary_directory_) : disk_.Open(path, OpenMode::kReplace);
   try {
@@ -127,6 +143,11 @@ std::vector<std::shared_ptr<PageFile>> FileSet::TakeUnused() {
   return unused;
 }
 
+bool FileSet::has_dropped() const {
+  const SharedGuard guard(latch_, LockClass::kFileDirectory);
+  return !dropped_.empty();
+}
+
 void FileSet::Unlink(const PageFile& file) {
   const std::lock_guard naming(naming_);
   // A reserved id may have been taken again, and with it the name.
@@ -178,7 +199,8 @@ void FileSet::Attach(AttachmentMaker maker) {
 
 void FileSet::SyncDirectories(const std::vector<FileDescription>& files) {
   std::set<std::string> directories;
-  for (const FileDescription& file : files) directories.insert(DirectoryOf(file));
+  for (const FileDescription& file : files)
+    directories.insert(std::filesystem::path(PathOf(file)).parent_path());
   for (const std::string& directory : directories) disk_.SyncDirectory(directory);
 }
 

@@ -16,6 +16,15 @@
 
 namespace throngdb {
 
+// Where a copy of a data folder keeps what the original has in this directory: under its own
+// folder.
+std::string TablespaceInCopy(const std::string& directory);
+// A relative tablespace is inside the data folder.
+std::string PageFilePath(const std::string& data_directory, uint64_t folder_id,
+                         const FileDescription& file);
+// A backup holds this directory's lock, and meanwhile the server removes neither files nor log.
+std::string RetentionLockOf(const std::string& data_directory);
+
 // The page files of one data folder. Any thread may call.
 //
 // A file joins or leaves the set in one step with its log record, so a checkpoint that lists the
@@ -39,6 +48,7 @@ class FileSet {
   void Drop(FileId id);
   // Dropped files that nobody uses any more, to be passed to Unlink once the log is flushed.
   std::vector<std::shared_ptr<PageFile>> TakeUnused();
+  bool has_dropped() const;
   void Unlink(const PageFile& file);
 
   const std::string& temporary_directory() const { return temporary_directory_; }
@@ -60,12 +70,13 @@ class FileSet {
  private:
   std::shared_ptr<PageFile> MakeEmpty(FileDescription description);
   std::string PathOf(const FileDescription& description) const;
-  const std::string& DirectoryOf(const FileDescription& description) const;
+
   void Enter(std::shared_ptr<PageFile> file);
   void Leave(FileId id);
 
   Disk& disk_;
   WriteAheadLog& log_;
+  const std::string data_directory_;
   const std::string directory_;
   const std::string temporary_directory_;
   const uint64_t folder_id_;

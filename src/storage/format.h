@@ -15,7 +15,13 @@ namespace throngdb {
 inline constexpr uint32_t kFormatVersion = 1;
 inline constexpr size_t kPageBytes = 8192;
 
-enum class FileRole : uint32_t { kControl = 1, kLog = 2, kDoubleWrite = 3, kPages = 4 };
+enum class FileRole : uint32_t {
+  kControl = 1,
+  kLog = 2,
+  kDoubleWrite = 3,
+  kPages = 4,
+  kArchive = 5
+};
 
 inline constexpr size_t kFileHeaderBytes = 32;
 

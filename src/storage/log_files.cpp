@@ -69,12 +69,19 @@ bool LogFiles::Open(Lsn from) {
   return next_ > needed;
 }
 
+void LogFiles::OpenToRead(Lsn from) {
+  read_only_ = true;
+  first_ = next_ = Raw(from) / segment_bytes_;
+  while (disk_.Exists(SegmentPath(next_))) ++next_;
+}
+
 File& LogFiles::Select(Lsn lsn) {
   const uint64_t number = Raw(lsn) / segment_bytes_;
   if (current_ == nullptr || number != current_number_) {
     Sync();
     current_.reset();  // Frees its descriptor, in case clients have taken all the others.
-    current_ = disk_.Open(SegmentPath(number), OpenMode::kExisting);
+    current_ =
+        disk_.Open(SegmentPath(number), read_only_ ? OpenMode::kReadOnly : OpenMode::kExisting);
     current_number_ = number;
   }
   return *current_;
@@ -102,6 +109,11 @@ void LogFiles::Write(Lsn at, std::string_view bytes) {
     at = at + piece;
     bytes.remove_prefix(piece);
   }
+}
+
+void LogFiles::Append(Lsn at, std::string_view bytes) {
+  while (limit() <= at + bytes.size()) Extend(/*write_zeros=*/false);
+  Write(at, bytes);
 }
 
 void LogFiles::Sync() {

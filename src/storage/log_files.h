@@ -25,12 +25,17 @@ class LogFiles {
   // limit(). False if that first segment is missing.
   bool Open(Lsn from);
 
+  // Instead of Open, for the log of another thread or process. It may be called again to see more.
+  void OpenToRead(Lsn from);
   // Reads bytes below limit().
   void Read(Lsn from, char* to, size_t size);
   // Writes bytes below limit().
   void Write(Lsn at, std::string_view bytes);
+  // As Write, adding segments as they are needed.
+  void Append(Lsn at, std::string_view bytes);
   void Sync();
 
+  Lsn start() const { return Lsn{first_.load() * segment_bytes_}; }
   // Every byte below this has its space on disk.
   Lsn limit() const { return Lsn{next_.load() * segment_bytes_}; }
   // Adds a segment. Writing zeros to it first makes later syncs cheaper.
@@ -58,6 +63,7 @@ class LogFiles {
   std::unique_ptr<File> current_;
   uint64_t current_number_ = 0;
   bool current_unsynced_ = false;
+  bool read_only_ = false;
 };
 
 }  // namespace throngdb

@@ -61,11 +61,15 @@ bool LogReader::IsWitnessed(Lsn lsn) {
   return false;
 }
 
-std::optional<std::string_view> LogReader::Next() {
+std::optional<std::string_view> LogReader::NextIfWhole() {
   const std::optional<std::string_view> operations = RecordAt(position_);
-  if (operations) {
-    position_ = position_ + (sizeof(LogRecordHeader) + operations->size());
-  } else if (IsWitnessed(position_)) {
+  if (operations) position_ = position_ + (sizeof(LogRecordHeader) + operations->size());
+  return operations;
+}
+
+std::optional<std::string_view> LogReader::Next() {
+  const std::optional<std::string_view> operations = NextIfWhole();
+  if (!operations && IsWitnessed(position_)) {
     throw DamagedFile(
         files_.PathOf(position_),
         fmt::format("the record at log position {} is invalid, though it was once durable",

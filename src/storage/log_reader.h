@@ -20,6 +20,8 @@ class LogReader {
   // Throws if a record that was once durable is unreadable.
   std::optional<std::string_view> Next();
 
+  // As Next, for a log that may be growing: any bad record is its end.
+  std::optional<std::string_view> NextIfWhole();
   // The end of the last record returned.
   Lsn position() const { return position_; }
 

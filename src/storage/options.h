@@ -13,6 +13,7 @@ namespace throngdb {
 struct StorageOptions {
   std::string data_directory;
   std::string log_directory;  // Empty: where it was last time, at first inside the data directory.
+  std::string archive_directory;                    // Empty: the log is not archived.
   uint64_t memory_bytes = uint64_t{2} << 30;        // Of the buffer pool.
   uint64_t log_buffer_bytes = uint64_t{16} << 20;   // A power of two.
   uint64_t log_segment_bytes = uint64_t{16} << 20;  // Fixed when the folder is created.
@@ -39,6 +40,7 @@ struct StorageStatistics {
   Lsn log_flushed = Lsn::kNone;
   uint64_t log_flushes = 0;
   uint64_t log_file_bytes = 0;
+  uint64_t unarchived_bytes = 0;
   uint64_t checkpoints = 0;
   uint64_t frames = 0;
   uint64_t used_frames = 0;

@@ -20,8 +20,12 @@ struct PageChange {
 
 class Replayer {
  public:
-  Replayer(FileSet& files, BufferPool& pool, StorageClient& client, FileFaults faults)
-      : files_(files), pool_(pool), client_(client), faults_(std::move(faults)) {}
+  Replayer(FileSet& files, BufferPool& pool, StorageClient& client, FileFaults faults, bool is_copy)
+      : files_(files),
+        pool_(pool),
+        client_(client),
+        faults_(std::move(faults)),
+        is_copy_(is_copy) {}
 
   void Replay(std::string_view operations, Lsn end) {
     Parse(operations, end);
@@ -88,6 +92,7 @@ class Replayer {
     files_.RaiseNextId(Raw(file.id) + 1);
     if (file.persistence == Persistence::kTemporary || files_.Find(file.id) != nullptr) return;
     faults_.erase(file.id);
+    if (is_copy_) file.tablespace = TablespaceInCopy(file.tablespace);
     RunBlocking([&] { files_.Recreate(std::move(file)); });
   }
 
@@ -144,6 +149,7 @@ class Replayer {
   BufferPool& pool_;
   StorageClient& client_;
   FileFaults faults_;
+  bool is_copy_;
   std::vector<PageChange> changes_;
 };
 
@@ -151,20 +157,34 @@ class Replayer {
 
 void Redo(const Control& control, LogFiles& log_files, WriteAheadLog& log, FileSet& files,
           BufferPool& pool, StorageClient& client, FileFaults faults) {
-  constexpr uint64_t kReportBytes = uint64_t{256} << 20;
-  Replayer replayer(files, pool, client, std::move(faults));
-  LogReader reader(log_files, control.redo, control.epoch_seed());
-  uint64_t next_report = kReportBytes;
+  Replayer replayer(files, pool, client, std::move(faults), control.copy_end != Lsn::kNone);
+  LogReader reader(log_files, control.redo, control.epoch_seed);
+  constexpr uint64_t kBytesBetweenClockChecks = uint64_t{1} << 20;
+  const Instant started = MonotonicNow();
+  Instant reported = started;
+  Lsn checked = control.redo;
+  const auto megabytes_until = [&](Lsn lsn) {
+    return static_cast<double>(lsn - control.redo) / (1 << 20);
+  };
   while (const std::optional<std::string_view> operations = reader.Next()) {
     replayer.Replay(*operations, reader.position());
     // Not earlier: a page that is written out meanwhile may still lack this record.
     log.SetReplayed(reader.position());
-    if (reader.position() - control.redo >= next_report) {
-      Log(LogLevel::kInfo, "recovery has replayed {} MB of log", next_report >> 20);
-      next_report += kReportBytes;
-    }
+    if (reader.position() - checked < kBytesBetweenClockChecks) continue;
+    checked = reader.position();
+    if (MonotonicNow() - reported < std::chrono::seconds(1)) continue;
+    reported = MonotonicNow();
+    Log(LogLevel::kInfo, "recovery has replayed {:.0f} MB of at most {:.0f} MB of log",
+        megabytes_until(checked), megabytes_until(log_files.limit()));
   }
+  if (reader.position() < control.copy_end)
+    throw DamagedFile(log_files.PathOf(reader.position()), "the log ends before the backup does");
   replayer.Finish();
+  if (!control.stopped_cleanly) {
+    Log(LogLevel::kInfo, "recovery replayed {:.1f} MB of log in {:.1f} s",
+        megabytes_until(reader.position()),
+        std::chrono::duration<double>(MonotonicNow() - started).count());
+  }
 }
 
 }  // namespace throngdb

@@ -1,5 +1,7 @@
 #include "storage/storage.h"
 
+#include <algorithm>
+
 #include "base/log.h"
 
 namespace throngdb {
@@ -10,7 +12,8 @@ Storage::Storage(Runtime& runtime, Disk& disk, StorageOptions options)
       options_(std::move(options)),
       control_(LockFolder()),
       failure_(options_.on_disk_failure),
-      log_files_(disk, LogDirectory(), control_.log_segment_bytes, control_.folder_id),
+      log_files_(disk, control_.LogDirectory(options_.data_directory), control_.log_segment_bytes,
+                 control_.folder_id),
       log_(runtime, log_files_, failure_, options_),
       files_(disk, log_, options_.data_directory, control_.folder_id),
       writer_(files_, log_, failure_, BufferPool::FrameCountFor(options_.memory_bytes)),
@@ -18,6 +21,7 @@ Storage::Storage(Runtime& runtime, Disk& disk, StorageOptions options)
 
 Storage::~Storage() {
   if (checkpointer_ != nullptr) checkpointer_->Stop();
+  if (archiver_ != nullptr) archiver_->Stop();
   log_.Stop();
 }
 
@@ -49,12 +53,8 @@ Control Storage::LockFolder() {
   return *std::move(control);
 }
 
-std::string Storage::LogDirectory() const {
-  return control_.log_directory.empty() ? options_.data_directory + "/log" : control_.log_directory;
-}
-
 FileFaults Storage::OpenFiles() {
-  const std::string log_directory = LogDirectory();
+  const std::string log_directory = control_.LogDirectory(options_.data_directory);
   const bool first_start = control_.epoch == 0;
   if (first_start) disk_.MakeDirectory(log_directory);
   const bool log_exists = disk_.Exists(log_directory);
@@ -102,24 +102,36 @@ void Storage::Recover(StorageClient& client) {
 
   // Records that survived beyond a torn one must never be replayed, so nothing is appended until
   // the control file names a new epoch.
-  ++control_.epoch;
+  const uint64_t epoch = std::max<uint64_t>(control_.epoch + 1, UnixMicrosNow());
+  if (!options_.archive_directory.empty()) {
+    RunBlocking([&] {
+      archiver_ = std::make_unique<Archiver>(disk_, options_, control_, log_.end(), epoch);
+    });
+  }
+  control_.epoch = epoch;
+  control_.epoch_seed = control_.folder_id + epoch;
   checkpointer_ = std::make_unique<Checkpointer>(*this, client, control_);
   checkpointer_->Run(Checkpointer::Kind::kImmediate);
-  log_.Start(control_.epoch_seed());
+  log_.Start(control_.epoch_seed);
   checkpointer_->Start();
+  if (archiver_ != nullptr) archiver_->Start(runtime_, log_);
 }
 
 void Storage::Close() {
   checkpointer_->Stop();
+  if (archiver_ != nullptr) archiver_->Stop();
   checkpointer_->Run(Checkpointer::Kind::kFinal);
   log_.Stop();
+  if (archiver_ != nullptr) RunBlocking([&] { archiver_->Finish(log_.flushed()); });
 }
 
 StorageStatistics Storage::Statistics() const {
+  const Lsn flushed = log_.flushed();
   StorageStatistics statistics{.log_end = log_.end(),
-                               .log_flushed = log_.flushed(),
+                               .log_flushed = flushed,
                                .log_flushes = log_.flush_count(),
                                .log_file_bytes = log_files_.total_bytes(),
+                               .unarchived_bytes = flushed - std::min(flushed, archived()),
                                .checkpoints = checkpointer_->count(),
                                .pages_written = writer_.pages_written()};
   pool_.Report(statistics);

@@ -5,6 +5,7 @@
 
 #include "runtime/disk.h"
 #include "runtime/runtime.h"
+#include "storage/archive.h"
 #include "storage/buffer_pool.h"
 #include "storage/checkpointer.h"
 #include "storage/client.h"
@@ -34,6 +35,10 @@ class Storage {
 
   PageEdit Edit(LogPriority priority) { return {pool_, log_, priority}; }
   StorageStatistics Statistics() const;
+  // The log before this is not needed for the archive.
+  Lsn archived() const { return archiver_ != nullptr ? archiver_->archived() : Lsn::kMax; }
+  // Whether this is the first start of a backup.
+  bool is_copy() const { return control_.copy_end != Lsn::kNone; }
 
   Runtime& runtime() const { return runtime_; }
   Disk& disk() const { return disk_; }
@@ -48,7 +53,7 @@ class Storage {
 
  private:
   Control LockFolder();
-  std::string LogDirectory() const;
+
   FileFaults OpenFiles();
 
   Runtime& runtime_;
@@ -63,6 +68,7 @@ class Storage {
   FileSet files_;
   PageWriter writer_;
   BufferPool pool_;
+  std::unique_ptr<Archiver> archiver_;
   std::unique_ptr<Checkpointer> checkpointer_;
 };
 

@@ -41,15 +41,20 @@ void Recovery::RestoreState(std::string_view state) {
 void Recovery::ReplayNote(std::string_view note, Lsn record_end) {
   ByteReader reader(note);
   const auto kind = reader.Read<NoteKind>();
+  if (kind == NoteKind::kCommit) {
+    if (const auto xid = reader.Read<Xid>(); xid != Xid::kNone) unretired_[xid] = record_end;
+    return;
+  }
   while (!reader.empty()) {
     const auto xid = reader.Read<Xid>();
     if (kind == NoteKind::kForget) {
       unretired_.erase(xid);
-    } else if (kind == NoteKind::kBegin) {
-      unretired_.try_emplace(xid, Csn::kNone);
-    } else if (xid != Xid::kNone) {
-      unretired_[xid] = record_end;
+      continue;
     }
+    unretired_.try_emplace(xid, Csn::kNone);
+    // A restore replays past later checkpoints and starts.
+    if (const Xid safe{Raw(xid) + kIdsSkippedAtStart}; safe > commit_log_.id_limit())
+      commit_log_.StartAt(safe);
   }
 }
 

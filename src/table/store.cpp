@@ -6,6 +6,7 @@
 #include "storage/btree_cursor.h"
 #include "table/engine.h"
 #include "table/index_entry.h"
+#include "table/log_note.h"
 
 namespace throngdb {
 namespace {
@@ -134,6 +135,26 @@ Disk& Store::disk() const { return engine_->storage.disk(); }
 
 const std::string& Store::temporary_directory() const {
   return engine_->storage.files().temporary_directory();
+}
+
+const std::string& Store::data_directory() const { return engine_->options.storage.data_directory; }
+
+Csn Store::newest_csn() const { return engine_->snapshots.newest(); }
+
+bool Store::is_copy() const { return engine_->storage.is_copy(); }
+
+void Store::Adopt() {
+  engine_->storage.checkpointer().ForgetCopy();
+  Checkpoint();
+}
+
+std::optional<int64_t> CommitTimeOf(std::string_view operations) {
+  ByteReader record(operations);
+  if (record.Read<LogOperation>() != LogOperation::kNote) return std::nullopt;
+  ByteReader note(record.Bytes(record.Read<uint16_t>()));
+  if (note.Read<NoteKind>() != NoteKind::kCommit) return std::nullopt;
+  note.Read<Xid>();
+  return note.Read<int64_t>();
 }
 
 }  // namespace throngdb

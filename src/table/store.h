@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -82,6 +83,10 @@ class Store {
   void WaitDurable(Csn csn);
   bool IsDurable(Csn csn) const;
   void Checkpoint();
+  Csn newest_csn() const;
+  // Whether this is the first start of a backup. It will be so again, unless Adopt is called.
+  bool is_copy() const;
+  void Adopt();
   // Parks until every transaction that has ended is retired, as far as open snapshots allow.
   void AwaitRetirement();
 
@@ -95,6 +100,7 @@ class Store {
   ConflictTracker& conflicts() const;
   Runtime& runtime() const;
   Disk& disk() const;
+  const std::string& data_directory() const;
   // A directory for spill files, emptied at every start.
   const std::string& temporary_directory() const;
   // For the table layer.
@@ -103,5 +109,8 @@ class Store {
  private:
   std::unique_ptr<Engine> engine_;
 };
+
+// When the transaction that this log record commits did so, in microseconds from 1970.
+std::optional<int64_t> CommitTimeOf(std::string_view operations);
 
 }  // namespace throngdb

@@ -15,12 +15,13 @@ constexpr size_t kMostRunsKept = 64;
 // The order matters: see README.md. Nothing here yields or throws.
 Csn PublishCommit(Engine& engine, PageEdit& edit, UndoTrail& trail) {
   const Xid xid = trail.xid;
+  const int64_t now = UnixMicrosNow();
   Retirer& retirer = engine.retirement.local();
   if (xid != Xid::kNone) {
     retirer.AnnounceCommit(engine.snapshots.newest());
     engine.commit_log.Set(xid, Outcome::Committing());
   }
-  NoteTransaction(edit, NoteKind::kCommit, xid);
+  NoteCommit(edit, xid, now);
   const Csn csn = edit.Commit();
   engine.snapshots.RaiseNewest(csn);
   SimulationPoint();

@@ -24,6 +24,8 @@ struct CallSite {
   int32_t result_typmod = kNoTypmod;
   // Of a function in FROM that returns `record`: its column definition list.
   std::span<const Field> result_columns;
+  // The server put the call there, so the caller needs no privilege on what its arguments name.
+  bool privileged = false;
 };
 
 // A result may borrow from an argument. Otherwise it lives in the context's arena.

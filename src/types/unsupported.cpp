@@ -25,7 +25,7 @@ constexpr std::string_view kUnsupportedFunctions =
     "pg_describe_object pg_drop_replication_slot pg_encoding_max_length pg_event_trigger_* "
     "pg_extension_* pg_filenode_relation pg_get_object_address pg_identify_object* "
     "pg_import_system_collations pg_index_has_property pg_indexam_* pg_is_wal_replay_paused "
-    "pg_jit_available pg_last_* pg_promote pg_relation_filepath pg_reload_conf pg_rotate_logfile "
+    "pg_jit_available pg_last_* pg_promote pg_relation_filepath pg_rotate_logfile "
     "pg_snapshot_* pg_stat_file pg_stat_get_* pg_stat_reset* pg_tablespace_databases "
     "pg_trigger_depth pg_visible_in_snapshot pg_wal_replay_* pg_walfile_* pg_xact_* ";
 
@@ -37,7 +37,7 @@ constexpr std::string_view kUnsupportedCatalogs =
     "pg_replication_origin* pg_shdepend pg_shmem_allocations pg_timezone_abbrevs "
     "pg_stat_archiver pg_stat_bgwriter pg_stat_database_conflicts pg_stat_gssapi "
     "pg_stat_progress_* "
-    "pg_stat_recovery_prefetch pg_stat_replication_slots pg_stat_slru pg_stat_ssl "
+    "pg_stat_recovery_prefetch pg_stat_replication_slots pg_stat_slru "
     "pg_stat_subscription* pg_stat_sys_* pg_stat_user_functions pg_stat_wal* pg_stat_xact_* "
     "pg_statio_* pg_statistic* pg_stats* ";
 

@@ -102,11 +102,20 @@ void RequireWritable(ExecutionContext& session, std::string_view command) {
 }
 
 void RequireFileAccess(ExecutionContext& session, bool is_from) {
-  const auto* role = session.catalog().Find<Role>(session.current_role());
-  if (role == nullptr || !role->superuser) {
-    throw Error(sqlstate::kInsufficientPrivilege, "must be superuser to COPY {} a file",
-                is_from ? "from" : "to")
-        .Hint("Anyone can COPY to stdout or from stdin, as psql's \\copy does.");
+  if (session.access().HasPowersOf(is_from ? kReadServerFilesRole : kWriteServerFilesRole)) return;
+  throw Error(
+      sqlstate::kInsufficientPrivilege,
+      "must be superuser or have privileges of the pg_{}_server_files role to COPY {} a file",
+      is_from ? "read" : "write", is_from ? "from" : "to")
+      .Hint("Anyone can COPY to stdout or from stdin, as psql's \\copy does.");
+}
+
+void RequireInsertion(ExecutionContext& session, const Table& table,
+                      std::span<const int> positions) {
+  if (positions.empty()) session.access().Require(table, privilege::kInsert);
+  for (const int position : positions) {
+    if ((session.access().Held(table, position) & privilege::kInsert) == 0)
+      throw PermissionDenied(table);
   }
 }
 
@@ -130,6 +139,7 @@ uint64_t ExecuteCopy(ExecutionContext& session, const ast::Copy& copy) {
       throw Error(sqlstate::kFeatureNotSupported, "COPY query must have a RETURNING clause");
     }
     if (plan->writes) RequireWritable(session, "COPY of a query that writes");
+    RequireAccess(*plan, session.current_role());
     return CopyTo(session, *plan, nullptr, options, stream);
   }
 
@@ -138,8 +148,10 @@ uint64_t ExecuteCopy(ExecutionContext& session, const ast::Copy& copy) {
   if (!copy.is_from) {
     const std::unique_ptr<Plan> plan =
         PlanSql(session, SelectFrom(session.catalog(), table, positions));
+    RequireAccess(*plan, session.current_role());
     return CopyTo(session, *plan, &table, options, stream);
   }
+  RequireInsertion(session, table, positions);
   if (!session.catalog().IsTemporary(table)) RequireWritable(session, "COPY FROM");
   return CopyFrom(session, table, positions, copy.where, options, stream);
 }

@@ -199,6 +199,7 @@ void ChangeOptions(ExecutionContext& session, const Object& relation,
 void SetOwner(ExecutionContext& session, const Object& relation, const ast::RoleName& name) {
   const Oid owner = OpenRole(session, name).oid;
   if (owner == relation.owner) return;
+  RequireTransferable(session, relation, owner);
   if (relation.kind == ObjectKind::kIndex) {
     return Notice(
         session, NoticeLevel::kWarning,

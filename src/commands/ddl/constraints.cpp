@@ -229,8 +229,8 @@ Oid ReferencedIndex(const Table& parent, std::vector<int> columns) {
 }
 
 const Table& OpenParent(ExecutionContext& session, const Table& child, const Clause& clause) {
-  const Object& relation =
-      OpenRelation(session, clause.referenced_table, TableLockMode::kShareRowExclusive);
+  const Object& relation = OpenRelation(session, clause.referenced_table,
+                                        TableLockMode::kShareRowExclusive, kNeedsNothing);
   if (!IsOfType(relation, ast::ObjectType::kTable)) {
     throw Error(sqlstate::kWrongObjectType, "referenced relation \"{}\" is not a table",
                 relation.name);
@@ -291,6 +291,10 @@ void AddForeignKey(ExecutionContext& session, const Table& table, const Clause& 
   if (key.columns.size() != key.referenced_columns.size()) {
     throw Error(sqlstate::kInvalidForeignKey,
                 "number of referencing and referenced columns for foreign key disagree");
+  }
+  for (const int column : key.referenced_columns) {
+    if ((session.access().Held(parent, column) & privilege::kReferences) == 0)
+      throw PermissionDenied(parent);
   }
   key.on_update = ActionOf(clause.on_update);
   key.on_delete = ActionOf(clause.on_delete);

@@ -70,11 +70,13 @@ void ApplyOption(ExecutionContext& session, Database& database, const ast::Optio
   const std::string_view name = option.name;
   const std::string folded = Folded(option.value);
   if (name == "owner") {
-    database.owner = OpenRole(session, {.name = option.value}).oid;
+    const Role& owner = OpenRole(session, {.name = option.value});
+    RequireMembership(session, owner);
+    database.owner = owner.oid;
   } else if (name == "tablespace") {
-    database.tablespace =
-        OpenObject(session, ObjectType::kTablespace, {option.value}, TableLockMode::kAccessShare)
-            .oid;
+    database.tablespace = OpenObject(session, ObjectType::kTablespace, {option.value},
+                                     TableLockMode::kAccessShare, privilege::kCreate)
+                              .oid;
     if (database.tablespace == kGlobalTablespace) {
       throw Error(sqlstate::kInvalidParameterValue,
                   "pg_global cannot be used as default tablespace");
@@ -149,7 +151,8 @@ void ChangeSettings(ExecutionContext& session, std::vector<ScopedSetting>& setti
   ScopedSetting change = all ? ScopedSetting() : session.CheckSetting(set);
   change.database = database;
   const auto is_named = [&](const ScopedSetting& setting) {
-    return setting.database == database && (all || setting.name == change.name);
+    return setting.database == database &&
+           (all ? session.MaySet(setting.name) : setting.name == change.name);
   };
   if (set.action != Action::kValue && set.action != Action::kFromCurrent) {
     std::erase_if(settings, is_named);
@@ -161,8 +164,14 @@ void ChangeSettings(ExecutionContext& session, std::vector<ScopedSetting>& setti
 
 }  // namespace
 
+void RequireCreateDatabase(ExecutionContext& session, std::string_view verb) {
+  if (session.access().creates_databases()) return;
+  throw Error(sqlstate::kInsufficientPrivilege, "permission denied to {} database", verb);
+}
+
 void CreateDatabase(ExecutionContext& session, const ast::CreateDatabase& statement) {
   RequireOwnTransaction(session, "CREATE DATABASE");
+  RequireCreateDatabase(session, "create");
   std::string_view template_name = "template1";
   std::set<std::string_view> seen;
   for (const ast::Option& option : statement.options) {
@@ -171,14 +180,15 @@ void CreateDatabase(ExecutionContext& session, const ast::CreateDatabase& statem
     }
     if (option.name == "template" && option.has_value) template_name = option.value;
   }
-  const Object* found =
-      FindObject(session, ObjectType::kDatabase, {template_name}, TableLockMode::kShare);
+  const Object* found = FindObject(session, ObjectType::kDatabase, {template_name},
+                                   TableLockMode::kShare, kNeedsNothing);
   if (found == nullptr) {
     throw Error(sqlstate::kInvalidCatalogName, "template database \"{}\" does not exist",
                 template_name);
   }
   const Database& source = *found->As<Database>();
 
+  if (!source.is_template) session.access().RequireOwner(source);
   Database database;
   database.name = statement.name;
   database.owner = session.current_role();
@@ -220,7 +230,8 @@ void DropDatabase(ExecutionContext& session, const ast::Drop& statement) {
     throw Error(sqlstate::kObjectInUse, "cannot drop the currently open database");
   }
   if (statement.force) {
-    for (const int32_t pid : OtherSessions(session, database.oid)) session.TerminateBackend(pid);
+    for (const int32_t pid : OtherSessions(session, database.oid))
+      session.SignalBackend(pid, Interrupt::kTerminate);
   }
   RequireNoOtherSessions(session, database, "database");
 
@@ -241,12 +252,14 @@ void AlterDefaultSetting(ExecutionContext& session, const ast::AlterDefaultSetti
   Oid database = 0;
   if (!statement.database.empty()) {
     database = OpenObject(session, ObjectType::kDatabase, {statement.database},
-                          TableLockMode::kAccessShare)
+                          TableLockMode::kAccessShare,
+                          statement.role.has_value() ? kNeedsNothing : kNeedsOwner)
                    .oid;
   }
   CatalogSession& catalog = session.catalog_session();
   if (statement.role.has_value()) {
     catalog.Alter<Role>(OpenRole(session, *statement.role).oid, [&](Role& role) {
+      if (role.oid != session.current_role()) RequirePowerOver(session, role);
       ChangeSettings(session, role.settings, database, *statement.set);
     });
   } else if (database != 0) {

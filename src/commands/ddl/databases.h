@@ -11,6 +11,8 @@ class ExecutionContext;
 
 namespace throngdb::ddl {
 
+// Throws 42501, naming `verb`, unless the current role has CREATEDB.
+void RequireCreateDatabase(ExecutionContext& session, std::string_view verb);
 void CreateDatabase(ExecutionContext& session, const ast::CreateDatabase& statement);
 void AlterDatabase(ExecutionContext& session, const ast::AlterDatabase& statement);
 void DropDatabase(ExecutionContext& session, const ast::Drop& statement);

@@ -220,7 +220,8 @@ void Drop(ExecutionContext& session, const ast::Drop& statement) {
                                                     : TableLockMode::kAccessExclusive;
   std::vector<ObjectRef> targets;
   for (const ast::QualifiedName& name : statement.names) {
-    if (const Object* object = FindObject(session, statement.type, name, mode)) {
+    if (const Object* object =
+            FindObject(session, statement.type, name, mode, kNeedsOwnerOfItOrSchema)) {
       RequireDroppableAs(*object, statement.type);
       targets.push_back({object->oid});
     } else {

@@ -11,7 +11,9 @@ namespace throngdb::ddl {
 namespace {
 
 const Table& OpenSource(ExecutionContext& session, const ast::QualifiedName& name) {
-  const Object& source = OpenRelation(session, name, TableLockMode::kAccessShare);
+  const Object& source = OpenRelation(session, name, TableLockMode::kAccessShare, kNeedsNothing);
+  if (!IsOfType(source, ast::ObjectType::kType))
+    session.access().Require(source, privilege::kSelect);
   if (source.kind == ObjectKind::kIndex || IsOfType(source, ast::ObjectType::kSequence)) {
     throw Error(sqlstate::kWrongObjectType, "relation \"{}\" is invalid in LIKE clause",
                 source.name)

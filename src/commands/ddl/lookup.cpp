@@ -34,8 +34,8 @@ const Object* LockByName(ExecutionContext& session, TableLockMode mode,
 }
 
 bool LacksSchema(ExecutionContext& session, const ast::QualifiedName& name) {
-  return !name.schema.empty() &&
-         session.catalog().FindSchema(session.search_path(), name.schema) == nullptr;
+  if (name.schema == "pg_temp") return session.search_path().temporary == 0;
+  return !name.schema.empty() && session.catalog().FindSchema(name.schema) == nullptr;
 }
 
 Error MissingRelation(ExecutionContext& session, const ast::QualifiedName& name) {
@@ -73,6 +73,10 @@ const Object* Look(ExecutionContext& session, ObjectType type, const ast::Qualif
 }
 
 std::string DescribeObject(ExecutionContext& session, const Object& object) {
+  if (object.kind == ObjectKind::kDefaultPrivileges) {
+    return fmt::format("default privileges of role {}",
+                       session.catalog().Get<Role>(object.owner).name);
+  }
   if (const auto* constraint = object.As<Constraint>()) {
     if (constraint->table == 0) return fmt::format("constraint {}", object.name);
     return fmt::format("constraint {} on {}", object.name, Describe(session, {constraint->table}));
@@ -80,6 +84,16 @@ std::string DescribeObject(ExecutionContext& session, const Object& object) {
   if (object.kind == ObjectKind::kType) return "type " + TypeName(session, object.oid);
   return fmt::format("{} {}", KindName(object),
                      object.schema != 0 ? DisplayName(session, object) : object.name);
+}
+
+void RequireNeed(ExecutionContext& session, const Object& object, uint32_t need) {
+  const Access& access = session.access();
+  if (need == kNeedsNothing) return;
+  if (need != kNeedsOwner && need != kNeedsOwnerOfItOrSchema) return access.Require(object, need);
+  if (const auto* role = object.As<Role>()) return RequirePowerOver(session, *role);
+  const auto* schema = session.catalog().Find<Schema>(object.schema);
+  if (need == kNeedsOwner || schema == nullptr || !access.HasPowersOf(schema->owner))
+    access.RequireOwner(object);
 }
 
 }  // namespace
@@ -118,37 +132,6 @@ std::string Written(const ast::QualifiedName& name) {
   return fmt::format("{}{}{}", name.schema, name.schema.empty() ? "" : ".", name.name);
 }
 
-std::string_view KindName(const Object& object) {
-  switch (object.kind) {
-    case ObjectKind::kDatabase:
-      return "database";
-    case ObjectKind::kRole:
-      return "role";
-    case ObjectKind::kTablespace:
-      return "tablespace";
-    case ObjectKind::kSchema:
-      return "schema";
-    case ObjectKind::kIndex:
-      return "index";
-    case ObjectKind::kConstraint:
-      return "constraint";
-    case ObjectKind::kType:
-      return "type";
-    case ObjectKind::kTable:
-      break;
-  }
-  switch (object.As<Table>()->relation_kind) {
-    case RelationKind::kView:
-      return "view";
-    case RelationKind::kSequence:
-      return "sequence";
-    case RelationKind::kCompositeType:
-      return "composite type";
-    default:
-      return "table";
-  }
-}
-
 std::string_view KindName(ObjectType type) {
   static constexpr std::string_view kNames[] = {
       "table",     "index",  "view",       "sequence",   "type", "type",
@@ -176,19 +159,19 @@ void RequireUserObject(const Object& object) {
 }
 
 const Object* FindRelation(ExecutionContext& session, const ast::QualifiedName& name,
-                           TableLockMode mode) {
-  return FindObject(session, ObjectType::kTable, name, mode);
+                           TableLockMode mode, uint32_t need) {
+  return FindObject(session, ObjectType::kTable, name, mode, need);
 }
 
 const Object& OpenRelation(ExecutionContext& session, const ast::QualifiedName& name,
-                           TableLockMode mode) {
-  if (const Object* relation = FindRelation(session, name, mode)) return *relation;
+                           TableLockMode mode, uint32_t need) {
+  if (const Object* relation = FindRelation(session, name, mode, need)) return *relation;
   throw MissingRelation(session, name);
 }
 
 const Table& OpenTable(ExecutionContext& session, const ast::QualifiedName& name,
-                       TableLockMode mode) {
-  const Object& relation = OpenRelation(session, name, mode);
+                       TableLockMode mode, uint32_t need) {
+  const Object& relation = OpenRelation(session, name, mode, need);
   RequireType(relation, ObjectType::kTable);
   RequireUserObject(relation);
   return *relation.As<Table>();
@@ -213,9 +196,13 @@ const Object* OpenAlteredRelation(ExecutionContext& session, const ast::Qualifie
 }
 
 const Object* FindObject(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name,
-                         TableLockMode mode) {
+                         TableLockMode mode, uint32_t need) {
   RequireThisDatabase(session, name);
-  const Object* object = LockByName(session, mode, [&] { return Look(session, type, name); });
+  const Object* object = LockByName(session, mode, [&] {
+    const Object* found = Look(session, type, name);
+    if (found != nullptr) RequireNeed(session, *found, need);
+    return found;
+  });
   if (object != nullptr && type == ObjectType::kDomain &&
       object->As<UserType>()->type_kind != UserTypeKind::kDomain) {
     throw Error(sqlstate::kWrongObjectType, "\"{}\" is not a domain", Written(name));
@@ -224,8 +211,8 @@ const Object* FindObject(ExecutionContext& session, ObjectType type, const ast::
 }
 
 const Object& OpenObject(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name,
-                         TableLockMode mode) {
-  if (const Object* object = FindObject(session, type, name, mode)) return *object;
+                         TableLockMode mode, uint32_t need) {
+  if (const Object* object = FindObject(session, type, name, mode, need)) return *object;
   throw IsRelationType(type) ? MissingRelation(session, name) : Missing(session, type, name);
 }
 
@@ -247,7 +234,26 @@ const Role& OpenRole(ExecutionContext& session, const ast::RoleName& name, Table
         name.type == Type::kCurrentUser ? session.current_role() : session.session_role();
     role = session.catalog().Get<Role>(oid).name;
   }
-  return *OpenObject(session, ObjectType::kRole, {role}, mode).As<Role>();
+  return *OpenObject(session, ObjectType::kRole, {role}, mode, kNeedsNothing).As<Role>();
+}
+
+void RequirePowerOver(ExecutionContext& session, const Role& role) {
+  if (role.superuser)
+    session.access().RequireSuperuser("alter superuser roles or change superuser attribute");
+  if (role.replication)
+    session.access().RequireSuperuser("alter replication roles or change replication attribute");
+  if (!session.access().creates_roles())
+    throw Error(sqlstate::kInsufficientPrivilege, "permission denied");
+}
+
+void RequireMembership(ExecutionContext& session, const Role& role) {
+  if (IsMemberOf(session.catalog(), session.current_role(), role.oid)) return;
+  throw Error(sqlstate::kInsufficientPrivilege, "must be member of role \"{}\"", role.name);
+}
+
+void RequireOnDatabase(ExecutionContext& session, uint32_t privileges) {
+  session.access().Require(session.catalog().Get<Database>(session.catalog().database()),
+                           privileges);
 }
 
 int ColumnOf(const Table& table, std::string_view name, std::string_view verb) {
@@ -270,6 +276,7 @@ Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name, bo
   catalog.Refresh();
   const SearchPath& path = session.search_path();
   if (name.schema == "pg_temp" || (name.schema.empty() && (temporary || path.creates_temporary))) {
+    RequireOnDatabase(session, privilege::kTemporary);
     return catalog.EnsureTemporarySchema();
   }
   if (name.schema.empty() && path.named.empty()) {
@@ -278,7 +285,7 @@ Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name, bo
   }
   if (LacksSchema(session, name)) throw Missing(session, ObjectType::kTable, name).At(name.offset);
   const Schema& schema = name.schema.empty() ? catalog.view().Get<Schema>(path.named.front())
-                                             : catalog.view().GetSchema(path, name.schema);
+                                             : *catalog.view().FindSchema(name.schema);
   if (schema.temporary && schema.oid != path.temporary) {
     throw Error(sqlstate::kInvalidTableDefinition,
                 "cannot create relations in temporary schemas of other sessions");
@@ -293,6 +300,7 @@ Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name, bo
                 schema.name, name.name)
         .Detail("System catalog modifications are currently disallowed.");
   }
+  if (!schema.temporary) session.access().Require(schema, privilege::kCreate);
   return schema.oid;
 }
 

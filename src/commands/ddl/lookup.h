@@ -27,8 +27,7 @@ void RequireOwnTransaction(ExecutionContext& session, std::string_view command);
 // As it was written, without quotes.
 std::string Written(const ast::QualifiedName& name);
 
-// "table", "index", "domain" and so on.
-std::string_view KindName(const Object& object);
+using throngdb::KindName;
 std::string_view KindName(ast::ObjectType type);
 
 // Whether it is the table, index, view or sequence that `type` asks for.
@@ -37,28 +36,42 @@ void RequireType(const Object& relation, ast::ObjectType type);
 // Throws 42501 for what the server defines itself.
 void RequireUserObject(const Object& object);
 
+// What a look-up requires of the current role: one of these, or any privilege of a mask. It is
+// tested before the lock is asked for, so that nobody can queue for what is not theirs.
+inline constexpr uint32_t kNeedsNothing = 0;
+inline constexpr uint32_t kNeedsOwner = 1U << 30;
+inline constexpr uint32_t kNeedsOwnerOfItOrSchema = 1U << 31;
+
 // These lock an object, and return the newest definition of what has the name once they hold the
 // lock. Find returns null if there is none. A relation is a Table or an Index.
 const Object* FindRelation(ExecutionContext& session, const ast::QualifiedName& name,
-                           TableLockMode mode);
+                           TableLockMode mode, uint32_t need = kNeedsOwner);
 const Object& OpenRelation(ExecutionContext& session, const ast::QualifiedName& name,
-                           TableLockMode mode);
+                           TableLockMode mode, uint32_t need = kNeedsOwner);
 // A stored table.
 const Table& OpenTable(ExecutionContext& session, const ast::QualifiedName& name,
-                       TableLockMode mode);
+                       TableLockMode mode, uint32_t need = kNeedsOwner);
 // For ALTER: skips with a notice if `if_exists`, and checks that the statement suits the relation.
 const Object* OpenAlteredRelation(ExecutionContext& session, const ast::QualifiedName& name,
                                   ast::ObjectType altered, bool if_exists, TableLockMode mode);
 // Any object but a member. For a type that is not a relation's, it checks only kDomain.
 const Object* FindObject(ExecutionContext& session, ast::ObjectType type,
-                         const ast::QualifiedName& name, TableLockMode mode);
+                         const ast::QualifiedName& name, TableLockMode mode,
+                         uint32_t need = kNeedsOwner);
 const Object& OpenObject(ExecutionContext& session, ast::ObjectType type,
-                         const ast::QualifiedName& name, TableLockMode mode);
+                         const ast::QualifiedName& name, TableLockMode mode,
+                         uint32_t need = kNeedsOwner);
 // The error for when FindObject finds nothing.
 Error Missing(ExecutionContext& session, ast::ObjectType type, const ast::QualifiedName& name);
 
 const Role& OpenRole(ExecutionContext& session, const ast::RoleName& name,
                      TableLockMode mode = TableLockMode::kAccessShare);
+
+// Throws 42501 unless the current role may alter or drop this one.
+void RequirePowerOver(ExecutionContext& session, const Role& role);
+// Throws 42501 unless the current role may act as this one.
+void RequireMembership(ExecutionContext& session, const Role& role);
+void RequireOnDatabase(ExecutionContext& session, uint32_t privileges);
 
 // The position of a column. Throws 42703, or 0A000 for a system column, naming `verb`.
 int ColumnOf(const Table& table, std::string_view name, std::string_view verb = "alter");

@@ -31,6 +31,7 @@ void AddReferencingTables(ExecutionContext& session, std::vector<Oid>& tables, b
             .Hint(fmt::format(
                 "Truncate table \"{}\" at the same time, or use TRUNCATE ... CASCADE.", child));
       }
+      session.access().Require(session.catalog().Get<Table>(key->table), privilege::kTruncate);
       session.catalog_session().LockObject(key->table, TableLockMode::kAccessExclusive);
       Notice(session, fmt::format("truncate cascades to table \"{}\"", child));
       tables.push_back(key->table);
@@ -54,6 +55,11 @@ void CheckVacuumOptions(const ast::Vacuum& statement) {
   }
 }
 
+bool MayMaintain(ExecutionContext& session, const Object& relation) {
+  return session.access().HasPowersOf(relation.owner) ||
+         session.access().HasPowersOf(kDatabaseOwnerRole);
+}
+
 bool IsSet(const ast::Vacuum& statement, std::string_view name) {
   const auto option = std::ranges::find(statement.options, name, &ast::Option::name);
   return option != statement.options.end() && option->AsBool();
@@ -61,8 +67,14 @@ bool IsSet(const ast::Vacuum& statement, std::string_view name) {
 
 // A view takes along the relations that it reads.
 void LockRelation(ExecutionContext& session, const Table& table, const ast::LockTable& statement,
-                  std::set<Oid>& locked) {
+                  Oid asker, std::set<Oid>& locked) {
   CheckStack();
+  using Mode = ast::LockTable::Mode;
+  const uint32_t enough =
+      statement.mode == Mode::kAccessShare
+          ? privilege::kSelect
+          : PrivilegeMask(statement.mode == Mode::kRowExclusive ? "awdD" : "wdD");
+  Access(session.catalog(), asker).Require(table, enough);
   if (!locked.insert(table.oid).second) return;
   CatalogSession& catalog = session.catalog_session();
   const auto mode = static_cast<TableLockMode>(statement.mode);
@@ -75,7 +87,9 @@ void LockRelation(ExecutionContext& session, const Table& table, const ast::Lock
   for (const ObjectRef& reference : newest->query.references) {
     const auto* read = catalog.view().Find<Table>(reference.oid);
     if (read != nullptr && (read->is_stored() || !read->query.empty())) {
-      LockRelation(session, *read, statement, locked);
+      LockRelation(session, *read, statement,
+                   newest->HasFlag("security_invoker") ? session.current_role() : newest->owner,
+                   locked);
     }
   }
 }
@@ -97,7 +111,8 @@ const Object& CommentedConstraint(ExecutionContext& session, const ast::ObjectNa
 void Truncate(ExecutionContext& session, const ast::Truncate& statement) {
   std::vector<Oid> tables;
   for (const ast::QualifiedName& name : statement.tables) {
-    const Oid oid = OpenTable(session, name, TableLockMode::kAccessExclusive).oid;
+    const Oid oid =
+        OpenTable(session, name, TableLockMode::kAccessExclusive, privilege::kTruncate).oid;
     if (std::ranges::count(tables, oid) == 0) tables.push_back(oid);
   }
   AddReferencingTables(session, tables, statement.cascade);
@@ -107,6 +122,7 @@ void Truncate(ExecutionContext& session, const ast::Truncate& statement) {
     EmptyTable(session, table);
     if (!statement.restart_identity) continue;
     for (const Table* sequence : OwnedSequences(session, oid)) {
+      session.access().RequireOwner(*sequence);
       ChangeSequence(session, sequence->oid, {.restart = true});
     }
   }
@@ -122,7 +138,15 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
       skips_locked ? TableLockMode::kAccessShare : TableLockMode::kShareUpdateExclusive;
   std::vector<Oid> tables;
   for (const ast::Vacuum::Table& target : statement.tables) {
-    const Object& relation = OpenRelation(session, target.name, mode);
+    const Object& relation =
+        OpenRelation(session, target.name, TableLockMode::kAccessShare, kNeedsNothing);
+    if (!MayMaintain(session, relation)) {
+      Notice(session, NoticeLevel::kWarning,
+             Error(sqlstate::kWarning, "skipping \"{}\" --- only table or database owner can {} it",
+                   relation.name, statement.analyze_only ? "analyze" : "vacuum"));
+      continue;
+    }
+    session.catalog_session().LockObject(relation.oid, mode);
     if (!IsOfType(relation, ObjectType::kTable)) {
       Notice(session, NoticeLevel::kWarning,
              Error(sqlstate::kWarning,
@@ -137,7 +161,8 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
   if (statement.analyze_only) return;
   if (statement.tables.empty() && full) {
     for (const Table* table : session.catalog().List<Table>()) {
-      if (!session.catalog().IsTemporary(*table)) tables.push_back(table->oid);
+      if (!session.catalog().IsTemporary(*table) && MayMaintain(session, *table))
+        tables.push_back(table->oid);
     }
   }
   session.CommitAndBegin();
@@ -175,7 +200,7 @@ void LockTables(ExecutionContext& session, const ast::LockTable& statement) {
       if (!IsOfType(relation, ObjectType::kTable) && !IsOfType(relation, ObjectType::kView)) {
         throw Error(sqlstate::kWrongObjectType, "cannot lock relation \"{}\"", relation.name);
       }
-      LockRelation(session, *relation.As<Table>(), statement, locked);
+      LockRelation(session, *relation.As<Table>(), statement, session.current_role(), locked);
     }
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/ids.h"
+#include "catalog/object.h"
 #include "parser/ast_ddl.h"
 
 namespace throngdb {
@@ -11,6 +12,10 @@ class ExecutionContext;
 namespace throngdb::ddl {
 
 void Grant(ExecutionContext& session, const ast::Grant& statement);
+void AlterDefaultPrivileges(ExecutionContext& session,
+                            const ast::AlterDefaultPrivileges& statement);
+// Throws 42501 unless the current role, which owns the object, may give it to `owner`.
+void RequireTransferable(ExecutionContext& session, const Object& object, Oid owner);
 void AlterOwner(ExecutionContext& session, const ast::AlterOwner& statement);
 
 // A table takes along its indexes, sequences and row type, and a type its array type.

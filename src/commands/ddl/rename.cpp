@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "catalog/password.h"
 #include "commands/ddl/columns.h"
 #include "commands/ddl/constraints.h"
 #include "commands/ddl/databases.h"
@@ -198,6 +199,9 @@ void RenameInRelation(ExecutionContext& session, const ast::Rename& statement) {
       session, target.name, of_index ? ObjectType::kTable : statement.altered, statement.if_exists,
       of_index ? TableLockMode::kShareUpdateExclusive : kExclusively);
   if (relation == nullptr) return;
+  if (target.member.empty() && !session.catalog().IsTemporary(*relation)) {
+    session.access().Require(session.catalog().Get<Schema>(relation->schema), privilege::kCreate);
+  }
   if (target.type == ObjectType::kTableConstraint) {
     RenameConstraint(session, *relation, target.member, statement.new_name);
   } else if (!target.member.empty()) {
@@ -234,6 +238,8 @@ void RenameGlobal(ExecutionContext& session, const ast::Rename& statement) {
     throw Error(sqlstate::kReservedName, "{} name \"{}\" is reserved", KindName(object),
                 object.name);
   }
+  if (object.kind == ObjectKind::kSchema) RequireOnDatabase(session, privilege::kCreate);
+  if (object.kind == ObjectKind::kDatabase) RequireCreateDatabase(session, "rename");
   ClaimGlobalName(session, object.kind, statement.new_name);
   if (const auto* database = object.As<Database>()) {
     if (database->oid == session.catalog().database()) {
@@ -244,6 +250,12 @@ void RenameGlobal(ExecutionContext& session, const ast::Rename& statement) {
   Renaming renaming(session);
   renaming.Edit<Object>(object.oid).name = statement.new_name;
   renaming.Apply();
+  if (const auto* role = object.As<Role>();
+      role != nullptr && IsMd5Verifier(role->password_verifier)) {
+    session.catalog_session().Alter<Role>(role->oid,
+                                          [](Role& edited) { edited.password_verifier.clear(); });
+    Notice(session, "MD5 password cleared because of role rename");
+  }
 }
 
 Oid DestinationSchema(ExecutionContext& session, const Object& object, std::string_view name) {

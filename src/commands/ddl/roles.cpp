@@ -12,7 +12,6 @@
 #include "commands/ddl/drop.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
-#include "commands/ddl/password.h"
 #include "commands/ddl/privileges.h"
 
 namespace throngdb::ddl {
@@ -41,22 +40,43 @@ void ApplyOptions(ExecutionContext& session, Role& role, const ast::RoleOptions&
   }
 }
 
-bool IsMemberOf(const CatalogView& catalog, Oid member, Oid role) {
-  std::set<Oid> seen = {member};
-  for (std::vector<Oid> pending = {member}; !pending.empty();) {
-    const auto* next = catalog.Find<Role>(pending.back());
-    pending.pop_back();
-    if (next == nullptr) continue;
-    for (const Membership& membership : next->member_of) {
-      if (seen.insert(membership.role).second) pending.push_back(membership.role);
-    }
-  }
-  return seen.contains(role);
+// CREATEROLE is enough, but not for a role that would make its member a superuser.
+void RequireAdminOf(ExecutionContext& session, const Role& role) {
+  if (role.superuser) session.access().RequireSuperuser("alter superusers");
+  if (session.access().creates_roles() ||
+      IsAdminOf(session.catalog(), session.current_role(), role.oid))
+    return;
+  throw Error(sqlstate::kInsufficientPrivilege, "must have admin option on role \"{}\"", role.name);
+}
+
+void RequireMayGive(ExecutionContext& session, const ast::RoleOptions& options, bool to_new_role) {
+  const auto require = [&](std::optional<bool> power, std::string_view to_create,
+                           std::string_view to_alter) {
+    if (to_new_role ? power == true : power.has_value())
+      session.access().RequireSuperuser(to_new_role ? to_create : to_alter);
+  };
+  require(options.superuser, "create superusers",
+          "alter superuser roles or change superuser attribute");
+  require(options.replication, "create replication users",
+          "alter replication roles or change replication attribute");
+  require(options.bypass_row_security, "create bypassrls users", "change bypassrls attribute");
+}
+
+bool SetsOnlyPassword(const ast::RoleOptions& options) {
+  return options.password && !options.inherit && !options.create_role && !options.create_database &&
+         !options.login && !options.connection_limit && !options.valid_until;
 }
 
 void AddMember(ExecutionContext& session, const Role& role, Oid member, Oid grantor, bool admin) {
+  RequireAdminOf(session, role);
+  if (grantor != session.current_role()) session.access().RequireSuperuser("set grantor");
+  if (role.oid == kDatabaseOwnerRole || member == kDatabaseOwnerRole) {
+    throw Error(sqlstate::kInvalidGrantOperation,
+                "the members and memberships of pg_database_owner are fixed");
+  }
   session.catalog_session().Alter<Role>(member, [&](Role& edited) {
-    if (IsMemberOf(session.catalog(), role.oid, member)) {
+    if (std::ranges::count(RolesOf(session.catalog(), role.oid, /*inheriting=*/false), member) >
+        0) {
       throw Error(sqlstate::kInvalidGrantOperation, R"(role "{}" is a member of role "{}")",
                   role.name, edited.name);
     }
@@ -157,7 +177,8 @@ void DropRole(ExecutionContext& session, const Role& role) {
 void RevokeAll(Object& object, Oid role) {
   const auto revoke = [&](Acl& acl) {
     if (!acl.has_value()) return;
-    std::erase_if(*acl, [&](const AclItem& item) { return item.grantee == role; });
+    std::erase_if(
+        *acl, [&](const AclItem& item) { return item.grantee == role || item.grantor == role; });
   };
   revoke(object.acl);
   if (object.kind != ObjectKind::kTable) return;
@@ -188,9 +209,11 @@ std::vector<const Object*> LockTiedTo(ExecutionContext& session, Oid role) {
 void DisposeOwned(ExecutionContext& session, const ast::DisposeOwned& statement) {
   const Oid heir =
       statement.new_owner.has_value() ? OpenRole(session, *statement.new_owner).oid : 0;
+  if (heir != 0) RequireMembership(session, session.catalog().Get<Role>(heir));
   std::vector<ObjectRef> doomed;
   for (const ast::RoleName& name : statement.roles) {
     const Role& role = OpenRole(session, name);
+    RequireMembership(session, role);
     if (role.oid < kFirstUserOid) {
       throw Error(sqlstate::kDependentObjectsStillExist,
                   "cannot {} objects owned by role {} because they are required by the database "
@@ -199,7 +222,8 @@ void DisposeOwned(ExecutionContext& session, const ast::DisposeOwned& statement)
     }
     for (const Object* object : LockTiedTo(session, role.oid)) {
       if (heir != 0) {
-        if (object->owner == role.oid) ChangeOwner(session, object->oid, heir);
+        if (object->owner == role.oid && object->kind != ObjectKind::kDefaultPrivileges)
+          ChangeOwner(session, object->oid, heir);
       } else if (object->owner != role.oid) {
         session.catalog_session().Alter<Object>(
             object->oid, [&](Object& edited) { RevokeAll(edited, role.oid); });
@@ -212,6 +236,9 @@ void DisposeOwned(ExecutionContext& session, const ast::DisposeOwned& statement)
 }
 
 void CreateRole(ExecutionContext& session, const ast::CreateRole& statement) {
+  RequireMayGive(session, statement.options, /*to_new_role=*/true);
+  if (!session.access().creates_roles())
+    throw Error(sqlstate::kInsufficientPrivilege, "permission denied to create role");
   ClaimGlobalName(session, ObjectKind::kRole, statement.name);
   Role draft;
   draft.name = statement.name;
@@ -234,6 +261,9 @@ void AlterRole(ExecutionContext& session, const ast::AlterRole& statement) {
     if (role.name.starts_with("pg_")) {
       throw Error(sqlstate::kReservedName, "role name \"{}\" is reserved", role.name);
     }
+    RequireMayGive(session, statement.options, /*to_new_role=*/false);
+    if (role.oid != session.current_role() || !SetsOnlyPassword(statement.options))
+      RequirePowerOver(session, role);
     ApplyOptions(session, role, statement.options);
   });
 }
@@ -257,6 +287,7 @@ void GrantRole(ExecutionContext& session, const ast::GrantRole& statement) {
     for (const ast::RoleName& grantee : statement.grantees) {
       const Oid member = OpenRole(session, grantee).oid;
       if (statement.revoke) {
+        RequireAdminOf(session, role);
         RemoveMember(session, role, member, statement.admin_option);
       } else {
         AddMember(session, role, member, grantor, statement.admin_option);

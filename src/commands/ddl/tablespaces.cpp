@@ -1,5 +1,6 @@
 #include "commands/ddl/tablespaces.h"
 
+#include <filesystem>
 #include <utility>
 
 #include "catalog/catalog_version.h"
@@ -57,6 +58,7 @@ bool IsInUse(const CatalogView& catalog, Oid tablespace) {
 
 void CreateTablespace(ExecutionContext& session, const ast::CreateTablespace& statement) {
   RequireOwnTransaction(session, "CREATE TABLESPACE");
+  session.access().RequireSuperuser("create a tablespace");
   Tablespace tablespace;
   tablespace.name = statement.name;
   tablespace.owner = statement.owner.has_value() ? OpenRole(session, *statement.owner).oid
@@ -93,7 +95,8 @@ void DropTablespace(ExecutionContext& session, const ast::Drop& statement) {
   store.AwaitRetirement();
   store.Checkpoint();
   try {
-    RunBlocking([&] { store.disk().Remove(folder); });
+    RunBlocking(
+        [&] { store.disk().Remove(std::filesystem::path(store.data_directory()) / folder); });
   } catch (const Error& error) {
     Notice(session, NoticeLevel::kWarning, error);
   }
@@ -102,12 +105,12 @@ void DropTablespace(ExecutionContext& session, const ast::Drop& statement) {
 Oid ChooseTablespace(ExecutionContext& session, std::string_view name, Persistence persistence) {
   const Object* tablespace = nullptr;
   if (!name.empty()) {
-    tablespace =
-        &OpenObject(session, ast::ObjectType::kTablespace, {name}, TableLockMode::kAccessShare);
+    tablespace = &OpenObject(session, ast::ObjectType::kTablespace, {name},
+                             TableLockMode::kAccessShare, kNeedsNothing);
   } else if (persistence != Persistence::kTemporary) {
     const std::string setting = session.GetSetting("default_tablespace").value_or("");
-    tablespace =
-        FindObject(session, ast::ObjectType::kTablespace, {setting}, TableLockMode::kAccessShare);
+    tablespace = FindObject(session, ast::ObjectType::kTablespace, {setting},
+                            TableLockMode::kAccessShare, kNeedsNothing);
   }
   if (tablespace == nullptr) return 0;
   if (tablespace->oid == kGlobalTablespace) {
@@ -115,8 +118,9 @@ Oid ChooseTablespace(ExecutionContext& session, std::string_view name, Persisten
                 "only shared relations can be placed in pg_global tablespace");
   }
   const CatalogView& catalog = session.catalog();
-  return tablespace->oid == catalog.Get<Database>(catalog.database()).tablespace ? 0
-                                                                                 : tablespace->oid;
+  if (tablespace->oid == catalog.Get<Database>(catalog.database()).tablespace) return 0;
+  session.access().Require(*tablespace, privilege::kCreate);
+  return tablespace->oid;
 }
 
 std::string DirectoryOf(ExecutionContext& session, Oid tablespace) {

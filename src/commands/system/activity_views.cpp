@@ -1,4 +1,5 @@
 // What the server is doing: sessions, settings, locks, and the counters of the lower layers.
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <unordered_map>
@@ -27,7 +28,8 @@ void ScanSettings(Scan& scan) {
   for (const SettingRow& row : scan.session().ListSettings()) {
     scan.Emit({row.name, row.setting, NullIfEmpty(row.unit), row.description, row.context, row.type,
                row.source, NullIfEmpty(row.minimum), NullIfEmpty(row.maximum),
-               TextArray(row.choices, scan.arena()), row.boot_value, row.reset_value});
+               TextArray(row.choices, scan.arena()), row.boot_value, row.reset_value,
+               row.awaits_restart});
   }
 }
 
@@ -43,14 +45,24 @@ Value AddressOf(Scan& scan, std::string_view text) {
 
 void ScanActivity(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
-  for (const ActivityRow& row : scan.session().ListActivity()) {
+  const Access access = scan.session().access();
+  for (ActivityRow& row : scan.session().ListActivity()) {
+    const bool shown = access.HasPowersOf(row.role) || access.HasPowersOf(kReadAllStatisticsRole);
+    if (!shown) {
+      row = {.pid = row.pid,
+             .database = row.database,
+             .role = row.role,
+             .application_name = row.application_name,
+             .xid = row.xid,
+             .query = "<insufficient privilege>"};
+    }
     scan.Emit({NullIfZero(row.database), NameOf(catalog.Find<Database>(row.database)), row.pid,
                NullIfZero(row.role), NameOf(catalog.Find<Role>(row.role)), row.application_name,
-               AddressOf(scan, row.client_address), row.client_port, NullIfZero(row.backend_start),
-               NullIfZero(row.transaction_start), NullIfZero(row.query_start),
-               NullIfZero(row.state_change), NullIfEmpty(row.wait_event_type),
-               NullIfEmpty(row.wait_event), NullIfEmpty(row.state),
-               NullIfZero(static_cast<uint32_t>(row.xid)), row.query});
+               AddressOf(scan, row.client_address), OnlyIf(shown, row.client_port),
+               NullIfZero(row.backend_start), NullIfZero(row.transaction_start),
+               NullIfZero(row.query_start), NullIfZero(row.state_change),
+               NullIfEmpty(row.wait_event_type), NullIfEmpty(row.wait_event),
+               NullIfEmpty(row.state), NullIfZero(static_cast<uint32_t>(row.xid)), row.query});
   }
 }
 
@@ -167,17 +179,67 @@ void ScanRetirement(Scan& scan) {
 
 void ScanDatabaseStatistics(Scan& scan) {
   const Catalog& catalog = scan.session().catalog_session().catalog();
+  WorkCounts work = scan.session().CountWork();
   for (const Database* database : scan.catalog().List<Database>()) {
-    scan.Emit({database->oid, database->name, catalog.SessionsIn(database->oid).size()});
+    const TransactionCounts& counts = work.transactions[database->oid];
+    scan.Emit({database->oid, database->name, catalog.SessionsIn(database->oid).size(),
+               counts.commits, counts.rollbacks});
+  }
+}
+
+void ScanTls(Scan& scan) {
+  const Access access = scan.session().access();
+  for (const ActivityRow& row : scan.session().ListActivity()) {
+    if (!access.HasPowersOf(row.role) && !access.HasPowersOf(kReadAllStatisticsRole)) continue;
+    scan.Emit({row.pid, !row.tls_version.empty(), NullIfEmpty(row.tls_version),
+               NullIfEmpty(row.tls_cipher)});
+  }
+}
+
+void ScanStatements(Scan& scan) {
+  const Access access = scan.session().access();
+  const auto milliseconds = [](auto micros) { return static_cast<double>(micros) / 1000; };
+  for (const StatementRow& row : scan.session().ListStatements()) {
+    const bool shown = row.role == access.role() || access.HasPowersOf(kReadAllStatisticsRole);
+    const auto calls = static_cast<double>(row.calls);
+    const double mean = static_cast<double>(row.total_micros) / calls;
+    scan.Emit({row.role, row.database, OnlyIf(shown, row.id),
+               shown ? std::string_view(row.text) : "<insufficient privilege>", row.calls,
+               milliseconds(row.total_micros), milliseconds(row.least_micros),
+               milliseconds(row.most_micros), milliseconds(mean),
+               milliseconds(std::sqrt(std::max(0.0, row.squared_micros / calls - mean * mean))),
+               row.rows});
+  }
+}
+
+void ScanLatency(Scan& scan) {
+  const WorkCounts work = scan.session().CountWork();
+  for (size_t i = 0; i < work.latencies.size(); ++i) {
+    const double bound =
+        i + 1 < work.latencies.size() ? std::ldexp(0.001, static_cast<int>(i)) : HUGE_VAL;
+    scan.Emit({bound, work.latencies[i]});
   }
 }
 
 constexpr Relation kActivityViews[] = {
+    {12905, "pg_stat_statements", ScanStatements,
+     "userid oid, dbid oid, toplevel bool=true, queryid int8, query text, plans int8=null, "
+     "total_plan_time float8=null, calls int8, total_exec_time float8, min_exec_time float8, "
+     "max_exec_time float8, mean_exec_time float8, stddev_exec_time float8, rows int8, "
+     "shared_blks_hit int8=null, shared_blks_read int8=null, shared_blks_dirtied int8=null, "
+     "shared_blks_written int8=null, local_blks_hit int8=null, local_blks_read int8=null, "
+     "local_blks_dirtied int8=null, local_blks_written int8=null, temp_blks_read int8=null, "
+     "temp_blks_written int8=null, blk_read_time float8=null, blk_write_time float8=null, "
+     "wal_records int8=null, wal_fpi int8=null, wal_bytes numeric=null"},
+    {12904, "throngdb_stat_latency", ScanLatency, "below_ms float8, statements int8"},
+    {12249, "pg_stat_ssl", ScanTls,
+     "pid int4, ssl bool, version text, cipher text, bits int4=null, client_dn text=null, "
+     "client_serial numeric=null, issuer_dn text=null"},
     {12104, "pg_settings", ScanSettings,
      "name text, setting text, unit text, category text=null, short_desc text, "
      "extra_desc text=null, context text, vartype text, source text, min_val text, max_val text, "
      "enumvals _text, boot_val text, reset_val text, sourcefile text=null, sourceline int4=null, "
-     "pending_restart bool=false"},
+     "pending_restart bool"},
     {12222, "pg_stat_activity", ScanActivity,
      "datid oid, datname name, pid int4, leader_pid int4=null, usesysid oid, usename name, "
      "application_name text, client_addr inet, client_hostname text=null, client_port int4, "
@@ -208,7 +270,7 @@ constexpr Relation kActivityViews[] = {
      "unretired_transactions int8, undo_bytes int8, graveyard_bytes int8, newest_csn int8, "
      "oldest_snapshot_csn int8, oldest_snapshot_pid int4"},
     {12266, "pg_stat_database", ScanDatabaseStatistics,
-     "datid oid, datname name, numbackends int4, xact_commit int8=null, xact_rollback int8=null, "
+     "datid oid, datname name, numbackends int4, xact_commit int8, xact_rollback int8, "
      "blks_read int8=null, blks_hit int8=null, tup_returned int8=null, tup_fetched int8=null, "
      "tup_inserted int8=null, tup_updated int8=null, tup_deleted int8=null, conflicts int8=null, "
      "temp_files int8=null, temp_bytes int8=null, deadlocks int8=null, "

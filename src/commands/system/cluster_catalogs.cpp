@@ -43,15 +43,7 @@ void ScanTablespaces(Scan& scan) {
   }
 }
 
-void RequireSuperuser(const Scan& scan, std::string_view relation) {
-  const auto* role = scan.catalog().Find<Role>(scan.session().current_role());
-  if (role == nullptr || !role->superuser) {
-    throw Error(sqlstate::kInsufficientPrivilege, "permission denied for {}", relation);
-  }
-}
-
 void ScanAuthid(Scan& scan) {
-  RequireSuperuser(scan, "table pg_authid");
   for (const Role* role : scan.Objects<Role>("oid")) {
     scan.Emit({role->oid, role->name, role->superuser, role->inherit, role->create_role,
                role->create_database, role->login, role->replication, role->bypass_row_security,
@@ -80,10 +72,7 @@ void EmitUsers(Scan& scan, bool with_passwords) {
 
 void ScanUsers(Scan& scan) { EmitUsers(scan, false); }
 
-void ScanShadow(Scan& scan) {
-  RequireSuperuser(scan, "view pg_shadow");
-  EmitUsers(scan, true);
-}
+void ScanShadow(Scan& scan) { EmitUsers(scan, true); }
 
 void ScanMemberships(Scan& scan) {
   for (const Role* member : scan.Objects<Role>("member")) {
@@ -104,6 +93,13 @@ void ScanDefaultSettings(Scan& scan) {
     for (const Oid database : databases) {
       scan.Emit({database, role->oid, SettingsArray(role->settings, database, scan.arena())});
     }
+  }
+}
+
+void ScanDefaultPrivileges(Scan& scan) {
+  for (const DefaultPrivileges* each : scan.Objects<DefaultPrivileges>("oid")) {
+    scan.Emit({each->oid, each->owner, each->schema, each->letter,
+               AclArray(scan.catalog(), each->acl, scan.arena())});
   }
 }
 
@@ -148,6 +144,8 @@ constexpr Relation kClusterCatalogs[] = {
      "usebypassrls bool, passwd text, valuntil timestamptz, useconfig _text"},
     {1261, "pg_auth_members", ScanMemberships,
      "roleid oid, member oid*, grantor oid, admin_option bool"},
+    {kPgDefaultAcl, "pg_default_acl", ScanDefaultPrivileges,
+     "oid oid*, defaclrole oid, defaclnamespace oid, defaclobjtype char, defaclacl _aclitem"},
     {2964, "pg_db_role_setting", ScanDefaultSettings,
      "setdatabase oid, setrole oid, setconfig _text"},
     {12010, "pg_group", ScanGroups, "groname name, grosysid oid, grolist _oid"},

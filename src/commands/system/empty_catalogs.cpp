@@ -16,8 +16,7 @@ constexpr Relation kEmptyCatalogs[] = {
     {2607, "pg_conversion", nullptr,
      "oid oid, conname name, connamespace oid, conowner oid, conforencoding int4, "
      "contoencoding int4, conproc regproc, condefault bool"},
-    {826, "pg_default_acl", nullptr,
-     "oid oid, defaclrole oid, defaclnamespace oid, defaclobjtype char, defaclacl _aclitem"},
+
     {3466, "pg_event_trigger", nullptr,
      "oid oid, evtname name, evtevent name, evtowner oid, evtfoid oid, evtenabled char, "
      "evttags _text"},

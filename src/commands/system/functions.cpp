@@ -1,4 +1,7 @@
 // Comments, sizes, and the catalog functions that belong with no others.
+#include <filesystem>
+#include <system_error>
+
 #include "commands/system/builtins.h"
 #include "commands/system/definitions.h"
 #include "commands/system/names.h"
@@ -105,8 +108,14 @@ Value TablespaceSize(const Call& call) {
 }
 
 Value TablespaceLocation(const Call& call) {
+  const std::string location =
+      call.Int(0) == 0 ? "" : SessionOf(call).catalog().Get<Tablespace>(call.Int(0)).location;
+  if (location.empty() || location.starts_with('/')) return call.Copy(location);
+  std::error_code ignored;
   return call.Copy(
-      call.Int(0) == 0 ? "" : SessionOf(call).catalog().Get<Tablespace>(call.Int(0)).location);
+      std::filesystem::weakly_canonical(
+          SessionOf(call).transaction().store().data_directory() + "/" + location, ignored)
+          .string());
 }
 
 Value RelationFileNode(const Call& call) {
@@ -185,6 +194,7 @@ RowSource* Keywords(const Call& call) {
 Value ClearStatisticsSnapshot(const Call& /*call*/) { return Value::Int(0); }
 
 Value ResetStatistics(const Call& call) {
+  SessionOf(call).access().RequireSuperuser("reset statistics");
   SessionOf(call).transaction().store().runtime().lock_statistics().Reset();
   return Value::Int(0);
 }

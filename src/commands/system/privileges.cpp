@@ -17,53 +17,6 @@ constexpr std::string_view kNames[] = {"INSERT",   "SELECT",     "UPDATE",    "D
                                        "USAGE",    "CREATE",     "TEMPORARY", "CONNECT"};
 static_assert(std::size(kNames) == kPrivilegeCount);
 
-// By the letter that acldefault takes.
-struct KindPrivileges {
-  char kind;
-  uint32_t all;
-  uint32_t of_everyone;
-};
-constexpr KindPrivileges kKinds[] = {
-    {'r', PrivilegeMask("arwdDxt"), 0},
-    {'c', PrivilegeMask("arwx"), 0},
-    {'s', PrivilegeMask("rwU"), 0},
-    {'d', PrivilegeMask("CTc"), PrivilegeMask("Tc")},
-    {'f', PrivilegeMask("X"), PrivilegeMask("X")},
-    {'l', PrivilegeMask("U"), PrivilegeMask("U")},
-    {'L', PrivilegeMask("rw"), 0},
-    {'n', PrivilegeMask("UC"), 0},
-    {'t', PrivilegeMask("C"), 0},
-    {'F', PrivilegeMask("U"), 0},
-    {'S', PrivilegeMask("U"), 0},
-    {'T', PrivilegeMask("U"), PrivilegeMask("U")},
-};
-
-const KindPrivileges& PrivilegesOf(char kind) {
-  const auto* found = std::ranges::find(kKinds, kind, &KindPrivileges::kind);
-  if (found == std::end(kKinds)) {
-    throw Error(sqlstate::kInvalidParameterValue, "unrecognized object type abbreviation: {}",
-                static_cast<int>(kind));
-  }
-  return *found;
-}
-
-char KindOf(const Object& object) {
-  if (const auto* table = object.As<Table>())
-    return table->relation_kind == RelationKind::kSequence ? 's' : 'r';
-  if (object.kind == ObjectKind::kDatabase) return 'd';
-  if (object.kind == ObjectKind::kSchema) return 'n';
-  if (object.kind == ObjectKind::kTablespace) return 't';
-  return object.kind == ObjectKind::kType ? 'T' : 'r';
-}
-
-std::vector<AclItem> DefaultAcl(char kind, Oid owner) {
-  const KindPrivileges& privileges = PrivilegesOf(kind);
-  std::vector<AclItem> items;
-  if (privileges.of_everyone != 0) items.push_back({kPublicRole, owner, privileges.of_everyone});
-  if (kind != 'c') items.push_back({owner, owner, privileges.all});
-  return items;
-}
-
 std::string AclName(const CatalogView& catalog, Oid number) {
   if (number == kPublicRole) return {};
   const auto* role = catalog.Find<Role>(number);
@@ -98,7 +51,7 @@ Oid TakeAclName(const CatalogView& catalog, std::string_view& text) {
 
 Value AclDefault(const Call& call) {
   return AclArray(SessionOf(call).catalog(),
-                  DefaultAcl(static_cast<char>(call.Int(0)), call.Int(1)), call.arena());
+                  BuiltinAcl(static_cast<char>(call.Int(0)), call.Int(1)), call.arena());
 }
 
 RowSource* AclExplode(const Call& call) {
@@ -159,7 +112,7 @@ class Inquiry {
       : call_(call),
         session_(SessionOf(call)),
         first_(call.size() - arguments_without_role),
-        role_(first_ == 0 ? session_.current_role() : RoleAt(0)) {}
+        access_(session_.catalog(), first_ == 0 ? session_.current_role() : RoleAt(0)) {}
 
   bool is_named() const { return call_[first_].is_bytes(); }
   std::string_view name() const { return call_.Bytes(first_); }
@@ -183,23 +136,21 @@ class Inquiry {
     return is_named() ? session_.FindObject(reg_type, name()) : call_.Int(first_);
   }
 
-  Value Answer(const Object* object, char kind) const {
-    return object != nullptr ? Answer(EffectiveAcl(*object), object->owner, kind) : Value();
-  }
+  const Access& access() const { return access_; }
 
-  Value Answer(const std::vector<AclItem>& acl, Oid owner, char kind) const {
-    const std::set<Oid> roles = RolesOf(catalog(), role_, true);
-    uint32_t held = IsSuperuser() ? ~0U : 0;
-    uint32_t grantable = IsSuperuser() || roles.contains(owner) ? ~0U : 0;
-    for (const AclItem& item : acl) {
-      if (item.grantee != kPublicRole && !roles.contains(item.grantee)) continue;
-      held |= item.privileges;
-      grantable |= item.grantable;
-    }
+  Value Answer(const Object* object, char kind) const {
+    return object != nullptr ? Answer(access_.Held(*object), access_.Grantable(*object), kind)
+                             : Value();
+  }
+  // Everyone may use what is built in.
+  Value AnswerForBuiltin(char kind) const {
+    return Answer(~0U, access_.HasPowersOf(kBootstrapRole) ? ~0U : 0, kind);
+  }
+  Value Answer(uint32_t held, uint32_t grantable, char kind) const {
     bool granted = false;
     for (const WantedPrivilege& wanted : SplitPrivileges(call_.Bytes(call_.size() - 1))) {
       const uint32_t bit = 1U << (std::ranges::find(kNames, wanted.name) - kNames);
-      if ((bit & PrivilegesOf(kind).all) == 0) throw UnknownPrivilege(wanted.name);
+      if ((bit & AllPrivileges(kind)) == 0) throw UnknownPrivilege(wanted.name);
       granted = granted || (bit & (wanted.with_option ? grantable : held)) != 0;
     }
     return Value::Bool(granted);
@@ -207,13 +158,12 @@ class Inquiry {
 
   Value AnswerMembership() const {
     const Oid target = RoleAt(first_);
-    bool granted = IsSuperuser();
+    bool granted = false;
     for (const WantedPrivilege& wanted : SplitPrivileges(call_.Bytes(call_.size() - 1))) {
       if (wanted.name != "MEMBER" && wanted.name != "USAGE") throw UnknownPrivilege(wanted.name);
-      const std::set<Oid> roles =
-          RolesOf(catalog(), role_, wanted.name == "USAGE" && !wanted.with_option);
-      granted =
-          granted || (wanted.with_option ? AnyIsAdmin(roles, target) : roles.contains(target));
+      granted |= wanted.with_option       ? IsAdminOf(catalog(), access_.role(), target)
+                 : wanted.name == "USAGE" ? access_.HasPowersOf(target)
+                                          : IsMemberOf(catalog(), access_.role(), target);
     }
     return Value::Bool(granted);
   }
@@ -226,25 +176,10 @@ class Inquiry {
     throw Error(sqlstate::kUndefinedObject, "role \"{}\" does not exist", call_.Bytes(index));
   }
 
-  bool IsSuperuser() const {
-    const auto* role = catalog().Find<Role>(role_);
-    return role != nullptr && role->superuser;
-  }
-
-  bool AnyIsAdmin(const std::set<Oid>& members, Oid target) const {
-    return std::ranges::any_of(members, [&](Oid member) {
-      const auto* role = catalog().Find<Role>(member);
-      return role != nullptr &&
-             std::ranges::any_of(role->member_of, [&](const Membership& membership) {
-               return membership.role == target && membership.admin;
-             });
-    });
-  }
-
   const Call& call_;
   SystemHost& session_;
   size_t first_;
-  Oid role_;
+  Access access_;
 };
 
 Value HasTablePrivilege(const Call& call) {
@@ -255,7 +190,7 @@ Value HasTablePrivilege(const Call& call) {
 Value HasSequencePrivilege(const Call& call) {
   const Inquiry inquiry(call, 2);
   const Object* relation = inquiry.Relation();
-  if (relation != nullptr && KindOf(*relation) != 's') {
+  if (relation != nullptr && AclLetterOf(*relation) != 's') {
     throw Error(sqlstate::kWrongObjectType, "\"{}\" is not a sequence", relation->name);
   }
   return inquiry.Answer(relation, 's');
@@ -277,11 +212,13 @@ Value HasColumnPrivilege(const Inquiry& inquiry, bool of_any_column) {
     if (position < 0 || position >= std::ssize(columns) || columns[position].dropped) return {};
     columns = columns.subspan(position, 1);
   }
-  std::vector<AclItem> acl = EffectiveAcl(*table);
+  uint32_t held = inquiry.access().Held(*table);
+  uint32_t grantable = inquiry.access().Grantable(*table);
   for (const Column& column : columns) {
-    if (column.acl) acl.insert(acl.end(), column.acl->begin(), column.acl->end());
+    held |= inquiry.access().GivenBy(column.acl);
+    grantable |= inquiry.access().GivenBy(column.acl, &AclItem::grantable);
   }
-  return inquiry.Answer(acl, table->owner, 'c');
+  return inquiry.Answer(held, grantable, 'c');
 }
 
 Value HasOneColumnPrivilege(const Call& call) {
@@ -314,14 +251,14 @@ Value HasTypePrivilege(const Call& call) {
   const Oid type = inquiry.Named(oid::kRegtype);
   if (FindBuiltinType(type) == nullptr)
     return inquiry.Answer(inquiry.catalog().Find<UserType>(type), 'T');
-  return inquiry.Answer(DefaultAcl('T', kBootstrapRole), kBootstrapRole, 'T');
+  return inquiry.AnswerForBuiltin('T');
 }
 
 Value HasFunctionPrivilege(const Call& call) {
   const Inquiry inquiry(call, 2);
   if (inquiry.session().ObjectName(oid::kRegproc, inquiry.Named(oid::kRegprocedure)).empty())
     return {};
-  return inquiry.Answer(DefaultAcl('f', kBootstrapRole), kBootstrapRole, 'f');
+  return inquiry.AnswerForBuiltin('f');
 }
 
 Value HasRole(const Call& call) { return Inquiry(call, 2).AnswerMembership(); }
@@ -373,30 +310,6 @@ Value AclArray(const CatalogView& catalog, const Acl& acl, Arena& arena) {
     elements.push_back(Value::Bytes(arena.Copy(text + '/' + AclName(catalog, item.grantor))));
   }
   return MakeArray(BuiltinType(oid::kAclItem), elements, arena);
-}
-
-std::vector<AclItem> EffectiveAcl(const Object& object) {
-  if (object.acl) return *object.acl;
-  std::vector<AclItem> acl = DefaultAcl(KindOf(object), object.owner);
-  const auto* table = object.As<Table>();
-  if (table != nullptr && table->computed != nullptr)
-    acl.push_back({kPublicRole, object.owner, PrivilegeMask("r")});
-  return acl;
-}
-
-std::set<Oid> RolesOf(const CatalogView& catalog, Oid role, bool inheriting) {
-  std::set<Oid> roles{role};
-  for (std::vector<Oid> pending{role}; !pending.empty();) {
-    const auto* member = catalog.Find<Role>(pending.back());
-    pending.pop_back();
-    if (member == nullptr || (inheriting && !member->inherit)) continue;
-    if (member->oid == catalog.Get<Database>(catalog.database()).owner)
-      roles.insert(kDatabaseOwnerRole);
-    for (const Membership& membership : member->member_of) {
-      if (roles.insert(membership.role).second) pending.push_back(membership.role);
-    }
-  }
-  return roles;
 }
 
 std::string_view PrivilegeName(int bit) { return kNames[bit]; }

@@ -14,12 +14,6 @@ namespace throngdb::system {
 // An aclitem[], or null for the defaults.
 Value AclArray(const CatalogView& catalog, const Acl& acl, Arena& arena);
 
-// The object's list, with the defaults of its kind filled in.
-std::vector<AclItem> EffectiveAcl(const Object& object);
-
-// A role and those that it is a member of; with `inheriting`, only those whose privileges it has.
-std::set<Oid> RolesOf(const CatalogView& catalog, Oid role, bool inheriting);
-
 // "SELECT" and so on, for a bit of a privilege mask.
 std::string_view PrivilegeName(int bit);
 inline constexpr int kPrivilegeCount = sizeof(kPrivilegeLetters) - 1;

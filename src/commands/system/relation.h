@@ -19,6 +19,7 @@
 namespace throngdb::system {
 
 // The relations that others refer to by number.
+inline constexpr Oid kPgDefaultAcl = 826;
 inline constexpr Oid kPgTablespace = 1213;
 inline constexpr Oid kPgType = 1247;
 inline constexpr Oid kPgClass = 1259;

@@ -14,8 +14,8 @@ inline std::string_view DatabaseName(const Scan& scan) {
 
 inline const char* YesOrNo(bool truth) { return truth ? "YES" : "NO"; }
 
-// The relations whose relkind is among `letters`, but for other sessions' temporary ones, and those
-// whose name the reader does not want.
+// The relations whose relkind is among `letters`, but for other sessions' temporary ones, those on
+// which the role has no privilege, and those whose name the reader does not want.
 std::vector<const Table*> ShownRelations(const Scan& scan, std::string_view name_column,
                                          std::string_view letters);
 

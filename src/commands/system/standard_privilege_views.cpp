@@ -17,7 +17,11 @@ struct Grant {
 std::vector<Grant> GrantsIn(const Scan& scan, const std::vector<AclItem>& acl, Oid owner,
                             uint32_t mask) {
   std::vector<Grant> grants;
+  const Access& access = scan.session().access();
   for (const AclItem& item : acl) {
+    if (item.grantee != kPublicRole && !access.HasPowersOf(item.grantee) &&
+        !access.HasPowersOf(item.grantor))
+      continue;
     for (int bit = 0; bit < kPrivilegeCount; ++bit) {
       if (((item.privileges & mask) >> bit & 1) == 0) continue;
       const auto* grantee = scan.catalog().Find<Role>(item.grantee);
@@ -73,12 +77,9 @@ void ScanUsagePrivileges(Scan& scan) {
 }
 
 std::vector<const Role*> EnabledRoles(const Scan& scan) {
-  const Oid current = scan.session().current_role();
-  const auto* role = scan.catalog().Find<Role>(current);
   std::vector<const Role*> roles = scan.catalog().List<Role>();
-  if (role != nullptr && role->superuser) return roles;
-  const std::set<Oid> held = RolesOf(scan.catalog(), current, true);
-  std::erase_if(roles, [&](const Role* other) { return !held.contains(other->oid); });
+  std::erase_if(roles,
+                [&](const Role* role) { return !scan.session().access().HasPowersOf(role->oid); });
   return roles;
 }
 

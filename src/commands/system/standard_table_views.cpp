@@ -16,6 +16,7 @@ void ScanCatalogName(Scan& scan) { scan.Emit({DatabaseName(scan)}); }
 
 void ScanSchemata(Scan& scan) {
   for (const Schema* schema : scan.catalog().List<Schema>()) {
+    if (scan.session().access().Held(*schema) == 0) continue;
     scan.Emit({DatabaseName(scan), schema->name, RoleName(scan.catalog(), schema->owner)});
   }
 }
@@ -197,7 +198,8 @@ std::vector<const Table*> ShownRelations(const Scan& scan, std::string_view name
   const Oid own_schema = scan.session().search_path().temporary;
   std::erase_if(tables, [&](const Table* table) {
     return letters.find(RelationLetter(*table)) == std::string_view::npos ||
-           (table->schema != own_schema && scan.catalog().IsTemporary(*table));
+           (table->schema != own_schema && scan.catalog().IsTemporary(*table)) ||
+           scan.session().access().HeldOnAnyColumn(*table) == 0;
   });
   return tables;
 }

@@ -83,6 +83,8 @@ Oid CatalogOf(ObjectKind kind) {
       return kPgTablespace;
     case ObjectKind::kSchema:
       return kPgNamespace;
+    case ObjectKind::kDefaultPrivileges:
+      return kPgDefaultAcl;
     case ObjectKind::kConstraint:
       return kPgConstraint;
     case ObjectKind::kType:

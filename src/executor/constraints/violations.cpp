@@ -32,7 +32,18 @@ std::string Show(ExecutionContext& session, Oid type, Value value) {
   return text;
 }
 
+// An error must not show what its reader could not select.
+bool MayRead(ExecutionContext& session, const Table& table, int column) {
+  return ((column < 0 ? session.access().Held(table) : session.access().Held(table, column)) &
+          privilege::kSelect) != 0;
+}
+
+bool MayRead(ExecutionContext& session, const Table& table, std::span<const int> columns) {
+  return std::ranges::all_of(columns, [&](int column) { return MayRead(session, table, column); });
+}
+
 std::string FailingRow(ExecutionContext& session, const Table& table, std::span<const Value> row) {
+  if (!MayRead(session, table, -1)) return {};
   List fields;
   for (size_t i = 0; i < row.size(); ++i) {
     if (table.columns[i].dropped) continue;
@@ -45,6 +56,7 @@ std::string FailingRow(ExecutionContext& session, const Table& table, std::span<
 
 std::string DescribeColumns(ExecutionContext& session, const Table& table,
                             std::span<const int> columns, std::span<const Value> key) {
+  if (!MayRead(session, table, columns)) return {};
   List names;
   List values;
   for (size_t i = 0; i < columns.size(); ++i) {
@@ -52,7 +64,7 @@ std::string DescribeColumns(ExecutionContext& session, const Table& table,
     names.Add(column.name);
     values.Add(Show(session, column.type, key[i]));
   }
-  return fmt::format("({})=({})", names.text(), values.text());
+  return fmt::format(" ({})=({})", names.text(), values.text());
 }
 
 Error OnDomain(Error error, ExecutionContext& session, Oid domain) {
@@ -101,9 +113,11 @@ std::string DescribeIndexKey(ExecutionContext& session, const Table& table, cons
 
 Error UniqueViolation(ExecutionContext& session, const Table& table, const Index& index,
                       std::string_view described_key) {
+  const bool shown = std::ranges::all_of(
+      index.keys, [&](const KeyColumn& key) { return MayRead(session, table, key.column); });
   return Error(sqlstate::kUniqueViolation, "duplicate key value violates unique constraint \"{}\"",
                index.name)
-      .Detail(fmt::format("Key {} already exists.", described_key))
+      .Detail(shown ? fmt::format("Key {} already exists.", described_key) : "")
       .OnTable(session.catalog().SchemaName(table), table.name)
       .OnConstraint(index.name);
 }
@@ -115,7 +129,7 @@ Error MissingParent(ExecutionContext& session, const Constraint& foreign_key,
   std::string detail =
       std::ranges::any_of(child_key, &Value::is_null)
           ? "MATCH FULL does not allow mixing of null and nonnull key values."
-          : fmt::format("Key {} is not present in table \"{}\".",
+          : fmt::format("Key{} is not present in table \"{}\".",
                         DescribeColumns(session, child, foreign_key.columns, child_key),
                         parent.name);
   return Error(sqlstate::kForeignKeyViolation,
@@ -135,7 +149,7 @@ Error RemainingChild(ExecutionContext& session, const Constraint& foreign_key,
              R"(update or delete on table "{}" violates foreign key constraint "{}" on table "{}")",
              parent.name, foreign_key.name, child.name)
       .Detail(fmt::format(
-          "Key {} is still referenced from table \"{}\".",
+          "Key{} is still referenced from table \"{}\".",
           DescribeColumns(session, parent, foreign_key.referenced_columns, parent_key), child.name))
       .OnTable(session.catalog().SchemaName(child), child.name)
       .OnConstraint(foreign_key.name);

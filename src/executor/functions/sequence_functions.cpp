@@ -9,7 +9,7 @@ namespace {
 
 ExecutionContext& CallerOf(const Call& call) { return call.context.Host<ExecutionContext>(); }
 
-const Table& OpenSequence(const Call& call) {
+const Table& OpenSequence(const Call& call, uint32_t privileges) {
   CatalogSession& catalog = CallerOf(call).catalog_session();
   const auto relation = static_cast<Oid>(call.Int(0));
   catalog.LockRelation(relation, TableLockMode::kRowExclusive);
@@ -21,11 +21,12 @@ const Table& OpenSequence(const Call& call) {
   if (table == nullptr || table->relation_kind != RelationKind::kSequence) {
     throw Error(sqlstate::kWrongObjectType, "\"{}\" is not a sequence", object->name);
   }
+  if (!call.site.privileged) CallerOf(call).access().Require(*table, privileges);
   return *table;
 }
 
-const Table& OpenSequenceToChange(const Call& call, const char* function) {
-  const Table& sequence = OpenSequence(call);
+const Table& OpenSequenceToChange(const Call& call, const char* function, uint32_t privileges) {
+  const Table& sequence = OpenSequence(call, privileges);
   if (CallerOf(call).transaction().options().read_only &&
       sequence.persistence != Persistence::kTemporary) {
     throw Error(sqlstate::kReadOnlySqlTransaction, "cannot execute {}() in a read-only transaction",
@@ -36,7 +37,8 @@ const Table& OpenSequenceToChange(const Call& call, const char* function) {
 
 Value NextVal(const Call& call) {
   ExecutionContext& session = CallerOf(call);
-  const Table& sequence = OpenSequenceToChange(call, "nextval");
+  const Table& sequence =
+      OpenSequenceToChange(call, "nextval", privilege::kUsage | privilege::kUpdate);
   const int64_t value = NextSequenceValue(session.transaction(), sequence);
   SequenceMemory& memory = session.sequence_memory();
   memory.current_values[sequence.oid] = value;
@@ -46,7 +48,7 @@ Value NextVal(const Call& call) {
 
 Value SetVal(const Call& call) {
   ExecutionContext& session = CallerOf(call);
-  const Table& sequence = OpenSequenceToChange(call, "setval");
+  const Table& sequence = OpenSequenceToChange(call, "setval", privilege::kUpdate);
   const SequencePosition position{call.Int(1), call.size() < 3 || call.Bool(2)};
   SetSequencePosition(session.transaction(), sequence, position);
   if (position.is_called) session.sequence_memory().current_values[sequence.oid] = call.Int(1);
@@ -54,7 +56,7 @@ Value SetVal(const Call& call) {
 }
 
 Value CurrVal(const Call& call) {
-  const Table& sequence = OpenSequence(call);
+  const Table& sequence = OpenSequence(call, privilege::kUsage | privilege::kSelect);
   const std::map<Oid, int64_t>& values = CallerOf(call).sequence_memory().current_values;
   const auto found = values.find(sequence.oid);
   if (found == values.end()) {
@@ -71,12 +73,14 @@ Value LastVal(const Call& call) {
     throw Error(sqlstate::kObjectNotInPrerequisiteState,
                 "lastval is not yet defined in this session");
   }
+  session.access().Require(session.catalog().Get<Table>(memory.last_advanced),
+                           privilege::kUsage | privilege::kSelect);
   return Value::Int(memory.current_values.at(memory.last_advanced));
 }
 
 Value SequenceLastValue(const Call& call) {
-  const SequencePosition position =
-      GetSequencePosition(CallerOf(call).transaction(), OpenSequence(call));
+  const SequencePosition position = GetSequencePosition(
+      CallerOf(call).transaction(), OpenSequence(call, privilege::kUsage | privilege::kSelect));
   return position.is_called ? Value::Int(position.last_value) : Value::Null();
 }
 

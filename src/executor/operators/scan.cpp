@@ -47,6 +47,31 @@ class SequentialScan final : public Operator {
   HeapScan scan_;
 };
 
+class RowIdScan final : public Operator {
+ public:
+  RowIdScan(PlanFrame& frame, const ScanNode& node)
+      : Operator(frame, node),
+        scan_(node),
+        table_(TableRefOf(*node.row.table, frame.arena)),
+        target_(TargetOf(frame, node)) {}
+
+ private:
+  void Restart() override { fetched_ = false; }
+  bool Produce() override {
+    if (std::exchange(fetched_, true)) return false;
+    const Value id = Evaluate(frame(), *scan_.row_id, scratch());
+    const auto row = static_cast<RowId>(id.AsInt());
+    frame().SetId(scan_.row, row);
+    return !id.is_null() &&
+           FetchRow(frame().transaction, frame().snapshot, table_, row, target_, scratch());
+  }
+
+  const ScanNode& scan_;
+  TableRef table_;
+  RowTarget target_;
+  bool fetched_ = false;
+};
+
 // Visits, in the index's order, the ranges of keys that one probe stands for.
 class Prober {
  public:
@@ -236,6 +261,7 @@ class ProbingScan final : public Operator {
 }  // namespace
 
 Operator* BuildScan(PlanFrame& frame, const ScanNode& node) {
+  if (node.row_id != nullptr) return frame.arena.New<RowIdScan>(frame, node);
   if (node.probes.empty()) return frame.arena.New<SequentialScan>(frame, node);
   return frame.arena.New<ProbingScan>(frame, node);
 }

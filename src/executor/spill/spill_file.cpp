@@ -11,6 +11,7 @@ namespace throngdb {
 namespace {
 
 constexpr size_t kWriteBufferBytes = size_t{256} << 10;
+constexpr uint64_t kLargeFileBytes = uint64_t{4} << 20;
 
 }  // namespace
 
@@ -21,7 +22,11 @@ void ThrowOutOfMemory(std::string_view purpose) {
 
 SpillFile::SpillFile(const SpillSpace& space) : space_(space) {}
 
-SpillFile::~SpillFile() = default;
+SpillFile::~SpillFile() {
+  if (space_.quota != nullptr) space_.quota->used_bytes -= written_bytes_;
+  // Giving a large file's space back takes long enough to hold up the worker.
+  if (written_bytes_ > kLargeFileBytes) RunBlocking([this] { file_.reset(); });
+}
 
 void SpillFile::Append(std::string_view key, std::string_view payload) {
   const size_t bytes = record::Size(key, payload);
@@ -35,10 +40,16 @@ void SpillFile::Append(std::string_view key, std::string_view payload) {
 
 void SpillFile::Flush() {
   if (buffered_bytes_ == 0) return;
+  SpillQuota* quota = space_.quota;
+  if (quota != nullptr && quota->used_bytes + buffered_bytes_ > quota->limit_bytes) {
+    throw Error(sqlstate::kConfigurationLimitExceeded,
+                "temporary file size exceeds temp_file_limit ({}kB)", quota->limit_bytes >> 10);
+  }
   RunBlocking([this] {
     if (file_ == nullptr) file_ = space_.disk->OpenTemporary(std::string(space_.directory));
     file_->Write(written_bytes_, buffer_.data(), buffered_bytes_);
   });
+  if (quota != nullptr) quota->used_bytes += buffered_bytes_;
   written_bytes_ += std::exchange(buffered_bytes_, 0);
 }
 

@@ -12,11 +12,18 @@ namespace throngdb {
 class Disk;
 class File;
 
+// The temporary disk that one session uses.
+struct SpillQuota {
+  uint64_t used_bytes = 0;
+  uint64_t limit_bytes = UINT64_MAX;
+};
+
 // Where one operation spills, and how much it may hold in memory before it does.
 struct SpillSpace {
   Disk* disk = nullptr;
   std::string_view directory;
   size_t memory_bytes = 0;
+  SpillQuota* quota = nullptr;  // Null for no limit.
 };
 
 inline constexpr size_t kUnspillableBytes = size_t{1} << 30;

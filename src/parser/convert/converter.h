@@ -172,6 +172,7 @@ class Converter {
   const ast::Statement* ToDrop(const DropStmt& raw);
   ast::Drop& NewDrop(ast::ObjectType type, const char* name, bool if_exists);
   const ast::Statement* ToGrant(const GrantStmt& raw);
+  const ast::Statement* ToAlterDefaultPrivileges(const AlterDefaultPrivilegesStmt& raw);
   const ast::Statement* ToGrantRole(const GrantRoleStmt& raw);
   const ast::Statement* ToReindex(const ReindexStmt& raw);
 

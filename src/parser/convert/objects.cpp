@@ -250,6 +250,8 @@ const ast::Statement* Converter::ToObjectStatement(const void* node) {
     }
     case T_GrantStmt:
       return ToGrant(NodeAs<GrantStmt>(node));
+    case T_AlterDefaultPrivilegesStmt:
+      return ToAlterDefaultPrivileges(NodeAs<AlterDefaultPrivilegesStmt>(node));
     case T_GrantRoleStmt:
       return ToGrantRole(NodeAs<GrantRoleStmt>(node));
     case T_ReindexStmt:
@@ -476,6 +478,23 @@ const ast::Statement* Converter::ToGrant(const GrantStmt& raw) {
   grant.grant_option = raw.grant_option;
   grant.cascade = raw.behavior == DROP_CASCADE;
   return &grant;
+}
+
+const ast::Statement* Converter::ToAlterDefaultPrivileges(const AlterDefaultPrivilegesStmt& raw) {
+  auto& alter = New<ast::AlterDefaultPrivileges>();
+  for (size_t i = 0; i < LengthOf(raw.options); ++i) {
+    const auto& option = ItemAt<DefElem>(raw.options, i);
+    const bool is_roles = std::string_view(option.defname) == "roles";
+    if (is_roles ? !alter.roles.empty() : !alter.schemas.empty())
+      throw ConflictingOptions(option.location);
+    if (is_roles) {
+      alter.roles = ToRoles(&NodeAs<::List>(option.arg));
+    } else {
+      alter.schemas = ToNames(&NodeAs<::List>(option.arg));
+    }
+  }
+  alter.grant = &ToGrant(*raw.action)->As<ast::Grant>();
+  return &alter;
 }
 
 const ast::Statement* Converter::ToGrantRole(const GrantRoleStmt& raw) {

@@ -1,5 +1,6 @@
 #include "parser/convert/raw_parse.h"
 
+#include <algorithm>
 #include <csetjmp>
 #include <string>
 
@@ -18,12 +19,19 @@ extern __thread sigjmp_buf* library_error_handler asm("PG_exception_stack");
 // The linker sends the library's calls to these two. They are the only recursion in its grammar.
 int NoLocation(const Node* node) asm("__wrap_exprLocation");
 void LeaveIfStackIsLow() asm("__wrap_check_stack_depth");
+
+// The library's memory is not counted, but it is in proportion to the tokens.
+int CountedToken(void* value, int* location, void* scanner) asm("__wrap_core_yylex");
+int LibraryToken(void* value, int* location, void* scanner) asm("__real_core_yylex");
 }
 
 namespace throngdb {
 namespace {
 
-enum Outcome : int { kParsed = 0, kLibraryError = 1, kTooDeep = 2 };
+enum Outcome : int { kParsed = 0, kLibraryError = 1, kTooDeep = 2, kTooLarge = 3 };
+
+constexpr int64_t kBytesPerToken = 200;
+thread_local int64_t tokens_left = 0;
 
 // Holds no object with a destructor, since an error leaves the library by a long jump.
 Outcome RunGrammar(const char* sql, RawParse::Mode mode, const ::List** tree) {
@@ -37,6 +45,9 @@ Outcome RunGrammar(const char* sql, RawParse::Mode mode, const ::List** tree) {
     case kTooDeep:
       library_error_handler = nullptr;
       return kTooDeep;
+    case kTooLarge:
+      library_error_handler = nullptr;
+      return kTooLarge;
     default:
       library_error_handler = nullptr;
       return kLibraryError;
@@ -81,14 +92,23 @@ RawParse::Memory::Memory() : context_(pg_query_enter_memory_context()) {}
 
 RawParse::Memory::~Memory() { pg_query_exit_memory_context(context_); }
 
-RawParse::RawParse(std::string_view sql, Mode mode) {
+RawParse::RawParse(std::string_view sql, Mode mode, int64_t room_bytes) {
   if (sql.find('\0') != std::string_view::npos) {
     throw Error(sqlstate::kCharacterNotInRepertoire,
                 "invalid byte sequence for encoding \"UTF8\": 0x00");
   }
+  // Besides the tokens there are this copy, the scanner's two, and the trees' strings.
+  constexpr int64_t kCopiesOfText = 5;
+  constexpr int64_t kAlwaysAllowedTokens = 1000;
+  tokens_left =
+      std::max<int64_t>((room_bytes - kCopiesOfText * std::ssize(sql)) / kBytesPerToken, 0) +
+      kAlwaysAllowedTokens;
+  if (kCopiesOfText * std::ssize(sql) > room_bytes + kAlwaysAllowedTokens * kBytesPerToken)
+    throw MemoryLimitExceeded();
   const std::string terminated(sql);
   const Outcome outcome = RunGrammar(terminated.c_str(), mode, &tree_);
   if (outcome == kLibraryError) throw TakeLibraryError(sql);
+  if (outcome == kTooLarge) throw MemoryLimitExceeded();
   if (outcome == kTooDeep)
     throw Error(sqlstate::kStatementTooComplex, "stack depth limit exceeded");
 }
@@ -97,6 +117,11 @@ RawParse::RawParse(std::string_view sql, Mode mode) {
 
 // The original walks a whole expression, with no check of the stack, to place a few rare errors.
 int NoLocation(const Node* /*node*/) { return -1; }
+
+int CountedToken(void* value, int* location, void* scanner) {
+  if (--throngdb::tokens_left < 0) siglongjmp(*library_error_handler, throngdb::kTooLarge);
+  return LibraryToken(value, location, scanner);
+}
 
 void LeaveIfStackIsLow() {
   if (throngdb::StackIsLow()) siglongjmp(*library_error_handler, throngdb::kTooDeep);

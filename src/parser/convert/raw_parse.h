@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "runtime/memory_account.h"
 
 extern "C" {
 #include <postgres.h>
@@ -21,8 +22,8 @@ class RawParse {
   // Numbered as the library's RawParseMode.
   enum class Mode { kStatements = 0, kTypeName = 1, kExpression = 2 };
 
-  // Throws what the grammar reports.
-  RawParse(std::string_view sql, Mode mode);
+  // Throws what the grammar reports, or 53200 if the trees would not fit in `room_bytes`.
+  RawParse(std::string_view sql, Mode mode, int64_t room_bytes = MemoryRoom());
 
   const ::List* tree() const { return tree_; }
 

@@ -12,7 +12,7 @@ const char* NameOfUnsupportedStatement(NodeTag tag) {
   constexpr std::pair<NodeTag, const char*> kNames[] = {
       {T_AlterCollationStmt, "ALTER COLLATION"},
       {T_AlterDatabaseRefreshCollStmt, "REFRESH COLLATION VERSION"},
-      {T_AlterDefaultPrivilegesStmt, "ALTER DEFAULT PRIVILEGES"},
+
       {T_AlterEventTrigStmt, "ALTER EVENT TRIGGER"},
       {T_AlterExtensionContentsStmt, "ALTER EXTENSION"},
       {T_AlterExtensionStmt, "ALTER EXTENSION"},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -100,8 +101,10 @@ struct WriteTarget {
   Source* named = nullptr;  // What the statement's text refers to.
   Source* table = nullptr;
   std::vector<int> table_columns;  // For each column of `named`, or -1 if it is computed.
-  std::vector<Expr*> conditions;   // Of the views.
-  std::vector<Expr*> checks;       // Of those WITH CHECK OPTION.
+  std::vector<std::pair<Source*, std::vector<int>>> below;  // The same two, under each view.
+  std::vector<Expr*> conditions;                            // Of the views.
+  std::vector<Expr*> checks;                                // Of those WITH CHECK OPTION.
+  bool has_barrier = false;
 };
 
 class Binder {
@@ -270,6 +273,7 @@ class Binder {
   void AddNames(const Namespace& names);
   Source* BindFromItem(const ast::FromItem& item, Namespace& names);
   Source* BindFromTable(const ast::FromTable& syntax);
+  Source* BindView(const Table& table);
   Source* NewSubquerySource(Query* query, std::string_view name);
   Source* BindFromFunction(const ast::FromFunction& syntax);
   void AddCall(Source& source, Expr* call, std::string_view name,
@@ -344,6 +348,14 @@ class Binder {
                       const WriteTarget& new_row);
   std::vector<const Index*> InferArbiters(const ast::OnConflict& syntax, const Source& table);
 
+  // demands.cpp
+  void Demands(const Demand& demand);
+  void DemandOn(const Source& source, uint32_t privileges, int column = Demand::kWholeObject);
+  void DemandUsage(const Object& object, const ast::QualifiedName& name);
+  void DemandWrite(const WriteTarget& target, uint32_t privileges, int table_column);
+  // Whose privileges apply inside the view.
+  static Oid AskerWithin(const Table& view);
+
   // stored.cpp
   void Refer(Oid object, int column = -1);
   void ReferToConstant(const Expr& constant);
@@ -360,6 +372,8 @@ class Binder {
   bool stored_ = false;
   bool columns_forbidden_ = false;  // In a default.
   Slot domain_value_ = kNoSlot;
+  Oid asker_ = 0;
+  std::set<Demand> demanded_;
   SearchPath stored_path_;
   Arena stored_trees_;
   std::vector<Oid> open_views_;

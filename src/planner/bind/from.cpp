@@ -1,6 +1,7 @@
 // The items of a FROM clause.
 #include <algorithm>
 
+#include "catalog/access.h"
 #include "planner/bind/binder.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
@@ -93,6 +94,7 @@ const Table& Binder::OpenTable(const ast::QualifiedName& name, PlanLockMode mode
   }
   Lock(*table, mode);
   Refer(table->oid);
+  DemandUsage(*table, name);
   return *table;
 }
 
@@ -164,7 +166,14 @@ Source* Binder::BindFromTable(const ast::FromTable& syntax) {
   });
   const Table& table =
       OpenTable(syntax.name, locks_rows ? PlanLockMode::kRowShare : PlanLockMode::kAccessShare);
-  if (table.query.empty() || table.computed != nullptr) return NewTableSource(table);
+  Demands({&table, asker_, privilege::kSelect, Demand::kAnyColumn});
+  Source* source = table.is_view() ? BindView(table) : NewTableSource(table);
+  source->asker = asker_;
+  return source;
+}
+
+Source* Binder::BindView(const Table& table) {
+  const Override asker(asker_, AskerWithin(table));
 
   if (std::ranges::find(open_views_, table.oid) != open_views_.end()) {
     throw Error(sqlstate::kInvalidObjectDefinition,
@@ -174,6 +183,7 @@ Source* Binder::BindFromTable(const ast::FromTable& syntax) {
   Source* view = NewSubquerySource(BindStoredQuery(table.query.text), table.name);
   open_views_.pop_back();
   view->row.table = &table;
+  view->query->is_barrier = table.HasFlag("security_barrier");
   for (size_t i = 0; i < table.columns.size(); ++i) view->columns[i].name = table.columns[i].name;
   return view;
 }

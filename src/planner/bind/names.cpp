@@ -1,6 +1,8 @@
 // References to columns and whole rows, and the names of output columns.
 #include <algorithm>
 
+#include "base/edit_distance.h"
+#include "catalog/access.h"
 #include "planner/bind/binder.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
@@ -27,19 +29,6 @@ void CheckLateralUse(const Scope& scope, const Visible& item, int offset) {
                                     name)
                       : "")
       .At(offset);
-}
-
-size_t EditDistance(std::string_view left, std::string_view right) {
-  std::vector<size_t> row(right.size() + 1);
-  for (size_t j = 0; j < row.size(); ++j) row[j] = j;
-  for (size_t i = 0; i < left.size(); ++i) {
-    size_t diagonal = std::exchange(row[0], i + 1);
-    for (size_t j = 1; j < row.size(); ++j) {
-      const size_t replaced = diagonal + (left[i] == right[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
 }
 
 // A weak name, such as a cast's type, gives way to a strong one from inside.
@@ -144,7 +133,10 @@ Expr* Binder::ReadColumn(Source& source, size_t column, int offset) {
   if (value->kind == ExprKind::kSlot) {
     const SlotOrigin origin = work_.OriginOf(value->slot);
     if (origin.source->row.table != nullptr) Refer(origin.source->row.table->oid, origin.column);
+    if (source.kind == SourceKind::kJoin)
+      DemandOn(*origin.source, privilege::kSelect, origin.column);
   }
+  DemandOn(source, privilege::kSelect, static_cast<int>(column));
   return value;
 }
 
@@ -179,7 +171,9 @@ Expr* Binder::FindSystemColumn(Source& source, std::string_view name, int offset
   if (!source.row.table->is_stored()) return nullptr;
   if (name == "cmin" || name == "cmax") throw Unsupported("the system column " + std::string(name));
   for (const int column : {kCtidColumn, kXminColumn, kXmaxColumn}) {
-    if (name == SystemColumnName(column)) return work_.Read(SystemSlot(source, column), offset);
+    if (name != SystemColumnName(column)) continue;
+    DemandOn(source, privilege::kSelect);
+    return work_.Read(SystemSlot(source, column), offset);
   }
   return nullptr;
 }

@@ -1,6 +1,7 @@
 // INSERT's ON CONFLICT clause.
 #include <algorithm>
 
+#include "catalog/access.h"
 #include "planner/bind/binder.h"
 #include "planner/predicates.h"
 #include "planner/walk.h"
@@ -20,6 +21,7 @@ std::vector<const Index*> Binder::InferArbiters(const ast::OnConflict& syntax,
     for (const auto& index : relation.indexes) {
       if (index->constraint == constraint->oid) arbiters.push_back(index.get());
     }
+    for (const int column : constraint->columns) DemandOn(table, privilege::kSelect, column);
     if (!arbiters.empty()) return arbiters;
     throw Error(sqlstate::kWrongObjectType,
                 "constraint in ON CONFLICT clause has no associated index");

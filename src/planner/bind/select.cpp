@@ -1,6 +1,7 @@
 // SELECT and its clauses, VALUES and set operations.
 #include <algorithm>
 
+#include "catalog/access.h"
 #include "parser/ast_utility.h"
 #include "planner/bind/binder.h"
 #include "planner/walk.h"
@@ -380,6 +381,7 @@ Expr* Binder::BindCount(const ast::Expr* syntax, std::string_view construct) {
 }
 
 void Binder::LockSource(Source& source, RowLocking locking) {
+  DemandOn(source, privilege::kUpdate, Demand::kAnyColumn);
   CheckStack();
   if (source.kind == SourceKind::kJoin) {
     LockSource(*source.left, locking);

@@ -58,7 +58,7 @@ Binder::StoredText::StoredText(Binder& binder)
     : stored_(binder.stored_, true), settings_(binder.work_.context().settings, FormatSettings()) {}
 
 const SearchPath& Binder::search_path() const {
-  return stored_ ? stored_path_ : work_.host().search_path();
+  return stored_ || options_.internal ? stored_path_ : work_.host().search_path();
 }
 
 void Binder::Refer(Oid object, int column) {
@@ -176,8 +176,11 @@ Expr* Binder::DefaultOf(const Table& table, int column) {
   if (definition.dropped || definition.generated) return nullptr;
   if (definition.identity != Identity::kNone) {
     Expr* sequence = work_.Constant(oid::kRegclass, Value::Int(definition.identity_sequence));
-    return TryCoerce(CallBuiltin("nextval", {sequence}), definition.type, kNoTypmod,
-                     CastContext::kAssignment);
+    Expr* next = CallBuiltin("nextval", {sequence});
+    auto* site = work_.New<CallSite>(*next->site);
+    site->privileged = true;
+    next->site = site;
+    return TryCoerce(next, definition.type, kNoTypmod, CastContext::kAssignment);
   }
   const ExpressionScope scope{
       .type = definition.type, .typmod = definition.typmod, .column = definition.name};

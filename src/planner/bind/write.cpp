@@ -1,6 +1,7 @@
 // INSERT, UPDATE, DELETE and MERGE.
 #include <algorithm>
 
+#include "catalog/access.h"
 #include "planner/bind/binder.h"
 #include "planner/walk.h"
 
@@ -104,12 +105,14 @@ WriteAction Binder::MakeInsert(const WriteTarget& target,
                                std::span<const ast::ColumnTarget> columns,
                                std::span<Expr* const> values, ast::Overriding overriding) {
   CheckInsertWidth(columns, values);
+  DemandWrite(target, privilege::kInsert, Demand::kAnyColumn);
   const Table& table = *target.table->row.table;
   std::vector<Expr*> row(table.columns.size());
   for (size_t i = 0; i < values.size(); ++i) {
     const size_t column = FindTargetColumn(target, columns[i]);
     const SlotType type = TypeOfColumn(StoredColumn(target, column));
     Expr*& cell = row[target.table_columns[column]];
+    DemandWrite(target, privilege::kInsert, target.table_columns[column]);
     if (!columns[i].path.empty()) {
       RejectDefaultForPart(columns[i], values[i]);
       if (cell == nullptr) cell = work_.Constant(type.type, Value::Null());
@@ -275,10 +278,11 @@ WriteAction Binder::BindAssignments(const WriteTarget& old_row, const WriteTarge
                     written.name);
       }
       whole[place] = written.path.empty();
+      DemandWrite(old_row, privilege::kUpdate, place);
       Expr* value = values[i];
       if (!written.path.empty()) {
         RejectDefaultForPart(written, value);
-        Expr* base = row[place] != nullptr ? row[place] : ReadColumn(*old_row.table, place, -1);
+        Expr* base = row[place] != nullptr ? row[place] : ReadColumn(*old_row.named, column, -1);
         value = AssignPath(base, written.name, written.path, value, written.offset);
       }
       row[place] = IsDefault(value) ? TargetDefault(old_row, column)
@@ -306,7 +310,12 @@ WriteTarget Binder::BindChangedRows(const Table& relation, const ast::Alias& ali
   scope_->names = {{.source = target.named, .lateral_only = true, .lateral_allowed = false}};
   BindFrom(from);
   std::vector<Expr*> conditions = target.conditions;
-  conditions.push_back(BindCondition(clause::kWhere, where, "WHERE"));
+  Expr* own = BindCondition(clause::kWhere, where, "WHERE");
+  if (own != nullptr && target.has_barrier) {
+    own = work_.NewExpr(ExprKind::kCase, oid::kBool,
+                        {work_.And(conditions), own, work_.Not(work_.True())});
+  }
+  conditions.push_back(own);
   query.where = work_.And(conditions);
   return target;
 }
@@ -334,6 +343,7 @@ Query* Binder::BindDelete(const ast::Delete& syntax) {
       BindChangedRows(relation, syntax.table.alias, syntax.from, syntax.where);
   UseRows(old_row, NameWriteTarget(*old_row.table->row.table, {}));
   BindReturning(syntax.returning, old_row);
+  DemandWrite(old_row, privilege::kDelete, Demand::kWholeObject);
   query->actions.push_back({.kind = WriteKind::kDelete});
   return query;
 }
@@ -354,6 +364,7 @@ WriteAction Binder::BindMergeAction(const ast::MergeWhen& syntax, const WriteTar
     action = BindAssignments(old_row, new_row, syntax.assignments);
   } else if (syntax.action == ast::MergeWhen::Action::kDelete) {
     action.kind = WriteKind::kDelete;
+    DemandWrite(old_row, privilege::kDelete, Demand::kWholeObject);
   }
   action.condition = condition;
   action.matched = syntax.matched;
@@ -390,6 +401,8 @@ Query* Binder::BindMerge(const ast::Merge& syntax) {
   AddNames(names);
   join->on = BindCondition(clause::kJoin, syntax.on, "JOIN/ON");
   query->from = {join};
+  // Even DO NOTHING reveals which rows match.
+  DemandOn(*old_row.named, PrivilegeMask("arwd"), Demand::kAnyColumn);
   for (const ast::MergeWhen& when : syntax.whens) {
     for (const WriteAction& earlier : query->actions) {
       if (earlier.matched != when.matched || earlier.condition != nullptr) continue;

@@ -46,6 +46,8 @@ std::string_view WhyNotUpdatable(const Query& view) {
 
 // `checked`: a view above has a cascaded check option.
 WriteTarget Binder::OpenView(const Table& view, bool checked) {
+  const Oid outer_asker = asker_;
+  const Override asker(asker_, AskerWithin(view));
   Query& query = *BindStoredQuery(view.query.text);
   if (const std::string_view reason = WhyNotUpdatable(query); !reason.empty()) {
     const Verbs verbs = VerbsOf(scope_->query->command);
@@ -63,6 +65,8 @@ WriteTarget Binder::OpenView(const Table& view, bool checked) {
   WriteTarget target = below;
   target.named = NewSource(SourceKind::kSubquery, view.name);
   target.named->row.table = &view;
+  target.named->asker = outer_asker;
+  target.below.emplace_back(below.named, below.table_columns);
   target.table_columns.clear();
   for (size_t i = 0; i < view.columns.size(); ++i) {
     Expr* value = query.targets[i].value;
@@ -79,10 +83,15 @@ WriteTarget Binder::OpenView(const Table& view, bool checked) {
   });
   if (query.where == nullptr) return target;
   target.conditions.push_back(query.where);
+  target.has_barrier |= view.HasFlag("security_barrier");
   if (checked || view.view_check != ViewCheck::kNone) {
+    const Table& table = *target.table->row.table;
     Expr* reject = work_.Call(
         Builtins().reject_view_row, oid::kBool,
-        {work_.Constant(oid::kText, Value::Bytes(view.name)), WholeRow(*target.table, -1)});
+        {work_.Constant(oid::kText, Value::Bytes(view.name)),
+         WholeRow(*NewTableSource(table, target.table->row.first), -1),
+         CallBuiltin("has_table_privilege", {work_.Constant(oid::kOid, Value::Int(table.oid)),
+                                             work_.Constant(oid::kText, Value::Bytes("select"))})});
     target.checks.push_back(
         work_.NewExpr(ExprKind::kCase, oid::kBool, {query.where, work_.True(), reject}));
   }
@@ -95,9 +104,10 @@ WriteTarget Binder::OpenWriteTarget(const Table& relation, bool checked) {
     throw Error(sqlstate::kWrongObjectType, R"(cannot change sequence "{}")", relation.name);
   }
   if (relation.computed != nullptr) throw Unsupported("changing a system catalog");
-  if (!relation.query.empty()) return OpenView(relation, checked);
+  if (relation.is_view()) return OpenView(relation, checked);
   WriteTarget target;
   target.named = target.table = NewTableSource(relation);
+  target.named->asker = asker_;
   for (size_t i = 0; i < relation.columns.size(); ++i) {
     target.table_columns.push_back(static_cast<int>(i));
   }

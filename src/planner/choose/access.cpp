@@ -183,6 +183,7 @@ PlanNode* TableAccess::MakeScan(Path path, std::span<Expr* const> conditions) {
   scan->row = source_.row;
   scan->alias = source_.name;
   scan->probes = std::move(path.probes);
+  scan->row_id = path.row_id;
   std::vector<Expr*> tests;
   for (Expr* condition : conditions) {
     if (std::ranges::count(path.settled, condition) == 0) tests.push_back(condition);
@@ -222,6 +223,14 @@ PlanNode* TableAccess::Cheapest(std::span<Expr* const> conditions) {
   const auto consider = [&](std::optional<Path> path) {
     if (path && path->cost < best.cost) best = std::move(*path);
   };
+  for (const Term& term : source_.row.row_id != kNoSlot ? TermsOf(conditions) : Terms()) {
+    if (term.kind != Term::Kind::kEqual || term.key->kind != ExprKind::kSlot ||
+        term.key->slot != source_.row.row_id)
+      continue;
+    return MakeScan(
+        {.row_id = term.value, .settled = {term.condition}, .rows = 1, .cost = cost::kIndexRow},
+        conditions);
+  }
   if (!indexes_.empty() && !conditions.empty()) {
     consider(BestProbe(conditions));
     for (Expr* condition : conditions) {

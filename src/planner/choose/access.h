@@ -38,6 +38,7 @@ class TableAccess {
 
   struct Path {
     std::vector<IndexProbe> probes;
+    Expr* row_id = nullptr;
     std::vector<Expr*> settled;  // Conditions that need no further test.
     double rows = 0;             // That it fetches.
     double cost = 0;

@@ -17,7 +17,10 @@ bool Contains(const Source& tree, const Source* source) {
                              (Contains(*tree.left, source) || Contains(*tree.right, source)));
 }
 
-bool HasLimit(const Query& query) { return query.limit != nullptr || query.offset != nullptr; }
+// Whether its rows must be chosen before any condition from outside is tested.
+bool IsFenced(const Query& query) {
+  return query.limit != nullptr || query.offset != nullptr || query.is_barrier;
+}
 
 // The expression with each column of `source` replaced by what `value_of` gives for its position.
 Expr* ReplaceColumns(Workspace& work, Expr* expr, const Source& source,
@@ -58,7 +61,7 @@ Expr* CarryAcross(Workspace& work, const Expr* fixed, const Expr* link) {
 
 // Adds a condition on the query's results to its WHERE, if that gives the same rows.
 void Restrict(Workspace& work, Query& query, const Source& source, Expr* condition) {
-  if (HasLimit(query) || !query.window_calls.empty() || query.returns_sets) return;
+  if (IsFenced(query) || !query.window_calls.empty() || query.returns_sets) return;
   bool safe = true;
   Expr* inner = ReplaceColumns(work, condition, source, [&](size_t target) {
     Expr* value = query.targets[target].value;
@@ -99,7 +102,7 @@ void Chooser::AddQuery(Block& block, Query& query, std::vector<Expr*> above, boo
 }
 
 bool Chooser::CanMerge(const Source& source, const Query& query, bool nullable) {
-  if (query.is_grouped() || query.returns_sets || !query.window_calls.empty() || HasLimit(query) ||
+  if (query.is_grouped() || query.returns_sets || !query.window_calls.empty() || IsFenced(query) ||
       !query.distinct.empty() || !query.order_by.empty() || !query.ctes.empty() ||
       !query.locking.empty() || IsVolatile(query)) {
     return false;

@@ -16,6 +16,7 @@ class NodeWalker {
     switch (node.kind) {
       case NodeKind::kScan:
         EachOf(node.As<ScanNode>().row, visitor_.writes);
+        Add(node.As<ScanNode>().row_id);
         return AddAll(node.As<ScanNode>().probes);
       case NodeKind::kComputedScan:
         EachOf(node.As<ComputedScanNode>().row, visitor_.writes);

@@ -32,6 +32,7 @@ std::string OnTable(const TableRow& row, std::string_view alias) {
 
 std::string ScanTitle(const ScanNode& scan) {
   std::string title = scan.probes.empty() ? "Seq Scan" : "Index Scan";
+  if (scan.row_id != nullptr) title = "Tid Scan";
   if (scan.probes.size() == 1 && scan.probes[0].backward) title += " Backward";
   for (const IndexProbe& probe : scan.probes) {
     title += &probe == scan.probes.data() ? " using " : ", ";

@@ -1,0 +1,21 @@
+# What `cmake --install` and `./dev package` install.
+
+include(GNUInstallDirs)
+install(TARGETS throngdb)
+install(FILES packaging/throngdb.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES packaging/throngdb.service DESTINATION lib/systemd/system)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_SOURCE_DIR}/build)
+set(CPACK_PACKAGE_CONTACT "The throngdb project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "PostgreSQL-compatible transaction server")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION database)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "adduser, tzdata")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS postgresql-client)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/postinst)
+include(CPack)

@@ -1,0 +1,145 @@
+// `throngdb backup` and `throngdb restore`.
+#include "storage/backup.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+
+#include "cli/commands.h"
+#include "cli/progress_bar.h"
+#include "runtime/disk.h"
+#include "session/settings.h"
+#include "storage/file_set.h"
+#include "table/store.h"
+#include "types/context.h"
+
+namespace throngdb {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Folders that were empty or missing. Unless they are kept, they are left empty.
+class NewFolders {
+ public:
+  explicit NewFolders(Disk& disk) : disk_(disk) {}
+  NewFolders(const NewFolders&) = delete;
+  NewFolders& operator=(const NewFolders&) = delete;
+  ~NewFolders() {
+    std::error_code ignored;
+    for (const auto& [folder, lock] : claimed_) {
+      for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().filename() != "lost+found") fs::remove_all(entry, ignored);
+      }
+    }
+  }
+
+  void Claim(const std::string& folder) {
+    disk_.MakeDirectory(folder);
+    const auto is_content = [](const std::string& name) { return name != "lost+found"; };
+    const auto require_empty = [&] {
+      if (std::ranges::any_of(disk_.List(folder), is_content))
+        throw Error(sqlstate::kDuplicateFile, "\"{}\" is not empty", folder);
+    };
+    require_empty();
+    std::unique_ptr<DirectoryLock> lock = disk_.LockDirectory(folder);
+    require_empty();
+    fs::permissions(folder, fs::perms::owner_all);
+    claimed_.emplace_back(folder, std::move(lock));
+  }
+  void Keep() { claimed_.clear(); }
+
+ private:
+  Disk& disk_;
+  std::vector<std::pair<std::string, std::unique_ptr<DirectoryLock>>> claimed_;
+};
+
+Value ConvertTime(FunctionRef<Value(const Type&, Context&)> convert) {
+  Arena arena;
+  const TypeResolver types;
+  const int64_t now = UnixMicrosNow() - kUnixMicrosAtEpoch;
+  Context context{.arena = &arena, .types = &types, .transaction_time = now};
+  return convert(BuiltinType(oid::kTimestampTz), context);
+}
+
+// Infinity stands for the end of the archive.
+std::optional<int64_t> UnixMicrosOf(const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  const int64_t time = ConvertTime([&](const Type& type, Context& context) {
+                         return type.Parse(text, context);
+                       }).AsInt();
+  return time > INT64_MAX - kUnixMicrosAtEpoch ? std::nullopt
+                                               : std::optional(time + kUnixMicrosAtEpoch);
+}
+
+std::string TimeText(int64_t unix_micros) {
+  std::string text;
+  ConvertTime([&](const Type& type, Context& context) {
+    type.Print(Value::Int(unix_micros - kUnixMicrosAtEpoch), context, text);
+    return Value();
+  });
+  return text;
+}
+
+// Links the place where a copy keeps the tablespace to the folder that is wanted for it.
+void PlaceTablespace(Disk& disk, NewFolders& folders, const std::string& data,
+                     const std::string& mapping) {
+  const size_t equals = mapping.find('=');
+  if (equals == std::string::npos || !mapping.starts_with('/'))
+    throw Error(sqlstate::kSyntaxError, "--tablespace takes /old/folder=NEW, not \"{}\"", mapping);
+  const fs::path wanted = fs::absolute(mapping.substr(equals + 1));
+  folders.Claim(wanted);
+  const fs::path link =
+      (fs::path(data) / TablespaceInCopy(mapping.substr(0, equals)) / "").parent_path();
+  disk.MakeDirectory(link.parent_path());
+  fs::create_directory_symlink(wanted, link);
+  disk.SyncDirectory(link.parent_path());
+}
+
+}  // namespace
+
+int Backup(const std::string& data, const std::string& target) {
+  const std::unique_ptr<Disk> disk = MakePosixDisk();
+  PeekControl(*disk, data);
+  NewFolders folders(*disk);
+  folders.Claim(target);
+  {
+    ProgressBar bar;
+    FolderCopy copy(*disk, data, target, "", std::bind_front(&ProgressBar::Show, &bar));
+    copy.CopyFiles();
+    copy.VerifyAndFinish();
+  }
+  folders.Keep();
+  fmt::print("{}: backup complete and verified at {}\n", target, TimeText(UnixMicrosNow()));
+  return 0;
+}
+
+int Restore(const RestoreRequest& request, const Settings& settings) {
+  const std::unique_ptr<Disk> disk = MakePosixDisk();
+  const std::optional<int64_t> until = UnixMicrosOf(request.time);
+  if (PeekControl(*disk, request.backup).copy_end == Lsn::kNone) {
+    throw Error(sqlstate::kObjectNotInPrerequisiteState,
+                "\"{}\" is not a backup, or a server has since run on it", request.backup);
+  }
+  const std::string data(settings.Get("data_directory"));
+  const std::string log(settings.Get("wal_directory"));
+  NewFolders folders(*disk);
+  folders.Claim(data);
+  if (!log.empty()) folders.Claim(log);
+  for (const std::string& mapping : request.tablespaces)
+    PlaceTablespace(*disk, folders, data, mapping);
+  int64_t last_commit = 0;
+  {
+    ProgressBar bar;
+    FolderCopy copy(*disk, request.backup, data, log, std::bind_front(&ProgressBar::Show, &bar));
+    copy.CopyFiles();
+    if (!request.archive.empty())
+      last_commit = copy.FollowArchive(request.archive, until, CommitTimeOf);
+    copy.VerifyAndFinish();
+  }
+  folders.Keep();
+  fmt::print("{}: restored{}; its first start replays the log\n", data,
+             last_commit != 0 ? " to the commit at " + TimeText(last_commit) : "");
+  return 0;
+}
+
+}  // namespace throngdb

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace throngdb {
+
+// The cores that this process may run on.
+std::vector<int> AllowedCores();
+
+struct Capacity {
+  int cores = 1;
+  uint64_t memory_bytes = 0;
+};
+
+// What the machine has, less what the process's control groups and address space limit deny it.
+// /proc and /sys are looked for under `root`.
+Capacity AvailableCapacity(const std::string& root = "/");
+
+}  // namespace throngdb
