@@ -15,7 +15,8 @@ HUNGRY = [
     "select cardinality(array_agg(g)) from generate_series(1, 1000000000) g",
     "select length(repeat('x', 1000000000))",
     "select jsonb_array_length(('[' || repeat('1,', 30000000) || '1]')::jsonb)",
-    "set work_mem = '100GB'; select count(distinct md5(g::text)) from generate_series(1, 1e9::int) g",
+    "set work_mem = '100GB';"
+    "select count(distinct md5(g::text)) from generate_series(1, 1e9::int) g",
     "select 1 in (" + "1," * 10_000_000 + "1)",
 ]
 DEEP = [

@@ -213,7 +213,7 @@ bool HoldsBounds(int workers, bool verbose) {
 
 // Takes numbers of workers. After --verbose it lists more of the hottest lines.
 int main(int count, char** words) {
-  throngdb::SetLogLevel(throngdb::LogLevel::kWarning);
+  throngdb::ConfigureLog(throngdb::LogLevel::kWarning, throngdb::LogFormat::kText);
   fmt::print(
       "| Workload | Workers | Clients | Foreign writes | Hottest line: writes | foreign | "
       "written by |\n|---|---|---|---|---|---|---|\n");

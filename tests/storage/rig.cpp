@@ -29,7 +29,7 @@ StorageRig::StorageRig(uint64_t seed, std::unique_ptr<Runtime> own_runtime)
               .log_segment_bytes = 256 << 10,
               .checkpoint_log_bytes = 4 << 20,
               .on_disk_failure = [this](std::string_view /*cause*/) { ++failures; }} {
-  SetLogLevel(LogLevel::kFatal);
+  ConfigureLog(LogLevel::kFatal, LogFormat::kText);
 }
 
 void StorageRig::Run(FunctionRef<void()> body) {

@@ -83,10 +83,9 @@ Oid CollationFor(ExecutionContext& session, Oid type, const ast::QualifiedName& 
 
 Column MakeColumn(ExecutionContext& session, std::string_view name, SlotType type) {
   if (const auto* own = session.catalog().Find<UserType>(type.type)) {
-    session.access().Require(own->element != 0 && own->element >= kFirstUserOid
-                                 ? session.catalog().Get<UserType>(own->element)
-                                 : *own,
-                             privilege::kUsage);
+    session.access().Require(
+        own->element >= kFirstUserOid ? session.catalog().Get<UserType>(own->element) : *own,
+        privilege::kUsage);
   }
   RequireStorableType(session, name, type.type);
   const Type& found = session.catalog().TypeOf(type.type);

@@ -103,7 +103,7 @@ RawParse::RawParse(std::string_view sql, Mode mode, int64_t room_bytes) {
   tokens_left =
       std::max<int64_t>((room_bytes - kCopiesOfText * std::ssize(sql)) / kBytesPerToken, 0) +
       kAlwaysAllowedTokens;
-  if (kCopiesOfText * std::ssize(sql) > room_bytes + kAlwaysAllowedTokens * kBytesPerToken)
+  if (kCopiesOfText * std::ssize(sql) - kAlwaysAllowedTokens * kBytesPerToken > room_bytes)
     throw MemoryLimitExceeded();
   const std::string terminated(sql);
   const Outcome outcome = RunGrammar(terminated.c_str(), mode, &tree_);

@@ -14,6 +14,7 @@
 
 #include "base/check.h"
 #include "base/log.h"
+#include "runtime/machine.h"
 #include "table/simulation/simulator.h"
 
 namespace throngdb::simulation {
@@ -32,7 +33,7 @@ struct Arguments {
   uint64_t first = 1;
   uint64_t count = 200;
   uint64_t lives = 20;
-  uint64_t jobs = AvailableCores();
+  uint64_t jobs = AvailableCapacity().cores;
   uint64_t replay = 0;
 };
 
@@ -59,7 +60,7 @@ std::optional<Arguments> ParseArguments(int count, char** words) {
 [[noreturn]] void RunSeedAndExit(uint64_t seed, const Arguments& arguments,
                                  std::atomic<uint64_t>& crashes) {
   const bool trace = arguments.replay != 0;
-  SetLogLevel(trace ? LogLevel::kDebug : LogLevel::kFatal);
+  ConfigureLog(trace ? LogLevel::kDebug : LogLevel::kFatal, LogFormat::kText);
   Simulator simulator(seed, trace);
   try {
     simulator.Run(static_cast<int>(arguments.lives));

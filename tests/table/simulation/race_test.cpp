@@ -19,7 +19,7 @@ using std::chrono::milliseconds;
 class Scene {
  public:
   static void Play(uint64_t seeds, FunctionRef<void(Scene&)> body) {
-    SetLogLevel(LogLevel::kFatal);
+    ConfigureLog(LogLevel::kFatal, LogFormat::kText);
     for (uint64_t seed = 1; seed <= seeds && !testing::Test::HasFailure(); ++seed) {
       SCOPED_TRACE(seed);
       Scene scene(seed);

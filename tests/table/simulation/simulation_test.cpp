@@ -14,7 +14,7 @@ INSTANTIATE_TEST_SUITE_P(SimulationSeeds, Simulation, testing::Range<uint64_t>(1
                          testing::PrintToStringParamName());
 
 TEST_P(Simulation, AgreesWithTheModel) {
-  SetLogLevel(LogLevel::kFatal);
+  ConfigureLog(LogLevel::kFatal, LogFormat::kText);
   Simulator simulator(GetParam(), /*trace=*/false);
   simulator.Run(/*lives=*/20);
   EXPECT_GT(simulator.crashes(), 0);
