@@ -137,6 +137,8 @@ def test_system_relations_have_postgresqls_columns(libraries):
                      " where oid < 16384 and relname not like 'throngdb%'")
     assert len(names) > 100
     with postgres.connect() as oracle, ours.connect() as subject:
+        oracle.execute("create extension pg_stat_statements")
+
         def columns(connection, name):
             described = connection.execute(f"select * from {name} limit 0").description
             return [(column.name, column.type_code) for column in described

@@ -224,13 +224,20 @@ void ScanLatency(Scan& scan) {
 constexpr Relation kActivityViews[] = {
     {12905, "pg_stat_statements", ScanStatements,
      "userid oid, dbid oid, toplevel bool=true, queryid int8, query text, plans int8=null, "
-     "total_plan_time float8=null, calls int8, total_exec_time float8, min_exec_time float8, "
+     "total_plan_time float8=null, min_plan_time float8=null, max_plan_time float8=null, "
+     "mean_plan_time float8=null, stddev_plan_time float8=null, "
+     "calls int8, total_exec_time float8, min_exec_time float8, "
      "max_exec_time float8, mean_exec_time float8, stddev_exec_time float8, rows int8, "
      "shared_blks_hit int8=null, shared_blks_read int8=null, shared_blks_dirtied int8=null, "
      "shared_blks_written int8=null, local_blks_hit int8=null, local_blks_read int8=null, "
      "local_blks_dirtied int8=null, local_blks_written int8=null, temp_blks_read int8=null, "
      "temp_blks_written int8=null, blk_read_time float8=null, blk_write_time float8=null, "
-     "wal_records int8=null, wal_fpi int8=null, wal_bytes numeric=null"},
+     "temp_blk_read_time float8=null, temp_blk_write_time float8=null, "
+     "wal_records int8=null, wal_fpi int8=null, wal_bytes numeric=null, "
+     "jit_functions int8=null, jit_generation_time float8=null, jit_inlining_count int8=null, "
+     "jit_inlining_time float8=null, jit_optimization_count int8=null, "
+     "jit_optimization_time float8=null, jit_emission_count int8=null, "
+     "jit_emission_time float8=null"},
     {12904, "throngdb_stat_latency", ScanLatency, "below_ms float8, statements int8"},
     {12249, "pg_stat_ssl", ScanTls,
      "pid int4, ssl bool, version text, cipher text, bits int4=null, client_dn text=null, "
