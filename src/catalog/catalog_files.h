@@ -1,4 +1,5 @@
 // The two heaps that hold the catalog. Neither has an index: both are read only at start.
+// The last column of each row is a checksum of the others, which callers neither give nor get.
 #pragma once
 
 #include <cstdint>
@@ -12,11 +13,11 @@
 namespace throngdb {
 
 // A row for each object: an oid above all that were in use when it was written, and the object.
-inline constexpr uint8_t kObjectWidths[] = {8, 0};
+inline constexpr uint8_t kObjectWidths[] = {8, 0, 4};
 inline constexpr TableRef kObjectFile{FileId{1}, kObjectWidths, {}};
 
 // A row for each sequence counter that has moved: its id, last_value and is_called.
-inline constexpr uint8_t kCounterWidths[] = {8, 8, 1};
+inline constexpr uint8_t kCounterWidths[] = {8, 8, 1, 4};
 inline constexpr TableRef kCounterFile{FileId{2}, kCounterWidths, {}};
 
 // Replaces a row, or inserts one if `row` is kNone. The caller's locks keep other writers away.

@@ -60,6 +60,10 @@ bool BTreeCursor::NextBatch() {
   do {
     tree_.Descend(backward_ ? backward_aim : Aim::kKey, started_at_.view(), 0, path);
   } while (!TryReadLeaf(path));
+  const bool advanced =
+      done_ || started_open_ ||
+      (backward_ ? resume_.view() < started_at_.view() : resume_.view() > started_at_.view());
+  if (!advanced) throw tree_.file_.DamagedPage(path.last().page, "has keys out of order");
   batch_limit_ = std::min(batch_limit_ * 4, kLargestBatchEntries);
   return true;
 }

@@ -19,7 +19,7 @@ size_t CommonBytes(std::string_view left, std::string_view right) {
 }
 
 uint32_t HeadOf(std::string_view key, size_t prefix_bytes) {
-  key.remove_prefix(prefix_bytes);
+  key.remove_prefix(std::min(prefix_bytes, key.size()));  // Only a damaged key is shorter.
   if (key.size() >= sizeof(uint32_t)) return LoadBigEndian<uint32_t>(key.data());
   std::array<char, sizeof(uint32_t)> padded{};
   std::ranges::copy(key, padded.begin());
@@ -58,6 +58,22 @@ size_t Node::Search(std::string_view sought, int passes_below) const {
     }
   }
   return low;
+}
+
+std::string_view Node::FindBoundsFault() const {
+  const Header node = header();
+  if (SlotOffset(node.count) + node.cell_bytes > kPageBytes ||
+      node.prefix_bytes > node.prefix.size())
+    return "has more than fits in it";
+  size_t cell_bytes = node.dead_bytes;
+  for (size_t index = 0; index < node.count; ++index) {
+    const Slot place = slot(index);
+    if (place.key_bytes > kMaxKeyBytes || place.offset < kPageBytes - node.cell_bytes ||
+        place.offset + CellBytes(place.key_bytes) > kPageBytes)
+      return "has a key that overruns its place";
+    cell_bytes += CellBytes(place.key_bytes);
+  }
+  return cell_bytes == node.cell_bytes ? "" : "miscounts its keys";
 }
 
 NodeImage::NodeImage(size_t level, PageNo first_child) {

@@ -75,6 +75,9 @@ class Node {
             std::min<size_t>(header().prefix_bytes, sizeof(Header::prefix))};
   }
 
+  // Describes what would lead a reader or a writer outside the page. Empty if nothing would.
+  std::string_view FindBoundsFault() const;
+
  private:
   size_t Search(std::string_view sought, int passes_below) const;
 

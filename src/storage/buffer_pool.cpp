@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "storage/client.h"
 #include "storage/page_writer.h"
 #include "storage/prefaulter.h"
 
@@ -122,6 +123,20 @@ void BufferPool::Read(PageFile& file, PageNo page, char* data) {
   }
   slots_[CurrentWorkerIndex()].pages_read.Add(1);
   if (!IsIntactPage(data, file.id(), page)) throw file.DamagedPage(page, "fails its checksum");
+  Inspect(file, page, data);
+}
+
+void BufferPool::Inspect(const PageFile& file, PageNo page, const char* data) const {
+  if (inspector_ == nullptr) return;
+  const std::string_view fault = inspector_->FindPageFault(file.kind(), data);
+  if (!fault.empty()) throw file.DamagedPage(page, fault);
+}
+
+void BufferPool::InspectAll() {
+  for (uint32_t number = 0; number < touched_frames_; ++number) {
+    const PageView view = At(number);
+    if (view.frame->file != nullptr) Inspect(*view.frame->file, view.frame->page(), view.data);
+  }
 }
 
 uint32_t BufferPool::TakeFrame() {

@@ -16,6 +16,7 @@ namespace throngdb {
 class PageWriter;
 class Prefaulter;
 class Runtime;
+class StorageClient;
 
 enum class PageContents : uint8_t {
   kStored,
@@ -78,6 +79,11 @@ class BufferPool {
   // Brings the page into memory. May yield, and throws if it is damaged.
   void Load(PageFile& file, PageNo page, PageContents contents = PageContents::kStored);
 
+  // Has the client inspect every page that is read from now on.
+  void SetInspector(const StorageClient& client) { inspector_ = &client; }
+  // Inspects all pages in memory, which nobody may be changing. Throws if one is damaged.
+  void InspectAll();
+
   // Forgets the pages of a dropped file that nobody uses.
   void Discard(PageFile& file);
 
@@ -104,10 +110,12 @@ class BufferPool {
   void RunClock(Slot& slot);
   void TryEvict(Slot& slot, Frame& frame);
   void Read(PageFile& file, PageNo page, char* data);
+  void Inspect(const PageFile& file, PageNo page, const char* data) const;
 
   const uint64_t frame_count_;
   const size_t most_kept_frames_;  // In one free list. Together they must not starve a worker.
   PageWriter& writer_;
+  const StorageClient* inspector_ = nullptr;
   size_t mapping_bytes_;
   void* mapping_;
   char* pages_;

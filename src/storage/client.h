@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/ids.h"
+#include "storage/options.h"
 
 namespace throngdb {
 
@@ -16,6 +17,11 @@ class StorageClient {
   // later note. A note may repeat what the state already holds.
   virtual void RestoreState(std::string_view state) = 0;
   virtual void ReplayNote(std::string_view note, Lsn record_end) = 0;
+  // Called on any thread, for each page that is read or that the log has rebuilt. Describes what
+  // makes it unsafe to use; empty if nothing does.
+  virtual std::string_view FindPageFault(FileKind /*kind*/, const char* /*page*/) const {
+    return {};
+  }
 
  protected:
   ~StorageClient() = default;

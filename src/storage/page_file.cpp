@@ -25,8 +25,13 @@ void FileDescription::AppendTo(std::string& out) const {
 }
 
 FileDescription FileDescription::ReadFrom(ByteReader& reader) {
-  return {reader.Read<FileId>(), reader.Read<FileKind>(), reader.Read<Persistence>(),
-          reader.Read<uint32_t>(), std::string(reader.Sized())};
+  FileDescription file{reader.Read<FileId>(), reader.Read<FileKind>(), reader.Read<Persistence>(),
+                       reader.Read<uint32_t>(), std::string(reader.Sized())};
+  if (file.id == FileId::kNone || file.kind < FileKind::kHeap || file.kind > FileKind::kUndo ||
+      file.persistence < Persistence::kLogged || file.persistence > Persistence::kTemporary ||
+      file.page_count == 0)
+    throw Error(sqlstate::kDataCorrupted, "the stored description of a file is invalid");
+  return file;
 }
 
 PageFile::PageFile(FileDescription description, std::unique_ptr<File> handle)

@@ -9,6 +9,9 @@
 namespace throngdb {
 namespace {
 
+// Pages are claimed without logging, so the log may skip some, but never this many.
+constexpr uint64_t kMostSkippedPages = uint64_t{1} << 20;
+
 struct PageChange {
   uint64_t frame_key;
   LogOperation operation;
@@ -78,7 +81,8 @@ class Replayer {
         default:
           throw Invalid(end);
       }
-      if (size_t{std::max(change.offset, change.source)} + change.size > kPageBytes)
+      if (selected == 0 ||
+          size_t{std::max(change.offset, change.source)} + change.size > kPageBytes)
         throw Invalid(end);
       changes_.push_back(change);
     }
@@ -107,8 +111,10 @@ class Replayer {
     const PageNo page{static_cast<uint32_t>(key)};
     PageFile* file = files_.Find(FileId{static_cast<uint32_t>(key >> 32)});
     if (file == nullptr || faults_.contains(file->id())) return false;
-    file->Cover(page);
     try {
+      if (Raw(page) > file->page_count() + kMostSkippedPages || Raw(page) == UINT32_MAX)
+        throw file->DamagedPage(page, "is in the log, but far beyond the end of the file");
+      file->Cover(page);
       while (!pool_.TryView(*file, page, view)) pool_.Load(*file, page, contents);
     } catch (const Error& error) {
       if (!error.Is(sqlstate::kDataCorrupted)) throw;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <sys/mman.h>
+
 #include <array>
 #include <atomic>
 #include <bit>
 #include <cstdint>
+#include <new>
 
 namespace throngdb {
 
@@ -16,7 +19,7 @@ class SparseArray {
   SparseArray(const SparseArray&) = delete;
   SparseArray& operator=(const SparseArray&) = delete;
   ~SparseArray() {
-    for (auto& chunk : chunks_) delete[] chunk.load();
+    for (size_t number = 0; number < chunks_.size(); ++number) Free(chunks_[number], number);
   }
 
   T Get(uint32_t index) const {
@@ -30,11 +33,11 @@ class SparseArray {
     const Place place = PlaceOf(index);
     std::atomic<T>* chunk = chunks_[place.chunk].load();
     if (chunk == nullptr) {
-      auto* made = new std::atomic<T>[kFirstChunkSize << place.chunk]();
+      std::atomic<T>* made = Allocate(place.chunk);
       if (chunks_[place.chunk].compare_exchange_strong(chunk, made)) {
         chunk = made;
       } else {
-        delete[] made;
+        Free(made, place.chunk);
       }
     }
     return chunk[place.offset];
@@ -43,9 +46,11 @@ class SparseArray {
  private:
   static constexpr int kFirstChunkBits = 6;
   static constexpr uint64_t kFirstChunkSize = 1 << kFirstChunkBits;
+  // From this chunk on, only the parts in use take memory.
+  static constexpr size_t kFirstMappedChunk = 12;
 
   struct Place {
-    int chunk;
+    size_t chunk;
     uint64_t offset;
   };
 
@@ -53,7 +58,27 @@ class SparseArray {
   static Place PlaceOf(uint32_t index) {
     const uint64_t shifted = index + kFirstChunkSize;
     const int top_bit = 63 - std::countl_zero(shifted);
-    return {top_bit - kFirstChunkBits, shifted - (uint64_t{1} << top_bit)};
+    return {static_cast<size_t>(top_bit - kFirstChunkBits), shifted - (uint64_t{1} << top_bit)};
+  }
+
+  static size_t ChunkBytes(size_t number) {
+    return (kFirstChunkSize << number) * sizeof(std::atomic<T>);
+  }
+
+  static std::atomic<T>* Allocate(size_t number) {
+    if (number < kFirstMappedChunk) return new std::atomic<T>[kFirstChunkSize << number]();
+    void* zeros = mmap(nullptr, ChunkBytes(number), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (zeros == MAP_FAILED) throw std::bad_alloc();
+    return static_cast<std::atomic<T>*>(zeros);
+  }
+
+  static void Free(std::atomic<T>* chunk, size_t number) {
+    if (number < kFirstMappedChunk) {
+      delete[] chunk;
+    } else if (chunk != nullptr) {
+      munmap(chunk, ChunkBytes(number));
+    }
   }
 
   std::array<std::atomic<std::atomic<T>*>, 33 - kFirstChunkBits> chunks_{};

@@ -93,7 +93,9 @@ void Storage::Recover(StorageClient& client) {
   RunBlocking([&] { faults = OpenFiles(); });
   log_.SetReplayed(control_.redo);
   client.RestoreState(control_.client_state);
+  pool_.SetInspector(client);
   Redo(control_, log_files_, log_, files_, pool_, client, std::move(faults));
+  pool_.InspectAll();
   RunBlocking([&] {
     for (const auto& file : files_.All()) file->AllocateAll();
     files_.RemoveUnlisted();

@@ -22,9 +22,10 @@ void CheckPage(BufferPool& pool, PageFile& file, PageNo number) {
   pool.CopyPage(file, number, copy.data());
   if (file.kind() != FileKind::kHeap) return;
   const HeapPage page(copy.data());
-  if (const std::string_view fault = FindLayoutFault(page); !fault.empty()) {
+  if (const std::string_view fault = FindBoundsFault(page); !fault.empty()) {
     throw file.DamagedPage(number, fault);
   }
+  if (HasOverlappingRows(page)) throw file.DamagedPage(number, "has rows that overlap");
   for (size_t slot = 0; slot < page.slot_count(); ++slot) {
     try {
       if (page.IsTaken(slot)) CheckRow(pool, file, page.row(slot), page.payload(slot));

@@ -3,6 +3,8 @@
 
 #include <atomic>
 
+#include "runtime/disk.h"
+#include "storage/format.h"
 #include "storage/page_file.h"
 #include "table/heap_space.h"
 
@@ -23,11 +25,18 @@ struct alignas(64) IndexState final : FileAttachment {
   std::atomic<bool> incomplete = false;
 };
 
+template <typename State>
+State& StateOf(const PageFile& file, FileKind kind) {
+  if (file.kind() != kind) [[unlikely]] {
+    throw DamagedFile(file.handle().path(), "it is another kind of file");
+  }
+  return static_cast<State&>(*file.attachment);
+}
 inline HeapState& HeapStateOf(const PageFile& file) {
-  return static_cast<HeapState&>(*file.attachment);
+  return StateOf<HeapState>(file, FileKind::kHeap);
 }
 inline IndexState& IndexStateOf(const PageFile& file) {
-  return static_cast<IndexState&>(*file.attachment);
+  return StateOf<IndexState>(file, FileKind::kIndex);
 }
 
 }  // namespace throngdb

@@ -128,28 +128,36 @@ void FreeSlot(PageEdit& edit, LatchedPage latched, size_t slot) {
   edit.Put(latched, HeapPage::SlotOffset(slot), HeapPage::Slot{});
 }
 
-std::string_view FindLayoutFault(HeapPage page) {
+std::string_view FindBoundsFault(HeapPage page) {
   const HeapPage::Header header = page.header();
-  if (HeapPage::SlotOffset(header.slot_count) + header.row_bytes > kPageBytes) {
+  if (HeapPage::SlotOffset(header.slot_count) + header.row_bytes > kPageBytes)
     return "has more than fits in it";
+  size_t free_slots = header.slot_count;
+  size_t row_bytes = 0;
+  for (size_t index = 0; index < header.slot_count; ++index) {
+    const HeapPage::Slot slot = page.slot(index);
+    if (slot.offset == 0) continue;
+    if (slot.offset < kPageBytes - header.row_bytes || slot.capacity < HeapPage::CapacityFor(0) ||
+        slot.offset + slot.capacity > kPageBytes ||
+        page.row(index).payload_bytes >
+            std::min(slot.capacity - sizeof(RowHeader), kMaxPayloadBytes))
+      return "has a row that overruns its place";
+    --free_slots;
+    row_bytes += slot.capacity;
   }
+  if (row_bytes > header.row_bytes) return "has rows that overlap";
+  return free_slots == header.free_slots ? "" : "miscounts its free slots";
+}
+
+bool HasOverlappingRows(HeapPage page) {
   std::vector<HeapPage::Slot> taken;
   for (size_t index = 0; index < page.slot_count(); ++index) {
-    if (!page.IsTaken(index)) continue;
-    const HeapPage::Slot slot = taken.emplace_back(page.slot(index));
-    if (slot.capacity < HeapPage::CapacityFor(0) || slot.offset + slot.capacity > kPageBytes ||
-        slot.capacity < HeapPage::CapacityFor(page.row(index).payload_bytes)) {
-      return "has a row that overruns its place";
-    }
+    if (page.IsTaken(index)) taken.push_back(page.slot(index));
   }
-  if (taken.size() + header.free_slots != header.slot_count) return "miscounts its free slots";
   std::ranges::sort(taken, {}, &HeapPage::Slot::offset);
-  size_t floor = kPageBytes - header.row_bytes;
-  for (const HeapPage::Slot slot : taken) {
-    if (slot.offset < floor) return "has rows that overlap";
-    floor = slot.offset + slot.capacity;
-  }
-  return {};
+  return std::ranges::adjacent_find(taken, [](HeapPage::Slot low, HeapPage::Slot high) {
+           return low.offset + low.capacity > high.offset;
+         }) != taken.end();
 }
 
 }  // namespace throngdb

@@ -82,7 +82,8 @@ void RewriteRow(PageEdit& edit, LatchedPage page, size_t slot, const RowHeader& 
                 const CompactionRules& rules);
 void FreeSlot(PageEdit& edit, LatchedPage page, size_t slot);
 
-// Describes what is wrong with the page's layout. Empty if nothing is.
-std::string_view FindLayoutFault(HeapPage page);
+// Describes what would lead a reader or a writer outside the page. Empty if nothing would.
+std::string_view FindBoundsFault(HeapPage page);
+bool HasOverlappingRows(HeapPage page);
 
 }  // namespace throngdb

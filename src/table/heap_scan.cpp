@@ -74,13 +74,7 @@ class HeapScan::State {
     Outcome outcome;
     next_ = count_ = 0;
     for (size_t slot = 0, end = page.slot_count(); slot < end; ++slot) {
-      const HeapPage::Slot place = page.slot(slot);
-      if (place.offset == 0) continue;
-      if (count_ == candidates_.size() || place.capacity < HeapPage::CapacityFor(0) ||
-          place.offset + place.capacity > kPageBytes ||
-          page.row(slot).payload_bytes + sizeof(RowHeader) > place.capacity) {
-        throw reader_.heap().DamagedPage(PageNo{page_}, FindLayoutFault(page));
-      }
+      if (page.slot(slot).offset == 0) continue;
       const RowHeader header = page.row(slot);
       if (header.Has(RowHeader::kFragment)) continue;
       if (std::exchange(last_writer, header.writer) != header.writer) {

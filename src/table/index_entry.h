@@ -27,6 +27,9 @@ class IndexEntry {
     return entry.substr(0, entry.size() - kRowIdBytes);
   }
   static RowId RowOf(std::string_view entry) {
+    if (entry.size() < kRowIdBytes) [[unlikely]] {
+      throw Error(sqlstate::kDataCorrupted, "an index entry is malformed");
+    }
     const char* id = entry.data() + entry.size() - kRowIdBytes;
     return MakeRowId(PageNo{LoadBigEndian<uint32_t>(id)}, LoadBigEndian<uint16_t>(id + 4));
   }

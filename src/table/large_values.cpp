@@ -75,6 +75,8 @@ void MovePayload(TransactionState& state, PageFile& heap, PackedRow& row) {
 }
 
 Value ReadLargeValue(BufferPool& pool, PageFile& heap, const LargeRef& ref, Arena& arena) {
+  if (ref.bytes > heap.page_count() * kPageBytes)
+    throw heap.DamagedPage(PageOf(ref.first), "starts a value that is larger than its file");
   char* out = arena.Allocate(ref.bytes);
   size_t filled = 0;
   for (RowId next = ref.first; filled < ref.bytes;) {

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "base/byte_reader.h"
+#include "storage/btree_node.h"
 #include "table/engine.h"
+#include "table/heap_page.h"
 #include "table/log_note.h"
 
 namespace throngdb {
@@ -41,6 +43,9 @@ void Recovery::RestoreState(std::string_view state) {
 void Recovery::ReplayNote(std::string_view note, Lsn record_end) {
   ByteReader reader(note);
   const auto kind = reader.Read<NoteKind>();
+  if (kind < NoteKind::kBegin || kind > NoteKind::kForget)
+    throw Error(sqlstate::kDataCorrupted, "the note before log position {} is invalid",
+                Raw(record_end));
   if (kind == NoteKind::kCommit) {
     if (const auto xid = reader.Read<Xid>(); xid != Xid::kNone) unretired_[xid] = record_end;
     return;
@@ -56,6 +61,11 @@ void Recovery::ReplayNote(std::string_view note, Lsn record_end) {
     if (const Xid safe{Raw(xid) + kIdsSkippedAtStart}; safe > commit_log_.id_limit())
       commit_log_.StartAt(safe);
   }
+}
+
+std::string_view Recovery::FindPageFault(FileKind kind, const char* page) const {
+  if (kind == FileKind::kUndo) return {};  // Its records are checked as they are read.
+  return kind == FileKind::kHeap ? FindBoundsFault(HeapPage(page)) : Node(page).FindBoundsFault();
 }
 
 void Recovery::Resume(Engine& engine) {

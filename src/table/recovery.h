@@ -20,6 +20,7 @@ class Recovery final : public StorageClient {
   std::string SaveState() override;
   void RestoreState(std::string_view state) override;
   void ReplayNote(std::string_view note, Lsn record_end) override;
+  std::string_view FindPageFault(FileKind kind, const char* page) const override;
 
   // After the replay, and before any new transaction: enters the unretired ones in the commit log,
   // those that were interrupted as aborted, and hands them to the calling worker's retirer.

@@ -141,6 +141,8 @@ bool DecodeRow(std::string_view payload, const TableRef& table, RowTarget target
   const size_t stored = std::min(reader.count(), target.values.size());
   for (size_t column = 0; column < stored; ++column) {
     const StoredField field = reader.Next();
+    // A word would be taken for the address of bytes.
+    if (field.width != 0 && table.widths[column] == 0) ThrowMalformedRow();
     if (!field.large) [[likely]] {
       target.values[column] = field.value;
     } else if (target.wanted.empty() || target.wanted[column] != 0) {

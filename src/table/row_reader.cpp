@@ -15,6 +15,7 @@ RowReader::RowReader(Transaction& transaction, const Snapshot& snapshot, const T
       engine_(transaction.state().engine),
       heap_(engine_.File(table.file)),
       payload_(arena) {
+  HeapStateOf(heap_);  // Throws unless it is a heap.
   if (target.wanted.empty()) return;
   size_t columns = std::min(target.values.size(), target.wanted.size());
   while (columns > 0 && target.wanted[columns - 1] == 0) --columns;

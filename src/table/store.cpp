@@ -70,7 +70,8 @@ FileId Store::CreateFile(Transaction& transaction, FileKind kind, Persistence pe
 }
 
 void Store::CreateReservedFile(Transaction& transaction, FileId id, FileKind kind) {
-  THRONG_CHECK(Raw(id) < kReservedFileIds && !FileExists(id));
+  THRONG_CHECK(Raw(id) < kReservedFileIds);
+  if (FileExists(id)) throw Error(sqlstate::kDataCorrupted, "file {} exists already", Raw(id));
   CreateUndoably(transaction, {.id = id, .kind = kind});
 }
 

@@ -81,7 +81,9 @@ void CommitLog::Restore(Xid xid, Outcome outcome) {
   const uint64_t batch = Raw(xid) / kBatchIds;
   Segment* segment = PlaceOf(batch);
   if (segment == nullptr) segment = TryInstall(batch);
-  THRONG_CHECK(segment->batch == batch);
+  if (batch == 0 || Raw(xid) > INT64_MAX || segment->batch != batch)
+    throw Error(sqlstate::kDataCorrupted,
+                "the log names transaction {}, which cannot have been running", Raw(xid));
   ++segment->unreleased;
   Set(xid, outcome);
 }

@@ -82,8 +82,8 @@ inline void WithDamagedFolder(FunctionRef<void(Disk&)> damage) {
       THRONG_CHECK(opened->Run(
           "create table t (id int primary key, n int8, note text);"
           "insert into t select g, g, repeat('x', g % 7 * 10) from generate_series(1, 500) g;"
-          "update t set note = repeat('y', 3000 * id) where id < 4; delete from t where id % 9 = "
-          "0"));
+          "update t set note = repeat('y', 3000 * id) where id < 4;"
+          "delete from t where id % 9 = 0"));
       opened->Close();
       return disk;
     }();
@@ -99,6 +99,9 @@ inline void WithDamagedFolder(FunctionRef<void(Disk&)> damage) {
     opened->instance.store().CheckFiles();
     opened->Run("select sum(n), max(note) from t");
     opened->Run("select id, note from t where id between 2 and 400 order by id desc limit 50");
+    opened->Run("update t set note = note || 'grown', id = -id where id % 40 = 1");
+    opened->Run("insert into t select g * 9, g, 'new' from generate_series(1, 20) g");
+    opened->Run("begin; delete from t where id < 30; rollback");
   });
 }
 
