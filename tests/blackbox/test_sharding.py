@@ -13,7 +13,8 @@ STEPS = [
     ("update accounts set balance = 20 + floor(random()) where id <= 1000", ""),
     ("delete from accounts where id > 2900", ""),
     ("delete from accounts where id > 2800 and random() < 2", ""),
-    ("begin; update accounts set balance = 0; savepoint s; delete from accounts; rollback to s", ""),
+    ("begin; update accounts set balance = 0; savepoint s", ""),
+    ("delete from accounts; rollback to s", ""),
     ("select count(*), sum(balance) from accounts", "2800|0"),
     ("rollback; analyze accounts", ""),
     ("select sum(reltuples) from pg_class where relkind = 'f'", "2800"),
@@ -33,3 +34,10 @@ def test_example(binary):
     assert lines[:len(expected)] == expected
     pushed_down, by_ctid = (line for line in lines if "Remote SQL: UPDATE" in line)
     assert "WHERE ((id = 1))" in pushed_down and "WHERE ctid = $1" in by_ctid
+
+
+def test_example_keeps_rows_on_their_shards(binary):
+    done = subprocess.run([ROOT / "examples/sharding/run", "psql", "-Xc",
+                           "update accounts set id = id + 1"], text=True, capture_output=True,
+                          env=os.environ | {"THRONGDB": str(binary)})
+    assert done.returncode != 0 and "an id cannot change" in done.stderr
