@@ -1,0 +1,33 @@
+"""A client may name any ctid. Only those of rows that it sees lead anywhere."""
+
+import pytest
+
+STATEMENTS = ["select id from t where ctid = %s::tid",
+              "select id from t where ctid = %s::tid for update",
+              "update t set touched = touched + 1 where ctid = %s::tid returning id",
+              "delete from t where ctid = %s::tid returning id"]
+SLOTS = 12
+FAR = ["(0,0)", "(1,2036)", "(1,65535)", "(100000,1)", "(4294967295,0)", "(4294967295,65535)", None]
+
+
+@pytest.mark.parametrize("statement", STATEMENTS)
+def test_only_rows_are_found(server, connection, statement):
+    connection.execute("""
+        create table t (id int primary key, touched int default 0, note text);
+        insert into t (id, note) select g, repeat('x', g % 2 * 9000) from generate_series(1, 9) g;
+        delete from t where id in (3, 4)""")
+    connection.execute("begin; insert into t (id) values (10); rollback")
+    while server.value("select unretired_transactions from throngdb_stat_retirement") > 0:
+        pass
+    rows = dict(connection.execute("select ctid::text, id from t").fetchall())
+    pages = server.value("select pg_relation_size('t') / 8192")
+    plan = connection.execute("explain " + statement % "'(1,1)'").fetchall()
+    assert "Tid Scan" in str(plan)
+
+    # These take in the fragments of the long notes, freed slots, and those never used.
+    near = [f"({page},{slot})" for page in range(pages + 3) for slot in range(SLOTS)]
+    found = {ctid: id for ctid in near + FAR for (id,) in connection.execute(statement, [ctid])}
+    assert found == rows and len(rows) == 7
+    left = connection.execute("select count(*), sum(touched), sum(length(note)) from t").fetchone()
+    assert left == {"select": (7, 0, 36000), "update": (7, 7, 36000),
+                    "delete": (0, None, None)}[statement.split()[0]]
