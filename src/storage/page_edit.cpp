@@ -1,5 +1,6 @@
 #include "storage/page_edit.h"
 
+#include <algorithm>
 #include <cstring>
 #include <span>
 
@@ -51,7 +52,11 @@ LatchedPage PageEdit::TryLatch(PageFile& file, PageNo page, bool& busy) {
   busy = view.frame != nullptr && !view.frame->latch.TryLock(file.lock_class());
   if (view.frame == nullptr) return LoadAndFail(file, page);
   if (!busy) return HoldIfRight(view, file, page);
+  const bool own =
+      std::ranges::count(std::span(pages_.data(), page_count_), view.frame, &Held::frame) > 0 &&
+      view.frame->key == FrameKey(file.id(), page);
   Commit();
+  if (own) throw file.DamagedPage(page, "is linked twice");
   SpinPause();
   return {};
 }
