@@ -13,6 +13,7 @@ METRIC_TITLES = {
     "cpu_us": "server CPU a transaction, µs", "memory_mb": "memory, MB", "log_mb": "log files, MB",
     "last_to_first": "last minute / first", "worst_to_median": "worst second / median",
     "connection_kb": "memory a connection, KB", "growth": "size after / before",
+    "time_ratio": "time / that of a tenth",
 }
 
 

@@ -10,7 +10,8 @@ from bench.cases import Case, Settings, Workload
 from bench.contestants import THRONGDB, Contestant
 from bench.measure import Sample
 
-# Each gives the statement for a size, and is measured at that and at a tenth of it.
+# Each gives the statement for a size, and is measured at that and at a tenth of it: the best
+# of three runs each.
 JOBS: dict[str, tuple[Callable[[int], str], int]] = {
     "insert": (lambda size: "insert into t values " + ",".join(
         f"({row}, 'note')" for row in range(size)), 100_000),
@@ -32,15 +33,18 @@ def growth(settings: Settings) -> list[Case]:
     def run(statement: Callable[[int], str], size: int, contestant: Contestant) -> Sample:
         server = contestant.server
 
-        def milliseconds(text: str) -> float:
+        def milliseconds(text: bytes) -> float:
             with server.scratch_database() as database, server.connect(database) as connection:
                 connection.execute("create table t (id int primary key, note text)")
                 start = time.monotonic()
-                connection.execute(text)
+                # Through libpq alone: psycopg would spend longer on the results than the server.
+                result = connection.pgconn.exec_(text)
+                assert not result.error_message, result.error_message
                 return (time.monotonic() - start) * 1000
 
-        small, large = milliseconds(statement(size // 10)), milliseconds(statement(size))
-        return Sample({"query_ms": large, "growth": large / small})
+        small, large = (min(map(milliseconds, [statement(each).encode()] * 3))
+                        for each in (size // 10, size))
+        return Sample({"query_ms": large, "time_ratio": large / small})
 
     return [Case(name, partial(run, *job), [THRONGDB]) for name, job in JOBS.items()]
 
@@ -51,7 +55,8 @@ def neighbours(settings: Settings) -> list[Case]:
         latencies = []
         with server.scratch_database() as database, contextlib.ExitStack() as connections:
             # Connections go to the workers in turn, so each worker gets a neighbour.
-            for _ in range(int(server.value("show workers"))):
+            workers = int(server.value("show workers"))
+            for _ in range(workers):
                 neighbour = connections.enter_context(contextlib.closing(server.connect(database)))
                 neighbour.pgconn.send_query(statement)
             client = connections.enter_context(server.connect(database))
@@ -59,6 +64,8 @@ def neighbours(settings: Settings) -> list[Case]:
             while (start := time.monotonic()) < end:
                 client.execute("select 1")
                 latencies.append((time.monotonic() - start) * 1000)
+            busy = server.value("select count(*) - 1 from pg_stat_activity where state = 'active'")
+            assert busy == (0 if statement == NEIGHBOURS["none"] else workers), "a neighbour ended"
         return Sample({"p99_ms": statistics.quantiles(latencies, n=100)[-1]})
 
     return [Case(name, partial(run, sql), [THRONGDB]) for name, sql in NEIGHBOURS.items()]

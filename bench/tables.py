@@ -50,7 +50,7 @@ def goals(results: Results) -> Iterator[Goal]:
     yield Goal("idle-connections", "calm", "tps", 1, POSTGRES)
     yield Goal("idle-connections", "10,000 idle", "connection_kb", 32, at_most=True)
     for job in results.variants("growth"):
-        yield Goal("growth", job, "growth", 15, at_most=True)
+        yield Goal("growth", job, "time_ratio", 15, at_most=True)
     for neighbour in results.variants("neighbours"):
         yield Goal("neighbours", neighbour, "p99_ms", 10, at_most=True)
     for clients in results.variants("orders"):
