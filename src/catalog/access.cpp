@@ -159,6 +159,8 @@ char AclLetterOf(const Object& object) {
       return 't';
     case ObjectKind::kType:
       return 'T';
+    case ObjectKind::kRoutine:
+      return 'f';
     default:
       return 'r';
   }

@@ -1,9 +1,11 @@
 #include "catalog/bootstrap.h"
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 
 #include "catalog/access.h"
+#include "types/extensions.h"
 
 namespace throngdb {
 namespace {
@@ -29,6 +31,14 @@ Database& AddDatabase(std::vector<ObjectPtr>& objects, Oid oid, std::string_view
   schema.owner = kDatabaseOwnerRole;
   schema.acl = SchemaAcl(kDatabaseOwnerRole);
   schema.comment = "standard public schema";
+
+  auto& language = Add<Extension>(objects, kPlpgsqlExtension, "plpgsql");
+  language.database = oid;
+  language.home = kCatalogSchema;
+  const auto definition =
+      std::ranges::find(AvailableExtensions(), language.name, &ExtensionDefinition::name);
+  language.version = definition->version;
+  language.comment = definition->comment;
 
   auto& database = Add<Database>(objects, oid, name);
   database.comment = comment;

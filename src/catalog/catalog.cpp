@@ -105,7 +105,8 @@ std::vector<ObjectPtr> Catalog::Load(Transaction& transaction) {
     rows_[{object->database, object->oid}] = row;
     objects.push_back(object);
     const auto* index = object->As<Index>();
-    if (index != nullptr && !index->valid) store_.SetIndexIncomplete(index->file, true);
+    if (index != nullptr && !index->valid && index->file != FileId::kNone)
+      store_.SetIndexIncomplete(index->file, true);
   }
   return objects;
 }

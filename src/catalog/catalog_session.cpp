@@ -36,6 +36,8 @@ LockTag TagOf(const Object& object) {
   if (const auto* index = object.As<Index>()) {
     return {LockKind::kRelation, object.database, index->table};
   }
+  if (const auto* trigger = object.As<Trigger>())
+    return {LockKind::kRelation, object.database, trigger->table};
   if (const auto* constraint = object.As<Constraint>()) {
     if (constraint->table == 0) return {LockKind::kObject, object.database, constraint->domain};
     return {LockKind::kRelation, object.database, constraint->table};

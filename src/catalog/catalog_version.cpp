@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "base/check.h"
+#include "catalog/partitions.h"
+#include "catalog/routine.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
 
@@ -89,6 +91,17 @@ Type Describe(const CatalogVersion& version, const UserType& type) {
   Panic("a type of unknown kind is in the catalog");
 }
 
+void DescribeKeys(const CatalogVersion& version, Oid database, std::vector<KeyColumn>& keys) {
+  const Types types(version, database);
+  for (KeyColumn& key : keys) {
+    const Type& type = types.BaseTypeOf(key.type);
+    key.ordering = type.ordering;
+    key.terms = type.is_array()              ? TermSource::kArray
+                : key.operator_class.empty() ? TermSource::kJsonb
+                                             : TermSource::kJsonbPaths;
+  }
+}
+
 }  // namespace
 
 const Object* CatalogVersion::Find(Oid database, Oid oid) const {
@@ -107,6 +120,18 @@ const Object* CatalogVersion::FindByName(Oid database, ObjectKind kind, Oid sche
     return false;
   });
   return found != nullptr || database == 0 ? found : FindByName(0, kind, schema, name);
+}
+
+std::vector<const Object*> CatalogVersion::FindAllByName(Oid database, ObjectKind kind, Oid schema,
+                                                         std::string_view name) const {
+  const Key wanted = NameKey(database, kind, schema, name, 0);
+  std::vector<const Object*> found;
+  by_name_.Scan(wanted, [&](const Key& key, const Object*) {
+    if (key.database != database || key.group != wanted.group || key.name != name) return false;
+    found.push_back(by_oid_.Find(OidKey(database, key.oid)));
+    return true;
+  });
+  return found;
 }
 
 void CatalogVersion::ForEach(Oid database, FunctionRef<void(const Object&)> visit) const {
@@ -146,10 +171,13 @@ void CatalogVersion::Put(const ObjectPtr& object) {
     PutType(*type, static_cast<const UserType*>(old));
   } else if (const auto* index = object->As<Index>()) {
     const auto copy = std::make_shared<Index>(*index);
-    const Types types(*this, index->database);
-    for (KeyColumn& key : copy->keys) key.ordering = types.BaseTypeOf(key.type).ordering;
+    DescribeKeys(*this, index->database, copy->keys);
     Hold(copy);
     Attach(copy);
+  } else if (const auto* routine = object->As<Routine>()) {
+    const auto copy = std::make_shared<Routine>(*routine);
+    copy->Describe(Types(*this, routine->database));
+    Hold(copy);
   } else {
     Hold(object);
     Attach(object);
@@ -176,6 +204,13 @@ void CatalogVersion::PutTable(Table table, const Table* old) {
   table.indexes = old->indexes;
   table.constraints = old->constraints;
   table.referenced_by = old->referenced_by;
+  table.triggers = old->triggers;
+  DescribeKeys(*this, table.database, table.partition_key);
+  table.partitions = table.is_partitioned() ? std::make_shared<PartitionMapCell>() : nullptr;
+  if (old->parent != table.parent) {
+    ForgetPartitions(table.database, old->parent);
+    ForgetPartitions(table.database, table.parent);
+  }
   table.widths.clear();
   for (const Column& column : table.columns) table.widths.push_back(column.width);
 
@@ -202,15 +237,28 @@ void CatalogVersion::Relink(Oid database, Oid oid, FunctionRef<void(T&)> edit) {
   Hold(copy);
 }
 
+void CatalogVersion::ForgetPartitions(Oid database, Oid table) {
+  Relink<Table>(database, table,
+                [](Table& parent) { parent.partitions = std::make_shared<PartitionMapCell>(); });
+}
+
 void CatalogVersion::Attach(const ObjectPtr& part) {
   const Oid database = part->database;
-  if (const auto* index = part->As<Index>()) {
+  if (const auto* trigger = part->As<Trigger>()) {
+    Relink<Table>(database, trigger->table, [&](Table& table) {
+      EraseOid(table.triggers, part->oid);
+      table.triggers.push_back(std::static_pointer_cast<const Trigger>(part));
+      std::ranges::sort(table.triggers, {}, &Trigger::name);
+    });
+  } else if (const auto* index = part->As<Index>()) {
     Relink<Table>(database, index->table, [&](Table& table) { PutInOrder(table.indexes, part); });
   } else if (const auto* constraint = part->As<Constraint>()) {
     Relink<Table>(database, constraint->table,
                   [&](Table& table) { PutInOrder(table.constraints, part); });
-    Relink<Table>(database, constraint->referenced_table,
-                  [&](Table& table) { PutInOrder(table.referenced_by, part); });
+    Relink<Table>(database, constraint->referenced_table, [&](Table& table) {
+      EraseOid(table.referenced_by, part->oid);
+      if (constraint->parent == 0) PutInOrder(table.referenced_by, part);
+    });
     Relink<UserType>(database, constraint->domain,
                      [&](UserType& domain) { PutInOrder(domain.constraints, part); });
   }
@@ -218,7 +266,12 @@ void CatalogVersion::Attach(const ObjectPtr& part) {
 
 void CatalogVersion::Detach(const Object& part) {
   const Oid database = part.database;
-  if (const auto* index = part.As<Index>()) {
+  if (const auto* partition = part.As<Table>()) {
+    ForgetPartitions(database, partition->parent);
+  } else if (const auto* trigger = part.As<Trigger>()) {
+    Relink<Table>(database, trigger->table,
+                  [&](Table& table) { EraseOid(table.triggers, part.oid); });
+  } else if (const auto* index = part.As<Index>()) {
     Relink<Table>(database, index->table, [&](Table& table) { EraseOid(table.indexes, part.oid); });
   } else if (const auto* constraint = part.As<Constraint>()) {
     Relink<Table>(database, constraint->table,
@@ -248,11 +301,13 @@ void CatalogVersion::UpdateLookups(const Object* old, const Object* now) {
 }
 
 void SortForPutting(std::vector<ObjectPtr>& objects) {
-  // A type is always younger than the type that it is built from.
+  // Types come first, and each is younger than the type that it is built from. What hangs on a
+  // table comes after the tables.
   std::ranges::sort(objects, {}, [](const ObjectPtr& object) {
-    const bool is_part =
-        object->kind == ObjectKind::kIndex || object->kind == ObjectKind::kConstraint;
-    return std::tuple(is_part, object->database, object->oid);
+    const int rank = object->kind == ObjectKind::kType    ? 0
+                     : object->kind <= ObjectKind::kTable ? 1
+                                                          : 2;
+    return std::tuple(rank, object->database, object->oid);
   });
 }
 

@@ -27,6 +27,8 @@ class CatalogVersion {
   const Object* FindByName(Oid database, ObjectKind kind, Oid schema, std::string_view name) const;
 
   // These look only in `database`, and go in oid order.
+  std::vector<const Object*> FindAllByName(Oid database, ObjectKind kind, Oid schema,
+                                           std::string_view name) const;
   void ForEach(Oid database, FunctionRef<void(const Object&)> visit) const;
   std::vector<const Object*> Dependents(Oid database, Oid oid) const;
   // In order of name, without visiting anything else.
@@ -43,6 +45,7 @@ class CatalogVersion {
   void Hold(ObjectPtr object);
   void PutTable(Table table, const Table* old);
   void PutType(UserType type, const UserType* old);
+  void ForgetPartitions(Oid database, Oid table);
   void Attach(const ObjectPtr& part);
   void Detach(const Object& part);
   template <typename T>

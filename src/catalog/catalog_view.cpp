@@ -122,6 +122,35 @@ const UserType* CatalogView::FindType(const SearchPath& path, std::string_view s
   return static_cast<const UserType*>(Search(*this, path, ObjectKind::kType, schema, name));
 }
 
+std::vector<const Routine*> CatalogView::FindRoutines(const SearchPath& path,
+                                                      std::string_view schema,
+                                                      std::string_view name) const {
+  std::vector<const Routine*> routines;
+  const auto add_from = [&](Oid source) {
+    for (const Object* object :
+         contents_->FindAllByName(database_, ObjectKind::kRoutine, source, name))
+      routines.push_back(object->As<Routine>());
+  };
+  if (schema.empty()) {
+    // Or anyone could put a function of their own in the way of a privileged one.
+    for (const Oid source : path.schemas) {
+      if (source != path.temporary) add_from(source);
+    }
+  } else if (const Schema* named = FindSchema(path, schema)) {
+    add_from(named->oid);
+  }
+  return routines;
+}
+
+const Extension* CatalogView::FindExtension(std::string_view name) const {
+  return Named<Extension>(*contents_, database_, 0, name);
+}
+
+const UserType* CatalogView::FindCitext() const {
+  const Extension* extension = FindExtension("citext");
+  return extension != nullptr ? FindType(extension->home, "citext") : nullptr;
+}
+
 bool CatalogView::HasConstraintNamed(Oid schema, std::string_view name) const {
   return Named<Constraint>(*contents_, database_, schema, name) != nullptr;
 }
@@ -133,6 +162,12 @@ bool CatalogView::IsTemporary(const Object& object) const {
 }
 
 bool CatalogView::IsVisible(const SearchPath& path, const Object& object) const {
+  if (const auto* routine = object.As<Routine>()) {
+    for (const Routine* rival : FindRoutines(path, "", object.name)) {
+      if (rival->InputTypes() == routine->InputTypes()) return rival->oid == object.oid;
+    }
+    return false;
+  }
   for (const Oid schema : path.schemas) {
     if (schema == object.schema) return true;
     if (contents_->FindByName(database_, object.kind, schema, object.name) != nullptr) return false;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "catalog/object.h"
+#include "catalog/routine.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
 
@@ -83,12 +84,18 @@ class CatalogView final : public TypeResolver {
   const UserType* FindType(const SearchPath& path, std::string_view schema,
                            std::string_view name) const;
 
+  // Those of every schema of the path, in its order, or only those of `schema`.
+  std::vector<const Routine*> FindRoutines(const SearchPath& path, std::string_view schema,
+                                           std::string_view name) const;
+  const Extension* FindExtension(std::string_view name) const;
+  // The type that clients know oid::kCitext as, if its extension is installed.
+  const UserType* FindCitext() const;
   bool HasConstraintNamed(Oid schema, std::string_view name) const;
 
   // Whether it is, or lives in, some session's temporary schema.
   bool IsTemporary(const Object& object) const;
 
-  // Whether the bare name of a relation or type finds it.
+  // Whether the bare name of a relation, type or routine finds it.
   bool IsVisible(const SearchPath& path, const Object& object) const;
 
   // Empty for an object that lives in no schema.

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "catalog/routine.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
 
@@ -13,8 +14,9 @@ bool WithClassOf(ObjectKind kind, Visit visit) {
   const auto among = [&]<typename... T>(T*... tags) {
     return ((kind == T::kKind && (visit(tags), true)) || ...);
   };
-  return std::apply(among, std::tuple<Database*, Role*, Tablespace*, Schema*, Table*, Index*,
-                                      Constraint*, UserType*, DefaultPrivileges*>());
+  return std::apply(among,
+                    std::tuple<Database*, Role*, Tablespace*, Schema*, Table*, Index*, Constraint*,
+                               UserType*, DefaultPrivileges*, Routine*, Trigger*, Extension*>());
 }
 
 }  // namespace throngdb

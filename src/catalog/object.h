@@ -24,6 +24,7 @@ inline constexpr Oid kGlobalTablespace = 1664;
 inline constexpr Oid kPublicSchema = 2200;
 inline constexpr Oid kDatabaseOwnerRole = 6171;
 inline constexpr Oid kInformationSchema = 13000;
+inline constexpr Oid kPlpgsqlExtension = 13500;
 inline constexpr Oid kFirstUserOid = 16384;
 
 inline constexpr size_t kMaxNameBytes = 63;
@@ -39,6 +40,9 @@ enum class ObjectKind : uint8_t {
   kConstraint = 7,
   kType = 8,
   kDefaultPrivileges = 9,
+  kRoutine = 10,
+  kTrigger = 11,
+  kExtension = 12,
 };
 
 // Whether objects of this kind belong to no database.
@@ -61,6 +65,8 @@ enum class DependencyKind : char {
   kNormal = 'n',     // Dropping the referenced object needs CASCADE.
   kAutomatic = 'a',  // It silently goes with the referenced object.
   kInternal = 'i',   // It is part of the referenced object, and cannot be dropped alone.
+  kExtension = 'e',  // Likewise, of an extension.
+  kPartition = 'P',  // Likewise: it is a partition's copy of the referenced object.
 };
 
 struct Dependency {
@@ -201,6 +207,16 @@ struct DefaultPrivileges : Object {
   static std::string NameFor(Oid role, char letter) { return std::to_string(role) + letter; }
 
   char letter = 'r';  // As pg_default_acl.defaclobjtype.
+};
+
+// Its name is unique in its database, so `schema` is 0.
+struct Extension : Object {
+  static constexpr ObjectKind kKind = ObjectKind::kExtension;
+  Extension() : Object(kKind) {}
+  std::vector<Dependency> Dependencies() const override;
+
+  Oid home = 0;  // The schema of its members.
+  std::string version;
 };
 
 // "table", "index", "schema" and so on, as messages say it.

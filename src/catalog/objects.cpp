@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include "base/bytes.h"
 #include "base/check.h"
 #include "catalog/kinds.h"
 #include "catalog/object.h"
+#include "catalog/routine.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
 #include "types/type.h"
@@ -59,13 +61,23 @@ void KeyColumn::AppendTo(std::string& key, Value value) const {
   for (size_t i = start; i < key.size(); ++i) key[i] = static_cast<char>(~key[i]);
 }
 
+std::string TermKey(size_t position, SearchTerm term) {
+  std::string key(1, static_cast<char>(position));
+  AppendBigEndian(key, term);
+  return key;
+}
+
 bool Index::has_expressions() const {
   return std::ranges::any_of(keys, [](const KeyColumn& key) { return key.column < 0; });
 }
 
 std::vector<Dependency> Index::Dependencies() const {
   std::vector<Dependency> dependencies;
-  if (constraint != 0) return {{{constraint}, DependencyKind::kInternal}};
+  Need(dependencies, {{parent}, DependencyKind::kPartition});
+  if (constraint != 0) {
+    Need(dependencies, {{constraint}, DependencyKind::kInternal});
+    return dependencies;
+  }
   for (const KeyColumn& key : keys) {
     if (key.column >= 0)
       Need(dependencies, {ColumnRef(table, key.column), DependencyKind::kAutomatic});
@@ -73,7 +85,8 @@ std::vector<Dependency> Index::Dependencies() const {
   for (const int column : included) {
     Need(dependencies, {ColumnRef(table, column), DependencyKind::kAutomatic});
   }
-  if (dependencies.empty()) Need(dependencies, {{table}, DependencyKind::kAutomatic});
+  if (dependencies.size() == (parent != 0 ? 1 : 0))
+    Need(dependencies, {{table}, DependencyKind::kAutomatic});
   for (const KeyColumn& key : keys) NeedReferences(dependencies, key.expression, table);
   NeedReferences(dependencies, predicate, table);
   return dependencies;
@@ -89,6 +102,7 @@ std::vector<Dependency> Constraint::Dependencies() const {
   if (columns.empty()) {
     Need(dependencies, {{table != 0 ? table : domain}, DependencyKind::kAutomatic});
   }
+  Need(dependencies, {{parent}, DependencyKind::kPartition});
   for (const ObjectRef& reference : check.references) {
     if (reference.oid != table) Need(dependencies, {reference});
   }
@@ -118,6 +132,12 @@ std::vector<Dependency> Table::Dependencies() const {
     }
   }
   for (const ObjectRef& reference : query.references) Need(dependencies, {reference});
+  Need(dependencies, {{parent}, DependencyKind::kAutomatic});
+  for (const KeyColumn& key : partition_key) {
+    for (const ObjectRef& reference : key.expression.references) {
+      if (reference.oid != oid) Need(dependencies, {reference});
+    }
+  }
   Need(dependencies, {sequence.owned_by, sequence.is_identity ? DependencyKind::kInternal
                                                               : DependencyKind::kAutomatic});
   return dependencies;
@@ -135,6 +155,17 @@ const Constraint* Table::FindConstraint(std::string_view constraint_name) const 
     if (constraint->name == constraint_name) return constraint.get();
   }
   return nullptr;
+}
+
+const Trigger* Table::FindTrigger(std::string_view trigger_name) const {
+  const auto found = std::ranges::find(triggers, trigger_name, &Trigger::name);
+  return found != triggers.end() ? found->get() : nullptr;
+}
+
+bool Table::HasInsteadTrigger(TriggerEvent event) const {
+  return std::ranges::any_of(triggers, [event](const auto& trigger) {
+    return trigger->timing == TriggerTiming::kInstead && trigger->Has(event);
+  });
 }
 
 bool Table::HasFlag(std::string_view option) const {
@@ -156,7 +187,37 @@ std::vector<Dependency> UserType::Dependencies() const {
   if (is_row_type) return {{{relation}, DependencyKind::kInternal}};
   std::vector<Dependency> dependencies = Object::Dependencies();
   Need(dependencies, {{base}});
+  Need(dependencies, {{extension}, DependencyKind::kExtension});
   NeedReferences(dependencies, default_value, 0);
+  return dependencies;
+}
+
+std::vector<Dependency> Routine::Dependencies() const {
+  std::vector<Dependency> dependencies = Object::Dependencies();
+  Need(dependencies, {{result}});
+  for (const RoutineParameter& parameter : parameters) {
+    Need(dependencies, {{parameter.type}});
+    NeedReferences(dependencies, parameter.default_value, 0);
+  }
+  NeedReferences(dependencies, standard_body, 0);
+  Need(dependencies, {{extension}, DependencyKind::kExtension});
+  return dependencies;
+}
+
+std::vector<Dependency> Trigger::Dependencies() const {
+  std::vector<Dependency> dependencies;
+  Need(dependencies, {{table}, DependencyKind::kAutomatic});
+  Need(dependencies, {{referenced_table}, DependencyKind::kAutomatic});
+  Need(dependencies, {{parent}, DependencyKind::kPartition});
+  Need(dependencies, {{function}});
+  for (const int column : columns) Need(dependencies, {ColumnRef(table, column)});
+  NeedReferences(dependencies, condition, 0);
+  return dependencies;
+}
+
+std::vector<Dependency> Extension::Dependencies() const {
+  std::vector<Dependency> dependencies;
+  Need(dependencies, {{home}});
   return dependencies;
 }
 
@@ -178,12 +239,20 @@ std::string_view KindName(const Object& object) {
       return "type";
     case ObjectKind::kDefaultPrivileges:
       return "default privileges";
+    case ObjectKind::kRoutine:
+      return object.As<Routine>()->is_procedure ? "procedure" : "function";
+    case ObjectKind::kTrigger:
+      return "trigger";
+    case ObjectKind::kExtension:
+      return "extension";
     case ObjectKind::kTable:
       break;
   }
   switch (object.As<Table>()->relation_kind) {
     case RelationKind::kView:
       return "view";
+    case RelationKind::kMaterializedView:
+      return "materialized view";
     case RelationKind::kSequence:
       return "sequence";
     case RelationKind::kCompositeType:

@@ -122,6 +122,29 @@ void Fields(Io& io, Sequence& sequence) {
 }
 
 template <typename Io>
+void Fields(Io& io, BoundValue& value) {
+  io(1, value.kind);
+  io(2, value.value);
+}
+
+template <typename Io>
+void Fields(Io& io, PartitionBound& bound) {
+  io(1, bound.is_default);
+  io(2, bound.values);
+  io(3, bound.upper);
+  io(4, bound.modulus);
+  io(5, bound.remainder);
+}
+
+template <typename Io>
+void Fields(Io& io, RoutineParameter& parameter) {
+  io(1, parameter.name);
+  io(2, parameter.type);
+  io(3, parameter.mode);
+  io(4, parameter.default_value);
+}
+
+template <typename Io>
 void Fields(Io& io, Object& object) {
   io(1, object.oid);
   io(2, object.database);
@@ -187,6 +210,11 @@ void Fields(Io& io, Table& table) {
   io(31, table.rule_oid);
   io(32, table.view_check);
   io(33, table.sequence);
+  io(34, table.is_populated);
+  io(35, table.partition_strategy);
+  io(36, table.partition_key);
+  io(37, table.parent);
+  io(38, table.bound);
 }
 
 template <typename Io>
@@ -208,6 +236,7 @@ void Fields(Io& io, Index& index) {
   io(34, index.options);
   io(35, index.ready);
   io(36, index.valid);
+  io(37, index.parent);
 }
 
 template <typename Io>
@@ -229,6 +258,7 @@ void Fields(Io& io, Constraint& constraint) {
   io(34, constraint.on_delete);
   io(35, constraint.on_delete_columns);
   io(36, constraint.match_full);
+  io(37, constraint.parent);
 }
 
 template <typename Io>
@@ -244,11 +274,57 @@ void Fields(Io& io, UserType& type) {
   io(28, type.collation);
   io(29, type.not_null);
   io(30, type.default_value);
+  io(31, type.extension);
 }
 
 template <typename Io>
 void Fields(Io& io, DefaultPrivileges& privileges) {
   io(20, privileges.letter);
+}
+
+template <typename Io>
+void Fields(Io& io, Routine& routine) {
+  io(20, routine.is_procedure);
+  io(21, routine.language);
+  io(22, routine.parameters);
+  io(23, routine.result);
+  io(24, routine.returns_set);
+  io(25, routine.volatility);
+  io(26, routine.strict);
+  io(27, routine.security_definer);
+  io(28, routine.leakproof);
+  io(29, routine.parallel);
+  io(30, routine.cost);
+  io(31, routine.rows);
+  io(32, routine.settings);
+  io(33, routine.body);
+  io(34, routine.standard_body);
+  io(35, routine.is_atomic);
+  io(36, routine.extension);
+}
+
+template <typename Io>
+void Fields(Io& io, Trigger& trigger) {
+  io(20, trigger.table);
+  io(21, trigger.function);
+  io(22, trigger.timing);
+  io(23, trigger.events);
+  io(24, trigger.per_row);
+  io(25, trigger.columns);
+  io(26, trigger.condition);
+  io(27, trigger.arguments);
+  io(28, trigger.state);
+  io(29, trigger.parent);
+  io(30, trigger.constraint_oid);
+  io(31, trigger.referenced_table);
+  io(32, trigger.deferrable);
+  io(33, trigger.initially_deferred);
+}
+
+template <typename Io>
+void Fields(Io& io, Extension& extension) {
+  io(20, extension.home);
+  io(21, extension.version);
 }
 
 [[noreturn]] void ThrowDamaged() {

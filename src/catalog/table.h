@@ -11,11 +11,14 @@
 #include "base/ids.h"
 #include "base/value.h"
 #include "catalog/object.h"
+#include "catalog/trigger.h"
 #include "storage/options.h"
+#include "types/search_terms.h"
 
 namespace throngdb {
 
 class ComputedRows;
+class PartitionMapCell;
 class SequenceCounter;
 struct Ordering;
 
@@ -28,6 +31,8 @@ enum class RelationKind : char {
   kView = 'v',
   kSequence = 'S',
   kCompositeType = 'c',
+  kMaterializedView = 'm',
+  kPartitioned = 'p',
 };
 enum class Identity : char { kNone = 0, kAlways = 'a', kByDefault = 'd' };
 enum class ConstraintKind : char {
@@ -104,8 +109,13 @@ struct KeyColumn {
   std::string operator_class;  // Empty for the type's default.
   bool descending = false;
   bool nulls_first = false;
-  const Ordering* ordering = nullptr;  // Not stored.
+  // Not stored.
+  const Ordering* ordering = nullptr;
+  TermSource terms = TermSource::kArray;  // In a GIN index.
 };
+
+// The key of a GIN index for a term of its column at this position.
+std::string TermKey(size_t position, SearchTerm term);
 
 struct Index : Object {
   static constexpr ObjectKind kKind = ObjectKind::kIndex;
@@ -113,9 +123,12 @@ struct Index : Object {
   std::vector<Dependency> Dependencies() const override;
 
   bool has_expressions() const;
+  // A GIN index has a key for each term of each of its columns.
+  bool is_inverted() const { return method == "gin"; }
 
   Oid table = 0;
-  FileId file = FileId::kNone;
+  Oid parent = 0;                // The index of the partitioned table that it is a part of.
+  FileId file = FileId::kNone;   // A partitioned table's index has none.
   Oid tablespace = 0;            // 0 for the database's.
   std::string method = "btree";  // "hash" is a B+tree too.
   std::vector<KeyColumn> keys;
@@ -149,6 +162,7 @@ struct Constraint : Object {
   ConstraintKind type = ConstraintKind::kCheck;
   Oid table = 0;
   Oid domain = 0;
+  Oid parent = 0;             // The constraint of the partitioned table that it is a copy of.
   std::vector<int> columns;   // Positions in `table`.
   std::vector<int> included;  // The INCLUDE columns of its index.
   bool deferrable = false;
@@ -187,6 +201,23 @@ struct Sequence {
   std::shared_ptr<SequenceCounter> counter;
 };
 
+enum class PartitionStrategy : char { kNone = 0, kRange = 'r', kList = 'l', kHash = 'h' };
+
+struct BoundValue {
+  enum class Kind : uint8_t { kValue, kMinimum, kMaximum };
+  Kind kind = Kind::kValue;
+  OwnedValue value;
+};
+
+// Which rows of its parent a partition holds. The parent's strategy decides which fields count.
+struct PartitionBound {
+  bool is_default = false;
+  std::vector<BoundValue> values;  // A list, or the lower end of a range.
+  std::vector<BoundValue> upper;
+  uint32_t modulus = 0;
+  uint32_t remainder = 0;
+};
+
 enum class ViewCheck : uint8_t { kNone, kLocal, kCascaded };
 
 // Any relation that has columns: a table, view, sequence or composite type.
@@ -204,6 +235,12 @@ struct Table : Object {
 
   bool is_view() const { return relation_kind == RelationKind::kView; }
   bool is_stored() const { return file != FileId::kNone; }
+  bool is_partitioned() const { return relation_kind == RelationKind::kPartitioned; }
+  bool is_materialized() const { return relation_kind == RelationKind::kMaterializedView; }
+  // In a file of its own, or in its partitions.
+  bool holds_rows() const { return is_stored() || is_partitioned(); }
+  const Trigger* FindTrigger(std::string_view trigger_name) const;
+  bool HasInsteadTrigger(TriggerEvent event) const;
 
   RelationKind relation_kind = RelationKind::kTable;
   Persistence persistence = Persistence::kLogged;
@@ -223,16 +260,25 @@ struct Table : Object {
   StoredSql query;  // A view's. Its output columns are `columns`, by position.
   Oid rule_oid = 0;
   ViewCheck view_check = ViewCheck::kNone;
+  bool is_populated = true;  // False for a materialized view WITH NO DATA.
+
+  PartitionStrategy partition_strategy = PartitionStrategy::kNone;
+  std::vector<KeyColumn> partition_key;
+  Oid parent = 0;  // If it is a partition. It has the parent's columns, in any order.
+  PartitionBound bound;
 
   Sequence sequence;  // A sequence's columns are last_value, log_cnt and is_called.
 
   std::shared_ptr<const ComputedRows> computed;  // The rows of a system relation.
 
   // Not stored: each catalog version derives these from the objects that name this table.
-  std::vector<std::shared_ptr<const Index>> indexes;             // In order of creation.
-  std::vector<std::shared_ptr<const Constraint>> constraints;    // In order of creation.
-  std::vector<std::shared_ptr<const Constraint>> referenced_by;  // Foreign keys to this table.
-  std::vector<uint8_t> widths;                                   // Of every column.
+  std::vector<std::shared_ptr<const Index>> indexes;           // In order of creation.
+  std::vector<std::shared_ptr<const Constraint>> constraints;  // In order of creation.
+  std::vector<std::shared_ptr<const Constraint>>
+      referenced_by;                                     // Foreign keys to it, but no copies.
+  std::vector<std::shared_ptr<const Trigger>> triggers;  // In order of name.
+  std::shared_ptr<PartitionMapCell> partitions;          // See PartitionsOf.
+  std::vector<uint8_t> widths;                           // Of every column.
 };
 
 }  // namespace throngdb

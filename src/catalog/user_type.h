@@ -40,6 +40,8 @@ struct UserType : Object {
   Oid collation = 0;
   bool not_null = false;
   StoredSql default_value;
+  // An extension's type is a domain over a built-in one, which clients never see.
+  Oid extension = 0;
 
   // Not stored: each catalog version derives these.
   std::vector<std::shared_ptr<const Constraint>> constraints;

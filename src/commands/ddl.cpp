@@ -6,17 +6,21 @@
 #include "commands/ddl/alter_table.h"
 #include "commands/ddl/databases.h"
 #include "commands/ddl/drop.h"
+#include "commands/ddl/extensions.h"
 #include "commands/ddl/indexes.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/maintenance.h"
+#include "commands/ddl/materialized_views.h"
 #include "commands/ddl/names.h"
 #include "commands/ddl/privileges.h"
 #include "commands/ddl/rename.h"
 #include "commands/ddl/roles.h"
+#include "commands/ddl/routines.h"
 #include "commands/ddl/sequences.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/tables.h"
 #include "commands/ddl/tablespaces.h"
+#include "commands/ddl/triggers.h"
 #include "commands/ddl/types.h"
 #include "parser/parser.h"
 #include "table/store.h"
@@ -49,6 +53,8 @@ void DropAnything(ExecutionContext& session, const ast::Drop& statement) {
       return DropTablespace(session, statement);
     case ast::ObjectType::kRole:
       return DropRoles(session, statement);
+    case ast::ObjectType::kTrigger:
+      return DropTrigger(session, statement);
     default:
       return Drop(session, statement);
   }
@@ -76,6 +82,16 @@ void Run(ExecutionContext& session, const ast::Statement& statement) {
       return CreateComposite(session, statement.As<ast::CreateComposite>());
     case Kind::kCreateDomain:
       return CreateDomain(session, statement.As<ast::CreateDomain>());
+    case Kind::kCreateRoutine:
+      return CreateRoutine(session, statement.As<ast::CreateRoutine>());
+    case Kind::kAlterRoutine:
+      return AlterRoutine(session, statement.As<ast::AlterRoutine>());
+    case Kind::kCreateTrigger:
+      return CreateTrigger(session, statement.As<ast::CreateTrigger>());
+    case Kind::kCreateExtension:
+      return CreateExtension(session, statement.As<ast::CreateExtension>());
+    case Kind::kRefresh:
+      return Refresh(session, statement.As<ast::Refresh>());
     case Kind::kCreateRole:
       return CreateRole(session, statement.As<ast::CreateRole>());
     case Kind::kAlterTable:
@@ -132,7 +148,8 @@ void Run(ExecutionContext& session, const ast::Statement& statement) {
 }  // namespace
 }  // namespace ddl
 
-std::string ExecuteDdl(ExecutionContext& session, const ast::Statement& statement) {
+DdlResult ExecuteDdl(ExecutionContext& session, const ast::Statement& statement,
+                     const PlanOptions& options) {
   const std::string_view tag = CommandTag(statement);
   const bool writes = !statement.Is<ast::LockTable>() && !statement.Is<ast::Vacuum>() &&
                       !statement.Is<ast::Checkpoint>() && !statement.Is<ast::Reindex>();
@@ -142,12 +159,14 @@ std::string ExecuteDdl(ExecutionContext& session, const ast::Statement& statemen
   }
   session.catalog_session().Refresh();
   if (const auto* create = statement.If<ast::CreateTableAs>()) {
-    const std::optional<uint64_t> rows = ddl::CreateTableAs(session, *create);
-    if (rows.has_value()) return fmt::format("SELECT {}", *rows);
+    const std::optional<uint64_t> rows = create->materialized
+                                             ? ddl::CreateMaterializedView(session, *create)
+                                             : ddl::CreateTableAs(session, *create, options);
+    if (rows.has_value()) return {"SELECT", rows};
   } else {
     ddl::Run(session, statement);
   }
-  return std::string(tag);
+  return {tag};
 }
 
 void RunOnCommitActions(ExecutionContext& session) {

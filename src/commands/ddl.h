@@ -1,20 +1,31 @@
 // Runs the statements that change or maintain the catalog.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace throngdb {
 
 class ExecutionContext;
+struct PlanOptions;
 
 namespace ast {
 struct Statement;
 }
 
+struct DdlResult {
+  std::string_view tag;
+  std::optional<uint64_t> rows;
+};
+
+// `options` are for the query of CREATE TABLE AS.
 // Runs a statement of parser/ast_ddl.h, or LOCK, VACUUM, ANALYZE or CHECKPOINT, in the session's
-// open transaction, and returns its command tag. It makes its own checks for a read-only
+// open transaction. It makes its own checks for a read-only
 // transaction and for a transaction block.
-std::string ExecuteDdl(ExecutionContext& session, const ast::Statement& statement);
+DdlResult ExecuteDdl(ExecutionContext& session, const ast::Statement& statement,
+                     const PlanOptions& options);
 
 // Empties or drops the temporary tables that ask for it. A session that has a temporary schema
 // calls it at each commit, after the deferred checks and before CatalogSession::BeforeCommit.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "executor/constraints/checker.h"
+#include "executor/expression/evaluate.h"
 #include "executor/operators/builders.h"
 
 namespace throngdb {
@@ -20,6 +21,7 @@ bool Execution::Next() {
   if (finished_) return false;
   const ArenaScope scope(frame_->context);
   const Plan& plan = frame_->plan;
+  const ExecutionContext::Running running(frame_->session, &plan, &snapshot_);
   if (root_ == nullptr) root_ = &StartPlan(*frame_);
   while (root_->Next()) {
     if (!plan.returns_rows) continue;
@@ -39,6 +41,25 @@ void Execution::Finish() {
 
 uint64_t Execution::row_count() const {
   return frame_->plan.modify != nullptr ? frame_->rows_written : rows_returned_;
+}
+
+bool IsPlainExpression(const Plan& plan) {
+  const auto is_bare = [](const PlanNode& node, NodeKind kind) {
+    return node.kind == kind && node.filter == nullptr && node.precondition == nullptr;
+  };
+  return plan.columns.size() == 1 && plan.subquery_count == 0 && plan.cte_count == 0 &&
+         is_bare(*plan.root, NodeKind::kProject) &&
+         is_bare(*plan.root->inputs[0], NodeKind::kOneRow);
+}
+
+Value EvaluatePlainExpression(ExecutionContext& session, const Plan& plan,
+                              std::span<const Value> parameters, Arena& arena) {
+  if (const Oid role = session.current_role(); role != plan.cleared_role) RequireAccess(plan, role);
+  const Snapshot none;
+  PlanFrame frame(session, plan, parameters, none, arena);
+  Assign(frame, plan.prelude, arena);
+  Assign(frame, plan.root->As<ProjectNode>().assignments, arena);
+  return frame.slots[plan.columns[0].slot];
 }
 
 }  // namespace throngdb

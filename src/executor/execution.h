@@ -51,4 +51,9 @@ class Execution {
   bool finished_ = false;
 };
 
+// Whether the plan only computes one value, and so needs neither a snapshot nor an Execution.
+bool IsPlainExpression(const Plan& plan);
+Value EvaluatePlainExpression(ExecutionContext& session, const Plan& plan,
+                              std::span<const Value> parameters, Arena& arena);
+
 }  // namespace throngdb

@@ -23,11 +23,20 @@ struct Set;
 }
 
 class DeferredChecks;
+class Snapshot;
 class DomainChecker;
 class ForeignKeyPlans;
 struct SequenceMemory;
 
-enum class NoticeLevel : uint8_t { kDebug, kInfo, kNotice, kWarning };
+enum class NoticeLevel : uint8_t { kDebug, kLog, kInfo, kNotice, kWarning };
+
+// A row that the event lacks is null.
+struct TriggerCall {
+  const Trigger& trigger;
+  TriggerEvent event;
+  Value old_row;
+  Value new_row;
+};
 
 // The client's end of COPY FROM STDIN and COPY TO STDOUT. Every method may park the fiber.
 class CopyStream {
@@ -74,6 +83,37 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   virtual bool SignalBackend(int32_t target_pid, Interrupt interrupt) = 0;
   // For commands that span transactions, such as CREATE INDEX CONCURRENTLY.
   virtual void CommitAndBegin() = 0;
+  // What the trigger's function returns: a row of the table's type in the context's arena, or null.
+  virtual Value FireTrigger(const TriggerCall& call) = 0;
+  // Throws what is wrong with the body of a routine, which is in the catalog.
+  virtual void CheckRoutine(const Routine& routine) = 0;
+  // Makes `role` the current one, over any that the session has chosen. With 0, the session's
+  // choice applies again. Returns what to pass in order to go back.
+  virtual Oid ActAs(Oid role) = 0;
+
+  // For as long as it lives, the functions that are called find what has called them.
+  class Running {
+   public:
+    // Either may be null.
+    Running(ExecutionContext& session, const Plan* running, const Snapshot* reading)
+        : plan(running),
+          snapshot(reading),
+          outer(std::exchange(session.running_, this)),
+          session_(session) {}
+    Running(const Running&) = delete;
+    Running& operator=(const Running&) = delete;
+    ~Running() { session_.running_ = outer; }
+
+    const Plan* const plan;
+    const Snapshot* const snapshot;
+    const Running* const outer;
+
+   private:
+    ExecutionContext& session_;
+  };
+  const Running* running() const { return running_; }
+  // Under session_replication_role = replica.
+  bool is_replica() const { return is_replica_; }
 
   Transaction& transaction() const { return transaction_; }
   CatalogSession& catalog_session() const { return catalog_session_; }
@@ -117,6 +157,9 @@ class ExecutionContext : public FunctionHost, public PlanHost {
     return key_buffer_;
   }
 
+ protected:
+  void SetReplica(bool is_replica) { is_replica_ = is_replica; }
+
  private:
   static constexpr size_t kLargestKeptKeyBytes = 8192;
 
@@ -131,6 +174,21 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   std::unique_ptr<ForeignKeyPlans> foreign_key_plans_;
   std::unique_ptr<SequenceMemory> sequence_memory_;
   std::string key_buffer_;
+  const Running* running_ = nullptr;
+  bool is_replica_ = false;
+};
+
+// Runs a user's functions with the privileges of whoever chose them, such as a table's owner.
+class ActingAs {
+ public:
+  ActingAs(ExecutionContext& session, Oid role) : session_(session), outer_(session.ActAs(role)) {}
+  ActingAs(const ActingAs&) = delete;
+  ActingAs& operator=(const ActingAs&) = delete;
+  ~ActingAs() { session_.ActAs(outer_); }
+
+ private:
+  ExecutionContext& session_;
+  Oid outer_;
 };
 
 // Adds the sequence, advisory lock and lock-wait functions, whose host is an ExecutionContext.

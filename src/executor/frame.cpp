@@ -1,5 +1,6 @@
 #include "executor/frame.h"
 
+#include "executor/constraints/check_queue.h"
 #include "executor/spill/packed_row.h"
 
 namespace throngdb {
@@ -29,6 +30,12 @@ std::string_view PlanFrame::Save(std::span<const Slot> saved, std::string& buffe
 
 void PlanFrame::Restore(std::span<const Slot> saved, const char* packed_row) const {
   for (const Slot slot : saved) packed_row = packed::Read(packed_row, slots[slot]);
+}
+
+void PlanFrame::Queue(const PendingCheck& check) {
+  CheckQueue*& queue = statement->checks;
+  if (queue == nullptr) queue = arena.New<CheckQueue>(session.spill_space());
+  queue->Add(check);
 }
 
 }  // namespace throngdb

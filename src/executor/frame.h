@@ -17,6 +17,7 @@ class CteRows;
 class ElementSet;
 class RowStore;
 class SubqueryRunner;
+struct PendingCheck;
 
 // What the operators and expressions of one execution share. It lives in `arena`.
 struct PlanFrame {
@@ -43,6 +44,7 @@ struct PlanFrame {
   }
   RowId IdOf(const TableRow& row) const { return static_cast<RowId>(slots[row.row_id].AsInt()); }
 
+  void Queue(const PendingCheck& check);
   // Whether a concurrent change to a row leads to a re-check rather than to an error.
   bool rechecks() const { return transaction.options().isolation == Isolation::kReadCommitted; }
 
@@ -65,6 +67,7 @@ struct PlanFrame {
   std::span<const RowStore*> work_tables;  // By the id of the recursive union.
   ElementSet* element_sets = nullptr;
   CheckQueue* checks = nullptr;  // To make when the statement ends.
+  PlanFrame* statement = this;   // Another, for the frame of a partition's writer.
 
   std::span<NodeMeasurement> measurements;
   uint64_t rows_written = 0;  // By the plan's main modification.

@@ -17,4 +17,13 @@ std::string_view IndexEntry::Key() const {
   return key;
 }
 
+std::vector<std::string> IndexEntry::TermKeys() const {
+  std::vector<std::string> keys;
+  for (size_t i = 0; i < values_.size(); ++i) {
+    for (const SearchTerm term : TermsOfValue(index_.keys[i].terms, values_[i]))
+      keys.push_back(TermKey(i, term));
+  }
+  return keys;
+}
+
 }  // namespace throngdb

@@ -21,6 +21,8 @@ class IndexEntry {
 
   // It lies in the session's key buffer.
   std::string_view Key() const;
+  // Those of a GIN index, in order.
+  std::vector<std::string> TermKeys() const;
 
  private:
   ExecutionContext& session_;

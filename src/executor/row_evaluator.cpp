@@ -39,7 +39,9 @@ TableRef TableRefOf(const Table& table, Arena& arena) {
 RowEvaluator::RowEvaluator(ExecutionContext& session, ExpressionPlan expressions)
     : expressions_(std::move(expressions)),
       frame_(arena_.New<PlanFrame>(session, *expressions_.plan, std::span<const Value>(),
-                                   no_snapshot_, arena_)) {}
+                                   no_snapshot_, arena_)) {
+  RequireAccess(*expressions_.plan, session.current_role());
+}
 
 void RowEvaluator::SetRow(std::span<const Value> row) {
   results_.Reset();
@@ -66,14 +68,30 @@ bool IndexKeyMaker::Compute(std::span<const Value> row) {
   evaluator_.SetRow(row);
   if (!index_.predicate.empty() && !IsTrue(evaluator_.Evaluate(index_.keys.size()))) return false;
   key_.clear();
+  term_keys_.clear();
   has_null_ = false;
   for (size_t i = 0; i < index_.keys.size(); ++i) {
     const KeyColumn& part = index_.keys[i];
     const Value value = part.column >= 0 ? row[part.column] : evaluator_.Evaluate(i);
     has_null_ |= value.is_null();
-    part.AppendTo(key_, value);
+    if (index_.is_inverted()) {
+      for (const SearchTerm term : TermsOfValue(part.terms, value))
+        term_keys_.push_back(TermKey(i, term));
+    } else {
+      part.AppendTo(key_, value);
+    }
   }
   return true;
+}
+
+void IndexKeyMaker::ForEachKey(FunctionRef<void(std::string_view)> visit) const {
+  if (!index_.is_inverted()) visit(key_);
+  for (const std::string& key : term_keys_) visit(key);
+}
+
+bool IndexKeyMaker::HasKey(std::string_view sought) const {
+  return index_.is_inverted() ? std::ranges::binary_search(term_keys_, sought, std::less<>())
+                              : sought == key_;
 }
 
 std::string IndexKeyMaker::Describe() {

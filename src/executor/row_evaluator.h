@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/arena.h"
+#include "base/function_ref.h"
 #include "planner/definitions.h"
 #include "table/table.h"
 
@@ -52,6 +53,9 @@ class IndexKeyMaker {
 
   // The rest are about the row last computed.
   std::string_view key() const { return key_; }
+  // The one key, or all those of a GIN index, in order.
+  void ForEachKey(FunctionRef<void(std::string_view)> visit) const;
+  bool HasKey(std::string_view sought) const;
   // Whether another row with the same key would break a unique index.
   bool must_be_unique() const { return index_.unique && (index_.nulls_not_distinct || !has_null_); }
   // "(a, lower(b))=(1, x)", while the row's bytes are still valid.
@@ -67,6 +71,7 @@ class IndexKeyMaker {
   std::vector<uint8_t> wanted_columns_;
   RowEvaluator evaluator_;
   std::string key_;
+  std::vector<std::string> term_keys_;
   bool has_null_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include "executor/constraints/checker.h"
 #include "executor/expression/evaluate.h"
 #include "executor/write/insert_batch.h"
+#include "executor/write/row_changer.h"
 #include "runtime/fiber.h"
 
 namespace throngdb {
@@ -17,17 +18,19 @@ class RowInserter::State {
         plan_(PlanTableWrite(session, table, given)),
         snapshot_(session.transaction().BeginCommand()),
         frame_(session, *plan_, {}, snapshot_, arena_),
-        writer_(frame_, plan_->modify->writer),
-        batch_(writer_),
+        running_(session, plan_.get(), &snapshot_),
+        changer_(frame_, plan_->modify->writer),
         scratch_(arena_) {
     const ArenaScope scope(frame_.context);
+    RequireAccess(*plan_, session.current_role());
     Assign(frame_, plan_->prelude, arena_);
+    changer_.triggers().Fire(TriggerTiming::kBefore, false, {}, scratch_);
   }
 
   void Insert(std::span<const Value> values, uint64_t label, const Filter* accepts) {
     const ArenaScope scope(frame_.context);
     scratch_.Reset();
-    const std::span<Value> row = writer_.new_row();
+    const std::span<Value> row = changer_.new_row();
     std::ranges::fill(row, Value::Null());
     for (size_t i = 0; i < values.size(); ++i) row[given_[i]] = values[i];
     current_label_ = label;
@@ -36,16 +39,24 @@ class RowInserter::State {
       current_label_ = 0;
       return;
     }
-    writer_.CompleteNewRow({}, scratch_);
-    batch_.Add();
+    if (RowWriter* writer = changer_.PrepareInsert(scratch_)) {
+      const bool waits = changer_.MayBatch(*writer);
+      if (!waits || !batch_.HasRoomFor(*writer)) Flush();
+      if (waits) {
+        batch_.Add(*writer);
+        labels_.push_back(label);
+      } else {
+        changer_.FinishInsert(*writer, writer->NewKeys(scratch_), scratch_);
+        ++inserted_;
+      }
+    }
     current_label_ = 0;
-    labels_.push_back(label);
-    if (batch_.is_full()) Flush();
   }
 
   uint64_t Finish() {
     const ArenaScope scope(frame_.context);
     Flush();
+    changer_.triggers().QueueAfter(false, {}, scratch_);
     if (frame_.checks != nullptr) Checker(frame_.session).Drain(*frame_.checks);
     return inserted_;
   }
@@ -67,7 +78,8 @@ class RowInserter::State {
   Snapshot snapshot_;
   Arena arena_;
   PlanFrame frame_;
-  RowWriter writer_;
+  ExecutionContext::Running running_;
+  RowChanger changer_;
   InsertBatch batch_;
   RowArena scratch_;
   std::vector<uint64_t> labels_;  // Of the rows in the batch.

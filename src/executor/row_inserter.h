@@ -13,8 +13,8 @@ namespace throngdb {
 class ExecutionContext;
 struct Table;
 
-// Loads rows into a table in batches, as one command. It supplies defaults and generated columns,
-// maintains the ready indexes, and enforces every constraint that `table` lists.
+// Loads rows into a table in batches, as one command. It fires triggers, supplies defaults and
+// generated columns, maintains the ready indexes, and enforces every constraint that `table` lists.
 class RowInserter {
  public:
   // `given` are the positions of the columns that each row has values for. The caller has locked

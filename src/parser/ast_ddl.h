@@ -17,6 +17,7 @@ enum class ObjectType : uint8_t {
   kTable,
   kIndex,
   kView,
+  kMaterializedView,
   kSequence,
   kType,
   kDomain,
@@ -26,11 +27,16 @@ enum class ObjectType : uint8_t {
   kTablespace,
   kRole,
   kExtension,
+  kFunction,
+  kProcedure,
+  kRoutine,  // Either of those.
+
   // Members of another object.
   kColumn,
   kAttribute,  // Of a composite type.
   kTableConstraint,
   kDomainConstraint,
+  kTrigger,
 };
 
 // An object, or a member of one: then `name` is the table, type or domain that has it.
@@ -39,6 +45,10 @@ struct ObjectName {
   QualifiedName name;
   std::string_view member;
 };
+
+constexpr bool IsRoutineType(ObjectType type) {
+  return type >= ObjectType::kFunction && type <= ObjectType::kRoutine;
+}
 
 struct RoleName {
   enum class Type : uint8_t { kNamed, kCurrentUser, kSessionUser, kPublic };
@@ -146,9 +156,27 @@ struct NewTable {
   bool if_not_exists = false;
 };
 
+struct PartitionKey {
+  std::string_view strategy;
+  List<IndexElement> parts;
+};
+
+struct PartitionBound {
+  char strategy = 0;  // As in pg_partitioned_table; 0 for DEFAULT.
+  Exprs values;       // IN or FROM. MINVALUE and MAXVALUE are column references.
+  Exprs upper;
+  int32_t modulus = 0;
+  int32_t remainder = 0;
+  int offset = -1;
+};
+
 struct CreateTable : StatementOf<StatementKind::kCreateTable> {
   NewTable table;
   List<TableElement> elements;
+  const PartitionKey* partition_key = nullptr;
+  // PARTITION OF. Its columns then have no types.
+  QualifiedName parent;
+  const PartitionBound* bound = nullptr;
 };
 
 struct CreateTableAs : StatementOf<StatementKind::kCreateTableAs> {
@@ -156,6 +184,13 @@ struct CreateTableAs : StatementOf<StatementKind::kCreateTableAs> {
   Names columns;
   const Select* query = nullptr;
   bool with_data = true;
+  bool materialized = false;
+};
+
+struct Refresh : StatementOf<StatementKind::kRefresh> {
+  QualifiedName name;
+  bool with_data = true;
+  bool concurrently = false;
 };
 
 struct CreateIndex : StatementOf<StatementKind::kCreateIndex> {
@@ -298,6 +333,10 @@ struct AlterAction {
     kDisableAllTriggers,
     kEnableUserTriggers,
     kDisableUserTriggers,
+    kSetTriggerState,  // name of a trigger, trigger_state
+    kAttachPartition,  // partition, and unless it is an index, bound
+    kDetachPartition,  // partition, concurrently
+
   };
 
   Type type = Type::kAddColumn;
@@ -312,6 +351,10 @@ struct AlterAction {
   std::string_view storage;
   int32_t statistics_target = -1;
   char replica_identity = 0;  // As in pg_class.
+  char trigger_state = 0;     // As in pg_trigger.
+  QualifiedName partition;
+  const PartitionBound* bound = nullptr;
+  bool concurrently = false;
   bool if_exists = false;
   bool cascade = false;
 };
@@ -395,6 +438,7 @@ struct Rename : StatementOf<StatementKind::kRename> {
 struct Drop : StatementOf<StatementKind::kDrop> {
   ObjectType type = ObjectType::kTable;
   List<QualifiedName> names;
+  std::string_view member;  // A trigger, whose table is the only name.
   bool if_exists = false;
   bool cascade = false;
   bool concurrently = false;

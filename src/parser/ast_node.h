@@ -48,12 +48,16 @@ struct NodeOf : Family {
   NodeOf() { this->kind = kTag; }
 };
 
+struct Signature;
+
 // [[database.]schema.]name. The user of a name checks that `database` is the current one.
 struct QualifiedName {
   std::string_view name;
   std::string_view schema;
   std::string_view database;
   int offset = -1;
+  const Signature* signature = nullptr;  // Of a routine, if its parameters are listed.
+  bool only = false;                     // Of a table: without its partitions.
 };
 
 // `name`, `name value` or `name = value` in an option list. Numbers and words are given as text.
@@ -74,6 +78,7 @@ enum class StatementKind : uint8_t {
   kUpdate,
   kDelete,
   kMerge,
+  kCall,
   // ast_ddl.h
   kCreateTable,
   kCreateTableAs,
@@ -107,6 +112,12 @@ enum class StatementKind : uint8_t {
   kGrantRole,
   kAlterDefaultPrivileges,
   kReindex,
+  kRefresh,
+  // ast_routine.h
+  kCreateRoutine,
+  kAlterRoutine,
+  kCreateTrigger,
+  kDo,
   // ast_utility.h
   kTransaction,
   kSet,

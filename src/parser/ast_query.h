@@ -1,4 +1,4 @@
-// SELECT, INSERT, UPDATE, DELETE and MERGE. ONLY is dropped, since no table has children.
+// The statements that are planned: SELECT, INSERT, UPDATE, DELETE, MERGE and CALL.
 #pragma once
 
 #include <cstdint>
@@ -205,6 +205,10 @@ struct Merge : StatementOf<StatementKind::kMerge> {
   const FromItem* source = nullptr;
   const Expr* on = nullptr;
   List<MergeWhen> whens;
+};
+
+struct Call : StatementOf<StatementKind::kCall> {
+  const FunctionCall* call = nullptr;
 };
 
 }  // namespace throngdb::ast

@@ -1,6 +1,7 @@
 #include <string_view>
 
 #include "parser/ast_ddl.h"
+#include "parser/ast_routine.h"
 #include "parser/ast_utility.h"
 #include "parser/parser.h"
 
@@ -19,6 +20,16 @@ ObjectTags TagsOf(ast::ObjectType type) {
     case kColumn:
     case kTableConstraint:
       return {"ALTER TABLE", "DROP TABLE"};
+    case kMaterializedView:
+      return {"ALTER MATERIALIZED VIEW", "DROP MATERIALIZED VIEW"};
+    case kFunction:
+      return {"ALTER FUNCTION", "DROP FUNCTION"};
+    case kProcedure:
+      return {"ALTER PROCEDURE", "DROP PROCEDURE"};
+    case kRoutine:
+      return {"ALTER ROUTINE", "DROP ROUTINE"};
+    case kTrigger:
+      return {"ALTER TRIGGER", "DROP TRIGGER"};
     case kIndex:
       return {"ALTER INDEX", "DROP INDEX"};
     case kView:
@@ -92,7 +103,21 @@ std::string_view CommandTag(const ast::Statement& statement) {
     case kCreateTable:
       return "CREATE TABLE";
     case kCreateTableAs:
-      return "CREATE TABLE AS";
+      return statement.As<ast::CreateTableAs>().materialized ? "CREATE MATERIALIZED VIEW"
+                                                             : "CREATE TABLE AS";
+    case kRefresh:
+      return "REFRESH MATERIALIZED VIEW";
+    case kCall:
+      return "CALL";
+    case kDo:
+      return "DO";
+    case kCreateTrigger:
+      return "CREATE TRIGGER";
+    case kCreateRoutine:
+      return statement.As<ast::CreateRoutine>().is_procedure ? "CREATE PROCEDURE"
+                                                             : "CREATE FUNCTION";
+    case kAlterRoutine:
+      return TagsOf(statement.As<ast::AlterRoutine>().routine.type).alter;
     case kCreateIndex:
       return "CREATE INDEX";
     case kCreateView:

@@ -5,6 +5,7 @@
 #include "planner/bind/binder.h"
 #include "planner/choose/chooser.h"
 #include "planner/print/deparse.h"
+#include "planner/variables.h"
 #include "planner/walk.h"
 
 namespace throngdb {
@@ -30,6 +31,32 @@ bool IsNullConstant(const Expr* expr) {
   return expr->kind == ExprKind::kConst && expr->value.is_null();
 }
 
+class InputParameters final : public Variables {
+ public:
+  InputParameters(const CatalogView& catalog, const Routine& routine)
+      : catalog_(catalog), routine_(routine) {}
+
+  std::optional<PlanVariable> Find(ast::Names names, bool /*has_star*/) override {
+    const size_t own = names.size() > 1 && names[0] == routine_.name ? 1 : 0;
+    int index = 0;
+    for (const RoutineParameter& parameter : routine_.parameters) {
+      if (!parameter.is_input()) continue;
+      if (names[own] == parameter.name || names[own] == fmt::format("${}", index + 1)) {
+        return PlanVariable{
+            index, {parameter.type, kNoTypmod, catalog_.TypeOf(parameter.type).collation}, own + 1};
+      }
+      ++index;
+    }
+    return std::nullopt;
+  }
+  void Use(const PlanVariable& /*variable*/) override {}
+  plpgsql::NameConflict conflict() const override { return plpgsql::NameConflict::kUseColumn; }
+
+ private:
+  const CatalogView& catalog_;
+  const Routine& routine_;
+};
+
 }  // namespace
 
 BoundExpression BindExpression(PlanHost& host, const ast::Expr& expression,
@@ -47,6 +74,8 @@ BoundExpression BindExpression(PlanHost& host, const ast::Expr& expression,
                         .is_volatile = planning::IsVolatile(expr)};
   planning::ForEachRead(expr, [&](Slot slot) {
     const planning::SlotOrigin& origin = work.OriginOf(slot);
+    if (origin.source != nullptr)
+      (origin.source->name == "old" ? bound.reads_old : bound.reads_new) = true;
     if (origin.source != nullptr && std::ranges::count(bound.columns, origin.column) == 0) {
       bound.columns.push_back(origin.column);
     }
@@ -101,6 +130,26 @@ BoundView BindView(PlanHost& host, const ast::Select& query,
         plan.locks, [&](const PlanLock& lock) { return plan.catalog.IsTemporary(*lock.table); });
   });
   return view;
+}
+
+ExpressionScope DefaultScope(const RoutineParameter& parameter) {
+  return {.type = IsPolymorphic(parameter.type) ? oid::kNone : parameter.type,
+          .column = parameter.name};
+}
+
+StoredSql BindStandardBody(PlanHost& host, const Routine& routine, const ast::Select& query) {
+  StoredSql body;
+  planning::RetryWhileCatalogMoves([&](planning::HeldLocks& locked) {
+    Plan plan;
+    Workspace work(host, plan);
+    InputParameters parameters(plan.catalog, routine);
+    Binder binder(work, {.variables = &parameters}, &locked);
+    const planning::Query& bound = *binder.BindStatement(query);
+    if (plan.writes && bound.locking.empty())
+      throw Unsupported("a data-modifying statement in BEGIN ATOMIC");
+    body = {planning::StoredTextOf(work, bound), binder.References()};
+  });
+  return body;
 }
 
 SlotType ResolveTypeName(PlanHost& host, const ast::TypeName& name) {

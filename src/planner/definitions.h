@@ -31,6 +31,9 @@ enum class ExpressionUse : uint8_t {
   kAlterUsing,
   kCopyWhere,
   kExecuteParameter,
+  kTriggerCondition,
+  kPartitionKey,
+  kPartitionBound,
 };
 
 struct ExpressionScope {
@@ -42,6 +45,8 @@ struct ExpressionScope {
   std::string_view column;  // The one being defined, for messages.
 };
 
+ExpressionScope DefaultScope(const RoutineParameter& parameter);
+
 struct BoundExpression {
   StoredSql sql;
   Oid type = 0;
@@ -52,6 +57,8 @@ struct BoundExpression {
   std::string name;          // What a select list would call it; empty if it has no name.
   bool is_null = false;      // A null constant.
   bool is_volatile = false;
+  bool reads_old = false;  // Of a trigger's condition.
+  bool reads_new = false;
 };
 
 // Checks all that `use` demands, immutability included.
@@ -81,6 +88,9 @@ struct BoundView {
 BoundView BindView(PlanHost& host, const ast::Select& query,
                    std::span<const std::string> column_names = {});
 
+// The body of a routine in the standard's syntax. Its parameters become $1, $2 and so on.
+StoredSql BindStandardBody(PlanHost& host, const Routine& routine, const ast::Select& query);
+
 // A type, with its modifier checked and encoded. Serial types are the caller's business.
 SlotType ResolveTypeName(PlanHost& host, const ast::TypeName& name);
 Oid ResolveCollation(PlanHost& host, const ast::QualifiedName& name);
@@ -92,11 +102,14 @@ std::string DeparseExpression(PlanHost& host, const StoredSql& expression,
 std::string DeparseIndexKey(PlanHost& host, const StoredSql& expression, const Table& table,
                             bool pretty);
 std::string DeparseView(PlanHost& host, const Table& view, bool pretty);
+std::string DeparseStandardBody(PlanHost& host, const Routine& routine);
 
 // The stored text again after a rename. It is resolved in the host's catalog, which still has the
 // old names, and printed with the names that `renamed` gives the same objects.
 std::string RenameInExpression(PlanHost& host, const CatalogView& renamed,
                                const StoredSql& expression, const ExpressionScope& scope);
 std::string RenameInView(PlanHost& host, const CatalogView& renamed, const Table& view);
+std::string RenameInStandardBody(PlanHost& host, const CatalogView& renamed,
+                                 const Routine& routine);
 
 }  // namespace throngdb

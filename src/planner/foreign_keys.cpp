@@ -21,6 +21,7 @@ class ForeignKeySql {
         key_.on_delete_columns.empty() ? key_.columns : key_.on_delete_columns;
     switch (step) {
       case kFindParent:
+      case kFindKeyAgain:
         return fmt::format("SELECT FROM {} WHERE {} FOR KEY SHARE", From(parent_), Match(&parent_));
       case kFindChild:
         return fmt::format("SELECT FROM {} WHERE {} FOR KEY SHARE", From(child_), Match(&child_));

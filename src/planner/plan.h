@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -103,6 +104,13 @@ struct IndexProbe {
   ProbeBound lower;
   ProbeBound upper;
   bool backward = false;
+  // Instead, in a GIN index: the rows that may pass `test` on that key. The filter repeats it.
+  struct Search {
+    size_t key = 0;
+    TermTest test = TermTest::kContains;
+    Expr* operand = nullptr;
+    std::string_view symbol;
+  } search;
 };
 
 // Column i of the table, dropped ones counted, is in slot `first + i`.
@@ -113,15 +121,26 @@ struct TableRow {
   Slot row_id = kNoSlot;
   Slot xmin = kNoSlot;
   Slot xmax = kNoSlot;
+  Slot partition = kNoSlot;  // Of a partitioned table: the oid of the row's own table.
 };
 
+// Which keys of a partition key a scan wants: those of any of the probes. Their index is made up,
+// with that key over the scanned table's columns.
+struct Pruning {
+  std::vector<IndexProbe> probes;
+};
+
+// Of a partitioned table, a probe stands for each partition's index with the same entries. A
+// partition without one is read whole, so the filter has all conditions.
 struct ScanNode : PlanNode {
   TableRow row;
   std::string_view alias;
   std::vector<int> columns;  // Those that are read, index keys included; ascending.
   // None: the whole heap. Several: their union, each row once, in no order.
   std::vector<IndexProbe> probes;
-  Expr* row_id = nullptr;  // Instead of probes: only the row with this ctid.
+  Expr* row_id = nullptr;        // Instead of probes: only the row with this ctid.
+  std::vector<Pruning> pruning;  // For those keys, at any level, that the conditions narrow.
+  bool only = false;             // Leaves the partitions out.
 };
 
 // A relation of pg_catalog or information_schema.
@@ -301,12 +320,31 @@ struct TableWriter {
     std::string_view name;
     Expr* condition = nullptr;
   };
+  struct BoundTrigger {
+    const Trigger* trigger = nullptr;
+    Expr* condition = nullptr;
+  };
+  // A foreign key to the table or to an ancestor, with the key's positions in this table.
+  struct Reference {
+    const Constraint* constraint = nullptr;
+    std::vector<int> columns;
+  };
+  // The partition key of an ancestor, or of the table itself, over the new row.
+  struct Level {
+    Oid table = 0;
+    std::vector<Expr*> key;
+  };
+
   TableRow old_row;
   TableRow new_row;                    // Its system slots are set after the write.
   std::vector<Assignment> generated;   // Over the new row.
   std::vector<Check> checks;           // Over the new row, by name. NOT NULL is left to the table.
   std::vector<IndexKeys> old_indexes;  // One for each of the table's indexes, in its order.
   std::vector<IndexKeys> new_indexes;
+  std::vector<BoundTrigger> triggers;
+  std::vector<Reference> references;
+  std::vector<Level> ancestors;  // The parent first.
+  std::vector<Expr*> partition_key;
 };
 
 enum class WriteKind : uint8_t { kInsert, kUpdate, kDelete, kNothing };
@@ -324,6 +362,7 @@ struct WriteAction {
 // the old row, and run the action.
 struct OnConflict {
   std::vector<const Index*> arbiters;
+  bool has_target = false;  // Otherwise every unique index of a partition is an arbiter too.
   Slot excluded = kNoSlot;
   WriteAction action;  // kNothing or kUpdate.
 };
@@ -354,6 +393,7 @@ struct ResultColumn {
   Oid collation = 0;
   Oid table = 0;
   int16_t column_number = 0;
+  bool is_untyped = false;  // A quoted literal or NULL.
 };
 
 enum class PlanLockMode : uint8_t { kAccessShare, kRowShare, kRowExclusive };
@@ -395,6 +435,8 @@ struct Observation {
   uint32_t pages = 0;
   uint64_t generation = 0;
   int64_t nanoseconds = 0;
+  bool is_locked =
+      true;  // A plan locks no partition, so the file of one may be dropped at any time.
 };
 
 struct Plan {
@@ -413,6 +455,11 @@ struct Plan {
   // It holds a date or time whose text may mean something else later or under other settings.
   bool session_dependent = false;
   bool writes = false;  // Changes or locks rows.
+  bool calls_routines = false;
+  // Of CALL. The plan gives one row, of the arguments.
+  const Expr* call = nullptr;
+  // The writers of partitions, which are planned as rows first reach them.
+  mutable std::map<Oid, std::unique_ptr<Plan>> partition_writers;
   std::vector<ResultColumn> columns;
   std::vector<Oid> parameter_types;
   std::vector<LiteralUse> literals;

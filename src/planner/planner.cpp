@@ -1,6 +1,7 @@
 #include "planner/planner.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "catalog/access.h"
 #include "parser/parser.h"
@@ -35,7 +36,8 @@ void PlanInto(Plan& plan, PlanHost& host, const ast::Statement& statement,
               const PlanOptions& options, HeldLocks& locked) {
   Workspace work(host, plan);
   Binder binder(work, options, &locked);
-  Query& query = *binder.BindStatement(statement);
+  Query& query =
+      *(options.stored ? binder.BindStoredStatement(statement) : binder.BindStatement(statement));
   binder.FinishParameters();
   plan.command = query.command;
   plan.returns_rows = query.command == CommandKind::kSelect || query.width > 0;
@@ -43,6 +45,7 @@ void PlanInto(Plan& plan, PlanHost& host, const ast::Statement& statement,
     const Expr& value = *target.value;
     plan.columns.push_back({target.name, kNoSlot, value.type, value.typmod, value.collation});
     NoteOrigin(work, value, plan.columns.back());
+    plan.columns.back().is_untyped = value.kind == ExprKind::kConst && value.type == oid::kText;
   }
   std::vector<Slot> slots;
   plan.root = Chooser(work, binder, options.parameter_values).PlanQuery(query, slots);
@@ -71,6 +74,10 @@ std::unique_ptr<Plan> PlanSql(PlanHost& host, std::string_view sql, const PlanOp
     error.diagnostic().byte_offset = -1;  // The client did not write this text.
     throw;
   }
+}
+
+std::unique_ptr<Plan> PlanStoredQuery(PlanHost& host, const StoredSql& query) {
+  return PlanSql(host, query.text, {.stored = true});
 }
 
 void RequireAccess(const Plan& plan, Oid role) {
@@ -114,10 +121,17 @@ std::unique_ptr<Plan> PlanTableWrite(PlanHost& host, const Table& table,
   }
   plan->command = CommandKind::kInsert;
   plan->writes = true;
+  plan->locks.push_back({&table, PlanLockMode::kRowExclusive});
   plan->node_count = 1;
   plan->modify =
       planning::Chooser(work, binder).NewModify(binder.NewTableSource(table)->row, row, {action});
   return plan;
+}
+
+std::unique_ptr<Plan> PlanPartitionWrite(PlanHost& host, const Table& partition) {
+  std::vector<int> all(partition.columns.size());
+  std::iota(all.begin(), all.end(), 0);
+  return PlanTableWrite(host, partition, all);
 }
 
 }  // namespace throngdb

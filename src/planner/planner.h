@@ -14,11 +14,13 @@
 namespace throngdb {
 
 class TableStatistics;
+class Variables;
 struct Context;
 
 namespace ast {
+struct Expr;
 struct Statement;
-}
+}  // namespace ast
 
 // What planning needs of a session.
 class PlanHost {
@@ -48,15 +50,23 @@ struct PlanOptions {
   std::span<const Value> parameter_values;
   // The server wrote the statement: it needs no privilege, and the search path does not apply.
   bool internal = false;
+  bool stored = false;  // It is the catalog's text.
+  // For a statement of a routine, which has no other parameters.
+  Variables* variables = nullptr;
+  // An element or a field of a variable. The query then gives the variable with that part replaced.
+  const ast::Expr* assigned_part = nullptr;
 };
 
-// For SELECT, VALUES, INSERT, UPDATE, DELETE and MERGE. The plan does not refer to the tree.
+// For the statements of parser/ast_query.h. The plan does not refer to the tree.
 std::unique_ptr<Plan> PlanStatement(PlanHost& host, const ast::Statement& statement,
                                     const PlanOptions& options = {});
 
 // Parses one such statement, and plans it.
 std::unique_ptr<Plan> PlanSql(PlanHost& host, std::string_view sql,
                               const PlanOptions& options = {});
+
+// The query of a materialized view.
+std::unique_ptr<Plan> PlanStoredQuery(PlanHost& host, const StoredSql& query);
 
 // Throws 42501 unless the role may run the plan.
 void RequireAccess(const Plan& plan, Oid role);
@@ -73,12 +83,15 @@ bool SuitsParameters(const Plan& plan, std::span<const Value> parameters);
 // action, which assigns the defaults of the others.
 std::unique_ptr<Plan> PlanTableWrite(PlanHost& host, const Table& table,
                                      std::span<const int> given);
+// Likewise, for rows that come complete from a statement on an ancestor of the partition.
+std::unique_ptr<Plan> PlanPartitionWrite(PlanHost& host, const Table& partition);
 
 // Plans for a foreign key. The parameters are the key's values in the constraint's order, in the
 // types of the table that they come from; kCascadeUpdate takes the old key and then the new one.
 enum class ForeignKeyStep : uint8_t {
   kFindParent,  // From a child's key. Gives a row if there is one, locked FOR KEY SHARE.
   kFindChild,   // The rest are from a parent's key. Locks likewise.
+  kFindKeyAgain,
   kCascadeDelete,
   kCascadeUpdate,
   kSetNullOnDelete,
@@ -95,6 +108,7 @@ struct NodeMeasurement {
   uint64_t starts = 0;
   uint64_t rows = 0;
   double milliseconds = 0;
+  uint64_t partitions = 0;  // How many a scan has opened.
 };
 std::vector<std::string> ExplainPlan(PlanHost& host, const Plan& plan, bool costs, bool timing,
                                      std::span<const NodeMeasurement> measured = {});

@@ -80,7 +80,9 @@ struct Source {
   bool aliased = false;
   bool columns_aliased = false;
   bool lateral = false;
-  bool nullable = false;  // An outer join that is already bound may extend it with nulls.
+  bool only = false;
+  bool keeps_slots = false;  // Something reads its columns straight from their slots.
+  bool nullable = false;     // An outer join that is already bound may extend it with nulls.
   std::vector<SourceColumn> columns;
   Slot present = kNoSlot;  // If wanted: null just when the row was made up by an outer join.
   std::optional<RowLocking> locking;

@@ -22,6 +22,7 @@ bool IsComparable(const Query& query) {
 
 std::string_view SystemColumnName(int column) {
   if (column == kCtidColumn) return "ctid";
+  if (column == kTableOidColumn) return "tableoid";
   return column == kXminColumn ? "xmin" : "xmax";
 }
 
@@ -112,7 +113,12 @@ void Workspace::SetFunction(Expr& expr, const Function& function,
   const std::span<Oid> types = plan_.arena.NewArray<Oid>(argument_types.size());
   std::ranges::copy(argument_types, types.begin());
   expr.function = &function;
-  expr.site = New<CallSite>(CallSite{types, expr.type, expr.input_collation, expr.variadic});
+  auto* site = New<CallSite>(CallSite{types, expr.type, expr.input_collation, expr.variadic});
+  if (function.oid >= kFirstUserOid) {
+    site->routine = function.oid;
+    plan_.calls_routines |= catalog().Get<Routine>(function.oid).language != Language::kBuiltIn;
+  }
+  expr.site = site;
 }
 
 void Workspace::DeriveCollation(Expr& expr, std::span<Expr* const> inputs) {

@@ -18,6 +18,7 @@ namespace throngdb::planning {
 inline constexpr int kCtidColumn = -1;
 inline constexpr int kXminColumn = -2;
 inline constexpr int kXmaxColumn = -4;
+inline constexpr int kTableOidColumn = -6;
 
 std::string_view SystemColumnName(int column);
 

@@ -16,7 +16,8 @@ namespace {
 constexpr Duration kFlushDelay = std::chrono::milliseconds(20);
 
 // By NoticeLevel.
-constexpr std::array<std::string_view, 4> kSeverities = {"DEBUG", "INFO", "NOTICE", "WARNING"};
+constexpr std::array<std::string_view, 5> kSeverities = {"DEBUG", "LOG", "INFO", "NOTICE",
+                                                         "WARNING"};
 
 }  // namespace
 

@@ -30,12 +30,14 @@ struct ResultField {
   int32_t typmod = kNoTypmod;
   Oid table = 0;
   int16_t column_number = 0;
+  bool is_untyped = false;  // It is text only for want of a type, as NULL is.
 };
 
 // The columns of a result. It is used on one worker only.
 struct RowShape {
   std::vector<ResultField> fields;
-  mutable std::string encoded;  // For the client to keep its description in.
+  mutable std::string encoded;           // For the client to keep its description in.
+  mutable std::vector<Field> as_fields;  // Likewise for a routine.
 };
 
 // Which values are binary, as a Bind message lists them: a big-endian 16-bit code for each, or one

@@ -35,14 +35,17 @@ class TableChecker {
     }
   }
 
-  // If every entry has its row's key, no entry repeats and the counts match, then each row has
-  // exactly one entry.
+  // If every entry has its row's key, no entry repeats and the counts match, then each key of each
+  // row has exactly one entry.
   void CheckIndex(const Index& index) {
+    const ActingAs owner(session_, table_.owner);
     IndexKeyMaker keys(session_, table_, index);
     const RowTarget target{row_, keys.wanted_columns()};
     uint64_t rows = 0;
     HeapScan heap(session_.transaction(), snapshot_, ref_, target, arena_);
-    while (heap.Next()) rows += keys.Compute(row_) ? 1 : 0;
+    while (heap.Next()) {
+      if (keys.Compute(row_)) keys.ForEachKey([&](std::string_view) { ++rows; });
+    }
 
     uint64_t entries = 0;
     std::string previous_key;
@@ -50,15 +53,15 @@ class TableChecker {
     IndexScan scan(session_.transaction(), snapshot_, ref_, index.file, target, arena_);
     scan.Seek({}, {});
     while (scan.Next()) {
-      if (!keys.Compute(row_) || keys.key() != scan.key()) {
+      if (!keys.Compute(row_) || !keys.HasKey(scan.key())) {
         if (scan.needs_key_check()) continue;
         Report(fmt::format("the entry for row ({},{}) has the wrong key", Raw(PageOf(scan.row())),
                            SlotOf(scan.row())));
       }
-      if (keys.key() == previous_key && (keys.must_be_unique() || scan.row() == previous_row)) {
+      if (scan.key() == previous_key && (keys.must_be_unique() || scan.row() == previous_row)) {
         Report(fmt::format("key {} is there twice", keys.Describe()));
       }
-      previous_key = keys.key();
+      previous_key = scan.key();
       previous_row = scan.row();
       ++entries;
     }

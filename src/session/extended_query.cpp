@@ -1,4 +1,5 @@
 // The extended query protocol: Parse, Bind, Describe and Execute.
+#include "base/override.h"
 #include "executor/frame.h"
 #include "session/session.h"
 
@@ -82,6 +83,9 @@ void Session::Bind(const BindRequest& request) {
 }
 
 void Session::BindParameters(Portal& portal, const BindRequest& request) {
+  // The check of a domain may call a routine.
+  const Portals::Pin pin(portals_, portal);
+  const Override binding(binds_parameters_, true);
   Workspace& workspace = *portal.workspace;
   workspace.parameters = workspace.arena.NewArray<Value>(request.parameter_count);
   const ArenaScope scope(context(), workspace.arena);

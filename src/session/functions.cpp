@@ -68,6 +68,8 @@ Value SetConfig(const Call& call) {
   return call.Copy(*session.GetSetting(call.Bytes(0)));
 }
 
+Value TriggerDepth(const Call& call) { return Value::Int(SessionOf(call).trigger_depth()); }
+
 Value BackendPid(const Call& call) { return Value::Int(SessionOf(call).pid()); }
 
 bool Signal(const Call& call, Interrupt interrupt) {
@@ -234,6 +236,7 @@ constexpr FunctionEntry kFunctions[] = {
     {"current_setting(text, bool) text stable", CurrentSetting},
     {"set_config(text, text, bool) text volatile nonstrict", SetConfig},
     {"pg_backend_pid() int4 stable", BackendPid},
+    {"pg_trigger_depth() int4 stable", TriggerDepth},
     {"pg_cancel_backend(int4) bool volatile", CancelBackend},
     {"pg_terminate_backend(pid int4, timeout int8 = 0) bool volatile", TerminateBackend},
     {"pg_sleep(float8) void volatile", Sleep},

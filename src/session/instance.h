@@ -12,6 +12,7 @@
 #include "session/plan_cache.h"
 #include "session/pool.h"
 #include "session/portal.h"
+#include "session/routines/compiled_routine.h"
 #include "session/settings.h"
 #include "session/snapshot_exports.h"
 #include "session/work_statistics.h"
@@ -27,6 +28,7 @@ class Instance {
   struct alignas(64) WorkerState {
     PlanCache plans;
     Pool<Workspace> workspaces;
+    RoutineCache routines;
     std::shared_ptr<const Settings> settings;  // The server's, as last reloaded.
     WorkStatistics statistics;
   };

@@ -21,6 +21,7 @@ const ast::Statement* PlannedPart(const ast::Statement* statement) {
     case ast::StatementKind::kUpdate:
     case ast::StatementKind::kDelete:
     case ast::StatementKind::kMerge:
+    case ast::StatementKind::kCall:
       return statement;
     case ast::StatementKind::kExplain:
       return PlannedPart(statement->As<ast::Explain>().statement);

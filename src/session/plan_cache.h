@@ -46,6 +46,13 @@ struct CachedPlan {
     bool operator==(const PinnedLiteral&) const = default;
   };
 
+  // What a `record` variable held when a statement that reads it was planned.
+  struct RecordShape {
+    int variable = 0;
+    Oid type = oid::kNone;  // None if it was null.
+    std::vector<Field> fields;
+  };
+
   bool Accepts(std::span<const Oid> types) const;
   bool Accepts(std::span<const Literal> literals) const;
 
@@ -55,9 +62,14 @@ struct CachedPlan {
   bool expired = false;
   Duration planning_time{};
   RowShape shape;
+  bool returns_rows = false;
+  bool is_plain_expression = false;
   std::vector<const Type*> parameter_types;  // Null for a pinned literal.
   std::vector<PinnedLiteral> pinned;
   std::vector<Oid> declared_types;  // What the parameters' types were inferred from.
+  // In a routine.
+  std::vector<int> variables;
+  std::vector<RecordShape> records;
 };
 
 // One statement, and the plans made for it lately.
@@ -75,7 +87,8 @@ struct Query {
   std::shared_ptr<const Script> script;
   std::string_view text;
   std::shared_ptr<WorkStatistics::Tally> tally;
-  std::string_view cache_key;  // Empty unless it is in a QueryCache.
+  const ast::Expr* assigned_part = nullptr;  // See PlanOptions.
+  std::string_view cache_key;                // Empty unless it is in a QueryCache.
 };
 
 // Queries by key. When they take too much memory, the least recently used go.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "executor/execution.h"
 #include "planner/planner.h"
 
 namespace throngdb {
@@ -10,13 +11,16 @@ namespace {
 // Table sizes are written by other workers, so they are not read on every run.
 constexpr uint32_t kRunsBetweenSizeChecks = 16;
 
-ResultField FieldOf(const ResultColumn& column, const TypeResolver& types) {
-  ResultField field{std::string(column.name), &types.TypeOf(column.type), column.typmod,
-                    column.table, column.column_number};
+ResultField FieldOf(const ResultColumn& column, const CatalogView& types) {
+  ResultField field{
+      std::string(column.name), &types.TypeOf(column.type), column.typmod, column.table,
+      column.column_number,     column.is_untyped};
   while (field.type->is_domain()) {
     field.typmod = field.type->base_typmod;
     field.type = &types.TypeOf(field.type->base);
   }
+  if (const UserType* citext = field.type->oid == oid::kCitext ? types.FindCitext() : nullptr)
+    field.type = &citext->type;
   return field;
 }
 
@@ -85,9 +89,17 @@ std::shared_ptr<CachedPlan> PlanProvider::Make(const ast::Statement& tree,
       cached->expired |= index->usable_from > session_.snapshot_csn();
     }
   }
-  for (const ResultColumn& column : plan.columns) {
-    cached->shape.fields.push_back(FieldOf(column, plan.catalog));
+  if (plan.call != nullptr) {
+    for (const Field& output : plan.call->site->result_columns)
+      cached->shape.fields.push_back(
+          FieldOf({.name = output.name, .type = output.type}, plan.catalog));
+  } else {
+    for (const ResultColumn& column : plan.columns) {
+      cached->shape.fields.push_back(FieldOf(column, plan.catalog));
+    }
   }
+  cached->returns_rows = plan.call != nullptr ? !cached->shape.fields.empty() : plan.returns_rows;
+  cached->is_plain_expression = IsPlainExpression(plan);
   return cached;
 }
 
@@ -170,6 +182,22 @@ std::shared_ptr<CachedPlan> PlanProvider::PlanLifted(Query& pattern, const ast::
     cached->parameter_types.push_back(use.pinned ? nullptr : &plan.catalog.TypeOf(use.type));
   }
   if (!plan.session_dependent) cache_.Share(pattern, cached);
+  return cached;
+}
+
+std::shared_ptr<CachedPlan> PlanProvider::PlanInRoutine(Query& query, const PlanOptions& options,
+                                                        FunctionRef<bool(const CachedPlan&)> fits,
+                                                        FunctionRef<void(CachedPlan&)> describe) {
+  CatchUp();
+  const auto found = std::ranges::find_if(query.plans, [&](const auto& cached) {
+    return cached->scope == scope_ && !cached->expired && fits(*cached) &&
+           SuitsParameters(*cached->plan, options.parameter_values);
+  });
+  std::shared_ptr<CachedPlan> cached = found != query.plans.end() ? *found : nullptr;
+  if (cached != nullptr && TryUse(*cached)) return cached;
+  cached = Make(*query.planned, options);
+  describe(*cached);
+  if (!cached->plan->session_dependent) cache_.Share(query, cached);
   return cached;
 }
 

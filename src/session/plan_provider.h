@@ -23,6 +23,10 @@ class PlanProvider {
     UpdateScope();
     return path_;
   }
+  NameScope scope() {
+    UpdateScope();
+    return scope_;
+  }
   // To be called when the search_path setting or the current role may have changed.
   void ForgetSearchPath() { scope_ = {}; }
 
@@ -47,6 +51,12 @@ class PlanProvider {
   // `literals` are those of `tree`.
   std::shared_ptr<CachedPlan> PlanLifted(Query& pattern, const ast::Statement& tree,
                                          std::span<const Literal> literals);
+
+  // For a statement of a routine. `fits` tells whether a plan suits the variables as they are now,
+  // and `describe` notes in a new plan what `fits` will need to know.
+  std::shared_ptr<CachedPlan> PlanInRoutine(Query& query, const PlanOptions& options,
+                                            FunctionRef<bool(const CachedPlan&)> fits,
+                                            FunctionRef<void(CachedPlan&)> describe);
 
   // Locks the plan's tables, and tells whether it still holds.
   bool TryUse(CachedPlan& cached);

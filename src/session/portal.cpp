@@ -1,5 +1,7 @@
 #include "session/portal.h"
 
+#include "catalog/partitions.h"
+#include "catalog/serialization.h"
 #include "executor/spill/row_store.h"
 #include "runtime/fiber.h"
 
@@ -10,6 +12,13 @@ constexpr uint64_t kEveryRow = UINT64_MAX;
 
 uint64_t Magnitude(int64_t count) {
   return count < 0 ? 0 - static_cast<uint64_t>(count) : static_cast<uint64_t>(count);
+}
+
+// What only refers to the table, such as another's foreign key, does not count.
+bool IsUnchanged(const Table& old, const Table* now) {
+  return &old == now ||
+         (now != nullptr && old.indexes == now->indexes && old.constraints == now->constraints &&
+          SerializeObject(old) == SerializeObject(*now));
 }
 
 }  // namespace
@@ -31,11 +40,13 @@ struct Portal::StoredRows {
 Portal::Portal() = default;
 Portal::~Portal() = default;
 
-void Portal::Start(ExecutionContext& session, std::span<NodeMeasurement> measurements) {
+void Portal::Start(ExecutionContext& session, std::span<NodeMeasurement> measurements,
+                   const Snapshot* snapshot) {
   state = State::kRunning;
-  workspace->execution.emplace(session, *plan->plan, workspace->parameters,
-                               session.transaction().BeginCommand(), workspace->arena,
-                               measurements);
+  workspace->execution.emplace(
+      session, *plan->plan, workspace->parameters,
+      snapshot != nullptr ? *snapshot : session.transaction().BeginCommand(), workspace->arena,
+      measurements);
   if (cursor.scroll) KeepRows(session);
   state = State::kStarted;
 }
@@ -169,6 +180,13 @@ Portal* Portals::Find(std::string_view name) {
   return found != named_.end() ? &found->second : nullptr;
 }
 
+std::string Portals::UnusedName() {
+  std::string name;
+  while (name.empty() || named_.contains(name))
+    name = fmt::format("<unnamed portal {}>", ++made_up_names_);
+  return name;
+}
+
 Portal& Portals::Create(std::string_view name, std::shared_ptr<Query> query) {
   Portal* portal = &unnamed_;
   if (name.empty()) {
@@ -185,46 +203,70 @@ Portal& Portals::Create(std::string_view name, std::shared_ptr<Query> query) {
 
 void Portals::Close(std::string_view name) {
   if (name.empty()) {
-    if (unnamed_.query != nullptr) unnamed_.Clear();
-  } else if (const auto found = named_.find(name); found != named_.end()) {
+    if (unnamed_.query != nullptr && unnamed_.pins == 0) unnamed_.Clear();
+  } else if (const auto found = named_.find(name);
+             found != named_.end() && found->second.pins == 0) {
     named_.erase(found);
+  }
+}
+
+void Portals::CloseNamed() {
+  std::erase_if(named_, [](const auto& entry) { return entry.second.pins == 0; });
+}
+
+void Portals::StorePinned(ExecutionContext& session) {
+  for (const Pin* pin = pinned_; pin != nullptr; pin = pin->outer_) {
+    if (pin->portal_.executing()) pin->portal_.Materialize(session);
   }
 }
 
 void Portals::RollbackTo(uint64_t savepoint) {
   if (unnamed_.serial > savepoint || unnamed_.state == Portal::State::kRunning) Close({});
   std::erase_if(named_, [&](const auto& entry) {
-    return entry.second.serial > savepoint && !entry.second.outlived_transaction;
+    return entry.second.serial > savepoint && !entry.second.outlived_transaction &&
+           entry.second.pins == 0;
   });
   for (auto& [name, portal] : named_) {
-    if (portal.state == Portal::State::kRunning) portal.Abandon();
+    if (portal.state == Portal::State::kRunning && portal.pins == 0) portal.Abandon();
   }
 }
 
 void Portals::KeepOnlyHeld(ExecutionContext& session) {
-  std::erase_if(named_, [](const auto& entry) { return !entry.second.cursor.hold; });
+  std::erase_if(named_, [](const auto& entry) {
+    return !entry.second.cursor.hold && entry.second.pins == 0;
+  });
   for (auto& [name, portal] : named_) {
+    const Pin pin(*this, portal);
     if (portal.executing()) portal.Materialize(session);
   }
 }
 
 void Portals::Committed() {
-  for (auto& [name, portal] : named_) portal.outlived_transaction = true;
+  for (auto& [name, portal] : named_) portal.outlived_transaction = portal.cursor.hold;
 }
 
-void Portals::RequireTablesUnchanged(const CatalogView& before, const CatalogView& after,
+void Portals::RequireTablesUnchanged(ExecutionContext& session, const CatalogView& before,
                                      std::string_view command) const {
-  const auto check = [&](const Portal& portal) {
-    if (portal.workspace == nullptr || portal.plan == nullptr) return;
-    for (const PlanLock& lock : portal.plan->plan->locks) {
-      if (before.FindObject(lock.table->oid) == after.FindObject(lock.table->oid)) continue;
-      throw Error(sqlstate::kObjectInUse,
-                  "cannot {} \"{}\" because it is being used by active queries in this session",
-                  command, lock.table->name);
+  const auto check_plan = [&](const Plan& plan) {
+    for (const PlanLock& lock : plan.locks) {
+      if (before.FindObject(lock.table->oid) == nullptr) continue;
+      for (const Table* table : FamilyOf(before, *lock.table)) {
+        if (IsUnchanged(*table, session.catalog().Find<Table>(table->oid))) continue;
+        throw Error(sqlstate::kObjectInUse,
+                    "cannot {} \"{}\" because it is being used by active queries in this session",
+                    command, table->name);
+      }
     }
+  };
+  const auto check = [&](const Portal& portal) {
+    if (portal.workspace != nullptr && portal.plan != nullptr) check_plan(*portal.plan->plan);
   };
   check(unnamed_);
   for (const auto& [name, portal] : named_) check(portal);
+  for (const Pin* pin = pinned_; pin != nullptr; pin = pin->outer_) check(pin->portal_);
+  for (const auto* running = session.running(); running != nullptr; running = running->outer) {
+    if (running->plan != nullptr) check_plan(*running->plan);
+  }
 }
 
 }  // namespace throngdb

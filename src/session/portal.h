@@ -55,8 +55,9 @@ class Portal {
   Portal& operator=(const Portal&) = delete;
   ~Portal();
 
-  // Takes the snapshot. The plan's tables must be locked.
-  void Start(ExecutionContext& session, std::span<NodeMeasurement> measurements = {});
+  // Takes a snapshot, unless it is given one. The plan's tables must be locked.
+  void Start(ExecutionContext& session, std::span<NodeMeasurement> measurements = {},
+             const Snapshot* snapshot = nullptr);
   // Gives the portal the rows that `produce` passes to its sink, in place of a plan's.
   void Fill(ExecutionContext& session, FunctionRef<void(RowSink)> produce);
 
@@ -83,6 +84,7 @@ class Portal {
   State state = State::kBound;
   CursorOptions cursor;
   bool outlived_transaction = false;
+  int pins = 0;
   uint64_t serial = 0;  // Grows in order of creation.
   int64_t creation_time = 0;
 
@@ -103,12 +105,39 @@ class Portal {
 // A session's portals, by name. The empty name is the protocol's unnamed portal.
 class Portals {
  public:
+  // Keeps a portal, which need not be one of these, from being closed by the statements that it
+  // runs.
+  class Pin {
+   public:
+    Pin(Portals& portals, Portal& portal)
+        : portals_(portals), portal_(portal), outer_(std::exchange(portals.pinned_, this)) {
+      ++portal.pins;
+    }
+    Pin(const Pin&) = delete;
+    Pin& operator=(const Pin&) = delete;
+    ~Pin() {
+      --portal_.pins;
+      portals_.pinned_ = outer_;
+    }
+
+   private:
+    friend class Portals;
+    Portals& portals_;
+    Portal& portal_;
+    Pin* outer_;
+  };
+
   Portal* Find(std::string_view name);
+  // For a cursor that was given no name.
+  std::string UnusedName();
   // Replaces the unnamed portal. Throws 42P03 if another name is taken.
   Portal& Create(std::string_view name, std::shared_ptr<Query> query);
+  // These leave pinned ones alone.
   void Close(std::string_view name);
   // All but the unnamed one.
-  void CloseNamed() { named_.clear(); }
+  void CloseNamed();
+  // Stores the rest of the rows of pinned portals, which then outlast the transaction.
+  void StorePinned(ExecutionContext& session);
 
   uint64_t TakeSavepoint() const { return last_serial_; }
   // Closes the portals made since, held ones of earlier transactions excepted.
@@ -120,8 +149,9 @@ class Portals {
   }
   void Committed();
 
-  // Throws 55006, naming `command`, if it has changed a table that an open portal still reads.
-  void RequireTablesUnchanged(const CatalogView& before, const CatalogView& after,
+  // Throws 55006, naming `command`, if it has changed a table that a portal or a running statement
+  // still uses.
+  void RequireTablesUnchanged(ExecutionContext& session, const CatalogView& before,
                               std::string_view command) const;
 
   const std::map<std::string, Portal, std::less<>>& named() const { return named_; }
@@ -130,7 +160,9 @@ class Portals {
   void KeepOnlyHeld(ExecutionContext& session);
 
   Portal unnamed_;
+  Pin* pinned_ = nullptr;
   uint64_t last_serial_ = 0;
+  uint64_t made_up_names_ = 0;
   std::map<std::string, Portal, std::less<>> named_;
 };
 

@@ -1,6 +1,7 @@
 // Runs a portal, whichever protocol made it: plans, EXECUTE, and the commands that give rows.
 #include <array>
 
+#include "base/override.h"
 #include "executor/frame.h"
 #include "executor/row_evaluator.h"
 #include "session/session.h"
@@ -40,7 +41,7 @@ const RowShape* TextShape(RowShape& shape, std::initializer_list<std::string_vie
 }
 
 const RowShape* RowsOf(const CachedPlan* cached) {
-  return cached != nullptr && cached->plan->returns_rows ? &cached->shape : nullptr;
+  return cached != nullptr && cached->returns_rows ? &cached->shape : nullptr;
 }
 
 struct ExplainOptions {
@@ -93,6 +94,8 @@ Portal& Session::OpenPortal(std::string_view name, const std::shared_ptr<Query>&
 }
 
 void Session::BindExecute(Portal& portal, const ast::Execute& statement) {
+  const Portals::Pin pin(portals_, portal);
+  const Override binding(binds_parameters_, true);
   PreparedStatement& prepared = prepared_.Get(statement.name);
   if (prepared.plan == nullptr || prepared.query->planned != prepared.query->tree) {
     throw Unsupported("EXECUTE of a utility statement");
@@ -148,10 +151,11 @@ const RowShape* Session::ShapeOf(const Query& query, const CachedPlan* plan) {
   }
 }
 
-void Session::StartPlan(Portal& portal, std::span<NodeMeasurement> measurements) {
+void Session::StartPlan(Portal& portal, std::span<NodeMeasurement> measurements,
+                        const Snapshot* snapshot) {
   const Plan& plan = *portal.plan->plan;
   if (plan.writes && block_.modes().read_only) RequireOnlyTemporaryWrites(plan);
-  portal.Start(*this, measurements);
+  portal.Start(*this, measurements, snapshot);
 }
 
 std::optional<CommandResult> Session::Run(Portal& portal, uint64_t max_rows) {
@@ -167,12 +171,24 @@ std::optional<CommandResult> Session::Run(Portal& portal, uint64_t max_rows) {
     RunDeclare(portal);
     return CommandResult{"DECLARE CURSOR"};
   }
+  if (const auto* block = portal.query->tree->If<ast::Do>()) {
+    const Portals::Pin pin(portals_, portal);
+    RunDo(*block, !in_transaction_block());
+    return CommandResult{"DO"};
+  }
   const std::shared_ptr<Query> query = portal.query;  // The command may close its own portal.
   return RunCommand(*query);
 }
 
 std::optional<CommandResult> Session::RunPlan(Portal& portal, uint64_t max_rows) {
   const Plan& plan = *portal.plan->plan;
+  const Portals::Pin pin(portals_, portal);
+  if (plan.call != nullptr) {
+    if (portal.state == Portal::State::kBound) RunCall(portal, !in_transaction_block());
+    if (portal.plan->returns_rows && !SendRows(portal, portal.plan->shape, max_rows))
+      return std::nullopt;
+    return CommandResult{"CALL"};
+  }
   if (portal.state == Portal::State::kBound) {
     StartPlan(portal);
     if (!plan.returns_rows) return CommandResult{TagOf(plan), portal.RunToEnd()};
@@ -198,6 +214,55 @@ std::optional<uint64_t> Session::SendRows(Portal& portal, const RowShape& shape,
   return rows;
 }
 
+void Session::FillReport(Portal& portal) {
+  const ast::Statement& tree = *portal.query->tree;
+  const Portals::Pin pin(portals_, portal);
+  if (tree.Is<ast::Fetch>()) portal.plan = GetCursor(tree.As<ast::Fetch>().cursor).plan;
+  portal.Fill(*this, [&](RowSink sink) {
+    if (const auto* show = tree.If<ast::Show>()) RunShow(*show, sink);
+    if (const auto* fetch = tree.If<ast::Fetch>()) RunFetch(*fetch, sink);
+    if (const auto* explain = tree.If<ast::Explain>()) RunExplain(portal, *explain, sink);
+  });
+}
+
+void Session::StartNested(NestedStatement& statement, const PlanOptions& options,
+                          const Snapshot* snapshot, bool may_commit) {
+  Portal& portal = statement.portal;
+  const Query& query = *portal.query;
+  const ast::Statement& tree = *query.tree;
+  if (query.planned != &tree) {
+    if (const auto* rejected = tree.If<ast::Rejected>()) rejected->Throw();
+    if (tree.Is<ast::Transaction>()) throw Unsupported("a transaction command here");
+    if (const auto* copy = tree.If<ast::Copy>(); copy != nullptr && !copy->file)
+      throw Unsupported("COPY to or from the client in a routine");
+    const ast::Statement& inner =
+        tree.Is<ast::Explain>() ? *tree.As<ast::Explain>().statement : tree;
+    if (const auto* execute = inner.If<ast::Execute>()) BindExecute(portal, *execute);
+  }
+
+  if (query.planned == &tree || tree.Is<ast::Execute>()) {
+    statement.shape = RowsOf(portal.plan.get());
+    if (portal.plan->plan->call != nullptr) return RunCall(portal, may_commit);
+    StartPlan(portal, {}, snapshot);
+    if (statement.shape == nullptr) statement.count = portal.RunToEnd();
+    return;
+  }
+  // The statement that has called the routine may have a report's shape too.
+  const Override outer_shape(report_shape_, {});
+  if (const RowShape* shape = ShapeOf(query, portal.plan.get())) {
+    statement.own_shape = *shape;
+    statement.shape = &statement.own_shape;
+    FillReport(portal);
+  } else if (tree.Is<ast::DeclareCursor>()) {
+    RunDeclare(portal);
+  } else if (const auto* block = tree.If<ast::Do>()) {
+    RunDo(*block, may_commit);
+  } else {
+    statement.count = RunCommand(query, options).rows.value_or(0);
+    NoticeSettingChanges();
+  }
+}
+
 std::optional<CommandResult> Session::RunReport(Portal& portal, const RowShape& shape,
                                                 uint64_t max_rows) {
   const ast::Statement& tree = *portal.query->tree;
@@ -206,14 +271,7 @@ std::optional<CommandResult> Session::RunReport(Portal& portal, const RowShape& 
   if (format_count > 1 && format_count != shape.fields.size()) {
     throw Error(sqlstate::kFeatureNotSupported, "cached plan must not change result type");
   }
-  if (portal.state == Portal::State::kBound) {
-    if (tree.Is<ast::Fetch>()) portal.plan = GetCursor(tree.As<ast::Fetch>().cursor).plan;
-    portal.Fill(*this, [&](RowSink sink) {
-      if (const auto* show = tree.If<ast::Show>()) RunShow(*show, sink);
-      if (const auto* fetch = tree.If<ast::Fetch>()) RunFetch(*fetch, sink);
-      if (const auto* explain = tree.If<ast::Explain>()) RunExplain(portal, *explain, sink);
-    });
-  }
+  if (portal.state == Portal::State::kBound) FillReport(portal);
   const bool fetches = tree.Is<ast::Fetch>();
   const std::optional<uint64_t> rows =
       SendRows(portal, fetches ? portal.plan->shape : shape, max_rows);

@@ -234,15 +234,13 @@ void Session::AwaitDurableOutput() {
 }
 
 bool Session::in_transaction_block() const {
-  return shares_transaction_ || block_.state() == State::kExplicit;
+  return shares_transaction_ || block_.state() == State::kExplicit || invocation_ != nullptr;
 }
 
 void Session::SendNotice(NoticeLevel level, const Diagnostic& notice) {
   const SettingValues& values = settings_.values();
-  if (level == NoticeLevel::kDebug || (level == NoticeLevel::kNotice && !values.sends_notices) ||
-      (level == NoticeLevel::kWarning && !values.sends_warnings)) {
-    return;
-  }
+  if (level == NoticeLevel::kLog) WriteLog(LogLevel::kInfo, notice.message);
+  if (level != NoticeLevel::kInfo && (level < values.least_sent || !values.sends_warnings)) return;
   block_.Reveal();
   client_.SendNotice(level, notice);
 }

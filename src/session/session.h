@@ -13,6 +13,7 @@
 #include "base/function_ref.h"
 #include "base/log.h"
 #include "commands/system.h"
+#include "parser/ast_routine.h"
 #include "runtime/timer.h"
 #include "session/client.h"
 #include "session/instance.h"
@@ -23,6 +24,17 @@
 #include "session/transaction_block.h"
 
 namespace throngdb {
+
+class Invocation;
+class RowStore;
+
+// A statement that a routine runs.
+struct NestedStatement {
+  Portal portal;  // Given its query, and its plan and parameters if it is planned.
+  const RowShape* shape = nullptr;  // If there are rows to read from the portal.
+  uint64_t count = 0;               // Otherwise, how many it has dealt with.
+  RowShape own_shape;
+};
 
 struct SessionRequest {
   std::string user;
@@ -121,8 +133,32 @@ class Session final : private SessionCore, public SystemHost {
   // No text stands for the default.
   void SetSetting(std::string_view name, std::optional<std::string_view> text, SettingScope scope);
 
+  // For routines.
+  PlanProvider& plans() { return plans_; }
+  Portals& portals() { return portals_; }
+  Instance::WorkerState& worker() const { return worker_; }
+  // It has been told to end, so no routine may catch the error.
+  bool is_ending() const { return client_.interrupts().terminating(); }
+  int trigger_depth() const { return trigger_depth_; }
+  // `options` are for the query of CREATE TABLE AS. Without a snapshot, it takes one.
+  void StartNested(NestedStatement& statement, const PlanOptions& options, const Snapshot* snapshot,
+                   bool may_commit);
+  void StartPlan(Portal& portal, std::span<NodeMeasurement> measurements = {},
+                 const Snapshot* snapshot = nullptr);
+  Portal& GetCursor(std::string_view name);
+  uint64_t RunFetch(const ast::Fetch& statement, RowSink sink);
+  void CloseCursor(std::string_view name);
+  void NoticeSettingChanges() {
+    if (applied_settings_ != settings_.version()) ApplySettings();
+  }
+
+  Value CallRoutine(const Call& call) override;
+  RowSource* CallSetRoutine(const Call& call) override;
+  Value FireTrigger(const TriggerCall& call) override;
+  void CheckRoutine(const Routine& routine) override;
+  Oid ActAs(Oid role) override;
   int32_t pid() const override { return own_pid; }
-  Oid current_role() const override { return current_role_; }
+  Oid current_role() const override { return acting_role_ != 0 ? acting_role_ : current_role_; }
   Oid session_role() const override { return session_role_; }
   bool in_transaction_block() const override;
   std::optional<std::string> GetSetting(std::string_view name) override;
@@ -169,9 +205,6 @@ class Session final : private SessionCore, public SystemHost {
                              std::optional<std::string_view> text);
   void SetIdentity(std::string_view name, std::optional<std::string_view> text, SettingScope scope);
   std::optional<std::string_view> KeptSetting(std::string_view name) const;
-  void NoticeSettingChanges() {
-    if (applied_settings_ != settings_.version()) ApplySettings();
-  }
   void ApplySettings();
   void ReportSettings();
   void RunSet(const ast::Set& statement);
@@ -196,7 +229,7 @@ class Session final : private SessionCore, public SystemHost {
   Portal& OpenPortal(std::string_view name, const std::shared_ptr<Query>& query,
                      std::shared_ptr<CachedPlan> plan);
   const RowShape* ShapeOf(const Query& query, const CachedPlan* plan);
-  void StartPlan(Portal& portal, std::span<NodeMeasurement> measurements = {});
+  void FillReport(Portal& portal);
   // Nothing if the portal is suspended.
   std::optional<CommandResult> Run(Portal& portal, uint64_t max_rows);
   std::optional<CommandResult> RunPlan(Portal& portal, uint64_t max_rows);
@@ -206,14 +239,21 @@ class Session final : private SessionCore, public SystemHost {
   void RunExplain(Portal& portal, const ast::Explain& statement, RowSink sink);
 
   // utility_commands.cpp
-  CommandResult RunCommand(const Query& query);
-  CommandResult RunDdl(const ast::Statement& statement);
+  CommandResult RunCommand(const Query& query, const PlanOptions& options = {});
+  CommandResult RunDdl(const ast::Statement& statement, const PlanOptions& options);
   void RunPrepare(const Query& query);
   void RunDeclare(Portal& source);
-  uint64_t RunFetch(const ast::Fetch& statement, RowSink sink);
-  Portal& GetCursor(std::string_view name);
   void RunSetConstraints(const ast::SetConstraints& statement);
   std::string_view RunDiscard(ast::Discard::What what);
+
+  // session_routines.cpp
+  // Runs `work` with the routine's role and settings.
+  void Enter(const Routine& routine, FunctionRef<void()> work);
+  // These give the result in the context's arena, or put a set in `rows`.
+  Value RunInvocation(Invocation& invocation, RowStore* rows);
+  Value Invoke(const Call& call, RowStore* rows, bool may_commit);
+  void RunCall(Portal& portal, bool may_commit);
+  void RunDo(const ast::Do& statement, bool may_commit);
 
   Instance& instance_;
   Instance::WorkerState& worker_;
@@ -245,12 +285,16 @@ class Session final : private SessionCore, public SystemHost {
   Oid login_role_ = 0;
   Oid session_role_ = 0;
   Oid current_role_ = 0;
+  Oid acting_role_ = 0;
+  Invocation* invocation_ = nullptr;  // The innermost.
+  int trigger_depth_ = 0;
+  bool binds_parameters_ = false;
+  bool runs_ddl_ = false;
   int32_t secret_ = 0;
   int64_t start_time_ = 0;
   Route route_;
   std::vector<std::string> reported_values_;
   RowShape report_shape_;  // Of the latest SHOW or EXPLAIN.
-  std::string ddl_tag_;
 };
 
 // How much the operator cares about an error that a client gets.

@@ -11,7 +11,8 @@ LoggedStatements ClassOf(const ast::Statement& tree) {
   if (const auto* copy = tree.If<ast::Copy>();
       (copy != nullptr && copy->is_from) || tree.kind == kTruncate)
     return LoggedStatements::kChanges;
-  if (tree.kind == kSelect || tree.kind >= kTransaction) return LoggedStatements::kAll;
+  if (tree.kind == kSelect || tree.kind == kCall || tree.kind == kDo || tree.kind >= kTransaction)
+    return LoggedStatements::kAll;
   return tree.kind <= kMerge ? LoggedStatements::kChanges : LoggedStatements::kDefinitions;
 }
 

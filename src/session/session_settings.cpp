@@ -106,6 +106,9 @@ void Session::SetTransactionSetting(const SettingDefinition& definition,
 void Session::SetIdentity(std::string_view name, std::optional<std::string_view> text,
                           SettingScope scope) {
   const CatalogView& view = own_catalog.Refresh();
+  if (acting_role_ != 0)
+    throw Error(sqlstate::kInsufficientPrivilege,
+                "cannot set parameter \"{}\" within security-definer function", name);
   const std::string value(text.value_or(settings_.ResetValue(name)));
   Oid becomes = name == "role" ? session_role_ : login_role_;
   if (text && (name != "role" || value != "none")) {
@@ -131,6 +134,7 @@ void Session::ApplySettings() {
   applied_settings_ = settings_.version();
   const SettingValues& values = settings_.values();
   context().settings = values.format;
+  SetReplica(values.is_replica);
   spill_quota().limit_bytes = values.temporary_file_bytes;
   own_transaction.locker().lock_timeout = values.lock_timeout;
   own_transaction.locker().deadlock_timeout = values.deadlock_timeout;

@@ -56,7 +56,15 @@ bool StoreClientEncoding(std::string& value, SettingValues& values) {
 
 bool StoreMessageLevel(std::string& value, SettingValues& values) {
   values.sends_warnings = value != "error";
-  values.sends_notices = values.sends_warnings && value != "warning";
+  values.least_sent = value.starts_with("debug") ? NoticeLevel::kDebug
+                      : value == "log"           ? NoticeLevel::kLog
+                      : value == "warning"       ? NoticeLevel::kWarning
+                                                 : NoticeLevel::kNotice;
+  return true;
+}
+
+bool StoreReplicationRole(std::string& value, SettingValues& values) {
+  values.is_replica = value == "replica";
   return true;
 }
 
@@ -191,7 +199,8 @@ constexpr SettingDefinition kDefinitions[] = {
          "Whether a backslash may escape a quote.", kOnlyDefault),
     Integer("block_size", "8192", {8192, 8192}, "The size of a page, in bytes.", kInternal),
     Enum("bytea_output", "hex", "escape,hex", "How bytea is printed.", 0, StoreByteaOutput),
-    Bool("check_function_bodies", "on", "Whether CREATE FUNCTION checks the body."),
+    Bool("check_function_bodies", "on", "Whether CREATE FUNCTION checks the body.", 0,
+         StoreBool<&SettingValues::checks_routines>),
     Integer("checkpoint_timeout", "300000", {10, INT32_MAX, "ms"},
             "The longest time between checkpoints.", kAtStart),
     String("client_encoding", "UTF8", "The client's character set.", kReported,
@@ -327,7 +336,8 @@ constexpr SettingDefinition kDefinitions[] = {
             kInternal),
     String("session_authorization", "", "The session's user.", kReported | kIdentity),
     Enum("session_replication_role", "origin", "origin,replica,local",
-         "Under replica, foreign keys are not checked.", kOnlyDefault),
+         "Under replica, foreign keys and ordinary triggers are off.", kSuperuser,
+         StoreReplicationRole),
     Integer("shared_buffers", "2097152", {1024, kMaxKilobytes, "kB"},
             "The size of the buffer pool.", kAtStart),
     Integer("snapshot_patience", "250", {.unit = "ms"},

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "executor/execution_context.h"
 #include "parser/ast_utility.h"
 #include "types/context.h"
 
@@ -36,7 +37,9 @@ struct SettingValues {
   bool default_read_only = false;
   bool default_deferrable = false;
   bool synchronous_commit = true;
-  bool sends_notices = true;
+  bool checks_routines = true;
+  bool is_replica = false;
+  NoticeLevel least_sent = NoticeLevel::kNotice;
   bool sends_warnings = true;
 };
 

@@ -158,6 +158,18 @@ void Settings::RollbackTo(size_t savepoint) {
   }
 }
 
+void Settings::EndLocalChanges(size_t savepoint) {
+  for (size_t i = undo_.size(); i-- > savepoint;) {
+    Entry& entry = *undo_[i].entry;
+    if (entry.after_commit != undo_[i].after_commit) {
+      Restore(entry, entry.after_commit);
+      continue;
+    }
+    Restore(entry, std::move(undo_[i].current));
+    undo_.erase(undo_.begin() + static_cast<ptrdiff_t>(i));
+  }
+}
+
 void Settings::KeepSessionValues() {
   for (const Undo& undo : undo_) Restore(*undo.entry, undo.entry->after_commit);
   undo_.clear();

@@ -61,6 +61,8 @@ class Settings {
 
   size_t TakeSavepoint() const { return undo_.size(); }
   void RollbackTo(size_t savepoint);
+  // Undoes SET LOCAL since the savepoint, and keeps SET.
+  void EndLocalChanges(size_t savepoint);
   void Commit() {
     if (!undo_.empty()) KeepSessionValues();
   }

@@ -198,6 +198,19 @@ void TransactionBlock::RestoreAccessMode(const Mark& mark) {
   }
 }
 
+void TransactionBlock::EndInnerBlock(bool keep) {
+  keep ? RestoreAccessMode(savepoints_.back()) : RollbackTo(savepoints_.back());
+  savepoints_.pop_back();
+}
+
+void TransactionBlock::Restart(bool commit, bool chain) {
+  portals_.StorePinned(session_);
+  const Modes modes = modes_;
+  commit ? Commit() : Rollback();
+  Begin(State::kImplicit, chain ? modes : DefaultModes());
+  session_.context().transaction_time = session_.ClockTime();
+}
+
 std::string TransactionBlock::ExportSnapshot() {
   RefuseIf(!savepoints_.empty(), "cannot export a snapshot from a subtransaction");
   Snapshot snapshot = transaction_.BeginCommand();

@@ -59,6 +59,11 @@ class TransactionBlock {
   // Returns the command tag.
   std::string_view Run(const ast::Transaction& statement);
   void SetModes(const ast::TransactionModes& modes);
+  // For routines. An inner block is a savepoint that no statement can name.
+  void BeginInnerBlock() { TakeSavepoint({}); }
+  void EndInnerBlock(bool keep);
+  // Ends the transaction, and begins the next.
+  void Restart(bool commit, bool chain);
 
   std::string ExportSnapshot();
   void ImportSnapshot(std::string_view id);

@@ -1,6 +1,9 @@
 // The statements that are not planned and give no rows.
 #include <algorithm>
+#include "catalog/catalog_version.h"
 
+#include "base/override.h"
+#include "catalog/partitions.h"
 #include "commands/copy.h"
 #include "commands/ddl.h"
 #include "parser/ast_ddl.h"
@@ -25,16 +28,33 @@ bool CommitsAtOnce(const ast::Statement& statement) {
 }
 
 // Those of the first schema that has any.
-std::vector<const Constraint*> ConstraintsNamed(const CatalogView& catalog, const SearchPath& path,
-                                                const ast::QualifiedName& name) {
+struct NamedConstraint {
+  Oid oid;  // Of a constraint or a constraint trigger.
+  bool deferrable;
+};
+
+// Those of the first schema that has any, with their copies in partitions.
+std::vector<NamedConstraint> ConstraintsNamed(const CatalogView& catalog, const SearchPath& path,
+                                              const ast::QualifiedName& name) {
   std::vector<Oid> schemas = path.schemas;
   if (!name.schema.empty()) schemas = {catalog.GetSchema(path, name.schema).oid};
-  const std::vector<const Constraint*> all = catalog.List<Constraint>();
-  std::vector<const Constraint*> found;
+  std::vector<NamedConstraint> found;
+  const auto add = [&](const Object& object) {
+    if (const auto* constraint = object.As<Constraint>())
+      found.push_back({object.oid, constraint->deferrable});
+    if (const auto* trigger = object.As<Trigger>();
+        trigger != nullptr && trigger->constraint_oid != 0)
+      found.push_back({object.oid, trigger->deferrable});
+  };
   for (const Oid schema : schemas) {
-    std::ranges::copy_if(all, std::back_inserter(found), [&](const Constraint* constraint) {
-      return constraint->schema == schema && constraint->name == name.name;
-    });
+    for (const ObjectKind kind : {ObjectKind::kConstraint, ObjectKind::kTrigger}) {
+      for (const Object* object :
+           catalog.contents().FindAllByName(catalog.database(), kind, schema, name.name))
+        add(*object);
+    }
+    for (size_t i = 0; i < found.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
+      for (const Object* copy : catalog.Dependents(found[i].oid)) add(*copy);
+    }
     if (!found.empty()) return found;
   }
   throw Error(sqlstate::kUndefinedObject, "constraint \"{}\" does not exist", name.name);
@@ -42,7 +62,7 @@ std::vector<const Constraint*> ConstraintsNamed(const CatalogView& catalog, cons
 
 }  // namespace
 
-CommandResult Session::RunCommand(const Query& query) {
+CommandResult Session::RunCommand(const Query& query, const PlanOptions& options) {
   const ast::Statement& tree = *query.tree;
   if (const auto* statement = tree.If<ast::Transaction>()) return {block_.Run(*statement)};
 
@@ -63,6 +83,8 @@ CommandResult Session::RunCommand(const Query& query) {
       RunPrepare(query);
       break;
     case Kind::kDeallocate: {
+      if (binds_parameters_)
+        throw Error(sqlstate::kObjectInUse, "cannot DEALLOCATE while parameters are being bound");
       const std::string_view name = tree.As<ast::Deallocate>().name;
       if (name.empty()) {
         prepared_.RemoveNamed();
@@ -83,8 +105,7 @@ CommandResult Session::RunCommand(const Query& query) {
         portals_.CloseNamed();
         return {"CLOSE CURSOR ALL"};
       }
-      GetCursor(name);
-      portals_.Close(name);
+      CloseCursor(name);
       break;
     }
     case Kind::kListen:
@@ -99,24 +120,32 @@ CommandResult Session::RunCommand(const Query& query) {
     case Kind::kCopy:
       return {"COPY", ExecuteCopy(*this, tree.As<ast::Copy>())};
     default:
-      return RunDdl(tree);
+      return RunDdl(tree, options);
   }
   return {CommandTag(tree)};
 }
 
-CommandResult Session::RunDdl(const ast::Statement& statement) {
-  const bool reshapes_tables = statement.kind == Kind::kDrop || statement.kind == Kind::kTruncate ||
-                               statement.kind == Kind::kAlterTable ||
-                               statement.kind == Kind::kCreateIndex;
+CommandResult Session::RunDdl(const ast::Statement& statement, const PlanOptions& options) {
+  // A function in a default, a check or an index must not change what is being changed.
+  if (runs_ddl_ && statement.kind != Kind::kLockTable)
+    throw Error(sqlstate::kObjectInUse, "cannot run {} while another command is changing a table",
+                CommandTag(statement));
+  const bool runs_query = statement.kind == Kind::kCreateTableAs ||
+                          statement.kind == Kind::kRefresh || statement.kind == Kind::kTruncate;
+  const Override in_ddl(runs_ddl_, !runs_query);
+  const bool reshapes_tables =
+      statement.kind == Kind::kDrop || statement.kind == Kind::kTruncate ||
+      statement.kind == Kind::kAlterTable || statement.kind == Kind::kCreateIndex ||
+      statement.kind == Kind::kRefresh || statement.kind == Kind::kReindex ||
+      statement.kind == Kind::kDisposeOwned;
   const CatalogView before = catalog();
-  ddl_tag_ = ExecuteDdl(*this, statement);
+  const DdlResult result = ExecuteDdl(*this, statement, options);
   if (reshapes_tables) {
-    const bool truncates = statement.kind == Kind::kTruncate;
-    portals_.RequireTablesUnchanged(before, catalog(),
-                                    truncates ? "TRUNCATE" : CommandTag(statement));
+    portals_.RequireTablesUnchanged(
+        *this, before, statement.kind == Kind::kTruncate ? "TRUNCATE" : CommandTag(statement));
   }
   if (CommitsAtOnce(statement)) block_.CommitImplicit();
-  return {ddl_tag_};
+  return {result.tag, result.rows};
 }
 
 void Session::RunPrepare(const Query& query) {
@@ -160,12 +189,19 @@ Portal& Session::GetCursor(std::string_view name) {
   throw Error(sqlstate::kInvalidCursorName, "cursor \"{}\" does not exist", name);
 }
 
+void Session::CloseCursor(std::string_view name) {
+  if (GetCursor(name).pins > 0)
+    throw Error(sqlstate::kInvalidCursorState, "cannot drop active portal \"{}\"", name);
+  portals_.Close(name);
+}
+
 uint64_t Session::RunFetch(const ast::Fetch& statement, RowSink sink) {
   Portal& cursor = GetCursor(statement.cursor);
   if (cursor.state != Portal::State::kStarted || cursor.query->planned != cursor.query->tree) {
     throw Error(sqlstate::kObjectNotInPrerequisiteState, "portal \"{}\" cannot be run",
                 statement.cursor);
   }
+  const Portals::Pin pin(portals_, cursor);
   return cursor.Fetch(statement.direction, statement.count, sink);
 }
 
@@ -173,9 +209,9 @@ void Session::RunSetConstraints(const ast::SetConstraints& statement) {
   WarnOutsideBlock("SET CONSTRAINTS");
   std::vector<Oid> deferrable;
   for (const ast::QualifiedName& name : statement.constraints) {
-    for (const Constraint* constraint : ConstraintsNamed(catalog(), search_path(), name)) {
-      if (constraint->deferrable) {
-        deferrable.push_back(constraint->oid);
+    for (const NamedConstraint& constraint : ConstraintsNamed(catalog(), search_path(), name)) {
+      if (constraint.deferrable) {
+        deferrable.push_back(constraint.oid);
       } else if (statement.deferred) {
         throw Error(sqlstate::kWrongObjectType, "constraint \"{}\" is not deferrable", name.name);
       }
@@ -200,7 +236,7 @@ std::string_view Session::RunDiscard(ast::Discard::What what) {
     case ast::Discard::What::kTemporary: {
       const CatalogView before = catalog();
       drop_temporary();
-      portals_.RequireTablesUnchanged(before, catalog(), "DROP TABLE");
+      portals_.RequireTablesUnchanged(*this, before, "DROP TABLE");
       return "DISCARD TEMP";
     }
     case ast::Discard::What::kAll:

@@ -7,6 +7,7 @@
 #include "table/large_values.h"
 #include "table/rollback.h"
 #include "table/row_claim.h"
+#include "table/version_chain.h"
 
 namespace throngdb {
 namespace {
@@ -178,6 +179,7 @@ class RowChange {
     if (update_.changes_referenced_key) {
       flags |= RowHeader::kKeyExclusive | RowHeader::kOnceKeyExclusive;
     }
+    if (update_.leaves_partition) flags |= RowHeader::kLeftPartition;
     if (kind_ == UndoKind::kDelete) return flags | RowHeader::kDeleted;
     return keys_ == UndoPointer::kNone ? flags : flags | RowHeader::kKeysChanged;
   }
@@ -235,9 +237,20 @@ WriteResult UpdateRow(Transaction& transaction, const Snapshot& snapshot, const 
 }
 
 WriteResult DeleteRow(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
-                      RowId row, Basis basis, std::span<const IndexKey> keys) {
-  const RowUpdate removal{.old_keys = keys, .changes_referenced_key = true};
+                      RowId row, Basis basis, std::span<const IndexKey> keys,
+                      bool leaves_partition) {
+  const RowUpdate removal{
+      .old_keys = keys, .changes_referenced_key = true, .leaves_partition = leaves_partition};
   return RowChange(transaction, snapshot, table, row, basis, removal, UndoKind::kDelete).Run();
+}
+
+RowFate FateOf(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
+               RowId row) {
+  Engine& engine = transaction.state().engine;
+  VersionChain chain(engine, engine.File(table.file));
+  if (!chain.Start(row)) return {};
+  return {chain.header().command > snapshot.command(),
+          chain.header().Has(RowHeader::kLeftPartition)};
 }
 
 }  // namespace throngdb

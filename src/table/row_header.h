@@ -51,6 +51,8 @@ struct RowHeader {
   static constexpr uint16_t kFragment = 1 << 7;     // Not a row, but part of a large value.
   // A deleted and retired row, whose slot stays taken because the graveyard has versions of it.
   static constexpr uint16_t kTombstone = 1 << 8;
+  static constexpr uint16_t kLeftPartition = 1
+                                             << 9;  // Deleted by an update that moved it elsewhere.
 
   bool Has(uint16_t any_of) const { return (flags & any_of) != 0; }
 

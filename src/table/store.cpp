@@ -90,8 +90,9 @@ FileSize Store::SizeOf(FileId id) const {
           file->kind() == FileKind::kHeap ? EstimateRows(engine_->storage.pool(), *file) : 0};
 }
 
-uint32_t Store::PageCountOf(FileId id) const {
-  const PageFile* file = engine_->storage.files().Find(id);
+uint32_t Store::PageCountOf(FileId id, bool is_locked) const {
+  const std::shared_ptr<PageFile> held = is_locked ? nullptr : engine_->storage.files().Acquire(id);
+  const PageFile* file = is_locked ? engine_->storage.files().Find(id) : held.get();
   return file == nullptr ? 0 : file->page_count() - 1;
 }
 

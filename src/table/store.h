@@ -75,7 +75,7 @@ class Store {
   // Zero for a file that is gone. It samples a few pages, so it is too slow for every statement.
   FileSize SizeOf(FileId id) const;
   // Costs three loads. The caller's locks must keep the file from being dropped.
-  uint32_t PageCountOf(FileId id) const;
+  uint32_t PageCountOf(FileId id, bool is_locked) const;
   // While an index is incomplete, updates and deletes allow for rows that it does not hold yet.
   void SetIndexIncomplete(FileId id, bool incomplete);
 

@@ -101,6 +101,7 @@ struct RowUpdate {
   std::span<const IndexKey> new_keys;
   // Whether a column that a foreign key could reference changes, which takes the stronger lock.
   bool changes_referenced_key = false;
+  bool leaves_partition = false;  // Only of a deletion.
 };
 
 // These wait for conflicting locks. Under READ COMMITTED, kUpdated leaves the row locked.
@@ -108,7 +109,16 @@ WriteResult UpdateRow(Transaction& transaction, const Snapshot& snapshot, const 
                       RowId row, Basis basis, const RowUpdate& update);
 // `keys` has the row's key in every index that holds it.
 WriteResult DeleteRow(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
-                      RowId row, Basis basis, std::span<const IndexKey> keys);
+                      RowId row, Basis basis, std::span<const IndexKey> keys,
+                      bool leaves_partition = false);
+
+// What became of a row that could not be written or locked.
+struct RowFate {
+  bool by_later_command = false;  // After kSelfModified.
+  bool left_partition = false;    // After kDeleted.
+};
+RowFate FateOf(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
+               RowId row);
 
 // Locks a row until the transaction ends. kDone: the version that the snapshot sees stands (for
 // kKeyShare, its key does). kUpdated: the row is locked, and its newest version is in `newest`,

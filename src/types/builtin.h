@@ -15,15 +15,16 @@ extern const Codec kAclItemCodec, kArrayCodec, kBitCodec, kBoolCodec, kByteaCode
 extern const TypmodRules kBitTypmod, kBpcharTypmod, kIntervalTypmod, kNumericTypmod, kTimeTypmod,
     kTimeTzTypmod, kVarbitTypmod, kVarcharTypmod;
 
-extern const Ordering kArrayOrdering, kBpcharOrdering, kByteaOrdering, kDateOrdering,
-    kFloatOrdering, kInetOrdering, kIntegerOrdering, kIntervalOrdering, kJsonbOrdering,
-    kNumericOrdering, kRecordOrdering, kTextOrdering, kTimeTzOrdering, kTimestampOrdering,
-    kTimestampTzOrdering, kUnsignedOrdering, kWordOrdering;
+extern const Ordering kArrayOrdering, kBpcharOrdering, kByteaOrdering, kCitextOrdering,
+    kDateOrdering, kFloatOrdering, kInetOrdering, kIntegerOrdering, kIntervalOrdering,
+    kJsonbOrdering, kNumericOrdering, kRecordOrdering, kTextOrdering, kTimeTzOrdering,
+    kTimestampOrdering, kTimestampTzOrdering, kUnsignedOrdering, kWordOrdering;
 
 void AddAggregates(Registry& registry);
 void AddArrayFunctions(Registry& registry);
 void AddBinaryStringFunctions(Registry& registry);
 void AddBitFunctions(Registry& registry);
+void AddCitextFunctions(Registry& registry);
 void AddComparisons(Registry& registry);
 void AddDateTimeFields(Registry& registry);
 void AddDateTimeFormatting(Registry& registry);

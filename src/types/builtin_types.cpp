@@ -76,6 +76,8 @@ constexpr TypeEntry kTypes[] = {
     {oid::kAclItem, 1034, "aclitem", nullptr, 'U', 0, 12, &kAclItemCodec, &kTextOrdering},
     {oid::kPgNodeTree, 0, "pg_node_tree", nullptr, 'Z', 0, -1, &kTextCodec, &kTextOrdering},
 
+    {oid::kRefcursor, 2201, "refcursor", nullptr, 'U', 0, -1, &kTextCodec},
+    {oid::kCitext, 0, "citext_base", "citext", 'S', 0, -1, &kTextCodec, &kCitextOrdering},
     {oid::kUnknown, 0, "unknown", nullptr, 'X', 0, -2, &kTextCodec, &kTextOrdering},
     {oid::kCstring, 1263, "cstring", nullptr, 'P', 0, -2, &kTextCodec},
     {oid::kRecord, 2287, "record", nullptr, 'P', 0, -1, &kRecordCodec, &kRecordOrdering},

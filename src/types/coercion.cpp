@@ -181,4 +181,24 @@ Oid SelectCommonType(const Registry& registry, const TypeResolver& types,
   return common.type;
 }
 
+Value ConvertValue(Value value, Oid source, Oid target, int32_t typmod, Context& context) {
+  const Type& declared = context.TypeOf(target);
+  const Type* base = &declared;
+  for (; base->is_domain(); base = &context.TypeOf(base->base)) typmod = base->base_typmod;
+  if (!value.is_null()) {
+    const std::optional<Coercion> coercion = FindCoercion(*context.registry, *context.types, source,
+                                                          base->oid, CastContext::kAssignment);
+    const CallSite site{.argument_types = {&source, 1}, .result_type = base->oid};
+    const Call call{context, site, {&value, 1}};
+    if (!coercion) {
+      value = builtin::CastByText(call);
+    } else if (coercion->function != nullptr) {
+      value = coercion->function->scalar(call);
+    }
+    if (typmod >= 0) value = base->ApplyTypmod(value, typmod, false, *context.arena);
+  }
+  if (declared.is_domain()) builtin::CheckDomains(declared, value, context);
+  return value;
+}
+
 }  // namespace throngdb

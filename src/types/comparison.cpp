@@ -107,6 +107,7 @@ constexpr ComparisonFamily kFamilies[] = {
     {"varbit", kOperators<ByBytes>},
     {"aclitem", kOperators<ByBytes>, 1},
     {"char", kOperators<ByType>},
+    {"citext_base", kOperators<ByType>},
     {"xid8", kOperators<ByType>},
     {"pg_lsn", kOperators<ByType>},
     {"timetz", kOperators<ByType>},

@@ -15,6 +15,8 @@ namespace throngdb {
 
 class Registry;
 class RegexCache;
+class RowSource;
+struct Call;
 
 enum class DateStyle : uint8_t { kIso, kSql, kPostgres, kGerman };
 enum class DateOrder : uint8_t { kMdy, kDmy, kYmd };
@@ -54,6 +56,9 @@ class FunctionHost {
 
   // The time now, as a timestamptz.
   virtual int64_t ClockTime() = 0;
+  // These run the user's function that the call's site names.
+  virtual Value CallRoutine(const Call& call) = 0;
+  virtual RowSource* CallSetRoutine(const Call& call) = 0;
 };
 
 // Timestamps count microseconds from 2000-01-01. Subtract this from a Unix time.

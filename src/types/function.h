@@ -22,10 +22,11 @@ struct CallSite {
   bool variadic_array = false;
   // Of a cast: the typmod that will be applied to its result. Casts to bit(n) need it.
   int32_t result_typmod = kNoTypmod;
-  // Of a function in FROM that returns `record`: its column definition list.
+  // Of a function that returns `record`: its column definition list or its output parameters.
   std::span<const Field> result_columns;
   // The server put the call there, so the caller needs no privilege on what its arguments name.
   bool privileged = false;
+  Oid routine = oid::kNone;  // The function, if a user has defined it.
 };
 
 // A result may borrow from an argument. Otherwise it lives in the context's arena.

@@ -93,6 +93,8 @@ constexpr FunctionEntry kLikeFunctions[] = {
     {"!~~(bytea, bytea) bool", Like<false>},
     {"~~*(text|bpchar|name, text) bool", Ilike<true>},
     {"!~~*(text|bpchar|name, text) bool", Ilike<false>},
+    {"~~(citext_base, citext_base|text) bool", Ilike<true>},
+    {"!~~(citext_base, citext_base|text) bool", Ilike<false>},
     {"like_escape(text, text) text", LikeEscape},
     {"like_escape(bytea, bytea) bytea", LikeEscape},
 };

@@ -28,6 +28,7 @@ Registry::Registry() : index_(std::make_unique<Index>()) {
            builtin::AddArrayFunctions,
            builtin::AddBinaryStringFunctions,
            builtin::AddBitFunctions,
+           builtin::AddCitextFunctions,
            builtin::AddComparisons,
            builtin::AddDateTimeFields,
            builtin::AddDateTimeFormatting,

@@ -16,6 +16,7 @@ struct Candidate {
   const Function* function = nullptr;
   std::vector<Oid> types;         // The declared type for each argument.
   std::vector<size_t> positions;  // Where each argument goes in the call.
+  bool has_twin = false;          // Another function of its schema fits just as well.
 };
 
 // What the polymorphic types stand for in one call. None, where no argument says.
@@ -25,13 +26,13 @@ struct Bindings {
   Oid compatible = oid::kNone;
 };
 
-bool IsPolymorphic(Oid type) {
-  return type == oid::kAnyElement || type == oid::kAnyNonArray || type == oid::kAnyEnum ||
-         type == oid::kAnyArray || type == oid::kAnyCompatible ||
-         type == oid::kAnyCompatibleNonArray || type == oid::kAnyCompatibleArray;
+Oid VariadicArrayOf(Oid element, const TypeResolver& types) {
+  if (element == oid::kAnyElement) return oid::kAnyArray;
+  return element == oid::kAnyCompatible ? oid::kAnyCompatibleArray : types.TypeOf(element).array;
 }
 
-std::optional<Candidate> LineUp(const Function& function, const FunctionRequest& request) {
+std::optional<Candidate> LineUp(const Function& function, const FunctionRequest& request,
+                                const TypeResolver& types) {
   const std::vector<Parameter>& parameters = function.parameters;
   const size_t count = request.argument_types.size();
   const bool spread = function.variadic && !request.variadic_array && request.names.empty();
@@ -51,7 +52,7 @@ std::optional<Candidate> LineUp(const Function& function, const FunctionRequest&
     }
     Oid type = parameters[std::min(position, parameters.size() - 1)].type;
     if (request.variadic_array && position == parameters.size() - 1 && type != oid::kAny) {
-      type = BuiltinType(type).array;
+      type = VariadicArrayOf(type, types);
     }
     candidate.positions.push_back(position);
     candidate.types.push_back(type);
@@ -71,13 +72,18 @@ class Chooser {
       : registry_(registry), types_(types), inputs_(inputs) {}
 
   void Consider(const FunctionRequest& request, bool operators) {
+    for (const Function* routine : request.routines.first(request.before_builtins))
+      ConsiderRoutine(*routine, request);
     const std::string_view schema = request.schema.empty() ? "pg_catalog" : request.schema;
     for (const Function* function : registry_.Find(request.name)) {
       if (function->is_operator != operators || function->schema != schema) continue;
-      if (std::optional<Candidate> candidate = LineUp(*function, request)) {
+      std::optional<Candidate> candidate = LineUp(*function, request, types_);
+      if (candidate && (request.before_builtins == 0 || FindSame(*candidate) == nullptr)) {
         candidates_.push_back(std::move(*candidate));
       }
     }
+    for (const Function* routine : request.routines.subspan(request.before_builtins))
+      ConsiderRoutine(*routine, request);
   }
 
   // Leaves only the first candidate that takes just these types, if there is one.
@@ -99,7 +105,7 @@ class Chooser {
       return bases[i]->oid != oid::kUnknown && declared == bases[i]->oid;
     });
     KeepMostMatches([&](size_t i, Oid declared) {
-      const Type& type = BuiltinType(declared);
+      const Type& type = types_.TypeOf(declared);
       return bases[i]->oid != oid::kUnknown &&
              (declared == bases[i]->oid || (type.preferred && type.category == bases[i]->category));
     });
@@ -107,7 +113,9 @@ class Chooser {
     if (candidates_.size() > 1) KeepByKnownType(bases);
   }
 
-  size_t remaining() const { return candidates_.size(); }
+  size_t remaining() const {
+    return candidates_.size() + std::ranges::count(candidates_, true, &Candidate::has_twin);
+  }
 
   ResolvedCall Finish() const {
     const Candidate& chosen = candidates_.front();
@@ -132,6 +140,26 @@ class Chooser {
   }
 
  private:
+  Candidate* FindSame(const Candidate& candidate) {
+    const auto same = std::ranges::find(candidates_, candidate.types, &Candidate::types);
+    return same != candidates_.end() ? &*same : nullptr;
+  }
+
+  // Of two that take the same types, the one in the earlier schema wins, and then the one that is
+  // not variadic.
+  void ConsiderRoutine(const Function& routine, const FunctionRequest& request) {
+    std::optional<Candidate> candidate = LineUp(routine, request, types_);
+    if (!candidate) return;
+    Candidate* same = FindSame(*candidate);
+    if (same == nullptr) return candidates_.push_back(std::move(*candidate));
+    if (same->function->schema != routine.schema) return;
+    if (same->function->variadic == routine.variadic) {
+      same->has_twin = true;
+    } else if (!routine.variadic) {
+      *same = std::move(*candidate);
+    }
+  }
+
   bool Coerces(Oid source, Oid target) const {
     return FindCoercion(registry_, types_, source, target, CastContext::kImplicit).has_value();
   }
@@ -231,10 +259,10 @@ class Chooser {
     std::vector<Candidate> kept = candidates_;
     for (size_t i = 0; i < inputs_.size(); ++i) {
       if (inputs_[i] != oid::kUnknown) continue;
-      TypeCategory category = BuiltinType(candidates_.front().types[i]).category;
+      TypeCategory category = types_.TypeOf(candidates_.front().types[i]).category;
       bool conflict = false;
       for (const Candidate& candidate : candidates_) {
-        const TypeCategory next = BuiltinType(candidate.types[i]).category;
+        const TypeCategory next = types_.TypeOf(candidate.types[i]).category;
         conflict |= next != category;
         if (next == TypeCategory::kString) category = next;
       }
@@ -242,11 +270,11 @@ class Chooser {
 
       bool has_preferred = false;
       for (const Candidate& candidate : candidates_) {
-        const Type& type = BuiltinType(candidate.types[i]);
+        const Type& type = types_.TypeOf(candidate.types[i]);
         has_preferred |= type.category == category && type.preferred;
       }
       std::erase_if(kept, [&](const Candidate& candidate) {
-        const Type& type = BuiltinType(candidate.types[i]);
+        const Type& type = types_.TypeOf(candidate.types[i]);
         return type.category != category || (has_preferred && !type.preferred);
       });
     }
@@ -306,18 +334,20 @@ ResolvedCall ResolveFunction(const Registry& registry, const TypeResolver& types
   const bool exact = chooser.KeepExact(request.argument_types);
   if (!exact) chooser.KeepBestByCoercion();
   // date('2000-01-01') is a cast, not the cast from another type that fits best.
-  const bool is_cast =
-      !exact && request.argument_types.size() == 1 && FindBuiltinType(request.name) != nullptr;
+  const bool is_cast = !exact && request.argument_types.size() == 1 && request.routines.empty() &&
+                       FindBuiltinType(request.name) != nullptr;
+  const std::string_view kind = request.is_procedure ? "procedure" : "function";
   if (chooser.remaining() == 0 || is_cast) {
-    if (registry.Find(request.name).empty()) RefuseUnsupportedFunction(request.name);
-    throw Error(sqlstate::kUndefinedFunction, "function {} does not exist",
+    if (registry.Find(request.name).empty() && request.routines.empty())
+      RefuseUnsupportedFunction(request.name);
+    throw Error(sqlstate::kUndefinedFunction, "{} {} does not exist", kind,
                 DescribeCall(types, request))
         .Hint(
             "No function matches the given name and argument types. You might need to add "
             "explicit type casts.");
   }
   if (chooser.remaining() > 1) {
-    throw Error(sqlstate::kAmbiguousFunction, "function {} is not unique",
+    throw Error(sqlstate::kAmbiguousFunction, "{} {} is not unique", kind,
                 DescribeCall(types, request))
         .Hint(
             "Could not choose a best candidate function. You might need to add explicit type "
@@ -362,6 +392,12 @@ ResolvedCall ResolveOperator(const Registry& registry, const TypeResolver& types
             "casts.");
   }
   return chooser.Finish();
+}
+
+bool IsPolymorphic(Oid type) {
+  return type == oid::kAnyElement || type == oid::kAnyNonArray || type == oid::kAnyEnum ||
+         type == oid::kAnyArray || type == oid::kAnyCompatible ||
+         type == oid::kAnyCompatibleNonArray || type == oid::kAnyCompatibleArray;
 }
 
 }  // namespace throngdb

@@ -36,6 +36,11 @@ struct FunctionRequest {
   std::span<const Oid> argument_types;      // WITHIN GROUP arguments follow the direct ones.
   std::span<const std::string_view> names;  // Of the last arguments, if they were named.
   bool variadic_array = false;              // The last argument was marked VARIADIC.
+  // Users' functions of this name, in the order of the search path. The first `before_builtins` of
+  // them are in schemas that come before pg_catalog.
+  std::span<const Function* const> routines;
+  size_t before_builtins = 0;
+  bool is_procedure = false;  // For messages.
 };
 
 struct ResolvedArgument {
@@ -60,5 +65,11 @@ ResolvedCall ResolveFunction(const Registry& registry, const TypeResolver& types
 // `left` is `oid::kNone` for a prefix operator. Throws as ResolveFunction does.
 ResolvedCall ResolveOperator(const Registry& registry, const TypeResolver& types,
                              std::string_view symbol, Oid left, Oid right);
+
+bool IsPolymorphic(Oid type);
+
+// As an assignment in PL/pgSQL: by the assignment cast if there is one, and else by way of text. It
+// applies the typmod, and checks domains. The value may be null.
+Value ConvertValue(Value value, Oid source, Oid target, int32_t typmod, Context& context);
 
 }  // namespace throngdb

@@ -223,5 +223,6 @@ inline const Type& CastTarget(const Call& call) {
 
 // A function that returns its first argument.
 Value Identity(const Call& call);
+Value RandomUuid(const Call& call);
 
 }  // namespace throngdb::builtin

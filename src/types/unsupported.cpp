@@ -7,7 +7,7 @@ namespace {
 
 // Each name is followed by a space. One that ends in * stands for all that start so.
 constexpr std::string_view kUnsupportedTypes =
-    "box circle line lseg path point polygon money xml jsonpath macaddr macaddr8 refcursor "
+    "box circle line lseg path point polygon money xml jsonpath macaddr macaddr8 "
     "tsvector tsquery regconfig regdictionary pg_snapshot txid_snapshot "
     "int4range int8range numrange daterange tsrange tstzrange "
     "int4multirange int8multirange nummultirange datemultirange tsmultirange tstzmultirange ";
@@ -15,6 +15,8 @@ constexpr std::string_view kUnsupportedTypes =
 constexpr std::string_view kUnsupportedFunctions =
     "jsonb_path_* to_tsvector json_to_tsvector jsonb_to_tsvector array_to_tsvector to_tsquery "
     "plainto_tsquery phraseto_tsquery websearch_to_tsquery setweight ts_headline ts_rank* "
+    "crypt gen_salt pgp_* encrypt* decrypt* armor dearmor uuid_generate_v1* uuid_generate_v3 "
+    "uuid_generate_v5 uuid_ns_* tsvector_update_trigger* suppress_redundant_updates_trigger "
     "xml* xpath* query_to_xml* table_to_xml* range_agg range_intersect_agg range_merge "
     "lo_* loread lowrite to_ascii pg_column_size pg_current_snapshot txid_current_snapshot "
     "pg_backup_* pg_create_* pg_logical_* pg_replication_* pg_ls_* pg_read_* pg_switch_wal "
@@ -27,7 +29,7 @@ constexpr std::string_view kUnsupportedFunctions =
     "pg_import_system_collations pg_index_has_property pg_indexam_* pg_is_wal_replay_paused "
     "pg_jit_available pg_last_* pg_promote pg_relation_filepath pg_rotate_logfile "
     "pg_snapshot_* pg_stat_file pg_stat_get_* pg_stat_reset* pg_tablespace_databases "
-    "pg_trigger_depth pg_visible_in_snapshot pg_wal_replay_* pg_walfile_* pg_xact_* ";
+    "pg_visible_in_snapshot pg_wal_replay_* pg_walfile_* pg_xact_* ";
 
 constexpr std::string_view kUnsupportedOperators = "@? @@ *= *<> *< *<= *> *>= ";
 

@@ -45,6 +45,10 @@ void UuidSend(Value value, const Type& /*type*/, Context& /*context*/, std::stri
   out += value.AsBytes();
 }
 
+constexpr FunctionEntry kUuidFunctions[] = {{"gen_random_uuid() uuid volatile", RandomUuid}};
+
+}  // namespace
+
 Value RandomUuid(const Call& call) {
   unsigned char bytes[kUuidBytes];
   if (RAND_bytes(bytes, kUuidBytes) != 1) {
@@ -54,10 +58,6 @@ Value RandomUuid(const Call& call) {
   bytes[8] = (bytes[8] & 0x3F) | 0x80;  // The variant of RFC 4122.
   return call.Copy(BytesOf(bytes));
 }
-
-constexpr FunctionEntry kUuidFunctions[] = {{"gen_random_uuid() uuid volatile", RandomUuid}};
-
-}  // namespace
 
 const Codec kUuidCodec = {UuidParse, UuidPrint, UuidReceive, UuidSend};
 

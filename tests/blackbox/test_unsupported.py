@@ -7,8 +7,9 @@ REFUSED = [
     "select '1'::money", "select to_tsvector('a')", "select pg_promote()",
     "select '{}'::jsonb @? '$.a'", "table pg_stats", "table pg_catalog.pg_stat_bgwriter",
     "table information_schema.sql_features", "select rank(1) within group (order by 1)",
-    "select 1 group by rollup (1)", "explain (format json) select 1", "create extension citext",
-    "create table t (a int) partition by hash (a)", "set standard_conforming_strings = off",
+    "select 1 group by rollup (1)", "explain (format json) select 1", "create extension postgis",
+    "create publication everything for all tables", "set standard_conforming_strings = off",
+    "create text search configuration plain (copy = simple)",
 ]
 MISSPELLED = {
     "select '1'::monee": "42704", "select to_tsvectr('a')": "42883", "select 1 @! 1": "42883",

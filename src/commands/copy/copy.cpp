@@ -34,14 +34,18 @@ const Table& FindTable(ExecutionContext& session, const ast::Copy& copy) {
   const auto* table =
       catalog.GetRelation(session.search_path(), name.schema, name.name).As<Table>();
   if (table == nullptr) throw Error(sqlstate::kWrongObjectType, "\"{}\" is an index", name.name);
-  if (table->relation_kind != RelationKind::kTable) {
-    const char* kind = table->relation_kind == RelationKind::kView ? "view" : "non-table relation";
-    if (table->relation_kind == RelationKind::kSequence) kind = "sequence";
+  const bool takes_rows =
+      copy.is_from && (table->is_partitioned() || table->HasInsteadTrigger(TriggerEvent::kInsert));
+  if (table->relation_kind != RelationKind::kTable && !takes_rows) {
+    const std::string_view kind = table->is_partitioned() ? "partitioned table"
+                                  : table->relation_kind == RelationKind::kCompositeType
+                                      ? "non-table relation"
+                                      : KindName(*table);
     throw Error(sqlstate::kWrongObjectType, "cannot copy {} {} \"{}\"",
                 copy.is_from ? "to" : "from", kind, name.name)
         .Hint(copy.is_from ? "" : "Try the COPY (SELECT ...) TO variant.");
   }
-  if (copy.is_from && !table->is_stored()) {
+  if (copy.is_from && table->computed != nullptr) {
     throw Error(sqlstate::kInsufficientPrivilege, "permission denied: \"{}\" is a system catalog",
                 name.name);
   }
@@ -53,7 +57,7 @@ const Table& LockTable(ExecutionContext& session, const ast::Copy& copy) {
   while (true) {
     const uint64_t version = session.catalog().version();
     const Table& table = FindTable(session, copy);
-    if (!table.is_stored()) return table;
+    if (table.computed != nullptr) return table;
     session.LockTable(table,
                       copy.is_from ? PlanLockMode::kRowExclusive : PlanLockMode::kAccessShare);
     if (session.catalog().version() == version) return table;

@@ -4,10 +4,13 @@
 #include <utility>
 #include <vector>
 
+#include "catalog/partitions.h"
 #include "commands/ddl/columns.h"
+#include "commands/ddl/copies.h"
 #include "commands/ddl/drop.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/options.h"
+#include "commands/ddl/partitions.h"
 #include "commands/ddl/row_shape.h"
 #include "commands/ddl/sequences.h"
 #include "commands/ddl/table_data.h"
@@ -78,8 +81,10 @@ void DropColumn(ExecutionContext& session, const Table& table, const ast::AlterA
     return Notice(session, fmt::format(R"(column "{}" of relation "{}" does not exist, skipping)",
                                        action.name, table.name));
   }
-  DropObject(session, ColumnRef(table.oid, ColumnOf(table, action.name, "drop")),
-             BehaviorOf(action.cascade));
+  std::vector<ObjectRef> columns;
+  for (const Table* member : FamilyOf(session.catalog(), table))
+    columns.push_back(ColumnRef(member->oid, ColumnOf(*member, action.name, "drop")));
+  DropObjects(session, columns, BehaviorOf(action.cascade));
 }
 
 void ChangeDefault(ExecutionContext& session, Table& table, Column& column,
@@ -224,15 +229,32 @@ bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAc
   CatalogSession& catalog = session.catalog_session();
   catalog.Alter<Table>(table.oid, [&](Table& edited) {
     edited.columns.push_back(DeclareColumn(session, table.name, definition));
-    CheckColumnNames(edited.columns, table.is_stored());
+    CheckColumnNames(edited.columns, table.holds_rows());
     RequireNotInItself(session, table, edited.columns.back().type);
   });
   FollowRowShape(session, table.oid);
-  if (!table.is_stored()) return true;
+  if (!table.holds_rows()) return true;
   const Table& widened = catalog.Alter<Table>(
       table.oid, [&](Table& edited) { CompleteColumn(session, edited, definition); });
-  FillNewColumn(session, widened, static_cast<int>(widened.columns.size()) - 1);
+  if (table.is_stored())
+    FillNewColumn(session, widened, static_cast<int>(widened.columns.size()) - 1);
   return true;
+}
+
+void InheritNewColumn(ExecutionContext& session, const Table& partition) {
+  const auto& parent = session.catalog().Get<Table>(partition.parent);
+  const Column& source = parent.columns.back();
+  if (source.identity != Identity::kNone)
+    throw Error(sqlstate::kInvalidTableDefinition,
+                "cannot recursively add identity column to table that has child tables");
+  const Table& widened = session.catalog_session().Alter<Table>(partition.oid, [&](Table& edited) {
+    edited.columns.push_back(InheritedColumn(source));
+    CheckColumnNames(edited.columns, /*stored=*/true);
+    CopyDefault(session, parent, source, edited);
+  });
+  FollowRowShape(session, partition.oid);
+  if (partition.is_stored())
+    FillNewColumn(session, widened, static_cast<int>(widened.columns.size()) - 1);
 }
 
 void AlterColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action) {
@@ -248,8 +270,8 @@ void RequireRowTypeUnused(ExecutionContext& session, const Table& relation) {
   const auto& user = session.catalog().Get<Table>(uses.front().oid);
   throw Error(
       sqlstate::kFeatureNotSupported, R"(cannot alter {} "{}" because column "{}.{}" uses {})",
-      relation.is_stored() ? "table" : "type", relation.name, user.name,
-      user.columns[uses.front().attnum - 1].name, relation.is_stored() ? "its row type" : "it");
+      relation.holds_rows() ? "table" : "type", relation.name, user.name,
+      user.columns[uses.front().attnum - 1].name, relation.holds_rows() ? "its row type" : "it");
 }
 
 }  // namespace throngdb::ddl

@@ -15,6 +15,9 @@ namespace throngdb::ddl {
 // Leaves the column's constraints to the caller. False if IF NOT EXISTS skipped it.
 bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action);
 
+// Adds the last column of the partition's parent.
+void InheritNewColumn(ExecutionContext& session, const Table& partition);
+
 // All at once, so that each USING reads the old row and the table is copied at most once.
 void ChangeColumnTypes(ExecutionContext& session, Oid table,
                        std::span<const ast::AlterAction* const> actions);

@@ -1,6 +1,7 @@
 #include "commands/ddl/alter_table.h"
 
 #include <algorithm>
+#include <ranges>
 #include <string_view>
 #include <vector>
 
@@ -8,13 +9,16 @@
 #include "commands/ddl/constraints.h"
 #include "commands/ddl/drop.h"
 #include "commands/ddl/index_build.h"
+#include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/options.h"
+#include "commands/ddl/partitions.h"
 #include "commands/ddl/privileges.h"
 #include "commands/ddl/sequences.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/tables.h"
 #include "commands/ddl/tablespaces.h"
+#include "commands/ddl/triggers.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -27,7 +31,7 @@ enum class Pass : uint8_t { kDrop, kRetype, kAddColumn, kColumns, kAddConstraint
 struct Rule {
   Action action;
   std::string_view name;
-  std::string_view kinds;  // The letters of pg_class.relkind that it applies to.
+  std::string_view kinds;  // The letters of pg_class.relkind that it applies to. "r" has "p".
   Pass pass = Pass::kRest;
   TableLockMode mode = TableLockMode::kAccessExclusive;
 };
@@ -47,26 +51,29 @@ constexpr Rule kRules[] = {
     {Action::kAddIdentity, "ALTER COLUMN ... ADD IDENTITY", "r"},
     {Action::kSetIdentity, "ALTER COLUMN ... SET", "r"},
     {Action::kDropIdentity, "ALTER COLUMN ... DROP IDENTITY", "r", Pass::kDrop},
-    {Action::kSetStatistics, "ALTER COLUMN ... SET STATISTICS", "r", Pass::kRest, kLetsWritersOn},
-    {Action::kSetStorage, "ALTER COLUMN ... SET STORAGE", "r"},
+    {Action::kSetStatistics, "ALTER COLUMN ... SET STATISTICS", "rm", Pass::kRest, kLetsWritersOn},
+    {Action::kSetStorage, "ALTER COLUMN ... SET STORAGE", "rm"},
     {Action::kSetColumnOptions, "ALTER COLUMN ... SET", "r", Pass::kRest, kLetsWritersOn},
     {Action::kResetColumnOptions, "ALTER COLUMN ... RESET", "r", Pass::kRest, kLetsWritersOn},
     {Action::kAddConstraint, "ADD CONSTRAINT", "r", Pass::kAddConstraint},
     {Action::kAlterConstraint, "ALTER CONSTRAINT", "r"},
     {Action::kValidateConstraint, "VALIDATE CONSTRAINT", "r", Pass::kRest, kLetsWritersOn},
     {Action::kDropConstraint, "DROP CONSTRAINT", "r", Pass::kDrop},
-    {Action::kSetOwner, "OWNER TO", "rvSci"},
-    {Action::kSetTablespace, "SET TABLESPACE", "ri"},
+    {Action::kSetOwner, "OWNER TO", "rvmSci"},
+    {Action::kSetTablespace, "SET TABLESPACE", "rmi"},
     {Action::kSetReplicaIdentity, "REPLICA IDENTITY", "r"},
-    {Action::kSetClusterIndex, "CLUSTER ON", "r", Pass::kRest, kLetsWritersOn},
+    {Action::kSetClusterIndex, "CLUSTER ON", "rm", Pass::kRest, kLetsWritersOn},
     {Action::kSetLogged, "SET LOGGED", "rS"},
     {Action::kSetUnlogged, "SET UNLOGGED", "rS"},
-    {Action::kSetOptions, "SET", "rvi", Pass::kRest, kLetsWritersOn},
-    {Action::kResetOptions, "RESET", "rvi", Pass::kRest, kLetsWritersOn},
+    {Action::kSetOptions, "SET", "rvmi", Pass::kRest, kLetsWritersOn},
+    {Action::kResetOptions, "RESET", "rvmi", Pass::kRest, kLetsWritersOn},
     {Action::kEnableAllTriggers, "ENABLE TRIGGER ALL", "r", Pass::kRest, kLetsReadersOn},
     {Action::kDisableAllTriggers, "DISABLE TRIGGER ALL", "r", Pass::kRest, kLetsReadersOn},
     {Action::kEnableUserTriggers, "ENABLE TRIGGER USER", "r", Pass::kRest, kLetsReadersOn},
     {Action::kDisableUserTriggers, "DISABLE TRIGGER USER", "r", Pass::kRest, kLetsReadersOn},
+    {Action::kSetTriggerState, "ENABLE or DISABLE TRIGGER", "r", Pass::kRest, kLetsReadersOn},
+    {Action::kAttachPartition, "ATTACH PARTITION", "ri", Pass::kRest, kLetsWritersOn},
+    {Action::kDetachPartition, "DETACH PARTITION", "r", Pass::kRest, kLetsWritersOn},
 };
 
 const Rule& RuleOf(const ast::AlterAction& action) {
@@ -87,7 +94,9 @@ TableLockMode ModeOf(const ast::AlterTable& statement) {
 
 void RequireApplicable(const Object& relation, const Rule& rule) {
   const auto* table = relation.As<Table>();
-  const char kind = table != nullptr ? Raw(table->relation_kind) : 'i';
+  const char kind = table == nullptr          ? 'i'
+                    : table->is_partitioned() ? 'r'
+                                              : Raw(table->relation_kind);
   if (rule.kinds.find(kind) != std::string_view::npos) return;
   throw Error(sqlstate::kWrongObjectType, "ALTER action {} cannot be performed on relation \"{}\"",
               rule.name, relation.name)
@@ -102,6 +111,10 @@ void DropConstraint(ExecutionContext& session, const Table& table, const ast::Al
                               action.name, table.name));
   }
   const Constraint& constraint = ConstraintOf(table, action.name);
+  if (constraint.parent != 0)
+    throw Error(sqlstate::kInvalidTableDefinition,
+                R"(cannot drop inherited constraint "{}" of relation "{}")", constraint.name,
+                table.name);
   if (const auto* parent = session.catalog().Find<Table>(constraint.referenced_table)) {
     session.RequireNoDeferredChecks(*parent, "ALTER TABLE");
   }
@@ -191,7 +204,7 @@ void ChangeOptions(ExecutionContext& session, const Object& relation,
     return;
   }
   catalog.Alter<Table>(relation.oid, [&](Table& table) {
-    change(table.options, table.is_stored() ? OptionsOf::kTable : OptionsOf::kView);
+    change(table.options, table.holds_rows() ? OptionsOf::kTable : OptionsOf::kView);
     ApplyViewOptions(table);
   });
 }
@@ -298,13 +311,89 @@ void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAc
       session.catalog_session().Alter<Table>(relation.oid, [&](Table& edited) {
         edited.triggers_enabled = action.type == Action::kEnableAllTriggers;
       });
-      return;
+      [[fallthrough]];
     case Action::kEnableUserTriggers:
-    case Action::kDisableUserTriggers:
-      return;  // A table has none.
+    case Action::kDisableUserTriggers: {
+      const bool enables =
+          action.type == Action::kEnableAllTriggers || action.type == Action::kEnableUserTriggers;
+      return SetTriggerState(session, *table, "",
+                             enables ? TriggerState::kOrigin : TriggerState::kDisabled);
+    }
+    case Action::kSetTriggerState:
+      return SetTriggerState(session, *table, action.name,
+                             static_cast<TriggerState>(action.trigger_state));
+    case Action::kAttachPartition:
+      return table != nullptr ? AttachPartition(session, *table, action)
+                              : AttachIndex(session, *relation.As<Index>(), action.partition);
+    case Action::kDetachPartition:
+      return DetachPartition(session, *table, action);
     default:
       return AlterColumn(session, *table, action);
   }
+}
+
+// Whether the action on a partitioned table is repeated on this partition.
+bool Repeats(const ast::AlterAction& action, bool only, const Table& partition) {
+  switch (action.type) {
+    case Action::kSetNotNull:
+    case Action::kDropExpression:
+      return true;
+    case Action::kValidateConstraint:
+    case Action::kAlterConstraint: {
+      const Constraint* own = partition.FindConstraint(
+          action.constraint != nullptr ? action.constraint->name : action.name);
+      return own != nullptr && own->parent != 0;
+    }
+    case Action::kSetDefault:
+    case Action::kDropDefault:
+    case Action::kDropNotNull:
+    case Action::kSetStatistics:
+    case Action::kSetStorage:
+    case Action::kEnableAllTriggers:
+    case Action::kDisableAllTriggers:
+      return !only;
+    default:
+      return false;
+  }
+}
+
+// A partition has just its parent's columns.
+void CheckAgainstFamily(ExecutionContext& session, const Table& table,
+                        const ast::AlterAction& action, bool leaves_partitions_out) {
+  const bool changes_columns = action.type == Action::kAddColumn ||
+                               action.type == Action::kDropColumn ||
+                               action.type == Action::kSetType;
+  const bool must_pass_down = action.type == Action::kAddConstraint &&
+                              (action.constraint->type == ast::Constraint::Type::kCheck ||
+                               action.constraint->type == ast::Constraint::Type::kForeignKey);
+  if (leaves_partitions_out && (changes_columns || must_pass_down)) {
+    throw Error(sqlstate::kInvalidTableDefinition, "{} must be applied to the partitions too",
+                RuleOf(action).name)
+        .Hint("Do not specify the ONLY keyword.");
+  }
+  if (table.parent == 0) return;
+  if (action.type == Action::kAddColumn)
+    throw Error(sqlstate::kWrongObjectType, "cannot add column to a partition");
+  if (changes_columns && table.FindColumn(action.name) >= 0) {
+    throw Error(sqlstate::kInvalidTableDefinition, "cannot {} inherited column \"{}\"",
+                action.type == Action::kDropColumn ? "drop" : "alter", action.name);
+  }
+  const auto& parent = session.catalog().Get<Table>(table.parent);
+  if (action.type == Action::kDropNotNull &&
+      parent.columns[ColumnOf(parent, action.name)].not_null) {
+    throw Error(sqlstate::kInvalidTableDefinition,
+                "column \"{}\" is marked NOT NULL in parent table", action.name);
+  }
+}
+
+// The partitions, at every depth, that the statement may change. It locks them.
+std::vector<Oid> AffectedPartitions(ExecutionContext& session, const Object& relation,
+                                    const ast::AlterTable& statement) {
+  const Action first = statement.actions.front().type;
+  if (first == Action::kAttachPartition || first == Action::kDetachPartition) return {};
+  std::vector<Oid> family = LockFamily(session, relation.oid, ModeOf(statement));
+  family.erase(family.begin());
+  return family;
 }
 
 }  // namespace
@@ -316,8 +405,17 @@ void AlterTable(ExecutionContext& session, const ast::AlterTable& statement) {
   for (const ast::AlterAction& action : statement.actions) {
     RequireApplicable(*relation, RuleOf(action));
   }
+  const std::vector<Oid> partitions = AffectedPartitions(session, *relation, statement);
+  const bool only = statement.name.only;
+  const auto newest = [&](Oid table) -> const Table& {
+    return session.catalog().Get<Table>(table);
+  };
   if (IsOfType(*relation, ast::ObjectType::kTable)) {
     session.RequireNoDeferredChecks(*relation->As<Table>(), "ALTER TABLE");
+    for (const Oid partition : partitions)
+      session.RequireNoDeferredChecks(newest(partition), "ALTER TABLE");
+    for (const ast::AlterAction& action : statement.actions)
+      CheckAgainstFamily(session, *relation->As<Table>(), action, only && !partitions.empty());
   }
 
   const Oid oid = relation->oid;
@@ -331,21 +429,31 @@ void AlterTable(ExecutionContext& session, const ast::AlterTable& statement) {
   const auto run = [&](Pass pass) {
     for (const ast::AlterAction* action : in_pass(pass)) {
       Apply(session, *session.catalog().FindObject(oid), *action);
+      for (const Oid partition : partitions) {
+        if (Repeats(*action, only, newest(partition))) Apply(session, newest(partition), *action);
+      }
     }
   };
 
   run(Pass::kDrop);
+  for (const Oid partition : partitions | std::views::reverse)
+    ChangeColumnTypes(session, partition, in_pass(Pass::kRetype));
   ChangeColumnTypes(session, oid, in_pass(Pass::kRetype));
   std::vector<const ast::Constraint*> constraints;
   for (const ast::AlterAction* action : in_pass(Pass::kAddColumn)) {
-    if (!AddColumn(session, session.catalog().Get<Table>(oid), *action)) continue;
+    if (!AddColumn(session, newest(oid), *action)) continue;
+    for (const Oid partition : partitions) InheritNewColumn(session, newest(partition));
     for (const ast::Constraint& own : action->column->constraints) constraints.push_back(&own);
   }
   run(Pass::kColumns);
   for (const ast::AlterAction* action : in_pass(Pass::kAddConstraint)) {
     constraints.push_back(action->constraint);
   }
-  AddConstraints(session, oid, constraints, /*table_is_new=*/false);
+  if (!constraints.empty()) {
+    const Table& before = newest(oid);
+    AddConstraints(session, oid, constraints, /*table_is_new=*/false);
+    if (!only) PassDown(session, before, ModeOf(statement));
+  }
   run(Pass::kRest);
 }
 

@@ -10,6 +10,7 @@
 #include "commands/ddl/index_build.h"
 #include "commands/ddl/indexes.h"
 #include "commands/ddl/lookup.h"
+#include "commands/ddl/partition_bounds.h"
 #include "commands/ddl/sequences.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/types.h"
@@ -76,6 +77,7 @@ void TypeChange::Add(const ast::AlterAction& action) {
     throw Error(sqlstate::kFeatureNotSupported, "cannot alter type of column \"{}\" twice",
                 action.name);
   }
+  RequireNotInPartitionKey(old_, position, "alter");
   changed_.push_back(position);
   const Column& from = old_.columns[position];
   const Column to = MakeColumn(session_, from.name, action.column->type, action.column->collation);
@@ -134,6 +136,11 @@ void TypeChange::CollectDependents(int position) {
         }
       } else if (dependent->kind == ObjectKind::kIndex) {
         indexes_.insert(dependent->oid);
+      } else if (dependent->kind == ObjectKind::kTrigger) {
+        throw Error(sqlstate::kFeatureNotSupported,
+                    "cannot alter type of a column used in a trigger definition")
+            .Detail(fmt::format("{} depends on column \"{}\"", Describe(session_, {dependent->oid}),
+                                old_.columns[position].name));
       } else if (dependent->oid == old_.oid) {
         throw Error(sqlstate::kFeatureNotSupported,
                     "cannot alter type of a column used by a generated column")

@@ -145,7 +145,7 @@ void CheckColumnNames(std::span<const Column> columns, bool stored) {
 
 bool RequireFreeColumnName(ExecutionContext& session, const Table& table, std::string_view name,
                            bool if_not_exists) {
-  if (table.is_stored()) RefuseSystemColumnName(name);
+  if (table.holds_rows()) RefuseSystemColumnName(name);
   if (table.FindColumn(name) < 0) return true;
   SkipOrThrow(session, if_not_exists,
               Error(sqlstate::kDuplicateColumn, R"(column "{}" of relation "{}" already exists)",

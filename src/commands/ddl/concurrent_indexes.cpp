@@ -72,6 +72,7 @@ class SchemaFreeze {
 void Backfill(ExecutionContext& session, const Table& table, const Index& index) {
   Transaction& transaction = session.transaction();
   const Snapshot snapshot = transaction.BeginCommandAtLatest();
+  const ActingAs owner(session, table.owner);
   IndexKeyMaker keys(session, table, index);
   Arena arena;
   Arena row_arena;
@@ -84,11 +85,12 @@ void Backfill(ExecutionContext& session, const Table& table, const Index& index)
     const WriteStatus status = LockRow(transaction, snapshot, heap, scan.row(), RowLockMode::kShare,
                                        /*wait=*/true, target, row_arena);
     if (status != WriteStatus::kDeleted && keys.Compute(values)) {
-      const IndexKey key{index.file, keys.key(),
-                         keys.must_be_unique() ? Uniqueness::kEnforce : Uniqueness::kNone};
-      if (AddIndexEntry(transaction, heap, scan.row(), key).status == WriteStatus::kDuplicateKey) {
-        throw DuplicateInBuild(session, table, index, keys);
-      }
+      keys.ForEachKey([&](std::string_view bytes) {
+        const IndexKey key{index.file, bytes,
+                           keys.must_be_unique() ? Uniqueness::kEnforce : Uniqueness::kNone};
+        if (AddIndexEntry(transaction, heap, scan.row(), key).status == WriteStatus::kDuplicateKey)
+          throw DuplicateInBuild(session, table, index, keys);
+      });
     }
     transaction.RollbackTo(unlocked);
     row_arena.Reset();
@@ -105,6 +107,7 @@ bool IsFaultOfRow(const Error& error) {
 Index Detached(Index index, std::string name) {
   index.name = std::move(name);
   index.constraint = 0;
+  index.parent = 0;
   index.primary = false;
   index.clustered = false;
   index.replica_identity = false;

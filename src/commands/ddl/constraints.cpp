@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "commands/ddl/indexes.h"
+#include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
 #include "commands/ddl/table_data.h"
@@ -46,6 +47,9 @@ void AddCheck(ExecutionContext& session, const Table& table, const Clause& claus
   BoundExpression bound = BindExpression(session, *clause.check, {ExpressionUse::kCheck, &table});
   check.check = std::move(bound.sql);
   check.columns = std::move(bound.columns);
+  if (clause.no_inherit && table.is_partitioned())
+    throw Error(sqlstate::kInvalidTableDefinition,
+                "cannot add NO INHERIT constraint to partitioned table \"{}\"", table.name);
   check.no_inherit = clause.no_inherit;
   check.validated = table_is_new || !clause.not_valid;
   if (check.name.empty()) {
@@ -148,6 +152,8 @@ void AdoptIndex(ExecutionContext& session, const Table& table, const Clause& cla
 void AddKey(ExecutionContext& session, const Table& table, const Clause& clause,
             bool table_is_new) {
   if (!clause.using_index.empty()) {
+    if (table.is_partitioned())
+      throw Unsupported("ADD CONSTRAINT USING INDEX on a partitioned table");
     if (!table_is_new) return AdoptIndex(session, table, clause);
     throw Error(sqlstate::kFeatureNotSupported, "cannot use an existing index in CREATE TABLE")
         .At(clause.offset);
@@ -237,6 +243,7 @@ const Table& OpenParent(ExecutionContext& session, const Table& child, const Cla
   }
   RequireUserObject(relation);
   const Table& parent = *relation.As<Table>();
+  LockFamily(session, parent.oid, TableLockMode::kShareRowExclusive);
   if (child.persistence == parent.persistence) return parent;
   if (child.persistence == Persistence::kUnlogged && parent.persistence == Persistence::kLogged) {
     return parent;
@@ -351,7 +358,7 @@ void AddConstraints(ExecutionContext& session, Oid table,
   }
 }
 
-void AddKeyConstraint(ExecutionContext& session, Index index, bool initially_deferred) {
+Oid AddKeyConstraint(ExecutionContext& session, Index index, bool initially_deferred) {
   const auto& table = session.catalog().Get<Table>(index.table);
   const bool primary = index.primary;
   if (primary) RequireNoPrimaryKey(table);
@@ -361,6 +368,7 @@ void AddKeyConstraint(ExecutionContext& session, Index index, bool initially_def
   index.constraint = key.oid;
   AddIndex(session, std::move(index));
   if (primary) MakeNotNull(session, table, key.columns);
+  return key.index;
 }
 
 void VerifyConstraint(ExecutionContext& session, const Constraint& constraint) {

@@ -19,7 +19,8 @@ void AddConstraints(ExecutionContext& session, Oid table,
                     std::span<const ast::Constraint* const> constraints, bool table_is_new);
 
 // Adds a primary key or unique constraint along with its index. Its name may be empty.
-void AddKeyConstraint(ExecutionContext& session, Index index, bool initially_deferred);
+// Returns the index's oid.
+Oid AddKeyConstraint(ExecutionContext& session, Index index, bool initially_deferred);
 
 // Checks the existing rows against a check constraint or a foreign key.
 void VerifyConstraint(ExecutionContext& session, const Constraint& constraint);

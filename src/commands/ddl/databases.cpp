@@ -129,7 +129,8 @@ void CopyDatabase(ExecutionContext& session, Oid source, Oid target) {
       catalog.CreateIn(target, copy);
     }
     for (const Index* index : catalog.view().List<Index>()) {
-      if (index->valid) {
+      if (index->valid || index->parent != 0 ||
+          catalog.view().Get<Table>(index->table).is_partitioned()) {
         RebuildIndex(session, index->oid, /*heap_is_new=*/true);
       } else {
         catalog.Drop(index->oid);

@@ -3,13 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <ranges>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "commands/ddl/concurrent_indexes.h"
 #include "commands/ddl/lookup.h"
+#include "commands/ddl/partition_bounds.h"
+#include "commands/ddl/partitions.h"
 #include "commands/ddl/row_shape.h"
 #include "runtime/fiber.h"
 
@@ -63,6 +67,8 @@ void Demolition::Visit(const Part& part, ObjectRef dependee, bool needs_cascade)
     return;
   }
   CatalogSession& catalog = session_.catalog_session();
+  if (const Object* found = catalog.view().FindObject(part.ref.oid))
+    LockAncestors(session_, *found);
   const Object* object = catalog.LockObject(part.ref.oid, TableLockMode::kAccessExclusive);
   if (object == nullptr) return;
   if (const auto* constraint = object->As<Constraint>()) {
@@ -95,7 +101,9 @@ void Demolition::CheckTargets() const {
     const Object* object = session_.catalog().FindObject(target.oid);
     if (object == nullptr || target.attnum != 0) continue;
     for (const Dependency& dependency : object->Dependencies()) {
-      if (dependency.kind != DependencyKind::kInternal) continue;
+      if (dependency.kind == DependencyKind::kNormal ||
+          dependency.kind == DependencyKind::kAutomatic)
+        continue;
       if (causes_.contains({{dependency.on.oid}}) || causes_.contains({dependency.on})) continue;
       const std::string whole = Describe(session_, dependency.on);
       throw Error(sqlstate::kDependentObjectsStillExist, "cannot drop {} because {} requires it",
@@ -134,11 +142,13 @@ void Demolition::Report(DropBehavior behavior) const {
 }
 
 void Demolition::Execute() const {
+  std::set<Oid> parents;
   for (const Part& part : order_) {
     const auto* table = session_.catalog().Find<Table>(part.ref.oid);
     if (table != nullptr && table->is_stored() && part.ref.attnum == 0) {
       session_.RequireNoDeferredChecks(*table, "DROP TABLE");
     }
+    if (table != nullptr && part.ref.attnum == 0) parents.insert(table->parent);
   }
   for (const Part& part : order_) {
     if (!IsCovered(part)) Remove(part);
@@ -147,6 +157,7 @@ void Demolition::Execute() const {
   for (const Part& part : order_) {
     if (part.ref.attnum != 0 && !part.is_default) FollowRowShape(session_, part.ref.oid);
   }
+  for (const Oid parent : parents) VerifyReferencesTo(session_, parent);
 }
 
 void Demolition::Remove(const Part& part) const {
@@ -157,6 +168,7 @@ void Demolition::Remove(const Part& part) const {
     column.default_value = {};
     column.default_oid = 0;
     if (part.is_default) return;
+    RequireNotInPartitionKey(table, part.ref.attnum - 1, "drop");
     Column dropped;
     dropped.name = fmt::format("........pg.dropped.{}........", part.ref.attnum);
     dropped.width = column.width;
@@ -170,13 +182,14 @@ void RequireDroppableAs(const Object& object, ast::ObjectType type) {
     throw Error(sqlstate::kDependentObjectsStillExist,
                 "cannot drop schema {} because it is required by the database system", object.name);
   }
+  if (object.oid == kPlpgsqlExtension) throw Unsupported("dropping plpgsql");
   if (type > ast::ObjectType::kSequence) return;
   try {
     RequireType(object, type);
   } catch (Error& error) {
     std::string kind(IsOfType(object, ast::ObjectType::kType) ? "type" : KindName(object));
     std::string keyword = kind;
-    for (char& letter : keyword) letter -= 'a' - 'A';
+    for (char& letter : keyword) letter = static_cast<char>(std::toupper(letter));
     throw std::move(error).Hint(
         fmt::format("Use DROP {} to remove {} {}.", keyword, kind == "index" ? "an" : "a", kind));
   }
@@ -186,8 +199,8 @@ void RequireDroppableAs(const Object& object, ast::ObjectType type) {
 void DropWithoutBlocking(ExecutionContext& session, ObjectRef target) {
   const auto& index = session.catalog().Get<Index>(target.oid);
   // If it cannot go, it must stay usable.
-  if (index.constraint == 0 && session.catalog().Dependents(index.oid).empty() &&
-      !session.catalog().IsTemporary(index)) {
+  if (index.constraint == 0 && index.parent == 0 && index.file != FileId::kNone &&
+      session.catalog().Dependents(index.oid).empty() && !session.catalog().IsTemporary(index)) {
     DropIndexConcurrently(session, index);
   } else {
     DropObject(session, target, DropBehavior::kRestrict);

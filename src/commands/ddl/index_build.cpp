@@ -61,7 +61,8 @@ void FillBySorting(ExecutionContext& session, const Table& table, const Index& i
   Sorter sorter(space);
   ScanRows(session, table, keys.wanted_columns(), [&](RowId row, std::span<const Value> values) {
     if (!keys.Compute(values)) return;
-    sorter.Add(keys.key(), BytesOf(Raw(row) | (keys.must_be_unique() ? 0 : kMayRepeat)));
+    const uint64_t entry = Raw(row) | (keys.must_be_unique() ? 0 : kMayRepeat);
+    keys.ForEachKey([&](std::string_view key) { sorter.Add(key, BytesOf(entry)); });
   });
   sorter.Finish();
 
@@ -91,6 +92,8 @@ Error DuplicateInBuild(ExecutionContext& session, const Table& table, const Inde
 
 void RebuildIndex(ExecutionContext& session, Oid index, bool heap_is_new) {
   const auto& table = session.catalog().Get<Table>(session.catalog().Get<Index>(index).table);
+  if (!table.is_stored()) return;
+  const ActingAs owner(session, table.owner);
   const auto emptied = [&]() -> const Index& {
     return session.catalog_session().Alter<Index>(index, [&](Index& edited) {
       edited.file = NewFile(session, FileKind::kIndex, table.persistence, edited.tablespace);
@@ -101,6 +104,7 @@ void RebuildIndex(ExecutionContext& session, Oid index, bool heap_is_new) {
     });
   };
   if (session.transaction().store().SizeOf(table.file).estimated_rows < kRowsWorthAGuess ||
+      session.catalog().Get<Index>(index).is_inverted() ||
       !FillInRowOrder(session, table, emptied())) {
     FillBySorting(session, table, emptied());
   }

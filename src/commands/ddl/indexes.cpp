@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "catalog/partitions.h"
 #include "commands/ddl/columns.h"
 #include "commands/ddl/concurrent_indexes.h"
 #include "commands/ddl/index_build.h"
+#include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
 #include "commands/ddl/options.h"
+#include "commands/ddl/partition_bounds.h"
 #include "commands/ddl/tablespaces.h"
 #include "planner/definitions.h"
 
@@ -27,25 +30,28 @@ int IndexedColumn(const Table& table, std::string_view name) {
 void CheckMethod(const ast::CreateIndex& statement) {
   const std::string_view method = statement.method;
   if (method == "btree") return;
-  if (method == "gin" || method == "gist" || method == "spgist" || method == "brin") {
+  if (method == "gist" || method == "spgist" || method == "brin") {
     throw Unsupported(fmt::format("index access method \"{}\"", method));
   }
-  if (method != "hash") {
+  if (method != "hash" && method != "gin") {
     throw Error(sqlstate::kUndefinedObject, "access method \"{}\" does not exist", method);
   }
-  const auto refuse_if = [](bool wanted, std::string_view feature) {
-    if (!wanted) return;
-    throw Error(sqlstate::kFeatureNotSupported, "access method \"hash\" does not support {}",
-                feature);
+  const auto refuse_if = [&](bool wanted, std::string_view feature) {
+    if (wanted)
+      throw Error(sqlstate::kFeatureNotSupported, "access method \"{}\" does not support {}",
+                  method, feature);
   };
   refuse_if(statement.unique, "unique indexes");
   refuse_if(!statement.include.empty(), "included columns");
-  refuse_if(statement.keys.size() > 1, "multicolumn indexes");
-  refuse_if(statement.keys.front().descending, "ASC/DESC options");
-  refuse_if(statement.keys.front().nulls != ast::NullsOrder::kDefault, "NULLS FIRST/LAST options");
+  refuse_if(statement.keys.size() > 1 && method == "hash", "multicolumn indexes");
+  for (const ast::IndexElement& key : statement.keys) {
+    refuse_if(key.descending, "ASC/DESC options");
+    refuse_if(key.nulls != ast::NullsOrder::kDefault, "NULLS FIRST/LAST options");
+  }
 }
 
-KeyColumn KeyOf(ExecutionContext& session, const Table& table, const ast::Expr& expression) {
+KeyColumn ExpressionKey(ExecutionContext& session, const Table& table,
+                        const ast::Expr& expression) {
   BoundExpression bound = BindExpression(session, expression, {ExpressionUse::kIndexKey, &table});
   KeyColumn key;
   if (bound.plain_column >= 0) {
@@ -60,19 +66,6 @@ KeyColumn KeyOf(ExecutionContext& session, const Table& table, const ast::Expr& 
   return key;
 }
 
-KeyColumn KeyOf(ExecutionContext& session, const Table& table, const Index& index,
-                const ast::IndexElement& element) {
-  KeyColumn key = element.expr != nullptr ? KeyOf(session, table, *element.expr)
-                                          : KeyOn(table, IndexedColumn(table, element.column));
-  if (!element.collation.name.empty()) {
-    key.collation = CollationFor(session, key.type, element.collation);
-  }
-  key.operator_class = OperatorClass(session, index, key.type, element.operator_class.name);
-  key.descending = element.descending;
-  key.nulls_first = ast::SortItem{nullptr, element.descending, element.nulls}.nulls_first();
-  return key;
-}
-
 TableLockMode ReindexMode(const ast::Reindex& statement) {
   return statement.concurrently ? TableLockMode::kShareUpdateExclusive
                                 : TableLockMode::kAccessExclusive;
@@ -82,6 +75,16 @@ TableLockMode ReindexMode(const ast::Reindex& statement) {
 void ReindexTable(ExecutionContext& session, const ast::Reindex& statement, Oid oid, Oid only = 0) {
   const Object* table = session.catalog_session().LockObject(oid, ReindexMode(statement));
   if (table == nullptr) return;
+  if (table->As<Table>()->is_partitioned()) {
+    const std::vector<Oid> partitions = PartitionsOf(session.catalog(), *table->As<Table>()).all();
+    for (const Oid partition : partitions) {
+      const auto& indexes = session.catalog().Get<Table>(partition).indexes;
+      const auto part = std::ranges::find(indexes, only, &Index::parent);
+      if (only == 0 || part != indexes.end())
+        ReindexTable(session, statement, partition, only == 0 ? 0 : (*part)->oid);
+    }
+    return;
+  }
   if (statement.concurrently && !session.catalog().IsTemporary(*table)) {
     return ReindexConcurrently(session, oid, only);
   }
@@ -98,12 +101,15 @@ void CreateIndex(ExecutionContext& session, const ast::CreateIndex& statement) {
       session, statement.table,
       statement.concurrently ? TableLockMode::kShareUpdateExclusive : TableLockMode::kShare);
   RequireUserObject(relation);
-  if (!IsOfType(relation, ast::ObjectType::kTable)) {
+  if (!HoldsRows(relation)) {
     throw Error(sqlstate::kWrongObjectType, "cannot create index on relation \"{}\"",
                 relation.name);
   }
   const Table& table = *relation.As<Table>();
   session.RequireNoDeferredChecks(table, "CREATE INDEX");
+  if (statement.concurrently && table.is_partitioned())
+    throw Error(sqlstate::kFeatureNotSupported,
+                "cannot create index on partitioned table \"{}\" concurrently", table.name);
   CheckMethod(statement);
 
   Index index = DraftIndex(session, table, statement.tablespace, statement.options);
@@ -128,6 +134,7 @@ void CreateIndex(ExecutionContext& session, const ast::CreateIndex& statement) {
 
   if (!statement.concurrently || table.persistence == Persistence::kTemporary) {
     AddIndex(session, std::move(index));
+    if (!statement.table.only) PassDown(session, table, TableLockMode::kShare);
   } else {
     BuildIndexConcurrently(session, std::move(index));
   }
@@ -138,10 +145,11 @@ void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
   const ast::ObjectName& target = statement.object;
   if (target.type == ast::ObjectType::kIndex || target.type == ast::ObjectType::kTable) {
     const Object& relation = OpenRelation(session, target.name, ReindexMode(statement));
-    RequireType(relation, target.type);
+    if (target.type == ast::ObjectType::kIndex || !HoldsRows(relation))
+      RequireType(relation, target.type);
     if (const auto* index = relation.As<Index>()) {
       ReindexTable(session, statement, index->table, index->oid);
-    } else if (relation.As<Table>()->indexes.empty()) {
+    } else if (relation.As<Table>()->indexes.empty() && relation.As<Table>()->is_stored()) {
       Notice(session, fmt::format("table \"{}\" has no indexes to reindex", relation.name));
     } else {
       ReindexTable(session, statement, relation.oid);
@@ -156,7 +164,7 @@ void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
     throw Error(sqlstate::kFeatureNotSupported, "can only reindex the currently open database");
   }
   for (const Table* table : catalog.List<Table>()) {
-    if (table->indexes.empty() || catalog.IsTemporary(*table)) continue;
+    if (table->indexes.empty() || table->is_partitioned() || catalog.IsTemporary(*table)) continue;
     if (!whole_database && table->schema != scope) continue;
     ReindexTable(session, statement, table->oid);
     session.CommitAndBegin();
@@ -172,6 +180,19 @@ Index DraftIndex(ExecutionContext& session, const Table& table, std::string_view
   index.tablespace = ChooseTablespace(session, tablespace, table.persistence);
   SetOptions(index.options, OptionsOf::kIndex, options);
   return index;
+}
+
+KeyColumn KeyOf(ExecutionContext& session, const Table& table, const Index& index,
+                const ast::IndexElement& element) {
+  KeyColumn key = element.expr != nullptr ? ExpressionKey(session, table, *element.expr)
+                                          : KeyOn(table, IndexedColumn(table, element.column));
+  if (!element.collation.name.empty()) {
+    key.collation = CollationFor(session, key.type, element.collation);
+  }
+  key.operator_class = OperatorClass(session, index, key.type, element.operator_class.name);
+  key.descending = element.descending;
+  key.nulls_first = ast::SortItem{nullptr, element.descending, element.nulls}.nulls_first();
+  return key;
 }
 
 KeyColumn KeyOn(const Table& table, int column) {
@@ -193,12 +214,18 @@ std::string OperatorClass(ExecutionContext& session, const Index& index, Oid key
   if (type.is_array()) family = "array";
   if (type.kind == TypeKind::kEnum) family = "enum";
   if (type.is_row()) family = "record";
+  if (type.oid == oid::kCitext) family = "citext";
+  if (index.is_inverted() && name == "jsonb_path_ops" && type.oid == oid::kJsonb)
+    return std::string(name);
+  if (name.starts_with("gin_") || name.starts_with("tsvector_"))
+    throw Unsupported(fmt::format("operator class \"{}\"", name));
   if (name.empty() || name == family + "_ops") return {};
 
   const bool for_text =
       name == "text_pattern_ops" || name == "varchar_pattern_ops" || name == "varchar_ops";
   const bool for_bpchar = name == "bpchar_pattern_ops";
-  if ((for_text && is_text) || (for_bpchar && type.oid == oid::kBpchar)) return std::string(name);
+  if (!index.is_inverted() && ((for_text && is_text) || (for_bpchar && type.oid == oid::kBpchar)))
+    return std::string(name);
   if (for_text || for_bpchar ||
       (name.ends_with("_ops") && FindBuiltinType(name.substr(0, name.size() - 4)) != nullptr)) {
     throw Error(sqlstate::kDatatypeMismatch, "operator class \"{}\" does not accept data type {}",
@@ -215,7 +242,10 @@ void CheckKeys(ExecutionContext& session, Index& index) {
   }
   for (auto key = index.keys.begin(); key != index.keys.end(); ++key) {
     const Type& type = session.catalog().BaseTypeOf(key->type);
-    if (type.ordering == nullptr) {
+    const bool has_terms =
+        type.oid == oid::kJsonb ||
+        (type.is_array() && session.catalog().BaseTypeOf(type.element).ordering != nullptr);
+    if (index.is_inverted() ? !has_terms : type.ordering == nullptr) {
       throw Error(sqlstate::kUndefinedObject,
                   "data type {} has no default operator class for access method \"{}\"",
                   TypeName(session, key->type), index.method)
@@ -247,10 +277,16 @@ void NameIndex(ExecutionContext& session, const Table& table, Index& index, bool
                                   index.primary ? "pkey" : label, for_constraint);
 }
 
-void AddIndex(ExecutionContext& session, Index index) {
+Oid AddIndex(ExecutionContext& session, Index index) {
   CatalogSession& catalog = session.catalog_session();
-  const bool heap_is_new = catalog.HasUncommittedFile(catalog.view().Get<Table>(index.table));
-  RebuildIndex(session, catalog.Create(std::move(index)).oid, heap_is_new);
+  const auto& table = catalog.view().Get<Table>(index.table);
+  if (table.is_partitioned()) {
+    if (index.unique) RequireCoversPartitionKey(table, index);
+    index.valid = PartitionsOf(catalog.view(), table).all().empty();
+  }
+  const Oid oid = catalog.Create(std::move(index)).oid;
+  RebuildIndex(session, oid, catalog.HasUncommittedFile(table));
+  return oid;
 }
 
 }  // namespace throngdb::ddl

@@ -20,6 +20,8 @@ void Reindex(ExecutionContext& session, const ast::Reindex& statement);
 Index DraftIndex(ExecutionContext& session, const Table& table, std::string_view tablespace,
                  ast::List<ast::Option> options);
 
+KeyColumn KeyOf(ExecutionContext& session, const Table& table, const Index& index,
+                const ast::IndexElement& element);
 // An ascending key on a column.
 KeyColumn KeyOn(const Table& table, int column);
 
@@ -34,6 +36,7 @@ void CheckKeys(ExecutionContext& session, Index& index);
 void NameIndex(ExecutionContext& session, const Table& table, Index& index, bool for_constraint);
 
 // Adds a named index to the catalog, and builds it.
-void AddIndex(ExecutionContext& session, Index index);
+// A partitioned table's is invalid until its partitions have theirs.
+Oid AddIndex(ExecutionContext& session, Index index);
 
 }  // namespace throngdb::ddl

@@ -19,11 +19,6 @@ class Like {
   void CopyConstraintsAndIndexes(Oid table) const;
 
  private:
-  void CopyIndex(const Table& table, const Index& source) const;
-  // These give what stands in the new table for something of the source.
-  int Moved(const Table& table, int column) const;
-  StoredSql Moved(const Table& table, StoredSql sql) const;
-
   ExecutionContext& session_;
   const ast::LikeClause& clause_;
   const Table& source_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "commands/ddl/routines.h"
 #include "types/quoting.h"
 
 namespace throngdb::ddl {
@@ -28,6 +29,7 @@ const Object* LockByName(ExecutionContext& session, TableLockMode mode,
   const Object* found = find();
   for (Oid locked = 0; found != nullptr && found->oid != locked; found = find()) {
     locked = found->oid;
+    if (mode == TableLockMode::kAccessExclusive) LockAncestors(session, *found);
     session.catalog_session().LockObject(locked, mode);
   }
   return found;
@@ -36,11 +38,6 @@ const Object* LockByName(ExecutionContext& session, TableLockMode mode,
 bool LacksSchema(ExecutionContext& session, const ast::QualifiedName& name) {
   if (name.schema == "pg_temp") return session.search_path().temporary == 0;
   return !name.schema.empty() && session.catalog().FindSchema(name.schema) == nullptr;
-}
-
-Error MissingRelation(ExecutionContext& session, const ast::QualifiedName& name) {
-  if (LacksSchema(session, name)) return Missing(session, ObjectType::kTable, name);
-  return {sqlstate::kUndefinedTable, "relation \"{}\" does not exist", Written(name)};
 }
 
 bool IsRelationType(ObjectType type) { return type <= ObjectType::kSequence; }
@@ -64,8 +61,13 @@ const Object* Look(ExecutionContext& session, ObjectType type, const ast::Qualif
       return catalog.FindTablespace(name.name);
     case ObjectType::kRole:
       return catalog.FindRole(name.name);
-    case ObjectType::kCollation:
     case ObjectType::kExtension:
+      return catalog.FindExtension(name.name);
+    case ObjectType::kFunction:
+    case ObjectType::kProcedure:
+    case ObjectType::kRoutine:
+      return LookForRoutine(session, type, name);
+    case ObjectType::kCollation:
       return nullptr;
     default:
       return catalog.FindRelation(session.search_path(), name.schema, name.name);
@@ -81,6 +83,11 @@ std::string DescribeObject(ExecutionContext& session, const Object& object) {
     if (constraint->table == 0) return fmt::format("constraint {}", object.name);
     return fmt::format("constraint {} on {}", object.name, Describe(session, {constraint->table}));
   }
+  if (const auto* trigger = object.As<Trigger>())
+    return fmt::format("trigger {} on {}", object.name, Describe(session, {trigger->table}));
+  if (const auto* routine = object.As<Routine>())
+    return fmt::format("function {}{}", DisplayName(session, object),
+                       TypeList(session, routine->InputTypes()));
   if (object.kind == ObjectKind::kType) return "type " + TypeName(session, object.oid);
   return fmt::format("{} {}", KindName(object),
                      object.schema != 0 ? DisplayName(session, object) : object.name);
@@ -134,13 +141,15 @@ std::string Written(const ast::QualifiedName& name) {
 
 std::string_view KindName(ObjectType type) {
   static constexpr std::string_view kNames[] = {
-      "table",     "index",  "view",       "sequence",   "type", "type",
-      "collation", "schema", "database",   "tablespace", "role", "extension",
-      "column",    "column", "constraint", "constraint"};
+      "table",      "index",      "view",      "materialized view", "sequence",   "type",
+      "type",       "collation",  "schema",    "database",          "tablespace", "role",
+      "extension",  "function",   "procedure", "routine",           "column",     "column",
+      "constraint", "constraint", "trigger"};
   return kNames[Raw(type)];
 }
 
 bool IsOfType(const Object& relation, ObjectType type) {
+  if (type == ObjectType::kRoutine) return relation.kind == ObjectKind::kRoutine;
   return KindName(relation) == (type == ObjectType::kType ? "composite type" : KindName(type));
 }
 
@@ -204,7 +213,8 @@ const Object* FindObject(ExecutionContext& session, ObjectType type, const ast::
     return found;
   });
   if (object != nullptr && type == ObjectType::kDomain &&
-      object->As<UserType>()->type_kind != UserTypeKind::kDomain) {
+      (object->As<UserType>()->type_kind != UserTypeKind::kDomain ||
+       object->As<UserType>()->extension != 0)) {
     throw Error(sqlstate::kWrongObjectType, "\"{}\" is not a domain", Written(name));
   }
   return object;
@@ -216,8 +226,29 @@ const Object& OpenObject(ExecutionContext& session, ObjectType type, const ast::
   throw IsRelationType(type) ? MissingRelation(session, name) : Missing(session, type, name);
 }
 
+Error MissingRelation(ExecutionContext& session, const ast::QualifiedName& name) {
+  if (LacksSchema(session, name)) return Missing(session, ObjectType::kTable, name);
+  return {sqlstate::kUndefinedTable, "relation \"{}\" does not exist", Written(name)};
+}
+
+bool HoldsRows(const Object& relation) {
+  return relation.kind == ObjectKind::kTable && relation.As<Table>()->holds_rows();
+}
+
+void LockAncestors(ExecutionContext& session, const Object& object) {
+  const auto* index = object.As<Index>();
+  const auto* table =
+      index != nullptr ? session.catalog().Find<Table>(index->table) : object.As<Table>();
+  const auto* parent = table != nullptr ? session.catalog().Find<Table>(table->parent) : nullptr;
+  if (parent == nullptr) return;
+  CheckStack();
+  LockAncestors(session, *parent);
+  session.catalog_session().LockObject(parent->oid, TableLockMode::kAccessExclusive);
+}
+
 Error Missing(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name) {
   if (LacksSchema(session, name)) return Missing(session, ObjectType::kSchema, {name.schema});
+  if (ast::IsRoutineType(type)) return MissingRoutine(session, type, name);
   SqlState state = sqlstate::kUndefinedObject;
   if (type == ObjectType::kSchema) state = sqlstate::kInvalidSchemaName;
   if (type == ObjectType::kDatabase) state = sqlstate::kInvalidCatalogName;
@@ -258,7 +289,7 @@ void RequireOnDatabase(ExecutionContext& session, uint32_t privileges) {
 
 int ColumnOf(const Table& table, std::string_view name, std::string_view verb) {
   if (const int position = table.FindColumn(name); position >= 0) return position;
-  if (IsSystemColumn(name) && table.is_stored()) {
+  if (IsSystemColumn(name) && table.holds_rows()) {
     throw Error(sqlstate::kFeatureNotSupported, "cannot {} system column \"{}\"", verb, name);
   }
   throw Error(sqlstate::kUndefinedColumn, R"(column "{}" of relation "{}" does not exist)", name,

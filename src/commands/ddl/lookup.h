@@ -33,6 +33,8 @@ std::string_view KindName(ast::ObjectType type);
 // Whether it is the table, index, view or sequence that `type` asks for.
 bool IsOfType(const Object& relation, ast::ObjectType type);
 void RequireType(const Object& relation, ast::ObjectType type);
+// Whether it is a table, partitioned or not, or a materialized view.
+bool HoldsRows(const Object& relation);
 // Throws 42501 for what the server defines itself.
 void RequireUserObject(const Object& object);
 
@@ -61,6 +63,11 @@ const Object* FindObject(ExecutionContext& session, ast::ObjectType type,
 const Object& OpenObject(ExecutionContext& session, ast::ObjectType type,
                          const ast::QualifiedName& name, TableLockMode mode,
                          uint32_t need = kNeedsOwner);
+// Statements lock a table before its partitions, so whoever shuts them out of a partition must lock
+// its ancestors first.
+void LockAncestors(ExecutionContext& session, const Object& object);
+
+Error MissingRelation(ExecutionContext& session, const ast::QualifiedName& name);
 // The error for when FindObject finds nothing.
 Error Missing(ExecutionContext& session, ast::ObjectType type, const ast::QualifiedName& name);
 

@@ -4,10 +4,15 @@
 #include <set>
 #include <vector>
 
+#include "catalog/partitions.h"
+#include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/sequences.h"
 #include "commands/ddl/table_data.h"
+#include "commands/ddl/triggers.h"
 #include "commands/ddl/types.h"
+#include "executor/row_evaluator.h"
+#include "planner/definitions.h"
 #include "planner/statistics/table_statistics.h"
 #include "runtime/fiber.h"
 #include "table/store.h"
@@ -17,11 +22,44 @@ namespace {
 
 using ast::ObjectType;
 
+void AddFamily(ExecutionContext& session, Oid table, std::vector<Oid>& tables) {
+  for (const Oid member : LockFamily(session, table, TableLockMode::kAccessExclusive)) {
+    if (std::ranges::count(tables, member) == 0) tables.push_back(member);
+  }
+}
+
+// The foreign keys to the table and to its ancestors.
+std::vector<std::shared_ptr<const Constraint>> KeysTo(const CatalogView& catalog,
+                                                      const Table& table) {
+  std::vector<std::shared_ptr<const Constraint>> keys;
+  for (const Table* level = &table; level != nullptr; level = catalog.Find<Table>(level->parent))
+    keys.insert(keys.end(), level->referenced_by.begin(), level->referenced_by.end());
+  return keys;
+}
+
+void FireTruncateTriggers(ExecutionContext& session, std::span<const Oid> tables,
+                          TriggerTiming timing) {
+  for (const Oid oid : tables) {
+    const auto& table = session.catalog().Get<Table>(oid);
+    for (const auto& trigger : table.triggers) {
+      if (trigger->timing != timing || !trigger->Has(TriggerEvent::kTruncate) ||
+          !trigger->IsEnabled(session.is_replica()))
+        continue;
+      if (!trigger->condition.empty()) {
+        RowEvaluator condition(session, PlanExpression(session, trigger->condition,
+                                                       {ExpressionUse::kTriggerCondition, &table}));
+        if (!condition.Evaluate().Identical(Value::Bool(true))) continue;
+      }
+      session.FireTrigger({*trigger, TriggerEvent::kTruncate});
+    }
+  }
+}
+
 // Adds the tables that refer to those listed, or without CASCADE, throws if there is one.
 void AddReferencingTables(ExecutionContext& session, std::vector<Oid>& tables, bool cascade) {
   for (size_t i = 0; i < tables.size(); ++i) {
     const auto& parent = session.catalog().Get<Table>(tables[i]);
-    for (const auto& key : parent.referenced_by) {
+    for (const auto& key : KeysTo(session.catalog(), parent)) {
       if (std::ranges::count(tables, key->table) > 0) continue;
       const std::string& child = session.catalog().Get<Table>(key->table).name;
       if (!cascade) {
@@ -32,9 +70,9 @@ void AddReferencingTables(ExecutionContext& session, std::vector<Oid>& tables, b
                 "Truncate table \"{}\" at the same time, or use TRUNCATE ... CASCADE.", child));
       }
       session.access().Require(session.catalog().Get<Table>(key->table), privilege::kTruncate);
-      session.catalog_session().LockObject(key->table, TableLockMode::kAccessExclusive);
+
       Notice(session, fmt::format("truncate cascades to table \"{}\"", child));
-      tables.push_back(key->table);
+      AddFamily(session, key->table, tables);
     }
   }
 }
@@ -83,10 +121,16 @@ void LockRelation(ExecutionContext& session, const Table& table, const ast::Lock
                 table.name);
   }
   const auto* newest = catalog.Refresh().Find<Table>(table.oid);
-  if (newest == nullptr) return;
+  if (newest == nullptr || newest->is_materialized()) return;
+  if (newest->is_partitioned()) {
+    for (const Oid partition : PartitionsOf(catalog.view(), *newest).all()) {
+      if (const auto* found = catalog.view().Find<Table>(partition))
+        LockRelation(session, *found, statement, kBootstrapRole, locked);
+    }
+  }
   for (const ObjectRef& reference : newest->query.references) {
     const auto* read = catalog.view().Find<Table>(reference.oid);
-    if (read != nullptr && (read->is_stored() || !read->query.empty())) {
+    if (read != nullptr && (read->holds_rows() || read->is_view())) {
       LockRelation(session, *read, statement,
                    newest->HasFlag("security_invoker") ? session.current_role() : newest->owner,
                    locked);
@@ -111,11 +155,14 @@ const Object& CommentedConstraint(ExecutionContext& session, const ast::ObjectNa
 void Truncate(ExecutionContext& session, const ast::Truncate& statement) {
   std::vector<Oid> tables;
   for (const ast::QualifiedName& name : statement.tables) {
-    const Oid oid =
-        OpenTable(session, name, TableLockMode::kAccessExclusive, privilege::kTruncate).oid;
-    if (std::ranges::count(tables, oid) == 0) tables.push_back(oid);
+    const Table& table =
+        OpenTable(session, name, TableLockMode::kAccessExclusive, privilege::kTruncate);
+    if (name.only && table.is_partitioned())
+      throw Error(sqlstate::kWrongObjectType, "cannot truncate only a partitioned table");
+    AddFamily(session, table.oid, tables);
   }
   AddReferencingTables(session, tables, statement.cascade);
+  FireTruncateTriggers(session, tables, TriggerTiming::kBefore);
   for (const Oid oid : tables) {
     const auto& table = session.catalog().Get<Table>(oid);
     session.RequireNoDeferredChecks(table, "TRUNCATE");
@@ -126,6 +173,7 @@ void Truncate(ExecutionContext& session, const ast::Truncate& statement) {
       ChangeSequence(session, sequence->oid, {.restart = true});
     }
   }
+  FireTruncateTriggers(session, tables, TriggerTiming::kAfter);
 }
 
 // Retirement does the cleaning, and the table layer keeps the planner's row counts current.
@@ -147,7 +195,7 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
       continue;
     }
     session.catalog_session().LockObject(relation.oid, mode);
-    if (!IsOfType(relation, ObjectType::kTable)) {
+    if (!HoldsRows(relation) && !IsOfType(relation, ObjectType::kTable)) {
       Notice(session, NoticeLevel::kWarning,
              Error(sqlstate::kWarning,
                    "skipping \"{}\" --- cannot {} non-tables or special system tables",
@@ -155,7 +203,8 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
       continue;
     }
     for (const std::string_view column : target.columns) ColumnOf(*relation.As<Table>(), column);
-    tables.push_back(relation.oid);
+    for (const Table* member : FamilyOf(session.catalog(), *relation.As<Table>()))
+      tables.push_back(member->oid);
   }
   if (statement.analyze_only || IsSet(statement, "analyze")) session.statistics().Forget();
   if (statement.analyze_only) return;
@@ -172,6 +221,7 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
     const auto* table = session.catalog().Find<Table>(oid);
     if (table == nullptr || !table->is_stored()) continue;
     CatalogSession& catalog = session.catalog_session();
+    if (!skips_locked) LockAncestors(session, *table);
     if (!catalog.LockRelation(oid, TableLockMode::kAccessExclusive, !skips_locked)) {
       Notice(session, NoticeLevel::kWarning,
              Error(sqlstate::kLockNotAvailable, "skipping vacuum of \"{}\" --- lock not available",
@@ -211,6 +261,11 @@ void Comment(ExecutionContext& session, const ast::Comment& statement) {
   const auto set = [&](Object& object) { object.comment = statement.text; };
   if (target.type == ObjectType::kTableConstraint || target.type == ObjectType::kDomainConstraint) {
     catalog.Alter<Object>(CommentedConstraint(session, target).oid, set);
+    return;
+  }
+  if (target.type == ObjectType::kTrigger) {
+    catalog.Alter<Object>(OpenTrigger(session, target, TableLockMode::kShareUpdateExclusive).oid,
+                          set);
     return;
   }
   const bool on_column = !target.member.empty();

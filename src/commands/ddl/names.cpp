@@ -38,7 +38,7 @@ bool ClaimGlobalName(ExecutionContext& session, ObjectKind kind, std::string_vie
   if (kind == ObjectKind::kRole && (name.starts_with("pg_") || name == "public")) {
     throw Error(sqlstate::kReservedName, "role name \"{}\" is reserved", name);
   }
-  if (kind != ObjectKind::kDatabase && name.starts_with("pg_")) {
+  if (kind != ObjectKind::kDatabase && kind != ObjectKind::kExtension && name.starts_with("pg_")) {
     const char* what = kind == ObjectKind::kSchema ? "schema" : "tablespace";
     throw Error(sqlstate::kReservedName, "unacceptable {} name \"{}\"", what, name)
         .Detail(fmt::format("The prefix \"pg_\" is reserved for system {}s.", what));

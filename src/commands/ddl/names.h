@@ -16,7 +16,7 @@ namespace throngdb::ddl {
 // These throw if the name is taken. With `if_not_exists`, they give a notice and return false.
 bool ClaimRelationName(ExecutionContext& session, Oid schema, std::string_view name,
                        bool if_not_exists = false);
-// For a database, role, tablespace or schema.
+// For a database, role, tablespace, schema or extension.
 bool ClaimGlobalName(ExecutionContext& session, ObjectKind kind, std::string_view name,
                      bool if_not_exists = false);
 // An array type gives way, by taking another name.

@@ -13,7 +13,7 @@ namespace {
 
 enum class Form : uint8_t { kInteger, kReal, kBoolean, kWord };
 
-struct Parameter {
+struct StorageParameter {
   OptionsOf owner;
   std::string_view name;
   Form form;
@@ -25,7 +25,7 @@ struct Parameter {
 constexpr std::string_view kBooleans = " true false t f on off yes no y n 1 0 ";
 
 using enum OptionsOf;
-constexpr Parameter kParameters[] = {
+constexpr StorageParameter kParameters[] = {
     {kTable, "fillfactor", Form::kInteger, 10, 100},
     {kTable, "toast_tuple_target", Form::kInteger, 128, 8160},
     {kTable, "parallel_workers", Form::kInteger, 0, 1024},
@@ -50,6 +50,8 @@ constexpr Parameter kParameters[] = {
     {kTable, "user_catalog_table", Form::kBoolean},
     {kIndex, "fillfactor", Form::kInteger, 10, 100},
     {kIndex, "deduplicate_items", Form::kBoolean},
+    {kIndex, "fastupdate", Form::kBoolean},
+    {kIndex, "gin_pending_list_limit", Form::kInteger, 64},
     {kView, "check_option", Form::kWord, 0, 0, " local cascaded "},
     {kView, "security_barrier", Form::kBoolean},
     {kView, "security_invoker", Form::kBoolean},
@@ -77,7 +79,7 @@ bool IsAmong(std::string_view value, std::string_view words) {
   return value.find(' ') == std::string_view::npos && words.find(word) != std::string_view::npos;
 }
 
-void CheckValue(const Parameter& parameter, std::string_view value) {
+void CheckValue(const StorageParameter& parameter, std::string_view value) {
   static constexpr std::string_view kFormNames[] = {"integer", "floating point", "boolean", "enum"};
   const bool numeric = parameter.form == Form::kInteger || parameter.form == Form::kReal;
   const std::optional<double> number = ReadNumber<double>(value);
@@ -94,8 +96,8 @@ void CheckValue(const Parameter& parameter, std::string_view value) {
   }
 }
 
-const Parameter& ParameterNamed(OptionsOf owner, std::string_view name) {
-  for (const Parameter& parameter : kParameters) {
+const StorageParameter& ParameterNamed(OptionsOf owner, std::string_view name) {
+  for (const StorageParameter& parameter : kParameters) {
     if (parameter.owner == owner && parameter.name == name) return parameter;
   }
   throw Error(sqlstate::kInvalidParameterValue, "unrecognized parameter \"{}\"", name);

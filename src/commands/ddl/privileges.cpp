@@ -229,8 +229,9 @@ std::vector<Oid> TargetsOf(ExecutionContext& session, const ast::Grant& statemen
                            .oid;
     for (const Object* object : session.catalog().Dependents(schema)) {
       const bool wanted =
-          IsOfType(*object, statement.type) ||
-          (statement.type == ObjectType::kTable && IsOfType(*object, ObjectType::kView));
+          IsOfType(*object, statement.type) || (statement.type == ObjectType::kTable &&
+                                                (IsOfType(*object, ObjectType::kView) ||
+                                                 IsOfType(*object, ObjectType::kMaterializedView)));
       if (wanted && session.catalog_session().LockObject(object->oid,
                                                          TableLockMode::kAccessShare) != nullptr) {
         targets.push_back(object->oid);

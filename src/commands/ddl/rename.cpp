@@ -9,9 +9,13 @@
 #include "commands/ddl/columns.h"
 #include "commands/ddl/constraints.h"
 #include "commands/ddl/databases.h"
+#include "commands/ddl/extensions.h"
+#include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
+#include "commands/ddl/routines.h"
 #include "commands/ddl/sequences.h"
+#include "commands/ddl/triggers.h"
 #include "commands/ddl/types.h"
 #include "runtime/fiber.h"
 
@@ -48,12 +52,19 @@ std::vector<StoredSql*> SqlOf(Object& object) {
     auto& table = static_cast<Table&>(object);
     all.push_back(&table.query);
     for (Column& column : table.columns) all.push_back(&column.default_value);
+    for (KeyColumn& key : table.partition_key) all.push_back(&key.expression);
   } else if (object.kind == ObjectKind::kIndex) {
     auto& index = static_cast<Index&>(object);
     all.push_back(&index.predicate);
     for (KeyColumn& key : index.keys) all.push_back(&key.expression);
   } else if (object.kind == ObjectKind::kConstraint) {
     all.push_back(&static_cast<Constraint&>(object).check);
+  } else if (object.kind == ObjectKind::kTrigger) {
+    all.push_back(&static_cast<Trigger&>(object).condition);
+  } else if (object.kind == ObjectKind::kRoutine) {
+    auto& routine = static_cast<Routine&>(object);
+    all.push_back(&routine.standard_body);
+    for (RoutineParameter& parameter : routine.parameters) all.push_back(&parameter.default_value);
   } else if (object.kind == ObjectKind::kType) {
     all.push_back(&static_cast<UserType&>(object).default_value);
   }
@@ -67,7 +78,13 @@ std::string Reworded(ExecutionContext& session, const CatalogView& renamed, cons
   ExpressionScope scope;
   if (const auto* table = object.As<Table>()) {
     if (place == 0) return RenameInView(session, renamed, *table);
-    scope = DefaultScope(*table, table->columns[place - 1]);
+    scope = place <= table->columns.size() ? DefaultScope(*table, table->columns[place - 1])
+                                           : ExpressionScope{ExpressionUse::kIndexKey, table};
+  } else if (const auto* trigger = object.As<Trigger>()) {
+    scope = {ExpressionUse::kTriggerCondition, &catalog.Get<Table>(trigger->table)};
+  } else if (const auto* routine = object.As<Routine>()) {
+    if (place == 0) return RenameInStandardBody(session, renamed, *routine);
+    scope = throngdb::DefaultScope(routine->parameters[place - 1]);
   } else if (const auto* index = object.As<Index>()) {
     scope = {place == 0 ? ExpressionUse::kIndexPredicate : ExpressionUse::kIndexKey,
              &catalog.Get<Table>(index->table)};
@@ -166,11 +183,17 @@ void RenameColumn(ExecutionContext& session, const Object& relation, std::string
   if (table.FindColumn(old_name) < 0 && !IsSystemColumn(old_name)) {
     throw Error(sqlstate::kUndefinedColumn, "column \"{}\" does not exist", old_name);
   }
-  const int position = ColumnOf(table, old_name, "rename");
-  RequireFreeColumnName(session, table, name);
+  if (table.parent != 0)
+    throw Error(sqlstate::kInvalidTableDefinition, "cannot rename inherited column \"{}\"",
+                old_name);
   Renaming renaming(session);
-  renaming.Edit<Table>(table.oid).columns[position].name = name;
-  renaming.Edit<UserType>(table.row_type);
+  for (const Oid oid : LockFamily(session, table.oid, kExclusively)) {
+    const auto& member = session.catalog().Get<Table>(oid);
+    const int position = ColumnOf(member, old_name, "rename");
+    RequireFreeColumnName(session, member, name);
+    renaming.Edit<Table>(oid).columns[position].name = name;
+    renaming.Edit<UserType>(member.row_type);
+  }
   renaming.Apply();
 }
 
@@ -187,8 +210,43 @@ void RenameConstraint(ExecutionContext& session, const Object& relation, std::st
       constraint->type == ConstraintKind::kUnique) {
     return RenameIndex(session, session.catalog().Get<Index>(constraint->index), name);
   }
-  RequireFreeConstraintName(table, name);
-  SetName(session, constraint->oid, name);
+  if (constraint->parent != 0)
+    throw Error(sqlstate::kInvalidTableDefinition, "cannot rename inherited constraint \"{}\"",
+                old_name);
+  for (const Oid oid : LockFamily(session, table.oid, kExclusively)) {
+    const auto& member = session.catalog().Get<Table>(oid);
+    const Constraint* own = member.FindConstraint(old_name);
+    if (own == nullptr || (own->parent == 0 && oid != table.oid)) continue;
+    RequireFreeConstraintName(member, name);
+    SetName(session, own->oid, name);
+  }
+}
+
+void RenameTrigger(ExecutionContext& session, const ast::Rename& statement) {
+  const Trigger& trigger = OpenTrigger(session, statement.object, kExclusively);
+  if (trigger.parent != 0) {
+    throw Error(sqlstate::kFeatureNotSupported, R"(cannot rename trigger "{}" on table "{}")",
+                trigger.name, statement.object.name.name);
+  }
+  AlterTrigger(session, trigger.oid, [&](Trigger& edited) {
+    RequireFreeTriggerName(session.catalog().Get<Table>(edited.table), statement.new_name);
+    edited.name = statement.new_name;
+  });
+}
+
+void PlaceRoutine(ExecutionContext& session, const Routine& routine, Oid schema,
+                  std::string_view name) {
+  RequireNoExtension(session, routine);
+  if (ClaimSignature(session, schema, name, routine.InputTypes()) != nullptr) {
+    throw Error(sqlstate::kDuplicateFunction, "function {}{} already exists in schema \"{}\"", name,
+                TypeList(session, routine.InputTypes(), ", "),
+                session.catalog().Get<Schema>(schema).name);
+  }
+  Renaming renaming(session);
+  auto& edited = renaming.Edit<Routine>(routine.oid);
+  edited.schema = schema;
+  edited.name = name;
+  renaming.Apply();
 }
 
 void RenameInRelation(ExecutionContext& session, const ast::Rename& statement) {
@@ -284,6 +342,7 @@ void MoveRelation(ExecutionContext& session, Renaming& renaming, const Table& ta
   for (const auto& constraint : table.constraints) {
     renaming.Edit<Constraint>(constraint->oid).schema = schema;
   }
+  for (const auto& trigger : table.triggers) renaming.Edit<Trigger>(trigger->oid).schema = schema;
   for (const Table* sequence : OwnedSequences(session, table.oid)) {
     session.catalog_session().LockObject(sequence->oid, kExclusively);
     MoveRelation(session, renaming, *sequence, schema);
@@ -351,6 +410,17 @@ void Rename(ExecutionContext& session, const ast::Rename& statement) {
   switch (statement.object.type) {
     case ObjectType::kDomainConstraint:
       return RenameDomainConstraint(session, statement);
+    case ObjectType::kTrigger:
+      return RenameTrigger(session, statement);
+    case ObjectType::kFunction:
+    case ObjectType::kProcedure:
+    case ObjectType::kRoutine: {
+      const Object& routine =
+          OpenObject(session, statement.object.type, statement.object.name, kExclusively);
+      if (!session.catalog().IsTemporary(routine))
+        session.access().Require(session.catalog().Get<Schema>(routine.schema), privilege::kCreate);
+      return PlaceRoutine(session, *routine.As<Routine>(), routine.schema, statement.new_name);
+    }
     case ObjectType::kType:
     case ObjectType::kDomain: {
       const UserType& type = OpenAlteredType(session, statement.object);
@@ -372,6 +442,15 @@ void Rename(ExecutionContext& session, const ast::Rename& statement) {
 
 void AlterSchema(ExecutionContext& session, const ast::AlterSchema& statement) {
   const ast::ObjectName& target = statement.object;
+  if (target.type == ObjectType::kExtension || target.type == ObjectType::kCollation)
+    throw Unsupported(fmt::format("moving this {}", KindName(target.type)));
+  if (ast::IsRoutineType(target.type)) {
+    const Object& routine = OpenObject(session, target.type, target.name, kExclusively);
+    const Oid schema = DestinationSchema(session, routine, statement.schema);
+    if (schema != routine.schema)
+      PlaceRoutine(session, *routine.As<Routine>(), schema, routine.name);
+    return;
+  }
   const Object* object = target.type > ObjectType::kSequence
                              ? &OpenAlteredType(session, target)
                              : OpenAlteredRelation(session, target.name, target.type,

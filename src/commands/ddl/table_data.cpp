@@ -69,6 +69,8 @@ FileId NewFile(ExecutionContext& session, FileKind kind, Persistence persistence
 
 void ScanRows(ExecutionContext& session, const Table& table, std::span<const uint8_t> wanted,
               FunctionRef<void(RowId, std::span<const Value>)> visit) {
+  if (!table.is_stored()) return;
+  const ActingAs owner(session, table.owner);
   const Snapshot snapshot = session.transaction().BeginCommandAtLatest();
   Arena arena;
   const TableRef heap = TableRefOf(table, arena);
@@ -78,6 +80,7 @@ void ScanRows(ExecutionContext& session, const Table& table, std::span<const uin
 }
 
 bool HasRows(ExecutionContext& session, const Table& table) {
+  if (!table.is_stored()) return false;
   const Snapshot snapshot = session.transaction().BeginCommandAtLatest();
   Arena arena;
   const TableRef heap = TableRefOf(table, arena);
@@ -104,13 +107,15 @@ void CopyRows(ExecutionContext& session, const Table& from, const Table& to,
 }
 
 void RewriteTable(ExecutionContext& session, const Table& old, std::vector<Recomputed> recomputed) {
+  if (!old.is_stored()) return;
   const Table& table = GiveNewHeap(session, old.oid, /*is_rewritten=*/true);
   CopyRows(session, old, table, std::move(recomputed));
   RebuildIndexes(session, table);
 }
 
 void EmptyTable(ExecutionContext& session, const Table& table) {
-  RebuildIndexes(session, GiveNewHeap(session, table.oid, /*is_rewritten=*/false));
+  if (table.is_stored())
+    RebuildIndexes(session, GiveNewHeap(session, table.oid, /*is_rewritten=*/false));
 }
 
 void VerifyNotNull(ExecutionContext& session, const Table& table, std::span<const int> columns) {

@@ -1,6 +1,7 @@
 // Reads, copies and replaces the rows of tables whose definitions are changing.
 //
-// The caller's locks keep writers out, and all of this sees the newest committed rows.
+// The caller's locks keep writers out, and all of this sees the newest committed rows. A
+// partitioned table has none of its own. Functions run as the table's owner.
 #pragma once
 
 #include <cstdint>

@@ -7,10 +7,13 @@
 
 #include "commands/ddl/columns.h"
 #include "commands/ddl/constraints.h"
+#include "commands/ddl/inheritance.h"
 #include "commands/ddl/like.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
 #include "commands/ddl/options.h"
+#include "commands/ddl/partition_bounds.h"
+#include "commands/ddl/partitions.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/tablespaces.h"
 #include "commands/ddl/types.h"
@@ -19,30 +22,6 @@
 
 namespace throngdb::ddl {
 namespace {
-
-// A table without columns or a file, or no value if IF NOT EXISTS skips it.
-std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& clauses) {
-  Table table = DraftRelation(session, clauses.name, clauses.persistence);
-  if (!ClaimRelationName(session, table.schema, table.name, clauses.if_not_exists)) {
-    return std::nullopt;
-  }
-  if (clauses.on_commit != ast::OnCommit::kDefault &&
-      table.persistence != Persistence::kTemporary) {
-    throw Error(sqlstate::kInvalidTableDefinition,
-                "ON COMMIT can only be used on temporary tables");
-  }
-  if (clauses.on_commit == ast::OnCommit::kDeleteRows) table.on_commit = OnCommit::kDeleteRows;
-  if (clauses.on_commit == ast::OnCommit::kDrop) table.on_commit = OnCommit::kDrop;
-  table.tablespace = ChooseTablespace(session, clauses.tablespace, table.persistence);
-  SetOptions(table.options, OptionsOf::kTable, clauses.options);
-  return table;
-}
-
-const Table& AddTable(ExecutionContext& session, Table table) {
-  CheckColumnNames(table.columns, /*stored=*/true);
-  table.file = NewFile(session, FileKind::kHeap, table.persistence, table.tablespace);
-  return AddRelationWithRowType(session, std::move(table));
-}
 
 void CheckReplacement(ExecutionContext& session, const Table& old, const Table& view) {
   if (view.columns.size() < old.columns.size()) {
@@ -84,6 +63,30 @@ void ReplaceView(ExecutionContext& session, const Object& old, const Table& view
 
 }  // namespace
 
+std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& clauses) {
+  Table table = DraftRelation(session, clauses.name, clauses.persistence);
+  if (!ClaimRelationName(session, table.schema, table.name, clauses.if_not_exists)) {
+    return std::nullopt;
+  }
+  if (clauses.on_commit != ast::OnCommit::kDefault &&
+      table.persistence != Persistence::kTemporary) {
+    throw Error(sqlstate::kInvalidTableDefinition,
+                "ON COMMIT can only be used on temporary tables");
+  }
+  if (clauses.on_commit == ast::OnCommit::kDeleteRows) table.on_commit = OnCommit::kDeleteRows;
+  if (clauses.on_commit == ast::OnCommit::kDrop) table.on_commit = OnCommit::kDrop;
+  table.tablespace = ChooseTablespace(session, clauses.tablespace, table.persistence);
+  SetOptions(table.options, OptionsOf::kTable, clauses.options);
+  return table;
+}
+
+const Table& AddTable(ExecutionContext& session, Table table) {
+  CheckColumnNames(table.columns, /*stored=*/true);
+  if (!table.is_partitioned())
+    table.file = NewFile(session, FileKind::kHeap, table.persistence, table.tablespace);
+  return AddRelationWithRowType(session, std::move(table));
+}
+
 void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
   std::optional<Table> table = DraftTable(session, statement.table);
   if (!table.has_value()) return;
@@ -93,10 +96,21 @@ void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
     (clause.type == ast::Constraint::Type::kForeignKey ? foreign_keys : constraints)
         .push_back(&clause);
   };
+  const Table* parent =
+      statement.bound != nullptr ? &OpenPartitioned(session, statement.parent) : nullptr;
+  if (parent != nullptr) TakeColumnsOfParent(*parent, *table);
+  if (statement.partition_key != nullptr) table->relation_kind = RelationKind::kPartitioned;
   std::vector<Like> likes;
   for (const ast::TableElement& element : statement.elements) {
     if (element.column != nullptr) {
-      table->columns.push_back(DeclareColumn(session, table->name, *element.column));
+      if (parent != nullptr) {
+        table->columns[ColumnOf(*table, element.column->name)].not_null |=
+            element.column->not_null.value_or(false);
+        if (element.column->identity != nullptr || element.column->generated != nullptr)
+          throw Unsupported("an identity or generated column of a partition's own");
+      } else {
+        table->columns.push_back(DeclareColumn(session, table->name, *element.column));
+      }
       for (const ast::Constraint& own : element.column->constraints) note(own);
     } else if (element.constraint != nullptr) {
       note(*element.constraint);
@@ -108,11 +122,18 @@ void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
   // Defaults and sequences may refer to the table, so it has to exist first.
   const Oid oid = AddTable(session, std::move(*table)).oid;
   session.catalog_session().Alter<Table>(oid, [&](Table& draft) {
+    if (parent != nullptr) TakeDefaultsOfParent(session, *parent, draft);
     for (const ast::TableElement& element : statement.elements) {
-      if (element.column != nullptr) CompleteColumn(session, draft, *element.column);
+      if (element.column != nullptr &&
+          (parent == nullptr || element.column->default_value != nullptr))
+        CompleteColumn(session, draft, *element.column);
     }
     for (const Like& like : likes) like.CompleteColumns(draft);
+    if (statement.partition_key != nullptr)
+      SetPartitionKey(session, draft, *statement.partition_key);
   });
+  if (parent != nullptr)
+    MakePartition(session, parent->oid, oid, *statement.bound, /*is_new=*/true);
 
   // A foreign key may refer to a key that LIKE brings.
   AddConstraints(session, oid, constraints, /*table_is_new=*/true);
@@ -121,8 +142,9 @@ void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
 }
 
 std::optional<uint64_t> CreateTableAs(ExecutionContext& session,
-                                      const ast::CreateTableAs& statement) {
-  const std::unique_ptr<Plan> plan = PlanStatement(session, *statement.query);
+                                      const ast::CreateTableAs& statement,
+                                      const PlanOptions& options) {
+  const std::unique_ptr<Plan> plan = PlanStatement(session, *statement.query, options);
   std::optional<Table> draft = DraftTable(session, statement.table);
   if (!draft.has_value()) return std::nullopt;
   if (statement.columns.size() > plan->columns.size()) {
@@ -137,12 +159,17 @@ std::optional<uint64_t> CreateTableAs(ExecutionContext& session,
   const Table& table = AddTable(session, std::move(*draft));
   if (!statement.with_data) return std::nullopt;
 
+  return InsertResults(session, table, *plan, options.parameter_values);
+}
+
+uint64_t InsertResults(ExecutionContext& session, const Table& table, const Plan& query,
+                       std::span<const Value> parameters) {
   std::vector<int> positions(table.columns.size());
   std::iota(positions.begin(), positions.end(), 0);
   Arena arena;
-  Execution query(session, *plan, {}, session.transaction().BeginCommand(), arena);
+  Execution rows(session, query, parameters, session.transaction().BeginCommand(), arena);
   RowInserter inserter(session, table, positions);
-  while (query.Next()) inserter.Insert(query.row());
+  while (rows.Next()) inserter.Insert(rows.row());
   return inserter.Finish();
 }
 

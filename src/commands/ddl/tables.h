@@ -6,6 +6,7 @@
 
 #include "catalog/table.h"
 #include "parser/ast_ddl.h"
+#include "planner/planner.h"
 
 namespace throngdb {
 class ExecutionContext;
@@ -17,7 +18,15 @@ void CreateTable(ExecutionContext& session, const ast::CreateTable& statement);
 
 // The number of rows, or no value if the query was not run.
 std::optional<uint64_t> CreateTableAs(ExecutionContext& session,
-                                      const ast::CreateTableAs& statement);
+                                      const ast::CreateTableAs& statement,
+                                      const PlanOptions& options);
+
+// A table without columns or a file, or no value if IF NOT EXISTS skips it.
+std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& clauses);
+const Table& AddTable(ExecutionContext& session, Table table);
+// Runs a query whose columns are the table's, and returns the number of rows.
+uint64_t InsertResults(ExecutionContext& session, const Table& table, const Plan& query,
+                       std::span<const Value> parameters = {});
 
 void CreateView(ExecutionContext& session, const ast::CreateView& statement);
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "commands/ddl/columns.h"
+#include "commands/ddl/extensions.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
 #include "commands/ddl/rename.h"
@@ -30,23 +31,6 @@ UserType DraftType(ExecutionContext& session, const ast::QualifiedName& name, Us
   type.schema = CreationSchema(session, name);
   ClaimTypeName(session, type.schema, type.name);
   return type;
-}
-
-// Adds the type, then its array type.
-const UserType& AddType(ExecutionContext& session, UserType type) {
-  CatalogSession& catalog = session.catalog_session();
-  if (type.oid == 0) type.oid = catalog.catalog().AllocateOid();
-  UserType array;
-  array.type_kind = UserTypeKind::kArray;
-  array.oid = catalog.catalog().AllocateOid();
-  array.schema = type.schema;
-  array.owner = type.owner;
-  array.element = type.oid;
-  array.name = ChooseArrayTypeName(session, type.schema, type.name);
-  type.array_type = array.oid;
-  const UserType& added = catalog.Create(std::move(type));
-  catalog.Create(std::move(array));
-  return added;
 }
 
 void CheckLabel(std::string_view label) {
@@ -180,6 +164,22 @@ std::set<Oid> TypesHolding(const CatalogView& catalog, Oid type) {
 }
 
 }  // namespace
+
+const UserType& AddType(ExecutionContext& session, UserType type) {
+  CatalogSession& catalog = session.catalog_session();
+  if (type.oid == 0) type.oid = catalog.catalog().AllocateOid();
+  UserType array;
+  array.type_kind = UserTypeKind::kArray;
+  array.oid = catalog.catalog().AllocateOid();
+  array.schema = type.schema;
+  array.owner = type.owner;
+  array.element = type.oid;
+  array.name = ChooseArrayTypeName(session, type.schema, type.name);
+  type.array_type = array.oid;
+  const UserType& added = catalog.Create(std::move(type));
+  catalog.Create(std::move(array));
+  return added;
+}
 
 void CreateEnum(ExecutionContext& session, const ast::CreateEnum& statement) {
   UserType type = DraftType(session, statement.name, UserTypeKind::kEnum);
@@ -348,6 +348,7 @@ void RequireFreeConstraintName(const UserType& domain, std::string_view name) {
 const UserType& OpenAlteredType(ExecutionContext& session, const ast::ObjectName& name) {
   const auto& type =
       *OpenObject(session, name.type, name.name, TableLockMode::kAccessExclusive).As<UserType>();
+  RequireNoExtension(session, type);
   if (type.is_row_type) {
     throw Error(sqlstate::kWrongObjectType, "{} is a table's row type", TypeName(session, type.oid))
         .Hint("Use ALTER TABLE instead.");

@@ -19,6 +19,9 @@ void CreateComposite(ExecutionContext& session, const ast::CreateComposite& stat
 void CreateDomain(ExecutionContext& session, const ast::CreateDomain& statement);
 void AlterDomain(ExecutionContext& session, const ast::AlterDomain& statement);
 
+// Adds a type whose name has been claimed, then its array type.
+const UserType& AddType(ExecutionContext& session, UserType type);
+
 // Adds a table or a view whose name has been claimed, and the type of its rows.
 const Table& AddRelationWithRowType(ExecutionContext& session, Table relation);
 

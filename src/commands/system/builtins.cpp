@@ -55,7 +55,8 @@ std::string RoutinePrefix(const Type& type) {
       "bool",   "bytea",   "char",    "name",   "int2",    "int4",       "int8",
       "text",   "oid",     "tid",     "xid",    "xid8",    "cid",        "float4",
       "float8", "unknown", "aclitem", "bpchar", "varchar", "int2vector", "oidvector"};
-  if (type.is_domain()) return "domain_";
+  if (type.is_domain() && type.base != oid::kCitext) return "domain_";
+  if (type.representation == oid::kCitext) return "citext";
   if (type.kind == TypeKind::kEnum) return "enum_";
   if (type.kind == TypeKind::kComposite) return "record_";
   if (type.name.starts_with("reg") && type.oid < kFirstUserOid) return type.name;
@@ -110,14 +111,18 @@ const Routines& TypeRoutines() {
 
 }  // namespace
 
-Oid MethodOf(const Index& index) { return index.method == "hash" ? kHashMethod : kBtreeMethod; }
+Oid MethodOf(const Index& index) {
+  if (index.is_inverted()) return kGinMethod;
+  return index.method == "hash" ? kHashMethod : kBtreeMethod;
+}
 
 std::span<const OperatorClass> OperatorClasses() { return kOperatorClasses; }
 
 Oid OperatorClassOf(const CatalogView& catalog, const Index& index, const KeyColumn& key) {
+  if (index.is_inverted()) return kGinClasses[Raw(key.terms)].oid;
   const Type& base = catalog.BaseTypeOf(key.type);
   Oid type = base.is_array() && base.oid != oid::kOidVector ? oid::kAnyArray : base.representation;
-  if (type == oid::kVarchar) type = oid::kText;
+  if (type == oid::kVarchar || type == oid::kCitext) type = oid::kText;
   if (type == oid::kCidr) type = oid::kInet;
   if (base.ordering == BuiltinType(oid::kOid).ordering && base.name.starts_with("reg"))
     type = oid::kOid;

@@ -16,6 +16,7 @@ namespace throngdb::system {
 inline constexpr Oid kHeapMethod = 2;
 inline constexpr Oid kBtreeMethod = 403;
 inline constexpr Oid kHashMethod = 405;
+inline constexpr Oid kGinMethod = 2742;
 
 Oid MethodOf(const Index& index);
 
@@ -30,6 +31,19 @@ struct OperatorClass {
 };
 
 std::span<const OperatorClass> OperatorClasses();
+
+struct GinClass {
+  Oid oid;
+  Oid family;
+  std::string_view name;
+  Oid type;
+  bool is_default;
+};
+// By TermSource.
+inline constexpr GinClass kGinClasses[] = {{10064, 2745, "array_ops", oid::kAnyArray, true},
+                                           {10090, 4036, "jsonb_ops", oid::kJsonb, true},
+                                           {10091, 4037, "jsonb_path_ops", oid::kJsonb, false}};
+
 Oid OperatorClassOf(const CatalogView& catalog, const Index& index, const KeyColumn& key);
 
 // Empty if there is none.

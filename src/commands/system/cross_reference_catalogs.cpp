@@ -8,9 +8,9 @@ namespace {
 // Those of one database, or the shared ones.
 std::vector<const Object*> AllObjects(const CatalogView& catalog, bool shared) {
   std::vector<const Object*> all;
-  for (auto kind = ObjectKind::kDatabase; kind <= ObjectKind::kType;
+  for (auto kind = ObjectKind::kDatabase; kind <= ObjectKind::kExtension;
        kind = ObjectKind{static_cast<uint8_t>(Raw(kind) + 1)}) {
-    if (IsShared(kind) != shared) continue;
+    if (IsShared(kind) != shared || kind == ObjectKind::kDefaultPrivileges) continue;
     const std::vector<const Object*> objects = catalog.List(kind);
     all.insert(all.end(), objects.begin(), objects.end());
   }

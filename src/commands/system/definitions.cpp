@@ -19,34 +19,10 @@ void AppendItem(std::string& list, std::string_view item) {
   list += item;
 }
 
-std::string ColumnList(const Table& table, std::span<const int> positions) {
-  std::string list;
-  for (const int position : positions)
-    AppendItem(list, QuoteIdentifier(table.columns[position].name));
-  return list;
-}
-
 std::string PredicateText(SystemHost& session, const Index& index, bool pretty) {
   const auto& table = session.catalog().Get<Table>(index.table);
   return DeparseExpression(session, index.predicate,
                            {.use = ExpressionUse::kIndexPredicate, .table = &table}, pretty);
-}
-
-std::string KeyText(SystemHost& session, const Table& table, const KeyColumn& key, bool pretty) {
-  if (key.column >= 0) return QuoteIdentifier(table.columns[key.column].name);
-  return DeparseIndexKey(session, key.expression, table, pretty);
-}
-
-std::string KeyOptions(SystemHost& session, const Table& table, const KeyColumn& key) {
-  std::string text;
-  const Oid usual = key.column >= 0 ? table.columns[key.column].collation
-                                    : session.catalog().TypeOf(key.type).collation;
-  if (key.collation != 0 && key.collation != usual)
-    text += " COLLATE " + QuoteIdentifier(CollationName(key.collation));
-  if (!key.operator_class.empty()) text += ' ' + key.operator_class;
-  if (key.descending) text += " DESC";
-  if (key.nulls_first != key.descending) text += key.nulls_first ? " NULLS FIRST" : " NULLS LAST";
-  return text;
 }
 
 std::string OptionsText(const Options& options) {
@@ -99,7 +75,14 @@ bool IsPretty(const Call& call, size_t index) { return call.size() > index && ca
 Value GetConstraintDefinition(const Call& call) {
   SystemHost& session = SessionOf(call);
   const auto* constraint = session.catalog().Find<Constraint>(call.Int(0));
-  if (constraint == nullptr) return Value::Null();
+  if (constraint == nullptr) {
+    for (const Trigger* trigger : session.catalog().List<Trigger>()) {
+      if (trigger->constraint_oid != call.Int(0) || trigger->constraint_oid == 0) continue;
+      return call.Copy(fmt::format("TRIGGER{}{}", trigger->deferrable ? " DEFERRABLE" : "",
+                                   trigger->initially_deferred ? " INITIALLY DEFERRED" : ""));
+    }
+    return Value::Null();
+  }
   std::string text;
   if (constraint->type == ConstraintKind::kCheck) {
     text = fmt::format("CHECK ({}){}", CheckText(session, *constraint, IsPretty(call, 1)),
@@ -159,11 +142,12 @@ Value GetRuleDefinition(const Call& call) {
   return Value::Null();
 }
 
-std::string KeyExpressionsText(SystemHost& session, const Index& index, bool pretty) {
+std::string KeyExpressionsText(SystemHost& session, Oid table, std::span<const KeyColumn> keys,
+                               bool pretty) {
   const ExpressionScope scope{.use = ExpressionUse::kIndexKey,
-                              .table = &session.catalog().Get<Table>(index.table)};
+                              .table = &session.catalog().Get<Table>(table)};
   std::string list;
-  for (const KeyColumn& key : index.keys) {
+  for (const KeyColumn& key : keys) {
     if (key.column < 0) AppendItem(list, DeparseExpression(session, key.expression, scope, pretty));
   }
   return list;
@@ -178,8 +162,16 @@ std::string TreeText(SystemHost& session, TreeKind kind, const Object& object, s
                ? DefaultText(session, *table, table->columns[position], pretty)
                : "";
   }
+  if (const auto* table = object.As<Table>(); table != nullptr && kind != TreeKind::kView) {
+    return kind == TreeKind::kPartitionBound
+               ? PartitionBoundText(session, *table)
+               : KeyExpressionsText(session, table->oid, table->partition_key, pretty);
+  }
+  if (const auto* trigger = object.As<Trigger>())
+    return TriggerConditionText(session, *trigger, pretty);
   if (const auto* index = object.As<Index>()) {
-    if (kind == TreeKind::kIndexKeys) return KeyExpressionsText(session, *index, pretty);
+    if (kind == TreeKind::kIndexKeys)
+      return KeyExpressionsText(session, index->table, index->keys, pretty);
     return index->predicate.empty() ? "" : PredicateText(session, *index, pretty);
   }
   if (const auto* check = object.As<Constraint>()) return CheckText(session, *check, pretty);
@@ -202,40 +194,6 @@ Value GetExpression(const Call& call) {
   return text.empty() ? Value::Null() : call.Copy(text);
 }
 
-Value FunctionArguments(const Call& call, bool with_defaults) {
-  const Function* function = FindFunction(*call.context.registry, call.Int(0));
-  if (function == nullptr) return Value::Null();
-  std::string list;
-  for (const Parameter& parameter : function->parameters) {
-    const bool variadic = function->variadic && &parameter == &function->parameters.back();
-    const std::string type = FormatType(SessionOf(call), parameter.type);
-    std::string item = variadic ? "VARIADIC " : "";
-    if (!parameter.name.empty()) item += QuoteIdentifier(parameter.name) + ' ';
-    item += type;
-    if (variadic && parameter.type != oid::kAny) item += "[]";
-    if (with_defaults && parameter.default_text) {
-      item += fmt::format(" DEFAULT {}::{}", QuoteLiteral(*parameter.default_text), type);
-    }
-    AppendItem(list, item);
-  }
-  return call.Copy(list);
-}
-
-Value GetFunctionArguments(const Call& call) { return FunctionArguments(call, true); }
-Value GetFunctionIdentityArguments(const Call& call) { return FunctionArguments(call, false); }
-
-Value GetFunctionResult(const Call& call) {
-  const Function* function = FindFunction(*call.context.registry, call.Int(0));
-  if (function == nullptr) return Value::Null();
-  return call.Copy((function->set != nullptr ? "SETOF " : "") +
-                   FormatType(SessionOf(call), function->result));
-}
-
-Value GetFunctionDefinition(const Call& call) {
-  if (FindFunction(*call.context.registry, call.Int(0)) == nullptr) return Value::Null();
-  throw Unsupported("the definition of a built-in function");
-}
-
 // For kinds of object that cannot be created, so that no oid names one.
 Value NoSuchObject(const Call& /*call*/) { return Value::Null(); }
 
@@ -252,16 +210,7 @@ constexpr FunctionEntry kDefinitionFunctions[] = {
     {"pg_get_ruledef(oid, bool) text stable", GetRuleDefinition},
     {"pg_get_expr(pg_node_tree, oid) text stable", GetExpression},
     {"pg_get_expr(pg_node_tree, oid, bool) text stable", GetExpression},
-    {"pg_get_function_arguments(oid) text stable", GetFunctionArguments},
-    {"pg_get_function_identity_arguments(oid) text stable", GetFunctionIdentityArguments},
-    {"pg_get_function_result(oid) text stable", GetFunctionResult},
-    {"pg_get_functiondef(oid) text stable", GetFunctionDefinition},
-    {"pg_get_function_sqlbody(oid) text stable", NoSuchObject},
-    {"pg_get_triggerdef(oid) text stable", NoSuchObject},
-    {"pg_get_triggerdef(oid, bool) text stable", NoSuchObject},
-    {"pg_get_partkeydef(oid) text stable", NoSuchObject},
-    {"pg_get_partition_constraintdef(oid) text stable", NoSuchObject},
-    {"pg_partition_root(regclass) regclass stable", NoSuchObject},
+
     {"pg_get_statisticsobjdef(oid) text stable", NoSuchObject},
     {"pg_get_statisticsobjdef_columns(oid) text stable", NoSuchObject},
     {"pg_statistics_obj_is_visible(oid) bool stable", NoSuchObject},
@@ -274,6 +223,37 @@ constexpr FunctionEntry kDefinitionFunctions[] = {
 };
 
 }  // namespace
+
+std::string ColumnList(const Table& table, std::span<const int> positions) {
+  std::string list;
+  for (const int position : positions)
+    AppendItem(list, QuoteIdentifier(table.columns[position].name));
+  return list;
+}
+
+std::string KeyText(SystemHost& session, const Table& table, const KeyColumn& key, bool pretty) {
+  if (key.column >= 0) return QuoteIdentifier(table.columns[key.column].name);
+  return DeparseIndexKey(session, key.expression, table, pretty);
+}
+
+std::string KeyOptions(SystemHost& session, const Table& table, const KeyColumn& key) {
+  std::string text;
+  const Oid usual = key.column >= 0 ? table.columns[key.column].collation
+                                    : session.catalog().TypeOf(key.type).collation;
+  if (key.collation != 0 && key.collation != usual)
+    text += " COLLATE " + QuoteIdentifier(CollationName(key.collation));
+  if (!key.operator_class.empty()) text += ' ' + key.operator_class;
+  if (key.descending) text += " DESC";
+  if (key.nulls_first != key.descending) text += key.nulls_first ? " NULLS FIRST" : " NULLS LAST";
+  return text;
+}
+
+std::string TriggerConditionText(SystemHost& session, const Trigger& trigger, bool pretty) {
+  if (trigger.condition.empty()) return {};
+  return DeparseExpression(
+      session, trigger.condition,
+      {ExpressionUse::kTriggerCondition, &session.catalog().Get<Table>(trigger.table)}, pretty);
+}
 
 std::string DefaultText(SystemHost& session, const Table& table, const Column& column,
                         bool pretty) {
@@ -316,8 +296,9 @@ std::string IndexDefinition(SystemHost& session, const Index& index, bool pretty
   if (!pretty && table.schema == session.search_path().temporary)
     table_name = "pg_temp." + QuoteIdentifier(table.name);
   std::string text =
-      fmt::format("CREATE {}INDEX {} ON {} USING {} ({})", index.unique ? "UNIQUE " : "",
-                  QuoteIdentifier(index.name), table_name, index.method, keys);
+      fmt::format("CREATE {}INDEX {} ON {}{} USING {} ({})", index.unique ? "UNIQUE " : "",
+                  QuoteIdentifier(index.name), table.is_partitioned() ? "ONLY " : "", table_name,
+                  index.method, keys);
   if (!index.included.empty())
     text += fmt::format(" INCLUDE ({})", ColumnList(table, index.included));
   if (index.nulls_not_distinct) text += " NULLS NOT DISTINCT";
@@ -331,7 +312,7 @@ std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty) 
 }
 
 bool IsUpdatable(SystemHost& session, const Table& table) {
-  if (table.query.empty()) return RelationLetter(table) == 'r';
+  if (!table.is_view()) return RelationLetter(table) == 'r' || table.is_partitioned();
   Arena arena;
   return BindView(session, ParseStatement(table.query.text, arena).As<ast::Select>()).updatable;
 }

@@ -16,6 +16,14 @@ std::string CheckText(SystemHost& session, const Constraint& check, bool pretty 
 std::string IndexDefinition(SystemHost& session, const Index& index, bool pretty = false);
 std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty = false);
 
+std::string TriggerConditionText(SystemHost& session, const Trigger& trigger, bool pretty = false);
+std::string PartitionBoundText(SystemHost& session, const Table& partition);
+
+std::string ColumnList(const Table& table, std::span<const int> positions);
+std::string KeyText(SystemHost& session, const Table& table, const KeyColumn& key, bool pretty);
+// Its collation, operator class and order, where they are not the usual ones.
+std::string KeyOptions(SystemHost& session, const Table& table, const KeyColumn& key);
+
 // Whether INSERT, UPDATE and DELETE may name it.
 bool IsUpdatable(SystemHost& session, const Table& table);
 
@@ -28,9 +36,16 @@ enum class TreeKind : char {
   kIndexKeys = 'k',
   kIndexPredicate = 'p',
   kView = 'v',
+  kPartitionKeys = 'K',
+  kPartitionBound = 'b',
+  kTriggerCondition = 'w',
+  kRoutineBody = 'f',
 };
 Value NodeTree(TreeKind kind, Oid object, const StoredSql& sql, Arena& arena, int position = 0);
 
 void RegisterDefinitionFunctions(Registry& registry);
+
+void RegisterTriggerFunctions(Registry& registry);
+void RegisterPartitionFunctions(Registry& registry);
 
 }  // namespace throngdb::system

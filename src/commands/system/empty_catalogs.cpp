@@ -11,8 +11,6 @@ constexpr Relation kEmptyCatalogs[] = {
     {2603, "pg_amproc", nullptr,
      "oid oid, amprocfamily oid, amproclefttype oid, amprocrighttype oid, amprocnum int2, "
      "amproc regproc"},
-    {12081, "pg_available_extensions", nullptr,
-     "name name, default_version text, installed_version text, comment text"},
     {2607, "pg_conversion", nullptr,
      "oid oid, conname name, connamespace oid, conowner oid, conforencoding int4, "
      "contoencoding int4, conproc regproc, condefault bool"},
@@ -20,9 +18,6 @@ constexpr Relation kEmptyCatalogs[] = {
     {3466, "pg_event_trigger", nullptr,
      "oid oid, evtname name, evtevent name, evtowner oid, evtfoid oid, evtenabled char, "
      "evttags _text"},
-    {3079, "pg_extension", nullptr,
-     "oid oid, extname name, extowner oid, extnamespace oid, extrelocatable bool, "
-     "extversion text, extconfig _oid, extcondition _text"},
     {2328, "pg_foreign_data_wrapper", nullptr,
      "oid oid, fdwname name, fdwowner oid, fdwhandler oid, fdwvalidator oid, fdwacl _aclitem, "
      "fdwoptions _text"},
@@ -30,19 +25,11 @@ constexpr Relation kEmptyCatalogs[] = {
      "oid oid, srvname name, srvowner oid, srvfdw oid, srvtype text, srvversion text, "
      "srvacl _aclitem, srvoptions _text"},
     {3118, "pg_foreign_table", nullptr, "ftrelid oid, ftserver oid, ftoptions _text"},
-    {2611, "pg_inherits", nullptr,
-     "inhrelid oid, inhparent oid, inhseqno int4, inhdetachpending bool"},
     {2613, "pg_largeobject", nullptr, "loid oid, pageno int4, data bytea"},
     {2995, "pg_largeobject_metadata", nullptr, "oid oid, lomowner oid, lomacl _aclitem"},
-    {12038, "pg_matviews", nullptr,
-     "schemaname name, matviewname name, matviewowner name, tablespace name, hasindexes bool, "
-     "ispopulated bool, definition text"},
     {2753, "pg_opfamily", nullptr,
      "oid oid, opfmethod oid, opfname name, opfnamespace oid, opfowner oid"},
     {6243, "pg_parameter_acl", nullptr, "oid oid, parname text, paracl _aclitem"},
-    {3350, "pg_partitioned_table", nullptr,
-     "partrelid oid, partstrat char, partnatts int2, partdefid oid, partattrs int2vector, "
-     "partclass oidvector, partcollation oidvector, partexprs pg_node_tree"},
     {12018, "pg_policies", nullptr,
      "schemaname name, tablename name, policyname name, permissive text, roles _name, cmd text, "
      "qual text, with_check text"},
@@ -80,11 +67,6 @@ constexpr Relation kEmptyCatalogs[] = {
      "srsubid oid, srrelid oid, srsubstate char, srsublsn pg_lsn"},
     {3576, "pg_transform", nullptr,
      "oid oid, trftype oid, trflang oid, trffromsql regproc, trftosql regproc"},
-    {2620, "pg_trigger", nullptr,
-     "oid oid, tgrelid oid, tgparentid oid, tgname name, tgfoid oid, tgtype int2, tgenabled char, "
-     "tgisinternal bool, tgconstrrelid oid, tgconstrindid oid, tgconstraint oid, "
-     "tgdeferrable bool, tginitdeferred bool, tgnargs int2, tgattr int2vector, tgargs bytea, "
-     "tgqual pg_node_tree, tgoldtable name, tgnewtable name"},
     {3602, "pg_ts_config", nullptr,
      "oid oid, cfgname name, cfgnamespace oid, cfgowner oid, cfgparser oid"},
     {3603, "pg_ts_config_map", nullptr,
@@ -100,16 +82,6 @@ constexpr Relation kEmptyCatalogs[] = {
     {1418, "pg_user_mapping", nullptr, "oid oid, umuser oid, umserver oid, umoptions _text"},
     {12327, "pg_user_mappings", nullptr,
      "umid oid, srvid oid, srvname name, umuser oid, usename name, umoptions _text"},
-    {13001, "triggers", nullptr,
-     "trigger_catalog name, trigger_schema name, trigger_name name, event_manipulation varchar, "
-     "event_object_catalog name, event_object_schema name, event_object_table name, "
-     "action_order int4, action_condition varchar, action_statement varchar, "
-     "action_orientation varchar, action_timing varchar, action_reference_old_table name, "
-     "action_reference_new_table name, action_reference_old_row name, "
-     "action_reference_new_row name, created timestamptz"},
-    {12085, "pg_available_extension_versions", nullptr,
-     "name name, version text, installed bool, superuser bool, trusted bool, relocatable bool, "
-     "schema name, requires _name, comment text"},
     {12257, "pg_replication_slots", nullptr,
      "slot_name name, plugin name, slot_type text, datoid oid, database name, temporary bool, "
      "active bool, active_pid int4, xmin xid, catalog_xmin xid, restart_lsn pg_lsn, "

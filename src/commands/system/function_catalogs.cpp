@@ -1,23 +1,27 @@
-// The catalogs of functions, operators and casts, all of which are built in.
+// The catalogs of functions, operators and casts.
 #include <algorithm>
 
 #include "commands/system/builtins.h"
+#include "commands/system/definitions.h"
+#include "commands/system/privileges.h"
 #include "commands/system/relation.h"
+#include "commands/system/routine_definitions.h"
 #include "commands/system/values.h"
 
 namespace throngdb::system {
 namespace {
 
 constexpr Oid kFirstCastOid = 10000;
+constexpr Oid kInternalLanguage = 12;
 
-std::vector<const Function*> WantedFunctions(const Scan& scan, bool operators) {
+std::vector<const Function*> WantedOperators(const Scan& scan) {
   const Registry& registry = *scan.context().registry;
   const std::optional<Oid> wanted = scan.WantedOid("oid");
   std::vector<const Function*> functions =
       wanted ? std::vector<const Function*>{FindFunction(registry, *wanted)}
              : AllFunctions(registry);
-  std::erase_if(functions, [&](const Function* function) {
-    return function == nullptr || function->is_operator != operators;
+  std::erase_if(functions, [](const Function* function) {
+    return function == nullptr || !function->is_operator;
   });
   return functions;
 }
@@ -27,28 +31,63 @@ char KindLetter(const Function& function) {
   return function.window != nullptr ? 'w' : 'f';
 }
 
+void EmitRoutine(Scan& scan, const Routine& routine) {
+  std::vector<int64_t> inputs;
+  std::vector<Oid> types;
+  std::vector<Oid> modes;
+  std::vector<std::string> names;
+  for (const RoutineParameter& parameter : routine.parameters) {
+    if (parameter.is_input()) inputs.push_back(parameter.type);
+    types.push_back(parameter.type);
+    modes.push_back(Raw(parameter.mode));
+    names.push_back(parameter.name);
+  }
+  if (std::ranges::all_of(names, &std::string::empty)) names.clear();
+  if (std::ranges::count(modes, Raw(ParameterMode::kIn)) == std::ssize(modes)) types = modes = {};
+  const Function& function = routine.function;
+  Arena& arena = scan.arena();
+  scan.Emit(
+      {routine.oid,
+       routine.name,
+       routine.schema,
+       routine.owner,
+       routine.oid < kFirstUserOid ? kInternalLanguage : Raw(routine.language),
+       routine.cost,
+       routine.rows,
+       function.variadic ? function.parameters.back().type : 0,
+       routine.is_procedure ? 'p' : KindLetter(function),
+       routine.security_definer,
+       routine.leakproof,
+       routine.strict,
+       routine.returns_set,
+       Raw(routine.volatility),
+       routine.parallel,
+       inputs.size(),
+       std::ranges::count_if(
+           routine.parameters,
+           [](const RoutineParameter& parameter) { return !parameter.default_value.empty(); }),
+       routine.result,
+       Vector(oid::kOid, inputs, arena),
+       OidArray(oid::kOid, types, arena),
+       OidArray(oid::kChar, modes, arena),
+       TextArray(names, arena),
+       routine.body,
+       NodeTree(TreeKind::kRoutineBody, routine.oid, routine.standard_body, arena),
+       OptionsArray(routine.settings, arena),
+       AclArray(scan.catalog(), routine.acl, arena)});
+}
+
 void ScanFunctions(Scan& scan) {
-  for (const Function* function : WantedFunctions(scan, false)) {
-    std::vector<int64_t> types;
-    std::vector<std::string> names;
-    int defaults = 0;
-    for (const Parameter& parameter : function->parameters) {
-      types.push_back(parameter.type);
-      names.push_back(parameter.name);
-      if (parameter.default_text) ++defaults;
-    }
-    if (std::ranges::all_of(names, &std::string::empty)) names.clear();
-    const bool is_set = function->set != nullptr;
-    scan.Emit({function->oid, function->name, SchemaOf(*function), is_set ? 1000.0 : 0.0,
-               function->variadic ? types.back() : 0, KindLetter(*function), function->strict,
-               is_set, static_cast<char>(function->volatility), types.size(), defaults,
-               function->result, Vector(oid::kOid, types, scan.arena()),
-               TextArray(names, scan.arena()), function->name});
+  if (const std::optional<Oid> wanted = scan.WantedOid("oid")) {
+    const std::optional<Routine> routine = FindRoutine(scan.session(), *wanted);
+    if (routine && !routine->function.is_operator) EmitRoutine(scan, *routine);
+  } else {
+    ForEachRoutine(scan.session(), [&](const Routine& routine) { EmitRoutine(scan, routine); });
   }
 }
 
 void ScanOperators(Scan& scan) {
-  for (const Function* function : WantedFunctions(scan, true)) {
+  for (const Function* function : WantedOperators(scan)) {
     const bool is_binary = function->parameters.size() == 2;
     const bool is_equality = function->comparison == Comparison::kEqual;
     scan.Emit({function->oid, function->name, is_binary ? 'b' : 'l', is_equality, is_equality,
@@ -67,7 +106,13 @@ void ScanCasts(Scan& scan) {
   }
 }
 
-void ScanLanguages(Scan& scan) { scan.Emit({}); }
+void ScanLanguages(Scan& scan) {
+  scan.Emit({kInternalLanguage, "internal", false, false});
+  for (const Language language : {Language::kBuiltIn, Language::kSql, Language::kPlpgsql}) {
+    scan.Emit({Raw(language), throngdb::NameOf(language), language == Language::kPlpgsql,
+               language != Language::kBuiltIn});
+  }
+}
 
 void ScanAggregates(Scan& scan) {
   for (const Function& function : scan.context().registry->functions()) {
@@ -78,14 +123,14 @@ void ScanAggregates(Scan& scan) {
 }
 
 constexpr Relation kFunctionCatalogs[] = {
-    {1255, "pg_proc", ScanFunctions,
-     "oid oid*, proname name, pronamespace oid, proowner oid=10, prolang oid=12, "
-     "procost float4=1, prorows float4, provariadic oid, prosupport regproc=0, prokind char, "
-     "prosecdef bool=false, proleakproof bool=false, proisstrict bool, proretset bool, "
-     "provolatile char, proparallel char=s, pronargs int2, pronargdefaults int2, prorettype oid, "
-     "proargtypes oidvector, proallargtypes _oid=null, proargmodes _char=null, proargnames _text, "
-     "proargdefaults pg_node_tree=null, protrftypes _oid=null, prosrc text, probin text=null, "
-     "prosqlbody pg_node_tree=null, proconfig _text=null, proacl _aclitem=null"},
+    {kPgProc, "pg_proc", ScanFunctions,
+     "oid oid*, proname name, pronamespace oid, proowner oid, prolang oid, procost float4, prorows "
+     "float4, provariadic oid, prosupport regproc=0, prokind char, prosecdef bool, proleakproof "
+     "bool, proisstrict bool, proretset bool, provolatile char, proparallel char, pronargs int2, "
+     "pronargdefaults int2, prorettype oid, proargtypes oidvector, proallargtypes _oid, "
+     "proargmodes _char, proargnames _text, proargdefaults pg_node_tree=null, protrftypes "
+     "_oid=null, prosrc text, probin text=null, prosqlbody pg_node_tree, proconfig _text, proacl "
+     "_aclitem"},
     {2617, "pg_operator", ScanOperators,
      "oid oid*, oprname name, oprnamespace oid=11, oprowner oid=10, oprkind char, "
      "oprcanmerge bool, oprcanhash bool, oprleft oid, oprright oid, oprresult oid, oprcom oid=0, "
@@ -93,9 +138,8 @@ constexpr Relation kFunctionCatalogs[] = {
     {2605, "pg_cast", ScanCasts,
      "oid oid, castsource oid, casttarget oid, castfunc oid, castcontext char, castmethod char"},
     {2612, "pg_language", ScanLanguages,
-     "oid oid=12, lanname name=internal, lanowner oid=10, lanispl bool=false, "
-     "lanpltrusted bool=false, lanplcallfoid oid=0, laninline oid=0, lanvalidator oid=0, "
-     "lanacl _aclitem=null"},
+     "oid oid, lanname name, lanowner oid=10, lanispl bool, lanpltrusted bool, lanplcallfoid "
+     "oid=0, laninline oid=0, lanvalidator oid=0, lanacl _aclitem=null"},
     {2600, "pg_aggregate", ScanAggregates,
      "aggfnoid regproc, aggkind char, aggnumdirectargs int2, aggtransfn regproc=0, "
      "aggfinalfn regproc=0, aggcombinefn regproc=0, aggserialfn regproc=0, "

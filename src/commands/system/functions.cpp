@@ -6,6 +6,7 @@
 #include "commands/system/definitions.h"
 #include "commands/system/names.h"
 #include "commands/system/privileges.h"
+#include "commands/system/routine_definitions.h"
 #include "commands/system/row_list.h"
 #include "commands/system/type_facts.h"
 #include "commands/system/values.h"
@@ -154,9 +155,6 @@ Value IsPublishable(const Call& call) {
                      table->persistence == Persistence::kLogged);
 }
 
-// No relation is a partition, or has any.
-RowSource* NoPartitions(const Call& call) { return call.arena().New<RowList>(); }
-
 RowSource* OptionsToTable(const Call& call) {
   auto* rows = call.arena().New<RowList>();
   for (const Value option : ArrayView(call[0]).Elements(call.arena())) {
@@ -213,10 +211,7 @@ constexpr FunctionEntry kAssortedFunctions[] = {
     {"pg_tablespace_size(name|oid) int8 volatile", TablespaceSize},
     {"pg_tablespace_location(oid) text stable", TablespaceLocation},
     {"pg_relation_is_publishable(regclass) bool stable", IsPublishable},
-    {"pg_partition_ancestors(regclass) table(relid regclass) volatile", NoPartitions},
-    {"pg_partition_tree(regclass) table(relid regclass, parentrelid regclass, isleaf bool, level "
-     "int4) volatile",
-     NoPartitions},
+
     {"pg_options_to_table(_text) table(option_name text, option_value text) stable",
      OptionsToTable},
     {"information_schema._pg_expandarray(anyarray) table(x anyelement, n int4)", ExpandArray},
@@ -237,6 +232,9 @@ void RegisterSystemFunctions(Registry& registry) {
   registry.Add(system::kAssortedFunctions);
   system::RegisterNameFunctions(registry);
   system::RegisterDefinitionFunctions(registry);
+  system::RegisterRoutineFunctions(registry);
+  system::RegisterTriggerFunctions(registry);
+  system::RegisterPartitionFunctions(registry);
   system::RegisterPrivilegeFunctions(registry);
   system::RegisterTypeFactFunctions(registry);
 }

@@ -1,5 +1,7 @@
 #include "commands/system/names.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -103,23 +105,44 @@ Oid FunctionNamed(SystemHost& session, std::string_view text, bool is_operator,
       written.schema.empty() ? std::string_view("pg_catalog") : written.schema;
   const std::vector<Oid> types =
       has_arguments ? ArgumentTypes(session, text.substr(open)) : std::vector<Oid>();
+  std::vector<Oid> routines;
+  for (const Routine* routine :
+       session.catalog().FindRoutines(session.search_path(), written.schema, written.name)) {
+    const bool is_shadowed =
+        written.schema.empty() && !session.catalog().IsVisible(session.search_path(), *routine);
+    if (!is_operator && !is_shadowed && (!has_arguments || routine->InputTypes() == types))
+      routines.push_back(routine->oid);
+  }
   std::vector<const Function*> found = FindFunctions(*session.context().registry, written.name);
   std::erase_if(found, [&](const Function* function) {
     return function->is_operator != is_operator || function->schema != schema ||
            (has_arguments &&
             !std::ranges::equal(function->parameters, types, {}, &Parameter::type));
   });
-  if (found.size() > 1) {
+  if (found.size() + routines.size() > 1 && !(has_arguments && found.size() == 1)) {
     throw Error(sqlstate::kAmbiguousFunction, "more than one {} named \"{}\"",
                 is_operator ? "operator" : "function", text);
   }
   if (!found.empty()) return found[0]->oid;
+  if (!routines.empty()) return routines[0];
   if (is_operator) throw Error(sqlstate::kUndefinedFunction, "operator does not exist: {}", text);
   throw Error(sqlstate::kUndefinedFunction, "function \"{}\" does not exist", text);
 }
 
 std::string NameOfFunction(SystemHost& session, Oid number, bool is_operator, bool with_arguments) {
   const Registry& registry = *session.context().registry;
+  if (const auto* routine = is_operator ? nullptr : session.catalog().Find<Routine>(number)) {
+    if (!with_arguments) {
+      const bool is_unique =
+          registry.Find(routine->name).empty() &&
+          session.catalog().FindRoutines(session.search_path(), "", routine->name).size() == 1;
+      return is_unique ? VisibleName(session, *routine)
+                       : QualifiedName(session.catalog(), *routine);
+    }
+    std::vector<std::string> types;
+    for (const Oid type : routine->InputTypes()) types.push_back(FormatType(session, type));
+    return fmt::format("{}({})", VisibleName(session, *routine), fmt::join(types, ","));
+  }
   const Function* function = FindFunction(registry, number);
   if (function == nullptr || function->is_operator != is_operator) return {};
   std::string name = is_operator ? function->name : QuoteIdentifier(function->name);
@@ -189,6 +212,9 @@ Value TypeIsVisible(const Call& call) {
 }
 
 Value FunctionIsVisible(const Call& call) {
+  SystemHost& session = SessionOf(call);
+  if (const auto* routine = session.catalog().Find<Routine>(call.Int(0)))
+    return Value::Bool(session.catalog().IsVisible(session.search_path(), *routine));
   const Function* function = FindFunction(*call.context.registry, call.Int(0));
   return function != nullptr ? Value::Bool(SchemaOf(*function) == kCatalogSchema) : Value();
 }

@@ -10,10 +10,10 @@ namespace {
 void ScanTableNames(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
   for (const Table* table : scan.Relations<Table>("tablename")) {
-    if (RelationLetter(*table) != 'r') continue;
+    if (RelationLetter(*table) != 'r' && !table->is_partitioned()) continue;
     scan.Emit({catalog.SchemaName(*table), table->name, RoleName(catalog, table->owner),
                TablespaceName(catalog, table->tablespace), !table->indexes.empty(),
-               HasForeignKeyTriggers(*table)});
+               HasTriggers(*table)});
   }
 }
 
@@ -23,6 +23,17 @@ void ScanViewDefinitions(Scan& scan) {
     if (RelationLetter(*view) != 'v') continue;
     scan.Emit({catalog.SchemaName(*view), view->name, RoleName(catalog, view->owner),
                NullIfEmpty(scan.Reads("definition") ? ViewDefinition(scan.session(), *view) : "")});
+  }
+}
+
+void ScanMaterializedViews(Scan& scan) {
+  const CatalogView& catalog = scan.catalog();
+  for (const Table* view : scan.Relations<Table>("matviewname")) {
+    if (!view->is_materialized()) continue;
+    scan.Emit({catalog.SchemaName(*view), view->name, RoleName(catalog, view->owner),
+               TablespaceName(catalog, view->tablespace), !view->indexes.empty(),
+               view->is_populated,
+               scan.Reads("definition") ? ViewDefinition(scan.session(), *view) : ""});
   }
 }
 
@@ -79,6 +90,9 @@ constexpr Relation kObjectViews[] = {
      "hasrules bool=false, hastriggers bool, rowsecurity bool=false"},
     {12028, "pg_views", ScanViewDefinitions,
      "schemaname name, viewname name*, viewowner name, definition text"},
+    {12038, "pg_matviews", ScanMaterializedViews,
+     "schemaname name, matviewname name*, matviewowner name, tablespace name, hasindexes bool, "
+     "ispopulated bool, definition text"},
     {12043, "pg_indexes", ScanIndexDefinitions,
      "schemaname name, tablename name*, indexname name, tablespace name, indexdef text"},
     {12048, "pg_sequences", ScanSequenceStates,

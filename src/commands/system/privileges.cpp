@@ -256,8 +256,10 @@ Value HasTypePrivilege(const Call& call) {
 
 Value HasFunctionPrivilege(const Call& call) {
   const Inquiry inquiry(call, 2);
-  if (inquiry.session().ObjectName(oid::kRegproc, inquiry.Named(oid::kRegprocedure)).empty())
-    return {};
+  const Oid function = inquiry.Named(oid::kRegprocedure);
+  if (const auto* routine = inquiry.catalog().Find<Routine>(function))
+    return inquiry.Answer(routine, 'f');
+  if (inquiry.session().ObjectName(oid::kRegproc, function).empty()) return {};
   return inquiry.AnswerForBuiltin('f');
 }
 

@@ -131,6 +131,7 @@ std::vector<ObjectPtr> MakeSystemObjects() {
   std::vector<ObjectPtr> objects;
   for (const auto& relations :
        {system::TableCatalogs(), system::TypeCatalogs(), system::FunctionCatalogs(),
+        system::TriggerCatalogs(), system::PartitionCatalogs(), system::ExtensionCatalogs(),
         system::ClusterCatalogs(), system::CrossReferenceCatalogs(), system::EmptyCatalogs(),
         system::ObjectViews(), system::ActivityViews(), system::StandardTableViews(),
         system::StandardConstraintViews(), system::StandardTypeViews(),

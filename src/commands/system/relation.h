@@ -22,6 +22,7 @@ namespace throngdb::system {
 inline constexpr Oid kPgDefaultAcl = 826;
 inline constexpr Oid kPgTablespace = 1213;
 inline constexpr Oid kPgType = 1247;
+inline constexpr Oid kPgProc = 1255;
 inline constexpr Oid kPgClass = 1259;
 inline constexpr Oid kPgAuthid = 1260;
 inline constexpr Oid kPgDatabase = 1262;
@@ -29,6 +30,8 @@ inline constexpr Oid kPgAttrdef = 2604;
 inline constexpr Oid kPgConstraint = 2606;
 inline constexpr Oid kPgNamespace = 2615;
 inline constexpr Oid kPgRewrite = 2618;
+inline constexpr Oid kPgTrigger = 2620;
+inline constexpr Oid kPgExtension = 3079;
 // System relations from here on are shown as views, which they are in PostgreSQL.
 inline constexpr Oid kFirstSystemView = 12000;
 
@@ -131,6 +134,9 @@ class Scan {
 std::span<const Relation> TableCatalogs();
 std::span<const Relation> TypeCatalogs();
 std::span<const Relation> FunctionCatalogs();
+std::span<const Relation> TriggerCatalogs();
+std::span<const Relation> PartitionCatalogs();
+std::span<const Relation> ExtensionCatalogs();
 std::span<const Relation> ClusterCatalogs();
 std::span<const Relation> CrossReferenceCatalogs();
 std::span<const Relation> EmptyCatalogs();

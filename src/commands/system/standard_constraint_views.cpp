@@ -32,7 +32,7 @@ void ForEachNotNull(const Table& table,
 
 void ScanTableConstraints(Scan& scan) {
   const std::string_view database = DatabaseName(scan);
-  for (const Table* table : ShownRelations(scan, "table_name", "r")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rp")) {
     const std::string_view schema = scan.catalog().SchemaName(*table);
     for (const auto& constraint : table->constraints) {
       Value nulls_distinct;
@@ -59,7 +59,7 @@ void ScanCheckConstraints(Scan& scan) {
                fmt::format("({}){}", CheckText(scan.session(), *check),
                            check->validated ? "" : " NOT VALID")});
   }
-  for (const Table* table : ShownRelations(scan, "table_name", "r")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rp")) {
     ForEachNotNull(*table, [&](const std::string& name, const Column& column) {
       scan.Emit(
           {DatabaseName(scan), catalog.SchemaName(*table), name, column.name + " IS NOT NULL"});
@@ -77,7 +77,7 @@ Value PositionInUniqueKey(const CatalogView& catalog, const Constraint& key, siz
 
 void ScanKeyColumnUsage(Scan& scan) {
   const std::string_view database = DatabaseName(scan);
-  for (const Table* table : ShownRelations(scan, "table_name", "r")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rp")) {
     const std::string_view schema = scan.catalog().SchemaName(*table);
     for (const auto& key : table->constraints) {
       for (size_t i = 0; key->type != ConstraintKind::kCheck && i < key->columns.size(); ++i) {

@@ -35,7 +35,7 @@ std::vector<Grant> GrantsIn(const Scan& scan, const std::vector<AclItem>& acl, O
 }
 
 void ScanTablePrivileges(Scan& scan) {
-  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rpv")) {
     for (const Grant& grant : GrantsIn(scan, EffectiveAcl(*table), table->owner, ~0U)) {
       scan.Emit({grant.grantor, grant.grantee, DatabaseName(scan),
                  scan.catalog().SchemaName(*table), table->name, grant.privilege, grant.grantable,
@@ -45,7 +45,7 @@ void ScanTablePrivileges(Scan& scan) {
 }
 
 void ScanColumnPrivileges(Scan& scan) {
-  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rpv")) {
     for (const Column& column : table->columns) {
       if (column.dropped) continue;
       std::vector<AclItem> acl = EffectiveAcl(*table);

@@ -22,7 +22,7 @@ void ScanSchemata(Scan& scan) {
 }
 
 void ScanStandardTables(Scan& scan) {
-  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rpv")) {
     const char* type = RelationLetter(*table) == 'v' ? "VIEW" : "BASE TABLE";
     if (scan.catalog().IsTemporary(*table)) type = "LOCAL TEMPORARY";
     scan.Emit({DatabaseName(scan), scan.catalog().SchemaName(*table), table->name, type,
@@ -34,7 +34,9 @@ void EmitColumn(Scan& scan, const Table& table, size_t position, bool updatable)
   const CatalogView& catalog = scan.catalog();
   const Column& column = table.columns[position];
   const UserType* domain =
-      catalog.TypeOf(column.type).is_domain() ? catalog.Find<UserType>(column.type) : nullptr;
+      catalog.TypeOf(column.type).is_domain() && catalog.TypeOf(column.type).base != oid::kCitext
+          ? catalog.Find<UserType>(column.type)
+          : nullptr;
   const TypeFacts facts = domain != nullptr ? FactsOf(catalog, domain->base, domain->base_typmod)
                                             : FactsOf(catalog, column.type, column.typmod);
   const std::string_view database = DatabaseName(scan);
@@ -87,7 +89,7 @@ void EmitColumn(Scan& scan, const Table& table, size_t position, bool updatable)
 }
 
 void ScanColumns(Scan& scan) {
-  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rpv")) {
     const bool updatable = scan.Reads("is_updatable") && IsUpdatable(scan.session(), *table);
     for (size_t i = 0; i < table->columns.size(); ++i) {
       if (!table->columns[i].dropped) EmitColumn(scan, *table, i, updatable);

@@ -1,9 +1,11 @@
 // The views of information_schema that describe types, collations and functions.
 #include "commands/system/builtins.h"
 #include "commands/system/definitions.h"
+#include "commands/system/routine_definitions.h"
 #include "commands/system/standard.h"
 #include "commands/system/type_facts.h"
 #include "types/collation.h"
+#include "types/support.h"
 
 namespace throngdb::system {
 namespace {
@@ -28,7 +30,7 @@ void ScanDomains(Scan& scan) {
 // Without `domains`, each column is listed under the type that its domain stands for.
 void EmitTypeUsage(Scan& scan, bool domains) {
   const CatalogView& catalog = scan.catalog();
-  for (const Table* table : ShownRelations(scan, "table_name", "rv")) {
+  for (const Table* table : ShownRelations(scan, "table_name", "rpv")) {
     for (const Column& column : table->columns) {
       if (column.dropped) continue;
       const Type& type = catalog.TypeOf(column.type);
@@ -54,7 +56,7 @@ void ScanElementTypes(Scan& scan) {
                std::to_string(number), facts.data_type, DatabaseName(scan), facts.udt_schema,
                facts.udt_name, fmt::format("a{}", number)});
   };
-  for (const Table* table : ShownRelations(scan, "object_name", "rvc")) {
+  for (const Table* table : ShownRelations(scan, "object_name", "rpvc")) {
     const char* kind =
         table->relation_kind == RelationKind::kCompositeType ? "USER-DEFINED TYPE" : "TABLE";
     for (size_t i = 0; i < table->columns.size(); ++i) {
@@ -93,29 +95,40 @@ std::string SpecificName(const Function& function) {
 
 void ScanRoutines(Scan& scan) {
   const std::string_view database = DatabaseName(scan);
-  for (const Function& function : scan.context().registry->functions()) {
-    if (function.is_operator) continue;
-    const TypeFacts result = FactsOf(scan.catalog(), function.result, -1);
-    scan.Emit({database, function.schema, SpecificName(function), database, function.schema,
-               function.name,
-               OnlyIf(function.aggregate == nullptr && function.window == nullptr, "FUNCTION"),
-               result.data_type, database, result.udt_schema, result.udt_name,
-               YesOrNo(function.volatility == Volatility::kImmutable), YesOrNo(function.strict)});
-  }
+  ForEachRoutine(scan.session(), [&](const Routine& routine) {
+    const Function& function = routine.function;
+    const TypeFacts result = FactsOf(scan.catalog(), routine.result, -1);
+    const std::string_view schema = scan.catalog().SchemaName(routine);
+    const bool has_result = !routine.is_procedure;
+    scan.Emit({database, schema, SpecificName(function), database, schema, routine.name,
+               OnlyIf(function.aggregate == nullptr && function.window == nullptr,
+                      has_result ? "FUNCTION" : "PROCEDURE"),
+               OnlyIf(has_result, result.data_type), OnlyIf(has_result, database),
+               OnlyIf(has_result, result.udt_schema), OnlyIf(has_result, result.udt_name),
+               routine.language == Language::kSql ? "SQL" : "EXTERNAL",
+               OnlyIf(scan.session().access().HasPowersOf(routine.owner), routine.body),
+               routine.oid < kFirstUserOid ? "INTERNAL"
+                                           : builtin::Uppercase(throngdb::NameOf(routine.language)),
+               YesOrNo(routine.volatility == Volatility::kImmutable),
+               OnlyIf(has_result, YesOrNo(routine.strict)),
+               routine.security_definer ? "DEFINER" : "INVOKER"});
+  });
 }
 
 void ScanParameters(Scan& scan) {
-  for (const Function& function : scan.context().registry->functions()) {
-    if (function.is_operator) continue;
+  ForEachRoutine(scan.session(), [&](const Routine& routine) {
     size_t number = 0;
-    for (const Parameter& parameter : function.parameters) {
+    for (const RoutineParameter& parameter : routine.parameters) {
       const TypeFacts facts = FactsOf(scan.catalog(), parameter.type, -1);
       ++number;
-      scan.Emit({DatabaseName(scan), function.schema, SpecificName(function), number,
-                 NullIfEmpty(parameter.name), facts.data_type, DatabaseName(scan), facts.udt_schema,
-                 facts.udt_name, std::to_string(number)});
+      scan.Emit({DatabaseName(scan), scan.catalog().SchemaName(routine),
+                 SpecificName(routine.function), number,
+                 parameter.is_output() ? ModeName(parameter.mode) : "IN", NullIfEmpty(parameter.name),
+                 facts.data_type, DatabaseName(scan), facts.udt_schema, facts.udt_name,
+                 std::to_string(number),
+                 NullIfEmpty(ParameterDefaultText(scan.session(), parameter))});
     }
-  }
+  });
 }
 
 constexpr Relation kStandardTypeViews[] = {
@@ -178,13 +191,13 @@ constexpr Relation kStandardTypeViews[] = {
      "numeric_scale int4=null, datetime_precision int4=null, interval_type varchar=null, "
      "interval_precision int4=null, type_udt_catalog name, type_udt_schema name, "
      "type_udt_name name, scope_catalog name=null, scope_schema name=null, scope_name name=null, "
-     "maximum_cardinality int4=null, dtd_identifier name=0, routine_body varchar=EXTERNAL, "
-     "routine_definition varchar=null, external_name varchar=null, "
-     "external_language varchar=INTERNAL, parameter_style varchar=GENERAL, "
+     "maximum_cardinality int4=null, dtd_identifier name=0, routine_body varchar, "
+     "routine_definition varchar, external_name varchar=null, "
+     "external_language varchar, parameter_style varchar=GENERAL, "
      "is_deterministic varchar, sql_data_access varchar=MODIFIES, is_null_call varchar, "
      "sql_path varchar=null, schema_level_routine varchar=YES, max_dynamic_result_sets int4=0, "
      "is_user_defined_cast varchar=null, is_implicitly_invocable varchar=null, "
-     "security_type varchar=INVOKER, to_sql_specific_catalog name=null, "
+     "security_type varchar, to_sql_specific_catalog name=null, "
      "to_sql_specific_schema name=null, to_sql_specific_name name=null, as_locator varchar=NO, "
      "created timestamptz=null, last_altered timestamptz=null, new_savepoint_level varchar=null, "
      "is_udt_dependent varchar=NO, result_cast_from_data_type varchar=null, "
@@ -202,7 +215,7 @@ constexpr Relation kStandardTypeViews[] = {
      "result_cast_dtd_identifier name=null"},
     {13033, "parameters", ScanParameters,
      "specific_catalog name, specific_schema name, specific_name name, ordinal_position int4, "
-     "parameter_mode varchar=IN, is_result varchar=NO, as_locator varchar=NO, "
+     "parameter_mode varchar, is_result varchar=NO, as_locator varchar=NO, "
      "parameter_name name, data_type varchar, character_maximum_length int4=null, "
      "character_octet_length int4=null, character_set_catalog name=null, "
      "character_set_schema name=null, character_set_name name=null, collation_catalog name=null, "
@@ -211,7 +224,7 @@ constexpr Relation kStandardTypeViews[] = {
      "interval_type varchar=null, interval_precision int4=null, udt_catalog name, "
      "udt_schema name, udt_name name, scope_catalog name=null, scope_schema name=null, "
      "scope_name name=null, maximum_cardinality int4=null, dtd_identifier name, "
-     "parameter_default varchar=null"},
+     "parameter_default varchar"},
 };
 
 }  // namespace

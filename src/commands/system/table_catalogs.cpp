@@ -1,6 +1,7 @@
 // The catalogs of relations and their parts.
 #include <algorithm>
 
+#include "catalog/partitions.h"
 #include "commands/system/builtins.h"
 #include "commands/system/definitions.h"
 #include "commands/system/privileges.h"
@@ -38,6 +39,7 @@ void ScanClass(Scan& scan) {
   };
   for (const Table* table : WantedRelations<Table>(scan)) {
     const char letter = RelationLetter(*table);
+    const bool is_heap = letter == 'r' || letter == 'm';
     const auto checks = std::ranges::count_if(table->constraints, [](const auto& constraint) {
       return constraint->type == ConstraintKind::kCheck;
     });
@@ -46,7 +48,7 @@ void ScanClass(Scan& scan) {
                table->schema,
                table->row_type,
                table->owner,
-               letter == 'r' ? kHeapMethod : 0,
+               is_heap ? kHeapMethod : 0,
                Raw(table->file),
                table->tablespace,
                pages_of(*table),
@@ -57,10 +59,15 @@ void ScanClass(Scan& scan) {
                table->columns.size(),
                checks,
                !table->query.empty(),
-               HasForeignKeyTriggers(*table),
-               letter == 'r' ? table->replica_identity : 'n',
+               HasTriggers(*table),
+               table->is_partitioned() && !PartitionsOf(catalog, *table).all().empty(),
+               table->is_populated,
+               is_heap || letter == 'p' ? table->replica_identity : 'n',
+               table->parent != 0,
                AclArray(catalog, table->acl, scan.arena()),
-               OptionsArray(table->options, scan.arena())});
+               OptionsArray(table->options, scan.arena()),
+               NodeTree(TreeKind::kPartitionBound, table->oid, {table->parent != 0 ? "bound" : ""},
+                        scan.arena())});
   }
   for (const Index* index : WantedRelations<Index>(scan)) {
     const auto& table = catalog.Get<Table>(index->table);
@@ -76,26 +83,45 @@ void ScanClass(Scan& scan) {
                rows_of(table),
                false,
                PersistenceLetter(table),
-               'i',
+               table.is_partitioned() ? 'I' : 'i',
                index->keys.size() + index->included.size(),
                0,
                false,
                false,
+               table.is_partitioned() && !PartitionsOf(catalog, table).all().empty(),
+               true,
                'n',
+               index->parent != 0,
                Value(),
-               OptionsArray(index->options, scan.arena())});
+               OptionsArray(index->options, scan.arena()),
+               Value()});
   }
 }
 
-void EmitAttribute(Scan& scan, Oid relation, int number, const Column& column) {
+void EmitAttribute(Scan& scan, Oid relation, int number, const Column& column,
+                   bool is_inherited = false) {
   const CatalogView& catalog = scan.catalog();
   const Type& type = catalog.TypeOf(column.dropped ? oid::kInt4 : column.type);
   const StorageTraits traits = TraitsOf(catalog, type);
-  scan.Emit({relation, column.name, column.dropped ? 0 : column.type, column.statistics_target,
-             type.length, number, column.dimensions, column.typmod, traits.by_value,
-             traits.alignment, column.storage != 0 ? column.storage : traits.storage,
-             column.not_null, !column.default_value.empty(), static_cast<char>(column.identity),
-             column.generated ? 's' : '\0', column.dropped, column.collation,
+  scan.Emit({relation,
+             column.name,
+             column.dropped ? 0 : column.type,
+             column.statistics_target,
+             type.length,
+             number,
+             column.dimensions,
+             column.typmod,
+             traits.by_value,
+             traits.alignment,
+             column.storage != 0 ? column.storage : traits.storage,
+             column.not_null,
+             !column.default_value.empty(),
+             static_cast<char>(column.identity),
+             column.generated ? 's' : '\0',
+             column.dropped,
+             !is_inherited,
+             is_inherited,
+             column.collation,
              AclArray(catalog, column.acl, scan.arena()),
              OptionsArray(column.options, scan.arena())});
 }
@@ -114,13 +140,14 @@ void EmitSystemAttributes(Scan& scan, Oid table) {
 void ScanAttribute(Scan& scan) {
   for (const Table* table : scan.Objects<Table>("attrelid")) {
     int number = 0;
-    for (const Column& column : table->columns) EmitAttribute(scan, table->oid, ++number, column);
-    if (table->is_stored()) EmitSystemAttributes(scan, table->oid);
+    for (const Column& column : table->columns)
+      EmitAttribute(scan, table->oid, ++number, column, table->parent != 0 && !column.dropped);
+    if (table->holds_rows()) EmitSystemAttributes(scan, table->oid);
   }
   for (const Index* index : scan.Objects<Index>("attrelid")) {
     int number = 0;
     for (const KeyColumn& key : index->keys) {
-      if (MethodOf(*index) == kHashMethod) {
+      if (MethodOf(*index) != kBtreeMethod) {
         EmitAttribute(scan, index->oid, ++number, {.name = key.name, .type = oid::kInt4});
         continue;
       }
@@ -186,16 +213,44 @@ void EmitConstraint(Scan& scan, const Constraint& constraint) {
   const bool is_foreign = constraint.type == ConstraintKind::kForeignKey;
   const auto if_foreign = [&](auto letter) { return is_foreign ? static_cast<char>(letter) : ' '; };
   Arena& arena = scan.arena();
-  scan.Emit({constraint.oid, constraint.name, constraint.schema, static_cast<char>(constraint.type),
-             constraint.deferrable, constraint.initially_deferred, constraint.validated,
-             constraint.table, constraint.domain, constraint.index, constraint.referenced_table,
-             if_foreign(constraint.on_update), if_foreign(constraint.on_delete),
+  scan.Emit({constraint.oid,
+             constraint.name,
+             constraint.schema,
+             static_cast<char>(constraint.type),
+             constraint.deferrable,
+             constraint.initially_deferred,
+             constraint.validated,
+             constraint.table,
+             constraint.domain,
+             constraint.index,
+             constraint.type != ConstraintKind::kCheck ? constraint.parent : 0,
+             constraint.referenced_table,
+             if_foreign(constraint.on_update),
+             if_foreign(constraint.on_delete),
              if_foreign(constraint.match_full ? 'f' : 's'),
-             constraint.type != ConstraintKind::kCheck || constraint.no_inherit,
+             constraint.parent == 0,
+             constraint.parent != 0,
+             constraint.no_inherit ||
+                 (constraint.type != ConstraintKind::kCheck && constraint.parent == 0 &&
+                  !(is_foreign && scan.catalog().Get<Table>(constraint.table).is_partitioned())),
              ColumnNumbers(constraint.columns, arena),
              ColumnNumbers(constraint.referenced_columns, arena),
              ColumnNumbers(constraint.on_delete_columns, arena),
              NodeTree(TreeKind::kCheck, constraint.oid, constraint.check, arena)});
+}
+
+void EmitConstraintTriggers(Scan& scan, const Table& table) {
+  for (const auto& trigger : table.triggers) {
+    if (trigger->constraint_oid == 0) continue;
+    Constraint shown;
+    static_cast<Object&>(shown) = *trigger;
+    shown.oid = trigger->constraint_oid;
+    shown.type = ConstraintKind{'t'};
+    shown.table = table.oid;
+    shown.deferrable = trigger->deferrable;
+    shown.initially_deferred = trigger->initially_deferred;
+    EmitConstraint(scan, shown);
+  }
 }
 
 void ScanConstraints(Scan& scan) {
@@ -207,13 +262,19 @@ void ScanConstraints(Scan& scan) {
     return scan.WantedOid(column).value_or(0) != 0;
   };
   if (wants("conrelid")) {
-    for (const Table* table : scan.Objects<Table>("conrelid")) emit_all(table->constraints);
+    for (const Table* table : scan.Objects<Table>("conrelid")) {
+      emit_all(table->constraints);
+      EmitConstraintTriggers(scan, *table);
+    }
   } else if (wants("confrelid")) {
     for (const Table* table : scan.Objects<Table>("confrelid")) emit_all(table->referenced_by);
   } else if (wants("contypid")) {
     for (const UserType* domain : scan.Objects<UserType>("contypid")) emit_all(domain->constraints);
   } else {
-    emit_all(scan.Objects<Constraint>("oid"));
+    const std::vector<const Constraint*> constraints = scan.Objects<Constraint>("oid");
+    emit_all(constraints);
+    if (scan.WantedOid("oid") && (!constraints.empty() || !wants("oid"))) return;
+    for (const Table* table : scan.catalog().List<Table>()) EmitConstraintTriggers(scan, *table);
   }
 }
 
@@ -240,16 +301,16 @@ constexpr Relation kTableCatalogs[] = {
      "relam oid, relfilenode oid, reltablespace oid, relpages int4, reltuples float4, "
      "relallvisible int4=0, reltoastrelid oid=0, relhasindex bool, relisshared bool=false, "
      "relpersistence char, relkind char, relnatts int2, relchecks int2, relhasrules bool, "
-     "relhastriggers bool, relhassubclass bool=false, relrowsecurity bool=false, "
-     "relforcerowsecurity bool=false, relispopulated bool=true, relreplident char, "
-     "relispartition bool=false, relrewrite oid=0, relfrozenxid xid=0, relminmxid xid=0, "
-     "relacl _aclitem, reloptions _text, relpartbound pg_node_tree=null"},
+     "relhastriggers bool, relhassubclass bool, relrowsecurity bool=false, "
+     "relforcerowsecurity bool=false, relispopulated bool, relreplident char, "
+     "relispartition bool, relrewrite oid=0, relfrozenxid xid=0, relminmxid xid=0, "
+     "relacl _aclitem, reloptions _text, relpartbound pg_node_tree"},
     {1249, "pg_attribute", ScanAttribute,
      "attrelid oid*, attname name, atttypid oid, attstattarget int4, attlen int2, attnum int2, "
      "attndims int4, attcacheoff int4=-1, atttypmod int4, attbyval bool, attalign char, "
      "attstorage char, attcompression char=, attnotnull bool, atthasdef bool, "
      "atthasmissing bool=false, attidentity char, attgenerated char, attisdropped bool, "
-     "attislocal bool=true, attinhcount int4=0, attcollation oid, attacl _aclitem, "
+     "attislocal bool, attinhcount int4, attcollation oid, attacl _aclitem, "
      "attoptions _text, attfdwoptions _text=null, attmissingval _text=null"},
     {kPgAttrdef, "pg_attrdef", ScanDefaults,
      "oid oid, adrelid oid*, adnum int2, adbin pg_node_tree"},
@@ -262,8 +323,8 @@ constexpr Relation kTableCatalogs[] = {
     {kPgConstraint, "pg_constraint", ScanConstraints,
      "oid oid*, conname name, connamespace oid, contype char, condeferrable bool, "
      "condeferred bool, convalidated bool, conrelid oid*, contypid oid*, conindid oid, "
-     "conparentid oid=0, confrelid oid*, confupdtype char, confdeltype char, confmatchtype char, "
-     "conislocal bool=true, coninhcount int4=0, connoinherit bool, conkey _int2, confkey _int2, "
+     "conparentid oid, confrelid oid*, confupdtype char, confdeltype char, confmatchtype char, "
+     "conislocal bool, coninhcount int4, connoinherit bool, conkey _int2, confkey _int2, "
      "conpfeqop _oid=null, conppeqop _oid=null, conffeqop _oid=null, confdelsetcols _int2, "
      "conexclop _oid=null, conbin pg_node_tree"},
     {2224, "pg_sequence", ScanSequences,

@@ -13,10 +13,12 @@ namespace {
 
 // A built-in type has a blank definition.
 void EmitType(Scan& scan, const Type& type, const UserType& definition) {
+  if (type.oid == oid::kCitext) return;
   const CatalogView& catalog = scan.catalog();
   const StorageTraits traits = TraitsOf(catalog, type);
   const Type& base = catalog.BaseTypeOf(type.oid);
   const bool is_builtin = definition.oid == 0;
+  const bool is_domain = type.is_domain() && definition.extension == 0;
   const Oid element = type.is_domain() ? 0 : type.element;
   scan.Emit({type.oid,
              type.name,
@@ -24,7 +26,7 @@ void EmitType(Scan& scan, const Type& type, const UserType& definition) {
              is_builtin ? kBootstrapRole : definition.owner,
              type.length,
              traits.by_value,
-             static_cast<char>(type.kind),
+             static_cast<char>(type.is_domain() && !is_domain ? TypeKind::kBase : type.kind),
              static_cast<char>(type.category),
              type.preferred,
              definition.relation,
@@ -37,7 +39,7 @@ void EmitType(Scan& scan, const Type& type, const UserType& definition) {
              traits.alignment,
              traits.storage,
              definition.not_null,
-             definition.base,
+             is_domain ? definition.base : 0,
              definition.base_typmod,
              type.is_domain() && base.is_array(),
              type.collation,
@@ -89,9 +91,12 @@ void ScanAccessMethods(Scan& scan) {
   scan.Emit({kHeapMethod, "heap", 't'});
   scan.Emit({kBtreeMethod, "btree", 'i'});
   scan.Emit({kHashMethod, "hash", 'i'});
+  scan.Emit({kGinMethod, "gin", 'i'});
 }
 
 void ScanOperatorClasses(Scan& scan) {
+  for (const GinClass& known : kGinClasses)
+    scan.Emit({known.oid, kGinMethod, known.name, known.family, known.type, known.is_default});
   for (const OperatorClass& known : OperatorClasses()) {
     scan.Emit({known.btree_oid, kBtreeMethod, known.name, known.btree_family, known.type,
                known.is_default});

@@ -66,11 +66,11 @@ char RelationLetter(const Table& table) {
 }
 
 // PostgreSQL enforces foreign keys with triggers, and clients look for them only where it has some.
-bool HasForeignKeyTriggers(const Table& table) {
+bool HasTriggers(const Table& table) {
   for (const auto& constraint : table.constraints) {
     if (constraint->type == ConstraintKind::kForeignKey) return true;
   }
-  return !table.referenced_by.empty();
+  return !table.referenced_by.empty() || !table.triggers.empty();
 }
 
 Oid CatalogOf(ObjectKind kind) {
@@ -89,6 +89,12 @@ Oid CatalogOf(ObjectKind kind) {
       return kPgConstraint;
     case ObjectKind::kType:
       return kPgType;
+    case ObjectKind::kRoutine:
+      return kPgProc;
+    case ObjectKind::kTrigger:
+      return kPgTrigger;
+    case ObjectKind::kExtension:
+      return kPgExtension;
     default:
       return kPgClass;
   }

@@ -33,7 +33,7 @@ Value TablespaceName(const CatalogView& catalog, Oid tablespace);
 // pg_class.relkind.
 char RelationLetter(const Table& table);
 
-bool HasForeignKeyTriggers(const Table& table);
+bool HasTriggers(const Table& table);
 
 // The catalog that lists objects of this kind.
 Oid CatalogOf(ObjectKind kind);

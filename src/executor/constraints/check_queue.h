@@ -15,6 +15,11 @@ enum class CheckKind : uint8_t {
   kParentDeleted,  // `keys` has the old key.
   kParentUpdated,  // `keys` has the old key, then the new one.
   kMaybeDuplicate,
+  // For an AFTER trigger, whose oid stands in for the constraint's. `keys` has the old row and the
+  // new one, or nulls.
+  kInserted,
+  kUpdated,
+  kDeleted,
 };
 
 // A write that a constraint has yet to be told of.

@@ -23,6 +23,11 @@ bool CanWait(const Constraint& constraint, CheckKind kind) {
           ActionOf(constraint, kind) == ReferentialAction::kNoAction);
 }
 
+const Trigger* TriggerOf(ExecutionContext& session, const PendingCheck& check) {
+  return check.kind >= CheckKind::kInserted ? session.catalog().Find<Trigger>(check.constraint)
+                                            : nullptr;
+}
+
 }  // namespace
 
 void Checker::Drain(CheckQueue& queue) {
@@ -30,17 +35,40 @@ void Checker::Drain(CheckQueue& queue) {
   for (uint64_t i = 0; i < queue.size(); ++i) {
     keys.Reset();
     const PendingCheck check = queue.Read(i, keys);
+    if (const Trigger* trigger = TriggerOf(session_, check)) {
+      if (trigger->deferrable &&
+          session_.deferred_checks().IsDeferred(trigger->oid, trigger->initially_deferred)) {
+        session_.deferred_checks().Add(trigger->table, check);
+      } else {
+        Fire(*trigger, check);
+      }
+      continue;
+    }
     const auto* constraint = session_.catalog().Find<Constraint>(check.constraint);
     if (constraint == nullptr) continue;
-    if (CanWait(*constraint, check.kind) && session_.deferred_checks().IsDeferred(*constraint)) {
-      session_.deferred_checks().Add(*constraint, check);
+    if (CanWait(*constraint, check.kind) &&
+        session_.deferred_checks().IsDeferred(constraint->oid, constraint->initially_deferred)) {
+      session_.deferred_checks().Add(
+          check.keys.empty() ? constraint->table : constraint->referenced_table, check);
     } else {
       Run(*constraint, check, &queue);
     }
   }
 }
 
+void Checker::Fire(const Trigger& trigger, const PendingCheck& check) {
+  YieldPoint();
+  arena_.Reset();
+  const ArenaScope scope(session_.context(), arena_);
+  const TriggerEvent event = check.kind == CheckKind::kInserted  ? TriggerEvent::kInsert
+                             : check.kind == CheckKind::kUpdated ? TriggerEvent::kUpdate
+                                                                 : TriggerEvent::kDelete;
+  last_parent_constraint_ = 0;
+  session_.FireTrigger({trigger, event, check.keys[0], check.keys[1]});
+}
+
 void Checker::RunDeferred(const PendingCheck& check) {
+  if (const Trigger* trigger = TriggerOf(session_, check)) return Fire(*trigger, check);
   const auto* constraint = session_.catalog().Find<Constraint>(check.constraint);
   if (constraint != nullptr) Run(*constraint, check, nullptr);
 }
@@ -123,6 +151,7 @@ void Checker::RequireNoChild(const Constraint& foreign_key, std::span<const Valu
 bool Checker::IsKeyTakenAgain(const Constraint& foreign_key, std::span<const Value> key) {
   const auto& index = session_.catalog().Get<Index>(foreign_key.index);
   const auto& parent = session_.catalog().Get<Table>(foreign_key.referenced_table);
+  if (parent.is_partitioned()) return RunStep(foreign_key, ForeignKeyStep::kFindKeyAgain, key);
   const std::vector<int>& columns = foreign_key.referenced_columns;
   std::string& encoded = session_.EmptyKeyBuffer();
   for (const KeyColumn& part : index.keys) {
@@ -148,7 +177,8 @@ void Checker::CheckUnique(const Constraint& constraint, RowId row) {
 
 bool Checker::RunStep(const Constraint& foreign_key, ForeignKeyStep step,
                       std::span<const Value> key, CheckQueue* cascades) {
-  const Plan& plan = session_.foreign_key_plans().Prepare(foreign_key, step);
+  const std::shared_ptr<const Plan> kept = session_.foreign_key_plans().Prepare(foreign_key, step);
+  const Plan& plan = *kept;
   Transaction& transaction = session_.transaction();
   // A parent must be visible to the transaction, but a child counts even if it is not.
   const Snapshot own = transaction.BeginCommand();
@@ -158,6 +188,7 @@ bool Checker::RunStep(const Constraint& foreign_key, ForeignKeyStep step,
       looks_further ? transaction.BeginCommandAtLatest().At(own.command()) : own;
 
   const ArenaScope scope(session_.context());
+  const ExecutionContext::Running running(session_, &plan, &reading);
   PlanFrame& frame = *arena_.New<PlanFrame>(session_, plan, key, reading, arena_);
   frame.write_snapshot = &own;
   frame.checks = cascades;

@@ -11,7 +11,8 @@
 
 namespace throngdb {
 
-// Makes the checks, and takes the actions, of foreign keys and deferrable unique constraints.
+// Makes the checks, and takes the actions, of foreign keys and deferrable unique constraints,
+// and fires AFTER triggers.
 // Each is a command of its own, so it sees all that the transaction has written.
 class Checker {
  public:
@@ -21,11 +22,12 @@ class Checker {
   // What is deferred moves to the transaction.
   void Drain(CheckQueue& queue);
 
-  // A deferred check, which therefore writes nothing.
+  // A deferred check, which therefore cascades to nothing.
   void RunDeferred(const PendingCheck& check);
 
  private:
   void Run(const Constraint& constraint, const PendingCheck& check, CheckQueue* cascades);
+  void Fire(const Trigger& trigger, const PendingCheck& check);
   void CheckChild(const Constraint& foreign_key, RowId row);
   void CheckParent(const Constraint& foreign_key, const PendingCheck& check, CheckQueue* cascades);
   void RequireNoChild(const Constraint& foreign_key, std::span<const Value> key);

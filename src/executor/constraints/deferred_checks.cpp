@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
+#include "base/override.h"
 #include "executor/constraints/checker.h"
 
 namespace throngdb {
 
-bool DeferredChecks::IsDeferred(const Constraint& constraint) const {
+bool DeferredChecks::IsDeferred(Oid constraint, bool initially) const {
   const auto change =
       std::find_if(mode_changes_.rbegin(), mode_changes_.rend(), [&](const ModeChange& each) {
-        return each.constraint == kAllConstraints || each.constraint == constraint.oid;
+        return each.constraint == kAllConstraints || each.constraint == constraint;
       });
-  return change != mode_changes_.rend() ? change->deferred : constraint.initially_deferred;
+  return change != mode_changes_.rend() ? change->deferred : initially;
 }
 
 uint64_t DeferredChecks::SettledUntil(Oid constraint) const {
@@ -23,16 +24,15 @@ uint64_t DeferredChecks::SettledUntil(Oid constraint) const {
   return change != mode_changes_.rend() ? change->queue_size : 0;
 }
 
-void DeferredChecks::Add(const Constraint& constraint, const PendingCheck& check) {
-  const Oid table = check.keys.empty() ? constraint.table : constraint.referenced_table;
+void DeferredChecks::Add(Oid table, const PendingCheck& check) {
   if (batches_.empty() || batches_.back().stamp != marks_ || batches_.back().table != table) {
     batches_.push_back({.stamp = marks_, .begin = queue_.size(), .table = table});
   }
   queue_.Add(check);
   Batch& batch = batches_.back();
   batch.end = queue_.size();
-  if (std::ranges::count(batch.constraints, constraint.oid) == 0) {
-    batch.constraints.push_back(constraint.oid);
+  if (std::ranges::count(batch.constraints, check.constraint) == 0) {
+    batch.constraints.push_back(check.constraint);
   }
 }
 
@@ -49,12 +49,16 @@ void DeferredChecks::SetMode(std::span<const Oid> constraints, bool deferred) {
   }
 }
 
+// A trigger may add checks, which are then made too.
 void DeferredChecks::Settle(Oid constraint) {
+  if (settling_) throw Unsupported("SET CONSTRAINTS ... IMMEDIATE in a deferred trigger");
+  const Override settling(settling_, true);
   Checker checker(session_);
   Arena keys;
   const uint64_t settled = SettledUntil(constraint);
-  for (const Batch& batch : batches_) {
-    for (uint64_t i = std::max(batch.begin, settled); i < batch.end; ++i) {
+  for (size_t batch = 0; batch < batches_.size();
+       ++batch) {  // NOLINT(modernize-loop-convert): it grows.
+    for (uint64_t i = std::max(batches_[batch].begin, settled); i < batches_[batch].end; ++i) {
       keys.Reset();
       const PendingCheck check = queue_.Read(i, keys);
       if (constraint == kAllConstraints || constraint == check.constraint)

@@ -19,8 +19,9 @@ class DeferredChecks {
   explicit DeferredChecks(ExecutionContext& session)
       : session_(session), queue_(session.spill_space()) {}
 
-  bool IsDeferred(const Constraint& constraint) const;
-  void Add(const Constraint& constraint, const PendingCheck& check);
+  bool IsDeferred(Oid constraint, bool initially) const;
+  // `table` is the one that was written.
+  void Add(Oid table, const PendingCheck& check);
 
   // Never 0, which stands for the start of the transaction.
   size_t Mark() { return ++marks_; }
@@ -59,6 +60,7 @@ class DeferredChecks {
   std::vector<Batch> batches_;
   std::vector<ModeChange> mode_changes_;
   size_t marks_ = 0;
+  bool settling_ = false;
 };
 
 }  // namespace throngdb

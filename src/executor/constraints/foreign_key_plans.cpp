@@ -15,19 +15,20 @@ bool HasIndexNewerThan(const Plan& plan, Csn snapshot) {
 
 }  // namespace
 
-const Plan& ForeignKeyPlans::Prepare(const Constraint& foreign_key, ForeignKeyStep step) {
+std::shared_ptr<const Plan> ForeignKeyPlans::Prepare(const Constraint& foreign_key,
+                                                     ForeignKeyStep step) {
   while (true) {
     if (catalog_.version() != session_.catalog().version()) {
       plans_.clear();
       catalog_ = session_.catalog();
     }
-    std::unique_ptr<Plan>& plan = plans_[{foreign_key.oid, step}];
+    std::shared_ptr<const Plan>& plan = plans_[{foreign_key.oid, step}];
     if (plan == nullptr || IsOutgrown(session_, *plan) ||
         HasIndexNewerThan(*plan, session_.snapshot_csn())) {
       plan = PlanForeignKeyStep(session_, catalog_.Get<Constraint>(foreign_key.oid), step);
     }
     for (const PlanLock& lock : plan->locks) session_.LockTable(*lock.table, lock.mode);
-    if (catalog_.version() == session_.catalog().version()) return *plan;
+    if (catalog_.version() == session_.catalog().version()) return plan;
   }
 }
 

@@ -14,13 +14,13 @@ class ForeignKeyPlans {
  public:
   explicit ForeignKeyPlans(ExecutionContext& session) : session_(session) {}
 
-  // A current plan, whose locks are taken. It is valid until the next call.
-  const Plan& Prepare(const Constraint& foreign_key, ForeignKeyStep step);
+  // A current plan, whose locks are taken.
+  std::shared_ptr<const Plan> Prepare(const Constraint& foreign_key, ForeignKeyStep step);
 
  private:
   ExecutionContext& session_;
   CatalogView catalog_;
-  std::map<std::pair<Oid, ForeignKeyStep>, std::unique_ptr<Plan>> plans_;
+  std::map<std::pair<Oid, ForeignKeyStep>, std::shared_ptr<const Plan>> plans_;
 };
 
 }  // namespace throngdb

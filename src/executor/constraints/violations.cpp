@@ -75,6 +75,20 @@ Error OnDomain(Error error, ExecutionContext& session, Oid domain) {
   return error;
 }
 
+std::string DescribeKey(ExecutionContext& session, const Table& table,
+                        std::span<const KeyColumn> parts, std::span<const Value> key,
+                        std::string_view equals) {
+  List names;
+  List values;
+  for (size_t i = 0; i < key.size(); ++i) {
+    const KeyColumn& part = parts[i];
+    names.Add(part.column >= 0 ? QuoteIdentifier(table.columns[part.column].name)
+                               : DeparseIndexKey(session, part.expression, table, /*pretty=*/true));
+    values.Add(Show(session, part.type, key[i]));
+  }
+  return fmt::format("({}){}({})", names.text(), equals, values.text());
+}
+
 }  // namespace
 
 Error NotNullViolation(ExecutionContext& session, const Table& table, int column,
@@ -98,17 +112,27 @@ Error CheckViolation(ExecutionContext& session, const Table& table, std::string_
       .OnConstraint(constraint);
 }
 
+Error PartitionViolation(ExecutionContext& session, const Table& table,
+                         std::span<const Value> row) {
+  return Error(sqlstate::kCheckViolation,
+               R"(new row for relation "{}" violates partition constraint)", table.name)
+      .Detail(FailingRow(session, table, row))
+      .OnTable(session.catalog().SchemaName(table), table.name);
+}
+
+Error MissingPartition(ExecutionContext& session, const Table& table, std::span<const Value> key) {
+  return Error(sqlstate::kCheckViolation, R"(no partition of relation "{}" found for row)",
+               table.name)
+      .Detail(MayRead(session, table, -1)
+                  ? fmt::format("Partition key of the failing row contains {}.",
+                                DescribeKey(session, table, table.partition_key, key, " = "))
+                  : "")
+      .OnTable(session.catalog().SchemaName(table), table.name);
+}
+
 std::string DescribeIndexKey(ExecutionContext& session, const Table& table, const Index& index,
                              std::span<const Value> key) {
-  List names;
-  List values;
-  for (size_t i = 0; i < key.size(); ++i) {
-    const KeyColumn& part = index.keys[i];
-    names.Add(part.column >= 0 ? QuoteIdentifier(table.columns[part.column].name)
-                               : DeparseIndexKey(session, part.expression, table, /*pretty=*/true));
-    values.Add(Show(session, part.type, key[i]));
-  }
-  return fmt::format("({})=({})", names.text(), values.text());
+  return DescribeKey(session, table, index.keys, key, "=");
 }
 
 Error UniqueViolation(ExecutionContext& session, const Table& table, const Index& index,

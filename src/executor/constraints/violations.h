@@ -15,6 +15,8 @@ Error NotNullViolation(ExecutionContext& session, const Table& table, int column
 Error CheckViolation(ExecutionContext& session, const Table& table, std::string_view constraint,
                      std::span<const Value> row);
 
+Error PartitionViolation(ExecutionContext& session, const Table& table, std::span<const Value> row);
+Error MissingPartition(ExecutionContext& session, const Table& table, std::span<const Value> key);
 // "(a, lower(b))=(1, x)".
 std::string DescribeIndexKey(ExecutionContext& session, const Table& table, const Index& index,
                              std::span<const Value> key);

@@ -115,8 +115,10 @@ Value ReadField(PlanFrame& frame, const Expr& expr) {
   const Value record = Evaluate(frame, *expr.args[0]);
   if (record.is_null()) return record;
   const RecordView fields(record);
-  // The plan knows the fields of an anonymous record only from one of the places it may come from.
-  if (expr.args[0]->type == oid::kRecord && !HasFieldOfType(fields, expr.index, expr.type)) {
+  // The plan knows the fields of an anonymous record only from one of the places it may come from,
+  // and a routine may hold a row from before its type was altered.
+  if ((expr.args[0]->type == oid::kRecord || !fields[expr.index].is_null()) &&
+      !HasFieldOfType(fields, expr.index, expr.type)) {
     throw Error(sqlstate::kDatatypeMismatch, "attribute {} has wrong type", expr.index + 1);
   }
   return fields[expr.index];

@@ -66,15 +66,19 @@ class CallRows {
       return;
     }
     const RecordView fields(record);
-    if (call_.type == oid::kRecord) RequireDeclaredColumns(fields);
+    RequireDeclaredColumns(fields);
     for (size_t i = 0; i < source_.columns.size(); ++i)
       frame_.SetIfRead(source_.columns[i], fields[i]);
   }
 
   void RequireDeclaredColumns(const RecordView& fields) const {
-    bool matches = fields.size() == source_.columns.size();
-    for (size_t i = 0; matches && i < fields.size(); ++i) {
-      matches = HasFieldOfType(fields, i, frame_.plan.slots[source_.columns[i]].type);
+    const bool is_named = call_.type != oid::kRecord;
+    bool matches = is_named || fields.size() == source_.columns.size();
+    for (size_t i = 0; matches && i < source_.columns.size(); ++i) {
+      matches =
+          (is_named && (fields[i].is_null() ||
+                        frame_.plan.catalog.BaseTypeOf(call_.type).fields[i].type == oid::kNone)) ||
+          HasFieldOfType(fields, i, frame_.plan.slots[source_.columns[i]].type);
     }
     if (matches) return;
     throw Error(sqlstate::kDatatypeMismatch,
@@ -84,6 +88,8 @@ class CallRows {
   Value AsRecord() {
     if (fields_.empty()) {
       fields_ = call_.function->columns;
+      if (call_.site->routine != oid::kNone)
+        std::ranges::copy(call_.site->result_columns, fields_.begin());
       for (Field& field : fields_) {
         if (field.type != oid::kAnyElement) continue;
         field.type = ElementTypeOf(frame_.context, call_.site->argument_types[0]).oid;

@@ -1,37 +1,27 @@
 // Reads stored tables, whole or through indexes.
-
 #include <algorithm>
+#include <utility>
+#include <vector>
 
-#include "base/bytes.h"
-#include "executor/expression/element_set.h"
-#include "executor/index_keys.h"
+#include "catalog/catalog_session.h"
+#include "executor/expression/evaluate.h"
 #include "executor/operators/builders.h"
-#include "executor/row_evaluator.h"
-#include "executor/spill/key_table.h"
+#include "executor/operators/table_reader.h"
+#include "planner/planner.h"
+#include "planner/pruning.h"
 #include "table/cursor.h"
 
 namespace throngdb {
 namespace {
-
-RowTarget TargetOf(PlanFrame& frame, const ScanNode& node) {
-  if (node.columns.empty()) return {};
-  const size_t count = node.columns.back() + 1;
-  RowTarget target{.values = frame.slots.subspan(node.row.first, count)};
-  if (node.columns.size() < count) {
-    const std::span<uint8_t> wanted = frame.arena.NewArray<uint8_t>(count);
-    for (const int column : node.columns) wanted[column] = 1;
-    target.wanted = wanted;
-  }
-  return target;
-}
 
 class SequentialScan final : public Operator {
  public:
   SequentialScan(PlanFrame& frame, const ScanNode& node)
       : Operator(frame, node),
         row_(node.row),
-        table_(TableRefOf(*node.row.table, frame.arena)),
-        scan_(frame.transaction, frame.snapshot, table_, TargetOf(frame, node), frame.arena) {}
+        table_(*node.row.table, *node.row.table, frame.arena),
+        scan_(frame.transaction, frame.snapshot, table_.ref(),
+              RowLanding(frame, node, table_, frame.arena).target(), frame.arena) {}
 
  private:
   void Restart() override { scan_.Rewind(); }
@@ -43,7 +33,7 @@ class SequentialScan final : public Operator {
   }
 
   const TableRow& row_;
-  TableRef table_;
+  StoredTable table_;
   HeapScan scan_;
 };
 
@@ -52,8 +42,8 @@ class RowIdScan final : public Operator {
   RowIdScan(PlanFrame& frame, const ScanNode& node)
       : Operator(frame, node),
         scan_(node),
-        table_(TableRefOf(*node.row.table, frame.arena)),
-        target_(TargetOf(frame, node)) {}
+        table_(*node.row.table, *node.row.table, frame.arena),
+        target_(RowLanding(frame, node, table_, frame.arena).target()) {}
 
  private:
   void Restart() override { fetched_ = false; }
@@ -63,204 +53,104 @@ class RowIdScan final : public Operator {
     const auto row = static_cast<RowId>(id.AsInt());
     frame().SetId(scan_.row, row);
     return !id.is_null() &&
-           FetchRow(frame().transaction, frame().snapshot, table_, row, target_, scratch());
+           FetchRow(frame().transaction, frame().snapshot, table_.ref(), row, target_, scratch());
   }
 
   const ScanNode& scan_;
-  TableRef table_;
+  StoredTable table_;
   RowTarget target_;
   bool fetched_ = false;
-};
-
-// Visits, in the index's order, the ranges of keys that one probe stands for.
-class Prober {
- public:
-  Prober(PlanFrame& frame, const IndexProbe& probe, const TableRef& table, RowTarget target)
-      : frame_(frame),
-        probe_(probe),
-        index_(*probe.index.index),
-        columns_(frame.arena.NewArray<Column>(probe.prefix.size())),
-        scan_(frame.transaction, frame.snapshot, table, index_.file, target, frame.arena) {}
-
-  // `arena` must last until the next start.
-  void Start(Arena& arena) {
-    // A snapshot older than its statement can see both a deleted row and its own replacement.
-    one_row_per_range_ = index_.unique && !index_.deferrable &&
-                         columns_.size() == index_.keys.size() && frame_.rechecks();
-    state_ = EvaluatePrefix(arena) && EvaluateBound(probe_.lower, lower_, arena) &&
-                     EvaluateBound(probe_.upper, upper_, arena)
-                 ? State::kBeforeRange
-                 : State::kEnded;
-  }
-
-  bool Next(Arena& scratch) {
-    while (state_ != State::kEnded) {
-      if (state_ == State::kBeforeRange) Seek();
-      const bool found = NextInRange(scratch);
-      state_ = found && !one_row_per_range_ ? State::kInRange : NextRange();
-      if (found) return true;
-    }
-    return false;
-  }
-
-  RowId row() const { return scan_.row(); }
-
- private:
-  enum class State : uint8_t { kBeforeRange, kInRange, kEnded };
-
-  struct Column {
-    Value value;
-    std::span<const Value> choices;  // For kAnyOf, in the order of the scan.
-    size_t chosen = 0;
-  };
-
-  // These return false if nothing can match.
-  bool EvaluatePrefix(Arena& arena) {
-    for (size_t i = 0; i < columns_.size(); ++i) {
-      const KeyMatch& match = probe_.prefix[i];
-      Column& column = columns_[i] = {};
-      if (match.kind == KeyMatch::Kind::kIsNull) {
-        one_row_per_range_ = false;
-        continue;
-      }
-      column.value = Evaluate(frame_, *match.value, arena);
-      if (column.value.is_null()) return false;
-      if (match.kind == KeyMatch::Kind::kEqual) continue;
-      column.choices = SortedElements(column.value, index_.keys[i], arena);
-      if (column.choices.empty()) return false;
-      column.value = column.choices.front();
-    }
-    return true;
-  }
-
-  bool EvaluateBound(const ProbeBound& bound, Value& value, Arena& arena) {
-    if (bound.value == nullptr) return true;
-    value = Evaluate(frame_, *bound.value, arena);
-    return !value.is_null();
-  }
-
-  std::span<const Value> SortedElements(Value array, const KeyColumn& key, Arena& arena) const {
-    const std::span<Value> elements = DistinctElements(array, *key.ordering, arena);
-    if (key.descending != probe_.backward) std::ranges::reverse(elements);
-    return elements;
-  }
-
-  void AppendPrefix(std::string& key) const {
-    for (size_t i = 0; i < columns_.size(); ++i) index_.keys[i].AppendTo(key, columns_[i].value);
-  }
-
-  void AppendBound(std::string& key, const ProbeBound& bound, Value value) const {
-    if (bound.value == nullptr) {
-      key.push_back(KeyColumn::kNotNullMarker);
-    } else {
-      index_.keys[columns_.size()].AppendTo(key, value);
-    }
-  }
-
-  void Seek() {
-    std::string& keys = frame_.session.EmptyKeyBuffer();
-    AppendPrefix(keys);
-    if (probe_.lower.value == nullptr && probe_.upper.value == nullptr) {
-      scan_.Seek({keys}, {keys}, probe_.backward);
-      return;
-    }
-    AppendBound(keys, probe_.lower, lower_);
-    const size_t split = keys.size();
-    AppendPrefix(keys);
-    AppendBound(keys, probe_.upper, upper_);
-    const std::string_view both = keys;
-    KeyBound low{both.substr(0, split), probe_.lower.value == nullptr || probe_.lower.inclusive};
-    KeyBound high{both.substr(split), probe_.upper.value == nullptr || probe_.upper.inclusive};
-    if (index_.keys[columns_.size()].descending) std::swap(low, high);
-    scan_.Seek(low, high, probe_.backward);
-  }
-
-  bool NextInRange(Arena& scratch) {
-    while (scan_.Next()) {
-      if (!scan_.needs_key_check()) return true;
-      scratch.Reset();
-      const IndexEntry entry(frame_, probe_.index, scratch);
-      if (entry.exists() && entry.Key() == scan_.key()) return true;
-    }
-    return false;
-  }
-
-  // Counts through the columns' choices, the last column's fastest.
-  State NextRange() {
-    for (size_t i = columns_.size(); i-- > 0;) {
-      Column& column = columns_[i];
-      if (column.choices.empty()) continue;
-      column.chosen = (column.chosen + 1) % column.choices.size();
-      column.value = column.choices[column.chosen];
-      if (column.chosen != 0) return State::kBeforeRange;
-    }
-    return State::kEnded;
-  }
-
-  PlanFrame& frame_;
-  const IndexProbe& probe_;
-  const Index& index_;
-  std::span<Column> columns_;
-  Value lower_;
-  Value upper_;
-  IndexScan scan_;
-  State state_ = State::kEnded;
-  bool one_row_per_range_ = false;
 };
 
 class ProbingScan final : public Operator {
  public:
   ProbingScan(PlanFrame& frame, const ScanNode& node)
-      : Operator(frame, node),
-        row_(node.row),
-        table_(TableRefOf(*node.row.table, frame.arena)),
-        probe_values_(frame.arena),
-        probers_(frame.arena.NewArray<Prober*>(node.probes.size())),
-        seen_(node.probes.size() > 1 ? frame.arena.New<KeyTable>() : nullptr) {
-    const RowTarget target = TargetOf(frame, node);
-    for (size_t i = 0; i < probers_.size(); ++i) {
-      probers_[i] = frame.arena.New<Prober>(frame, node.probes[i], table_, target);
-    }
-  }
+      : Operator(frame, node), reader_(frame, node, *node.row.table, frame.arena) {}
 
  private:
+  void Restart() override { reader_.Start(); }
+  bool Produce() override { return reader_.Next(scratch()); }
+
+  TableReader reader_;
+};
+
+// It prunes at each start, and locks only the partitions that it reads. So it goes by the session's
+// catalog, which may be newer than the plan's.
+class PartitionScan final : public Operator {
+ public:
+  PartitionScan(PlanFrame& frame, const ScanNode& node)
+      : Operator(frame, node),
+        scan_(node),
+        reader_arena_({frame.arena.Allocate(kReaderBytes), kReaderBytes}) {}
+
+ private:
+  static constexpr size_t kReaderBytes = 2048;
+
   void Restart() override {
-    probe_values_.Reset();
-    for (Prober* prober : probers_) prober->Start(probe_values_);
-    current_ = 0;
-    if (seen_ != nullptr) seen_->Clear();
+    reading_ = false;
+    pending_.clear();
+    if (!scan_.only)
+      Expand(frame().session.catalog_session().Refresh().Get<Table>(scan_.row.table->oid));
   }
 
   bool Produce() override {
-    for (; current_ < probers_.size(); ++current_) {
-      Prober& prober = *probers_[current_];
-      while (prober.Next(scratch())) {
-        const RowId id = prober.row();
-        if (seen_ != nullptr && !IsFirstSight(id)) continue;
-        frame().SetId(row_, id);
-        return true;
-      }
+    while (!reading_ || !reader_->Next(scratch())) {
+      reading_ = false;
+      if (pending_.empty()) return false;
+      YieldPoint();
+      const Table& partition =
+          OpenPartition(frame().session, pending_.back(), TableLockMode::kAccessShare);
+      pending_.pop_back();
+      partition.is_partitioned() ? Expand(partition) : Open(partition);
     }
-    return false;
+    frame().SetIfRead(scan_.row.partition, Value::Int(reader_->table().oid));
+    return true;
   }
 
-  bool IsFirstSight(RowId id) {
-    if (current_ + 1 == probers_.size()) return seen_->Find(BytesOf(id)) == nullptr;
-    RequireMemory(seen_->memory_bytes(), "a scan of several indexes");
-    return seen_->Insert(BytesOf(id));
+  void Expand(const Table& table) {
+    std::vector<Oid> selected;
+    SelectPartitions(
+        frame().plan, scan_, frame().session.catalog(), table,
+        [&](const Expr& expr) { return std::optional(Evaluate(frame(), expr, scratch())); },
+        selected);
+    std::ranges::reverse(selected);
+    if (pending_.empty()) return pending_.swap(selected);
+    pending_.insert(pending_.end(), selected.begin(), selected.end());
   }
 
-  const TableRow& row_;
-  TableRef table_;
-  RowArena probe_values_;
-  std::span<Prober*> probers_;
-  KeyTable* seen_;
-  size_t current_ = 0;
+  void Open(const Table& partition) {
+    if (partition.usable_from > frame().snapshot.csn()) {
+      throw Error(sqlstate::kSerializationFailure,
+                  "could not serialize access due to concurrent rewrite of table \"{}\"",
+                  partition.name);
+    }
+    if (reader_ == nullptr || &reader_->table() != &partition) {
+      reader_ = nullptr;
+      reader_arena_.Reset();
+      reader_ = reader_arena_.New<TableReader>(frame(), scan_, partition, reader_arena_);
+    }
+    reader_->Start();
+    reading_ = true;
+    if (!frame().measurements.empty()) ++frame().measurements[scan_.id].partitions;
+  }
+
+  const ScanNode& scan_;
+  std::vector<Oid> pending_;  // The next is the last.
+  Arena reader_arena_;
+  TableReader* reader_ = nullptr;
+  bool reading_ = false;
 };
 
 }  // namespace
 
 Operator* BuildScan(PlanFrame& frame, const ScanNode& node) {
+  const Table& table = *node.row.table;
+  if (table.is_partitioned()) return frame.arena.New<PartitionScan>(frame, node);
+  if (!table.is_populated) {
+    throw Error(sqlstate::kObjectNotInPrerequisiteState,
+                "materialized view \"{}\" has not been populated", table.name)
+        .Hint("Use the REFRESH MATERIALIZED VIEW command.");
+  }
   if (node.row_id != nullptr) return frame.arena.New<RowIdScan>(frame, node);
   if (node.probes.empty()) return frame.arena.New<SequentialScan>(frame, node);
   return frame.arena.New<ProbingScan>(frame, node);

@@ -12,11 +12,15 @@ namespace throngdb {
 // Gathers new rows, which cost far less to insert together.
 class InsertBatch {
  public:
-  explicit InsertBatch(RowWriter& writer) : writer_(writer) { rows_.reserve(kMostRows); }
+  InsertBatch() { rows_.reserve(kMostRows); }
 
   // Copies the writer's new row, which is complete.
-  void Add();
-  bool is_full() const { return rows_.size() >= kMostRows || value_bytes_ >= kMostValueBytes; }
+  void Add(RowWriter& writer);
+  // If not, it must be flushed first.
+  bool HasRoomFor(const RowWriter& writer) const {
+    return rows_.empty() ||
+           (&writer == writer_ && rows_.size() < kMostRows && value_bytes_ < kMostValueBytes);
+  }
   void Flush();
 
   // After Flush has thrown: the place of the row at fault, or SIZE_MAX if none is.
@@ -27,7 +31,7 @@ class InsertBatch {
   static constexpr size_t kMostValueBytes = size_t{256} << 10;
   static constexpr size_t kArenaBytes = size_t{128} << 10;
 
-  RowWriter& writer_;
+  RowWriter* writer_ = nullptr;
   std::unique_ptr<char[]> first_bytes_ = std::make_unique_for_overwrite<char[]>(kArenaBytes);
   Arena arena_{std::span(first_bytes_.get(), kArenaBytes)};
   std::vector<NewRow> rows_;

@@ -27,13 +27,9 @@ class LockRows final : public Operator {
   LockRows(PlanFrame& frame, const LockRowsNode& node)
       : Operator(frame, node),
         targets_(node.targets),
-        tables_(frame.arena.NewArray<TableRef>(targets_.size())),
+        tables_(frame.arena.NewArray<StoredTable*>(targets_.size())),
         input_(BuildInput()),
-        recheck_(frame, node.recheck) {
-    for (size_t i = 0; i < targets_.size(); ++i) {
-      tables_[i] = TableRefOf(*targets_[i].row.table, frame.arena);
-    }
-  }
+        recheck_(frame, node.recheck) {}
 
  private:
   void Restart() override {
@@ -54,7 +50,7 @@ class LockRows final : public Operator {
     for (size_t i = 0; i < targets_.size(); ++i) {
       const LockRowsNode::Target& target = targets_[i];
       if (frame().slots[target.row.row_id].is_null()) continue;
-      const WriteStatus status = recheck_.Lock(target.row, tables_[i], ModeOf(target.strength),
+      const WriteStatus status = recheck_.Lock(target.row, TableOf(i), ModeOf(target.strength),
                                                target.wait == RowLockWait::kWait);
       if (status == WriteStatus::kDone) continue;
       ThrowIfFatal(target, status);
@@ -62,6 +58,22 @@ class LockRows final : public Operator {
       changed = true;
     }
     return !changed || recheck_.Passes();
+  }
+
+  const StoredTable& TableOf(size_t target) {
+    const TableRow& row = targets_[target].row;
+    const Oid oid = row.partition != kNoSlot
+                        ? static_cast<Oid>(frame().slots[row.partition].AsInt())
+                        : row.table->oid;
+    StoredTable*& known = tables_[target];
+    if (known != nullptr && known->table().oid == oid) return *known;
+    if (row.partition == kNoSlot)
+      return *(known = frame().arena.New<StoredTable>(*row.table, *row.table, frame().arena));
+    StoredTable*& opened = partitions_[{target, oid}];
+    if (opened == nullptr)
+      opened = frame().arena.New<StoredTable>(
+          *row.table, OpenPartition(frame().session, oid, TableLockMode::kRowShare), frame().arena);
+    return *(known = opened);
   }
 
   void ThrowIfFatal(const LockRowsNode::Target& target, WriteStatus status) const {
@@ -76,7 +88,8 @@ class LockRows final : public Operator {
   }
 
   std::span<const LockRowsNode::Target> targets_;
-  std::span<TableRef> tables_;
+  std::span<StoredTable*> tables_;  // Of each target's latest row.
+  std::map<std::pair<size_t, Oid>, StoredTable*> partitions_;
   Operator& input_;
   Recheck recheck_;
 };

@@ -1,12 +1,14 @@
 // INSERT, UPDATE, DELETE and MERGE.
 
 #include <algorithm>
+#include <ranges>
 
 #include "executor/constraints/violations.h"
 #include "executor/index_keys.h"
 #include "executor/operators/builders.h"
 #include "executor/write/insert_batch.h"
 #include "executor/write/recheck.h"
+#include "executor/write/row_changer.h"
 #include "executor/write/row_writer.h"
 #include "table/cursor.h"
 
@@ -19,7 +21,7 @@ class Modify : public Operator {
       : Operator(frame, node),
         modify_(node),
         input_(BuildInput()),
-        writer_(frame, node.writer),
+        changer_(frame, node.writer),
         recheck_(frame, node.recheck) {}
 
  protected:
@@ -28,41 +30,46 @@ class Modify : public Operator {
   virtual void EndWrites() {}
 
   const ModifyNode& modify() const { return modify_; }
-  RowWriter& writer() { return writer_; }
+  RowChanger& changer() { return changer_; }
 
   void MakeInsertedRow(const WriteAction& action) {
-    std::ranges::fill(writer_.new_row(), Value::Null());
-    writer_.CompleteNewRow(action.assignments, scratch());
-  }
-
-  void Insert(const WriteAction& action) {
-    MakeInsertedRow(action);
-    writer_.Insert(writer_.NewKeys(scratch()), scratch());
-  }
-
-  // Updates or deletes the old row.
-  WriteStatus Replace(const WriteAction& action, RowId row, Basis basis) {
-    if (action.kind == WriteKind::kDelete) return writer_.Delete(row, basis, scratch());
-    std::ranges::copy(writer_.old_row(), writer_.new_row().begin());
-    writer_.CompleteNewRow(action.assignments, scratch());
-    return writer_.Update(row, basis, scratch());
+    std::ranges::fill(changer_.new_row(), Value::Null());
+    Assign(frame(), action.assignments, scratch());
   }
 
   // After kUpdated or kDeleted: whether the row is still there and still qualifies. If so, it is
   // locked, and its newest version is the old row.
   bool FollowChange(const WriteAction& action, WriteStatus status) {
-    if (!frame().rechecks()) {
+    if (!frame().rechecks())
       throw ConcurrentChange(status == WriteStatus::kDeleted ? "delete" : "update");
-    }
     if (status == WriteStatus::kDeleted) return false;
     const RowLockMode mode =
         action.kind == WriteKind::kDelete ? RowLockMode::kUpdate : RowLockMode::kNoKeyUpdate;
-    status = recheck_.Lock(modify_.writer.old_row, writer_.table_ref(), mode);
+    status = recheck_.Lock(modify_.writer.old_row, changer_.WriterOfOldRow().stored(), mode);
     return (status == WriteStatus::kUpdated || status == WriteStatus::kDone) && recheck_.Passes();
   }
 
  private:
-  void Restart() final { input_.Start(); }
+  // One for each event that the statement may cause, in the order of the BEFORE triggers.
+  std::vector<Change> Changes() const {
+    std::vector<Change> changes;
+    for (const WriteKind kind : {WriteKind::kInsert, WriteKind::kUpdate, WriteKind::kDelete}) {
+      const auto action = std::ranges::find(modify_.actions, kind, &WriteAction::kind);
+      if (action != modify_.actions.end()) changes.push_back(changer_.ChangeOf(*action));
+    }
+    if (modify_.on_conflict != nullptr && modify_.on_conflict->action.kind == WriteKind::kUpdate) {
+      changes.push_back(changer_.ChangeOf(modify_.on_conflict->action));
+    }
+    return changes;
+  }
+
+  void Restart() final {
+    if (!changer_.triggers().empty()) {
+      for (const Change& change : Changes())
+        changer_.triggers().Fire(TriggerTiming::kBefore, false, change, scratch());
+    }
+    input_.Start();
+  }
 
   bool Produce() final {
     for (recheck_.Undo(); input_.Next(); recheck_.Undo()) {
@@ -72,12 +79,16 @@ class Modify : public Operator {
       return true;
     }
     EndWrites();
+    if (changer_.triggers().empty()) return false;
+    const std::vector<Change> changes = Changes();
+    for (const Change& change : changes | std::views::reverse)
+      changer_.triggers().QueueAfter(false, change, scratch());
     return false;
   }
 
   const ModifyNode& modify_;
   Operator& input_;
-  RowWriter writer_;
+  RowChanger changer_;
   Recheck recheck_;
 };
 
@@ -90,25 +101,22 @@ class PlainInsert final : public Modify {
   static constexpr uint64_t kUnbatchedRows = 32;
 
   bool Write() override {
-    const WriteAction& action = modify().actions.front();
-    if (++rows_ <= kUnbatchedRows || ReturnsSystemColumns()) {
-      Insert(action);
-      return true;
+    MakeInsertedRow(modify().actions.front());
+    RowWriter* writer = changer().PrepareInsert(scratch());
+    if (writer == nullptr) return false;
+    if (++rows_ <= kUnbatchedRows || !changer().MayBatch(*writer)) {
+      EndWrites();
+      return changer().FinishInsert(*writer, writer->NewKeys(scratch()), scratch());
     }
-    if (batch_ == nullptr) batch_ = frame().arena.New<InsertBatch>(writer());
-    if (batch_->is_full()) batch_->Flush();
-    MakeInsertedRow(action);
-    batch_->Add();
+    if (batch_ == nullptr) batch_ = frame().arena.New<InsertBatch>();
+    if (!batch_->HasRoomFor(*writer)) batch_->Flush();
+    batch_->Add(*writer);
+    changer().ShowNewRow(*writer);
     return true;
   }
 
   void EndWrites() override {
     if (batch_ != nullptr) batch_->Flush();
-  }
-
-  bool ReturnsSystemColumns() const {
-    const TableRow& row = modify().writer.new_row;
-    return row.row_id != kNoSlot || row.xmin != kNoSlot || row.xmax != kNoSlot;
   }
 
   uint64_t rows_ = 0;
@@ -122,11 +130,11 @@ class UpdateOrDelete final : public Modify {
  private:
   bool Write() override {
     const WriteAction& action = modify().actions.front();
-    const RowId row = frame().IdOf(modify().writer.old_row);
-    const WriteStatus status = Replace(action, row, Basis::kSnapshot);
+    const std::optional<WriteStatus> status =
+        changer().Replace(action, Basis::kSnapshot, scratch());
     if (status == WriteStatus::kDone) return true;
-    return status != WriteStatus::kSelfModified && FollowChange(action, status) &&
-           Replace(action, row, Basis::kLocked) == WriteStatus::kDone;
+    return status && status != WriteStatus::kSelfModified && FollowChange(action, *status) &&
+           changer().Replace(action, Basis::kLocked, scratch()) == WriteStatus::kDone;
   }
 };
 
@@ -143,13 +151,17 @@ class Upsert final : public Modify {
     const IndexKey* key = nullptr;
   };
 
+  RowWriter& writer() { return *writer_; }
+
   bool Write() override {
     MakeInsertedRow(modify().actions.front());
-    const std::span<const IndexKey> keys = writer().NewKeys(scratch(), clause_.arbiters);
+    writer_ = changer().PrepareInsert(scratch());
+    if (writer_ == nullptr) return false;
+    const std::span<const IndexKey> keys = writer().NewKeys(scratch(), Arbiters());
     for (;; YieldPoint()) {
       const Conflict conflict = FindConflict(keys);
       if (conflict.row == RowId::kNone) {
-        if (writer().Insert(keys, scratch())) return true;
+        if (changer().FinishInsert(writer(), keys, scratch())) return true;
       } else if (clause_.action.kind == WriteKind::kNothing) {
         if (!frame().rechecks()) RequireVisible(conflict.row);
         return false;
@@ -157,6 +169,20 @@ class Upsert final : public Modify {
         return UpdateInstead(conflict.row);
       }
     }
+  }
+
+  std::span<const Index* const> Arbiters() {
+    if (!modify().writer.new_row.table->is_partitioned()) return clause_.arbiters;
+    const std::span<const Index*> own =
+        scratch().NewArray<const Index*>(writer().table().indexes.size());
+    size_t count = 0;
+    for (const auto& index : writer().table().indexes) {
+      const Index* level = index.get();
+      while (level != nullptr && std::ranges::count(clause_.arbiters, level->oid, &Index::oid) == 0)
+        level = frame().session.catalog().Find<Index>(level->parent);
+      if (level != nullptr || !clause_.has_target) own[count++] = index.get();
+    }
+    return own.first(count);
   }
 
   Conflict FindConflict(std::span<const IndexKey> keys) {
@@ -189,7 +215,7 @@ class Upsert final : public Modify {
     const RowTarget old_row{writer().old_row()};
     const WriteStatus status =
         LockRow(frame().transaction, frame().snapshot, writer().table_ref(), conflict.row,
-                writer().LockModeFor(clause_.action.assignments),
+                writer().LockModeFor(changer().ChangeOf(clause_.action)),
                 /*wait=*/true, old_row, scratch());
     if (status == WriteStatus::kSelfModified) {
       throw Error(sqlstate::kCardinalityViolation,
@@ -205,32 +231,26 @@ class Upsert final : public Modify {
                             ? FetchRow(frame().transaction, frame().snapshot, writer().table_ref(),
                                        conflict.row, old_row, scratch())
                             : status == WriteStatus::kUpdated;
-    return loaded && OldRowHas(*conflict.key);
-  }
-
-  bool OldRowHas(const IndexKey& key) {
-    const auto index =
-        std::ranges::find_if(modify().writer.old_indexes,
-                             [&](const IndexKeys& each) { return each.index->file == key.index; });
-    const IndexEntry entry(frame(), *index, scratch());
-    return entry.exists() && entry.Key() == key.key;
+    return loaded && writer().OldRowHas(*conflict.key, scratch());
   }
 
   bool UpdateInstead(RowId row) {
-    const TableWriter& rows = modify().writer;
-    std::ranges::copy(writer().new_row(), frame().slots.begin() + clause_.excluded);
-    frame().SetId(rows.old_row, row);
+    changer().ShowNewRow(writer());
+    std::ranges::copy(changer().new_row(), frame().slots.begin() + clause_.excluded);
+    changer().ShowOldRow(writer(), row);
     if (!Holds(frame(), clause_.action.condition, scratch()) ||
-        Replace(clause_.action, row, Basis::kLocked) != WriteStatus::kDone) {
+        changer().Replace(clause_.action, Basis::kLocked, scratch(), /*may_move=*/false) !=
+            WriteStatus::kDone) {
       return false;
     }
     // Clients tell an update from an insert by this.
-    frame().SetIfRead(rows.new_row.xmax,
+    frame().SetIfRead(modify().writer.new_row.xmax,
                       Value::Int(static_cast<uint32_t>(frame().transaction.xid())));
     return true;
   }
 
   const OnConflict& clause_;
+  RowWriter* writer_ = nullptr;  // Of the current row.
 };
 
 class Merge final : public Modify {
@@ -244,18 +264,19 @@ class Merge final : public Modify {
          basis = Basis::kLocked) {
       const WriteAction* action = ChooseAction(/*matched=*/true);
       if (action == nullptr) return false;
-      const WriteStatus status = Replace(*action, frame().IdOf(target), basis);
-      if (status == WriteStatus::kDone) return true;
+      const std::optional<WriteStatus> status = changer().Replace(*action, basis, scratch());
+      if (!status || status == WriteStatus::kDone) return status.has_value();
       if (status == WriteStatus::kSelfModified) {
         throw Error(sqlstate::kCardinalityViolation,
                     "MERGE command cannot affect row a second time")
             .Hint("Ensure that not more than one source row matches any one target row.");
       }
-      if (!FollowChange(*action, status)) break;
+      if (!FollowChange(*action, *status)) break;
     }
     const WriteAction* action = ChooseAction(/*matched=*/false);
-    if (action != nullptr) Insert(*action);
-    return action != nullptr;
+    if (action == nullptr) return false;
+    MakeInsertedRow(*action);
+    return changer().Insert(scratch());
   }
 
   // Null if there is nothing to do.

@@ -13,13 +13,14 @@ Arena& Recheck::arena() {
   return *arena_;
 }
 
-WriteStatus Recheck::Lock(const TableRow& row, const TableRef& table, RowLockMode mode, bool wait) {
-  const std::span<Value> newest = arena().NewArray<Value>(row.table->columns.size());
-  const WriteStatus status = LockRow(frame_.transaction, frame_.snapshot, table, frame_.IdOf(row),
-                                     mode, wait, {newest}, arena());
-  if (status == WriteStatus::kUpdated) {
-    Slot slot = row.first;
-    for (const Value value : newest) Set(slot++, value);
+WriteStatus Recheck::Lock(const TableRow& row, const StoredTable& table, RowLockMode mode,
+                          bool wait) {
+  const std::span<Value> newest = arena().NewArray<Value>(table.table().columns.size());
+  const WriteStatus status = LockRow(frame_.transaction, frame_.snapshot, table.ref(),
+                                     frame_.IdOf(row), mode, wait, {newest}, arena());
+  if (status == WriteStatus::kDeleted) RequireNotMoved(frame_, table, frame_.IdOf(row));
+  for (int i = 0; status == WriteStatus::kUpdated && i < std::ssize(row.table->columns); ++i) {
+    if (table.PositionOf(i) >= 0) Set(row.first + i, newest[table.PositionOf(i)]);
   }
   return status;
 }
@@ -51,6 +52,14 @@ void Recheck::Undo() {
 void Recheck::Forget() {
   newest_ = nullptr;
   if (arena_ != nullptr) arena_->Reset();
+}
+
+void RequireNotMoved(PlanFrame& frame, const StoredTable& table, RowId row) {
+  if (table.table().parent == 0 ||
+      !FateOf(frame.transaction, frame.snapshot, table.ref(), row).left_partition)
+    return;
+  throw Error(sqlstate::kSerializationFailure,
+              "tuple to be locked was already moved to another partition due to concurrent update");
 }
 
 }  // namespace throngdb

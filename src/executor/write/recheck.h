@@ -3,6 +3,7 @@
 #include <span>
 
 #include "executor/frame.h"
+#include "executor/stored_table.h"
 #include "table/table.h"
 
 namespace throngdb {
@@ -16,7 +17,8 @@ class Recheck {
   Recheck(PlanFrame& frame, std::span<const RecheckStep> steps) : frame_(frame), steps_(steps) {}
 
   // Locks the row whose id is in the slots. On kUpdated, they get its newest version.
-  WriteStatus Lock(const TableRow& row, const TableRef& table, RowLockMode mode, bool wait = true);
+  WriteStatus Lock(const TableRow& row, const StoredTable& table, RowLockMode mode,
+                   bool wait = true);
 
   // Whether the query would still have given the row.
   bool Passes();
@@ -40,5 +42,9 @@ class Recheck {
   Arena* arena_ = nullptr;
   const Overwritten* newest_ = nullptr;
 };
+
+// After kDeleted. Throws 40001 if the row lives on in another partition, where nobody can follow
+// it.
+void RequireNotMoved(PlanFrame& frame, const StoredTable& table, RowId row);
 
 }  // namespace throngdb

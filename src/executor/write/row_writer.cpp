@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/partitions.h"
 #include "executor/constraints/violations.h"
 #include "executor/expression/evaluate.h"
 #include "executor/index_keys.h"
@@ -33,14 +34,39 @@ bool CouldAffect(std::span<const uint16_t> changed, const Index& index) {
 
 }  // namespace
 
-RowWriter::RowWriter(PlanFrame& frame, const TableWriter& writer)
+RowWriter::RowWriter(PlanFrame& frame, const TableWriter& writer, const Table& named)
     : frame_(frame),
       writer_(writer),
-      table_(writer.new_row.table != nullptr ? *writer.new_row.table : *writer.old_row.table),
-      table_ref_(TableRefOf(table_, frame.arena)) {}
+      table_(*writer.new_row.table),
+      stored_(named, table_, frame.arena) {}
 
-void RowWriter::CompleteNewRow(std::span<const Assignment> assignments, Arena& arena) {
-  Assign(frame_, assignments, arena);
+bool RowWriter::IsRoutedHere(Arena& arena) const {
+  Oid child = table_.oid;
+  for (const TableWriter::Level& level : writer_.ancestors) {
+    const std::span<Value> key = arena.NewArray<Value>(level.key.size());
+    EvaluateAll(frame_, level.key, key.data(), arena);
+    const CatalogView& catalog = frame_.session.catalog();
+    if (PartitionsOf(catalog, catalog.Get<Table>(level.table)).Route(key) !=
+        std::exchange(child, level.table))
+      return false;
+  }
+  return true;
+}
+
+void RowWriter::RequireFitsBounds(Arena& arena) const {
+  if (!FitsBounds(arena)) throw PartitionViolation(frame_.session, table_, new_row());
+}
+
+Oid RowWriter::Route(Arena& arena) const {
+  const std::span<Value> key = arena.NewArray<Value>(writer_.partition_key.size());
+  EvaluateAll(frame_, writer_.partition_key, key.data(), arena);
+  const CatalogView& catalog = frame_.session.catalog();
+  const Oid partition = PartitionsOf(catalog, catalog.Get<Table>(table_.oid)).Route(key);
+  if (partition == 0) throw MissingPartition(frame_.session, table_, key);
+  return partition;
+}
+
+void RowWriter::CompleteNewRow(Arena& arena) {
   Assign(frame_, writer_.generated, arena);
   const std::span<const Value> row = new_row();
   for (size_t i = 0; i < row.size(); ++i) {
@@ -56,6 +82,24 @@ void RowWriter::CompleteNewRow(std::span<const Assignment> assignments, Arena& a
   }
 }
 
+// The keys that the other version of the row has too are left out. It leaves room for a key of each
+// index.
+void RowWriter::AddTermKeys(const IndexKeys& index, const IndexKeys* except,
+                            std::span<IndexKey>& keys, size_t& count, Arena& arena) {
+  const std::vector<std::string> own = IndexEntry(frame_, index, arena).TermKeys();
+  const std::vector<std::string> shared = except != nullptr
+                                              ? IndexEntry(frame_, *except, arena).TermKeys()
+                                              : std::vector<std::string>();
+  const std::span<IndexKey> more =
+      arena.NewArray<IndexKey>(count + own.size() + writer_.new_indexes.size());
+  std::ranges::copy(keys.first(count), more.begin());
+  keys = more;
+  for (const std::string& key : own) {
+    if (!std::ranges::binary_search(shared, key))
+      keys[count++] = {index.index->file, arena.Copy(key)};
+  }
+}
+
 std::span<IndexKey> RowWriter::KeysOf(const std::vector<IndexKeys>& indexes,
                                       const std::span<const uint16_t>* changed, Arena& arena) {
   std::span<IndexKey> keys;
@@ -63,6 +107,13 @@ std::span<IndexKey> RowWriter::KeysOf(const std::vector<IndexKeys>& indexes,
   for (const IndexKeys& each : indexes) {
     const Index& index = *each.index;
     if (!index.ready || (changed != nullptr && !CouldAffect(*changed, index))) continue;
+    if (index.is_inverted()) {
+      const std::vector<IndexKeys>& others =
+          &indexes == &writer_.old_indexes ? writer_.new_indexes : writer_.old_indexes;
+      AddTermKeys(each, changed != nullptr ? &others[&each - indexes.data()] : nullptr, keys, count,
+                  arena);
+      continue;
+    }
     const IndexEntry entry(frame_, each, arena);
     if (!entry.exists()) continue;
     if (keys.empty()) keys = arena.NewArray<IndexKey>(indexes.size());
@@ -86,20 +137,20 @@ std::span<IndexKey> RowWriter::NewKeys(Arena& arena, std::span<const Index* cons
 
 bool RowWriter::Insert(std::span<const IndexKey> keys, Arena& arena) {
   const WriteResult result =
-      InsertRow(frame_.transaction, *frame_.write_snapshot, table_ref_, new_row(), keys);
+      InsertRow(frame_.transaction, *frame_.write_snapshot, table_ref(), new_row(), keys);
   if (result.status == WriteStatus::kDuplicateKey) {
     const auto key = std::ranges::find(keys, result.index, &IndexKey::index);
     if (key->uniqueness == Uniqueness::kArbiter) return false;
     ThrowDuplicate(result.index, arena);
   }
-  SetSystemColumns(result.row);
+  written_row_ = result.row;
   QueueChecks(result.row, keys, {}, new_row(), arena);
   return true;
 }
 
 void RowWriter::InsertAll(std::span<NewRow> rows, size_t& failed, Arena& arena) {
   const WriteResult result =
-      InsertRows(frame_.transaction, *frame_.write_snapshot, table_ref_, rows, failed);
+      InsertRows(frame_.transaction, *frame_.write_snapshot, table_ref(), rows, failed);
   if (result.status == WriteStatus::kDuplicateKey) {
     std::ranges::copy(rows[failed].values, new_row().begin());
     ThrowDuplicate(result.index, arena);
@@ -126,12 +177,22 @@ bool RowWriter::IsReferenceable(int column) const {
   });
 }
 
-RowLockMode RowWriter::LockModeFor(std::span<const Assignment> assignments) const {
-  const bool assigns_key = std::ranges::any_of(assignments, [this](const Assignment& assignment) {
-    return assignment.slot >= writer_.new_row.first &&
-           IsReferenceable(assignment.slot - writer_.new_row.first);
-  });
-  return assigns_key ? RowLockMode::kUpdate : RowLockMode::kNoKeyUpdate;
+RowLockMode RowWriter::LockModeFor(const Change& change) const {
+  const bool assigns_key =
+      std::ranges::any_of(change.assignments, [&](const Assignment& assignment) {
+        const int column = assignment.slot - change.named->first;
+        return column >= 0 && column < std::ssize(change.named->table->columns) &&
+               IsReferenceable(stored_.PositionOf(column));
+      });
+  return assigns_key || change.event == TriggerEvent::kDelete ? RowLockMode::kUpdate
+                                                              : RowLockMode::kNoKeyUpdate;
+}
+
+bool RowWriter::OldRowHas(const IndexKey& key, Arena& arena) const {
+  const auto index = std::ranges::find(writer_.old_indexes, key.index,
+                                       [](const IndexKeys& each) { return each.index->file; });
+  const IndexEntry entry(frame_, *index, arena);
+  return entry.exists() && entry.Key() == key.key;
 }
 
 WriteStatus RowWriter::Update(RowId row, Basis basis, Arena& arena) {
@@ -145,18 +206,19 @@ WriteStatus RowWriter::Update(RowId row, Basis basis, Arena& arena) {
       std::ranges::any_of(changed, [this](int column) { return IsReferenceable(column); });
 
   const WriteResult result =
-      UpdateRow(frame_.transaction, *frame_.write_snapshot, table_ref_, row, basis, update);
+      UpdateRow(frame_.transaction, *frame_.write_snapshot, table_ref(), row, basis, update);
   if (result.status == WriteStatus::kDuplicateKey) ThrowDuplicate(result.index, arena);
   if (result.status != WriteStatus::kDone) return result.status;
-  SetSystemColumns(row);
+  written_row_ = row;
   QueueChecks(row, update.new_keys, old_row(), new_row(), arena);
   return WriteStatus::kDone;
 }
 
-WriteStatus RowWriter::Delete(RowId row, Basis basis, Arena& arena) {
-  const WriteResult result = DeleteRow(frame_.transaction, *frame_.write_snapshot, table_ref_, row,
-                                       basis, KeysOf(writer_.old_indexes, nullptr, arena));
-  if (result.status == WriteStatus::kDone) QueueParentChecks(old_row(), {}, arena);
+WriteStatus RowWriter::Delete(RowId row, Basis basis, Arena& arena, bool moves) {
+  const WriteResult result = DeleteRow(frame_.transaction, *frame_.write_snapshot, table_ref(), row,
+                                       basis, KeysOf(writer_.old_indexes, nullptr, arena), moves);
+  if (result.status == WriteStatus::kDone)
+    QueueParentChecks(old_row(), moves ? new_row() : std::span<Value>(), arena, moves);
   return result.status;
 }
 
@@ -170,20 +232,6 @@ void RowWriter::ThrowDuplicate(FileId index, Arena& arena) {
   const IndexEntry entry(frame_, keys, arena);
   throw UniqueViolation(frame_.session, table_, *keys.index,
                         DescribeIndexKey(frame_.session, table_, *keys.index, entry.values()));
-}
-
-void RowWriter::SetSystemColumns(RowId row) {
-  frame_.SetId(writer_.new_row, row);
-  frame_.SetIfRead(writer_.new_row.xmin,
-                   Value::Int(static_cast<uint32_t>(frame_.transaction.xid())));
-  frame_.SetIfRead(writer_.new_row.xmax, Value::Int(0));
-}
-
-void RowWriter::Queue(const PendingCheck& check) {
-  if (frame_.checks == nullptr) {
-    frame_.checks = frame_.arena.New<CheckQueue>(frame_.session.spill_space());
-  }
-  frame_.checks->Add(check);
 }
 
 // In PostgreSQL's order, which decides the error if a row breaks several constraints.
@@ -200,38 +248,39 @@ void RowWriter::QueueUniqueChecks(RowId row, std::span<const IndexKey> keys, boo
   for (const IndexKey& key : keys) {
     if (!key.maybe_duplicate) continue;
     const Index& index = *NewIndexIn(key.index).index;
-    if (index.primary == primary) Queue({index.constraint, CheckKind::kMaybeDuplicate, row});
+    if (index.primary == primary) frame_.Queue({index.constraint, CheckKind::kMaybeDuplicate, row});
   }
 }
 
 void RowWriter::QueueChildChecks(RowId row, std::span<const Value> old_values,
                                  std::span<const Value> new_values) {
-  if (!table_.triggers_enabled) return;
+  if (!checks_foreign_keys()) return;
   for (const std::shared_ptr<const Constraint>& constraint : table_.constraints) {
     if (constraint->type != ConstraintKind::kForeignKey) continue;
     const std::span<const int> columns = constraint->columns;
     const size_t nulls = CountNulls(columns, new_values);
     if (constraint->match_full ? nulls == columns.size() : nulls > 0) continue;
     if (old_values.empty() || DiffersIn(columns, old_values, new_values)) {
-      Queue({constraint->oid, CheckKind::kChildWritten, row});
+      frame_.Queue({constraint->oid, CheckKind::kChildWritten, row});
     }
   }
 }
 
 void RowWriter::QueueParentChecks(std::span<const Value> old_values,
-                                  std::span<const Value> new_values, Arena& arena) {
-  if (!table_.triggers_enabled) return;
-  const bool deleted = new_values.empty();
-  for (const std::shared_ptr<const Constraint>& constraint : table_.referenced_by) {
-    const std::span<const int> columns = constraint->referenced_columns;
+                                  std::span<const Value> new_values, Arena& arena, bool moves) {
+  if (!checks_foreign_keys()) return;
+  for (const auto& [constraint, columns] : writer_.references) {
+    // To a key that refers to this very partition, a row that moves is gone.
+    const bool deleted =
+        new_values.empty() || (moves && constraint->referenced_table == table_.oid);
     if (!deleted && !DiffersIn(columns, old_values, new_values)) continue;
     if (CountNulls(columns, old_values) > 0) continue;
     const std::span<Value> keys = arena.NewArray<Value>(columns.size() * (deleted ? 1 : 2));
     for (size_t i = 0; i < keys.size(); ++i) {
       keys[i] = (i < columns.size() ? old_values : new_values)[columns[i % columns.size()]];
     }
-    Queue({constraint->oid, deleted ? CheckKind::kParentDeleted : CheckKind::kParentUpdated,
-           RowId::kNone, keys});
+    frame_.Queue({constraint->oid, deleted ? CheckKind::kParentDeleted : CheckKind::kParentUpdated,
+                  RowId::kNone, keys});
   }
 }
 

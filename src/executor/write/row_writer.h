@@ -6,6 +6,8 @@
 
 #include "executor/constraints/check_queue.h"
 #include "executor/frame.h"
+#include "executor/stored_table.h"
+#include "executor/write/triggers.h"
 #include "table/table.h"
 
 namespace throngdb {
@@ -15,15 +17,26 @@ namespace throngdb {
 // Each `arena` takes what is computed for one row.
 class RowWriter {
  public:
-  RowWriter(PlanFrame& frame, const TableWriter& writer);
+  // `named` is the table itself, or the ancestor that the statement names.
+  RowWriter(PlanFrame& frame, const TableWriter& writer, const Table& named);
 
   const Table& table() const { return table_; }
-  const TableRef& table_ref() const { return table_ref_; }
+  const StoredTable& stored() const { return stored_; }
+  const TableRef& table_ref() const { return stored_.ref(); }
+  Triggers triggers() const { return {frame_, writer_}; }
+  bool calls_routines() const { return !writer_.triggers.empty() || frame_.plan.calls_routines; }
+  // The row last inserted or updated.
+  RowId written_row() const { return written_row_; }
   std::span<Value> old_row() const { return frame_.ColumnsOf(writer_.old_row); }
   std::span<Value> new_row() const { return frame_.ColumnsOf(writer_.new_row); }
 
-  // Makes the assignments, computes the generated columns, and checks the new row.
-  void CompleteNewRow(std::span<const Assignment> assignments, Arena& arena);
+  // Computes the generated columns, and checks the new row.
+  void CompleteNewRow(Arena& arena);
+  // Whether the new row is within the bounds of the table, if that is a partition.
+  bool FitsBounds(Arena& arena) const { return writer_.ancestors.empty() || IsRoutedHere(arena); }
+  void RequireFitsBounds(Arena& arena) const;
+  // The partition of this table that the new row belongs in. Throws 23514 if there is none.
+  Oid Route(Arena& arena) const;
 
   // The new row's keys in all indexes. A duplicate in one of `arbiters` is no error.
   std::span<IndexKey> NewKeys(Arena& arena, std::span<const Index* const> arbiters = {});
@@ -37,22 +50,28 @@ class RowWriter {
 
   // These replace the old row. Neither gives kDuplicateKey.
   WriteStatus Update(RowId row, Basis basis, Arena& arena);
-  WriteStatus Delete(RowId row, Basis basis, Arena& arena);
+  // If it `moves`, the new row will go to another partition, and foreign keys see an update.
+  WriteStatus Delete(RowId row, Basis basis, Arena& arena, bool moves = false);
+  bool OldRowHas(const IndexKey& key, Arena& arena) const;
 
   // The lock that an update needs if it makes these assignments.
-  RowLockMode LockModeFor(std::span<const Assignment> assignments) const;
+  RowLockMode LockModeFor(const Change& change) const;
 
  private:
   // `changed` leaves out the indexes that those columns cannot affect.
   std::span<IndexKey> KeysOf(const std::vector<IndexKeys>& indexes,
                              const std::span<const uint16_t>* changed, Arena& arena);
+  void AddTermKeys(const IndexKeys& index, const IndexKeys* except, std::span<IndexKey>& keys,
+                   size_t& count, Arena& arena);
+  bool IsRoutedHere(Arena& arena) const;
+  bool checks_foreign_keys() const {
+    return table_.triggers_enabled && !frame_.session.is_replica();
+  }
   std::span<const uint16_t> ChangedColumns(Arena& arena) const;
   bool IsReferenceable(int column) const;
   const IndexKeys& NewIndexIn(FileId file) const;
   [[noreturn]] void ThrowDuplicate(FileId index, Arena& arena);
-  void SetSystemColumns(RowId row);
 
-  void Queue(const PendingCheck& check);
   // `old_values` is empty for an insert, and `new_values` for a delete.
   void QueueChecks(RowId row, std::span<const IndexKey> keys, std::span<const Value> old_values,
                    std::span<const Value> new_values, Arena& arena);
@@ -60,12 +79,13 @@ class RowWriter {
   void QueueChildChecks(RowId row, std::span<const Value> old_values,
                         std::span<const Value> new_values);
   void QueueParentChecks(std::span<const Value> old_values, std::span<const Value> new_values,
-                         Arena& arena);
+                         Arena& arena, bool moves = false);
 
   PlanFrame& frame_;
   const TableWriter& writer_;
   const Table& table_;
-  TableRef table_ref_;
+  StoredTable stored_;
+  RowId written_row_ = RowId::kNone;
 };
 
 }  // namespace throngdb

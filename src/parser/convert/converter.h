@@ -10,6 +10,7 @@
 #include "parser/ast_ddl.h"
 #include "parser/ast_expression.h"
 #include "parser/ast_query.h"
+#include "parser/ast_routine.h"
 #include "parser/ast_utility.h"
 #include "parser/convert/raw_parse.h"
 
@@ -143,8 +144,10 @@ class Converter {
 
   // tables.cpp
   const ast::Statement* ToCreateTable(const CreateStmt& raw);
-  const ast::Statement* ToCreateTableAs(const IntoClause& into, const void* query,
-                                        bool if_not_exists);
+  ast::CreateTableAs* ToCreateTableAs(const IntoClause& into, const void* query,
+                                      bool if_not_exists);
+  const ast::PartitionKey* ToPartitionKey(const PartitionSpec* raw);
+  const ast::PartitionBound* ToPartitionBound(const PartitionBoundSpec* raw);
   const ast::Statement* ToCreateIndex(const IndexStmt& raw);
   const ast::Statement* ToCreateView(const ViewStmt& raw);
   const ast::Statement* ToCreateSequence(const CreateSeqStmt& raw);
@@ -175,6 +178,16 @@ class Converter {
   const ast::Statement* ToAlterDefaultPrivileges(const AlterDefaultPrivilegesStmt& raw);
   const ast::Statement* ToGrantRole(const GrantRoleStmt& raw);
   const ast::Statement* ToReindex(const ReindexStmt& raw);
+
+  // routines.cpp. Likewise.
+  const ast::Statement* ToRoutineStatement(const void* node);
+  ast::TypeReference ToTypeReference(const ::TypeName& type);
+  ast::List<ast::RoutineParameter> ToRoutineParameters(const ::List* parameters);
+  ast::QualifiedName ToRoutineName(const ObjectWithArgs& raw);
+  ast::RoutineOptions ToRoutineOptions(const ::List* options);
+  const ast::Statement* ToCreateRoutine(const CreateFunctionStmt& raw);
+  const ast::Select* ToStandardBody(const void* node);
+  const ast::Statement* ToCreateTrigger(const CreateTrigStmt& raw);
 
   // utilities.cpp. Likewise.
   const ast::Statement* ToUtilityStatement(const void* node);

@@ -97,8 +97,12 @@ ast::QualifiedName Converter::ToQualifiedName(ast::Names parts, int offset) {
 }
 
 ast::QualifiedName Converter::ToRelationName(const RangeVar& relation) {
-  return {Text(relation.relname), Text(relation.schemaname), Text(relation.catalogname),
-          relation.location};
+  return {Text(relation.relname),
+          Text(relation.schemaname),
+          Text(relation.catalogname),
+          relation.location,
+          nullptr,
+          !relation.inh};
 }
 
 ast::List<ast::QualifiedName> Converter::ToRelationNames(const ::List* relations) {

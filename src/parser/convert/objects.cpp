@@ -16,23 +16,18 @@ const char* NameOfUnsupportedObject(::ObjectType type) {
       {OBJECT_FDW, "a foreign-data wrapper"},
       {OBJECT_FOREIGN_SERVER, "a foreign server"},
       {OBJECT_FOREIGN_TABLE, "a foreign table"},
-      {OBJECT_FUNCTION, "a user-defined function"},
       {OBJECT_LANGUAGE, "a procedural language"},
       {OBJECT_LARGEOBJECT, "a large object"},
-      {OBJECT_MATVIEW, "a materialized view"},
       {OBJECT_OPCLASS, "a user-defined operator class"},
       {OBJECT_OPERATOR, "a user-defined operator"},
       {OBJECT_OPFAMILY, "a user-defined operator family"},
       {OBJECT_PARAMETER_ACL, "a privilege on a parameter"},
       {OBJECT_POLICY, "row-level security"},
-      {OBJECT_PROCEDURE, "a procedure"},
       {OBJECT_PUBLICATION, "a publication"},
-      {OBJECT_ROUTINE, "a user-defined function"},
       {OBJECT_RULE, "a rule"},
       {OBJECT_SUBSCRIPTION, "a subscription"},
       {OBJECT_STATISTIC_EXT, "a statistics object"},
       {OBJECT_TRANSFORM, "a transform"},
-      {OBJECT_TRIGGER, "a trigger"},
       {OBJECT_TYPE, "a user-defined base type"},
   };
   for (const auto& [known, name] : kNames) {
@@ -58,6 +53,11 @@ ast::ObjectType Converter::ToObjectType(::ObjectType type) {
       {OBJECT_TABLESPACE, kTablespace},
       {OBJECT_ROLE, kRole},
       {OBJECT_EXTENSION, kExtension},
+      {OBJECT_MATVIEW, kMaterializedView},
+      {OBJECT_FUNCTION, kFunction},
+      {OBJECT_PROCEDURE, kProcedure},
+      {OBJECT_ROUTINE, kRoutine},
+      {OBJECT_TRIGGER, kTrigger},
       {OBJECT_COLUMN, kColumn},
       {OBJECT_ATTRIBUTE, kAttribute},
       {OBJECT_TABCONSTRAINT, kTableConstraint},
@@ -77,6 +77,8 @@ ast::ObjectName Converter::ToObjectName(::ObjectType type, const void* object,
     result.name = ToRelationName(*relation);
   } else if (TagOf(object) == T_RangeVar) {
     result.name = ToRelationName(NodeAs<RangeVar>(object));
+  } else if (TagOf(object) == T_ObjectWithArgs) {
+    result.name = ToRoutineName(NodeAs<ObjectWithArgs>(object));
   } else if (TagOf(object) == T_String) {
     result.name.name = Text(NodeAs<String>(object).sval);
   } else if (TagOf(object) == T_TypeName) {
@@ -87,7 +89,7 @@ ast::ObjectName Converter::ToObjectName(::ObjectType type, const void* object,
              ItemAt<::Node>(parts, 0).type == T_TypeName) {
     result.name = ToType(ItemAt<::TypeName>(parts, 0)).name;
     result.member = Text(ItemAt<String>(parts, 1).sval);
-  } else if (type == OBJECT_COLUMN || type == OBJECT_TABCONSTRAINT) {
+  } else if (type == OBJECT_COLUMN || type == OBJECT_TABCONSTRAINT || type == OBJECT_TRIGGER) {
     const ast::Names names = ToNames(parts);
     if (names.size() < 2) throw Error(sqlstate::kSyntaxError, "column name must be qualified");
     result.name = ToQualifiedName(names.first(names.size() - 1));
@@ -446,7 +448,9 @@ const ast::Statement* Converter::ToDrop(const DropStmt& raw) {
   auto& drop = New<ast::Drop>();
   drop.type = ToObjectType(raw.removeType);
   drop.names = Map<::Node>(raw.objects, [&](const ::Node& object) {
-    return ToObjectName(raw.removeType, &object, nullptr).name;
+    const ast::ObjectName target = ToObjectName(raw.removeType, &object, nullptr);
+    drop.member = target.member;
+    return target.name;
   });
   drop.if_exists = raw.missing_ok;
   drop.cascade = raw.behavior == DROP_CASCADE;

@@ -110,6 +110,7 @@ ast::FromTable Converter::ToFromTable(const RangeVar& relation) {
   table.offset = relation.location;
   table.name = ToRelationName(relation);
   table.alias = ToAlias(relation.alias);
+
   return table;
 }
 

@@ -18,7 +18,6 @@ const char* NameOfUnsupportedStatement(NodeTag tag) {
       {T_AlterExtensionStmt, "ALTER EXTENSION"},
       {T_AlterFdwStmt, "ALTER FOREIGN DATA WRAPPER"},
       {T_AlterForeignServerStmt, "ALTER SERVER"},
-      {T_AlterFunctionStmt, "ALTER FUNCTION"},
       {T_AlterObjectDependsStmt, "DEPENDS ON EXTENSION"},
       {T_AlterOpFamilyStmt, "ALTER OPERATOR FAMILY"},
       {T_AlterOperatorStmt, "ALTER OPERATOR"},
@@ -33,7 +32,6 @@ const char* NameOfUnsupportedStatement(NodeTag tag) {
       {T_AlterTableSpaceOptionsStmt, "a tablespace option"},
       {T_AlterTypeStmt, "ALTER TYPE ... SET"},
       {T_AlterUserMappingStmt, "ALTER USER MAPPING"},
-      {T_CallStmt, "CALL"},
       {T_ClusterStmt, "CLUSTER"},
       {T_CreateAmStmt, "CREATE ACCESS METHOD"},
       {T_CreateCastStmt, "CREATE CAST"},
@@ -42,7 +40,6 @@ const char* NameOfUnsupportedStatement(NodeTag tag) {
       {T_CreateFdwStmt, "CREATE FOREIGN DATA WRAPPER"},
       {T_CreateForeignServerStmt, "CREATE SERVER"},
       {T_CreateForeignTableStmt, "CREATE FOREIGN TABLE"},
-      {T_CreateFunctionStmt, "CREATE FUNCTION or PROCEDURE"},
       {T_CreateOpClassStmt, "CREATE OPERATOR CLASS"},
       {T_CreateOpFamilyStmt, "CREATE OPERATOR FAMILY"},
       {T_CreatePLangStmt, "CREATE LANGUAGE"},
@@ -52,14 +49,11 @@ const char* NameOfUnsupportedStatement(NodeTag tag) {
       {T_CreateStatsStmt, "CREATE STATISTICS"},
       {T_CreateSubscriptionStmt, "CREATE SUBSCRIPTION"},
       {T_CreateTransformStmt, "CREATE TRANSFORM"},
-      {T_CreateTrigStmt, "CREATE TRIGGER"},
       {T_CreateUserMappingStmt, "CREATE USER MAPPING"},
-      {T_DoStmt, "DO"},
       {T_DropSubscriptionStmt, "DROP SUBSCRIPTION"},
       {T_DropUserMappingStmt, "DROP USER MAPPING"},
       {T_ImportForeignSchemaStmt, "IMPORT FOREIGN SCHEMA"},
       {T_LoadStmt, "LOAD"},
-      {T_RefreshMatViewStmt, "REFRESH MATERIALIZED VIEW"},
       {T_RuleStmt, "CREATE RULE"},
       {T_SecLabelStmt, "SECURITY LABEL"},
   };
@@ -95,8 +89,17 @@ const ast::Statement* Converter::ToStatement(const void* node) {
       return ToCreateTable(NodeAs<CreateStmt>(node));
     case T_CreateTableAsStmt: {
       const auto& raw = NodeAs<CreateTableAsStmt>(node);
-      Refuse(raw.objtype == OBJECT_MATVIEW, "a materialized view");
-      return ToCreateTableAs(*raw.into, raw.query, raw.if_not_exists);
+      ast::CreateTableAs* create = ToCreateTableAs(*raw.into, raw.query, raw.if_not_exists);
+      create->materialized = raw.objtype == OBJECT_MATVIEW;
+      return create;
+    }
+    case T_RefreshMatViewStmt: {
+      const auto& raw = NodeAs<RefreshMatViewStmt>(node);
+      auto& refresh = New<ast::Refresh>();
+      refresh.name = ToRelationName(*raw.relation);
+      refresh.with_data = !raw.skipData;
+      refresh.concurrently = raw.concurrent;
+      return &refresh;
     }
     case T_IndexStmt:
       return ToCreateIndex(NodeAs<IndexStmt>(node));
@@ -111,6 +114,7 @@ const ast::Statement* Converter::ToStatement(const void* node) {
     default:
       if (const ast::Statement* utility = ToUtilityStatement(node)) return utility;
       if (const ast::Statement* definition = ToObjectStatement(node)) return definition;
+      if (const ast::Statement* routine = ToRoutineStatement(node)) return routine;
       throw Unsupported(NameOfUnsupportedStatement(TagOf(node)));
   }
 }

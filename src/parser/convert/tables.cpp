@@ -96,11 +96,7 @@ const char* NameOfUnsupportedAction(AlterTableType type) {
   switch (type) {
     case AT_SetCompression:
       return "column compression";
-    case AT_EnableTrig:
-    case AT_EnableAlwaysTrig:
-    case AT_EnableReplicaTrig:
-    case AT_DisableTrig:
-      return "a named trigger";
+
     case AT_EnableRule:
     case AT_EnableAlwaysRule:
     case AT_EnableReplicaRule:
@@ -117,10 +113,8 @@ const char* NameOfUnsupportedAction(AlterTableType type) {
     case AT_ForceRowSecurity:
     case AT_NoForceRowSecurity:
       return "row-level security";
-    case AT_AttachPartition:
-    case AT_DetachPartition:
     case AT_DetachPartitionFinalize:
-      return "partitioning";
+      return "DETACH PARTITION ... FINALIZE";
     case AT_SetAccessMethod:
       return "SET ACCESS METHOD";
     case AT_DropOids:
@@ -252,7 +246,7 @@ const ast::ColumnDefinition* Converter::ToColumn(const ColumnDef& raw, std::stri
   Refuse(raw.fdwoptions != nullptr, "a foreign table's option", raw.location);
   auto& column = New<ast::ColumnDefinition>(raw.location);
   column.name = Text(raw.colname);
-  column.type = ToType(*raw.typeName);
+  if (raw.typeName != nullptr) column.type = ToType(*raw.typeName);
   column.collation = ToCollation(raw.collClause);
 
   std::vector<ast::Constraint> constraints;
@@ -309,15 +303,35 @@ const ast::ColumnDefinition* Converter::ToColumn(const ColumnDef& raw, std::stri
   return &column;
 }
 
+const ast::PartitionKey* Converter::ToPartitionKey(const PartitionSpec* raw) {
+  if (raw == nullptr) return nullptr;
+  const auto to_part = [&](const PartitionElem& part) {
+    return ast::IndexElement{Text(part.name), ToExpr(part.expr), ToQualifiedName(part.collation),
+                             ToQualifiedName(part.opclass)};
+  };
+  return Keep(ast::PartitionKey{Text(raw->strategy), Map<PartitionElem>(raw->partParams, to_part)});
+}
+
+const ast::PartitionBound* Converter::ToPartitionBound(const PartitionBoundSpec* raw) {
+  if (raw == nullptr) return nullptr;
+  return Keep(
+      ast::PartitionBound{raw->is_default ? '\0' : raw->strategy,
+                          ToExprs(raw->listdatums != nullptr ? raw->listdatums : raw->lowerdatums),
+                          ToExprs(raw->upperdatums), raw->modulus, raw->remainder, raw->location});
+}
+
 const ast::Statement* Converter::ToCreateTable(const CreateStmt& raw) {
-  Refuse(raw.partspec != nullptr || raw.partbound != nullptr, "partitioning");
-  Refuse(raw.inhRelations != nullptr, "table inheritance");
+  Refuse(raw.inhRelations != nullptr && raw.partbound == nullptr, "table inheritance");
   Refuse(raw.ofTypename != nullptr, "a typed table");
   RequireHeap(raw.accessMethod);
   auto& create = New<ast::CreateTable>();
   create.table = {ToRelationName(*raw.relation), ToPersistence(*raw.relation),
                   ToOnCommit(raw.oncommit),      ToOptions(raw.options),
                   Text(raw.tablespacename),      raw.if_not_exists};
+  create.partition_key = ToPartitionKey(raw.partspec);
+  create.bound = ToPartitionBound(raw.partbound);
+  if (create.bound != nullptr)
+    create.parent = ToRelationName(ItemAt<RangeVar>(raw.inhRelations, 0));
   create.elements = Map<::Node>(raw.tableElts, [&](const ::Node& node) -> ast::TableElement {
     if (node.type == T_ColumnDef) {
       return {.column = ToColumn(NodeAs<ColumnDef>(&node), create.table.name.name)};
@@ -338,8 +352,8 @@ const ast::Statement* Converter::ToCreateTable(const CreateStmt& raw) {
   return &create;
 }
 
-const ast::Statement* Converter::ToCreateTableAs(const IntoClause& into, const void* query,
-                                                 bool if_not_exists) {
+ast::CreateTableAs* Converter::ToCreateTableAs(const IntoClause& into, const void* query,
+                                               bool if_not_exists) {
   Refuse(TagOf(query) == T_ExecuteStmt, "CREATE TABLE AS EXECUTE");
   RequireHeap(into.accessMethod);
   auto& create = New<ast::CreateTableAs>();
@@ -372,6 +386,7 @@ const ast::Statement* Converter::ToCreateIndex(const IndexStmt& raw) {
   create.unique = raw.unique;
   create.nulls_not_distinct = raw.nulls_not_distinct;
   create.concurrently = raw.concurrent;
+
   create.if_not_exists = raw.if_not_exists;
   return &create;
 }
@@ -418,6 +433,7 @@ const ast::Statement* Converter::ToAlterTable(const AlterTableStmt& raw) {
   alter.actions = Map<AlterTableCmd>(raw.cmds, [&](const AlterTableCmd& command) {
     return ToAlterAction(command, alter.name.name);
   });
+
   alter.if_exists = raw.missing_ok;
   return &alter;
 }
@@ -476,6 +492,23 @@ ast::AlterAction Converter::ToAlterAction(const AlterTableCmd& command, std::str
       action.replica_identity = NodeAs<ReplicaIdentityStmt>(definition).identity_type;
       action.name = Text(NodeAs<ReplicaIdentityStmt>(definition).name);
       break;
+    case AT_EnableTrig:
+    case AT_EnableAlwaysTrig:
+    case AT_EnableReplicaTrig:
+    case AT_DisableTrig:
+      action.type = Type::kSetTriggerState;
+      action.trigger_state = "OARD"[command.subtype - AT_EnableTrig];
+      break;
+    case AT_AttachPartition:
+    case AT_DetachPartition: {
+      const auto& partition = NodeAs<PartitionCmd>(definition);
+      action.type =
+          command.subtype == AT_AttachPartition ? Type::kAttachPartition : Type::kDetachPartition;
+      action.partition = ToRelationName(*partition.name);
+      action.bound = ToPartitionBound(partition.bound);
+      action.concurrently = partition.concurrent;
+      break;
+    }
     case AT_ChangeOwner:
       action.type = Type::kSetOwner;
       action.owner = ToRole(*command.newowner);

@@ -9,8 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "base/override.h"
 #include "parser/ast_query.h"
 #include "planner/definitions.h"
+#include "planner/variables.h"
 #include "planner/workspace.h"
 #include "types/resolution.h"
 
@@ -40,21 +42,6 @@ inline constexpr Clause kUpdate{"UPDATE"};
 inline constexpr Clause kReturning{"RETURNING"};
 inline constexpr Clause kMergeWhen{"MERGE WHEN conditions"};
 }  // namespace clause
-
-// Sets a variable until the end of the block.
-template <typename T>
-class Override {
- public:
-  Override(T& variable, std::type_identity_t<T> value)
-      : variable_(variable), saved_(std::exchange(variable, std::move(value))) {}
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-  ~Override() { variable_ = std::move(saved_); }
-
- private:
-  T& variable_;
-  T saved_;
-};
 
 // How a FROM item may be referred to.
 struct Visible {
@@ -119,9 +106,14 @@ class Binder {
   // stored.cpp
   // Puts the table's columns in the slots from `first`, or in new ones if that is kNoSlot.
   Expr* BindDefinition(const ast::Expr& expression, const ExpressionScope& scope,
-                       Slot first = kNoSlot);
-  Expr* BindStored(const StoredSql& stored, const ExpressionScope& scope, Slot first = kNoSlot);
+                       Slot first = kNoSlot, Slot first_of_new = kNoSlot);
+  Expr* BindStored(const StoredSql& stored, const ExpressionScope& scope, Slot first = kNoSlot,
+                   Slot first_of_new = kNoSlot);
+  // `owner` is the table whose keys they are, and `table` one of its family, in the slots.
+  std::vector<Expr*> BindKeys(std::span<const KeyColumn> keys, const Table& owner,
+                              const Table& table, Slot first);
   Query* BindStoredQuery(std::string_view text);
+  Query* BindStoredStatement(const ast::Statement& statement);
   IndexKeys BindIndexKeys(const Index& index, const Table& table, Slot first);
   TableWriter BindWriter(const TableRow& old_row, const TableRow& new_row);
   Expr* DefaultOf(const Table& table, int column);
@@ -228,8 +220,12 @@ class Binder {
   // calls.cpp
   Expr* MakeCall(const ResolvedCall& resolved, std::span<Expr* const> written, int offset);
   Expr* CallBuiltin(std::string_view name, std::vector<Expr*> args);
-  Expr* BindCall(const ast::FunctionCall& syntax);
-  Expr* ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const> args);
+  Expr* BindCall(const ast::FunctionCall& syntax, bool is_procedure = false);
+  Expr* ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const> args,
+                    bool is_procedure);
+  ResolvedCall ResolveAmongRoutines(const ast::FunctionCall& syntax, FunctionRequest request);
+  Expr* RoutineDefault(const Routine& routine, size_t argument);
+  Query* BindProcedureCall(const ast::Call& syntax);
   Expr* BindValueFunction(const ast::ValueFunction& syntax);
   CallDetails& DetailsOf(Expr& call);
 
@@ -256,12 +252,18 @@ class Binder {
   Expr* WholeRow(Source& source, int offset);
   Expr* NullUnlessPresent(Source& source, Expr* value);
   Expr* BindColumnRef(const ast::ColumnRef& syntax);
+  Expr* FindColumnRef(ast::Names names, int offset);
   // Appends what `*`, `t.*` or `(x).*` stands for. False if the expression is none of these.
   bool ExpandStar(const ast::Expr& syntax, std::vector<Target>& targets);
   std::vector<Expr*> BindList(ast::Exprs list, bool allows_default = false);
   void CheckDatabase(const ast::QualifiedName& name);
   int LevelOf(Slot slot) const;
   Expr* FindLocalColumn(Expr* expr);
+
+  // variables.cpp
+  // Null if the names are not a variable's, or a column of theirs comes first.
+  Expr* BindVariable(ast::Names names, bool has_star, int offset);
+  Query* BindPartAssignment(const ast::Select& syntax);
 
   // from.cpp
   const Table& OpenTable(const ast::QualifiedName& name, PlanLockMode mode);
@@ -312,7 +314,9 @@ class Binder {
   // write_target.cpp
   WriteTarget OpenWriteTarget(const Table& relation, bool checked);
   WriteTarget OpenView(const Table& view, bool checked);
+  void BindHierarchy(TableWriter& writer);
   WriteTarget NameWriteTarget(const Table& relation, const ast::Alias& alias);
+  void ReadFromView(const WriteTarget& target);
   size_t FindTargetColumn(const WriteTarget& target, const ast::ColumnTarget& column);
   Expr* CoerceToColumn(Expr* value, SlotType type, std::string_view column);
   Expr* TargetDefault(const WriteTarget& target, size_t column);
@@ -333,8 +337,8 @@ class Binder {
   Query* BindUpdate(const ast::Update& syntax);
   Query* BindDelete(const ast::Delete& syntax);
   Query* BindMerge(const ast::Merge& syntax);
-  WriteTarget BindChangedRows(const Table& relation, const ast::Alias& alias, ast::FromItems from,
-                              const ast::Expr* where);
+  WriteTarget BindChangedRows(const Table& relation, const ast::FromTable& named,
+                              ast::FromItems from, const ast::Expr* where);
   void BindReturning(ast::List<ast::Target> targets, const WriteTarget& row);
   void UseRows(const WriteTarget& old_row, const WriteTarget& new_row);
   WriteAction BindMergeAction(const ast::MergeWhen& syntax, const WriteTarget& old_row,

@@ -1,6 +1,9 @@
 // Calls of functions and operators.
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "catalog/access.h"
 #include "planner/bind/binder.h"
 #include "planner/walk.h"
 
@@ -51,22 +54,76 @@ Expr* Binder::MakeCall(const ResolvedCall& resolved, std::span<Expr* const> writ
   std::vector<Expr*> args;
   std::vector<int> positions;
   bool rearranged = false;
+  const Routine* routine = resolved.function->oid >= kFirstUserOid
+                               ? &work_.catalog().Get<Routine>(resolved.function->oid)
+                               : nullptr;
   for (const ResolvedArgument& argument : resolved.arguments) {
     Expr* value = nullptr;
     if (argument.source >= 0) {
       value = written[argument.source];
+    } else if (routine != nullptr) {
+      value = RoutineDefault(*routine, args.size());
     } else {
       const std::string& text = *resolved.function->parameters[args.size()].default_text;
       value = work_.Constant(oid::kUnknown, Value::Bytes(text));
     }
     rearranged = rearranged || argument.source != static_cast<int>(args.size());
     positions.push_back(argument.source);
-    args.push_back(Coerce(value, argument.type));
+    args.push_back(routine != nullptr && argument.source < 0 ? value
+                                                             : Coerce(value, argument.type));
   }
   Expr* call = work_.Call(*resolved.function, resolved.result_type, std::move(args), offset);
   if (rearranged) DetailsOf(*call).positions = std::move(positions);
   if (!resolved.columns.empty()) DetailsOf(*call).columns = resolved.columns;
+  if (routine != nullptr) {
+    Refer(routine->oid);
+    Demands({routine, 0, privilege::kExecute});
+    auto* site = work_.New<CallSite>(*call->site);
+    site->result_columns = *work_.New<std::vector<Field>>(resolved.columns);
+    site->variadic_array = routine->function.variadic && resolved.arguments.back().source < 0;
+    call->site = site;
+  }
   return call;
+}
+
+Expr* Binder::RoutineDefault(const Routine& routine, size_t argument) {
+  const RoutineParameter& parameter = routine.ParameterAt(argument);
+  return BindStored(parameter.default_value, DefaultScope(parameter));
+}
+
+ResolvedCall Binder::ResolveAmongRoutines(const ast::FunctionCall& syntax,
+                                          FunctionRequest request) {
+  const std::vector<Oid>& path = search_path().schemas;
+  std::vector<const Function*> functions;
+  for (const Routine* routine :
+       work_.catalog().FindRoutines(search_path(), request.schema, request.name)) {
+    functions.push_back(&routine->function);
+    if (std::ranges::find(path, routine->schema) < std::ranges::find(path, kCatalogSchema))
+      ++request.before_builtins;
+  }
+  request.routines = functions;
+  ResolvedCall resolved = ResolveFunction(registry_, types_, request);
+  const auto* routine = work_.catalog().Find<Routine>(resolved.function->oid);
+  if (routine != nullptr) DemandUsage(*routine, syntax.name);
+  if ((routine != nullptr && routine->is_procedure) == request.is_procedure) return resolved;
+
+  std::vector<std::string_view> names;
+  for (const Oid type : request.argument_types) names.push_back(work_.NameOf(type));
+  throw Error(sqlstate::kWrongObjectType, "{}{}{}({}) is {}a procedure", request.schema,
+              request.schema.empty() ? "" : ".", request.name, fmt::join(names, ", "),
+              request.is_procedure ? "not " : "")
+      .Hint(request.is_procedure ? "To call a function, use SELECT."
+                                 : "To call a procedure, use CALL.");
+}
+
+Query* Binder::BindProcedureCall(const ast::Call& syntax) {
+  Query* query = NewQuery(CommandKind::kSelect);
+  Level level(*this, query);
+  level.scope.clause = {.name = "CALL arguments", .without_subqueries = "CALL argument"};
+  const Expr* call = work_.plan().call = BindCall(*syntax.call, /*is_procedure=*/true);
+  for (Expr* argument : call->args) query->targets.push_back({argument});
+  query->width = query->targets.size();
+  return query;
 }
 
 Expr* Binder::MakeOperator(std::string_view symbol, Expr* left, Expr* right, int offset) {
@@ -87,7 +144,8 @@ Expr* Binder::CallBuiltin(std::string_view name, std::vector<Expr*> args) {
 }
 
 // May give a cast instead of a call, for a type's name used as a function.
-Expr* Binder::ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const> args) {
+Expr* Binder::ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const> args,
+                          bool is_procedure) {
   CheckDatabase(syntax.name);
   if (!syntax.name.schema.empty()) work_.catalog().GetSchema(search_path(), syntax.name.schema);
   const std::vector<Oid> types = TypesOf(args);
@@ -98,10 +156,15 @@ Expr* Binder::ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const
   }
   ResolvedCall resolved;
   try {
-    resolved = ResolveFunction(
-        registry_, types_, {syntax.name.schema, syntax.name.name, types, names, syntax.variadic});
+    resolved = ResolveAmongRoutines(syntax, {.schema = syntax.name.schema,
+                                             .name = syntax.name.name,
+                                             .argument_types = types,
+                                             .names = names,
+                                             .variadic_array = syntax.variadic,
+                                             .is_procedure = is_procedure});
   } catch (const Error&) {
-    const Type* type = args.size() == 1 && names.empty() ? FindType(syntax.name) : nullptr;
+    const Type* type =
+        args.size() == 1 && names.empty() && !is_procedure ? FindType(syntax.name) : nullptr;
     if (type == nullptr || type->is_row() || work_.BaseTypeOf(args[0]->type).is_row()) throw;
     Expr* cast = TryCoerce(args[0], type->oid, kNoTypmod, CastContext::kExplicit);
     if (cast == nullptr) throw;
@@ -115,7 +178,9 @@ Expr* Binder::ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const
   }
   if (syntax.variadic) {
     call->variadic = true;
-    work_.SetFunction(*call, *call->function, call->site->argument_types);
+    auto* site = work_.New<CallSite>(*call->site);
+    site->variadic_array = true;
+    call->site = site;
   }
   if (syntax.sql_syntax) call->syntax = Syntax::kSpecial;
   if (call->function->aggregate != nullptr || call->function->window != nullptr) {
@@ -132,7 +197,7 @@ Expr* Binder::ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const
   return call;
 }
 
-Expr* Binder::BindCall(const ast::FunctionCall& syntax) {
+Expr* Binder::BindCall(const ast::FunctionCall& syntax, bool is_procedure) {
   std::vector<Expr*> args;
   for (const ast::Expr* argument : syntax.arguments) args.push_back(Bind(*argument));
   if (syntax.within_group) {
@@ -146,7 +211,7 @@ Expr* Binder::BindCall(const ast::FunctionCall& syntax) {
                 kMaxArguments)
         .At(syntax.offset);
   }
-  return WithPosition(syntax.offset, [&] { return ResolveCall(syntax, args); });
+  return WithPosition(syntax.offset, [&] { return ResolveCall(syntax, args, is_procedure); });
 }
 
 Expr* Binder::BindValueFunction(const ast::ValueFunction& syntax) {

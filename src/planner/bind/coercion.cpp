@@ -24,6 +24,7 @@ std::string Spell(const ast::QualifiedName& name) {
 const Type* Binder::FindType(const ast::QualifiedName& name) {
   CheckDatabase(name);
   const Type* builtin = FindBuiltinType(name.name);
+  if (builtin != nullptr && builtin->oid == oid::kCitext) builtin = nullptr;
   if (name.schema == "pg_catalog" && builtin != nullptr) return builtin;
   if (!name.schema.empty()) {
     WithPosition(name.offset, [&] { work_.catalog().GetSchema(search_path(), name.schema); });
@@ -93,6 +94,8 @@ Expr* Binder::ParseConstant(const Expr& literal, const Type& type, int32_t typmo
 }
 
 Expr* Binder::TypeParameter(const Expr& parameter, Oid type) {
+  if (const UserType* citext = type == oid::kCitext ? work_.catalog().FindCitext() : nullptr)
+    type = citext->oid;
   Oid& declared = work_.plan().parameter_types[parameter.index];
   if (declared != oid::kUnknown && declared != type) {
     throw Error(sqlstate::kAmbiguousParameter, "inconsistent types deduced for parameter ${}",

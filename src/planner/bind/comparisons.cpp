@@ -25,7 +25,10 @@ bool IsNullLiteral(const ast::Expr& syntax) {
 
 std::string_view Binder::OperatorSymbol(const ast::QualifiedName& name) {
   if (name.schema.empty() || name.schema == "pg_catalog") return name.name;
-  work_.catalog().GetSchema(search_path(), name.schema);
+  const Oid schema = work_.catalog().GetSchema(search_path(), name.schema).oid;
+  // Its operators are built in, but dumps name them by its schema.
+  const Extension* citext = work_.catalog().FindExtension("citext");
+  if (citext != nullptr && citext->home == schema) return name.name;
   throw Error(sqlstate::kUndefinedFunction, "operator does not exist: {}.{}", name.schema,
               name.name)
       .At(name.offset);

@@ -79,6 +79,7 @@ std::optional<std::vector<Field>> Binder::FieldsOf(Expr* composite) {
       }
       return fields;
     }
+    case ExprKind::kParameter:
     case ExprKind::kCall:
       if (composite->details == nullptr || composite->details->columns.empty()) break;
       return composite->details->columns;

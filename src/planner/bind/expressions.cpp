@@ -121,6 +121,11 @@ Expr* Binder::BindConstant(const ast::Constant& syntax) {
 }
 
 Expr* Binder::BindParameter(const ast::Parameter& syntax) {
+  if (options_.variables != nullptr) {
+    const std::string name = fmt::format("${}", syntax.number);
+    const std::string_view names[] = {name};
+    if (Expr* variable = BindVariable(names, false, syntax.offset)) return variable;
+  }
   std::vector<Oid>& types = work_.plan().parameter_types;
   const int limit = options_.infer_parameters ? kMaxParameters : static_cast<int>(types.size());
   if (syntax.number < 1 || syntax.number > limit) {

@@ -167,7 +167,11 @@ Source* Binder::BindFromTable(const ast::FromTable& syntax) {
   const Table& table =
       OpenTable(syntax.name, locks_rows ? PlanLockMode::kRowShare : PlanLockMode::kAccessShare);
   Demands({&table, asker_, privilege::kSelect, Demand::kAnyColumn});
+  if (locks_rows && table.is_materialized())
+    throw Error(sqlstate::kWrongObjectType, "cannot lock rows in materialized view \"{}\"",
+                table.name);
   Source* source = table.is_view() ? BindView(table) : NewTableSource(table);
+  source->only = syntax.name.only;
   source->asker = asker_;
   return source;
 }

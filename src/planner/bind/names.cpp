@@ -142,6 +142,10 @@ Expr* Binder::ReadColumn(Source& source, size_t column, int offset) {
 
 Slot Binder::SystemSlot(Source& source, int column) {
   TableRow& row = source.row;
+  // A row id means nothing without its partition.
+  if (row.table->is_partitioned() && row.partition == kNoSlot)
+    row.partition = work_.NewSlot({oid::kOid}, {&source, kTableOidColumn});
+  if (column == kTableOidColumn) return row.partition;
   Slot& slot = column == kCtidColumn ? row.row_id : column == kXminColumn ? row.xmin : row.xmax;
   if (slot == kNoSlot) {
     slot = work_.NewSlot({column == kCtidColumn ? oid::kTid : oid::kXid}, {&source, column});
@@ -152,7 +156,7 @@ Slot Binder::SystemSlot(Source& source, int column) {
 Expr* Binder::NullUnlessPresent(Source& source, Expr* value) {
   if (!source.nullable || source.kind == SourceKind::kJoin) return value;
   if (source.present == kNoSlot) source.present = work_.NewSlot({oid::kBool});
-  if (source.kind == SourceKind::kTable && source.row.table->is_stored()) {
+  if (source.kind == SourceKind::kTable && source.row.table->holds_rows()) {
     SystemSlot(source, kCtidColumn);
   }
   Expr* choice = work_.NewExpr(
@@ -164,11 +168,13 @@ Expr* Binder::NullUnlessPresent(Source& source, Expr* value) {
 
 Expr* Binder::FindSystemColumn(Source& source, std::string_view name, int offset) {
   if (source.kind != SourceKind::kTable) return nullptr;
+  if (name == "tableoid" && source.row.table->is_partitioned())
+    return work_.Read(SystemSlot(source, kTableOidColumn), offset);
   if (name == "tableoid") {
     Expr* table = work_.Constant(oid::kOid, Value::Int(source.row.table->oid));
     return work_.ReferTo(source, "tableoid", NullUnlessPresent(source, table), offset);
   }
-  if (!source.row.table->is_stored()) return nullptr;
+  if (!source.row.table->holds_rows()) return nullptr;
   if (name == "cmin" || name == "cmax") throw Unsupported("the system column " + std::string(name));
   for (const int column : {kCtidColumn, kXminColumn, kXmaxColumn}) {
     if (name != SystemColumnName(column)) continue;
@@ -325,6 +331,22 @@ Expr* Binder::WholeRow(Source& source, int offset) {
   return work_.ReferTo(source, "*", NullUnlessPresent(source, row), offset);
 }
 
+// Null if the names are no column's or table's.
+Expr* Binder::FindColumnRef(ast::Names names, int offset) {
+  const std::string_view name = names.back();
+  if (names.size() == 1) {
+    if (Expr* column = FindUnqualified(name, offset, false)) return column;
+    // A parameter of an SQL function comes before a whole row.
+    if (options_.variables->conflict() == plpgsql::NameConflict::kUseColumn) return nullptr;
+    Source* source = FindSource("", name, offset);
+    return source != nullptr ? WholeRow(*source, offset) : nullptr;
+  }
+  Source* source = names.size() <= 3 ? FindSource(names.size() == 3 ? names[0] : "",
+                                                  names[names.size() - 2], offset)
+                                     : nullptr;
+  return source != nullptr ? FindColumn(*source, name, offset) : nullptr;
+}
+
 Expr* Binder::BindColumnRef(const ast::ColumnRef& syntax) {
   const ast::Names names = syntax.names;
   const int offset = syntax.offset;
@@ -334,6 +356,7 @@ Expr* Binder::BindColumnRef(const ast::ColumnRef& syntax) {
   }
   if (names.empty())
     throw Error(sqlstate::kSyntaxError, R"(syntax error at or near "*")").At(offset);
+  if (Expr* variable = BindVariable(names, syntax.star, offset)) return variable;
   if (syntax.star) return WholeRow(GetSource(names, offset), offset);
   const std::string_view name = names.back();
   if (names.size() > 1) {
@@ -354,7 +377,10 @@ bool Binder::ExpandStar(const ast::Expr& syntax, std::vector<Target>& targets) {
       if (!name.empty()) targets.push_back({ReadColumn(source, i, syntax.offset), name});
     }
   };
-  if (const auto* column = syntax.If<ast::ColumnRef>(); column != nullptr && column->star) {
+  const auto* column = syntax.If<ast::ColumnRef>();
+  const bool has_star = column != nullptr && column->star;
+  Expr* composite = has_star ? BindVariable(column->names, true, syntax.offset) : nullptr;
+  if (has_star && composite == nullptr) {
     if (!column->names.empty()) {
       add_columns(GetSource(column->names, syntax.offset));
     } else if (scope_->names.empty()) {
@@ -367,10 +393,12 @@ bool Binder::ExpandStar(const ast::Expr& syntax, std::vector<Target>& targets) {
     }
     return true;
   }
-  const auto* access = syntax.If<ast::Indirection>();
-  if (access == nullptr || access->path.back().type != ast::Accessor::Type::kStar) return false;
-  Expr* composite =
-      BindPath(Bind(*access->operand), access->path.first(access->path.size() - 1), syntax.offset);
+  if (composite == nullptr) {
+    const auto* access = syntax.If<ast::Indirection>();
+    if (access == nullptr || access->path.back().type != ast::Accessor::Type::kStar) return false;
+    composite = BindPath(Bind(*access->operand), access->path.first(access->path.size() - 1),
+                         syntax.offset);
+  }
   if (Source* source = WholeRowSource(*composite)) {
     add_columns(*source);
     return true;

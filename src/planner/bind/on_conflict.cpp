@@ -74,9 +74,12 @@ void Binder::BindOnConflict(const ast::OnConflict& syntax, const WriteTarget& ol
         .Hint("For example, ON CONFLICT (column_name).")
         .At(syntax.offset);
   }
+  if (old_row.table->row.table->is_view())
+    throw Unsupported("ON CONFLICT on a view with an INSTEAD OF trigger");
   auto* clause = scope_->query->on_conflict = work_.New<OnConflict>();
   const Override only_table(scope_->names, {{old_row.named}});
   clause->arbiters = InferArbiters(syntax, *old_row.table);
+  clause->has_target = !syntax.keys.empty() || !syntax.constraint.empty();
   if (std::ranges::any_of(clause->arbiters, &Index::deferrable)) {
     throw Error(sqlstate::kObjectNotInPrerequisiteState,
                 "ON CONFLICT does not support deferrable unique constraints/exclusion constraints "

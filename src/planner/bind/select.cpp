@@ -82,9 +82,13 @@ Query* Binder::BindStatement(const ast::Statement& statement) {
       return BindDelete(statement.As<ast::Delete>());
     case ast::StatementKind::kMerge:
       return BindMerge(statement.As<ast::Merge>());
+    case ast::StatementKind::kCall:
+      return BindProcedureCall(statement.As<ast::Call>());
     case ast::StatementKind::kRejected:
       statement.As<ast::Rejected>().Throw();
     default:
+      if (options_.assigned_part != nullptr && !stored_)
+        return BindPartAssignment(statement.As<ast::Select>());
       return BindSelect(statement.As<ast::Select>());
   }
 }

@@ -18,6 +18,9 @@ Clause ClauseOf(ExpressionUse use) {
       {"transform expressions", "transform expression"},
       {"COPY FROM WHERE conditions", "COPY FROM WHERE condition"},
       {"EXECUTE parameters", "EXECUTE parameter"},
+      {"trigger WHEN conditions", "trigger WHEN condition"},
+      {"partition key expressions", "partition key expression"},
+      {"partition bound", "partition bound"},
   };
   const auto [plural, singular] = kNames[static_cast<size_t>(use)];
   return {.name = plural, .without_subqueries = singular};
@@ -30,6 +33,10 @@ Error CannotAssign(const ExpressionScope& scope, std::string_view wanted, std::s
                R"(result of USING clause for column "{}" cannot be cast automatically to type {})",
                scope.column, wanted)
         .Hint("You might need to add an explicit cast.");
+  }
+  if (scope.use == ExpressionUse::kPartitionBound) {
+    return {sqlstate::kDatatypeMismatch,
+            R"(specified value cannot be cast to type {} for column "{}")", wanted, scope.column};
   }
   const std::string message =
       scope.use == ExpressionUse::kExecuteParameter
@@ -69,7 +76,8 @@ void Binder::Refer(Oid object, int column) {
 void Binder::ReferToConstant(const Expr& constant) {
   Refer(constant.type);
   if (constant.type == oid::kRegclass || constant.type == oid::kRegtype ||
-      constant.type == oid::kRegnamespace) {
+      constant.type == oid::kRegnamespace || constant.type == oid::kRegproc ||
+      constant.type == oid::kRegprocedure) {
     Refer(static_cast<Oid>(constant.value.AsInt()));
   }
 }
@@ -91,8 +99,9 @@ std::vector<ObjectRef> Binder::References() const {
 
 void Binder::CheckDefinition(Expr* expr, const ExpressionScope& scope) {
   const bool is_generated = scope.use == ExpressionUse::kGenerated;
-  const bool is_index =
-      scope.use == ExpressionUse::kIndexKey || scope.use == ExpressionUse::kIndexPredicate;
+  const bool is_index = scope.use == ExpressionUse::kIndexKey ||
+                        scope.use == ExpressionUse::kIndexPredicate ||
+                        scope.use == ExpressionUse::kPartitionKey;
   Visit(expr, [&](Expr& part) {
     if (is_generated && WholeRowSource(part) != nullptr) {
       throw Error(sqlstate::kInvalidObjectDefinition,
@@ -129,8 +138,8 @@ void Binder::CheckDefinition(Expr* expr, const ExpressionScope& scope) {
   }
 }
 
-Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope& scope,
-                             Slot first) {
+Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope& scope, Slot first,
+                             Slot first_of_new) {
   Level level(*this, NewQuery(CommandKind::kSelect));
   level.scope.parent = nullptr;
   level.scope.clause = ClauseOf(scope.use);
@@ -139,8 +148,16 @@ Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope&
     first = work_.NewSlot({scope.type, scope.typmod, work_.TypeOf(scope.type).collation});
   }
   const Override value(domain_value_, is_domain_check ? first : kNoSlot);
-  const Override no_columns(columns_forbidden_, scope.use == ExpressionUse::kDefault);
-  if (scope.table != nullptr) {
+  const Override no_columns(columns_forbidden_, scope.use == ExpressionUse::kDefault ||
+                                                    scope.use == ExpressionUse::kPartitionBound);
+  if (scope.use == ExpressionUse::kTriggerCondition) {
+    for (const bool is_new : {false, true}) {
+      Source* row = NewTableSource(*scope.table, is_new ? first_of_new : first);
+      ApplyAlias(*row, {is_new ? "new" : "old"});
+      level.scope.sources.push_back(row);
+      level.scope.names.push_back({row});
+    }
+  } else if (scope.table != nullptr) {
     level.scope.sources = {NewTableSource(*scope.table, first)};
     level.scope.names = {{level.scope.sources[0]}};
   }
@@ -150,6 +167,8 @@ Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope&
   if (scope.use == ExpressionUse::kIndexPredicate || scope.use == ExpressionUse::kCopyWhere) {
     return CoerceArgument(expr, oid::kBool, "WHERE");
   }
+  if (scope.use == ExpressionUse::kTriggerCondition)
+    return CoerceArgument(expr, oid::kBool, "WHEN");
   if (scope.type == oid::kNone) return ResolveUnknown(expr);
   if (Expr* fitted = TryCoerce(expr, scope.type, scope.typmod, CastContext::kAssignment)) {
     return fitted;
@@ -157,10 +176,12 @@ Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope&
   throw CannotAssign(scope, work_.NameOf(scope.type), work_.NameOf(expr->type));
 }
 
-Expr* Binder::BindStored(const StoredSql& stored, const ExpressionScope& scope, Slot first) {
+Expr* Binder::BindStored(const StoredSql& stored, const ExpressionScope& scope, Slot first,
+                         Slot first_of_new) {
   const StoredText reading(*this);
-  return WithoutPosition(
-      [&] { return BindDefinition(ParseExpression(stored.text, stored_trees_), scope, first); });
+  return WithoutPosition([&] {
+    return BindDefinition(ParseExpression(stored.text, stored_trees_), scope, first, first_of_new);
+  });
 }
 
 Query* Binder::BindStoredQuery(std::string_view text) {
@@ -168,6 +189,11 @@ Query* Binder::BindStoredQuery(std::string_view text) {
   Level barrier(*this, NewQuery(CommandKind::kSelect));
   barrier.scope.parent = nullptr;
   return WithoutPosition([&] { return BindStatement(ParseStatement(text, stored_trees_)); });
+}
+
+Query* Binder::BindStoredStatement(const ast::Statement& statement) {
+  const StoredText reading(*this);
+  return BindStatement(statement);
 }
 
 // Null if a plain null will do.
@@ -193,14 +219,26 @@ Expr* Binder::DefaultOf(const Table& table, int column) {
   return Coerce(work_.Constant(oid::kUnknown, Value::Null()), definition.type);
 }
 
-IndexKeys Binder::BindIndexKeys(const Index& index, const Table& table, Slot first) {
-  IndexKeys bound{.index = &index};
-  for (const KeyColumn& key : index.keys) {
-    bound.keys.push_back(
-        key.column >= 0 ? work_.Read(first + key.column)
-                        : BindStored(key.expression,
-                                     {.use = ExpressionUse::kIndexKey, .table = &table}, first));
+std::vector<Expr*> Binder::BindKeys(std::span<const KeyColumn> keys, const Table& owner,
+                                    const Table& table, Slot first) {
+  std::vector<Expr*> bound;
+  for (const KeyColumn& key : keys) {
+    if (key.column < 0) {
+      bound.push_back(
+          BindStored(key.expression, {.use = ExpressionUse::kIndexKey, .table = &table}, first));
+    } else {
+      bound.push_back(work_.Read(first + (&owner == &table
+                                              ? key.column
+                                              : table.FindColumn(owner.columns[key.column].name))));
+    }
   }
+  return bound;
+}
+
+// The index may be that of a partition of `table`.
+IndexKeys Binder::BindIndexKeys(const Index& index, const Table& table, Slot first) {
+  const Table& owner = index.table == table.oid ? table : work_.catalog().Get<Table>(index.table);
+  IndexKeys bound{&index, BindKeys(index.keys, owner, table, first)};
   if (!index.predicate.empty()) {
     bound.predicate = BindStored(index.predicate,
                                  {.use = ExpressionUse::kIndexPredicate, .table = &table}, first);
@@ -208,9 +246,37 @@ IndexKeys Binder::BindIndexKeys(const Index& index, const Table& table, Slot fir
   return bound;
 }
 
+// What the table must know of its ancestors, and what routes rows to its partitions.
+void Binder::BindHierarchy(TableWriter& writer) {
+  const Table& table = *writer.new_row.table;
+  writer.partition_key = BindKeys(table.partition_key, table, table, writer.new_row.first);
+  for (const Table* level = &table; level != nullptr;
+       level = work_.catalog().Find<Table>(level->parent)) {
+    if (level != &table)
+      writer.ancestors.push_back(
+          {level->oid, BindKeys(level->partition_key, *level, table, writer.new_row.first)});
+    for (const auto& key : level->referenced_by) {
+      TableWriter::Reference& reference =
+          writer.references.emplace_back(TableWriter::Reference{key.get()});
+      for (const int column : key->referenced_columns)
+        reference.columns.push_back(table.FindColumn(level->columns[column].name));
+    }
+  }
+}
+
 TableWriter Binder::BindWriter(const TableRow& old_row, const TableRow& new_row) {
   const Table& table = *new_row.table;
   TableWriter writer{.old_row = old_row, .new_row = new_row};
+  BindHierarchy(writer);
+  for (const auto& trigger : table.triggers) {
+    const ExpressionScope scope{ExpressionUse::kTriggerCondition, &table};
+    writer.triggers.push_back(
+        {trigger.get(), trigger->condition.empty()
+                            ? nullptr
+                            : BindStored(trigger->condition, scope, old_row.first, new_row.first)});
+  }
+  if (!table.is_stored()) return writer;
+
   Slot slot = new_row.first;
   for (const Column& column : table.columns) {
     if (column.generated && !column.dropped) {

@@ -51,7 +51,7 @@ void Binder::UseRows(const WriteTarget& old_row, const WriteTarget& new_row) {
   query.old_row = old_row.table;
   query.new_row = new_row.table;
   query.view_check = work_.And(new_row.checks);
-  SystemSlot(*old_row.table, kCtidColumn);
+  if (!old_row.table->row.table->is_view()) SystemSlot(*old_row.table, kCtidColumn);
   work_.plan().writes = true;
 }
 
@@ -301,10 +301,12 @@ WriteAction Binder::BindAssignments(const WriteTarget& old_row, const WriteTarge
   return action;
 }
 
-WriteTarget Binder::BindChangedRows(const Table& relation, const ast::Alias& alias,
+WriteTarget Binder::BindChangedRows(const Table& relation, const ast::FromTable& named,
                                     ast::FromItems from, const ast::Expr* where) {
   Query& query = *scope_->query;
-  WriteTarget target = NameWriteTarget(relation, alias);
+  WriteTarget target = NameWriteTarget(relation, named.alias);
+  target.table->only = named.name.only;
+  if (target.table->row.table->is_view()) ReadFromView(target);
   query.from = {target.table};
   scope_->sources.push_back(target.named);
   scope_->names = {{.source = target.named, .lateral_only = true, .lateral_allowed = false}};
@@ -325,8 +327,7 @@ Query* Binder::BindUpdate(const ast::Update& syntax) {
   const Level level(*this, query);
   BindWith(syntax.with);
   const Table& relation = OpenTable(syntax.table.name, PlanLockMode::kRowExclusive);
-  const WriteTarget old_row =
-      BindChangedRows(relation, syntax.table.alias, syntax.from, syntax.where);
+  const WriteTarget old_row = BindChangedRows(relation, syntax.table, syntax.from, syntax.where);
   const WriteTarget new_row = NameWriteTarget(relation, syntax.table.alias);
   UseRows(old_row, new_row);
   BindReturning(syntax.returning, new_row);
@@ -339,8 +340,7 @@ Query* Binder::BindDelete(const ast::Delete& syntax) {
   const Level level(*this, query);
   BindWith(syntax.with);
   const Table& relation = OpenTable(syntax.table.name, PlanLockMode::kRowExclusive);
-  const WriteTarget old_row =
-      BindChangedRows(relation, syntax.table.alias, syntax.from, syntax.where);
+  const WriteTarget old_row = BindChangedRows(relation, syntax.table, syntax.from, syntax.where);
   UseRows(old_row, NameWriteTarget(*old_row.table->row.table, {}));
   BindReturning(syntax.returning, old_row);
   DemandWrite(old_row, privilege::kDelete, Demand::kWholeObject);
@@ -379,7 +379,7 @@ Query* Binder::BindMerge(const ast::Merge& syntax) {
   }
   BindWith(syntax.with);
   const Table& relation = OpenTable(syntax.table.name, PlanLockMode::kRowExclusive);
-  if (!relation.query.empty()) {
+  if (relation.is_view()) {
     throw Error(sqlstate::kFeatureNotSupported, R"(cannot execute MERGE on relation "{}")",
                 relation.name)
         .Detail("This operation is not supported for views.");

@@ -21,6 +21,11 @@ Verbs VerbsOf(CommandKind command) {
   return {"update", "updating", "UPDATE"};
 }
 
+TriggerEvent EventOf(CommandKind command) {
+  if (command == CommandKind::kInsert) return TriggerEvent::kInsert;
+  return command == CommandKind::kDelete ? TriggerEvent::kDelete : TriggerEvent::kUpdate;
+}
+
 }  // namespace
 
 std::string_view WhyNotUpdatable(const Query& view) {
@@ -104,7 +109,12 @@ WriteTarget Binder::OpenWriteTarget(const Table& relation, bool checked) {
     throw Error(sqlstate::kWrongObjectType, R"(cannot change sequence "{}")", relation.name);
   }
   if (relation.computed != nullptr) throw Unsupported("changing a system catalog");
-  if (relation.is_view()) return OpenView(relation, checked);
+  if (relation.is_materialized() && !options_.internal) {
+    throw Error(sqlstate::kWrongObjectType, R"(cannot change materialized view "{}")",
+                relation.name);
+  }
+  if (relation.is_view() && !relation.HasInsteadTrigger(EventOf(scope_->query->command)))
+    return OpenView(relation, checked);
   WriteTarget target;
   target.named = target.table = NewTableSource(relation);
   target.named->asker = asker_;
@@ -118,6 +128,14 @@ WriteTarget Binder::NameWriteTarget(const Table& relation, const ast::Alias& ali
   WriteTarget target = OpenWriteTarget(relation, false);
   ApplyAlias(*target.named, alias);
   return target;
+}
+
+// The rows that an INSTEAD OF trigger gets as old ones come from the view's query.
+void Binder::ReadFromView(const WriteTarget& target) {
+  Source& rows = *target.table;
+  rows.kind = SourceKind::kSubquery;
+  rows.query = BindView(*rows.row.table)->query;
+  rows.keeps_slots = true;
 }
 
 size_t Binder::FindTargetColumn(const WriteTarget& target, const ast::ColumnTarget& column) {

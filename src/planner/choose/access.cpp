@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/computed_rows.h"
+#include "catalog/partitions.h"
 #include "planner/builtins.h"
 #include "planner/choose/folding.h"
 #include "planner/choose/nodes.h"
@@ -16,17 +17,18 @@ namespace {
 
 bool Narrows(const IndexProbe& probe) {
   return !probe.prefix.empty() || probe.lower.value != nullptr || probe.upper.value != nullptr ||
-         probe.index.predicate != nullptr;
+         probe.search.operand != nullptr || probe.index.predicate != nullptr;
 }
 
 }  // namespace
 
 TableAccess::TableAccess(Workspace& work, Estimator& estimator, const Source& source,
-                         std::vector<IndexKeys> indexes)
+                         std::vector<IndexKeys> indexes, std::vector<IndexKeys> partition_keys)
     : work_(work),
       estimator_(estimator),
       source_(source),
       indexes_(std::move(indexes)),
+      partition_keys_(std::move(partition_keys)),
       table_rows_(estimator.RowsOf(*source.row.table)) {}
 
 bool TableAccess::ReadsTable(Expr* expr) const {
@@ -83,7 +85,8 @@ TableAccess::Terms TableAccess::TermsOf(std::span<Expr* const> conditions) {
                condition->function->comparison == Comparison::kEqual) {
       AddTerm({Term::Kind::kAnyOf, condition, args[0], work_.OrderingOf(args[0]->type), args[1]},
               terms);
-    } else if (condition->kind == ExprKind::kCall && condition->function->name == "~~") {
+    } else if (condition->kind == ExprKind::kCall && condition->function->is_operator &&
+               condition->function->name == "~~" && args[0]->type != oid::kCitext) {
       AddLike(condition, terms);
     } else if (condition->kind == ExprKind::kOr && !condition->name.empty()) {
       AddComparison(condition, args[0], terms);
@@ -110,6 +113,7 @@ std::optional<TableAccess::Path> TableAccess::Probe(const IndexKeys& index,
                                                     std::span<Expr* const> conditions,
                                                     const Terms& terms) {
   if (index.predicate != nullptr && !Implies(work_, conditions, index.predicate)) return {};
+  if (index.index->is_inverted()) return Search(index, conditions);
   Path path;
   IndexProbe& probe = path.probes.emplace_back(IndexProbe{.index = index});
   std::vector<Expr*> used;
@@ -150,10 +154,37 @@ std::optional<TableAccess::Path> TableAccess::Probe(const IndexKeys& index,
   return path;
 }
 
-std::optional<TableAccess::Path> TableAccess::BestProbe(std::span<Expr* const> conditions) {
+std::optional<TableAccess::Path> TableAccess::Search(const IndexKeys& index,
+                                                     std::span<Expr* const> conditions) {
+  constexpr double kShareFound = 0.01;
+  for (Expr* condition : conditions) {
+    if (condition->kind != ExprKind::kCall || !condition->function->is_operator ||
+        condition->args.size() != 2)
+      continue;
+    const bool on_left = ReadsTable(condition->args[0]);
+    Expr* operand = condition->args[on_left ? 1 : 0];
+    if (ReadsTable(operand) || IsVolatile(operand)) continue;
+    for (size_t key = 0; key < index.keys.size(); ++key) {
+      const std::optional<TermTest> test =
+          TermTestOf(index.index->keys[key].terms, condition->function->name, on_left);
+      if (!test || !work_.Equal(StripRelabels(index.keys[key]),
+                                StripRelabels(condition->args[on_left ? 0 : 1])))
+        continue;
+      const double rows = std::max(table_rows_ * kShareFound, 2.0);
+      return Path{
+          .probes = {{.index = index, .search = {key, *test, operand, condition->function->name}}},
+          .rows = rows,
+          .cost = cost::kIndexSeek + rows * cost::kIndexRow};
+    }
+  }
+  return {};
+}
+
+std::optional<TableAccess::Path> TableAccess::BestProbe(std::span<const IndexKeys> indexes,
+                                                        std::span<Expr* const> conditions) {
   const Terms terms = TermsOf(conditions);
   std::optional<Path> best;
-  for (const IndexKeys& index : indexes_) {
+  for (const IndexKeys& index : indexes) {
     std::optional<Path> path = Probe(index, conditions, terms);
     if (path && Narrows(path->probes[0]) && (!best || path->cost < best->cost)) {
       best = std::move(path);
@@ -162,14 +193,15 @@ std::optional<TableAccess::Path> TableAccess::BestProbe(std::span<Expr* const> c
   return best;
 }
 
-std::optional<TableAccess::Path> TableAccess::UnionOfProbes(Expr* alternatives,
+std::optional<TableAccess::Path> TableAccess::UnionOfProbes(std::span<const IndexKeys> indexes,
+                                                            Expr* alternatives,
                                                             std::span<Expr* const> conditions) {
   Path all;
   for (Expr* alternative : alternatives->args) {
     std::vector<Expr*> known;
     SplitConjuncts(alternative, known);
     std::ranges::remove_copy(conditions, std::back_inserter(known), alternatives);
-    std::optional<Path> path = BestProbe(known);
+    std::optional<Path> path = BestProbe(indexes, known);
     if (!path) return {};
     all.probes.push_back(std::move(path->probes[0]));
     all.rows += path->rows;
@@ -217,12 +249,56 @@ PlanNode* TableAccess::MakeComputedScan(std::span<Expr* const> conditions) {
   return scan;
 }
 
-PlanNode* TableAccess::Cheapest(std::span<Expr* const> conditions) {
-  if (!source_.row.table->is_stored()) return MakeComputedScan(conditions);
-  Path best{.rows = table_rows_, .cost = table_rows_};
+// It will read this `share` of the rows, which lie in so many `tables`.
+void TableAccess::ConsiderIndexes(Path& best, std::span<Expr* const> conditions, double share,
+                                  double tables) {
+  if (indexes_.empty() || conditions.empty()) return;
   const auto consider = [&](std::optional<Path> path) {
-    if (path && path->cost < best.cost) best = std::move(*path);
+    if (!path) return;
+    path->cost = path->cost * share + (tables - share) * cost::kIndexSeek;
+    if (path->cost < best.cost) best = std::move(*path);
   };
+  consider(BestProbe(indexes_, conditions));
+  for (Expr* condition : conditions) {
+    if (condition->kind == ExprKind::kOr) consider(UnionOfProbes(indexes_, condition, conditions));
+  }
+}
+
+std::vector<Pruning> TableAccess::Prune(std::span<Expr* const> conditions) {
+  std::vector<Pruning> all;
+  for (const IndexKeys& key : partition_keys_) {
+    std::optional<Path> path = BestProbe({&key, 1}, conditions);
+    for (Expr* condition : conditions) {
+      if (!path && condition->kind == ExprKind::kOr)
+        path = UnionOfProbes({&key, 1}, condition, conditions);
+    }
+    if (path) all.push_back({std::move(path->probes)});
+  }
+  return all;
+}
+
+PlanNode* TableAccess::MakePartitionScan(std::span<Expr* const> conditions) {
+  std::vector<Pruning> pruning = Prune(conditions);
+  const double count =
+      std::max<double>(1, PartitionsOf(work_.catalog(), *source_.row.table).all().size());
+  const double share = pruning.empty() ? 1 : 1 / count;
+  // As in any table, a few rows may be about to become many.
+  constexpr double kFewestRows = 100;
+  Path best{.rows = table_rows_, .cost = std::max(table_rows_, kFewestRows * count) * share};
+  ConsiderIndexes(best, conditions, share, count * share);
+  best.settled.clear();
+  best.cost = std::max(best.cost, 1.0);
+  const double cost = best.cost;
+  auto* scan = static_cast<ScanNode*>(MakeScan(std::move(best), conditions));
+  scan->cost = cost;
+  scan->pruning = std::move(pruning);
+  scan->only = source_.only;
+  return scan;
+}
+
+PlanNode* TableAccess::Cheapest(std::span<Expr* const> conditions) {
+  if (source_.row.table->is_partitioned()) return MakePartitionScan(conditions);
+  if (!source_.row.table->is_stored()) return MakeComputedScan(conditions);
   for (const Term& term : source_.row.row_id != kNoSlot ? TermsOf(conditions) : Terms()) {
     if (term.kind != Term::Kind::kEqual || term.key->kind != ExprKind::kSlot ||
         term.key->slot != source_.row.row_id)
@@ -231,12 +307,8 @@ PlanNode* TableAccess::Cheapest(std::span<Expr* const> conditions) {
         {.row_id = term.value, .settled = {term.condition}, .rows = 1, .cost = cost::kIndexRow},
         conditions);
   }
-  if (!indexes_.empty() && !conditions.empty()) {
-    consider(BestProbe(conditions));
-    for (Expr* condition : conditions) {
-      if (condition->kind == ExprKind::kOr) consider(UnionOfProbes(condition, conditions));
-    }
-  }
+  Path best{.rows = table_rows_, .cost = table_rows_};
+  ConsiderIndexes(best, conditions, 1, 1);
   return MakeScan(std::move(best), conditions);
 }
 
@@ -277,9 +349,11 @@ bool TableAccess::GivesOrder(const IndexProbe& probe, const Terms& terms,
 }
 
 PlanNode* TableAccess::Ordered(std::span<Expr* const> conditions, std::span<const SortKey> order) {
+  if (source_.row.table->is_partitioned()) return nullptr;
   const Terms terms = TermsOf(conditions);
   std::optional<Path> best;
   for (const IndexKeys& index : indexes_) {
+    if (index.index->is_inverted()) continue;
     std::optional<Path> path = Probe(index, conditions, terms);
     if (!path || (best && best->cost <= path->cost)) continue;
     for (const bool backward : {false, true}) {

@@ -13,7 +13,7 @@ class TableAccess {
  public:
   // `indexes` are those that the plan may use, over the slots of `source`.
   TableAccess(Workspace& work, Estimator& estimator, const Source& source,
-              std::vector<IndexKeys> indexes);
+              std::vector<IndexKeys> indexes, std::vector<IndexKeys> partition_keys);
 
   // The cheapest scan that applies all of the conditions. Whatever else they read has its value
   // when the scan starts.
@@ -53,8 +53,14 @@ class TableAccess {
 
   std::optional<Path> Probe(const IndexKeys& index, std::span<Expr* const> conditions,
                             const Terms& terms);
-  std::optional<Path> BestProbe(std::span<Expr* const> conditions);
-  std::optional<Path> UnionOfProbes(Expr* alternatives, std::span<Expr* const> conditions);
+  std::optional<Path> Search(const IndexKeys& index, std::span<Expr* const> conditions);
+  std::optional<Path> BestProbe(std::span<const IndexKeys> indexes,
+                                std::span<Expr* const> conditions);
+  std::vector<Pruning> Prune(std::span<Expr* const> conditions);
+  PlanNode* MakePartitionScan(std::span<Expr* const> conditions);
+  void ConsiderIndexes(Path& best, std::span<Expr* const> conditions, double share, double tables);
+  std::optional<Path> UnionOfProbes(std::span<const IndexKeys> indexes, Expr* alternatives,
+                                    std::span<Expr* const> conditions);
   bool GivesOrder(const IndexProbe& probe, const Terms& terms, std::span<const SortKey> order,
                   std::span<Expr* const> conditions);
   PlanNode* MakeScan(Path path, std::span<Expr* const> conditions);
@@ -64,6 +70,7 @@ class TableAccess {
   Estimator& estimator_;
   const Source& source_;
   std::vector<IndexKeys> indexes_;
+  std::vector<IndexKeys> partition_keys_;
   double table_rows_;
 };
 

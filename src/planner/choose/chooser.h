@@ -66,6 +66,7 @@ class Chooser {
 
   // sources.cpp
   TableAccess* NewAccess(const Source& source);
+  TableAccess* NewPartitionedAccess(const Source& source);
   PlanNode* PlanSource(Source& source);
   PlanNode* PlanSetOperation(Source& source);
   std::vector<const CtePlan*> PlanCtes(Query& query);

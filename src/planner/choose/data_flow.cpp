@@ -215,6 +215,7 @@ class Tracer {
       scan.columns = ColumnsRead(scan.row);
       plan_.usable_from = std::max(plan_.usable_from, scan.row.table->usable_from);
       for (const IndexProbe& probe : scan.probes) {
+        if (scan.row.table->is_partitioned()) break;  // Each partition's is tested as it is opened.
         plan_.usable_from = std::max(plan_.usable_from, probe.index.index->usable_from);
       }
     } else if (node.kind == NodeKind::kComputedScan) {

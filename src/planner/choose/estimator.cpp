@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/computed_rows.h"
+#include "catalog/partitions.h"
 #include "planner/choose/nodes.h"
 #include "planner/statistics/distribution.h"
 #include "planner/statistics/table_statistics.h"
@@ -56,12 +57,21 @@ double ElementsOf(const Expr& array) {
 }
 
 double Estimator::RowsOf(const Table& table) {
-  if (!table.is_stored()) return table.computed != nullptr ? kRowsOfSystemRelation : 1;
+  if (!table.holds_rows()) return table.computed != nullptr ? kRowsOfSystemRelation : 1;
   double& rows = rows_[&table];
   if (rows > 0) return rows;
   const TableStatistics& statistics = work_.host().statistics();
-  work_.plan().observations.push_back(statistics.Observe(table.file));
-  rows = std::max(static_cast<double>(statistics.EstimatedRows(table.file)), kMinAssumedRows);
+  // A plan is checked against its observations as it runs, so only a few partitions are watched.
+  constexpr size_t kMostObserved = 4;
+  std::vector<const Table*> stored =
+      table.is_stored() ? std::vector{&table} : FamilyOf(work_.catalog(), table);
+  std::erase_if(stored, [](const Table* each) { return !each->is_stored(); });
+  for (size_t i = 0; i < stored.size(); ++i) {
+    if (i + kMostObserved >= stored.size())
+      work_.plan().observations.push_back(statistics.Observe(stored[i]->file, stored[i] == &table));
+    rows += static_cast<double>(statistics.EstimatedRows(stored[i]->file));
+  }
+  rows = std::max(rows, kMinAssumedRows);
   return rows;
 }
 
@@ -219,7 +229,12 @@ double Estimator::Estimate(Expr* condition) {
       return Share(args[0], work_.OrderingOf(args[0]->type), {Guess::Kind::kAnyOf, args[1]},
                    std::min(ElementsOf(*args[1]) / DistinctValues(args[0]), 1.0));
     case ExprKind::kCall:
-      if (condition->function->name != "~~" || args[1]->type != oid::kText) break;
+      if (condition->function->is_operator &&
+          TermTestOf(TermSource::kArray, condition->function->name, true))
+        return kDefaultNarrowShare;
+      if (condition->function->name != "~~" || !condition->function->is_operator ||
+          args[1]->type != oid::kText)
+        break;
       return std::min(kDefaultShare, Share(args[0], work_.OrderingOf(oid::kText),
                                            {Guess::Kind::kLike, args[1]}, kDefaultNarrowShare));
     default:

@@ -102,9 +102,10 @@ void Chooser::AddQuery(Block& block, Query& query, std::vector<Expr*> above, boo
 }
 
 bool Chooser::CanMerge(const Source& source, const Query& query, bool nullable) {
-  if (query.is_grouped() || query.returns_sets || !query.window_calls.empty() || IsFenced(query) ||
-      !query.distinct.empty() || !query.order_by.empty() || !query.ctes.empty() ||
-      !query.locking.empty() || IsVolatile(query)) {
+  if (source.keeps_slots || query.is_grouped() || query.returns_sets ||
+      !query.window_calls.empty() || IsFenced(query) || !query.distinct.empty() ||
+      !query.order_by.empty() || !query.ctes.empty() || !query.locking.empty() ||
+      IsVolatile(query)) {
     return false;
   }
   // An outer join makes only slots null.
@@ -254,7 +255,8 @@ void Chooser::PrepareRelation(Relation& relation, std::span<Expr* const> conditi
 
   Source& source = *relation.source;
   for (const SourceColumn& column : source.columns) relation.slots.push_back(column.slot);
-  for (const Slot slot : {source.row.row_id, source.row.xmin, source.row.xmax, source.present}) {
+  for (const Slot slot : {source.row.row_id, source.row.xmin, source.row.xmax, source.row.partition,
+                          source.present}) {
     if (slot != kNoSlot) relation.slots.push_back(slot);
   }
   const bool marks =

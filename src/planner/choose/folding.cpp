@@ -12,7 +12,9 @@ std::optional<Value> ComputeFrom(Workspace& work, const Expr& expr, std::span<co
   Arena& arena = work.plan().arena;
   switch (expr.kind) {
     case ExprKind::kCall:
-      if (expr.function->scalar == nullptr || expr.function->volatility != Volatility::kImmutable) {
+      // A user's function runs statements, and whoever runs the plan may have no right to call it.
+      if (expr.function->scalar == nullptr || expr.function->volatility != Volatility::kImmutable ||
+          expr.site->routine != oid::kNone) {
         return std::nullopt;
       }
       return expr.function->scalar({work.context(), *expr.site, args});

@@ -17,6 +17,7 @@ class NodeWalker {
       case NodeKind::kScan:
         EachOf(node.As<ScanNode>().row, visitor_.writes);
         Add(node.As<ScanNode>().row_id);
+        AddAll(node.As<ScanNode>().pruning);
         return AddAll(node.As<ScanNode>().probes);
       case NodeKind::kComputedScan:
         EachOf(node.As<ComputedScanNode>().row, visitor_.writes);
@@ -60,8 +61,10 @@ class NodeWalker {
       case NodeKind::kWorkTableScan:
         return Write(node.As<CteScanNode>().columns);
       case NodeKind::kLockRows:
-        for (const auto& target : node.As<LockRowsNode>().targets)
+        for (const auto& target : node.As<LockRowsNode>().targets) {
           visitor_.reads(target.row.row_id);
+          if (target.row.partition != kNoSlot) visitor_.reads(target.row.partition);
+        }
         return AddAll(node.As<LockRowsNode>().recheck);
       case NodeKind::kModify:
         return Add(node.As<ModifyNode>());
@@ -79,7 +82,7 @@ class NodeWalker {
 
   static void EachOf(const TableRow& row, FunctionRef<void(Slot)> visit) {
     EachColumn(row, row.first, visit);
-    for (const Slot slot : {row.row_id, row.xmin, row.xmax}) {
+    for (const Slot slot : {row.row_id, row.xmin, row.xmax, row.partition}) {
       if (slot != kNoSlot) visit(slot);
     }
   }
@@ -119,7 +122,11 @@ class NodeWalker {
     AddAll(probe.prefix);
     Add(probe.lower.value);
     Add(probe.upper.value);
+    Add(probe.search.operand);
   }
+
+  void Add(const Pruning& pruning) { AddAll(pruning.probes); }
+  void Add(const TableWriter::BoundTrigger& trigger) { Add(trigger.condition); }
 
   void Add(const CallSource& source) {
     Add(source.call);
@@ -158,6 +165,7 @@ class NodeWalker {
     AddAll(writer.checks);
     AddAll(writer.old_indexes);
     AddAll(writer.new_indexes);
+    AddAll(writer.triggers);
     if (modify.on_conflict == nullptr || modify.on_conflict->excluded == kNoSlot) return;
     EachColumn(writer.new_row, modify.on_conflict->excluded, visitor_.writes);
     Add(modify.on_conflict->action);

@@ -1,6 +1,7 @@
 // Plans for the items of a FROM clause, and for WITH queries.
 #include <algorithm>
 
+#include "catalog/partitions.h"
 #include "planner/bind/binder.h"
 #include "planner/choose/chooser.h"
 #include "planner/choose/folding.h"
@@ -16,6 +17,7 @@ constexpr double kRoundsOfRecursion = 10;
 
 double RowsOfCall(const Expr& call) {
   if (!IsSetCall(call)) return 1;
+  if (call.site->routine != oid::kNone) return kRowsOfUnknownSet;
   if (call.function->name == "unnest") return ElementsOf(*call.args[0]);
   const auto is_integer = [](const Expr* arg) {
     return IsConstant(arg) && (arg->type == oid::kInt4 || arg->type == oid::kInt8);
@@ -36,8 +38,37 @@ std::vector<Slot> SlotsOf(const Source& source) {
 
 }  // namespace
 
+// It offers one of each kind of index that any partition has, and of each partition key.
+TableAccess* Chooser::NewPartitionedAccess(const Source& source) {
+  const Table& root = *source.row.table;
+  const CatalogView& catalog = work_.catalog();
+  std::vector<IndexKeys> indexes;
+  std::vector<IndexKeys> keys;
+  const auto offer = [&](std::vector<IndexKeys>& offered, const Table& table, const Index& index) {
+    const auto is_same = [&](const IndexKeys& other) {
+      return HaveSameEntries(table, index, catalog.Get<Table>(other.index->table), *other.index);
+    };
+    if (std::ranges::none_of(offered, is_same))
+      offered.push_back(Simplify(binder_.BindIndexKeys(index, root, source.row.first)));
+  };
+  for (const Table* table : FamilyOf(catalog, root)) {
+    for (const auto& index : table->indexes) {
+      if (index->valid &&
+          (index->parent == 0 || table == &root || !catalog.Get<Index>(index->parent).valid))
+        offer(indexes, *table, *index);
+    }
+    if (!table->is_partitioned()) continue;
+    auto* key = work_.New<Index>();
+    key->table = table->oid;
+    key->keys = table->partition_key;
+    offer(keys, *table, *key);
+  }
+  return work_.New<TableAccess>(work_, estimator_, source, std::move(indexes), std::move(keys));
+}
+
 TableAccess* Chooser::NewAccess(const Source& source) {
   const Table& table = *source.row.table;
+  if (table.is_partitioned()) return NewPartitionedAccess(source);
   if (table.usable_from > work_.host().snapshot_csn()) {
     throw Error(sqlstate::kSerializationFailure,
                 "could not serialize access due to concurrent rewrite of table \"{}\"", table.name);
@@ -47,7 +78,8 @@ TableAccess* Chooser::NewAccess(const Source& source) {
     if (!index->valid || index->usable_from > work_.host().snapshot_csn()) continue;
     indexes.push_back(Simplify(binder_.BindIndexKeys(*index, table, source.row.first)));
   }
-  return work_.New<TableAccess>(work_, estimator_, source, std::move(indexes));
+  return work_.New<TableAccess>(work_, estimator_, source, std::move(indexes),
+                                std::vector<IndexKeys>());
 }
 
 PlanNode* Chooser::PlanSource(Source& source) {

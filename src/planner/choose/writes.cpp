@@ -78,6 +78,10 @@ ModifyNode* Chooser::NewModify(const TableRow& old_row, const TableRow& new_row,
   for (TableWriter::Check& check : writer.checks) check.condition = Simplify(check.condition);
   for (IndexKeys& index : writer.old_indexes) index = Simplify(index);
   for (IndexKeys& index : writer.new_indexes) index = Simplify(index);
+  for (TableWriter::BoundTrigger& trigger : writer.triggers)
+    trigger.condition = Simplify(trigger.condition);
+  for (TableWriter::Level& level : writer.ancestors) level.key = SimplifyAll(level.key);
+  writer.partition_key = SimplifyAll(writer.partition_key);
   return modify;
 }
 
@@ -88,7 +92,8 @@ PlanNode* Chooser::PlanWrite(Query& query) {
   SetInputs(*modify, NodeKind::kModify, {input});
   modify->merge = query.command == CommandKind::kMerge;
   modify->filter = Simplify(query.view_check);
-  if (query.command != CommandKind::kInsert) modify->recheck = RecheckOf(block);
+  if (query.command != CommandKind::kInsert && !query.old_row->row.table->is_view())
+    modify->recheck = RecheckOf(block);
   if (query.on_conflict != nullptr) {
     auto* clause = work_.New<OnConflict>(*query.on_conflict);
     clause->action = SimplifyAction(clause->action);

@@ -19,13 +19,14 @@ std::string PrintForStorage(Workspace& work, const CatalogView& names, const Tre
 // Binds stored text again, without taking locks.
 class StoredReader {
  public:
-  explicit StoredReader(PlanHost& host) : work_(host, plan_), binder_(work_, {}, nullptr) {}
+  explicit StoredReader(PlanHost& host, std::span<const Oid> parameter_types = {})
+      : work_(host, plan_), binder_(work_, {.parameter_types = parameter_types}, nullptr) {}
 
   Workspace& work() { return work_; }
   const Expr& Read(const StoredSql& expression, const ExpressionScope& scope) {
     return *binder_.BindStored(expression, scope);
   }
-  const Query& Read(const Table& view) { return *binder_.BindStoredQuery(view.query.text); }
+  const Query& Read(const StoredSql& query) { return *binder_.BindStoredQuery(query.text); }
 
   QueryPrinter Printer(bool pretty) {
     return {work_, work_.catalog(), work_.host().search_path(),
@@ -67,7 +68,7 @@ std::string DeparseIndexKey(PlanHost& host, const StoredSql& expression, const T
 
 std::string DeparseView(PlanHost& host, const Table& view, bool pretty) {
   planning::StoredReader reader(host);
-  const planning::Query& bound = reader.Read(view);
+  const planning::Query& bound = reader.Read(view.query);
   return reader.Printer(pretty).TextOf(bound, view.columns) + ";";
 }
 
@@ -79,7 +80,22 @@ std::string RenameInExpression(PlanHost& host, const CatalogView& renamed,
 
 std::string RenameInView(PlanHost& host, const CatalogView& renamed, const Table& view) {
   planning::StoredReader reader(host);
-  return planning::PrintForStorage(reader.work(), renamed, reader.Read(view));
+  return planning::PrintForStorage(reader.work(), renamed, reader.Read(view.query));
+}
+
+std::string DeparseStandardBody(PlanHost& host, const Routine& routine) {
+  const std::vector<Oid> types = routine.InputTypes();
+  planning::StoredReader reader(host, types);
+  const planning::Query& bound = reader.Read(routine.standard_body);
+  if (!routine.is_atomic) return "RETURN " + reader.Printer(false).TextOf(*bound.targets[0].value);
+  return fmt::format("BEGIN ATOMIC\n{};\nEND", reader.Printer(false).TextOf(bound));
+}
+
+std::string RenameInStandardBody(PlanHost& host, const CatalogView& renamed,
+                                 const Routine& routine) {
+  const std::vector<Oid> types = routine.InputTypes();
+  planning::StoredReader reader(host, types);
+  return planning::PrintForStorage(reader.work(), renamed, reader.Read(routine.standard_body));
 }
 
 }  // namespace throngdb

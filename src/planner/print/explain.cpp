@@ -7,6 +7,7 @@
 
 #include "planner/planner.h"
 #include "planner/print/expression_printer.h"
+#include "planner/pruning.h"
 #include "runtime/fiber.h"
 #include "types/encoding.h"
 #include "types/function.h"
@@ -51,7 +52,8 @@ std::string ModifyTitle(const ModifyNode& modify) {
 std::string TitleOf(const PlanNode& node) {
   switch (node.kind) {
     case NodeKind::kScan:
-      return ScanTitle(node.As<ScanNode>());
+      return node.As<ScanNode>().row.table->is_partitioned() ? "Append"
+                                                             : ScanTitle(node.As<ScanNode>());
     case NodeKind::kComputedScan:
       return "Catalog Scan" +
              OnTable(node.As<ComputedScanNode>().row, node.As<ComputedScanNode>().alias);
@@ -270,7 +272,36 @@ class Explainer final : public ExpressionPrinter {
     return tests.size() > 1 ? "(" + text + ")" : text;
   }
 
+  // A line for each partition that the constants of the statement leave to be read.
+  void ListPartitions(const ScanNode& scan, const Table& table, std::vector<std::string>& lines) {
+    std::vector<Oid> selected;
+    if (!scan.only)
+      SelectPartitions(
+          plan_, scan, plan_.catalog, table, [](const Expr& expr) { return KnownValue(expr, {}); },
+          selected);
+    for (const Oid oid : selected) {
+      const auto& partition = plan_.catalog.Get<Table>(oid);
+      if (partition.is_partitioned()) {
+        ListPartitions(scan, partition, lines);
+        continue;
+      }
+      ScanNode own = scan;
+      own.row.table = &partition;
+      own.alias = {};
+      for (IndexProbe& probe : own.probes)
+        probe.index.index = FindIndexFor(plan_, probe, partition);
+      if (std::ranges::any_of(own.probes,
+                              [](const IndexProbe& probe) { return probe.index.index == nullptr; }))
+        own.probes.clear();
+      lines.push_back("->  " + ScanTitle(own));
+    }
+  }
+
   std::string ShowProbe(const IndexProbe& probe) {
+    if (probe.search.operand != nullptr) {
+      return fmt::format("({} {} {})", Show(probe.index.keys[probe.search.key]),
+                         probe.search.symbol, Show(probe.search.operand));
+    }
     std::vector<std::string> tests;
     for (const KeyMatch& match : probe.prefix) {
       const std::string key = Show(probe.index.keys[tests.size()]);
@@ -326,6 +357,10 @@ class Explainer final : public ExpressionPrinter {
       for (const Index* arbiter : clause.arbiters) add("Conflict Arbiter Index", arbiter->name);
     }
     add("Filter", Show(node.filter));
+    if (node.kind == NodeKind::kScan && node.As<ScanNode>().row.table->is_partitioned()) {
+      if (!measured_.empty()) add("Partitions Read", std::to_string(measured_[node.id].partitions));
+      ListPartitions(node.As<ScanNode>(), *node.As<ScanNode>().row.table, details);
+    }
     return details;
   }
 

@@ -148,6 +148,8 @@ std::string ExpressionPrinter::ObjectName(const Object& object, bool qualified) 
 }
 
 std::string ExpressionPrinter::TypeName(Oid type, int32_t typmod) const {
+  if (const UserType* citext = type == oid::kCitext ? names_.FindCitext() : nullptr)
+    return ObjectName(*citext);
   const Type& found = names_.TypeOf(type);
   if (found.is_array() && !found.is_domain() && names_.TypeOf(found.element).array == type) {
     return TypeName(found.element, typmod) + "[]";
@@ -276,6 +278,9 @@ void ExpressionPrinter::PrintDirection(bool descending, bool nulls_first) {
 }
 
 void ExpressionPrinter::PrintCast(const Expr& cast, Casts casts) {
+  // To a client, an extension's type and what it stands on are one.
+  if (cast.type == oid::kCitext && names_.BaseTypeOf(cast.args[0]->type).oid == oid::kCitext)
+    return Print(*cast.args[0], casts);
   const Expr& operand = *cast.args[0];
   if (cast.inner_step || (cast.syntax == Syntax::kImplicitCast && casts == Casts::kWritten)) {
     if (cast.kind == ExprKind::kCheckDomain) {
@@ -373,10 +378,23 @@ void ExpressionPrinter::PrintCall(const Expr& call) {
   } else if (IsJsonSubscript(call) && call.args[1]->kind == ExprKind::kArray) {
     PrintSubscripts(*call.args[0], call.args[1]->args, /*slice=*/false);
   } else if (function.is_operator) {
-    PrintInfix(call, function.name);
+    const UserType* citext =
+        function.parameters[0].type == oid::kCitext ? names_.FindCitext() : nullptr;
+    const bool is_hidden =
+        citext != nullptr && style_ != PrintStyle::kStored && !names_.IsVisible(path_, *citext);
+    PrintInfix(call, is_hidden
+                         ? fmt::format("OPERATOR({}.{})",
+                                       QuoteIdentifier(names_.SchemaName(*citext)), function.name)
+                         : function.name);
   } else if (call.syntax != Syntax::kSpecial || !PrintKeywordCall(call)) {
-    if (!function.schema.empty() && function.schema != "pg_catalog") Add(function.schema + ".");
-    Add(QuoteIdentifier(function.name) + "(");
+    if (const auto* routine = names_.Find<Routine>(function.oid)) {
+      Add(ObjectName(*routine, /*qualified=*/style_ == PrintStyle::kStored ||
+                                   !context_.registry->Find(routine->name).empty()) +
+          "(");
+    } else {
+      if (!function.schema.empty() && function.schema != "pg_catalog") Add(function.schema + ".");
+      Add(QuoteIdentifier(function.name) + "(");
+    }
     if (call.kind != ExprKind::kCall) {
       PrintCallClauses(call);
       return;

@@ -70,6 +70,7 @@ class ExpressionPrinter {
  private:
   void Open() { Add(is_pretty() ? "" : "("); }
   void Close() { Add(is_pretty() ? "" : ")"); }
+
   bool StandsAlone(const Expr& expr, const Expr& parent) const;
   void PrintOperand(const Expr& expr, const Expr& parent, Casts casts = Casts::kAll);
   void PrintForm(std::string_view name, const Expr& expr);

@@ -142,7 +142,11 @@ void QueryPrinter::PrintSlot(Slot slot) {
     Add("VALUE");
     return;
   }
-  if (namings_.contains(source)) Add(QuoteIdentifier(namings_[source].name) + ".");
+  if (namings_.contains(source)) {
+    Add(QuoteIdentifier(namings_[source].name) + ".");
+  } else if (source->aliased) {  // OLD or NEW.
+    Add(std::string(source->name) + ".");
+  }
   AddName(column < 0 ? SystemColumnName(column) : TableOf(*source).columns[column].name);
 }
 
@@ -162,8 +166,11 @@ bool QueryPrinter::PrintReference(const Expr& expr) {
   if (expr.kind != ExprKind::kRelabel || expr.details == nullptr) return false;
   const Source& source = *expr.details->source;
   const bool in_query = namings_.contains(&source);
-  if (in_query || expr.name == "*") {
-    Add(QuoteIdentifier(in_query ? namings_[&source].name : TableOf(source).name) + ".");
+  if (in_query || source.aliased || expr.name == "*") {
+    Add(!in_query && source.aliased
+            ? std::string(source.name)
+            : QuoteIdentifier(in_query ? namings_[&source].name : TableOf(source).name));
+    Add(".");
   }
   Add(expr.name);
   return true;

@@ -21,13 +21,13 @@ uint64_t TableStatistics::EstimatedRows(FileId heap) const {
   return store_.SizeOf(heap).estimated_rows;
 }
 
-Observation TableStatistics::Observe(FileId heap) const {
-  return {heap, store_.PageCountOf(heap), generation_.load(),
-          MonotonicNow().time_since_epoch().count()};
+Observation TableStatistics::Observe(FileId heap, bool is_locked) const {
+  return {heap, store_.PageCountOf(heap, is_locked), generation_.load(),
+          MonotonicNow().time_since_epoch().count(), is_locked};
 }
 
 bool TableStatistics::IsStale(const Observation& observation) const {
-  const Observation now = Observe(observation.heap);
+  const Observation now = Observe(observation.heap, observation.is_locked);
   return now.pages > uint64_t{observation.pages} * 3 / 2 + 1 ||
          now.generation != observation.generation ||
          Duration(now.nanoseconds - observation.nanoseconds) > kMaxObservationAge;

@@ -26,7 +26,7 @@ class TableStatistics {
   std::shared_ptr<const planning::Distribution> DistributionOf(const Table& table, int column,
                                                                const Type& type);
 
-  Observation Observe(FileId heap) const;
+  Observation Observe(FileId heap, bool is_locked = true) const;
   // Whether the heap has grown by much since, or enough time has passed for its rows to have
   // changed, or Forget was called. Writes nothing, and takes no lock.
   bool IsStale(const Observation& observation) const;

@@ -1,0 +1,27 @@
+// Defines functions and procedures.
+#pragma once
+
+#include "executor/execution_context.h"
+#include "parser/ast_routine.h"
+
+namespace throngdb::ddl {
+
+void CreateRoutine(ExecutionContext& session, const ast::CreateRoutine& statement);
+void AlterRoutine(ExecutionContext& session, const ast::AlterRoutine& statement);
+
+// By its name, and its parameters if they are listed. It takes no lock. Null if there is none.
+const Routine* LookForRoutine(ExecutionContext& session, ast::ObjectType type,
+                              const ast::QualifiedName& name);
+Error MissingRoutine(ExecutionContext& session, ast::ObjectType type,
+                     const ast::QualifiedName& name);
+
+// Waits for whoever else defines a routine of this name and these input types, and returns the one
+// that exists, if any.
+const Routine* ClaimSignature(ExecutionContext& session, Oid schema, std::string_view name,
+                              std::span<const Oid> types);
+
+// "(integer,text)".
+std::string TypeList(ExecutionContext& session, std::span<const Oid> types,
+                     std::string_view comma = ",");
+
+}  // namespace throngdb::ddl

@@ -1,0 +1,171 @@
+#include "commands/ddl/triggers.h"
+
+#include <algorithm>
+
+#include "catalog/catalog_session.h"
+#include "commands/ddl/drop.h"
+#include "commands/ddl/inheritance.h"
+#include "commands/ddl/lookup.h"
+#include "commands/ddl/routines.h"
+#include "planner/definitions.h"
+#include "types/unsupported.h"
+
+namespace throngdb::ddl {
+namespace {
+
+Error MissingTrigger(const Object& table, std::string_view name) {
+  return {sqlstate::kUndefinedObject, R"(trigger "{}" for table "{}" does not exist)", name,
+          table.name};
+}
+
+void CheckPlacement(const Table& table, const Trigger& trigger, bool has_condition) {
+  const auto refuse_if = [&](bool wrong, std::string_view detail) {
+    if (wrong)
+      throw Error(sqlstate::kWrongObjectType, "\"{}\" is a {}", table.name, KindName(table))
+          .Detail(std::string(detail));
+  };
+  const bool is_instead = trigger.timing == TriggerTiming::kInstead;
+  const bool truncates = trigger.Has(TriggerEvent::kTruncate);
+  refuse_if(!table.is_view() && is_instead, "Tables cannot have INSTEAD OF triggers.");
+  refuse_if(table.is_view() && !is_instead && trigger.per_row,
+            "Views cannot have row-level BEFORE or AFTER triggers.");
+  refuse_if(table.is_view() && truncates, "Views cannot have TRUNCATE triggers.");
+  const std::pair<bool, std::string_view> obstacles[] = {
+      {truncates && trigger.per_row, "TRUNCATE FOR EACH ROW triggers are not supported"},
+      {is_instead && !trigger.per_row, "INSTEAD OF triggers must be FOR EACH ROW"},
+      {is_instead && has_condition, "INSTEAD OF triggers cannot have WHEN conditions"},
+      {is_instead && !trigger.columns.empty(), "INSTEAD OF triggers cannot have column lists"}};
+  for (const auto& [present, message] : obstacles) {
+    if (present) throw Error(sqlstate::kFeatureNotSupported, "{}", message);
+  }
+}
+
+StoredSql BindWhen(ExecutionContext& session, const Table& table, const Trigger& trigger,
+                   const ast::Expr& condition) {
+  BoundExpression bound =
+      BindExpression(session, condition, {ExpressionUse::kTriggerCondition, &table});
+  const auto refuse_if = [](bool wrong, std::string_view kind, std::string_view what) {
+    if (wrong)
+      throw Error(sqlstate::kInvalidObjectDefinition,
+                  "{} trigger's WHEN condition cannot reference {} values", kind, what);
+  };
+  refuse_if(!trigger.per_row && (bound.reads_old || bound.reads_new), "statement", "column");
+  refuse_if(trigger.Has(TriggerEvent::kInsert) && bound.reads_old, "INSERT", "OLD");
+  refuse_if(trigger.Has(TriggerEvent::kDelete) && bound.reads_new, "DELETE", "NEW");
+  return std::move(bound.sql);
+}
+
+Oid TriggerFunction(ExecutionContext& session, ast::QualifiedName name) {
+  const ast::Signature no_parameters;
+  name.signature = &no_parameters;
+  if (LookForRoutine(session, ast::ObjectType::kFunction, name) == nullptr)
+    RefuseUnsupportedFunction(name.name);
+  const Object& function = OpenObject(session, ast::ObjectType::kFunction, name,
+                                      TableLockMode::kAccessShare, privilege::kExecute);
+  if (function.As<Routine>()->result == oid::kTrigger) return function.oid;
+  throw Error(sqlstate::kInvalidObjectDefinition, "function {} must return type trigger",
+              Written(name));
+}
+
+}  // namespace
+
+void CreateTrigger(ExecutionContext& session, const ast::CreateTrigger& statement) {
+  const Object& relation = OpenRelation(session, statement.table, TableLockMode::kShareRowExclusive,
+                                        privilege::kTrigger);
+  RequireUserObject(relation);
+  if (!IsOfType(relation, ast::ObjectType::kTable) && !IsOfType(relation, ast::ObjectType::kView)) {
+    throw Error(sqlstate::kWrongObjectType, "relation \"{}\" cannot have triggers", relation.name);
+  }
+  const Table& table = *relation.As<Table>();
+  CatalogSession& catalog = session.catalog_session();
+  Trigger trigger;
+  trigger.name = statement.name;
+  trigger.schema = table.schema;
+  trigger.table = table.oid;
+  trigger.timing = static_cast<TriggerTiming>(statement.timing);
+  trigger.events = statement.events;
+  trigger.per_row = statement.per_row;
+  for (const std::string_view name : statement.columns) {
+    const int column = ColumnOf(table, name);
+    if (std::ranges::count(trigger.columns, column) > 0)
+      throw Error(sqlstate::kDuplicateColumn, "column \"{}\" specified more than once", name);
+    trigger.columns.push_back(column);
+  }
+  CheckPlacement(table, trigger, statement.condition != nullptr);
+  if (statement.condition != nullptr)
+    trigger.condition = BindWhen(session, table, trigger, *statement.condition);
+  trigger.function = TriggerFunction(session, statement.function);
+  trigger.arguments.assign(statement.arguments.begin(), statement.arguments.end());
+  trigger.deferrable = statement.deferrable;
+  trigger.initially_deferred = statement.initially_deferred;
+  if (!statement.referenced_table.name.empty()) {
+    trigger.referenced_table = OpenTable(session, statement.referenced_table,
+                                         TableLockMode::kAccessShare, privilege::kTrigger)
+                                   .oid;
+  }
+
+  const Trigger* old = statement.or_replace ? table.FindTrigger(trigger.name) : nullptr;
+  if (old == nullptr) {
+    RequireFreeTriggerName(table, trigger.name);
+  } else if (old->parent != 0 || old->constraint_oid != 0) {
+    throw Error(sqlstate::kDuplicateObject, R"(trigger "{}" for relation "{}" is {} trigger)",
+                trigger.name, table.name,
+                old->parent != 0 ? "an internal or a child" : "a constraint");
+  } else {
+    trigger.comment = old->comment;
+    DropObject(session, {old->oid}, DropBehavior::kRestrict);
+  }
+  if (statement.is_constraint) trigger.constraint_oid = catalog.catalog().AllocateOid();
+  catalog.Create(std::move(trigger));
+  PassDown(session, table, TableLockMode::kShareRowExclusive);
+}
+
+void DropTrigger(ExecutionContext& session, const ast::Drop& statement) {
+  const ast::QualifiedName& name = statement.names.front();
+  const Object* relation = FindRelation(session, name, TableLockMode::kAccessExclusive);
+  if (relation == nullptr)
+    return SkipOrThrow(session, statement.if_exists, MissingRelation(session, name));
+  const Trigger* trigger = relation->kind == ObjectKind::kTable
+                               ? relation->As<Table>()->FindTrigger(statement.member)
+                               : nullptr;
+  if (trigger != nullptr) return DropObject(session, {trigger->oid}, BehaviorOf(statement.cascade));
+  if (!statement.if_exists) throw MissingTrigger(*relation, statement.member);
+  Notice(session, fmt::format(R"(trigger "{}" for relation "{}" does not exist, skipping)",
+                              statement.member, Written(name)));
+}
+
+const Trigger& OpenTrigger(ExecutionContext& session, const ast::ObjectName& name,
+                           TableLockMode mode) {
+  const Object& relation = OpenRelation(session, name.name, mode);
+  const Trigger* trigger = relation.kind == ObjectKind::kTable
+                               ? relation.As<Table>()->FindTrigger(name.member)
+                               : nullptr;
+  if (trigger == nullptr) throw MissingTrigger(relation, name.member);
+  return *trigger;
+}
+
+void RequireFreeTriggerName(const Table& table, std::string_view name) {
+  if (table.FindTrigger(name) != nullptr)
+    throw Error(sqlstate::kDuplicateObject, R"(trigger "{}" for relation "{}" already exists)",
+                name, table.name);
+}
+
+void AlterTrigger(ExecutionContext& session, Oid trigger, FunctionRef<void(Trigger&)> edit) {
+  CheckStack();
+  CatalogSession& catalog = session.catalog_session();
+  catalog.LockObject(trigger, TableLockMode::kShareRowExclusive);
+  catalog.Alter<Trigger>(trigger, edit);
+  for (const Object* copy : catalog.view().Dependents(trigger))
+    AlterTrigger(session, copy->oid, edit);
+}
+
+void SetTriggerState(ExecutionContext& session, const Table& table, std::string_view name,
+                     TriggerState state) {
+  if (!name.empty() && table.FindTrigger(name) == nullptr) throw MissingTrigger(table, name);
+  for (const auto& trigger : table.triggers) {
+    if (name.empty() || trigger->name == name)
+      AlterTrigger(session, trigger->oid, [state](Trigger& edited) { edited.state = state; });
+  }
+}
+
+}  // namespace throngdb::ddl

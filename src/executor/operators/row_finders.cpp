@@ -1,0 +1,251 @@
+#include "executor/operators/row_finders.h"
+
+#include <algorithm>
+
+#include "executor/expression/element_set.h"
+#include "executor/expression/evaluate.h"
+#include "executor/index_keys.h"
+#include "table/cursor.h"
+
+namespace throngdb {
+namespace {
+
+class HeapFinder final : public RowFinder {
+ public:
+  explicit HeapFinder(const FinderSetup& setup)
+      : landing_(setup.landing),
+        scan_(setup.frame.transaction, setup.frame.snapshot, setup.table, landing_.target(),
+              setup.arena) {}
+
+  void Start(Arena& /*arena*/) override { scan_.Rewind(); }
+  bool Next(Arena& /*scratch*/) override {
+    if (!scan_.Next()) return false;
+    landing_.Land();
+    return true;
+  }
+  RowId row() const override { return scan_.row(); }
+
+ private:
+  const RowLanding& landing_;
+  HeapScan scan_;
+};
+
+// Visits, in the index's order, the ranges of keys that one probe stands for.
+class Prober final : public RowFinder {
+ public:
+  Prober(const FinderSetup& setup, const IndexProbe& probe, const Index& index)
+      : frame_(setup.frame),
+        landing_(setup.landing),
+        probe_(probe),
+        index_(index),
+        columns_(setup.arena.NewArray<Column>(probe.prefix.size())),
+        scan_(frame_.transaction, frame_.snapshot, setup.table, index.file, landing_.target(),
+              setup.arena) {}
+
+  void Start(Arena& arena) override {
+    // A snapshot older than its statement can see both a deleted row and its own replacement.
+    one_row_per_range_ = index_.unique && !index_.deferrable &&
+                         columns_.size() == index_.keys.size() && frame_.rechecks();
+    state_ = EvaluatePrefix(arena) && EvaluateBound(probe_.lower, lower_, arena) &&
+                     EvaluateBound(probe_.upper, upper_, arena)
+                 ? State::kBeforeRange
+                 : State::kEnded;
+  }
+
+  bool Next(Arena& scratch) override {
+    while (state_ != State::kEnded) {
+      if (state_ == State::kBeforeRange) Seek();
+      const bool found = NextInRange(scratch);
+      state_ = found && !one_row_per_range_ ? State::kInRange : NextRange();
+      if (found) return true;
+    }
+    return false;
+  }
+
+  RowId row() const override { return scan_.row(); }
+
+ private:
+  enum class State : uint8_t { kBeforeRange, kInRange, kEnded };
+
+  struct Column {
+    Value value;
+    std::span<const Value> choices;  // For kAnyOf, in the order of the scan.
+    size_t chosen = 0;
+  };
+
+  // These return false if nothing can match.
+  bool EvaluatePrefix(Arena& arena) {
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      const KeyMatch& match = probe_.prefix[i];
+      Column& column = columns_[i] = {};
+      if (match.kind == KeyMatch::Kind::kIsNull) {
+        one_row_per_range_ = false;
+        continue;
+      }
+      column.value = Evaluate(frame_, *match.value, arena);
+      if (column.value.is_null()) return false;
+      if (match.kind == KeyMatch::Kind::kEqual) continue;
+      column.choices = SortedElements(column.value, index_.keys[i], arena);
+      if (column.choices.empty()) return false;
+      column.value = column.choices.front();
+    }
+    return true;
+  }
+
+  bool EvaluateBound(const ProbeBound& bound, Value& value, Arena& arena) {
+    if (bound.value == nullptr) return true;
+    value = Evaluate(frame_, *bound.value, arena);
+    return !value.is_null();
+  }
+
+  std::span<const Value> SortedElements(Value array, const KeyColumn& key, Arena& arena) const {
+    const std::span<Value> elements = DistinctElements(array, *key.ordering, arena);
+    if (key.descending != probe_.backward) std::ranges::reverse(elements);
+    return elements;
+  }
+
+  void AppendPrefix(std::string& key) const {
+    for (size_t i = 0; i < columns_.size(); ++i) index_.keys[i].AppendTo(key, columns_[i].value);
+  }
+
+  void AppendBound(std::string& key, const ProbeBound& bound, Value value) const {
+    if (bound.value == nullptr) {
+      key.push_back(KeyColumn::kNotNullMarker);
+    } else {
+      index_.keys[columns_.size()].AppendTo(key, value);
+    }
+  }
+
+  void Seek() {
+    std::string& keys = frame_.session.EmptyKeyBuffer();
+    AppendPrefix(keys);
+    if (probe_.lower.value == nullptr && probe_.upper.value == nullptr) {
+      scan_.Seek({keys}, {keys}, probe_.backward);
+      return;
+    }
+    AppendBound(keys, probe_.lower, lower_);
+    const size_t split = keys.size();
+    AppendPrefix(keys);
+    AppendBound(keys, probe_.upper, upper_);
+    const std::string_view both = keys;
+    KeyBound low{both.substr(0, split), probe_.lower.value == nullptr || probe_.lower.inclusive};
+    KeyBound high{both.substr(split), probe_.upper.value == nullptr || probe_.upper.inclusive};
+    if (index_.keys[columns_.size()].descending) std::swap(low, high);
+    scan_.Seek(low, high, probe_.backward);
+  }
+
+  bool NextInRange(Arena& scratch) {
+    while (scan_.Next()) {
+      landing_.Land();
+      if (!scan_.needs_key_check()) return true;
+      scratch.Reset();
+      const IndexEntry entry(frame_, probe_.index, scratch);
+      if (entry.exists() && entry.Key() == scan_.key()) return true;
+    }
+    return false;
+  }
+
+  // Counts through the columns' choices, the last column's fastest.
+  State NextRange() {
+    for (size_t i = columns_.size(); i-- > 0;) {
+      Column& column = columns_[i];
+      if (column.choices.empty()) continue;
+      column.chosen = (column.chosen + 1) % column.choices.size();
+      column.value = column.choices[column.chosen];
+      if (column.chosen != 0) return State::kBeforeRange;
+    }
+    return State::kEnded;
+  }
+
+  PlanFrame& frame_;
+  const RowLanding& landing_;
+  const IndexProbe& probe_;
+  const Index& index_;
+  std::span<Column> columns_;
+  Value lower_;
+  Value upper_;
+  IndexScan scan_;
+  State state_ = State::kEnded;
+  bool one_row_per_range_ = false;
+};
+
+// Visits the rows that a GIN index lists under some terms. They may not pass the test.
+class TermFinder final : public RowFinder {
+ public:
+  TermFinder(const FinderSetup& setup, const IndexProbe& probe, const Index& index)
+      : setup_(setup),
+        search_(probe.search),
+        index_(index),
+        scan_(setup.frame.transaction, setup.frame.snapshot, setup.table, index.file,
+              setup.landing.target(), setup.arena) {}
+
+  void Start(Arena& arena) override {
+    SoughtTerms sought = TermsSought(search_.test, index_.keys[search_.key].terms,
+                                     Evaluate(setup_.frame, *search_.operand, arena));
+    terms_ = std::move(sought.terms);
+    next_term_ = 0;
+    in_term_ = false;
+    reads_all_ = sought.needs_all && terms_.empty();
+    if (reads_all_) {
+      if (heap_ == nullptr) heap_ = NewHeapFinder(setup_);
+      heap_->Start(arena);
+    } else if (sought.needs_all && terms_.size() > 1) {
+      terms_ = {RarestTerm()};
+    }
+  }
+
+  bool Next(Arena& scratch) override {
+    if (reads_all_) return heap_->Next(scratch);
+    while (!in_term_ || !scan_.Next()) {
+      in_term_ = next_term_ < terms_.size();
+      if (!in_term_) return false;
+      Seek(terms_[next_term_++]);
+    }
+    setup_.landing.Land();
+    return true;
+  }
+
+  RowId row() const override { return reads_all_ ? heap_->row() : scan_.row(); }
+  bool repeats() const override { return terms_.size() > 1; }
+
+ private:
+  void Seek(SearchTerm term) {
+    const std::string key = TermKey(search_.key, term);
+    scan_.Seek({key}, {key});
+  }
+
+  // Counts the rows of each term up to a limit, which grows until some term has fewer.
+  SearchTerm RarestTerm() {
+    constexpr size_t kMostCompared = 16;
+    for (uint64_t limit = 16;; limit *= 4) {
+      for (const SearchTerm term :
+           std::span(terms_).first(std::min(terms_.size(), kMostCompared))) {
+        Seek(term);
+        uint64_t rows = 0;
+        while (rows < limit && scan_.Next()) ++rows;
+        if (rows < limit) return term;
+      }
+    }
+  }
+
+  FinderSetup setup_;
+  const IndexProbe::Search& search_;
+  const Index& index_;
+  IndexScan scan_;
+  RowFinder* heap_ = nullptr;
+  std::vector<SearchTerm> terms_;
+  size_t next_term_ = 0;
+  bool in_term_ = false;
+  bool reads_all_ = false;
+};
+
+}  // namespace
+
+RowFinder* NewHeapFinder(const FinderSetup& setup) { return setup.arena.New<HeapFinder>(setup); }
+
+RowFinder* NewIndexFinder(const FinderSetup& setup, const IndexProbe& probe, const Index& index) {
+  if (index.is_inverted()) return setup.arena.New<TermFinder>(setup, probe, index);
+  return setup.arena.New<Prober>(setup, probe, index);
+}
+
+}  // namespace throngdb

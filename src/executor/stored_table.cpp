@@ -1,0 +1,39 @@
+#include "executor/stored_table.h"
+
+#include <algorithm>
+
+#include "catalog/catalog_session.h"
+#include "catalog/partitions.h"
+#include "executor/row_evaluator.h"
+
+namespace throngdb {
+
+StoredTable::StoredTable(const Table& named, const Table& table, Arena& arena)
+    : table_(&table), ref_(TableRefOf(table, arena)) {
+  const auto is_same = [](const Column& one, const Column& other) {
+    return !one.dropped && one.name == other.name;
+  };
+  if (named.oid == table.oid || std::ranges::equal(named.columns, table.columns, is_same)) return;
+  const std::span<int> positions = arena.NewArray<int>(named.columns.size());
+  std::ranges::copy(MatchColumns(named, table), positions.begin());
+  positions_ = positions;
+}
+
+void StoredTable::ToNamed(std::span<const Value> own, std::span<Value> named) const {
+  for (int i = 0; i < std::ssize(named); ++i) {
+    if (PositionOf(i) >= 0) named[i] = own[PositionOf(i)];
+  }
+}
+
+void StoredTable::FromNamed(std::span<const Value> named, std::span<Value> own) const {
+  for (int i = 0; i < std::ssize(named); ++i) {
+    if (PositionOf(i) >= 0) own[PositionOf(i)] = named[i];
+  }
+}
+
+const Table& OpenPartition(ExecutionContext& session, Oid partition, TableLockMode mode) {
+  session.catalog_session().LockRelation(partition, mode);
+  return session.catalog_session().Refresh().Get<Table>(partition);
+}
+
+}  // namespace throngdb

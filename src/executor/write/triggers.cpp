@@ -1,0 +1,74 @@
+#include "executor/write/triggers.h"
+
+#include <algorithm>
+
+#include "executor/constraints/check_queue.h"
+#include "executor/expression/evaluate.h"
+#include "types/record.h"
+
+namespace throngdb {
+
+bool Triggers::HasBeforeRow() const {
+  return std::ranges::any_of(writer_.triggers, [](const TableWriter::BoundTrigger& bound) {
+    return bound.trigger->per_row && bound.trigger->timing == TriggerTiming::kBefore;
+  });
+}
+
+bool Triggers::Fires(const TableWriter::BoundTrigger& bound, TriggerTiming timing, bool per_row,
+                     const Change& change, Arena& arena) const {
+  const Trigger& trigger = *bound.trigger;
+  if (trigger.timing != timing || trigger.per_row != per_row || !trigger.Has(change.event) ||
+      !trigger.IsEnabled(frame_.session.is_replica()))
+    return false;
+  const auto is_assigned = [&](int position) {
+    const Column& column = writer_.new_row.table->columns[position];
+    const Slot slot = change.named->first + change.named->table->FindColumn(column.name);
+    return column.generated || std::ranges::count(change.assignments, slot, &Assignment::slot) > 0;
+  };
+  if (change.event == TriggerEvent::kUpdate && !trigger.columns.empty() &&
+      std::ranges::none_of(trigger.columns, is_assigned))
+    return false;
+  return Holds(frame_, bound.condition, arena);
+}
+
+std::array<Value, 2> Triggers::Rows(bool per_row, TriggerEvent event, Arena& arena) const {
+  if (!per_row) return {};
+  frame_.context.arena = &arena;
+  const Type& type = frame_.plan.catalog.TypeOf(writer_.new_row.table->row_type);
+  const auto record = [&](const TableRow& row) {
+    return MakeRecord(type.oid, type.fields, frame_.ColumnsOf(row), frame_.context);
+  };
+  return {event != TriggerEvent::kInsert ? record(writer_.old_row) : Value(),
+          event != TriggerEvent::kDelete ? record(writer_.new_row) : Value()};
+}
+
+bool Triggers::FireEach(TriggerTiming timing, bool per_row, const Change& change,
+                        Arena& arena) const {
+  for (const TableWriter::BoundTrigger& bound : writer_.triggers) {
+    if (!Fires(bound, timing, per_row, change, arena)) continue;
+    const auto [old_row, new_row] = Rows(per_row, change.event, arena);
+    frame_.context.arena = &arena;
+    const Value result =
+        frame_.session.FireTrigger({*bound.trigger, change.event, old_row, new_row});
+    if (!per_row) continue;
+    if (result.is_null()) return false;
+    if (change.event == TriggerEvent::kDelete) continue;
+    const RecordView fields(result);
+    const std::span<Value> row = frame_.ColumnsOf(writer_.new_row);
+    for (size_t i = 0; i < row.size(); ++i) row[i] = fields[i];
+  }
+  return true;
+}
+
+void Triggers::QueueEach(bool per_row, const Change& change, Arena& arena) const {
+  const CheckKind kind = change.event == TriggerEvent::kInsert   ? CheckKind::kInserted
+                         : change.event == TriggerEvent::kUpdate ? CheckKind::kUpdated
+                                                                 : CheckKind::kDeleted;
+  for (const TableWriter::BoundTrigger& bound : writer_.triggers) {
+    if (!Fires(bound, TriggerTiming::kAfter, per_row, change, arena)) continue;
+    const std::array<Value, 2> rows = Rows(per_row, change.event, arena);
+    frame_.Queue({bound.trigger->oid, kind, RowId::kNone, rows});
+  }
+}
+
+}  // namespace throngdb

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "executor/frame.h"
+
+namespace throngdb {
+
+// What a statement does to rows, as far as that decides which triggers fire.
+struct Change {
+  TriggerEvent event = TriggerEvent::kInsert;
+  // Of an update: what it assigns, and the row of the named table that that goes to.
+  std::span<const Assignment> assignments;
+  const TableRow* named = nullptr;
+};
+
+// Fires the triggers of one table or view, over the rows in a frame's slots.
+class Triggers {
+ public:
+  Triggers(PlanFrame& frame, const TableWriter& writer) : frame_(frame), writer_(writer) {}
+
+  bool empty() const { return writer_.triggers.empty(); }
+  bool HasBeforeRow() const;
+
+  // BEFORE or INSTEAD OF triggers. Those for a row may replace the new one, with bytes in `arena`.
+  // False if one of them drops the row.
+  bool Fire(TriggerTiming timing, bool per_row, const Change& change, Arena& arena) const {
+    return empty() || FireEach(timing, per_row, change, arena);
+  }
+  void QueueAfter(bool per_row, const Change& change, Arena& arena) const {
+    if (!empty()) QueueEach(per_row, change, arena);
+  }
+
+ private:
+  bool FireEach(TriggerTiming timing, bool per_row, const Change& change, Arena& arena) const;
+  void QueueEach(bool per_row, const Change& change, Arena& arena) const;
+  bool Fires(const TableWriter::BoundTrigger& bound, TriggerTiming timing, bool per_row,
+             const Change& change, Arena& arena) const;
+  // The old row and the new one.
+  std::array<Value, 2> Rows(bool per_row, TriggerEvent event, Arena& arena) const;
+
+  PlanFrame& frame_;
+  const TableWriter& writer_;
+};
+
+}  // namespace throngdb

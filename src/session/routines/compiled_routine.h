@@ -1,0 +1,57 @@
+#pragma once
+
+#include "catalog/catalog_view.h"
+#include "parser/plpgsql/program.h"
+#include "planner/planner.h"
+#include "session/plan_cache.h"
+
+namespace throngdb {
+
+// The variables that a trigger function is given, after FOUND.
+inline constexpr std::string_view kTriggerVariables[] = {
+    "new",      "old",        "tg_name",       "tg_when",         "tg_level", "tg_op",
+    "tg_relid", "tg_relname", "tg_table_name", "tg_table_schema", "tg_nargs", "tg_argv"};
+
+// What the types of a routine's parameters and result are in one call. For a trigger, the result is
+// the table's row type.
+struct RoutineTypes {
+  bool operator==(const RoutineTypes&) const = default;
+
+  std::vector<Oid> parameters;  // Empty if none is polymorphic.
+  Oid result = oid::kNone;
+};
+
+// A routine that is ready to run, under one version of the catalog and one search path. Its
+// statements keep their plans. One worker's sessions share it.
+struct CompiledRoutine {
+  CompiledRoutine(PlanHost& host, const Routine& source, RoutineTypes actual);
+
+  // Parses the statement when it is first asked for.
+  const std::shared_ptr<Query>& QueryOf(const plpgsql::Sql& sql) {
+    return queries[sql.number] != nullptr ? queries[sql.number] : Parse(sql);
+  }
+  const std::shared_ptr<Query>& Parse(const plpgsql::Sql& sql);
+
+  CatalogView catalog;  // Keeps the routine alive.
+  NameScope scope;
+  const Routine& routine;
+  RoutineTypes types;
+  plpgsql::Program program;
+  std::vector<SlotType> variable_types;
+  std::vector<int> arguments;  // The variable of each argument, or none.
+  std::vector<int> outputs;
+  int found = plpgsql::kNoVariable;
+  std::vector<std::shared_ptr<Query>> queries;
+};
+
+class RoutineCache {
+ public:
+  std::shared_ptr<CompiledRoutine> Get(PlanHost& host, NameScope scope, const Routine& routine,
+                                       const RoutineTypes& types);
+
+ private:
+  std::unordered_multimap<Oid, std::shared_ptr<CompiledRoutine>> by_oid_;
+  uint64_t catalog_version_ = 0;  // Of them all, since each keeps its version alive.
+};
+
+}  // namespace throngdb

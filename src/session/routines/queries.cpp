@@ -1,0 +1,286 @@
+// Plans and runs the SQL of a routine.
+#include "executor/expression/evaluate.h"
+#include "session/routines/invocation.h"
+#include "types/record.h"
+#include "types/resolution.h"
+
+namespace throngdb {
+
+PlanOptions Invocation::OptionsFor(const Sql& sql) {
+  scope_ = sql.scope;
+  return {.parameter_values = values_, .variables = this};
+}
+
+std::shared_ptr<CachedPlan> Invocation::PlanOf(const Sql& sql) {
+  running_sql_ = {};
+  Query& query = *compiled_->QueryOf(sql);
+  if (query.Is(ast::StatementKind::kRejected)) query.tree->As<ast::Rejected>().Throw();
+  if (query.planned == nullptr) return nullptr;
+  PlanOptions options = OptionsFor(sql);
+  options.assigned_part = query.assigned_part;
+  used_.clear();
+  const auto fits = [&](const CachedPlan& plan) {
+    return std::ranges::all_of(
+        plan.records, [&](const CachedPlan::RecordShape& shape) { return HasShape(shape); });
+  };
+  return session_.plans().PlanInRoutine(query, options, fits, [&](CachedPlan& plan) {
+    plan.variables = used_;
+    for (const int variable : used_) {
+      if (TypeOf(variable).type == oid::kRecord) plan.records.push_back(ShapeOf(variable));
+    }
+  });
+}
+
+void Invocation::Prepare(Portal& portal, const Sql& sql, bool lasting) {
+  portal.plan = PlanOf(sql);
+  portal.query = compiled_->QueryOf(sql);
+  portal.workspace = session_.worker().workspaces.Borrow();
+  running_sql_ = sql.text;
+  Workspace& workspace = *portal.workspace;
+  workspace.parameters = values_;
+  if (portal.plan == nullptr || (!lasting && !portal.query->Is(ast::StatementKind::kDeclareCursor)))
+    return;
+  workspace.parameters = workspace.arena.NewArray<Value>(values_.size());
+  for (const int variable : portal.plan->variables)
+    workspace.parameters[variable] = workspace.arena.Copy(values_[variable]);
+}
+
+void Invocation::PrepareDynamic(Portal& portal, const std::shared_ptr<Query>& query,
+                                std::span<const Typed> arguments) {
+  portal.query = query;
+  portal.workspace = session_.worker().workspaces.Borrow();
+  dynamic_script_ = query->script;
+  running_sql_ = {};
+  Workspace& workspace = *portal.workspace;
+  workspace.parameters = workspace.arena.NewArray<Value>(arguments.size());
+  std::vector<Oid> types;
+  for (const Typed& argument : arguments) {
+    workspace.parameters[types.size()] = workspace.arena.Copy(argument.value);
+    types.push_back(argument.type);
+  }
+  if (query->planned != nullptr) {
+    PreparedStatement statement{.query = query,
+                                .plan = session_.plans().PlanWithParameters(*query, types)};
+    if (const size_t wanted = statement.parameter_types().size(); wanted > types.size()) {
+      throw Error(sqlstate::kUndefinedParameter, "there is no parameter ${}", wanted);
+    }
+    portal.plan = session_.plans().Refine(statement, workspace.parameters);
+  }
+  running_sql_ = query->script->text;
+}
+
+std::vector<Invocation::Typed> Invocation::EvaluateArguments(const Statement& statement) {
+  std::vector<Typed> arguments;
+  for (const Sql* argument : statement.arguments) arguments.push_back(Evaluate(*argument));
+  return arguments;
+}
+
+std::vector<std::shared_ptr<Query>> Invocation::ParseDynamic(const Statement& statement) {
+  const Value text = EvaluateAs(*statement.sql, oid::kText);
+  if (text.is_null())
+    throw Error(sqlstate::kNullValueNotAllowed, "query string argument of EXECUTE is null");
+  QueryCache& cache = session_.worker().plans.by_text();
+  if (std::shared_ptr<Query> known = cache.Find(text.AsBytes());
+      known != nullptr && known->tree != nullptr)
+    return {known};
+  const auto script = std::make_shared<Script>(text.AsBytes());
+  script->statements = ParseStatements(script->text, script->arena);
+  std::vector<std::shared_ptr<Query>> queries;
+  for (const ParsedStatement& parsed : script->statements)
+    queries.push_back(std::make_shared<Query>(script, parsed.tree));
+  if (queries.size() == 1 && queries[0]->planned != nullptr) cache.Insert(script->text, queries[0]);
+  return queries;
+}
+
+bool Invocation::Modifies(const Portal& portal) {
+  return portal.plan != nullptr && (portal.plan->plan->command != CommandKind::kSelect ||
+                                    !portal.plan->plan->writing_ctes.empty());
+}
+
+void Invocation::StartPrepared(NestedStatement& nested, const Statement& statement,
+                               const PlanOptions& options) {
+  const Portal& portal = nested.portal;
+  const Query& query = *portal.query;
+  if (snapshot_ != nullptr && !query.Is(ast::StatementKind::kShow) &&
+      !query.Is(ast::StatementKind::kRejected) &&
+      (!query.Is(ast::StatementKind::kSelect) || portal.plan->plan->writes)) {
+    throw Error(
+        sqlstate::kFeatureNotSupported, "{} is not allowed in a non-volatile function",
+        query.Is(ast::StatementKind::kSelect) ? "SELECT FOR UPDATE" : CommandTag(*query.tree));
+  }
+  const bool may_commit = may_commit_ && guarded_blocks_ == 0 &&
+                          statement.kind == Statement::Kind::kQuery && !statement.dynamic;
+  const Portals::Pin pin(session_.portals(), nested.portal);
+  session_.StartNested(nested, options, snapshot_, may_commit);
+}
+
+void Invocation::Start(NestedStatement& nested, const Statement& statement, bool lasting) {
+  if (!statement.dynamic) {
+    Prepare(nested.portal, *statement.sql, lasting);
+    return StartPrepared(nested, statement, OptionsFor(*statement.sql));
+  }
+  const std::vector<std::shared_ptr<Query>> queries = ParseDynamic(statement);
+  const std::vector<Typed> arguments = EvaluateArguments(statement);
+  std::vector<Oid> types;
+  for (const Typed& argument : arguments) types.push_back(argument.type);
+  for (const std::shared_ptr<Query>& query : queries) {
+    NestedStatement earlier;
+    NestedStatement& next = &query == &queries.back() ? nested : earlier;
+    PrepareDynamic(next.portal, query, arguments);
+    StartPrepared(
+        next, statement,
+        {.parameter_types = types, .parameter_values = next.portal.workspace->parameters});
+    if (&next == &earlier) Drain(earlier, [](const Row&) {});
+  }
+}
+
+std::span<const Field> Invocation::FieldsOf(const RowShape& shape) {
+  for (size_t i = shape.as_fields.size(); i < shape.fields.size(); ++i) {
+    shape.as_fields.push_back(
+        {shape.fields[i].name, shape.fields[i].type->oid, shape.fields[i].typmod});
+  }
+  return shape.as_fields;
+}
+
+uint64_t Invocation::Drain(NestedStatement& nested, FunctionRef<void(const Row&)> sink) {
+  if (nested.shape == nullptr) return nested.count;
+  const Portals::Pin pin(session_.portals(), nested.portal);
+  const std::span<const Field> fields = FieldsOf(*nested.shape);
+  return nested.portal.Forward(UINT64_MAX,
+                               [&](std::span<const Value> values) { sink({fields, values}); });
+}
+
+// A copy, or else a row of nulls.
+Invocation::Row Invocation::NextRow(Portal& portal, const RowShape& shape, bool& found) {
+  const std::span<Value> copy = scratch().NewArray<Value>(shape.fields.size());
+  const Portals::Pin pin(session_.portals(), portal);
+  found = portal.Forward(1, [&](std::span<const Value> values) {
+    for (size_t i = 0; i < copy.size(); ++i) copy[i] = scratch().Copy(values[i]);
+  }) == 1;
+  return {FieldsOf(shape), copy};
+}
+
+Invocation::Typed Invocation::Evaluate(const Sql& sql) {
+  const std::shared_ptr<CachedPlan> cached = PlanOf(sql);
+  const Plan& plan = *cached->plan;
+  if (plan.columns.size() != 1)
+    throw Error(sqlstate::kSyntaxError, "query returned {} columns", plan.columns.size());
+  Typed result{{}, plan.columns[0].type, plan.columns[0].typmod};
+  if (cached->is_plain_expression) {
+    // It may borrow from the plan, which may not be kept.
+    result.value = scratch().Copy(EvaluatePlainExpression(session_, plan, values_, scratch()));
+    return result;
+  }
+  Portal portal;
+  portal.plan = cached;
+  portal.workspace = session_.worker().workspaces.Borrow();
+  portal.workspace->parameters = values_;
+  if (snapshot_ != nullptr && plan.writes)
+    throw Error(sqlstate::kFeatureNotSupported,
+                "SELECT FOR UPDATE is not allowed in a non-volatile function");
+  session_.StartPlan(portal, {}, snapshot_);
+  bool found = false;
+  result.value = NextRow(portal, cached->shape, found).values[0];
+  if (found) NextRow(portal, cached->shape, found);
+  if (found) throw Error(sqlstate::kCardinalityViolation, "query returned more than one row");
+  return result;
+}
+
+bool Invocation::Holds(const Sql* condition) {
+  return condition == nullptr || IsTrue(EvaluateAs(*condition, oid::kBool));
+}
+
+void Invocation::ReadInto(NestedStatement& nested, const Statement& statement) {
+  if (nested.shape == nullptr)
+    throw Error(sqlstate::kSyntaxError, "INTO used with a command that cannot return data");
+  bool found = false;
+  const Row row = NextRow(nested.portal, *nested.shape, found);
+  row_count_ = found ? 1 : 0;
+  const bool modifies = Modifies(nested.portal);
+  const bool wants_one =
+      statement.strict ||
+      (modifies && !statement.dynamic && nested.portal.plan->plan->command != CommandKind::kSelect);
+  if (found && (wants_one || modifies)) {
+    row_count_ += Drain(nested, [&](const Row&) {
+      if (!wants_one) return;
+      running_sql_ = {};
+      throw Error(sqlstate::kTooManyRows, "query returned more than one row")
+          .Hint(statement.dynamic ? ""
+                                  : "Make sure the query returns a single row, or use LIMIT 1.");
+    });
+  }
+  running_sql_ = {};
+  nested.portal.Abandon();
+  if (!found && statement.strict) throw Error(sqlstate::kNoDataFound, "query returned no rows");
+  AssignRow(statement.targets, row);
+}
+
+// The outputs of a procedure go to the variables that were passed for them.
+void Invocation::TakeOutputs(NestedStatement& nested) {
+  const Expr& call = *nested.portal.plan->plan->call;
+  const auto& procedure = nested.portal.plan->plan->catalog.Get<Routine>(call.site->routine);
+  bool found = false;
+  const Row outputs = NextRow(nested.portal, *nested.shape, found);
+  size_t next = 0;
+  for (size_t i = 0; i < procedure.parameters.size(); ++i) {
+    if (!procedure.parameters[i].is_output()) continue;
+    const Expr* argument = call.args[i];
+    while (argument->syntax == Syntax::kImplicitCast) argument = argument->args[0];
+    const bool is_field = argument->kind == ExprKind::kField;
+    const Expr& variable = is_field ? *argument->args[0] : *argument;
+    if (variable.kind != ExprKind::kParameter || VariableAt(variable.index).constant) {
+      throw Error(sqlstate::kSyntaxError,
+                  "procedure parameter \"{}\" is an output parameter but corresponding argument is "
+                  "not writable",
+                  procedure.parameters[i].name);
+    }
+    Assign({variable.index, std::string(is_field ? argument->name : "")},
+           {outputs.values[next], outputs.fields[next].type});
+    ++next;
+  }
+}
+
+void Invocation::RunQuery(const Statement& statement) {
+  NestedStatement nested;
+  Start(nested, statement);
+  const bool is_written_call =
+      !statement.dynamic && nested.portal.query->Is(ast::StatementKind::kCall);
+  const bool sets_found = !statement.dynamic && !is_written_call &&
+                          nested.portal.query->planned == nested.portal.query->tree;
+  if (!statement.targets.empty()) {
+    ReadInto(nested, statement);
+  } else if (is_written_call && nested.shape != nullptr && !is_sql()) {
+    TakeOutputs(nested);
+  } else if (nested.shape != nullptr && statement.kind == Statement::Kind::kQuery &&
+             !statement.dynamic) {
+    running_sql_ = {};
+    throw Error(sqlstate::kSyntaxError, "query has no destination for result data")
+        .Hint(nested.portal.query->Is(ast::StatementKind::kSelect)
+                  ? "If you want to discard the results of a SELECT, use PERFORM instead."
+                  : "");
+  } else {
+    row_count_ = Drain(nested, [](const Row&) {});
+  }
+  running_sql_ = {};
+  if (sets_found) SetFound(row_count_ > 0);
+}
+
+void Invocation::Check() {
+  for (const Sql& sql : compiled_->program.sql) {
+    // What is not supported fails only if it is reached.
+    const auto* rejected = compiled_->QueryOf(sql)->tree->If<ast::Rejected>();
+    if (rejected != nullptr && rejected->diagnostic->sqlstate == sqlstate::kSyntaxError.code)
+      rejected->Throw();
+  }
+  if (!is_sql() || !compiled_->types.parameters.empty()) return;
+  const plpgsql::Statements& statements = compiled_->program.main.body;
+  if (statements.empty() && compiled_->routine.result != oid::kVoid) CheckResultColumns(nullptr);
+  for (const Statement& statement : statements) {
+    const std::shared_ptr<CachedPlan> plan = PlanOf(*statement.sql);
+    if (statement.kind == Statement::Kind::kResult)
+      CheckResultColumns(plan != nullptr && plan->returns_rows ? &plan->shape : nullptr);
+    if (plan == nullptr) return;  // It may make what the later ones need.
+  }
+}
+
+}  // namespace throngdb

@@ -1,0 +1,235 @@
+// The ways into a routine: calls, triggers, CALL and DO.
+#include "base/override.h"
+#include "executor/frame.h"
+#include "executor/spill/row_store.h"
+#include "session/routines/invocation.h"
+#include "session/session.h"
+#include "types/array.h"
+#include "types/record.h"
+#include "types/resolution.h"
+
+namespace throngdb {
+namespace {
+
+class StoredSet final : public RowSource {
+ public:
+  explicit StoredSet(const SpillSpace& space) : rows_(space) {}
+
+  RowStore& rows() { return rows_; }
+
+  bool Next(Context& /*context*/, std::span<Value> row) override {
+    if (next_ == rows_.size()) return false;
+    Value result;
+    reader_.Read(next_++, {&result, 1});
+    for (size_t i = 0; i < row.size(); ++i)
+      row[i] = row.size() == 1 || result.is_null() ? result : RecordView(result)[i];
+    return true;
+  }
+
+ private:
+  RowStore rows_;
+  RowStore::Reader reader_{rows_};
+  uint64_t next_ = 0;
+};
+
+const Routine& RoutineOf(const CatalogView& catalog, Oid oid) {
+  if (const auto* routine = catalog.Find<Routine>(oid)) return *routine;
+  throw Error(sqlstate::kUndefinedFunction, "function with OID {} does not exist", oid);
+}
+
+bool HasPolymorphicParameter(const Routine& routine) {
+  return std::ranges::any_of(routine.parameters, [](const RoutineParameter& parameter) {
+    return IsPolymorphic(parameter.type);
+  });
+}
+
+RoutineTypes TypesIn(const Call& call, const Routine& routine) {
+  RoutineTypes types{.result = call.site.result_type};
+  if (!HasPolymorphicParameter(routine)) return types;
+  size_t argument = 0;
+  size_t column = 0;
+  for (const RoutineParameter& parameter : routine.parameters) {
+    Oid type =
+        routine.IsPassed(parameter) ? call.site.argument_types[argument++] : call.site.result_type;
+    if (parameter.is_output() && !call.site.result_columns.empty() &&
+        !routine.function.columns.empty())
+      type = call.site.result_columns[column++].type;
+    if (parameter.mode == ParameterMode::kVariadic && !call.site.variadic_array)
+      type = call.context.TypeOf(type).array;
+    if (type == oid::kNone)
+      throw Error(sqlstate::kUndefinedObject,
+                  "could not find array type for the variadic arguments");
+    types.parameters.push_back(IsPolymorphic(parameter.type) ? type : parameter.type);
+  }
+  return types;
+}
+
+}  // namespace
+
+Oid Session::ActAs(Oid role) {
+  if (role != 0 ? role != current_role() : current_role_ != current_role())
+    plans_.ForgetSearchPath();
+  return std::exchange(acting_role_, role);
+}
+
+void Session::Enter(const Routine& routine, FunctionRef<void()> work) {
+  std::optional<ActingAs> definer;
+  if (routine.security_definer) definer.emplace(*this, routine.owner);
+  if (routine.settings.empty()) return work();
+  // After an error, the rollback puts them back.
+  const size_t outer_settings = settings_.TakeSavepoint();
+  for (const auto& [name, value] : routine.settings)
+    SetSetting(name, value, SettingScope::kTransaction);
+  work();
+  settings_.EndLocalChanges(outer_settings);
+  NoticeSettingChanges();
+}
+
+Value Session::RunInvocation(Invocation& invocation, RowStore* rows) {
+  invocation.caller = invocation_;
+  const Override innermost(invocation_, &invocation);
+  const Value result = invocation.Run(rows);
+  return context().arena->Copy(result);
+}
+
+Value Session::Invoke(const Call& call, RowStore* rows, bool may_commit) {
+  const Routine& routine = RoutineOf(catalog(), call.site.routine);
+  std::span<const Value> arguments = call.arguments;
+  if (routine.function.variadic && !call.site.variadic_array) {
+    const std::span<Value> packed =
+        call.arena().NewArray<Value>(routine.function.parameters.size());
+    const size_t fixed = packed.size() - 1;
+    std::ranges::copy(arguments.first(fixed), packed.begin());
+    packed[fixed] = MakeArray(call.TypeOf(fixed), arguments.subspan(fixed), call.arena());
+    arguments = packed;
+  }
+  if (routine.strict && std::ranges::any_of(arguments, &Value::is_null)) return Value::Null();
+
+  Value result;
+  may_commit = may_commit && !routine.security_definer && routine.settings.empty() &&
+               routine.language == Language::kPlpgsql;
+  Enter(routine, [&] {
+    const Routine& newest = RoutineOf(catalog(), call.site.routine);
+    Invocation invocation(
+        *this, worker_.routines.Get(*this, plans_.scope(), newest, TypesIn(call, newest)),
+        call.site.result_columns, may_commit);
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (const int variable = invocation.compiled().arguments[i]; variable != plpgsql::kNoVariable)
+        invocation.Lend(variable, arguments[i]);
+    }
+    result = RunInvocation(invocation, rows);
+  });
+  return result;
+}
+
+Value Session::CallRoutine(const Call& call) {
+  if (call.site.result_type == oid::kTrigger)
+    throw Error(sqlstate::kFeatureNotSupported, "trigger functions can only be called as triggers");
+  return Invoke(call, nullptr, /*may_commit=*/false);
+}
+
+RowSource* Session::CallSetRoutine(const Call& call) {
+  auto* set = call.arena().New<StoredSet>(spill_space());
+  Invoke(call, &set->rows(), /*may_commit=*/false);
+  return set;
+}
+
+Value Session::FireTrigger(const TriggerCall& call) {
+  const Trigger& trigger = call.trigger;
+  const Override deeper(trigger_depth_, trigger_depth_ + 1);
+  Value result;
+  Enter(RoutineOf(catalog(), trigger.function), [&] {
+    const auto& table = catalog().Get<Table>(trigger.table);
+    Invocation invocation(
+        *this,
+        worker_.routines.Get(*this, plans_.scope(), RoutineOf(catalog(), trigger.function),
+                             {.result = table.row_type}),
+        {}, /*may_commit=*/false);
+    Arena& arena = *context().arena;
+    const std::span<Value> arguments = arena.NewArray<Value>(trigger.arguments.size());
+    std::ranges::transform(trigger.arguments, arguments.begin(), Value::Bytes);
+    const Value given[] = {call.new_row,
+                           call.old_row,
+                           Value::Bytes(trigger.name),
+                           Value::Bytes(NameOf(trigger.timing)),
+                           Value::Bytes(trigger.per_row ? "ROW" : "STATEMENT"),
+                           Value::Bytes(NameOf(call.event)),
+                           Value::Int(table.oid),
+                           Value::Bytes(table.name),
+                           Value::Bytes(table.name),
+                           Value::Bytes(catalog().SchemaName(table)),
+                           Value::Int(std::ssize(arguments)),
+                           arguments.empty()
+                               ? Value::Null()
+                               : MakeArray(BuiltinType(oid::kText), arguments, arena, /*lower=*/0)};
+    static_assert(std::size(given) == std::size(kTriggerVariables));
+    int variable = invocation.compiled().found;
+    for (const Value value : given) invocation.Lend(++variable, value);
+    result = RunInvocation(invocation, nullptr);
+  });
+  return result;
+}
+
+void Session::CheckRoutine(const Routine& routine) {
+  if (!settings_.values().checks_routines) return;
+  RoutineTypes types{.result = routine.result == oid::kTrigger ? oid::kRecord : routine.result};
+  // Any type will do to find the faults that all calls would have.
+  const auto concrete = [](Oid type) {
+    if (!IsPolymorphic(type)) return type;
+    return type == oid::kAnyArray || type == oid::kAnyCompatibleArray
+               ? BuiltinType(oid::kInt4).array
+               : oid::kInt4;
+  };
+  if (HasPolymorphicParameter(routine)) {
+    for (const RoutineParameter& parameter : routine.parameters)
+      types.parameters.push_back(concrete(parameter.type));
+    types.result = concrete(types.result);
+  }
+  try {
+    Enter(routine, [&] {
+      const auto compiled = std::make_shared<CompiledRoutine>(*this, routine, types);
+      Invocation(*this, compiled, routine.function.columns, /*may_commit=*/false).Check();
+    });
+  } catch (Error& error) {
+    error.diagnostic().byte_offset = -1;
+    throw;
+  }
+}
+
+void Session::RunCall(Portal& portal, bool may_commit) {
+  const Plan& plan = *portal.plan->plan;
+  Arena arena;
+  const ArenaScope scope(context(), arena);
+  const std::span<Value> arguments = arena.NewArray<Value>(plan.columns.size());
+  StartPlan(portal);
+  portal.state = Portal::State::kRunning;
+  Execution& execution = *portal.workspace->execution;
+  execution.Next();
+  for (size_t i = 0; i < arguments.size(); ++i) arguments[i] = arena.Copy(execution.row()[i]);
+  portal.Abandon();  // Its snapshot must not outlast a COMMIT.
+
+  const Value outputs = Invoke({context(), *plan.call->site, arguments}, nullptr, may_commit);
+  portal.state = Portal::State::kDone;
+  if (!portal.plan->returns_rows) return;
+  const std::span<Value> row = arena.NewArray<Value>(portal.plan->shape.fields.size());
+  for (size_t i = 0; !outputs.is_null() && i < row.size(); ++i) row[i] = RecordView(outputs)[i];
+  portal.Fill(*this, [&](RowSink sink) { sink(row); });
+}
+
+void Session::RunDo(const ast::Do& statement, bool may_commit) {
+  if (LanguageNamed(statement.language) != Language::kPlpgsql) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "language \"{}\" does not support inline code execution", statement.language);
+  }
+  Routine block;
+  block.name = "inline_code_block";
+  block.language = Language::kPlpgsql;
+  block.body = statement.body;
+  own_catalog.Refresh();
+  Invocation invocation(
+      *this, std::make_shared<CompiledRoutine>(*this, block, RoutineTypes{.result = oid::kVoid}),
+      {}, may_commit);
+  RunInvocation(invocation, nullptr);
+}
+
+}  // namespace throngdb

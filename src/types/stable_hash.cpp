@@ -1,0 +1,92 @@
+#include "types/stable_hash.h"
+
+#include <array>
+#include <bit>
+
+#include "base/bytes.h"
+#include "types/builtin.h"
+
+namespace throngdb {
+namespace {
+
+constexpr uint64_t kPartitionSeed = 0x7A5B22367996DCFD;
+
+class Lookup3 {
+ public:
+  explicit Lookup3(size_t length) {
+    words_.fill(static_cast<uint32_t>(0x9E3779B9 + 3923095 + length));
+  }
+
+  void Add(size_t word, uint32_t addend) { words_[word] += addend; }
+
+  void Mix() {
+    size_t turn = 0;
+    for (const int bits : {4, 6, 8, 16, 19, 4}) {
+      uint32_t& changed = words_[turn % 3];
+      uint32_t& before = words_[(turn + 2) % 3];
+      changed = (changed - before) ^ std::rotl(before, bits);
+      before += words_[++turn % 3];
+    }
+  }
+
+  uint64_t Finish() {
+    size_t turn = 1;
+    for (const int bits : {14, 11, 25, 16, 4, 14, 24}) {
+      const uint32_t before = words_[turn % 3];
+      uint32_t& changed = words_[++turn % 3];
+      changed = (changed ^ before) - std::rotl(before, bits);
+    }
+    return uint64_t{words_[1]} << 32 | words_[2];
+  }
+
+ private:
+  std::array<uint32_t, 3> words_;
+};
+
+uint64_t HashKeyValue(Value value, const Ordering* ordering) {
+  using namespace builtin;
+  if (ordering == &kTextOrdering || ordering == &kByteaOrdering)
+    return StableHash(value.AsBytes(), kPartitionSeed);
+  if (ordering == &kIntegerOrdering || ordering == &kDateOrdering ||
+      ordering == &kTimestampOrdering || ordering == &kTimestampTzOrdering ||
+      ordering == &kWordOrdering) {
+    // A number hashes alike at every width that can hold it.
+    const int64_t number = value.AsInt();
+    const auto folded = static_cast<uint32_t>(number ^ ((number < 0 ? ~number : number) >> 32));
+    return StableHash(BytesOf(folded), kPartitionSeed);
+  }
+  std::string key;
+  ordering->append_key(value, key);
+  if (ordering == &kBpcharOrdering || ordering == &kCitextOrdering)
+    key.pop_back();  // Its terminator.
+  return StableHash(key, kPartitionSeed);
+}
+
+}  // namespace
+
+uint64_t StableHash(std::string_view bytes, uint64_t seed) {
+  constexpr size_t kBlockBytes = 12;
+  Lookup3 state(bytes.size());
+  if (seed != 0) {
+    state.Add(0, static_cast<uint32_t>(seed >> 32));
+    state.Add(1, static_cast<uint32_t>(seed));
+    state.Mix();
+  }
+  for (; bytes.size() >= kBlockBytes; bytes.remove_prefix(kBlockBytes)) {
+    for (size_t word = 0; word < 3; ++word)
+      state.Add(word, Load<uint32_t>(bytes.data() + 4 * word));
+    state.Mix();
+  }
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    const size_t place = i < 8 ? i : i + 1;  // The last word's lowest byte is left out.
+    state.Add(place / 4, uint32_t{static_cast<uint8_t>(bytes[i])} << (place % 4 * 8));
+  }
+  return state.Finish();
+}
+
+uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering) {
+  if (value.is_null()) return hash;
+  return hash ^ (HashKeyValue(value, &ordering) + 0x49A0F4DD15E5A8E3 + (hash << 54) + (hash >> 7));
+}
+
+}  // namespace throngdb
