@@ -7,11 +7,12 @@ from pathlib import Path
 from bench.applications import APPLICATIONS
 from bench.cliff_workloads import CLIFF_WORKLOADS
 from bench.contestants import NULL, PGBOUNCER, POSTGRES, THRONGDB
+from bench.orders import ORDERS
 from bench.robustness import ROBUSTNESS
 from bench.standard import OTHERS, SWEEPS
 from harness import ROOT
 
-WORKLOADS = SWEEPS | OTHERS | CLIFF_WORKLOADS | APPLICATIONS | ROBUSTNESS
+WORKLOADS = SWEEPS | OTHERS | CLIFF_WORKLOADS | APPLICATIONS | ORDERS | ROBUSTNESS
 CONTESTANTS = [THRONGDB, POSTGRES, PGBOUNCER, NULL]
 
 MODES: dict[str, dict[str, object]] = {
@@ -25,7 +26,7 @@ MODES: dict[str, dict[str, object]] = {
         "tpcb-durable", "initialize", "queue", "hot-row", "one-row", "foreign-key",
         "many-savepoints", "notify", "concurrent-copy:one table, 8",
         "concurrent-copy:two tablespaces, 64", "scattered-updaters", "bulk-update",
-        *APPLICATIONS, *ROBUSTNESS, "beyond-memory", "idle-connections:10,000 idle"],
+        *APPLICATIONS, *ORDERS, *ROBUSTNESS, "beyond-memory", "idle-connections:10,000 idle"],
         "contestants": [THRONGDB, POSTGRES, NULL],
         "scale": 100, "clients": [8, 64, 384, 1000], "warm_up": 1, "seconds": 3, "rounds": 1},
     "full": {"workloads": list(WORKLOADS), "scale": 100, "clients": [1, 8, 64, 384, 1000],

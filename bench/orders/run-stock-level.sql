@@ -1,0 +1,4 @@
+\set w :client_id % :warehouses + 1
+\set d :client_id / :warehouses % 10 + 1
+\set threshold random(10, 20)
+CALL stock_level(:w, :d, :threshold, NULL);
