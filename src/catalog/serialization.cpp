@@ -319,6 +319,8 @@ void Fields(Io& io, Trigger& trigger) {
   io(31, trigger.referenced_table);
   io(32, trigger.deferrable);
   io(33, trigger.initially_deferred);
+  io(34, trigger.old_table);
+  io(35, trigger.new_table);
 }
 
 template <typename Io>

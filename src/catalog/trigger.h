@@ -25,6 +25,11 @@ constexpr std::string_view NameOf(TriggerEvent event) {
   return event == TriggerEvent::kUpdate ? "UPDATE" : "TRUNCATE";
 }
 
+// The one trigger function that is built in.
+inline constexpr Oid kSuppressRedundantUpdates = 1291;
+inline constexpr std::string_view kSuppressRedundantUpdatesName =
+    "suppress_redundant_updates_trigger";
+
 // Its name is unique in its table.
 struct Trigger : Object {
   static constexpr ObjectKind kKind = ObjectKind::kTrigger;
@@ -37,14 +42,18 @@ struct Trigger : Object {
            state == (as_replica ? TriggerState::kReplica : TriggerState::kOrigin);
   }
 
+  bool has_transition_tables() const { return !old_table.empty() || !new_table.empty(); }
+
   Oid table = 0;
-  Oid function = 0;
+  Oid function = 0;  // A routine, or kSuppressRedundantUpdates.
   TriggerTiming timing = TriggerTiming::kAfter;
   uint8_t events = 0;
   bool per_row = false;
   std::vector<int> columns;  // UPDATE OF.
   StoredSql condition;
   std::vector<std::string> arguments;
+  std::string old_table;  // The names of the transition tables, if any.
+  std::string new_table;
   TriggerState state = TriggerState::kOrigin;
   Oid parent = 0;  // The trigger of the partitioned table that it is a copy of.
 

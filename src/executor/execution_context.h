@@ -27,6 +27,7 @@ class Snapshot;
 class DomainChecker;
 class ForeignKeyPlans;
 struct SequenceMemory;
+struct TransitionTables;
 
 enum class NoticeLevel : uint8_t { kDebug, kLog, kInfo, kNotice, kWarning };
 
@@ -36,6 +37,7 @@ struct TriggerCall {
   TriggerEvent event;
   Value old_row;
   Value new_row;
+  std::shared_ptr<const TransitionTables> transitions;
 };
 
 // The client's end of COPY FROM STDIN and COPY TO STDOUT. Every method may park the fiber.

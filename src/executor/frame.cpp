@@ -32,10 +32,12 @@ void PlanFrame::Restore(std::span<const Slot> saved, const char* packed_row) con
   for (const Slot slot : saved) packed_row = packed::Read(packed_row, slots[slot]);
 }
 
-void PlanFrame::Queue(const PendingCheck& check) {
+CheckQueue& PlanFrame::Checks() {
   CheckQueue*& queue = statement->checks;
   if (queue == nullptr) queue = arena.New<CheckQueue>(session.spill_space());
-  queue->Add(check);
+  return *queue;
 }
+
+void PlanFrame::Queue(const PendingCheck& check) { Checks().Add(check); }
 
 }  // namespace throngdb

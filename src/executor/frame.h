@@ -44,6 +44,8 @@ struct PlanFrame {
   }
   RowId IdOf(const TableRow& row) const { return static_cast<RowId>(slots[row.row_id].AsInt()); }
 
+  // The statement's, made on first use.
+  CheckQueue& Checks();
   void Queue(const PendingCheck& check);
   // Whether a concurrent change to a row leads to a re-check rather than to an error.
   bool rechecks() const { return transaction.options().isolation == Isolation::kReadCommitted; }

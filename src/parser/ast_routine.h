@@ -65,6 +65,8 @@ struct CreateTrigger : StatementOf<StatementKind::kCreateTrigger> {
   bool per_row = false;
   Names columns;
   const Expr* condition = nullptr;
+  std::string_view old_table;
+  std::string_view new_table;
   bool or_replace = false;
   bool is_constraint = false;
   QualifiedName referenced_table;

@@ -393,7 +393,6 @@ struct ResultColumn {
   Oid collation = 0;
   Oid table = 0;
   int16_t column_number = 0;
-  bool is_untyped = false;  // A quoted literal or NULL.
 };
 
 enum class PlanLockMode : uint8_t { kAccessShare, kRowShare, kRowExclusive };

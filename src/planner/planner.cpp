@@ -45,7 +45,6 @@ void PlanInto(Plan& plan, PlanHost& host, const ast::Statement& statement,
     const Expr& value = *target.value;
     plan.columns.push_back({target.name, kNoSlot, value.type, value.typmod, value.collation});
     NoteOrigin(work, value, plan.columns.back());
-    plan.columns.back().is_untyped = value.kind == ExprKind::kConst && value.type == oid::kText;
   }
   std::vector<Slot> slots;
   plan.root = Chooser(work, binder, options.parameter_values).PlanQuery(query, slots);

@@ -39,6 +39,13 @@ class PlanHost {
   virtual Csn snapshot_csn() = 0;
 };
 
+// A name for the rows of a trigger's transition table.
+struct TransitionTable {
+  std::string_view name;
+  Oid row_type = 0;
+  const Function* rows = nullptr;  // Takes nothing, and returns a set of that type.
+};
+
 struct PlanOptions {
   // Types declared for $1, $2, ...; 0 is inferred, and so are further ones if `infer_parameters`.
   std::span<const Oid> parameter_types;
@@ -55,6 +62,7 @@ struct PlanOptions {
   Variables* variables = nullptr;
   // An element or a field of a variable. The query then gives the variable with that part replaced.
   const ast::Expr* assigned_part = nullptr;
+  std::span<const TransitionTable> transition_tables;
 };
 
 // For the statements of parser/ast_query.h. The plan does not refer to the tree.

@@ -30,7 +30,6 @@ struct ResultField {
   int32_t typmod = kNoTypmod;
   Oid table = 0;
   int16_t column_number = 0;
-  bool is_untyped = false;  // It is text only for want of a type, as NULL is.
 };
 
 // The columns of a result. It is used on one worker only.

@@ -232,7 +232,8 @@ void Session::StartNested(NestedStatement& statement, const PlanOptions& options
   const ast::Statement& tree = *query.tree;
   if (query.planned != &tree) {
     if (const auto* rejected = tree.If<ast::Rejected>()) rejected->Throw();
-    if (tree.Is<ast::Transaction>()) throw Unsupported("a transaction command here");
+    if (tree.Is<ast::Transaction>())
+      throw Error(sqlstate::kFeatureNotSupported, "unsupported transaction command in PL/pgSQL");
     if (const auto* copy = tree.If<ast::Copy>(); copy != nullptr && !copy->file)
       throw Unsupported("COPY to or from the client in a routine");
     const ast::Statement& inner =

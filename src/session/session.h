@@ -140,6 +140,7 @@ class Session final : private SessionCore, public SystemHost {
   // It has been told to end, so no routine may catch the error.
   bool is_ending() const { return client_.interrupts().terminating(); }
   int trigger_depth() const { return trigger_depth_; }
+  const Invocation* invocation() const { return invocation_; }
   // `options` are for the query of CREATE TABLE AS. Without a snapshot, it takes one.
   void StartNested(NestedStatement& statement, const PlanOptions& options, const Snapshot* snapshot,
                    bool may_commit);

@@ -3,6 +3,7 @@
 #include "executor/frame.h"
 #include "executor/spill/row_store.h"
 #include "session/routines/invocation.h"
+#include "session/routines/row_sets.h"
 #include "session/session.h"
 #include "types/array.h"
 #include "types/record.h"
@@ -10,27 +11,6 @@
 
 namespace throngdb {
 namespace {
-
-class StoredSet final : public RowSource {
- public:
-  explicit StoredSet(const SpillSpace& space) : rows_(space) {}
-
-  RowStore& rows() { return rows_; }
-
-  bool Next(Context& /*context*/, std::span<Value> row) override {
-    if (next_ == rows_.size()) return false;
-    Value result;
-    reader_.Read(next_++, {&result, 1});
-    for (size_t i = 0; i < row.size(); ++i)
-      row[i] = row.size() == 1 || result.is_null() ? result : RecordView(result)[i];
-    return true;
-  }
-
- private:
-  RowStore rows_;
-  RowStore::Reader reader_{rows_};
-  uint64_t next_ = 0;
-};
 
 const Routine& RoutineOf(const CatalogView& catalog, Oid oid) {
   if (const auto* routine = catalog.Find<Routine>(oid)) return *routine;
@@ -129,9 +109,9 @@ Value Session::CallRoutine(const Call& call) {
 }
 
 RowSource* Session::CallSetRoutine(const Call& call) {
-  auto* set = call.arena().New<StoredSet>(spill_space());
-  Invoke(call, &set->rows(), /*may_commit=*/false);
-  return set;
+  auto rows = std::make_shared<RowStore>(spill_space());
+  Invoke(call, rows.get(), /*may_commit=*/false);
+  return call.arena().New<StoredSet>(std::move(rows));
 }
 
 Value Session::FireTrigger(const TriggerCall& call) {
@@ -143,8 +123,11 @@ Value Session::FireTrigger(const TriggerCall& call) {
     Invocation invocation(
         *this,
         worker_.routines.Get(*this, plans_.scope(), RoutineOf(catalog(), trigger.function),
-                             {.result = table.row_type}),
+                             {.result = table.row_type,
+                              .old_table = trigger.old_table,
+                              .new_table = trigger.new_table}),
         {}, /*may_commit=*/false);
+    invocation.transitions = call.transitions;
     Arena& arena = *context().arena;
     const std::span<Value> arguments = arena.NewArray<Value>(trigger.arguments.size());
     std::ranges::transform(trigger.arguments, arguments.begin(), Value::Bytes);

@@ -16,7 +16,7 @@ constexpr std::string_view kUnsupportedFunctions =
     "jsonb_path_* to_tsvector json_to_tsvector jsonb_to_tsvector array_to_tsvector to_tsquery "
     "plainto_tsquery phraseto_tsquery websearch_to_tsquery setweight ts_headline ts_rank* "
     "crypt gen_salt pgp_* encrypt* decrypt* armor dearmor uuid_generate_v1* uuid_generate_v3 "
-    "uuid_generate_v5 uuid_ns_* tsvector_update_trigger* suppress_redundant_updates_trigger "
+    "uuid_generate_v5 uuid_ns_* tsvector_update_trigger* "
     "xml* xpath* query_to_xml* table_to_xml* range_agg range_intersect_agg range_merge "
     "lo_* loread lowrite to_ascii pg_column_size pg_current_snapshot txid_current_snapshot "
     "pg_backup_* pg_create_* pg_logical_* pg_replication_* pg_ls_* pg_read_* pg_switch_wal "

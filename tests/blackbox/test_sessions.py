@@ -81,6 +81,61 @@ def test_cancel_and_terminate(connect: Opener) -> None:
         idle.execute("select 1")
 
 
+@pytest.mark.parametrize("body", [
+    "loop end loop;",
+    "while true loop begin perform 1 / 0; exception when others then null; end; end loop;",
+    "loop commit; end loop;"])
+def test_an_endless_routine_can_be_cancelled(connect: Opener, body: str) -> None:
+    victim, operator = connect(), connect()
+    with ThreadPoolExecutor() as pool:
+        looping = pool.submit(victim.execute, f"do $$ begin {body} end $$")
+        await_activity(operator, victim.info.backend_pid, "state = 'active'")
+        victim.cancel()
+        assert isinstance(looping.exception(), errors.QueryCanceled)
+    assert value(victim, "select 1") == 1
+
+
+def test_no_handler_outlasts_termination(connect: Opener) -> None:
+    victim, operator = connect(), connect()
+    pid = victim.info.backend_pid
+    with ThreadPoolExecutor() as pool:
+        looping = pool.submit(victim.execute, """do $$ begin loop begin perform pg_sleep(3600);
+            exception when others or query_canceled or admin_shutdown then null; end; end loop;
+            end $$""")
+        await_activity(operator, pid, "wait_event = 'PgSleep'")
+        assert value(operator, f"select pg_terminate_backend({pid}, 60000)")
+        assert "administrator command" in str(looping.exception())
+
+
+def test_routines_are_replaced_beside_their_callers(connect: Opener) -> None:
+    """Each version of the trigger keeps the sum of both tables at zero."""
+    owner = connect()
+    replace = """create or replace function mirror() returns trigger language plpgsql as $$
+        declare factor int := {}; begin
+          new.n := new.n * factor;
+          begin insert into totals values (new.n % 3, -new.n);
+          exception when unique_violation then
+            update totals set n = n - new.n where id = new.n % 3; end;
+          return new;
+        end $$"""
+    owner.execute("create table entries (n int); create table totals (id int primary key, n int);"
+                  + replace.format(1) + "; create trigger mirrors before insert on entries"
+                  " for each row execute function mirror()")
+
+    def insert(connection: Connection) -> None:
+        for number in range(200):
+            connection.execute(f"insert into entries values ({number})")
+
+    with ThreadPoolExecutor() as pool:
+        writers = [pool.submit(insert, connect()) for _ in range(4)]
+        for factor in range(2, 40):
+            owner.execute(replace.format(factor))
+        for writer in writers:
+            writer.result()
+    assert value(owner, "select count(*) from entries") == 800
+    assert value(owner, "select (select sum(n) from entries) + sum(n) from totals") == 0
+
+
 def test_activity(connect: Opener) -> None:
     holder, waiter, observer = connect(), connect(), connect()
     holder.execute("create table t as select 1 as n")

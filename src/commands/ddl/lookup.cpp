@@ -129,6 +129,8 @@ void SkipOrThrow(ExecutionContext& session, bool skip, Error error) {
 }
 
 void RequireOwnTransaction(ExecutionContext& session, std::string_view command) {
+  if (session.running() != nullptr)
+    throw Error(sqlstate::kActiveSqlTransaction, "{} cannot be executed from a function", command);
   if (session.in_transaction_block()) {
     throw Error(sqlstate::kActiveSqlTransaction, "{} cannot run inside a transaction block",
                 command);

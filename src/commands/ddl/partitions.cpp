@@ -160,6 +160,12 @@ void AttachPartition(ExecutionContext& session, const Table& parent,
   }
   session.RequireNoDeferredChecks(table, "ALTER TABLE");
   RequireSameColumns(parent, table);
+  for (const auto& trigger : table.triggers) {
+    if (trigger->per_row && trigger->has_transition_tables())
+      throw Error(sqlstate::kFeatureNotSupported,
+                  R"(trigger "{}" prevents table "{}" from becoming a partition)", trigger->name,
+                  table.name);
+  }
   MakePartition(session, parent.oid, table.oid, *action.bound, /*is_new=*/false);
 }
 

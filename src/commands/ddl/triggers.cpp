@@ -1,6 +1,7 @@
 #include "commands/ddl/triggers.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "catalog/catalog_session.h"
 #include "commands/ddl/drop.h"
@@ -55,7 +56,42 @@ StoredSql BindWhen(ExecutionContext& session, const Table& table, const Trigger&
   return std::move(bound.sql);
 }
 
-Oid TriggerFunction(ExecutionContext& session, ast::QualifiedName name) {
+void CheckTransitionTables(const Table& table, const Trigger& trigger) {
+  const auto refuse_if = [](bool wrong, SqlState state, std::string_view message) {
+    if (wrong) throw Error(state, "{}", message);
+  };
+  const SqlState invalid = sqlstate::kInvalidObjectDefinition;
+  const SqlState unsupported = sqlstate::kFeatureNotSupported;
+  refuse_if(table.is_view(), sqlstate::kWrongObjectType,
+            fmt::format("\"{}\" is a view", table.name));
+  refuse_if(trigger.per_row && table.is_partitioned(), unsupported,
+            fmt::format("\"{}\" is a partitioned table", table.name));
+  refuse_if(trigger.per_row && table.parent != 0, unsupported,
+            "ROW triggers with transition tables are not supported on partitions");
+  refuse_if(trigger.timing != TriggerTiming::kAfter, invalid,
+            "transition table name can only be specified for an AFTER trigger");
+  refuse_if(trigger.Has(TriggerEvent::kTruncate), unsupported,
+            "TRUNCATE triggers with transition tables are not supported");
+  refuse_if(!std::has_single_bit(trigger.events), unsupported,
+            "transition tables cannot be specified for triggers with more than one event");
+  refuse_if(!trigger.columns.empty(), unsupported,
+            "transition tables cannot be specified for triggers with column lists");
+  refuse_if(!trigger.old_table.empty() && trigger.Has(TriggerEvent::kInsert), invalid,
+            "OLD TABLE can only be specified for a DELETE or UPDATE trigger");
+  refuse_if(!trigger.new_table.empty() && trigger.Has(TriggerEvent::kDelete), invalid,
+            "NEW TABLE can only be specified for an INSERT or UPDATE trigger");
+  refuse_if(trigger.old_table == trigger.new_table, invalid,
+            "OLD TABLE name and NEW TABLE name cannot be the same");
+}
+
+Oid TriggerFunction(ExecutionContext& session, const Trigger& trigger, ast::QualifiedName name) {
+  if (name.name == kSuppressRedundantUpdatesName &&
+      (name.schema.empty() || name.schema == "pg_catalog")) {
+    if (trigger.timing == TriggerTiming::kBefore && trigger.per_row &&
+        trigger.events == Raw(TriggerEvent::kUpdate))
+      return kSuppressRedundantUpdates;
+    throw Error(SqlState{"39P01"}, "{}: must be called before update, for each row", name.name);
+  }
   const ast::Signature no_parameters;
   name.signature = &no_parameters;
   if (LookForRoutine(session, ast::ObjectType::kFunction, name) == nullptr)
@@ -92,9 +128,12 @@ void CreateTrigger(ExecutionContext& session, const ast::CreateTrigger& statemen
     trigger.columns.push_back(column);
   }
   CheckPlacement(table, trigger, statement.condition != nullptr);
+  trigger.old_table = statement.old_table;
+  trigger.new_table = statement.new_table;
+  if (trigger.has_transition_tables()) CheckTransitionTables(table, trigger);
   if (statement.condition != nullptr)
     trigger.condition = BindWhen(session, table, trigger, *statement.condition);
-  trigger.function = TriggerFunction(session, statement.function);
+  trigger.function = TriggerFunction(session, trigger, statement.function);
   trigger.arguments.assign(statement.arguments.begin(), statement.arguments.end());
   trigger.deferrable = statement.deferrable;
   trigger.initially_deferred = statement.initially_deferred;

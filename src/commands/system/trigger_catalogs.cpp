@@ -18,7 +18,9 @@ std::string ActionOf(SystemHost& session, const Trigger& trigger) {
   for (const std::string& argument : trigger.arguments)
     builtin::AppendQuoted(argument, '\'', arguments.emplace_back());
   return fmt::format("EXECUTE FUNCTION {}({})",
-                     VisibleName(session, session.catalog().Get<Routine>(trigger.function)),
+                     trigger.function == kSuppressRedundantUpdates
+                         ? std::string(kSuppressRedundantUpdatesName)
+                         : VisibleName(session, session.catalog().Get<Routine>(trigger.function)),
                      fmt::join(arguments, ", "));
 }
 
@@ -46,6 +48,11 @@ Value GetTriggerDefinition(const Call& call) {
   if (trigger->constraint_oid != 0)
     text += fmt::format("{}DEFERRABLE INITIALLY {} ", trigger->deferrable ? "" : "NOT ",
                         trigger->initially_deferred ? "DEFERRED" : "IMMEDIATE");
+  if (trigger->has_transition_tables()) text += "REFERENCING ";
+  if (!trigger->old_table.empty())
+    text += fmt::format("OLD TABLE AS {} ", QuoteIdentifier(trigger->old_table));
+  if (!trigger->new_table.empty())
+    text += fmt::format("NEW TABLE AS {} ", QuoteIdentifier(trigger->new_table));
   text += trigger->per_row ? "FOR EACH ROW " : "FOR EACH STATEMENT ";
   if (!trigger->condition.empty())
     text += fmt::format("WHEN ({}) ", TriggerConditionText(session, *trigger, pretty));
@@ -65,7 +72,8 @@ void ScanTriggers(Scan& scan) {
            trigger->referenced_table, trigger->constraint_oid, trigger->deferrable,
            trigger->initially_deferred, trigger->arguments.size(),
            Vector(oid::kInt2, columns, scan.arena()), arguments,
-           NodeTree(TreeKind::kTriggerCondition, trigger->oid, trigger->condition, scan.arena())});
+           NodeTree(TreeKind::kTriggerCondition, trigger->oid, trigger->condition, scan.arena()),
+           NullIfEmpty(trigger->old_table), NullIfEmpty(trigger->new_table)});
     }
   }
 }
@@ -82,7 +90,8 @@ void ScanStandardTriggers(Scan& scan) {
                    ++order[{event, trigger->timing, trigger->per_row}],
                    NullIfEmpty(TriggerConditionText(scan.session(), *trigger)),
                    ActionOf(scan.session(), *trigger), trigger->per_row ? "ROW" : "STATEMENT",
-                   throngdb::NameOf(trigger->timing)});
+                   throngdb::NameOf(trigger->timing), NullIfEmpty(trigger->old_table),
+                   NullIfEmpty(trigger->new_table)});
       }
     }
   }
@@ -93,13 +102,13 @@ constexpr Relation kTriggerCatalogs[] = {
      "oid oid, tgrelid oid*, tgparentid oid, tgname name, tgfoid oid, tgtype int2, tgenabled char, "
      "tgisinternal bool=false, tgconstrrelid oid, tgconstrindid oid=0, tgconstraint oid, "
      "tgdeferrable bool, tginitdeferred bool, tgnargs int2, tgattr int2vector, tgargs bytea, "
-     "tgqual pg_node_tree, tgoldtable name=null, tgnewtable name=null"},
+     "tgqual pg_node_tree, tgoldtable name, tgnewtable name"},
     {13001, "triggers", ScanStandardTriggers,
      "trigger_catalog name, trigger_schema name, trigger_name name, event_manipulation varchar, "
      "event_object_catalog name, event_object_schema name, event_object_table name*, action_order "
      "int4, action_condition varchar, action_statement varchar, action_orientation varchar, "
-     "action_timing varchar, action_reference_old_table name=null, action_reference_new_table "
-     "name=null, action_reference_old_row name=null, action_reference_new_row name=null, created "
+     "action_timing varchar, action_reference_old_table name, action_reference_new_table "
+     "name, action_reference_old_row name=null, action_reference_new_row name=null, created "
      "timestamptz=null"},
 };
 

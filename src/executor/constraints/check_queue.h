@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "base/ids.h"
+#include "executor/constraints/statement_triggers.h"
 #include "executor/spill/row_store.h"
 
 namespace throngdb {
@@ -40,10 +41,16 @@ class CheckQueue {
   // The keys go to `arena`.
   PendingCheck Read(uint64_t index, Arena& arena);
 
+  StatementTriggers& statement_triggers() {
+    if (statement_triggers_ == nullptr) statement_triggers_ = std::make_unique<StatementTriggers>();
+    return *statement_triggers_;
+  }
+
  private:
   RowStore rows_;
   RowStore::Reader reader_;
   std::vector<Value> row_;
+  std::unique_ptr<StatementTriggers> statement_triggers_;
 };
 
 }  // namespace throngdb

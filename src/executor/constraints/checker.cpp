@@ -28,6 +28,11 @@ const Trigger* TriggerOf(ExecutionContext& session, const PendingCheck& check) {
                                             : nullptr;
 }
 
+TriggerEvent EventOf(CheckKind kind) {
+  if (kind == CheckKind::kInserted) return TriggerEvent::kInsert;
+  return kind == CheckKind::kUpdated ? TriggerEvent::kUpdate : TriggerEvent::kDelete;
+}
+
 }  // namespace
 
 void Checker::Drain(CheckQueue& queue) {
@@ -39,8 +44,9 @@ void Checker::Drain(CheckQueue& queue) {
       if (trigger->deferrable &&
           session_.deferred_checks().IsDeferred(trigger->oid, trigger->initially_deferred)) {
         session_.deferred_checks().Add(trigger->table, check);
-      } else {
-        Fire(*trigger, check);
+      } else if (trigger->per_row ||
+                 queue.statement_triggers().IsLast({trigger->oid, EventOf(check.kind)}, i)) {
+        Fire(*trigger, check, &queue);
       }
       continue;
     }
@@ -56,19 +62,21 @@ void Checker::Drain(CheckQueue& queue) {
   }
 }
 
-void Checker::Fire(const Trigger& trigger, const PendingCheck& check) {
+void Checker::Fire(const Trigger& trigger, const PendingCheck& check, CheckQueue* queue) {
   YieldPoint();
   arena_.Reset();
   const ArenaScope scope(session_.context(), arena_);
-  const TriggerEvent event = check.kind == CheckKind::kInserted  ? TriggerEvent::kInsert
-                             : check.kind == CheckKind::kUpdated ? TriggerEvent::kUpdate
-                                                                 : TriggerEvent::kDelete;
+  const TriggerEvent event = EventOf(check.kind);
   last_parent_constraint_ = 0;
-  session_.FireTrigger({trigger, event, check.keys[0], check.keys[1]});
+  TriggerCall call{trigger, event, check.keys[0], check.keys[1]};
+  if (queue != nullptr && trigger.has_transition_tables())
+    call.transitions =
+        queue->statement_triggers().TablesToRead(trigger, event, session_.spill_space());
+  session_.FireTrigger(call);
 }
 
 void Checker::RunDeferred(const PendingCheck& check) {
-  if (const Trigger* trigger = TriggerOf(session_, check)) return Fire(*trigger, check);
+  if (const Trigger* trigger = TriggerOf(session_, check)) return Fire(*trigger, check, nullptr);
   const auto* constraint = session_.catalog().Find<Constraint>(check.constraint);
   if (constraint != nullptr) Run(*constraint, check, nullptr);
 }

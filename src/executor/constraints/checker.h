@@ -27,7 +27,7 @@ class Checker {
 
  private:
   void Run(const Constraint& constraint, const PendingCheck& check, CheckQueue* cascades);
-  void Fire(const Trigger& trigger, const PendingCheck& check);
+  void Fire(const Trigger& trigger, const PendingCheck& check, CheckQueue* queue);
   void CheckChild(const Constraint& foreign_key, RowId row);
   void CheckParent(const Constraint& foreign_key, const PendingCheck& check, CheckQueue* cascades);
   void RequireNoChild(const Constraint& foreign_key, std::span<const Value> key);

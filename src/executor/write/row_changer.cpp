@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/override.h"
 #include "executor/expression/evaluate.h"
 #include "executor/write/recheck.h"
 #include "planner/planner.h"
@@ -110,6 +111,7 @@ bool RowChanger::FinishInsert(RowWriter& writer, std::span<const IndexKey> keys,
   if (!writer.Insert(keys, arena)) return false;
   ShowWritten(writer);
   writer.triggers().QueueAfter(true, {}, arena);
+  if (!moving_) triggers().Gather(TriggerEvent::kInsert, arena);
   return true;
 }
 
@@ -121,8 +123,8 @@ bool RowChanger::Insert(Arena& arena) {
 bool RowChanger::MayBatch(const RowWriter& writer) const {
   const TableRow& row = rows_.new_row;
   // Any of a user's functions may read the table, and must find the earlier rows there.
-  return !frame_.plan.calls_routines && !writer.calls_routines() && row.row_id == kNoSlot &&
-         row.xmin == kNoSlot && row.xmax == kNoSlot;
+  return !frame_.plan.calls_routines && !writer.calls_routines() && triggers().empty() &&
+         row.row_id == kNoSlot && row.xmin == kNoSlot && row.xmax == kNoSlot;
 }
 
 std::optional<WriteStatus> RowChanger::Delete(RowWriter& writer, RowId row, Basis basis,
@@ -152,6 +154,7 @@ std::optional<WriteStatus> RowChanger::Update(RowWriter& writer, const Change& c
           .Detail(
               "The result tuple would appear in a different partition than the original tuple.");
     }
+    const Override moving(moving_, true);
     const std::optional<WriteStatus> status = Delete(writer, row, basis, arena, /*moves=*/true);
     return status != WriteStatus::kDone || Insert(arena) ? status : std::nullopt;
   }
@@ -186,6 +189,7 @@ std::optional<WriteStatus> RowChanger::Replace(const WriteAction& action, Basis 
                  ? Delete(writer, row, basis, arena, /*moves=*/false)
                  : Update(writer, change, row, basis, arena, may_move);
   }
+  if (status == WriteStatus::kDone) triggers().Gather(change.event, arena);
   if (status == WriteStatus::kDeleted) RequireNotMoved(frame_, writer.stored(), row);
   if (status == WriteStatus::kSelfModified &&
       FateOf(frame_.transaction, *frame_.write_snapshot, writer.table_ref(), row)

@@ -51,6 +51,7 @@ class RowChanger {
   const TableWriter& rows_;
   RowWriter named_;
   std::map<Oid, RowWriter*>* partitions_ = nullptr;
+  bool moving_ = false;  // To the named table, the insert is then part of an update.
 };
 
 }  // namespace throngdb

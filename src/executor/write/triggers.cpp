@@ -46,6 +46,14 @@ bool Triggers::FireEach(TriggerTiming timing, bool per_row, const Change& change
                         Arena& arena) const {
   for (const TableWriter::BoundTrigger& bound : writer_.triggers) {
     if (!Fires(bound, timing, per_row, change, arena)) continue;
+    if (!per_row && !frame_.Checks().statement_triggers().Claim({bound.trigger->oid, change.event}))
+      continue;
+    if (bound.trigger->function == kSuppressRedundantUpdates) {
+      if (std::ranges::equal(frame_.ColumnsOf(writer_.old_row), frame_.ColumnsOf(writer_.new_row),
+                             &Value::Identical))
+        return false;
+      continue;
+    }
     const auto [old_row, new_row] = Rows(per_row, change.event, arena);
     frame_.context.arena = &arena;
     const Value result =
@@ -67,8 +75,23 @@ void Triggers::QueueEach(bool per_row, const Change& change, Arena& arena) const
   for (const TableWriter::BoundTrigger& bound : writer_.triggers) {
     if (!Fires(bound, TriggerTiming::kAfter, per_row, change, arena)) continue;
     const std::array<Value, 2> rows = Rows(per_row, change.event, arena);
-    frame_.Queue({bound.trigger->oid, kind, RowId::kNone, rows});
+    CheckQueue& queue = frame_.Checks();
+    if (!per_row)
+      queue.statement_triggers().NoteQueued({bound.trigger->oid, change.event}, queue.size());
+    queue.Add({bound.trigger->oid, kind, RowId::kNone, rows});
   }
+}
+
+void Triggers::GatherIfWanted(TriggerEvent event, Arena& arena) const {
+  const auto wants = [event](const TableWriter::BoundTrigger& bound) {
+    return bound.trigger->has_transition_tables() && bound.trigger->Has(event);
+  };
+  if (std::ranges::none_of(writer_.triggers, wants)) return;
+  TransitionTables& tables = frame_.Checks().statement_triggers().TablesToFill(
+      writer_.new_row.table->oid, event, frame_.session.spill_space());
+  const auto [old_row, new_row] = Rows(/*per_row=*/true, event, arena);
+  if (!old_row.is_null()) tables.old_rows.Append({&old_row, 1});
+  if (!new_row.is_null()) tables.new_rows.Append({&new_row, 1});
 }
 
 }  // namespace throngdb

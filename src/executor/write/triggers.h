@@ -29,7 +29,13 @@ class Triggers {
     if (!empty()) QueueEach(per_row, change, arena);
   }
 
+  // Adds the row to the transition tables, if a trigger reads them.
+  void Gather(TriggerEvent event, Arena& arena) const {
+    if (!empty()) GatherIfWanted(event, arena);
+  }
+
  private:
+  void GatherIfWanted(TriggerEvent event, Arena& arena) const;
   bool FireEach(TriggerTiming timing, bool per_row, const Change& change, Arena& arena) const;
   void QueueEach(bool per_row, const Change& change, Arena& arena) const;
   bool Fires(const TableWriter::BoundTrigger& bound, TriggerTiming timing, bool per_row,

@@ -109,7 +109,6 @@ const ast::Statement* Converter::ToCreateRoutine(const CreateFunctionStmt& raw) 
 }
 
 const ast::Statement* Converter::ToCreateTrigger(const CreateTrigStmt& raw) {
-  Refuse(raw.transitionRels != nullptr, "a transition table");
   auto& create = New<ast::CreateTrigger>();
   create.name = Text(raw.trigname);
   create.table = ToRelationName(*raw.relation);
@@ -120,6 +119,15 @@ const ast::Statement* Converter::ToCreateTrigger(const CreateTrigStmt& raw) {
   create.per_row = raw.row;
   create.columns = ToNames(raw.columns);
   create.condition = ToExpr(raw.whenClause);
+  for (size_t i = 0; i < LengthOf(raw.transitionRels); ++i) {
+    const auto& transition = ItemAt<TriggerTransition>(raw.transitionRels, i);
+    Refuse(!transition.isTable, "naming a row in REFERENCING");
+    std::string_view& name = transition.isNew ? create.new_table : create.old_table;
+    if (!name.empty())
+      throw Error(sqlstate::kInvalidObjectDefinition, "{} TABLE cannot be specified multiple times",
+                  transition.isNew ? "NEW" : "OLD");
+    name = Text(transition.name);
+  }
   create.or_replace = raw.replace;
   create.is_constraint = raw.isconstraint;
   if (raw.constrrel != nullptr) create.referenced_table = ToRelationName(*raw.constrrel);

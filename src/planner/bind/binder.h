@@ -220,6 +220,8 @@ class Binder {
   // calls.cpp
   Expr* MakeCall(const ResolvedCall& resolved, std::span<Expr* const> written, int offset);
   Expr* CallBuiltin(std::string_view name, std::vector<Expr*> args);
+  // `row.name` as name(row). Null if no function fits.
+  Expr* CallAsField(std::string_view name, FunctionRef<Expr*()> row, int offset);
   Expr* BindCall(const ast::FunctionCall& syntax, bool is_procedure = false);
   Expr* ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const> args,
                     bool is_procedure);
@@ -264,6 +266,7 @@ class Binder {
   // Null if the names are not a variable's, or a column of theirs comes first.
   Expr* BindVariable(ast::Names names, bool has_star, int offset);
   Query* BindPartAssignment(const ast::Select& syntax);
+  Source* FindTransitionTable(const ast::QualifiedName& name);
 
   // from.cpp
   const Table& OpenTable(const ast::QualifiedName& name, PlanLockMode mode);

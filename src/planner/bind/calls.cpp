@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "catalog/access.h"
 #include "planner/bind/binder.h"
@@ -141,6 +142,19 @@ Expr* Binder::CallBuiltin(std::string_view name, std::vector<Expr*> args) {
   const std::vector<Oid> types = TypesOf(args);
   return MakeCall(ResolveFunction(registry_, types_, {.name = name, .argument_types = types}), args,
                   -1);
+}
+
+Expr* Binder::CallAsField(std::string_view name, FunctionRef<Expr*()> row, int offset) {
+  if (work_.catalog().FindRoutines(search_path(), {}, name).empty()) return nullptr;
+  ast::FunctionCall syntax;
+  syntax.name.name = name;
+  syntax.offset = offset;
+  try {
+    return ResolveCall(syntax, std::array{row()}, /*is_procedure=*/false);
+  } catch (const Error& error) {
+    if (!error.Is(sqlstate::kUndefinedFunction)) throw;
+    return nullptr;
+  }
 }
 
 // May give a cast instead of a call, for a type's name used as a function.

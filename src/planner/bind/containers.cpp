@@ -118,16 +118,17 @@ Expr* Binder::MakeField(Expr* composite, const Field& field, int index) {
 }
 
 Expr* Binder::SelectField(Expr* composite, std::string_view name, int offset) {
-  if (Source* source = WholeRowSource(*composite)) {
+  Source* source = WholeRowSource(*composite);
+  if (source != nullptr) {
     if (Expr* column = FindColumn(*source, name, offset)) return column;
-    throw MissingColumn(source->name, name, offset);
-  }
-  const std::vector<Field> fields = FieldsOf(composite).value_or(std::vector<Field>());
-  for (size_t i = 0; i < fields.size(); ++i) {
-    if (fields[i].type != oid::kNone && fields[i].name == name) {
-      return MakeField(composite, fields[i], static_cast<int>(i));
+  } else if (const std::optional<std::vector<Field>> fields = FieldsOf(composite)) {
+    for (int i = 0; i < std::ssize(*fields); ++i) {
+      const Field& field = (*fields)[i];
+      if (field.type != oid::kNone && field.name == name) return MakeField(composite, field, i);
     }
   }
+  if (Expr* call = CallAsField(name, [composite] { return composite; }, offset)) return call;
+  if (source != nullptr) throw MissingColumn(source->name, name, offset);
   const Type& type = work_.BaseTypeOf(composite->type);
   if (type.oid == oid::kRecord) {
     throw Error(sqlstate::kUndefinedColumn, R"(could not identify column "{}" in record data type)",

@@ -159,6 +159,7 @@ void Binder::ApplyAlias(Source& source, const ast::Alias& alias) {
 
 Source* Binder::BindFromTable(const ast::FromTable& syntax) {
   if (Source* cte = FindCte(syntax.name)) return cte;
+  if (Source* rows = FindTransitionTable(syntax.name)) return rows;
   const std::string_view name = syntax.alias.name.empty() ? syntax.name.name : syntax.alias.name;
   const bool locks_rows = std::ranges::any_of(scope_->locking, [&](const ast::Locking& locking) {
     return locking.tables.empty() ||

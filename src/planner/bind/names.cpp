@@ -362,6 +362,8 @@ Expr* Binder::BindColumnRef(const ast::ColumnRef& syntax) {
   if (names.size() > 1) {
     Source& source = GetSource(names.first(names.size() - 1), offset);
     if (Expr* column = FindColumn(source, name, offset)) return column;
+    if (Expr* call = CallAsField(name, [&] { return WholeRow(source, offset); }, offset))
+      return call;
     throw MissingColumn(source.name, name, offset);
   }
   if (domain_value_ != kNoSlot && name == "value") return work_.Read(domain_value_, offset);

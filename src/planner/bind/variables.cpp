@@ -73,4 +73,13 @@ Query* Binder::BindPartAssignment(const ast::Select& syntax) {
   return query;
 }
 
+Source* Binder::FindTransitionTable(const ast::QualifiedName& name) {
+  const auto table =
+      std::ranges::find(options_.transition_tables, name.name, &TransitionTable::name);
+  if (stored_ || !name.schema.empty() || table == options_.transition_tables.end()) return nullptr;
+  Source* source = NewSource(SourceKind::kFunction, name.name);
+  AddCall(*source, work_.Call(*table->rows, table->row_type, {}), name.name, {});
+  return source;
+}
+
 }  // namespace throngdb::planning

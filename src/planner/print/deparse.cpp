@@ -87,8 +87,12 @@ std::string DeparseStandardBody(PlanHost& host, const Routine& routine) {
   const std::vector<Oid> types = routine.InputTypes();
   planning::StoredReader reader(host, types);
   const planning::Query& bound = reader.Read(routine.standard_body);
-  if (!routine.is_atomic) return "RETURN " + reader.Printer(false).TextOf(*bound.targets[0].value);
-  return fmt::format("BEGIN ATOMIC\n{};\nEND", reader.Printer(false).TextOf(bound));
+  planning::QueryPrinter printer(
+      reader.work(), host.catalog(), host.search_path(),
+      routine.is_atomic ? planning::PrintStyle::kPlain : planning::PrintStyle::kOneLine);
+  printer.PrintAsBodyOf(routine);
+  if (!routine.is_atomic) return "RETURN " + printer.TextOf(*bound.targets[0].value);
+  return fmt::format("BEGIN ATOMIC\n{};\nEND", printer.TextOf(bound));
 }
 
 std::string RenameInStandardBody(PlanHost& host, const CatalogView& renamed,

@@ -123,6 +123,7 @@ void ExpressionPrinter::Line(std::string_view keyword, int shift) {
   // Deep nesting is indented less, and wraps around, so that the text stays linear in size.
   constexpr int kDeepest = 40;
   if (style_ == PrintStyle::kOneLine) {
+    if (keyword.starts_with(' ')) keyword.remove_prefix(1);
     if (keyword != "CASE") Add(" ");
   } else {
     const int level = indent_ + (shift < 0 ? -kIndent : 0);

@@ -65,6 +65,7 @@ class ExpressionPrinter {
 
   const CatalogView& names() const { return names_; }
   bool is_pretty() const { return style_ == PrintStyle::kPretty; }
+  bool is_one_line() const { return style_ == PrintStyle::kOneLine; }
   void Indent(int columns) { indent_ += columns; }
 
  private:

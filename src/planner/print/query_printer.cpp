@@ -150,7 +150,24 @@ void QueryPrinter::PrintSlot(Slot slot) {
   AddName(column < 0 ? SystemColumnName(column) : TableOf(*source).columns[column].name);
 }
 
+void QueryPrinter::PrintAsBodyOf(const Routine& routine) {
+  routine_ = &routine;
+  if (routine.is_atomic) Indent(1);
+}
+
+bool QueryPrinter::PrintParameter(const Expr& parameter) {
+  if (routine_ == nullptr || routine_->ParameterAt(parameter.index).name.empty()) return false;
+  // A column of the same name would win.
+  if (!names_in_scope_.empty()) {
+    AddName(routine_->name);
+    Add(".");
+  }
+  AddName(routine_->ParameterAt(parameter.index).name);
+  return true;
+}
+
 bool QueryPrinter::PrintReference(const Expr& expr) {
+  if (expr.kind == ExprKind::kParameter) return PrintParameter(expr);
   if (expr.kind == ExprKind::kCoalesce && !expr.name.empty()) {
     // A column that FULL JOIN has merged belongs to neither side.
     const Expr* read =
@@ -413,7 +430,8 @@ void QueryPrinter::PrintSelect(const Query& query, Heading heading) {
     PrintValues(*values);
     return;
   }
-  Add(query.distinct.empty() ? " SELECT" : " SELECT DISTINCT");
+  if (!is_one_line()) Add(" ");
+  Add(query.distinct.empty() ? "SELECT" : "SELECT DISTINCT");
   if (query.distinct_on) {
     Add(" ON (");
     PrintTargetKeys(query, query.distinct);

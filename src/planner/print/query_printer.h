@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "catalog/routine.h"
 #include "planner/print/expression_printer.h"
 #include "planner/workspace.h"
 
@@ -20,6 +21,8 @@ class QueryPrinter final : public ExpressionPrinter {
   using ExpressionPrinter::TextOf;
   // `columns`, if any, name the results.
   std::string TextOf(const Query& query, std::span<const Column> columns = {});
+  // Parameters then get the names that they have there.
+  void PrintAsBodyOf(const Routine& routine);
 
  private:
   // What a FROM item and its columns are called in the text.
@@ -51,6 +54,7 @@ class QueryPrinter final : public ExpressionPrinter {
   void PrintSubquery(const Expr& expr) override;
   bool PrintReference(const Expr& expr) override;
   void PrintCallClauses(const Expr& call) override;
+  bool PrintParameter(const Expr& parameter);
   void PrintKey(const Expr& key);
   void PrintSortKeys(std::span<const SortKey> keys);
   void PrintWindow(const WindowSpec& window);
@@ -74,6 +78,7 @@ class QueryPrinter final : public ExpressionPrinter {
   void PrintAlias(const Source& source);
 
   Workspace& work_;
+  const Routine* routine_ = nullptr;
   std::unordered_map<const Source*, Naming> namings_;
   std::unordered_map<Slot, ColumnName> exposed_;  // Columns that a join's alias stands for.
   std::vector<std::string> names_in_scope_;

@@ -2,6 +2,7 @@
 
 #include "parser/ast_ddl.h"
 #include "planner/definitions.h"
+#include "session/routines/row_sets.h"
 #include "types/resolution.h"
 
 namespace throngdb {
@@ -118,6 +119,10 @@ CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineT
       for (size_t i = 0; i < std::size(given); ++i) give(kTriggerVariables[i], given[i]);
     }
     plpgsql::ParsePlpgsql(routine.body, heading, program);
+  }
+  for (const bool of_new : {false, true}) {
+    const std::string& name = of_new ? types.new_table : types.old_table;
+    if (!name.empty()) transition_tables.push_back({name, types.result, &TransitionRows(of_new)});
   }
   queries.resize(program.sql.size());
 

@@ -19,6 +19,8 @@ struct RoutineTypes {
 
   std::vector<Oid> parameters;  // Empty if none is polymorphic.
   Oid result = oid::kNone;
+  std::string old_table;  // What the trigger calls its transition tables.
+  std::string new_table;
 };
 
 // A routine that is ready to run, under one version of the catalog and one search path. Its
@@ -40,6 +42,7 @@ struct CompiledRoutine {
   std::vector<SlotType> variable_types;
   std::vector<int> arguments;  // The variable of each argument, or none.
   std::vector<int> outputs;
+  std::vector<TransitionTable> transition_tables;
   int found = plpgsql::kNoVariable;
   std::vector<std::shared_ptr<Query>> queries;
 };

@@ -31,6 +31,7 @@ class Invocation final : private Variables {
 
   const CompiledRoutine& compiled() const { return *compiled_; }
   Invocation* caller = nullptr;
+  std::shared_ptr<const TransitionTables> transitions;
 
  private:
   using Statement = plpgsql::Statement;
@@ -86,7 +87,7 @@ class Invocation final : private Variables {
   uint64_t Drain(NestedStatement& nested, FunctionRef<void(const Row&)> sink);
   void RunQuery(const Statement& statement);
   void ReadInto(NestedStatement& nested, const Statement& statement);
-  void TakeOutputs(NestedStatement& nested);
+  std::vector<plpgsql::Target> OutputsOf(const Plan& call) const;
   std::vector<Typed> EvaluateArguments(const Statement& statement);
   std::vector<std::shared_ptr<Query>> ParseDynamic(const Statement& statement);
   Row NextRow(Portal& portal, const RowShape& shape, bool& found);

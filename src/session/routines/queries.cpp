@@ -8,7 +8,9 @@ namespace throngdb {
 
 PlanOptions Invocation::OptionsFor(const Sql& sql) {
   scope_ = sql.scope;
-  return {.parameter_values = values_, .variables = this};
+  return {.parameter_values = values_,
+          .variables = this,
+          .transition_tables = compiled_->transition_tables};
 }
 
 std::shared_ptr<CachedPlan> Invocation::PlanOf(const Sql& sql) {
@@ -58,7 +60,16 @@ void Invocation::PrepareDynamic(Portal& portal, const std::shared_ptr<Query>& qu
     workspace.parameters[types.size()] = workspace.arena.Copy(argument.value);
     types.push_back(argument.type);
   }
-  if (query->planned != nullptr) {
+  if (query->planned != nullptr && transitions != nullptr) {
+    // No other user of the text may find a plan in which it means these tables.
+    Query own(query->script, query->tree);
+    portal.plan = session_.plans().PlanInRoutine(
+        own,
+        {.parameter_types = types,
+         .parameter_values = workspace.parameters,
+         .transition_tables = compiled_->transition_tables},
+        [](const CachedPlan&) { return false; }, [](CachedPlan&) {});
+  } else if (query->planned != nullptr) {
     PreparedStatement statement{.query = query,
                                 .plan = session_.plans().PlanWithParameters(*query, types)};
     if (const size_t wanted = statement.parameter_types().size(); wanted > types.size()) {
@@ -127,9 +138,10 @@ void Invocation::Start(NestedStatement& nested, const Statement& statement, bool
     NestedStatement earlier;
     NestedStatement& next = &query == &queries.back() ? nested : earlier;
     PrepareDynamic(next.portal, query, arguments);
-    StartPrepared(
-        next, statement,
-        {.parameter_types = types, .parameter_values = next.portal.workspace->parameters});
+    StartPrepared(next, statement,
+                  {.parameter_types = types,
+                   .parameter_values = next.portal.workspace->parameters,
+                   .transition_tables = compiled_->transition_tables});
     if (&next == &earlier) Drain(earlier, [](const Row&) {});
   }
 }
@@ -216,15 +228,12 @@ void Invocation::ReadInto(NestedStatement& nested, const Statement& statement) {
 }
 
 // The outputs of a procedure go to the variables that were passed for them.
-void Invocation::TakeOutputs(NestedStatement& nested) {
-  const Expr& call = *nested.portal.plan->plan->call;
-  const auto& procedure = nested.portal.plan->plan->catalog.Get<Routine>(call.site->routine);
-  bool found = false;
-  const Row outputs = NextRow(nested.portal, *nested.shape, found);
-  size_t next = 0;
+std::vector<plpgsql::Target> Invocation::OutputsOf(const Plan& call) const {
+  const auto& procedure = call.catalog.Get<Routine>(call.call->site->routine);
+  std::vector<plpgsql::Target> targets;
   for (size_t i = 0; i < procedure.parameters.size(); ++i) {
     if (!procedure.parameters[i].is_output()) continue;
-    const Expr* argument = call.args[i];
+    const Expr* argument = call.call->args[i];
     while (argument->syntax == Syntax::kImplicitCast) argument = argument->args[0];
     const bool is_field = argument->kind == ExprKind::kField;
     const Expr& variable = is_field ? *argument->args[0] : *argument;
@@ -234,23 +243,28 @@ void Invocation::TakeOutputs(NestedStatement& nested) {
                   "not writable",
                   procedure.parameters[i].name);
     }
-    Assign({variable.index, std::string(is_field ? argument->name : "")},
-           {outputs.values[next], outputs.fields[next].type});
-    ++next;
+    targets.push_back({variable.index, std::string(is_field ? argument->name : "")});
   }
+  return targets;
 }
 
 void Invocation::RunQuery(const Statement& statement) {
+  const bool is_written_call =
+      !statement.dynamic && compiled_->QueryOf(*statement.sql)->Is(ast::StatementKind::kCall);
+  std::vector<plpgsql::Target> outputs;
+  if (is_written_call && !is_sql() && statement.targets.empty())
+    outputs = OutputsOf(*PlanOf(*statement.sql)->plan);
   NestedStatement nested;
   Start(nested, statement);
-  const bool is_written_call =
-      !statement.dynamic && nested.portal.query->Is(ast::StatementKind::kCall);
   const bool sets_found = !statement.dynamic && !is_written_call &&
                           nested.portal.query->planned == nested.portal.query->tree;
   if (!statement.targets.empty()) {
     ReadInto(nested, statement);
-  } else if (is_written_call && nested.shape != nullptr && !is_sql()) {
-    TakeOutputs(nested);
+  } else if (!outputs.empty()) {
+    bool found = false;
+    const Row row = NextRow(nested.portal, *nested.shape, found);
+    for (size_t i = 0; i < outputs.size(); ++i)
+      Assign(outputs[i], {row.values[i], row.fields[i].type});
   } else if (nested.shape != nullptr && statement.kind == Statement::Kind::kQuery &&
              !statement.dynamic) {
     running_sql_ = {};

@@ -54,7 +54,7 @@ void Invocation::CheckResultColumns(const RowShape* shape) {
   }
   for (size_t i = 0; i < given.size(); ++i) {
     const bool fits = BaseTypeOf(given[i].type).oid == BaseTypeOf(wanted[i]).oid ||
-                      (shape->fields[i].is_untyped && is_sql()) ||
+
                       (is_sql() && FindCoercion(*context_.registry, *context_.types, given[i].type,
                                                 wanted[i], CastContext::kAssignment));
     if (fits) continue;
