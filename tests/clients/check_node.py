@@ -1,4 +1,4 @@
-"""node-postgres, postgres.js and Kysely. The steps are in node/check.js."""
+"""node-postgres, postgres.js, Kysely and pg-boss. The steps are in node/check.js."""
 from tests.clients.steps import ROOT, Check
 
 check = Check("node")

@@ -137,4 +137,22 @@ def parallel_directory_format():
     assert_faithful_copy(copy)
 
 
+@check.step
+def plpgsql_trigger_survives():
+    source, copy = check.create_database("_trigger"), check.create_database("_trigger_copy")
+    check.sql(
+        """
+        CREATE TABLE notes (body text, edits integer DEFAULT 0);
+        CREATE FUNCTION count_edit() RETURNS trigger LANGUAGE plpgsql
+            AS $$ BEGIN NEW.edits := OLD.edits + 1; RETURN NEW; END $$;
+        CREATE TRIGGER notes_edited BEFORE UPDATE ON notes
+            FOR EACH ROW EXECUTE FUNCTION count_edit();
+        INSERT INTO notes VALUES ('a')""",
+        database=source,
+    )
+    psql(copy, dump(source))
+    assert_same_dump(source, copy)
+    equal(check.sql("UPDATE notes SET body = 'b' RETURNING edits", database=copy), [(1,)])
+
+
 check.main()

@@ -173,6 +173,17 @@ def list_tablespaces():
 
 
 @check.step
+def list_functions():
+    equal(rows(r"\df", 5), [])
+    check.sql(
+        "CREATE FUNCTION with_tax(net numeric, rate numeric DEFAULT 0.2) RETURNS numeric"
+        " LANGUAGE sql IMMUTABLE AS 'SELECT round(net * (1 + rate), 2)'"
+    )
+    equal(rows(r"\df", 5), ["public|with_tax|numeric|net numeric, rate numeric DEFAULT 0.2|func"])
+    equal(rows("SELECT with_tax(10)", 1), ["12.00"])
+
+
+@check.step
 def list_types():
     equal(rows(r"\dT", 2), ["public|order_status"])
     contains(psql(check.database, r"\dT+ order_status", "-At"), "|new\npaid\nshipped|")

@@ -13,8 +13,7 @@ from harness import ROOT
 from harness.servers import Server
 
 SHARED = ROOT.parent / "shared"
-SUITES = ["isolation/*.spec", "cases/*.spec", "cases/*.sql", "csv/*.csv", "dumps/chinook/*.sql",
-          "dumps/temporal/*.sql"]
+SUITES = ["isolation/*.spec", "cases/*.spec", "cases/*.sql", "csv/*.csv", "dumps/*/*.sql"]
 
 
 def run(server: Server, *command: str | Path) -> None:

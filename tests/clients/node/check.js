@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { Kysely, Migrator, PostgresDialect } from "kysely";
 import { jsonArrayFrom } from "kysely/helpers/postgres";
 import pg from "pg";
+import PgBoss from "pg-boss";
 import postgres from "postgres";
 
 const { PGHOST: host, PGPORT: port, PGUSER: user, CHECK_DATABASE: database } = process.env;
@@ -112,6 +113,19 @@ await step("kysely_writable_cte_and_nested_json", async () => {
     jsonArrayFrom(q.selectFrom("toy").select("toy.name").whereRef("owner", "=", "person.id")).as("toys"),
   ]).orderBy("name").execute();
   equal(people, [{ name: "Ann", toys: [{ name: "kite" }] }, { name: "Bob", toys: [] }]);
+});
+
+// pg-boss installs PL/pgSQL functions and a list-partitioned job table.
+await step("pg_boss_queue", async () => {
+  const boss = new PgBoss({ ...server, supervise: false, schedule: false }).on("error", () => {});
+  await boss.start();
+  await boss.createQueue("mail");
+  const id = await boss.send("mail", { to: "ann" });
+  equal((await boss.fetch("mail")).map((job) => [job.id, job.data]), [[id, { to: "ann" }]]);
+  equal(await boss.fetch("mail"), []);
+  await boss.complete("mail", id);
+  equal((await boss.getJobById("mail", id)).state, "completed");
+  await boss.stop({ graceful: false });
 });
 
 await Promise.all([sql.end({ timeout: 1 }), pool.end()]);
