@@ -133,9 +133,15 @@ std::vector<Dependency> Table::Dependencies() const {
   }
   for (const ObjectRef& reference : query.references) Need(dependencies, {reference});
   Need(dependencies, {{parent}, DependencyKind::kAutomatic});
+  // The table cannot outlive a column of its partition key.
   for (const KeyColumn& key : partition_key) {
+    if (key.column >= 0) Need(dependencies, {{key.type}});
     for (const ObjectRef& reference : key.expression.references) {
-      if (reference.oid != oid) Need(dependencies, {reference});
+      if (reference.oid != oid) {
+        Need(dependencies, {reference});
+      } else if (reference.attnum > 0) {
+        Need(dependencies, {{columns[reference.attnum - 1].type}});
+      }
     }
   }
   Need(dependencies, {sequence.owned_by, sequence.is_identity ? DependencyKind::kInternal

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <unordered_set>
 
 #include "types/stable_hash.h"
@@ -16,9 +17,11 @@ constexpr char kAboveAll = KeyColumn::kNotNullMarker + 2;
 
 }  // namespace
 
-PartitionMap::PartitionMap(const Table& table, std::span<const Table* const> partitions)
+PartitionMap::PartitionMap(const CatalogView& catalog, const Table& table)
     : strategy_(table.partition_strategy), key_(table.partition_key) {
-  for (const Table* partition : partitions) {
+  for (const Object* dependent : catalog.Dependents(table.oid)) {
+    const auto* partition = dependent->As<Table>();
+    if (partition == nullptr || partition->parent != table.oid) continue;
     const PartitionBound& bound = partition->bound;
     if (bound.is_default) {
       default_ = partition->oid;
@@ -28,10 +31,12 @@ PartitionMap::PartitionMap(const Table& table, std::span<const Table* const> par
       std::ranges::move(SpansOf(bound, partition->oid), std::back_inserter(spans_));
     }
   }
-  std::ranges::sort(spans_, {}, &Span::low);
+  // Partitions are mostly made in the order of their bounds.
+  if (!std::ranges::is_sorted(spans_, {}, &Span::low)) std::ranges::sort(spans_, {}, &Span::low);
   std::unordered_set<Oid> listed;
   for (const Span& span : spans_) {
-    if (listed.insert(span.partition).second) all_.push_back(span.partition);
+    if (strategy_ == PartitionStrategy::kRange || listed.insert(span.partition).second)
+      all_.push_back(span.partition);
   }
   for (const auto& [modulus, by_remainder] : remainders_) {
     for (const auto& [remainder, partition] : by_remainder) all_.push_back(partition);
@@ -90,6 +95,12 @@ Oid PartitionMap::Route(std::span<const Value> key) const {
   return span != spans_.end() && span->low <= bytes ? span->partition : default_;
 }
 
+bool PartitionMap::AdmitsModulus(uint32_t modulus) const {
+  return std::ranges::all_of(remainders_ | std::views::keys, [&](uint32_t other) {
+    return std::max(modulus, other) % std::min(modulus, other) == 0;
+  });
+}
+
 Oid PartitionMap::FindOverlap(const PartitionBound& bound) const {
   for (const auto& [modulus, by_remainder] : remainders_) {
     const uint32_t common = std::gcd(modulus, bound.modulus);
@@ -134,22 +145,16 @@ void PartitionMap::Select(std::span<const Value> prefix, Limit lower, Limit uppe
     selected.push_back(span->partition);
     if (span->low <= covered) covered = span->high;
   }
-  // A null in a later column sends any key to the default.
-  if (default_ != 0 && (covered < high || prefix.size() + 1 < key_.size() ||
-                        std::ranges::any_of(prefix, &Value::is_null)))
+  // A null in any column sends a key to the default.
+  const size_t tested = prefix.size() + (lower.value.is_null() && upper.value.is_null() ? 0 : 1);
+  if (default_ != 0 &&
+      (covered < high || tested < key_.size() || std::ranges::any_of(prefix, &Value::is_null)))
     selected.push_back(default_);
 }
 
 const PartitionMap& PartitionsOf(const CatalogView& catalog, const Table& table) {
   PartitionMapCell& cell = *table.partitions;
-  std::call_once(cell.once_, [&] {
-    std::vector<const Table*> partitions;
-    for (const Object* dependent : catalog.Dependents(table.oid)) {
-      const auto* partition = dependent->As<Table>();
-      if (partition != nullptr && partition->parent == table.oid) partitions.push_back(partition);
-    }
-    cell.map_.emplace(table, partitions);
-  });
+  std::call_once(cell.once_, [&] { cell.map_.emplace(catalog, table); });
   return *cell.map_;
 }
 

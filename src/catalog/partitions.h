@@ -12,7 +12,7 @@ namespace throngdb {
 // The partitions of one table, by their bounds. Keys are compared as an index would store them.
 class PartitionMap {
  public:
-  PartitionMap(const Table& table, std::span<const Table* const> partitions);
+  PartitionMap(const CatalogView& catalog, const Table& table);
 
   // In the order of their bounds, with the default last.
   const std::vector<Oid>& all() const { return all_; }
@@ -21,6 +21,8 @@ class PartitionMap {
   Oid Route(std::span<const Value> key) const;
   // A partition other than the default that holds some of the keys of `bound`.
   Oid FindOverlap(const PartitionBound& bound) const;
+  // Whether it divides, or is a multiple of, the modulus of each partition.
+  bool AdmitsModulus(uint32_t modulus) const;
 
   struct Limit {
     Value value;  // Null if there is no limit.

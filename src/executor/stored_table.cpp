@@ -11,12 +11,18 @@ namespace throngdb {
 StoredTable::StoredTable(const Table& named, const Table& table, Arena& arena)
     : table_(&table), ref_(TableRefOf(table, arena)) {
   const auto is_same = [](const Column& one, const Column& other) {
-    return !one.dropped && one.name == other.name;
+    return !one.dropped && one.type == other.type && one.name == other.name;
   };
   if (named.oid == table.oid || std::ranges::equal(named.columns, table.columns, is_same)) return;
   const std::span<int> positions = arena.NewArray<int>(named.columns.size());
   std::ranges::copy(MatchColumns(named, table), positions.begin());
   positions_ = positions;
+  for (size_t i = 0; i < positions.size(); ++i) {
+    // A function that ALTER TABLE calls may find it half done.
+    if (positions[i] >= 0 && table.columns[positions[i]].type != named.columns[i].type)
+      throw Error(sqlstate::kObjectInUse,
+                  "cannot use table \"{}\" while its columns are being altered", named.name);
+  }
 }
 
 void StoredTable::ToNamed(std::span<const Value> own, std::span<Value> named) const {

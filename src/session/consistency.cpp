@@ -41,10 +41,10 @@ class TableChecker {
     const ActingAs owner(session_, table_.owner);
     IndexKeyMaker keys(session_, table_, index);
     const RowTarget target{row_, keys.wanted_columns()};
-    uint64_t rows = 0;
+    uint64_t keys_of_rows = 0;
     HeapScan heap(session_.transaction(), snapshot_, ref_, target, arena_);
     while (heap.Next()) {
-      if (keys.Compute(row_)) keys.ForEachKey([&](std::string_view) { ++rows; });
+      if (keys.Compute(row_)) keys.ForEachKey([&](std::string_view) { ++keys_of_rows; });
     }
 
     uint64_t entries = 0;
@@ -65,7 +65,8 @@ class TableChecker {
       previous_row = scan.row();
       ++entries;
     }
-    if (entries != rows) Report(fmt::format("it leads to {} of {} rows", entries, rows));
+    if (entries != keys_of_rows)
+      Report(fmt::format("it has {} of {} entries", entries, keys_of_rows));
   }
 
  private:

@@ -14,11 +14,29 @@ namespace {
 
 constexpr uint16_t kLayoutFlags = RowHeader::kMoved | RowHeader::kLargeValues;
 
-bool HasSameKey(std::span<const IndexKey> keys, const IndexKey& sought) {
-  return std::ranges::any_of(keys, [&](const IndexKey& key) {
-    return key.index == sought.index && key.key == sought.key;
-  });
-}
+// The keys of one version of a row. There are few, except with a GIN index.
+class KeySet {
+ public:
+  explicit KeySet(std::span<const IndexKey> keys) : keys_(keys) {
+    if (keys.size() <= kMostScanned) return;
+    for (const IndexKey& key : keys) sorted_.emplace_back(key.index, key.key);
+    std::ranges::sort(sorted_);
+  }
+
+  bool Has(const IndexKey& sought) const {
+    if (!sorted_.empty())
+      return std::ranges::binary_search(sorted_, std::pair(sought.index, sought.key));
+    return std::ranges::any_of(keys_, [&](const IndexKey& key) {
+      return key.index == sought.index && key.key == sought.key;
+    });
+  }
+
+ private:
+  static constexpr size_t kMostScanned = 32;
+
+  std::span<const IndexKey> keys_;
+  std::vector<std::pair<FileId, std::string_view>> sorted_;
+};
 
 class RowChange {
  public:
@@ -66,12 +84,14 @@ class RowChange {
           state_.trail, {.kind = kind, .file = key.index, .detail = Raw(heap_.id()), .row = row_},
           BytesOf(keys_), key.key);
     };
+    const KeySet before(update_.old_keys);
+    const KeySet after(update_.new_keys);
     for (const IndexKey& key : update_.old_keys) {
-      if (!HasSameKey(update_.new_keys, key)) record(UndoKind::kKeyRemoved, key);
+      if (!after.Has(key)) record(UndoKind::kKeyRemoved, key);
     }
     state_.added_keys.clear();
     for (const IndexKey& key : update_.new_keys) {
-      if (HasSameKey(update_.old_keys, key)) continue;
+      if (before.Has(key)) continue;
       record(UndoKind::kKeyAdded, key);
       state_.added_keys.emplace_back(&key, keys_);
     }

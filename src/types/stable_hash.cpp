@@ -2,9 +2,15 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
+#include <limits>
 
 #include "base/bytes.h"
+#include "types/array.h"
 #include "types/builtin.h"
+#include "types/numbers/decimal.h"
+#include "types/numbers/numbers.h"
+#include "types/time/interval.h"
 
 namespace throngdb {
 namespace {
@@ -43,17 +49,54 @@ class Lookup3 {
   std::array<uint32_t, 3> words_;
 };
 
+// A number hashes alike at every width that can hold it.
+uint64_t HashIntegerKey(int64_t number) {
+  const auto folded = static_cast<uint32_t>(number ^ ((number < 0 ? ~number : number) >> 32));
+  return StableHash(BytesOf(folded), kPartitionSeed);
+}
+
+uint64_t HashFloatKey(double number) {
+  if (number == 0) return kPartitionSeed;
+  if (std::isnan(number)) number = std::numeric_limits<double>::quiet_NaN();
+  return StableHash(BytesOf(number), kPartitionSeed);
+}
+
+// Its digits in base 10,000 without zeros at either end, and the place of the first.
+uint64_t HashNumericKey(Value number) {
+  using namespace builtin;
+  if (!IsFinite(number)) return kPartitionSeed;
+  if (SignOf(number) == 0) return kPartitionSeed - 1;
+  const Decimal decimal = Unpack(number);
+  const int places = (decimal.scale + 3) / 4;
+  std::string digits = mpz_class(abs(AtScale(decimal, places * 4))).get_str();
+  digits.insert(0, (4 - digits.size() % 4) % 4, '0');
+  const int64_t weight = std::ssize(digits) / 4 - places - 1;
+  while (digits.ends_with("0000")) digits.resize(digits.size() - 4);
+  std::string groups;
+  for (size_t i = 0; i < digits.size(); i += 4)
+    groups += BytesOf(static_cast<int16_t>(std::stoi(digits.substr(i, 4))));
+  return StableHash(groups, kPartitionSeed) ^ static_cast<uint64_t>(weight);
+}
+
 uint64_t HashKeyValue(Value value, const Ordering* ordering) {
   using namespace builtin;
   if (ordering == &kTextOrdering || ordering == &kByteaOrdering)
     return StableHash(value.AsBytes(), kPartitionSeed);
   if (ordering == &kIntegerOrdering || ordering == &kDateOrdering ||
       ordering == &kTimestampOrdering || ordering == &kTimestampTzOrdering ||
-      ordering == &kWordOrdering) {
-    // A number hashes alike at every width that can hold it.
-    const int64_t number = value.AsInt();
-    const auto folded = static_cast<uint32_t>(number ^ ((number < 0 ? ~number : number) >> 32));
-    return StableHash(BytesOf(folded), kPartitionSeed);
+      ordering == &kWordOrdering || ordering == &kUnsignedOrdering)
+    return HashIntegerKey(value.AsInt());
+  if (ordering == &kIntervalOrdering)
+    return HashIntegerKey(static_cast<int64_t>(Interval::From(value).total_micros()));
+  if (ordering == &kFloatOrdering) return HashFloatKey(value.AsFloat());
+  if (ordering == &kNumericOrdering) return HashNumericKey(value);
+  if (ordering == &kArrayOrdering) {
+    const ArrayView array(value);
+    const Ordering& each = OrderingOf(array.representation());
+    uint64_t hash = 1;
+    for (size_t i = 0; i < array.size(); ++i)
+      hash = hash * 31 + (array[i].is_null() ? 0 : HashKeyValue(array[i], &each));
+    return hash;
   }
   std::string key;
   ordering->append_key(value, key);

@@ -46,6 +46,20 @@ def test_initialize(server: Server, version: Installation, flags: str) -> None:
     assert balances_agree(server)
 
 
+@pytest.mark.concurrent
+@pytest.mark.parametrize("method", ["range", "hash"])
+def test_partitions(server: Server, method: str) -> None:
+    pgbench = Pgbench(server)
+    pgbench.run("--initialize", "--foreign-keys", "--partitions=7", f"--partition-method={method}")
+    assert server.sql("select count(*), sum(aid), count(distinct tableoid)"
+                      " from pgbench_accounts") == [(100000, 5000050000, 7)]
+    for mode in MODES:
+        summary = pgbench.run(*LOAD, f"--protocol={mode}")
+        assert f"partition method: {method}\npartitions: 7\n" in summary.text
+    assert history_rows(server) == len(MODES) * TOTAL
+    assert balances_agree(server)
+
+
 def test_initialize_replaces_earlier_tables(server: Server) -> None:
     pgbench = Pgbench(server)
     pgbench.run("--initialize")

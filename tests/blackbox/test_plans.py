@@ -18,6 +18,23 @@ create index by_customer on orders (customer, id);
 create index by_status on orders (status);
 create index by_total on orders (total);
 create index noted on orders (id) where note is not null;
+
+create table events (id int primary key, kind text) partition by range (id);
+create table early partition of events for values from (0) to (1000);
+create table middle partition of events for values from (1000) to (2000);
+create table late partition of events for values from (2000) to (3000) partition by hash (id);
+create table late0 partition of late for values with (modulus 2, remainder 0);
+create table late1 partition of late for values with (modulus 2, remainder 1);
+create table other partition of events default;
+insert into events select i, 'k' || i from generate_series(0, 3999) i;
+create index by_kind on middle (kind);
+
+create table products (id int, specs jsonb, tags text[]);
+insert into products select i, jsonb_build_object('size', i, 'k' || i, 1), array['t' || i, 'all']
+  from generate_series(1, 3000) i;
+create index by_specs on products using gin (specs);
+create index by_tags on products using gin (tags);
+create index by_size on products using gin ((specs -> 'size') jsonb_path_ops) where id < 100;
 """
 
 
@@ -72,6 +89,20 @@ def plan_of(connection, statement, options="costs off"):
     ("select * from customers c left join (select customer, sum(total) from orders group by 1) s"
      " on customer = c.id where c.id = 3", "using by_customer", "Seq"),
     ("with o as (select * from orders) select * from o where id = 3", "using orders_pkey", "CTE"),
+    ("select * from events where id = 7", "using early_pkey", "Seq"),
+    ("select * from events where kind = 'k1007' and id between 1000 and 1999", "on middle", "Seq"),
+    ("select * from customers join events e on e.id = region where name = 'c3'",
+     "using early_pkey", "Hash"),
+    ("""select * from products where specs @> '{"size": 7}'""", "using by_specs", "Seq"),
+    ("select * from products where specs ? 'k7'", "using by_specs", "Seq"),
+    ("select * from products where specs ?| '{k7,k8}'", "using by_specs", "Seq"),
+    ("select * from products where specs -> 'size' @> '7' and id < 100", "using by_size", "Seq"),
+    ("select * from products where specs -> 'size' @> '7'", "Seq Scan", "Index"),
+    ("select * from products where tags @> '{all,t7}'", "using by_tags", "Seq"),
+    ("select * from products where '{t7}' && tags", "using by_tags", "Seq"),
+    ("select * from products where tags <@ '{t7}' or specs ? 'k8'", "by_tags, by_specs", "Seq"),
+    ("select * from customers join products on tags @> array[name] where region = 1",
+     "using by_tags", "Seq Scan on products"),
 ])
 def test_choice(shop, query, wanted, unwanted):
     plan = plan_of(shop, query)
@@ -85,6 +116,54 @@ def test_estimate_is_within_a_factor_of_two(shop, condition):
     plan = plan_of(shop, f"select * from orders where {condition}", "analyze")
     estimated, actual = map(int, re.findall(r"rows=(\d+)", plan)[:2])
     assert actual / 2 <= estimated <= actual * 2, plan
+
+
+@pytest.mark.parametrize("statement, partitions", [
+    ("select * from events", "early middle late0 late1 other"),
+    ("select * from events where id = 1000", "middle"),
+    ("select * from events where id = 2001", "late0"),
+    ("select * from events where id in (1, 2, 3500)", "early other"),
+    ("select * from events where id = 1 or id = 1001", "early middle"),
+    ("select * from events where id >= 0 and id < 2000", "early middle"),
+    ("select * from events where id between 1999 and 2001", "middle late0 late1"),
+    ("select * from events where id > 3000", "other"),
+    ("select * from only events", ""),
+    ("update events set kind = kind where id = 5", "early"),
+    ("delete from events where id = -1", "other"),
+])
+def test_pruning(shop, statement, partitions):
+    plan = plan_of(shop, statement, "analyze, costs off")
+    assert re.findall(r"Scan .*?on (\w+)", plan) == partitions.split(), plan
+    assert f"Partitions Read: {len(partitions.split())}" in plan, plan
+
+
+@pytest.mark.parametrize("statement, reads", [
+    ("execute event (1500)", 1),
+    ("select * from events where id = (select min(id) from customers)", 1),
+    ("select * from customers c join events e on e.id = c.id * 500 where c.id <= 3", 3),
+])
+def test_pruning_as_the_plan_runs(shop, statement, reads):
+    shop.execute("deallocate all; prepare event as select * from events where id = $1")
+    plan = plan_of(shop, statement, "analyze, costs off")
+    assert re.search(rf"Partitions Read: {reads}\b", plan), plan
+
+
+def test_pruned_partitions_are_not_locked(shop):
+    with shop.transaction():
+        shop.execute("select * from events where id = 1500")
+        locked = shop.execute("select relation::regclass::text from pg_locks"
+                              " where relation in (select relid from pg_partition_tree('events'))")
+        assert {name for name, in locked} == {"events", "middle"}
+
+
+def test_gin_reads_the_rows_of_the_rarest_term(shop):
+    shop.execute("create sequence tested")
+    shop.execute("create function counted(int) returns bool immutable language plpgsql"
+                 " as $$ begin return tally(); end $$;"
+                 "create function tally() returns bool return nextval('tested') > 0")
+    for tag in range(1, 11):
+        shop.execute(f"select from products where counted(id) and tags @> '{{all,t{tag}}}'")
+    assert shop.execute("select currval('tested')").fetchone() == (10,)
 
 
 def test_prepared_plan_follows_its_parameters(shop):

@@ -10,6 +10,7 @@
 #include "commands/ddl/drop.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/options.h"
+#include "commands/ddl/partition_bounds.h"
 #include "commands/ddl/partitions.h"
 #include "commands/ddl/row_shape.h"
 #include "commands/ddl/sequences.h"
@@ -82,8 +83,11 @@ void DropColumn(ExecutionContext& session, const Table& table, const ast::AlterA
                                        action.name, table.name));
   }
   std::vector<ObjectRef> columns;
-  for (const Table* member : FamilyOf(session.catalog(), table))
-    columns.push_back(ColumnRef(member->oid, ColumnOf(*member, action.name, "drop")));
+  for (const Table* member : FamilyOf(session.catalog(), table)) {
+    const int position = ColumnOf(*member, action.name, "drop");
+    RequireNotInPartitionKey(*member, position, "drop");
+    columns.push_back(ColumnRef(member->oid, position));
+  }
   DropObjects(session, columns, BehaviorOf(action.cascade));
 }
 

@@ -19,7 +19,7 @@ bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAc
 void InheritNewColumn(ExecutionContext& session, const Table& partition);
 
 // All at once, so that each USING reads the old row and the table is copied at most once.
-void ChangeColumnTypes(ExecutionContext& session, Oid table,
+void ChangeColumnTypes(ExecutionContext& session, std::span<const Oid> family,
                        std::span<const ast::AlterAction* const> actions);
 
 // Any other action on an existing column.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "commands/ddl/alter_column.h"
+#include "commands/ddl/alter_family.h"
 #include "commands/ddl/constraints.h"
 #include "commands/ddl/drop.h"
 #include "commands/ddl/index_build.h"
@@ -199,12 +200,15 @@ void ChangeOptions(ExecutionContext& session, const Object& relation,
   };
   CatalogSession& catalog = session.catalog_session();
   if (relation.kind == ObjectKind::kIndex) {
-    catalog.Alter<Index>(relation.oid,
-                         [&](Index& index) { change(index.options, OptionsOf::kIndex); });
+    catalog.Alter<Index>(relation.oid, [&](Index& index) {
+      change(index.options, index.is_inverted() ? OptionsOf::kGinIndex : OptionsOf::kIndex);
+    });
     return;
   }
   catalog.Alter<Table>(relation.oid, [&](Table& table) {
-    change(table.options, table.holds_rows() ? OptionsOf::kTable : OptionsOf::kView);
+    change(table.options, table.is_partitioned() ? OptionsOf::kPartitionedTable
+                          : table.is_stored()    ? OptionsOf::kTable
+                                                 : OptionsOf::kView);
     ApplyViewOptions(table);
   });
 }
@@ -253,7 +257,13 @@ const Index* SingleOutIndex(ExecutionContext& session, const Table& table, std::
 }
 
 void SetClusterIndex(ExecutionContext& session, const Table& table, std::string_view name) {
+  if (table.is_partitioned())
+    throw Error(sqlstate::kFeatureNotSupported, "cannot mark index clustered in partitioned table");
   const Index* index = SingleOutIndex(session, table, name, &Index::clustered);
+  if (index != nullptr && index->method != "btree")
+    throw Error(sqlstate::kFeatureNotSupported,
+                "cannot cluster on index \"{}\" because access method does not support clustering",
+                name);
   if (index != nullptr && (!index->predicate.empty() || !index->valid)) {
     throw Error(sqlstate::kFeatureNotSupported, "cannot cluster on {} index \"{}\"",
                 index->valid ? "partial" : "invalid", name);
@@ -332,68 +342,12 @@ void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAc
   }
 }
 
-// Whether the action on a partitioned table is repeated on this partition.
-bool Repeats(const ast::AlterAction& action, bool only, const Table& partition) {
-  switch (action.type) {
-    case Action::kSetNotNull:
-    case Action::kDropExpression:
-      return true;
-    case Action::kValidateConstraint:
-    case Action::kAlterConstraint: {
-      const Constraint* own = partition.FindConstraint(
-          action.constraint != nullptr ? action.constraint->name : action.name);
-      return own != nullptr && own->parent != 0;
-    }
-    case Action::kSetDefault:
-    case Action::kDropDefault:
-    case Action::kDropNotNull:
-    case Action::kSetStatistics:
-    case Action::kSetStorage:
-    case Action::kEnableAllTriggers:
-    case Action::kDisableAllTriggers:
-      return !only;
-    default:
-      return false;
-  }
-}
-
-// A partition has just its parent's columns.
-void CheckAgainstFamily(ExecutionContext& session, const Table& table,
-                        const ast::AlterAction& action, bool leaves_partitions_out) {
-  const bool changes_columns = action.type == Action::kAddColumn ||
-                               action.type == Action::kDropColumn ||
-                               action.type == Action::kSetType;
-  const bool must_pass_down = action.type == Action::kAddConstraint &&
-                              (action.constraint->type == ast::Constraint::Type::kCheck ||
-                               action.constraint->type == ast::Constraint::Type::kForeignKey);
-  if (leaves_partitions_out && (changes_columns || must_pass_down)) {
-    throw Error(sqlstate::kInvalidTableDefinition, "{} must be applied to the partitions too",
-                RuleOf(action).name)
-        .Hint("Do not specify the ONLY keyword.");
-  }
-  if (table.parent == 0) return;
-  if (action.type == Action::kAddColumn)
-    throw Error(sqlstate::kWrongObjectType, "cannot add column to a partition");
-  if (changes_columns && table.FindColumn(action.name) >= 0) {
-    throw Error(sqlstate::kInvalidTableDefinition, "cannot {} inherited column \"{}\"",
-                action.type == Action::kDropColumn ? "drop" : "alter", action.name);
-  }
-  const auto& parent = session.catalog().Get<Table>(table.parent);
-  if (action.type == Action::kDropNotNull &&
-      parent.columns[ColumnOf(parent, action.name)].not_null) {
-    throw Error(sqlstate::kInvalidTableDefinition,
-                "column \"{}\" is marked NOT NULL in parent table", action.name);
-  }
-}
-
-// The partitions, at every depth, that the statement may change. It locks them.
-std::vector<Oid> AffectedPartitions(ExecutionContext& session, const Object& relation,
-                                    const ast::AlterTable& statement) {
+// The relation, then those of its partitions that the statement may change. It locks them.
+std::vector<Oid> AffectedFamily(ExecutionContext& session, const Object& relation,
+                                const ast::AlterTable& statement) {
   const Action first = statement.actions.front().type;
-  if (first == Action::kAttachPartition || first == Action::kDetachPartition) return {};
-  std::vector<Oid> family = LockFamily(session, relation.oid, ModeOf(statement));
-  family.erase(family.begin());
-  return family;
+  if (first == Action::kAttachPartition || first == Action::kDetachPartition) return {relation.oid};
+  return LockFamily(session, relation.oid, ModeOf(statement));
 }
 
 }  // namespace
@@ -405,7 +359,8 @@ void AlterTable(ExecutionContext& session, const ast::AlterTable& statement) {
   for (const ast::AlterAction& action : statement.actions) {
     RequireApplicable(*relation, RuleOf(action));
   }
-  const std::vector<Oid> partitions = AffectedPartitions(session, *relation, statement);
+  const std::vector<Oid> family = AffectedFamily(session, *relation, statement);
+  const std::span<const Oid> partitions = std::span(family).subspan(1);
   const bool only = statement.name.only;
   const auto newest = [&](Oid table) -> const Table& {
     return session.catalog().Get<Table>(table);
@@ -415,7 +370,7 @@ void AlterTable(ExecutionContext& session, const ast::AlterTable& statement) {
     for (const Oid partition : partitions)
       session.RequireNoDeferredChecks(newest(partition), "ALTER TABLE");
     for (const ast::AlterAction& action : statement.actions)
-      CheckAgainstFamily(session, *relation->As<Table>(), action, only && !partitions.empty());
+      CheckAgainstFamily(session.catalog(), *relation->As<Table>(), action, only);
   }
 
   const Oid oid = relation->oid;
@@ -430,15 +385,14 @@ void AlterTable(ExecutionContext& session, const ast::AlterTable& statement) {
     for (const ast::AlterAction* action : in_pass(pass)) {
       Apply(session, *session.catalog().FindObject(oid), *action);
       for (const Oid partition : partitions) {
-        if (Repeats(*action, only, newest(partition))) Apply(session, newest(partition), *action);
+        if (IsRepeatedOn(newest(partition), *action, only))
+          Apply(session, newest(partition), *action);
       }
     }
   };
 
   run(Pass::kDrop);
-  for (const Oid partition : partitions | std::views::reverse)
-    ChangeColumnTypes(session, partition, in_pass(Pass::kRetype));
-  ChangeColumnTypes(session, oid, in_pass(Pass::kRetype));
+  ChangeColumnTypes(session, family, in_pass(Pass::kRetype));
   std::vector<const ast::Constraint*> constraints;
   for (const ast::AlterAction* action : in_pass(Pass::kAddColumn)) {
     if (!AddColumn(session, newest(oid), *action)) continue;

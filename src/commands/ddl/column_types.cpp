@@ -1,5 +1,6 @@
 // ALTER COLUMN TYPE.
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <utility>
 #include <vector>
@@ -54,7 +55,8 @@ class TypeChange {
       : session_(session), old_(table), columns_(table.columns) {}
 
   void Add(const ast::AlterAction& action);
-  void Apply();
+  // Adds the constraints that the new values may break.
+  void Apply(std::set<Oid>& in_doubt);
 
  private:
   void CheckCastable(const ast::AlterAction& action, Oid from, const Column& to) const;
@@ -90,7 +92,7 @@ void TypeChange::Add(const ast::AlterAction& action) {
   column.dimensions = to.dimensions;
   column.storage = 0;
 
-  if (old_.is_stored()) {
+  if (old_.holds_rows()) {
     if (from.generated && action.expr != nullptr) {
       throw Error(sqlstate::kInvalidColumnDefinition,
                   "cannot specify USING when altering type of generated column");
@@ -196,7 +198,7 @@ void TypeChange::RebindIndex(const Table& table, Index& index) const {
   CheckKeys(session_, index);
 }
 
-void TypeChange::Apply() {
+void TypeChange::Apply(std::set<Oid>& in_doubt) {
   CatalogSession& catalog = session_.catalog_session();
   RequireRowTypeUnused(session_, old_);
   const Table& table = catalog.Alter<Table>(old_.oid, [&](Table& edited) {
@@ -225,7 +227,7 @@ void TypeChange::Apply() {
   for (const Oid oid : constraints_) {
     catalog.LockObject(oid, TableLockMode::kAccessExclusive);
     catalog.Alter<Constraint>(oid, [&](Constraint& constraint) {
-      if (constraint.type == ConstraintKind::kForeignKey)
+      if (constraint.type == ConstraintKind::kForeignKey && constraint.parent == 0)
         CheckForeignKeyTypes(session_, constraint);
       if (constraint.type != ConstraintKind::kCheck) return;
       constraint.check = Rebind(session_, constraint.check, {ExpressionUse::kCheck, &table}).sql;
@@ -236,20 +238,27 @@ void TypeChange::Apply() {
   RewriteTable(session_, old_, std::move(recomputed_));
   std::erase_if(changed_, [&](int position) { return !columns_[position].not_null; });
   VerifyNotNull(session_, catalog.view().Get<Table>(old_.oid), changed_);
-  for (const Oid oid : constraints_) {
-    const auto& constraint = catalog.view().Get<Constraint>(oid);
-    if (constraint.validated) VerifyConstraint(session_, constraint);
-  }
+  in_doubt.insert(constraints_.begin(), constraints_.end());
 }
 
 }  // namespace
 
-void ChangeColumnTypes(ExecutionContext& session, Oid table,
+void ChangeColumnTypes(ExecutionContext& session, std::span<const Oid> family,
                        std::span<const ast::AlterAction* const> actions) {
   if (actions.empty()) return;
-  TypeChange change(session, session.catalog().Get<Table>(table));
-  for (const ast::AlterAction* action : actions) change.Add(*action);
-  change.Apply();
+  std::set<Oid> in_doubt;
+  for (const Oid table : family | std::views::reverse) {
+    TypeChange change(session, session.catalog().Get<Table>(table));
+    for (const ast::AlterAction* action : actions) change.Add(*action);
+    change.Apply(in_doubt);
+  }
+  // Only now does each partition agree with its parent again, so that a query may read them.
+  for (const Oid oid : in_doubt) {
+    const auto& constraint = session.catalog().Get<Constraint>(oid);
+    if (constraint.validated &&
+        (constraint.parent == 0 || constraint.type == ConstraintKind::kCheck))
+      VerifyConstraint(session, constraint);
+  }
 }
 
 }  // namespace throngdb::ddl

@@ -285,6 +285,11 @@ void AddForeignKey(ExecutionContext& session, const Table& table, const Clause& 
                    bool table_is_new) {
   Constraint key = Draft(table, ConstraintKind::kForeignKey, clause.name);
   const Table& parent = OpenParent(session, table, clause);
+  if (clause.not_valid && !table_is_new && table.is_partitioned())
+    throw Error(
+        sqlstate::kWrongObjectType,
+        R"(cannot add NOT VALID foreign key on partitioned table "{}" referencing relation "{}")",
+        table.name, parent.name);
   key.columns = ForeignKeyColumns(table, clause.columns);
   key.referenced_table = parent.oid;
   if (clause.referenced_columns.empty()) {
@@ -317,7 +322,8 @@ void AddForeignKey(ExecutionContext& session, const Table& table, const Clause& 
   CheckActions(table, key);
   CheckForeignKeyTypes(session, key);
   const Constraint& added = session.catalog_session().Create(std::move(key));
-  if (added.validated && !table_is_new) ValidateForeignKey(session, added);
+  // Each partition checks its own rows as it takes its copy.
+  if (added.validated && !table_is_new && table.is_stored()) ValidateForeignKey(session, added);
 }
 
 bool IsSameKey(const Clause& first, const Clause& second) {

@@ -12,7 +12,6 @@
 
 #include "commands/ddl/concurrent_indexes.h"
 #include "commands/ddl/lookup.h"
-#include "commands/ddl/partition_bounds.h"
 #include "commands/ddl/partitions.h"
 #include "commands/ddl/row_shape.h"
 #include "runtime/fiber.h"
@@ -88,6 +87,11 @@ void Demolition::Visit(const Part& part, ObjectRef dependee, bool needs_cascade)
             dependency.kind == DependencyKind::kNormal);
     }
   }
+  if (const auto* table = object->As<Table>();
+      table != nullptr && table->parent != 0 && part.ref.attnum == 0) {
+    for (const auto& key : ForeignKeysTo(catalog.view(), *table))
+      Visit({{key->oid}}, part.ref, /*needs_cascade=*/true);
+  }
   order_.push_back(part);
 }
 
@@ -142,13 +146,11 @@ void Demolition::Report(DropBehavior behavior) const {
 }
 
 void Demolition::Execute() const {
-  std::set<Oid> parents;
   for (const Part& part : order_) {
     const auto* table = session_.catalog().Find<Table>(part.ref.oid);
     if (table != nullptr && table->is_stored() && part.ref.attnum == 0) {
       session_.RequireNoDeferredChecks(*table, "DROP TABLE");
     }
-    if (table != nullptr && part.ref.attnum == 0) parents.insert(table->parent);
   }
   for (const Part& part : order_) {
     if (!IsCovered(part)) Remove(part);
@@ -157,7 +159,6 @@ void Demolition::Execute() const {
   for (const Part& part : order_) {
     if (part.ref.attnum != 0 && !part.is_default) FollowRowShape(session_, part.ref.oid);
   }
-  for (const Oid parent : parents) VerifyReferencesTo(session_, parent);
 }
 
 void Demolition::Remove(const Part& part) const {
@@ -168,7 +169,7 @@ void Demolition::Remove(const Part& part) const {
     column.default_value = {};
     column.default_oid = 0;
     if (part.is_default) return;
-    RequireNotInPartitionKey(table, part.ref.attnum - 1, "drop");
+
     Column dropped;
     dropped.name = fmt::format("........pg.dropped.{}........", part.ref.attnum);
     dropped.width = column.width;
@@ -198,8 +199,11 @@ void RequireDroppableAs(const Object& object, ast::ObjectType type) {
 
 void DropWithoutBlocking(ExecutionContext& session, ObjectRef target) {
   const auto& index = session.catalog().Get<Index>(target.oid);
+  if (index.file == FileId::kNone)
+    throw Error(sqlstate::kFeatureNotSupported, "cannot drop partitioned index \"{}\" concurrently",
+                index.name);
   // If it cannot go, it must stay usable.
-  if (index.constraint == 0 && index.parent == 0 && index.file != FileId::kNone &&
+  if (index.constraint == 0 && index.parent == 0 &&
       session.catalog().Dependents(index.oid).empty() && !session.catalog().IsTemporary(index)) {
     DropIndexConcurrently(session, index);
   } else {

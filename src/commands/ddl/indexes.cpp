@@ -18,6 +18,19 @@
 namespace throngdb::ddl {
 namespace {
 
+// An operator class other than its family's default.
+struct ClassVariant {
+  std::string_view name;
+  std::string_view family;
+  bool is_inverted = false;
+};
+
+constexpr ClassVariant kClassVariants[] = {
+    {"text_pattern_ops", "text"},     {"varchar_pattern_ops", "text"},
+    {"varchar_ops", "text"},          {"bpchar_pattern_ops", "bpchar"},
+    {"citext_pattern_ops", "citext"}, {"jsonb_path_ops", "jsonb", true},
+};
+
 int IndexedColumn(const Table& table, std::string_view name) {
   if (const int position = table.FindColumn(name); position >= 0) return position;
   if (IsSystemColumn(name)) {
@@ -112,9 +125,9 @@ void CreateIndex(ExecutionContext& session, const ast::CreateIndex& statement) {
                 "cannot create index on partitioned table \"{}\" concurrently", table.name);
   CheckMethod(statement);
 
-  Index index = DraftIndex(session, table, statement.tablespace, statement.options);
+  Index index =
+      DraftIndex(session, table, statement.tablespace, statement.options, statement.method);
   index.name = statement.name;
-  index.method = statement.method;
   index.unique = statement.unique;
   index.nulls_not_distinct = statement.nulls_not_distinct;
   if (statement.where != nullptr) {
@@ -172,13 +185,15 @@ void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
 }
 
 Index DraftIndex(ExecutionContext& session, const Table& table, std::string_view tablespace,
-                 ast::List<ast::Option> options) {
+                 ast::List<ast::Option> options, std::string_view method) {
   Index index;
+  index.method = method;
   index.schema = table.schema;
   index.owner = table.owner;
   index.table = table.oid;
   index.tablespace = ChooseTablespace(session, tablespace, table.persistence);
-  SetOptions(index.options, OptionsOf::kIndex, options);
+  SetOptions(index.options, index.is_inverted() ? OptionsOf::kGinIndex : OptionsOf::kIndex,
+             options);
   return index;
 }
 
@@ -215,19 +230,17 @@ std::string OperatorClass(ExecutionContext& session, const Index& index, Oid key
   if (type.kind == TypeKind::kEnum) family = "enum";
   if (type.is_row()) family = "record";
   if (type.oid == oid::kCitext) family = "citext";
-  if (index.is_inverted() && name == "jsonb_path_ops" && type.oid == oid::kJsonb)
-    return std::string(name);
   if (name.starts_with("gin_") || name.starts_with("tsvector_"))
     throw Unsupported(fmt::format("operator class \"{}\"", name));
   if (name.empty() || name == family + "_ops") return {};
-
-  const bool for_text =
-      name == "text_pattern_ops" || name == "varchar_pattern_ops" || name == "varchar_ops";
-  const bool for_bpchar = name == "bpchar_pattern_ops";
-  if (!index.is_inverted() && ((for_text && is_text) || (for_bpchar && type.oid == oid::kBpchar)))
-    return std::string(name);
-  if (for_text || for_bpchar ||
-      (name.ends_with("_ops") && FindBuiltinType(name.substr(0, name.size() - 4)) != nullptr)) {
+  const bool is_inverted = index.is_inverted();
+  const auto variant = std::ranges::find_if(kClassVariants, [&](const ClassVariant& each) {
+    return each.name == name && each.is_inverted == is_inverted;
+  });
+  if (variant != std::end(kClassVariants) && variant->family == family) return std::string(name);
+  if (variant != std::end(kClassVariants) || name == "array_ops" || name == "jsonb_ops" ||
+      (!is_inverted && name.ends_with("_ops") &&
+       FindBuiltinType(name.substr(0, name.size() - 4)) != nullptr)) {
     throw Error(sqlstate::kDatatypeMismatch, "operator class \"{}\" does not accept data type {}",
                 name, TypeName(session, key_type));
   }

@@ -18,7 +18,7 @@ void Reindex(ExecutionContext& session, const ast::Reindex& statement);
 
 // An index of `table` that has no name, keys or file yet.
 Index DraftIndex(ExecutionContext& session, const Table& table, std::string_view tablespace,
-                 ast::List<ast::Option> options);
+                 ast::List<ast::Option> options, std::string_view method = "btree");
 
 KeyColumn KeyOf(ExecutionContext& session, const Table& table, const Index& index,
                 const ast::IndexElement& element);

@@ -11,6 +11,7 @@
 #include "commands/ddl/drop.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
+#include "commands/ddl/table_data.h"
 #include "commands/ddl/triggers.h"
 
 namespace throngdb::ddl {
@@ -68,14 +69,13 @@ class Heir {
         before_(session.catalog().Get<Table>(partition)),
         parent_(session.catalog().Get<Table>(before_.parent)) {}
 
-  // `is_attached`: the parent's rows have been checked without this table's.
+  // A table that `is_attached` must bring its own check constraints.
   void Inherit(const Parts& parts, bool is_attached, TableLockMode mode) {
     CheckStack();
     for (const auto& index : parts.indexes) Inherit(*index);
     for (const auto& constraint : parts.constraints) {
       if (constraint->type == ConstraintKind::kCheck) InheritCheck(*constraint, is_attached);
-      if (constraint->type == ConstraintKind::kForeignKey)
-        InheritForeignKey(*constraint, is_attached);
+      if (constraint->type == ConstraintKind::kForeignKey) InheritForeignKey(*constraint);
     }
     for (const auto& trigger : parts.triggers) {
       if (trigger->per_row) Inherit(*trigger);
@@ -121,7 +121,7 @@ class Heir {
     if (added.validated) VerifyConstraint(session_, added);
   }
 
-  void InheritForeignKey(const Constraint& source, bool is_attached) {
+  void InheritForeignKey(const Constraint& source) {
     Constraint copy = CopyOfConstraint(parent_, table(), source);
     const auto meaning = [](const Constraint& key) {
       return std::tie(key.type, key.parent, key.columns, key.referenced_table,
@@ -137,7 +137,7 @@ class Heir {
       copy.name = ChooseConstraintName(session_, copy.schema, before_.name, {}, "fkey");
     copy.parent = source.oid;
     const Constraint& added = session_.catalog_session().Create(std::move(copy));
-    if (is_attached && added.validated) VerifyConstraint(session_, added);
+    if (added.validated && HasRows(session_, table())) VerifyConstraint(session_, added);
   }
 
   void Inherit(const Trigger& source) {
@@ -219,6 +219,10 @@ void Disinherit(ExecutionContext& session, Oid partition) {
 }
 
 void AttachIndex(ExecutionContext& session, const Index& parent, const ast::QualifiedName& name) {
+  if (parent.file != FileId::kNone)
+    throw Error(sqlstate::kWrongObjectType,
+                "ALTER action ATTACH PARTITION cannot be performed on relation \"{}\"",
+                parent.name);
   const Object& relation = OpenRelation(session, name, TableLockMode::kShareUpdateExclusive);
   RequireType(relation, ast::ObjectType::kIndex);
   const Index& index = *relation.As<Index>();

@@ -7,6 +7,7 @@
 #include "catalog/partitions.h"
 #include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
+#include "commands/ddl/partitions.h"
 #include "commands/ddl/sequences.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/triggers.h"
@@ -26,15 +27,6 @@ void AddFamily(ExecutionContext& session, Oid table, std::vector<Oid>& tables) {
   for (const Oid member : LockFamily(session, table, TableLockMode::kAccessExclusive)) {
     if (std::ranges::count(tables, member) == 0) tables.push_back(member);
   }
-}
-
-// The foreign keys to the table and to its ancestors.
-std::vector<std::shared_ptr<const Constraint>> KeysTo(const CatalogView& catalog,
-                                                      const Table& table) {
-  std::vector<std::shared_ptr<const Constraint>> keys;
-  for (const Table* level = &table; level != nullptr; level = catalog.Find<Table>(level->parent))
-    keys.insert(keys.end(), level->referenced_by.begin(), level->referenced_by.end());
-  return keys;
 }
 
 void FireTruncateTriggers(ExecutionContext& session, std::span<const Oid> tables,
@@ -59,7 +51,7 @@ void FireTruncateTriggers(ExecutionContext& session, std::span<const Oid> tables
 void AddReferencingTables(ExecutionContext& session, std::vector<Oid>& tables, bool cascade) {
   for (size_t i = 0; i < tables.size(); ++i) {
     const auto& parent = session.catalog().Get<Table>(tables[i]);
-    for (const auto& key : KeysTo(session.catalog(), parent)) {
+    for (const auto& key : ForeignKeysTo(session.catalog(), parent)) {
       if (std::ranges::count(tables, key->table) > 0) continue;
       const std::string& child = session.catalog().Get<Table>(key->table).name;
       if (!cascade) {
@@ -71,8 +63,11 @@ void AddReferencingTables(ExecutionContext& session, std::vector<Oid>& tables, b
       }
       session.access().Require(session.catalog().Get<Table>(key->table), privilege::kTruncate);
 
-      Notice(session, fmt::format("truncate cascades to table \"{}\"", child));
+      const size_t known = tables.size();
       AddFamily(session, key->table, tables);
+      for (const Oid added : std::span(tables).subspan(known))
+        Notice(session, fmt::format("truncate cascades to table \"{}\"",
+                                    session.catalog().Get<Table>(added).name));
     }
   }
 }

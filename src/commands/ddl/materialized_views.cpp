@@ -4,6 +4,7 @@
 
 #include "catalog/catalog_session.h"
 #include "commands/ddl/columns.h"
+#include "commands/ddl/index_build.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/tables.h"
@@ -17,6 +18,21 @@ namespace {
 uint64_t Populate(ExecutionContext& session, const Table& view) {
   const ActingAs owner(session, view.owner);
   return InsertResults(session, view, *PlanStoredQuery(session, view.query));
+}
+
+void ReplaceContents(ExecutionContext& session, const Table& view, bool with_data) {
+  CatalogSession& catalog = session.catalog_session();
+  EmptyTable(session, view);
+  catalog.Alter<Table>(view.oid, [&](Table& edited) {
+    edited.is_populated = with_data;
+    edited.is_rewritten = true;
+  });
+  if (!with_data) return;
+  // Building an index afterwards is much faster than keeping it up.
+  for (const auto& index : view.indexes)
+    catalog.Alter<Index>(index->oid, [](Index& edited) { edited.ready = false; });
+  Populate(session, catalog.view().Get<Table>(view.oid));
+  for (const auto& index : view.indexes) RebuildIndex(session, index->oid, /*heap_is_new=*/true);
 }
 
 void DeleteRows(ExecutionContext& session, const Table& view) {
@@ -76,21 +92,17 @@ void Refresh(ExecutionContext& session, const ast::Refresh& statement) {
   const Object& relation = OpenRelation(
       session, statement.name,
       statement.concurrently ? TableLockMode::kExclusive : TableLockMode::kAccessExclusive);
+  if (!HoldsRows(relation))
+    throw Error(sqlstate::kWrongObjectType, "\"{}\" is not a table or materialized view",
+                relation.name);
   if (!IsOfType(relation, ast::ObjectType::kMaterializedView))
     throw Error(sqlstate::kFeatureNotSupported, "\"{}\" is not a materialized view", relation.name);
   const Table& view = *relation.As<Table>();
-  if (statement.concurrently) {
-    // Readers go on seeing the old rows, as with any change to a table.
-    RequireRefreshableConcurrently(session, view, statement.with_data);
-    DeleteRows(session, view);
-  } else {
-    EmptyTable(session, view);
-    session.catalog_session().Alter<Table>(view.oid, [&](Table& edited) {
-      edited.is_populated = statement.with_data;
-      edited.is_rewritten = true;
-    });
-  }
-  if (statement.with_data) Populate(session, session.catalog().Get<Table>(view.oid));
+  if (!statement.concurrently) return ReplaceContents(session, view, statement.with_data);
+  // Readers go on seeing the old rows, as with any change to a table.
+  RequireRefreshableConcurrently(session, view, statement.with_data);
+  DeleteRows(session, view);
+  Populate(session, view);
 }
 
 }  // namespace throngdb::ddl

@@ -50,8 +50,8 @@ constexpr StorageParameter kParameters[] = {
     {kTable, "user_catalog_table", Form::kBoolean},
     {kIndex, "fillfactor", Form::kInteger, 10, 100},
     {kIndex, "deduplicate_items", Form::kBoolean},
-    {kIndex, "fastupdate", Form::kBoolean},
-    {kIndex, "gin_pending_list_limit", Form::kInteger, 64},
+    {kGinIndex, "fastupdate", Form::kBoolean},
+    {kGinIndex, "gin_pending_list_limit", Form::kInteger, 64},
     {kView, "check_option", Form::kWord, 0, 0, " local cascaded "},
     {kView, "security_barrier", Form::kBoolean},
     {kView, "security_invoker", Form::kBoolean},
@@ -111,13 +111,15 @@ void SetOptions(Options& options, OptionsOf owner, ast::List<ast::Option> change
   for (const ast::Option& change : changes) {
     // Some PostgreSQL servers note this on every column, and their dumps repeat it.
     if (owner == kColumn && change.name == "pg_attver") continue;
-    if (owner == kTable && change.name == "oids") {
+    if (owner <= kPartitionedTable && change.name == "oids") {
       if (!change.AsBool()) continue;
       throw Error(sqlstate::kFeatureNotSupported, "tables declared WITH OIDS are not supported");
     }
     const std::string_view value = change.has_value ? change.value : "true";
-    const bool of_toast = owner == kTable && change.name.starts_with(kToast);
-    CheckValue(ParameterNamed(owner, change.name.substr(of_toast ? kToast.size() : 0)), value);
+    const bool of_toast = owner <= kPartitionedTable && change.name.starts_with(kToast);
+    CheckValue(
+        ParameterNamed(of_toast ? kTable : owner, change.name.substr(of_toast ? kToast.size() : 0)),
+        value);
     if (of_toast) continue;
     if (std::ranges::any_of(options, [&](const auto& set) { return set.first == change.name; })) {
       throw Error(sqlstate::kInvalidParameterValue, "parameter \"{}\" specified more than once",

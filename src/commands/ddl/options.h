@@ -10,7 +10,15 @@
 
 namespace throngdb::ddl {
 
-enum class OptionsOf : uint8_t { kTable, kIndex, kView, kColumn, kTablespace };
+enum class OptionsOf : uint8_t {
+  kTable,
+  kPartitionedTable,
+  kIndex,
+  kGinIndex,
+  kView,
+  kColumn,
+  kTablespace
+};
 
 // Throws 22023 for an unknown parameter or a bad value.
 void SetOptions(Options& options, OptionsOf owner, ast::List<ast::Option> changes);

@@ -4,6 +4,7 @@
 
 #include "catalog/partitions.h"
 #include "commands/ddl/indexes.h"
+#include "commands/ddl/lookup.h"
 #include "executor/row_evaluator.h"
 #include "planner/definitions.h"
 #include "types/collation.h"
@@ -61,21 +62,16 @@ std::vector<BoundValue> EvaluateEnd(ExecutionContext& session, const Table& pare
   return end;
 }
 
-void CheckModulus(const CatalogView& catalog, const PartitionMap& map,
-                  const ast::PartitionBound& written) {
+void CheckModulus(const PartitionMap& map, const ast::PartitionBound& written) {
   if (written.modulus <= 0)
     throw Error(sqlstate::kInvalidTableDefinition,
                 "modulus for hash partition must be an integer value greater than zero");
   if (written.remainder >= written.modulus)
     throw Error(sqlstate::kInvalidTableDefinition,
                 "remainder for hash partition must be less than modulus");
-  for (const Oid sibling : map.all()) {
-    const auto [smaller, larger] = std::minmax(
-        {catalog.Get<Table>(sibling).bound.modulus, static_cast<uint32_t>(written.modulus)});
-    if (larger % smaller != 0)
-      throw Error(sqlstate::kInvalidObjectDefinition,
-                  "every hash partition modulus must be a factor of the next larger modulus");
-  }
+  if (!map.AdmitsModulus(written.modulus))
+    throw Error(sqlstate::kInvalidObjectDefinition,
+                "every hash partition modulus must be a factor of the next larger modulus");
 }
 
 }  // namespace
@@ -94,7 +90,11 @@ void SetPartitionKey(ExecutionContext& session, Table& draft, const ast::Partiti
                 "cannot use \"list\" partition strategy with more than one column");
   }
   Index index;
+  if (draft.partition_strategy == PartitionStrategy::kHash) index.method = "hash";
   for (const ast::IndexElement& part : key.parts) {
+    if (part.expr == nullptr && IsSystemColumn(part.column))
+      throw Error(sqlstate::kInvalidObjectDefinition,
+                  "cannot use system column \"{}\" in partition key", part.column);
     if (part.expr == nullptr && draft.FindColumn(part.column) < 0) {
       throw Error(sqlstate::kUndefinedColumn, "column \"{}\" named in partition key does not exist",
                   part.column);
@@ -120,8 +120,8 @@ void SetPartitionKey(ExecutionContext& session, Table& draft, const ast::Partiti
   }
 }
 
-PartitionBound MakeBound(ExecutionContext& session, const Table& parent, std::string_view name,
-                         const ast::PartitionBound& written) {
+PartitionBound MakeBound(ExecutionContext& session, const Table& parent, const PartitionMap& map,
+                         std::string_view name, const ast::PartitionBound& written) {
   const PartitionStrategy strategy = parent.partition_strategy;
   PartitionBound bound{.is_default = written.strategy == 0};
   if (bound.is_default && strategy == PartitionStrategy::kHash)
@@ -146,7 +146,7 @@ PartitionBound MakeBound(ExecutionContext& session, const Table& parent, std::st
   }
 
   const CatalogView& catalog = session.catalog();
-  const PartitionMap& map = PartitionsOf(catalog, catalog.Get<Table>(parent.oid));
+
   if (bound.is_default) {
     if (map.default_partition() == 0) return bound;
     throw Error(sqlstate::kInvalidObjectDefinition,
@@ -155,7 +155,7 @@ PartitionBound MakeBound(ExecutionContext& session, const Table& parent, std::st
         .At(written.offset);
   }
   if (strategy == PartitionStrategy::kHash) {
-    CheckModulus(catalog, map, written);
+    CheckModulus(map, written);
     bound.modulus = written.modulus;
     bound.remainder = written.remainder;
   } else if (strategy == PartitionStrategy::kRange &&

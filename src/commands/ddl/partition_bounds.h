@@ -1,6 +1,7 @@
 // Partition keys and bounds, as statements write them.
 #pragma once
 
+#include "catalog/partitions.h"
 #include "executor/execution_context.h"
 #include "parser/ast_ddl.h"
 
@@ -9,8 +10,8 @@ namespace throngdb::ddl {
 void SetPartitionKey(ExecutionContext& session, Table& draft, const ast::PartitionKey& key);
 
 // Evaluates the bound of a new partition, and throws if it overlaps another's.
-PartitionBound MakeBound(ExecutionContext& session, const Table& parent, std::string_view name,
-                         const ast::PartitionBound& written);
+PartitionBound MakeBound(ExecutionContext& session, const Table& parent, const PartitionMap& map,
+                         std::string_view name, const ast::PartitionBound& written);
 
 // Throws 42P16, naming `verb`, if the table's partition key reads the column.
 void RequireNotInPartitionKey(const Table& table, int column, std::string_view verb);

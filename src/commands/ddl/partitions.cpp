@@ -20,7 +20,7 @@ namespace {
 
 void RequirePartitioned(const Table& table) {
   if (!table.is_partitioned())
-    throw Error(sqlstate::kInvalidObjectDefinition, "\"{}\" is not partitioned", table.name);
+    throw Error(sqlstate::kInvalidObjectDefinition, "table \"{}\" is not partitioned", table.name);
 }
 
 void RequireSameColumns(const Table& parent, const Table& table) {
@@ -64,7 +64,7 @@ bool HoldsOnlyOwnRows(ExecutionContext& session, const Table& top, const Table& 
   for (const Table* level = &top; level->parent != 0 && fits;) {
     const Oid child = level->oid;
     level = &session.catalog().Get<Table>(level->parent);
-    const PartitionMap& map = PartitionsOf(session.catalog(), *level);
+    const PartitionMap map(session.catalog(), *level);
     Index parts;
     parts.table = level->oid;
     parts.keys = level->partition_key;
@@ -92,7 +92,8 @@ void VerifyBounds(ExecutionContext& session, Oid partition, std::string_view mes
 
 const Table& OpenPartitioned(ExecutionContext& session, const ast::QualifiedName& name) {
   const Table& parent = OpenTable(session, name, TableLockMode::kShareUpdateExclusive);
-  RequirePartitioned(parent);
+  if (!parent.is_partitioned())
+    throw Error(sqlstate::kInvalidObjectDefinition, "\"{}\" is not partitioned", parent.name);
   return parent;
 }
 
@@ -131,10 +132,12 @@ void MakePartition(ExecutionContext& session, Oid parent, Oid table,
                 is_new ? "create" : "attach", is_temporary ? "temporary" : "permanent",
                 is_temporary ? "permanent" : "temporary", above.name);
   }
+  // PartitionsOf would keep a map for each partition that the transaction adds.
+  const PartitionMap siblings(catalog.view(), above);
   // The default's bounds shrink, so nobody may be writing to it.
-  const Oid fallback = PartitionsOf(catalog.view(), above).default_partition();
+  const Oid fallback = siblings.default_partition();
   if (fallback != 0) LockFamily(session, fallback, TableLockMode::kAccessExclusive);
-  const PartitionBound evaluated = MakeBound(session, above, own.name, bound);
+  const PartitionBound evaluated = MakeBound(session, above, siblings, own.name, bound);
   catalog.Alter<Table>(table, [&](Table& edited) {
     edited.parent = parent;
     edited.bound = evaluated;
@@ -194,16 +197,18 @@ void DetachPartition(ExecutionContext& session, const Table& parent,
     edited.parent = 0;
     edited.bound = {};
   });
-  VerifyReferencesTo(session, parent.oid);
+  for (const auto& key :
+       ForeignKeysTo(session.catalog(), session.catalog().Get<Table>(parent.oid))) {
+    if (key->validated) VerifyConstraint(session, *key);
+  }
 }
 
-void VerifyReferencesTo(ExecutionContext& session, Oid parent) {
-  for (const auto* level = session.catalog().Find<Table>(parent); level != nullptr;
-       level = session.catalog().Find<Table>(level->parent)) {
-    for (const auto& key : level->referenced_by) {
-      if (key->validated) VerifyConstraint(session, *key);
-    }
-  }
+std::vector<std::shared_ptr<const Constraint>> ForeignKeysTo(const CatalogView& catalog,
+                                                             const Table& table) {
+  std::vector<std::shared_ptr<const Constraint>> keys;
+  for (const Table* level = &table; level != nullptr; level = catalog.Find<Table>(level->parent))
+    keys.insert(keys.end(), level->referenced_by.begin(), level->referenced_by.end());
+  return keys;
 }
 
 }  // namespace throngdb::ddl

@@ -23,7 +23,8 @@ void AttachPartition(ExecutionContext& session, const Table& parent,
 void DetachPartition(ExecutionContext& session, const Table& parent,
                      const ast::AlterAction& action);
 
-// After a partition has left: throws 23503 if some row refers to one that went with it.
-void VerifyReferencesTo(ExecutionContext& session, Oid parent);
+// Those that refer to the table or to one of its ancestors.
+std::vector<std::shared_ptr<const Constraint>> ForeignKeysTo(const CatalogView& catalog,
+                                                             const Table& table);
 
 }  // namespace throngdb::ddl

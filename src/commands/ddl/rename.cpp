@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "catalog/partitions.h"
 #include "catalog/password.h"
 #include "commands/ddl/columns.h"
 #include "commands/ddl/constraints.h"
@@ -263,6 +264,10 @@ void RenameInRelation(ExecutionContext& session, const ast::Rename& statement) {
   if (target.type == ObjectType::kTableConstraint) {
     RenameConstraint(session, *relation, target.member, statement.new_name);
   } else if (!target.member.empty()) {
+    const auto* table = relation->As<Table>();
+    if (target.name.only && table != nullptr && FamilyOf(session.catalog(), *table).size() > 1)
+      throw Error(sqlstate::kInvalidTableDefinition,
+                  "inherited column \"{}\" must be renamed in child tables too", target.member);
     RenameColumn(session, *relation, target.member, statement.new_name);
   } else if (const auto* index = relation->As<Index>()) {
     RenameIndex(session, *index, statement.new_name);

@@ -1,6 +1,7 @@
 #include "commands/ddl/tables.h"
 
 #include <numeric>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -61,6 +62,20 @@ void ReplaceView(ExecutionContext& session, const Object& old, const Table& view
   });
 }
 
+// `refined` has the positions of the columns that the statement has named so far.
+void RefineInheritedColumn(Table& partition, const ast::ColumnDefinition& clause,
+                           std::set<int>& refined) {
+  const int position = partition.FindColumn(clause.name);
+  if (position < 0)
+    throw Error(sqlstate::kUndefinedColumn, "column \"{}\" does not exist", clause.name);
+  if (!refined.insert(position).second)
+    throw Error(sqlstate::kDuplicateColumn, "column \"{}\" specified more than once", clause.name);
+  if (clause.identity != nullptr || clause.generated != nullptr ||
+      (clause.default_value != nullptr && partition.columns[position].generated))
+    throw Unsupported("an identity or generated column of a partition's own");
+  partition.columns[position].not_null |= clause.not_null.value_or(false);
+}
+
 }  // namespace
 
 std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& clauses) {
@@ -99,15 +114,16 @@ void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
   const Table* parent =
       statement.bound != nullptr ? &OpenPartitioned(session, statement.parent) : nullptr;
   if (parent != nullptr) TakeColumnsOfParent(*parent, *table);
-  if (statement.partition_key != nullptr) table->relation_kind = RelationKind::kPartitioned;
+  if (statement.partition_key != nullptr) {
+    table->relation_kind = RelationKind::kPartitioned;
+    SetOptions(table->options, OptionsOf::kPartitionedTable, statement.table.options);
+  }
   std::vector<Like> likes;
+  std::set<int> refined;
   for (const ast::TableElement& element : statement.elements) {
     if (element.column != nullptr) {
       if (parent != nullptr) {
-        table->columns[ColumnOf(*table, element.column->name)].not_null |=
-            element.column->not_null.value_or(false);
-        if (element.column->identity != nullptr || element.column->generated != nullptr)
-          throw Unsupported("an identity or generated column of a partition's own");
+        RefineInheritedColumn(*table, *element.column, refined);
       } else {
         table->columns.push_back(DeclareColumn(session, table->name, *element.column));
       }

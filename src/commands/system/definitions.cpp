@@ -5,6 +5,7 @@
 
 #include "commands/system/builtins.h"
 #include "commands/system/names.h"
+#include "commands/system/partition_definitions.h"
 #include "commands/system/values.h"
 #include "parser/ast_query.h"
 #include "parser/parser.h"

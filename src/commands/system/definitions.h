@@ -17,7 +17,6 @@ std::string IndexDefinition(SystemHost& session, const Index& index, bool pretty
 std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty = false);
 
 std::string TriggerConditionText(SystemHost& session, const Trigger& trigger, bool pretty = false);
-std::string PartitionBoundText(SystemHost& session, const Table& partition);
 
 std::string ColumnList(const Table& table, std::span<const int> positions);
 std::string KeyText(SystemHost& session, const Table& table, const KeyColumn& key, bool pretty);

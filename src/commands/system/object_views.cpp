@@ -63,7 +63,7 @@ void ScanSequenceStates(Scan& scan) {
 // Scans and changes are not counted for each table, which would make workers share cache lines.
 void ScanTableStatistics(Scan& scan) {
   for (const Table* table : scan.Objects<Table>("relid")) {
-    if (!table->is_stored()) continue;
+    if (!table->holds_rows()) continue;
     scan.Emit({table->oid, scan.catalog().SchemaName(*table), table->name,
                SizeOf(scan.session().transaction().store(), *table).estimated_rows});
   }

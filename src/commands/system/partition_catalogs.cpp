@@ -5,6 +5,7 @@
 #include "commands/system/builtins.h"
 #include "commands/system/definitions.h"
 #include "commands/system/names.h"
+#include "commands/system/partition_definitions.h"
 #include "commands/system/relation.h"
 #include "commands/system/row_list.h"
 #include "commands/system/values.h"
@@ -15,93 +16,16 @@
 namespace throngdb::system {
 namespace {
 
-std::string BoundText(SystemHost& session, const KeyColumn& key, const BoundValue& bound) {
-  if (bound.kind != BoundValue::Kind::kValue)
-    return bound.kind == BoundValue::Kind::kMinimum ? "MINVALUE" : "MAXVALUE";
-  const Value value = bound.value.get();
-  if (value.is_null()) return "NULL";
-  if (key.type == oid::kBool) return value.AsBool() ? "true" : "false";
-  const std::string text =
-      builtin::ToText(value, session.catalog().TypeOf(key.type), session.context());
-  if (builtin::IsDigit(text[0]) &&
-      (key.type == oid::kInt4 ||
-       (key.type == oid::kNumeric && text.find('.') != std::string::npos)))
-    return text;
-  std::string quoted;
-  builtin::AppendQuoted(text, '\'', quoted);
-  return quoted;
-}
-
-std::string BoundList(SystemHost& session, const Table& parent,
-                      std::span<const BoundValue> values) {
-  std::vector<std::string> texts;
-  for (const BoundValue& value : values)
-    texts.push_back(BoundText(
-        session, parent.partition_key[std::min(texts.size(), parent.partition_key.size() - 1)],
-        value));
-  return fmt::format("({})", fmt::join(texts, ", "));
-}
-
-std::string KeyList(SystemHost& session, const Table& table, bool with_options) {
+std::string KeyList(SystemHost& session, const Table& table) {
   std::vector<std::string> texts;
   for (const KeyColumn& key : table.partition_key)
-    texts.push_back(KeyText(session, table, key, false) +
-                    (with_options ? KeyOptions(session, table, key) : ""));
+    texts.push_back(KeyText(session, table, key, false) + KeyOptions(session, table, key));
   return fmt::format("({})", fmt::join(texts, ", "));
-}
-
-// One end of a range, as a comparison of rows. It leaves out the parts that are unbounded.
-std::string EndTest(SystemHost& session, const Table& parent, std::span<const BoundValue> end,
-                    bool is_lower) {
-  const auto open = std::ranges::find_if(
-      end, [](const BoundValue& value) { return value.kind != BoundValue::Kind::kValue; });
-  if (open == end.begin()) return "true";
-  std::vector<std::string> keys;
-  for (auto part = end.begin(); part != open; ++part)
-    keys.push_back(KeyText(session, parent, parent.partition_key[keys.size()], false));
-  const bool is_above = open != end.end() && open->kind == BoundValue::Kind::kMaximum;
-  return fmt::format("(({}) {} {})", fmt::join(keys, ", "),
-                     is_lower ? (is_above ? ">" : ">=") : (is_above ? "<=" : "<"),
-                     BoundList(session, parent, {end.begin(), open}));
-}
-
-std::string BoundCondition(SystemHost& session, const Table& partition) {
-  const CatalogView& catalog = session.catalog();
-  const auto& parent = catalog.Get<Table>(partition.parent);
-  const PartitionBound& bound = partition.bound;
-  const std::string keys = KeyList(session, parent, false);
-  if (bound.is_default) {
-    std::string others = "false";
-    for (const Oid sibling : PartitionsOf(catalog, parent).all()) {
-      if (sibling != partition.oid)
-        others += " OR " + BoundCondition(session, catalog.Get<Table>(sibling));
-    }
-    return fmt::format("(({}) IS NOT TRUE)", others);
-  }
-  if (parent.partition_strategy == PartitionStrategy::kHash) {
-    return fmt::format("satisfies_hash_partition('{}'::oid, {}, {}, {}", parent.oid, bound.modulus,
-                       bound.remainder, keys.substr(1));
-  }
-  if (parent.partition_strategy == PartitionStrategy::kRange) {
-    return fmt::format("(({} IS NOT NULL) AND {} AND {})", keys,
-                       EndTest(session, parent, bound.values, true),
-                       EndTest(session, parent, bound.upper, false));
-  }
-  const bool has_null = std::ranges::any_of(
-      bound.values, [](const BoundValue& value) { return value.value.get().is_null(); });
-  return fmt::format("(({0} IS {1} ({0} IN {2}))", keys, has_null ? "NULL) OR" : "NOT NULL) AND",
-                     BoundList(session, parent, bound.values));
 }
 
 Value GetPartitionCondition(const Call& call) {
-  SystemHost& session = SessionOf(call);
-  std::string text;
-  for (const auto* level = session.catalog().Find<Table>(call.Int(0));
-       level != nullptr && level->parent != 0;
-       level = session.catalog().Find<Table>(level->parent)) {
-    text = text.empty() ? BoundCondition(session, *level)
-                        : fmt::format("({} AND {})", BoundCondition(session, *level), text);
-  }
+  const auto* table = SessionOf(call).catalog().Find<Table>(call.Int(0));
+  const std::string text = table != nullptr ? PartitionConditionText(SessionOf(call), *table) : "";
   return text.empty() ? Value::Null() : call.Copy(text);
 }
 
@@ -113,7 +37,7 @@ Value GetPartitionKey(const Call& call) {
                                strategy == PartitionStrategy::kRange  ? "RANGE"
                                : strategy == PartitionStrategy::kList ? "LIST"
                                                                       : "HASH",
-                               KeyList(SessionOf(call), *table, true)));
+                               KeyList(SessionOf(call), *table)));
 }
 
 Oid ParentOf(const Object& relation) {
@@ -222,20 +146,6 @@ constexpr FunctionEntry kPartitionFunctions[] = {
 };
 
 }  // namespace
-
-std::string PartitionBoundText(SystemHost& session, const Table& partition) {
-  const auto* parent = session.catalog().Find<Table>(partition.parent);
-  if (parent == nullptr) return {};
-  const PartitionBound& bound = partition.bound;
-  if (bound.is_default) return "DEFAULT";
-  if (parent->partition_strategy == PartitionStrategy::kHash)
-    return fmt::format("FOR VALUES WITH (modulus {}, remainder {})", bound.modulus,
-                       bound.remainder);
-  if (parent->partition_strategy == PartitionStrategy::kList)
-    return "FOR VALUES IN " + BoundList(session, *parent, bound.values);
-  return fmt::format("FOR VALUES FROM {} TO {}", BoundList(session, *parent, bound.values),
-                     BoundList(session, *parent, bound.upper));
-}
 
 std::span<const Relation> PartitionCatalogs() { return kPartitionCatalogs; }
 

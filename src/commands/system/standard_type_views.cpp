@@ -13,7 +13,7 @@ namespace {
 void ScanDomains(Scan& scan) {
   const std::string_view database = DatabaseName(scan);
   for (const UserType* domain : scan.catalog().List<UserType>()) {
-    if (domain->type_kind != UserTypeKind::kDomain) continue;
+    if (domain->type_kind != UserTypeKind::kDomain || domain->extension != 0) continue;
     TypeFacts facts = FactsOf(scan.catalog(), domain->base, domain->base_typmod);
     if (const Type* builtin = FindBuiltinType(domain->base)) facts.data_type = builtin->sql_name;
     const Oid collation = domain->type.collation;
@@ -34,9 +34,9 @@ void EmitTypeUsage(Scan& scan, bool domains) {
     for (const Column& column : table->columns) {
       if (column.dropped) continue;
       const Type& type = catalog.TypeOf(column.type);
-      if (domains && !type.is_domain()) continue;
-      const TypeFacts facts =
-          FactsOf(catalog, type.is_domain() && !domains ? type.base : type.oid, -1);
+      const bool is_domain = type.is_domain() && type.base != oid::kCitext;
+      if (domains && !is_domain) continue;
+      const TypeFacts facts = FactsOf(catalog, is_domain && !domains ? type.base : type.oid, -1);
       scan.Emit({DatabaseName(scan), facts.udt_schema, facts.udt_name, DatabaseName(scan),
                  catalog.SchemaName(*table), table->name, column.name});
     }
@@ -123,9 +123,9 @@ void ScanParameters(Scan& scan) {
       ++number;
       scan.Emit({DatabaseName(scan), scan.catalog().SchemaName(routine),
                  SpecificName(routine.function), number,
-                 parameter.is_output() ? ModeName(parameter.mode) : "IN", NullIfEmpty(parameter.name),
-                 facts.data_type, DatabaseName(scan), facts.udt_schema, facts.udt_name,
-                 std::to_string(number),
+                 parameter.is_output() ? ModeName(parameter.mode) : "IN",
+                 NullIfEmpty(parameter.name), facts.data_type, DatabaseName(scan), facts.udt_schema,
+                 facts.udt_name, std::to_string(number),
                  NullIfEmpty(ParameterDefaultText(scan.session(), parameter))});
     }
   });

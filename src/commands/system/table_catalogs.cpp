@@ -148,7 +148,11 @@ void ScanAttribute(Scan& scan) {
     int number = 0;
     for (const KeyColumn& key : index->keys) {
       if (MethodOf(*index) != kBtreeMethod) {
-        EmitAttribute(scan, index->oid, ++number, {.name = key.name, .type = oid::kInt4});
+        Oid type = oid::kInt4;
+        if (index->is_inverted() && key.terms != TermSource::kJsonbPaths)
+          type = key.terms == TermSource::kJsonb ? oid::kText
+                                                 : scan.catalog().BaseTypeOf(key.type).element;
+        EmitAttribute(scan, index->oid, ++number, {.name = key.name, .type = type});
         continue;
       }
       EmitAttribute(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/partitions.h"
 #include "planner/definitions.h"
 #include "types/encoding.h"
 #include "types/quoting.h"
@@ -42,11 +43,12 @@ bool MayRead(ExecutionContext& session, const Table& table, std::span<const int>
   return std::ranges::all_of(columns, [&](int column) { return MayRead(session, table, column); });
 }
 
-std::string FailingRow(ExecutionContext& session, const Table& table, std::span<const Value> row) {
-  if (!MayRead(session, table, -1)) return {};
+std::string FailingRow(ExecutionContext& session, const Table& table, const Table& named,
+                       std::span<const Value> row) {
+  if (!MayRead(session, named, -1)) return {};
   List fields;
-  for (size_t i = 0; i < row.size(); ++i) {
-    if (table.columns[i].dropped) continue;
+  for (const int i : MatchColumns(named, table)) {
+    if (i < 0) continue;
     const std::string text = Show(session, table.columns[i].type, row[i]);
     const std::string_view shown = ClipToBytes(text, kLongestShownFieldBytes);
     fields.Add(shown.size() < text.size() ? std::string(shown) + "..." : text);
@@ -91,32 +93,32 @@ std::string DescribeKey(ExecutionContext& session, const Table& table,
 
 }  // namespace
 
-Error NotNullViolation(ExecutionContext& session, const Table& table, int column,
-                       std::span<const Value> row) {
+Error NotNullViolation(ExecutionContext& session, const Table& table, const Table& named,
+                       int column, std::span<const Value> row) {
   const std::string& name = table.columns[column].name;
   return Error(sqlstate::kNotNullViolation,
                R"(null value in column "{}" of relation "{}" violates not-null constraint)", name,
                table.name)
-      .Detail(FailingRow(session, table, row))
+      .Detail(FailingRow(session, table, named, row))
       .OnTable(session.catalog().SchemaName(table), table.name)
       .OnColumn(name);
 }
 
-Error CheckViolation(ExecutionContext& session, const Table& table, std::string_view constraint,
-                     std::span<const Value> row) {
+Error CheckViolation(ExecutionContext& session, const Table& table, const Table& named,
+                     std::string_view constraint, std::span<const Value> row) {
   return Error(sqlstate::kCheckViolation,
                R"(new row for relation "{}" violates check constraint "{}")", table.name,
                constraint)
-      .Detail(FailingRow(session, table, row))
+      .Detail(FailingRow(session, table, named, row))
       .OnTable(session.catalog().SchemaName(table), table.name)
       .OnConstraint(constraint);
 }
 
-Error PartitionViolation(ExecutionContext& session, const Table& table,
+Error PartitionViolation(ExecutionContext& session, const Table& table, const Table& named,
                          std::span<const Value> row) {
   return Error(sqlstate::kCheckViolation,
                R"(new row for relation "{}" violates partition constraint)", table.name)
-      .Detail(FailingRow(session, table, row))
+      .Detail(FailingRow(session, table, named, row))
       .OnTable(session.catalog().SchemaName(table), table.name);
 }
 

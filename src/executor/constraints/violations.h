@@ -10,12 +10,14 @@
 
 namespace throngdb {
 
-Error NotNullViolation(ExecutionContext& session, const Table& table, int column,
-                       std::span<const Value> row);
-Error CheckViolation(ExecutionContext& session, const Table& table, std::string_view constraint,
-                     std::span<const Value> row);
+// The row is in the layout of `table`, and is shown in that of the table that the statement names.
+Error NotNullViolation(ExecutionContext& session, const Table& table, const Table& named,
+                       int column, std::span<const Value> row);
+Error CheckViolation(ExecutionContext& session, const Table& table, const Table& named,
+                     std::string_view constraint, std::span<const Value> row);
 
-Error PartitionViolation(ExecutionContext& session, const Table& table, std::span<const Value> row);
+Error PartitionViolation(ExecutionContext& session, const Table& table, const Table& named,
+                         std::span<const Value> row);
 Error MissingPartition(ExecutionContext& session, const Table& table, std::span<const Value> key);
 // "(a, lower(b))=(1, x)".
 std::string DescribeIndexKey(ExecutionContext& session, const Table& table, const Index& index,

@@ -38,6 +38,7 @@ RowWriter::RowWriter(PlanFrame& frame, const TableWriter& writer, const Table& n
     : frame_(frame),
       writer_(writer),
       table_(*writer.new_row.table),
+      named_(named),
       stored_(named, table_, frame.arena) {}
 
 bool RowWriter::IsRoutedHere(Arena& arena) const {
@@ -54,7 +55,7 @@ bool RowWriter::IsRoutedHere(Arena& arena) const {
 }
 
 void RowWriter::RequireFitsBounds(Arena& arena) const {
-  if (!FitsBounds(arena)) throw PartitionViolation(frame_.session, table_, new_row());
+  if (!FitsBounds(arena)) throw PartitionViolation(frame_.session, table_, named_, new_row());
 }
 
 Oid RowWriter::Route(Arena& arena) const {
@@ -72,12 +73,12 @@ void RowWriter::CompleteNewRow(Arena& arena) {
   for (size_t i = 0; i < row.size(); ++i) {
     if (row[i].is_null() && table_.columns[i].not_null && !table_.columns[i].dropped) {
       frame_.context.arena = &arena;
-      throw NotNullViolation(frame_.session, table_, static_cast<int>(i), row);
+      throw NotNullViolation(frame_.session, table_, named_, static_cast<int>(i), row);
     }
   }
   for (const TableWriter::Check& check : writer_.checks) {
     if (IsFalse(Evaluate(frame_, *check.condition, arena))) {
-      throw CheckViolation(frame_.session, table_, check.name, row);
+      throw CheckViolation(frame_.session, table_, named_, check.name, row);
     }
   }
 }

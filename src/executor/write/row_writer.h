@@ -84,6 +84,7 @@ class RowWriter {
   PlanFrame& frame_;
   const TableWriter& writer_;
   const Table& table_;
+  const Table& named_;
   StoredTable stored_;
   RowId written_row_ = RowId::kNone;
 };

@@ -70,6 +70,8 @@ Oid Binder::ResolveCollationName(const ast::QualifiedName& name) {
 Oid Binder::ArrayTypeOf(Oid element, int offset) {
   const Type& type = work_.TypeOf(element);
   if (type.array != oid::kNone) return type.array;
+  if (const UserType* citext = element == oid::kCitext ? work_.catalog().FindCitext() : nullptr)
+    return citext->array_type;
   throw Error(sqlstate::kUndefinedObject, "could not find array type for data type {}",
               type.sql_name)
       .At(offset);

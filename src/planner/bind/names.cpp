@@ -351,7 +351,8 @@ Expr* Binder::BindColumnRef(const ast::ColumnRef& syntax) {
   const ast::Names names = syntax.names;
   const int offset = syntax.offset;
   if (columns_forbidden_) {
-    throw Error(sqlstate::kFeatureNotSupported, "cannot use column reference in DEFAULT expression")
+    throw Error(sqlstate::kFeatureNotSupported, "cannot use column reference in {} expression",
+                scope_->clause.name == "partition bound" ? "partition bound" : "DEFAULT")
         .At(offset);
   }
   if (names.empty())

@@ -393,7 +393,7 @@ void Binder::LockSource(Source& source, RowLocking locking) {
   } else if (source.kind == SourceKind::kSubquery) {
     CheckLockable(*source.query, locking.strength);
     for (Source* inner : source.query->from) LockSource(*inner, locking);
-  } else if (source.kind == SourceKind::kTable && source.row.table->is_stored()) {
+  } else if (source.kind == SourceKind::kTable && source.row.table->holds_rows()) {
     const RowLocking before = source.locking.value_or(locking);
     source.locking = {std::max(before.strength, locking.strength),
                       std::max(before.wait, locking.wait)};

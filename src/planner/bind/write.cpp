@@ -379,10 +379,10 @@ Query* Binder::BindMerge(const ast::Merge& syntax) {
   }
   BindWith(syntax.with);
   const Table& relation = OpenTable(syntax.table.name, PlanLockMode::kRowExclusive);
-  if (relation.is_view()) {
+  if (relation.is_view() || relation.is_materialized()) {
     throw Error(sqlstate::kFeatureNotSupported, R"(cannot execute MERGE on relation "{}")",
                 relation.name)
-        .Detail("This operation is not supported for views.");
+        .Detail(fmt::format("This operation is not supported for {}s.", KindName(relation)));
   }
   const WriteTarget old_row = NameWriteTarget(relation, syntax.table.alias);
   const WriteTarget new_row = NameWriteTarget(relation, syntax.table.alias);

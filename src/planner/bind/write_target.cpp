@@ -41,7 +41,7 @@ std::string_view WhyNotUpdatable(const Query& view) {
       {!view.aggregates.empty(), "that return aggregate functions"},
       {!view.window_calls.empty(), "that return window functions"},
       {view.returns_sets, "that return set-returning functions"},
-      {only == nullptr || only->row.table == nullptr,
+      {only == nullptr || only->row.table == nullptr || only->row.table->is_materialized(),
        "that do not select from a single table or view"}};
   for (const auto& [present, reason] : obstacles) {
     if (present) return reason;

@@ -47,6 +47,30 @@ bool IsUpperBound(Comparison op) {
   return op == Comparison::kLess || op == Comparison::kLessOrEqual;
 }
 
+// Counting rows reads pages, and a plan checks its observations as it runs. So only the largest
+// partitions are counted, and only the last are watched.
+double RowsOfPartitions(const TableStatistics& statistics, std::span<const Table* const> family,
+                        std::vector<Observation>& watched) {
+  constexpr size_t kFew = 4;
+  std::vector<Observation> sizes;
+  for (const Table* member : family) {
+    if (member->is_stored()) sizes.push_back(statistics.Observe(member->file, /*is_locked=*/false));
+  }
+  const auto few = static_cast<ptrdiff_t>(std::min(kFew, sizes.size()));
+  watched.insert(watched.end(), sizes.end() - few, sizes.end());
+  std::ranges::partial_sort(sizes, sizes.begin() + few, std::greater(), &Observation::pages);
+  double rows = 0;
+  double counted_pages = 0;
+  double pages = 0;
+  for (ptrdiff_t i = 0; i < std::ssize(sizes); ++i) {
+    pages += sizes[i].pages;
+    if (i >= few) continue;
+    rows += static_cast<double>(statistics.EstimatedRows(sizes[i].heap));
+    counted_pages += sizes[i].pages;
+  }
+  return counted_pages > 0 ? rows * pages / counted_pages : 0;
+}
+
 }  // namespace
 
 double ElementsOf(const Expr& array) {
@@ -61,15 +85,12 @@ double Estimator::RowsOf(const Table& table) {
   double& rows = rows_[&table];
   if (rows > 0) return rows;
   const TableStatistics& statistics = work_.host().statistics();
-  // A plan is checked against its observations as it runs, so only a few partitions are watched.
-  constexpr size_t kMostObserved = 4;
-  std::vector<const Table*> stored =
-      table.is_stored() ? std::vector{&table} : FamilyOf(work_.catalog(), table);
-  std::erase_if(stored, [](const Table* each) { return !each->is_stored(); });
-  for (size_t i = 0; i < stored.size(); ++i) {
-    if (i + kMostObserved >= stored.size())
-      work_.plan().observations.push_back(statistics.Observe(stored[i]->file, stored[i] == &table));
-    rows += static_cast<double>(statistics.EstimatedRows(stored[i]->file));
+  if (table.is_partitioned()) {
+    rows =
+        RowsOfPartitions(statistics, FamilyOf(work_.catalog(), table), work_.plan().observations);
+  } else {
+    work_.plan().observations.push_back(statistics.Observe(table.file));
+    rows = static_cast<double>(statistics.EstimatedRows(table.file));
   }
   rows = std::max(rows, kMinAssumedRows);
   return rows;

@@ -283,6 +283,9 @@ void ExpressionPrinter::PrintCast(const Expr& cast, Casts casts) {
   if (cast.type == oid::kCitext && names_.BaseTypeOf(cast.args[0]->type).oid == oid::kCitext)
     return Print(*cast.args[0], casts);
   const Expr& operand = *cast.args[0];
+  if (operand.kind == ExprKind::kConst && operand.type == oid::kCitext &&
+      names_.TypeOf(cast.type).base == oid::kCitext)
+    return Print(operand, casts);
   if (cast.inner_step || (cast.syntax == Syntax::kImplicitCast && casts == Casts::kWritten)) {
     if (cast.kind == ExprKind::kCheckDomain) {
       Print(operand, Casts::kWritten);

@@ -216,7 +216,7 @@ constexpr CastEntry kIntegerCasts[] = {
     {"int4 -> int2 assignment", Narrow},
     {"int4 -> bool explicit", IntegerToBool},
     {"bool -> int4 explicit"},
-    {"bool -> text|varchar|bpchar assignment", BoolToText},
+    {"bool -> text|varchar|bpchar|citext_base assignment", BoolToText},
 };
 
 }  // namespace
