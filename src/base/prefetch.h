@@ -4,13 +4,17 @@
 
 namespace throngdb {
 
+inline constexpr size_t kCacheLineBytes = 64;
+
+inline void PrefetchBytes(const char* bytes, size_t size) {
+  for (size_t offset = 0; offset < size; offset += kCacheLineBytes)
+    __builtin_prefetch(bytes + offset);
+}
+
 // Starts to load a whole object into the cache.
 template <typename T>
 void Prefetch(const T* object) {
-  constexpr size_t kLineBytes = 64;
-  for (size_t offset = 0; offset < sizeof(T); offset += kLineBytes) {
-    __builtin_prefetch(reinterpret_cast<const char*>(object) + offset);
-  }
+  PrefetchBytes(reinterpret_cast<const char*>(object), sizeof(T));
 }
 
 }  // namespace throngdb

@@ -10,6 +10,7 @@
 #include "catalog/routine.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
+#include "storage/format.h"
 
 namespace throngdb {
 namespace {
@@ -213,6 +214,13 @@ void CatalogVersion::PutTable(Table table, const Table* old) {
   }
   table.widths.clear();
   for (const Column& column : table.columns) table.widths.push_back(column.width);
+  table.has_missing_values = std::ranges::any_of(
+      table.columns, [](const Column& column) { return !column.missing.get().is_null(); });
+  const auto fill = std::ranges::find(table.options, "fillfactor", &Options::value_type::first);
+  const int64_t percent =
+      fill != table.options.end() ? std::strtol(fill->second.c_str(), nullptr, 10) : 100;
+  table.spare_bytes =
+      static_cast<uint16_t>(kPageBytes * (100 - std::clamp<int64_t>(percent, 10, 100)) / 100);
 
   const Object* row_type = by_oid_.Find(OidKey(table.database, table.row_type));
   Hold(std::make_shared<Table>(std::move(table)));

@@ -279,6 +279,8 @@ struct Table : Object {
   std::vector<std::shared_ptr<const Trigger>> triggers;  // In order of name.
   std::shared_ptr<PartitionMapCell> partitions;          // See PartitionsOf.
   std::vector<uint8_t> widths;                           // Of every column.
+  bool has_missing_values = false;
+  uint16_t spare_bytes = 0;  // What its fillfactor leaves free in each page.
 };
 
 }  // namespace throngdb

@@ -43,23 +43,39 @@ uint64_t Execution::row_count() const {
   return frame_->plan.modify != nullptr ? frame_->rows_written : rows_returned_;
 }
 
-bool IsPlainExpression(const Plan& plan) {
+std::optional<PlainExpression> PlainExpression::Of(const Plan& plan) {
   const auto is_bare = [](const PlanNode& node, NodeKind kind) {
     return node.kind == kind && node.filter == nullptr && node.precondition == nullptr;
   };
-  return plan.columns.size() == 1 && plan.subquery_count == 0 && plan.cte_count == 0 &&
-         is_bare(*plan.root, NodeKind::kProject) &&
-         is_bare(*plan.root->inputs[0], NodeKind::kOneRow);
+  const bool is_plain = plan.columns.size() == 1 && plan.call == nullptr &&
+                        plan.subquery_count == 0 && plan.cte_count == 0 &&
+                        is_bare(*plan.root, NodeKind::kProject) &&
+                        is_bare(*plan.root->inputs[0], NodeKind::kOneRow);
+  return is_plain ? std::optional(PlainExpression(plan)) : std::nullopt;
 }
 
-Value EvaluatePlainExpression(ExecutionContext& session, const Plan& plan,
-                              std::span<const Value> parameters, Arena& arena) {
-  if (const Oid role = session.current_role(); role != plan.cleared_role) RequireAccess(plan, role);
+PlainExpression::PlainExpression(const Plan& plan)
+    : plan_(&plan),
+      slot_count_(plan.slots.size()),
+      type_(plan.columns[0].type),
+      typmod_(plan.columns[0].typmod),
+      has_demands_(!plan.demands.empty()) {
+  const std::vector<Assignment>& assignments = plan.root->As<ProjectNode>().assignments;
+  if (plan.prelude.empty() && assignments.size() == 1 &&
+      assignments[0].slot == plan.columns[0].slot)
+    tree_ = assignments[0].value;
+}
+
+Value PlainExpression::Evaluate(ExecutionContext& session, std::span<const Value> parameters,
+                                Arena& arena) const {
+  if (has_demands_ && session.current_role() != plan_->cleared_role)
+    RequireAccess(*plan_, session.current_role());
   const Snapshot none;
-  PlanFrame frame(session, plan, parameters, none, arena);
-  Assign(frame, plan.prelude, arena);
-  Assign(frame, plan.root->As<ProjectNode>().assignments, arena);
-  return frame.slots[plan.columns[0].slot];
+  PlanFrame frame(session, *plan_, parameters, none, arena, slot_count_);
+  if (tree_ != nullptr) return throngdb::Evaluate(frame, *tree_, arena);
+  Assign(frame, plan_->prelude, arena);
+  Assign(frame, plan_->root->As<ProjectNode>().assignments, arena);
+  return frame.slots[plan_->columns[0].slot];
 }
 
 }  // namespace throngdb

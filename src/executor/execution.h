@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "base/arena.h"
@@ -14,6 +15,7 @@ struct PlanFrame;
 class Operator;
 struct NodeMeasurement;
 struct Plan;
+struct Expr;
 
 // One run of a plan, which gives its rows one at a time.
 //
@@ -51,9 +53,27 @@ class Execution {
   bool finished_ = false;
 };
 
-// Whether the plan only computes one value, and so needs neither a snapshot nor an Execution.
-bool IsPlainExpression(const Plan& plan);
-Value EvaluatePlainExpression(ExecutionContext& session, const Plan& plan,
-                              std::span<const Value> parameters, Arena& arena);
+// A plan that only computes one value, and so needs neither a snapshot nor an Execution. It refers
+// to the plan.
+class PlainExpression {
+ public:
+  static std::optional<PlainExpression> Of(const Plan& plan);
+
+  // The result may borrow from the plan and the parameters.
+  Value Evaluate(ExecutionContext& session, std::span<const Value> parameters, Arena& arena) const;
+  Oid type() const { return type_; }
+  int32_t typmod() const { return typmod_; }
+
+ private:
+  explicit PlainExpression(const Plan& plan);
+
+  // These are copies, so that the commonest evaluation reads nothing of the plan but its tree.
+  const Plan* plan_;
+  const Expr* tree_ = nullptr;  // Null if there is more than one assignment to make.
+  size_t slot_count_;
+  Oid type_;
+  int32_t typmod_;
+  bool has_demands_;
+};
 
 }  // namespace throngdb

@@ -7,17 +7,22 @@ namespace throngdb {
 
 PlanFrame::PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
                      const Snapshot& reading, Arena& memory)
+    : PlanFrame(host, running, arguments, reading, memory, running.slots.size()) {
+  subqueries = memory.NewArray<SubqueryRunner*>(running.subquery_count);
+  ctes = memory.NewArray<CteRows*>(running.cte_count);
+}
+
+PlanFrame::PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
+                     const Snapshot& reading, Arena& memory, size_t slot_count)
     : session(host),
       context(host.context()),
       transaction(host.transaction()),
       plan(running),
       arena(memory),
       parameters(arguments),
-      slots(memory.NewArray<Value>(running.slots.size())),
+      slots(memory.NewArray<Value>(slot_count)),
       snapshot(reading),
-      write_snapshot(&reading),
-      subqueries(memory.NewArray<SubqueryRunner*>(running.subquery_count)),
-      ctes(memory.NewArray<CteRows*>(running.cte_count)) {}
+      write_snapshot(&reading) {}
 
 std::string_view PlanFrame::Save(std::span<const Slot> saved, std::string& buffer) const {
   size_t bytes = 0;

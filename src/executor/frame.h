@@ -23,6 +23,9 @@ struct PendingCheck;
 struct PlanFrame {
   PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
             const Snapshot& reading, Arena& memory);
+  // For a plan without subqueries.
+  PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
+            const Snapshot& reading, Arena& memory, size_t slot_count);
 
   // Packs the values of some slots into `buffer`.
   std::string_view Save(std::span<const Slot> saved, std::string& buffer) const;

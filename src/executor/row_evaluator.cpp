@@ -27,9 +27,8 @@ std::vector<uint8_t> ColumnsReadBy(const ExpressionPlan& expressions, const Tabl
 }  // namespace
 
 TableRef TableRefOf(const Table& table, Arena& arena) {
-  TableRef ref{.file = table.file, .widths = table.widths};
-  const auto has_missing = [](const Column& column) { return !column.missing.get().is_null(); };
-  if (std::ranges::none_of(table.columns, has_missing)) return ref;
+  TableRef ref{.file = table.file, .widths = table.widths, .spare_bytes = table.spare_bytes};
+  if (!table.has_missing_values) return ref;
   const std::span<Value> missing = arena.NewArray<Value>(table.columns.size());
   for (size_t i = 0; i < missing.size(); ++i) missing[i] = table.columns[i].missing.get();
   ref.missing = missing;

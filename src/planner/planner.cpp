@@ -9,6 +9,7 @@
 #include "planner/choose/chooser.h"
 #include "planner/choose/data_flow.h"
 #include "planner/choose/literals.h"
+#include "planner/choose/nodes.h"
 #include "planner/statistics/table_statistics.h"
 #include "runtime/fiber.h"
 
@@ -49,6 +50,7 @@ void PlanInto(Plan& plan, PlanHost& host, const ast::Statement& statement,
   std::vector<Slot> slots;
   plan.root = Chooser(work, binder, options.parameter_values).PlanQuery(query, slots);
   for (size_t i = 0; i < slots.size(); ++i) plan.columns[i].slot = slots[i];
+  ForgetGuessesOfLookUps(plan, *plan.root);
   ParameterizeLiterals(work, TraceDataFlow(work), options.literal_offsets.size());
 }
 

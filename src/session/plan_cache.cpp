@@ -60,6 +60,7 @@ Query::Query(std::shared_ptr<const Script> source, const ast::Statement* stateme
       planned(PlannedPart(statement)),
       script(std::move(source)),
       text(script->text) {
+  if (tree != nullptr) kind = tree->kind;
   if (part != nullptr) text = text.substr(part->offset, part->length);
 }
 

@@ -12,6 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "executor/execution.h"
 #include "parser/literal_lifter.h"
 #include "parser/parser.h"
 #include "planner/plan.h"
@@ -63,7 +64,7 @@ struct CachedPlan {
   Duration planning_time{};
   RowShape shape;
   bool returns_rows = false;
-  bool is_plain_expression = false;
+  std::optional<PlainExpression> plain;
   std::vector<const Type*> parameter_types;  // Null for a pinned literal.
   std::vector<PinnedLiteral> pinned;
   std::vector<Oid> declared_types;  // What the parameters' types were inferred from.
@@ -78,9 +79,10 @@ struct Query {
   Query(std::shared_ptr<const Script> source, const ast::Statement* statement,
         const ParsedStatement* part = nullptr);
 
-  bool Is(ast::StatementKind kind) const { return tree != nullptr && tree->kind == kind; }
+  bool Is(ast::StatementKind wanted) const { return kind == wanted; }
 
   const ast::Statement* tree;
+  std::optional<ast::StatementKind> kind;  // Spares a look at the tree.
   // The statement itself, or the one inside EXPLAIN or DECLARE. Null if nothing is planned.
   const ast::Statement* planned;
   std::vector<std::shared_ptr<CachedPlan>> plans;

@@ -181,7 +181,8 @@ void Session::CheckRoutine(const Routine& routine) {
 
 void Session::RunCall(Portal& portal, bool may_commit) {
   const Plan& plan = *portal.plan->plan;
-  Arena arena;
+  const Pool<Workspace>::Loan own = worker_.workspaces.Borrow();
+  Arena& arena = own->arena;
   const ArenaScope scope(context(), arena);
   const std::span<Value> arguments = arena.NewArray<Value>(plan.columns.size());
   StartPlan(portal);
@@ -209,9 +210,10 @@ void Session::RunDo(const ast::Do& statement, bool may_commit) {
   block.language = Language::kPlpgsql;
   block.body = statement.body;
   own_catalog.Refresh();
-  Invocation invocation(
-      *this, std::make_shared<CompiledRoutine>(*this, block, RoutineTypes{.result = oid::kVoid}),
-      {}, may_commit);
+  auto compiled =
+      std::make_shared<CompiledRoutine>(*this, block, RoutineTypes{.result = oid::kVoid});
+  compiled->scope = plans_.scope();
+  Invocation invocation(*this, std::move(compiled), {}, may_commit);
   RunInvocation(invocation, nullptr);
 }
 

@@ -1,21 +1,15 @@
 #include "table/heap_appender.h"
 
 namespace throngdb {
-namespace {
-
-// Left free in each page, so that a row can grow a little without moving.
-constexpr size_t kHeadroomBytes = 96;
-static_assert(HeapPage::SlotOffset(1) + kHeadroomBytes + HeapPage::CapacityFor(kMaxPayloadBytes) <=
-              kPageBytes);
-
-}  // namespace
 
 bool HeapAppender::Open(PageEdit& edit, size_t payload_bytes) {
   Engine& engine = state_.engine;
   HeapSpace& space = HeapStateOf(heap_).space;
   const CompactionRules rules = engine.compaction_rules();
+  // An empty page takes any row.
   const size_t needed =
-      HeapPage::CapacityFor(payload_bytes) + sizeof(HeapPage::Slot) + kHeadroomBytes;
+      std::min(HeapPage::CapacityFor(payload_bytes) + sizeof(HeapPage::Slot) + spare_bytes_,
+               kPageBytes - HeapPage::kSlotsOffset);
   number_ = space.target();
   bool fits = false;
   bool fits_if_compacted = false;
@@ -46,7 +40,7 @@ bool HeapAppender::Open(PageEdit& edit, size_t payload_bytes) {
 void HeapAppender::ChooseSlots() {
   const HeapPage page(page_.data);
   const HeapPage::Header header = page.header();
-  floor_ = HeapPage::SlotOffset(header.slot_count) + kHeadroomBytes;
+  floor_ = HeapPage::SlotOffset(header.slot_count) + spare_bytes_;
   top_ = kPageBytes - header.row_bytes;
   reusing_ = header.reuses_slots != 0 && header.free_slots > 0;
   first_slot_ = reusing_ ? 0 : header.slot_count;

@@ -15,8 +15,11 @@ namespace throngdb {
 class HeapAppender {
  public:
   // The transaction must have an id.
-  HeapAppender(TransactionState& state, PageFile& heap, CommandId command)
-      : state_(state), heap_(heap), command_(command) {}
+  HeapAppender(TransactionState& state, PageFile& heap, CommandId command, size_t spare_bytes = 0)
+      : state_(state),
+        heap_(heap),
+        command_(command),
+        spare_bytes_(std::max(spare_bytes, kLeastSpareBytes)) {}
 
   // Latches a page with room for a payload. On failure, start again with a new edit.
   bool Open(PageEdit& edit, size_t payload_bytes);
@@ -30,11 +33,18 @@ class HeapAppender {
  private:
   static constexpr size_t kMostRows = kPageBytes / HeapPage::CapacityFor(0);
 
+  // So that a row can always grow a little without moving.
+  static constexpr size_t kLeastSpareBytes = 96;
+  static_assert(HeapPage::SlotOffset(1) + kLeastSpareBytes +
+                    HeapPage::CapacityFor(kMaxPayloadBytes) <=
+                kPageBytes);
+
   void ChooseSlots();
 
   TransactionState& state_;
   PageFile& heap_;
   const CommandId command_;
+  const size_t spare_bytes_;
   PageNo number_{};
   LatchedPage page_;
   LatchedPage undo_page_;

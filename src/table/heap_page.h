@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/bytes.h"
+#include "base/prefetch.h"
 #include "storage/page_edit.h"
 #include "table/row_codec.h"
 #include "table/row_header.h"
@@ -53,6 +54,11 @@ class HeapPage {
   std::string_view payload(size_t index) const {
     return {RowAt(index) + sizeof(RowHeader),
             std::min<size_t>(row(index).payload_bytes, kMaxPayloadBytes)};
+  }
+  void PrefetchRow(size_t index) const {
+    constexpr size_t kMostBytes = 10 * kCacheLineBytes;
+    PrefetchBytes(RowAt(index),
+                  std::min<size_t>(slot(index).capacity + kCacheLineBytes - 1, kMostBytes));
   }
   std::optional<RowHeader> Find(size_t index) const {
     return IsTaken(index) ? std::optional(row(index)) : std::nullopt;

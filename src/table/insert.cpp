@@ -28,7 +28,7 @@ size_t StoreSomeRows(TransactionState& state, PageFile& heap, CommandId command,
     return 1;
   }
   PageEdit edit = state.engine.storage.Edit(LogPriority::kNewWork);
-  HeapAppender appender(state, heap, command);
+  HeapAppender appender(state, heap, command, table.spare_bytes);
   if (!appender.Open(edit, bytes)) return 0;
   size_t stored = 0;
   do {

@@ -25,6 +25,8 @@ struct TableRef {
   std::span<const uint8_t> widths;
   // For each column, its value in rows stored before the column was added. Empty: all null.
   std::span<const Value> missing;
+  // Inserts leave this much of each page for its rows to grow into.
+  uint16_t spare_bytes = 0;
 };
 
 // Where a read puts a row.

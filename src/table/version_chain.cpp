@@ -7,9 +7,11 @@ bool VersionChain::Start(RowId row) {
   for (;;) {
     const PageView view = engine_.storage.pool().View(heap_, PageOf(row));
     const OptimisticReadScope optimistic;
+    __builtin_prefetch(view.data + HeapPage::SlotOffset(SlotOf(row) % HeapPage::kMaxSlots));
     const HeapPage page(view.data);
     const bool taken = page.IsTaken(SlotOf(row));
     if (taken) {
+      if (payload_ != nullptr) page.PrefetchRow(SlotOf(row));
       header_ = page.row(SlotOf(row));
       if (payload_ != nullptr) payload_->Assign(page.payload(SlotOf(row)));
       SimulationPoint();

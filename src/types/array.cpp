@@ -256,18 +256,51 @@ Value ArrayElement(Value array, std::span<const int32_t> subscripts) {
   return view[position];
 }
 
+std::optional<Value> ArrayView::TrySet(int64_t index, Value element, Arena& arena) const {
+  if (dimension_count_ != 1 || nulls_ != nullptr || element.is_null() || index < 0 ||
+      index > std::ssize(*this) || dimensions_[0].upper() >= INT32_MAX - 1)
+    return std::nullopt;
+  const auto position = static_cast<size_t>(index);
+  const size_t count = std::max(size_, position + 1);
+  builtin::CheckArraySize(count);
+  const std::string_view old = position < size_ && width_ == 0 ? (*this)[position].AsBytes()
+                                                               : payload_.substr(payload_.size());
+  const std::string_view bytes = width_ == 0 ? element.AsBytes() : std::string_view();
+  const size_t slot_bytes = width_ == 0 ? kOffsetBytes : width_;
+  const size_t size = sizeof(ArrayHeader) + sizeof(Dimension) + count * slot_bytes +
+                      payload_.size() - old.size() + bytes.size();
+
+  char* const start = arena.Allocate(size);
+  Put(start, ArrayHeader{element_type_, static_cast<uint16_t>(representation_), 1, 0});
+  Put(start + sizeof(ArrayHeader), Dimension{static_cast<int32_t>(count), dimensions_[0].lower});
+  char* const slots = start + sizeof(ArrayHeader) + sizeof(Dimension);
+  std::memcpy(slots, slots_, size_ * slot_bytes);
+  const size_t before = old.data() - payload_.data();
+  const int64_t word = width_ == 0 ? static_cast<int64_t>(before + bytes.size()) : element.AsInt();
+  std::memcpy(slots + position * slot_bytes, &word, slot_bytes);
+  for (size_t i = position + 1; width_ == 0 && i < count; ++i) {
+    char* slot = slots + i * kOffsetBytes;
+    Put(slot, static_cast<uint32_t>(Load<uint32_t>(slot) + bytes.size() - old.size()));
+  }
+  char* end = slots + count * slot_bytes;
+  for (const std::string_view piece :
+       {payload_.substr(0, before), bytes, payload_.substr(before + old.size())})
+    end = std::ranges::copy(piece, end).out;
+  return Value::Bytes({start, size});
+}
+
 Value AssignArrayElement(const Type& element, Value array, std::span<const int32_t> subscripts,
                          Value value, Arena& arena) {
-  std::vector<Dimension> box;
-  for (const int32_t subscript : subscripts) box.push_back({1, subscript});
-  if (array.is_null() || ArrayView(array).size() == 0) {
+  const std::span<Dimension> box = arena.NewArray<Dimension>(subscripts.size());
+  for (size_t d = 0; d < box.size(); ++d) box[d] = {1, subscripts[d]};
+  if (array.is_null() || ArrayView(array).size() == 0)
     return MakeArray(element, {&value, 1}, box, arena);
-  }
   const ArrayView view(array);
-  if (box.size() != view.dimensions().size()) {
+  if (box.size() != view.dimensions().size())
     throw SubscriptError("wrong number of array subscripts");
-  }
-  return AssignBox(view, box, {&value, 1}, arena);
+  const std::optional<Value> quick =
+      view.TrySet(int64_t{subscripts[0]} - view.dimensions()[0].lower, value, arena);
+  return quick ? *quick : AssignBox(view, box, {&value, 1}, arena);
 }
 
 Value ArraySlice(Value array, std::span<const SliceBounds> bounds, Arena& arena) {

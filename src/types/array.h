@@ -43,6 +43,10 @@ class ArrayView {
   Value Rebuild(std::span<const Value> elements, std::span<const Dimension> dimensions,
                 Arena& arena) const;
 
+  // A copy in which the element at `index` is replaced, or appended if that is size(). It takes one
+  // dimension and no nulls, and then copies in bulk.
+  std::optional<Value> TrySet(int64_t index, Value element, Arena& arena) const;
+
  private:
   Oid element_type_;
   Oid representation_;

@@ -233,24 +233,38 @@ std::string_view RecordView::field_name(size_t index) const {
 
 Value MakeRecord(Oid type, std::span<const Field> fields, std::span<const Value> values,
                  Context& context) {
-  std::string bytes(BytesOf(RecordHeader{type, static_cast<uint32_t>(fields.size())}));
-  bytes.resize(sizeof(RecordHeader) + fields.size() * sizeof(Slot));
+  const auto value_of = [&](size_t i) {
+    return fields[i].type == oid::kNone ? Value::Null() : values[i];
+  };
+  const auto name_of = [&](size_t i) {
+    return type == oid::kRecord ? ClipToBytes(fields[i].name, UINT8_MAX) : std::string_view();
+  };
+  const auto size_of = [](Value value) {
+    return value.is_null() || value.is_bytes() ? value.AsBytes().size() : sizeof(int64_t);
+  };
+  const size_t slots_end = sizeof(RecordHeader) + fields.size() * sizeof(Slot);
+  size_t size = slots_end;
+  for (size_t i = 0; i < fields.size(); ++i) size += name_of(i).size() + size_of(value_of(i));
+  builtin::CheckValueSize(size);
+
+  char* const start = context.arena->Allocate(size);
+  Put(start, RecordHeader{type, static_cast<uint32_t>(fields.size())});
+  char* end = start + slots_end;
   for (size_t i = 0; i < fields.size(); ++i) {
-    const bool dropped = fields[i].type == oid::kNone;
-    const Value value = dropped ? Value::Null() : values[i];
+    const Value value = value_of(i);
     const int64_t word = value.AsInt();
-    const std::string_view stored =
-        value.is_null() || value.is_bytes() ? value.AsBytes() : BytesOf(word);
-    const std::string_view name = ClipToBytes(fields[i].name, type == oid::kRecord ? UINT8_MAX : 0);
-    const Oid representation = dropped ? oid::kVoid : context.TypeOf(fields[i].type).representation;
-    builtin::CheckValueSize(bytes.size() + stored.size());
-    Put(bytes.data() + sizeof(RecordHeader) + i * sizeof(Slot),
+    const std::string_view name = name_of(i);
+    const Oid representation =
+        fields[i].type == oid::kNone ? oid::kVoid : context.TypeOf(fields[i].type).representation;
+    Put(start + sizeof(RecordHeader) + i * sizeof(Slot),
         Slot{fields[i].type, static_cast<uint16_t>(representation), value.is_null(),
-             static_cast<uint8_t>(name.size()), static_cast<uint32_t>(bytes.size()),
-             static_cast<uint32_t>(stored.size())});
-    bytes.append(name).append(stored);
+             static_cast<uint8_t>(name.size()), static_cast<uint32_t>(end - start),
+             static_cast<uint32_t>(size_of(value))});
+    end = std::ranges::copy(name, end).out;
+    if (!value.is_null())
+      end = std::ranges::copy(value.is_bytes() ? value.AsBytes() : BytesOf(word), end).out;
   }
-  return Value::Bytes(context.arena->Copy(bytes));
+  return Value::Bytes({start, size});
 }
 
 std::span<RecordField> ExpandRecord(Value record, Context& context) {

@@ -31,3 +31,12 @@ def test_only_rows_are_found(server, connection, statement):
     left = connection.execute("select count(*), sum(touched), sum(length(note)) from t").fetchone()
     assert left == {"select": (7, 0, 36000), "update": (7, 7, 36000),
                     "delete": (0, None, None)}[statement.split()[0]]
+
+
+@pytest.mark.parametrize("fillfactor, pages", [(100, 2), (50, 4), (10, 20)])
+def test_fillfactor(connection, fillfactor, pages):
+    connection.execute(f"create table spaced (t text) with (fillfactor = {fillfactor})")
+    connection.execute("insert into spaced select repeat('x', 720) from generate_series(1, 20)")
+    assert connection.execute("select pg_relation_size('spaced') / 8192").fetchall() == [(pages,)]
+    connection.execute("insert into spaced values (repeat('x', 1900))")
+    assert connection.execute("select count(*) from spaced").fetchall() == [(21,)]

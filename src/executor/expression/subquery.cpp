@@ -77,8 +77,10 @@ class ValueSubquery final : public SubqueryRunner {
   }
 
   Value CollectArray(const Expr& expr, Arena& arena) {
-    Arena bytes;
+    constexpr size_t kFewElements = 16;
+    RowArena bytes(arena);
     std::vector<Value> elements;
+    elements.reserve(kFewElements);
     while (root().Next()) {
       elements.push_back(CopyColumn(bytes));
       RequireMemory(bytes.reserved_bytes() + elements.size() * sizeof(Value), "an array");

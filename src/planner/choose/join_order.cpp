@@ -338,9 +338,11 @@ PlanNode* JoinSearch::Build(const Step& step) {
   CheckStack();
   const bool hashes = step.method >= Method::kHashNew;
   PlanNode* inner = step.input;
-  if (step.method == Method::kKeptLoop) inner = NewNode(work_, NodeKind::kMaterialize, {inner});
+  PlanNode* outer = Build(*step.previous);
+  if (step.method == Method::kKeptLoop && !IsLookUp(*outer))
+    inner = NewNode(work_, NodeKind::kMaterialize, {inner});
   auto* join = NewNode<JoinNode>(work_, hashes ? NodeKind::kHashJoin : NodeKind::kNestedLoop,
-                                 {Build(*step.previous), inner});
+                                 {outer, inner});
   join->join = members_[step.added].relation->join;
   join->rows = step.rows;
   join->cost = step.cost;

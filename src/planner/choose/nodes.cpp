@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "planner/walk.h"
+#include "runtime/fiber.h"
 
 namespace throngdb::planning {
 
@@ -56,6 +57,25 @@ Expr* Conjunction(Workspace& work, std::vector<Expr*> conditions) {
   for (Expr* test : conditions) (HasSubquery(test) ? costly : cheap).push_back(test);
   cheap.insert(cheap.end(), costly.begin(), costly.end());
   return work.And(std::move(cheap));
+}
+
+bool IsLookUp(const PlanNode& node) {
+  if (node.kind != NodeKind::kScan || node.As<ScanNode>().probes.size() != 1) return false;
+  const IndexProbe& probe = node.As<ScanNode>().probes[0];
+  return probe.index.index->unique &&
+         std::ranges::count(probe.prefix, KeyMatch::Kind::kEqual, &KeyMatch::kind) ==
+             std::ssize(probe.index.keys);
+}
+
+void ForgetGuessesOfLookUps(Plan& plan, const PlanNode& root) {
+  CheckStack();
+  for (const PlanNode* input : root.inputs) ForgetGuessesOfLookUps(plan, *input);
+  if (!IsLookUp(root)) return;
+  std::erase_if(plan.guesses, [&](const Guess& guess) {
+    return guess.kind == Guess::Kind::kEqual &&
+           std::ranges::count(root.As<ScanNode>().probes[0].prefix, guess.first, &KeyMatch::value) >
+               0;
+  });
 }
 
 }  // namespace throngdb::planning

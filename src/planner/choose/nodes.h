@@ -43,4 +43,9 @@ DistinctNode* AddDistinct(Workspace& work, PlanNode* input, std::vector<Expr*> k
 // The AND of the conditions, with those that run a subquery last. Null if there are none.
 Expr* Conjunction(Workspace& work, std::vector<Expr*> conditions);
 
+// Whether it is a scan for one value of a whole unique key.
+bool IsLookUp(const PlanNode& node);
+// No value of a unique key suits a look-up better than another, so none need be tested.
+void ForgetGuessesOfLookUps(Plan& plan, const PlanNode& root);
+
 }  // namespace throngdb::planning

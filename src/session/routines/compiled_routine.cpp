@@ -125,6 +125,7 @@ CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineT
     if (!name.empty()) transition_tables.push_back({name, types.result, &TransitionRows(of_new)});
   }
   queries.resize(program.sql.size());
+  settled.resize(program.sql.size());
 
   for (const Variable& variable : std::span(program.variables).subspan(variable_types.size())) {
     try {

@@ -45,6 +45,9 @@ struct CompiledRoutine {
   std::vector<TransitionTable> transition_tables;
   int found = plpgsql::kNoVariable;
   std::vector<std::shared_ptr<Query>> queries;
+  // By the same numbers: the expressions whose one plan holds for as long as `scope` does.
+  std::vector<std::optional<PlainExpression>> settled;
+  std::vector<std::shared_ptr<CachedPlan>> settled_plans;
 };
 
 class RoutineCache {

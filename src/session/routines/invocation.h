@@ -72,7 +72,9 @@ class Invocation final : private Variables {
   // queries.cpp
   PlanOptions OptionsFor(const Sql& sql);
   std::shared_ptr<CachedPlan> PlanOf(const Sql& sql);
+  // The result may borrow from a variable.
   Typed Evaluate(const Sql& sql);
+  Typed PlanAndEvaluate(const Sql& sql);
   Value EvaluateAs(const Sql& sql, Oid type) { return Convert(Evaluate(sql), type); }
   bool Holds(const Sql* condition);
   // Gives the portal its query, its plan and its parameters. With `lasting`, those are copies.
@@ -148,8 +150,9 @@ class Invocation final : private Variables {
   std::shared_ptr<CompiledRoutine> compiled_;
   std::span<const Field> columns_;
   Pool<Workspace>::Loan workspace_;  // Its arena is emptied before each statement.
-  std::vector<Value> values_;
-  std::vector<std::string> storage_;  // The bytes of those values that are not lent.
+  Pool<Workspace>::Loan variables_;  // Its arena holds the next two, and lasts for the whole run.
+  std::span<Value> values_;
+  std::span<std::span<char>> storage_;  // Room for the bytes of those values that are not lent.
   std::vector<Field> expanded_;
   const Snapshot* snapshot_ = nullptr;  // Unless each statement takes its own.
   RowStore* rows_ = nullptr;

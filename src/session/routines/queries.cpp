@@ -173,14 +173,26 @@ Invocation::Row Invocation::NextRow(Portal& portal, const RowShape& shape, bool&
 }
 
 Invocation::Typed Invocation::Evaluate(const Sql& sql) {
+  const std::optional<PlainExpression>& settled = compiled_->settled[sql.number];
+  if (!settled || session_.plans().scope() != compiled_->scope) return PlanAndEvaluate(sql);
+  running_sql_ = {};
+  return {settled->Evaluate(session_, values_, scratch()), settled->type(), settled->typmod()};
+}
+
+Invocation::Typed Invocation::PlanAndEvaluate(const Sql& sql) {
   const std::shared_ptr<CachedPlan> cached = PlanOf(sql);
   const Plan& plan = *cached->plan;
   if (plan.columns.size() != 1)
     throw Error(sqlstate::kSyntaxError, "query returned {} columns", plan.columns.size());
   Typed result{{}, plan.columns[0].type, plan.columns[0].typmod};
-  if (cached->is_plain_expression) {
+  if (cached->plain) {
+    if (cached->scope == compiled_->scope && cached->records.empty() && plan.guesses.empty() &&
+        !plan.session_dependent && !compiled_->settled[sql.number]) {
+      compiled_->settled_plans.push_back(cached);
+      compiled_->settled[sql.number] = cached->plain;
+    }
     // It may borrow from the plan, which may not be kept.
-    result.value = scratch().Copy(EvaluatePlainExpression(session_, plan, values_, scratch()));
+    result.value = scratch().Copy(cached->plain->Evaluate(session_, values_, scratch()));
     return result;
   }
   Portal portal;

@@ -117,10 +117,9 @@ void Invocation::ReturnQuery(const Statement& statement) {
   if (rows_ == nullptr) {
     // The commonest SQL function is one expression.
     const std::shared_ptr<CachedPlan> cached = PlanOf(*statement.sql);
-    if (cached != nullptr && cached->is_plain_expression && cached->plan->call == nullptr) {
+    if (cached != nullptr && cached->plain) {
       CheckResultColumns(&cached->shape);
-      const Value value =
-          scratch().Copy(EvaluatePlainExpression(session_, *cached->plan, values_, scratch()));
+      const Value value = scratch().Copy(cached->plain->Evaluate(session_, values_, scratch()));
       result_ = ResultOf({FieldsOf(cached->shape), {&value, 1}});
       return;
     }

@@ -13,8 +13,9 @@ Invocation::Invocation(Session& session, std::shared_ptr<CompiledRoutine> compil
       compiled_(std::move(compiled)),
       columns_(columns),
       workspace_(session.worker().workspaces.Borrow()),
-      values_(compiled_->variable_types.size()),
-      storage_(values_.size()),
+      variables_(session.worker().workspaces.Borrow()),
+      values_(variables_->arena.NewArray<Value>(compiled_->variable_types.size())),
+      storage_(variables_->arena.NewArray<std::span<char>>(values_.size())),
       may_commit_(may_commit) {
   SetFound(false);
 }
@@ -113,7 +114,16 @@ Value Invocation::Convert(const Typed& source, Oid type, int32_t typmod) {
 
 void Invocation::Store(int variable, Value value) {
   if (value.is_bytes()) {
-    value = Value::Bytes(storage_[variable].assign(value.AsBytes()));
+    const std::string_view bytes = value.AsBytes();
+    std::span<char>& room = storage_[variable];
+    if (bytes.size() > room.size() || room.empty()) {
+      constexpr size_t kLeastBytes = 32;
+      const size_t size =
+          std::max({bytes.size(), std::min<size_t>(2 * room.size(), kMaxValueBytes), kLeastBytes});
+      room = {variables_->arena.Allocate(size), size};
+    }
+    if (!bytes.empty()) std::memmove(room.data(), bytes.data(), bytes.size());
+    value = Value::Bytes({room.data(), bytes.size()});
   } else if (value.is_null() && VariableAt(variable).not_null) {
     throw Error(sqlstate::kNullValueNotAllowed,
                 "null value cannot be assigned to variable \"{}\" declared NOT NULL",

@@ -13,7 +13,13 @@ namespace {
 Value JoinArguments(const Call& call, size_t first, std::string_view separator) {
   const auto arguments = VariadicArguments(call, first);
   if (!arguments) return Value::Null();
+  size_t likely_bytes = 0;
+  for (const TypedValue& argument : *arguments)
+    likely_bytes += separator.size() +
+                    (argument.value.is_bytes() ? argument.value.AsBytes().size() : sizeof(int32_t));
+  CheckValueSize(likely_bytes / 2);
   std::string text;
+  text.reserve(likely_bytes);
   bool started = false;
   for (const TypedValue& argument : *arguments) {
     if (argument.value.is_null()) continue;

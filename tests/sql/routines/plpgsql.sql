@@ -24,6 +24,11 @@ begin
   raise notice '% % % % % % % % % %', n, limit_, name, person, p, list, grid, doc, points, copy;
   name := 'too long';
 end $$;
+do $$ declare words text[] := '{a,bb,ccc}'; numbers bigint[] := '[-1:0]={1,2}'; begin
+  words[2] := ''; words[1] := 'long'; words[4] := 'end'; raise notice '%', words;
+  words[3] := null; words[5] := 'x'; words[3] := 'back'; words[0] := 'first'; raise notice '%', words;
+  numbers[1] := -3; numbers[-1] := 1::bigint << 40; raise notice '%', numbers; numbers[4] := 9; raise notice '%', numbers;
+end $$;
 do $$ declare n int not null := 1; begin n := null; end $$;
 do $$ declare n constant int := 1; begin n := 2; end $$;
 do $$ declare n positive; begin end $$;
