@@ -51,6 +51,7 @@ Access::Access(const CatalogView& catalog, Oid role)
   superuser_ = definition->superuser;
   creates_roles_ = superuser_ || definition->create_role;
   creates_databases_ = superuser_ || definition->create_database;
+  bypasses_row_security_ = superuser_ || definition->bypass_row_security;
 }
 
 bool Access::HasPowersOf(Oid role) const {
@@ -96,6 +97,17 @@ uint32_t Access::HeldOnAnyColumn(const Table& table) const {
 
 uint32_t Access::Grantable(const Object& object) const {
   return HasPowersOf(object.owner) ? ~0U : GivenBy(object.acl, &AclItem::grantable);
+}
+
+bool Access::IsUnderRowSecurity(const Table& table) const {
+  return table.row_security && !bypasses_row_security_ &&
+         (table.forces_row_security || !HasPowersOf(table.owner));
+}
+
+void Access::RefuseRowSecurity(const Table& table) const {
+  if (!IsUnderRowSecurity(table)) return;
+  throw Unsupported(fmt::format("row-level security on table \"{}\"", table.name))
+      .Hint("A role with BYPASSRLS may use the table, and so may its owner unless it is forced.");
 }
 
 void Access::Require(const Object& object, uint32_t privileges) const {

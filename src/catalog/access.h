@@ -52,6 +52,7 @@ class Access {
   uint32_t Held(const Table& table, int column) const;
   uint32_t HeldOnAnyColumn(const Table& table) const;
   uint32_t Grantable(const Object& object) const;
+  bool IsUnderRowSecurity(const Table& table) const;
   // What the list gives this role, whatever its attributes.
   uint32_t GivenBy(const Acl& acl, uint32_t AclItem::* field = &AclItem::privileges) const;
 
@@ -60,6 +61,9 @@ class Access {
   void RequireOwner(const Object& object) const;
   void RequireSuperuser(std::string_view action) const;
 
+  // Throws 0A000.
+  void RefuseRowSecurity(const Table& table) const;
+
  private:
   uint32_t HeldOnAllData(const Object& object) const;
 
@@ -67,6 +71,7 @@ class Access {
   bool superuser_ = false;
   bool creates_roles_ = false;
   bool creates_databases_ = false;
+  bool bypasses_row_security_ = false;
   std::vector<Oid> roles_;
 };
 

@@ -146,6 +146,11 @@ const Extension* CatalogView::FindExtension(std::string_view name) const {
   return Named<Extension>(*contents_, database_, 0, name);
 }
 
+Oid CatalogView::PublicType(Oid type) const {
+  const UserType* citext = type == oid::kCitext ? FindCitext() : nullptr;
+  return citext != nullptr ? citext->oid : type;
+}
+
 const UserType* CatalogView::FindCitext() const {
   const Extension* extension = FindExtension("citext");
   return extension != nullptr ? FindType(extension->home, "citext") : nullptr;

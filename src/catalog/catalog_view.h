@@ -58,6 +58,7 @@ class CatalogView final : public TypeResolver {
   }
 
   const Type* FindUserType(Oid type) const override;
+  Oid PublicType(Oid type) const override;
 
   const Database* FindDatabase(std::string_view name) const;
   const Role* FindRole(std::string_view name) const;

@@ -215,6 +215,8 @@ void Fields(Io& io, Table& table) {
   io(36, table.partition_key);
   io(37, table.parent);
   io(38, table.bound);
+  io(39, table.row_security);
+  io(40, table.forces_row_security);
 }
 
 template <typename Io>

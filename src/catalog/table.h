@@ -251,7 +251,10 @@ struct Table : Object {
   Oid tablespace = 0;  // 0 for the database's.
   Options options;
   char replica_identity = 'd';
-  bool triggers_enabled = true;  // Otherwise changes to this table check no foreign key.
+  // No policy can be created, so a role that row-level security applies to is refused.
+  bool row_security = false;
+  bool forces_row_security = false;  // It applies to the owner too.
+  bool triggers_enabled = true;      // Otherwise changes to this table check no foreign key.
 
   // The rows were copied to this file at that CSN, so older snapshots would find none. Not stored.
   Csn usable_from = Csn::kNone;

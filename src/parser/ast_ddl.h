@@ -329,6 +329,10 @@ struct AlterAction {
     kSetUnlogged,
     kSetOptions,    // options
     kResetOptions,  // options
+    kEnableRowSecurity,
+    kDisableRowSecurity,
+    kForceRowSecurity,
+    kUnforceRowSecurity,
     kEnableAllTriggers,
     kDisableAllTriggers,
     kEnableUserTriggers,

@@ -92,6 +92,7 @@ void RequireAccess(const Plan& plan, Oid role) {
                               ? access->HeldOnAnyColumn(*table)
                               : access->Held(*table, demand.column);
     if ((held & demand.privileges) == 0) throw PermissionDenied(*demand.object);
+    if (table != nullptr) access->RefuseRowSecurity(*table);
   }
   plan.cleared_role = role;
 }

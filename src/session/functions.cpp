@@ -35,6 +35,8 @@ Value CurrentDatabase(const Call& call) {
   return NameOf(call, SessionOf(call).catalog().database());
 }
 
+Value CurrentQuery(const Call& call) { return call.Copy(SessionOf(call).CurrentQuery()); }
+
 Value CurrentSchema(const Call& call) {
   const SearchPath& path = SessionOf(call).search_path();
   return path.named.empty() ? Value::Null() : NameOf(call, path.named.front());
@@ -229,6 +231,7 @@ constexpr FunctionEntry kFunctions[] = {
     {"current_user() name stable", CurrentUser},
     {"session_user() name stable", SessionUser},
     {"current_database() name stable", CurrentDatabase},
+    {"current_query() text volatile", CurrentQuery},
     {"current_schema() name stable", CurrentSchema},
     {"current_schemas(bool) _name stable", CurrentSchemas},
     {"pg_my_temp_schema() oid stable", TemporarySchema},

@@ -160,6 +160,7 @@ void Session::EndStatement() {
 
 void Session::ShowAsActivity(std::string_view sql) {
   activity_.assign(sql.size() > kMaxActivityBytes ? ClipToBytes(sql, kMaxActivityBytes) : sql);
+  activity_rest_.assign(sql.substr(activity_.size()));
 }
 
 // Opens a transaction for the query, unless it may not run.
@@ -192,6 +193,10 @@ size_t Session::PositionOf(const Diagnostic& diagnostic) const {
 }
 
 TransactionBlock::State Session::FinishRequest() {
+  if (!activity_rest_.empty()) {
+    std::string().swap(activity_rest_);
+    script_.reset();  // So that running it again shows it again.
+  }
   script_.reset();
   shares_transaction_ = false;
   awaits_request_ = true;

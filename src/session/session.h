@@ -103,6 +103,8 @@ class Session final : private SessionCore, public SystemHost {
 
   // Sends the settings that have changed and any notifications. Comes before ReadyForQuery.
   TransactionBlock::State FinishRequest();
+  // The text that the client sent to be run.
+  std::string CurrentQuery() const { return activity_ + activity_rest_; }
   // Does what Client::Wake was called for. Throws if the session must end.
   void Attend();
 
@@ -279,6 +281,7 @@ class Session final : private SessionCore, public SystemHost {
   int64_t statement_start_ = 0;
   std::string_view unparsed_text_;        // Of a simple query that runs without `script_`.
   std::string activity_;                  // The start of the latest statement's text.
+  std::string activity_rest_;             // Its remainder, until the session is idle.
   std::shared_ptr<const Script> script_;  // What the offsets of errors refer to, if anything.
   Timer statement_timer_;
   Timer idle_timer_;

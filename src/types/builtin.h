@@ -25,6 +25,7 @@ void AddArrayFunctions(Registry& registry);
 void AddBinaryStringFunctions(Registry& registry);
 void AddBitFunctions(Registry& registry);
 void AddCitextFunctions(Registry& registry);
+void AddOperatorNames(Registry& registry);
 void AddComparisons(Registry& registry);
 void AddDateTimeFields(Registry& registry);
 void AddDateTimeFormatting(Registry& registry);

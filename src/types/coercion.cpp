@@ -133,14 +133,7 @@ CommonType FindCommonType(const Registry& registry, const TypeResolver& types,
       best = &next;
     }
   }
-  if (best == nullptr) return {oid::kText};
-  // Only the extension's own type has a name and an array type.
-  for (size_t i = 0; best->oid == oid::kCitext && i < inputs.size(); ++i) {
-    const Type* type = &types.TypeOf(inputs[i]);
-    while (type->is_domain() && type->base != oid::kCitext) type = &types.TypeOf(type->base);
-    if (type->is_domain()) return {type->oid};
-  }
-  return {best->oid};
+  return {best == nullptr ? oid::kText : types.PublicType(best->oid)};
 }
 
 }  // namespace builtin

@@ -5,6 +5,7 @@
 #include <openssl/rand.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "base/bytes.h"
 #include "types/support.h"
@@ -55,8 +56,6 @@ Value GenerateRandomBytes(const Call& call) {
   return call.Copy(BytesOf(bytes).substr(0, count));
 }
 
-Value NilUuid(const Call& call) { return call.Copy(std::string(16, '\0')); }
-
 constexpr ExtensionDefinition kExtensions[] = {
     {"citext", "1.6", "data type for case-insensitive character strings"},
     {"pg_stat_statements", "1.10",
@@ -66,20 +65,26 @@ constexpr ExtensionDefinition kExtensions[] = {
     {"uuid-ossp", "1.1", "generate universally unique identifiers (UUIDs)"},
 };
 
-constexpr ExtensionFunction kExtensionFunctions[] = {
+constexpr ExtensionFunction kCryptoMembers[] = {
     {"pgcrypto", "digest", {"digest(text|bytea, text) bytea", PlainDigest}},
     {"pgcrypto", "hmac_text", {"hmac(text, text, text) bytea", KeyedDigest}},
     {"pgcrypto", "hmac_bytea", {"hmac(bytea, bytea, text) bytea", KeyedDigest}},
     {"pgcrypto", "random_bytes", {"gen_random_bytes(int4) bytea volatile", GenerateRandomBytes}},
     {"pgcrypto", "random_uuid", {"gen_random_uuid() uuid volatile", builtin::RandomUuid}},
-    {"uuid-ossp", "uuid_v4", {"uuid_generate_v4() uuid volatile", builtin::RandomUuid}},
-    {"uuid-ossp", "uuid_nil", {"uuid_nil() uuid", NilUuid}},
+
 };
 
 }  // namespace
 
 std::span<const ExtensionDefinition> AvailableExtensions() { return kExtensions; }
 
-std::span<const ExtensionFunction> ExtensionFunctions() { return kExtensionFunctions; }
+std::span<const ExtensionFunction> ExtensionFunctions() {
+  static const std::vector<ExtensionFunction> all = [] {
+    std::vector<ExtensionFunction> members(std::begin(kCryptoMembers), std::end(kCryptoMembers));
+    members.insert(members.end(), UuidMembers().begin(), UuidMembers().end());
+    return members;
+  }();
+  return all;
+}
 
 }  // namespace throngdb

@@ -22,4 +22,7 @@ struct ExtensionFunction {
 
 std::span<const ExtensionFunction> ExtensionFunctions();
 
+// A part of that list.
+std::span<const ExtensionFunction> UuidMembers();
+
 }  // namespace throngdb

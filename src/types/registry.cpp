@@ -56,6 +56,8 @@ Registry::Registry() : index_(std::make_unique<Index>()) {
            builtin::AddUnicodeFunctions,
            builtin::AddUuidFunctions,
            builtin::AddWindowFunctions,
+           builtin::AddOperatorNames,  // After all operators.
+
        }) {
     add(*this);
   }

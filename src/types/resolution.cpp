@@ -134,7 +134,7 @@ class Chooser {
       call.arguments[chosen.positions[i]] = {static_cast<int>(i),
                                              as_is ? inputs_[i] : Substitute(declared, bindings)};
     }
-    call.result_type = Substitute(function.result, bindings);
+    call.result_type = types_.PublicType(Substitute(function.result, bindings));
     for (Field& column : call.columns) column.type = Substitute(column.type, bindings);
     return call;
   }
@@ -220,7 +220,7 @@ class Chooser {
   }
 
   Oid ArrayOf(Oid element) const {
-    const Type& type = types_.TypeOf(element);
+    const Type& type = types_.TypeOf(types_.PublicType(element));
     if (type.array == oid::kNone) {
       throw Error(sqlstate::kUndefinedObject, "could not find array type for data type {}",
                   type.sql_name);

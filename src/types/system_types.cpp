@@ -149,6 +149,13 @@ Value TextToRegclass(const Call& call) {
   return Value::Int(call.context.host->FindObject(oid::kRegclass, call.Bytes(0)));
 }
 
+// Nothing is compressed. A value of variable length counts a header, as PostgreSQL's do.
+Value StoredSize(const Call& call) {
+  constexpr int64_t kHeaderBytes = 4;
+  if (call.TypeOf(0).length > 0) return Value::Int(call.TypeOf(0).length);
+  return Value::Int(kHeaderBytes + (call[0].is_bytes() ? std::ssize(call.Bytes(0)) : 0));
+}
+
 Value TypeOfArgument(const Call& call) { return Value::Int(call.site.argument_types[0]); }
 
 Value TypeNameList(const Call& call) {
@@ -261,6 +268,7 @@ Value HashTextExtended(const Call& call) {
 }
 
 constexpr FunctionEntry kSystemFunctions[] = {
+    {"pg_column_size(any) int4 stable", StoredSize},
     {"pg_typeof(any) regtype stable nonstrict", TypeOfArgument},
     {"pg_collation_for(any) text stable nonstrict", CollationOfArgument},
     {"oidvectortypes(oidvector) text stable", TypeNameList},

@@ -186,6 +186,9 @@ class TypeResolver {
 
   // Null if there is none. The result must stay valid until the statement ends.
   virtual const Type* FindUserType(Oid /*type*/) const { return nullptr; }
+
+  // The type itself, or for oid::kCitext, the extension's type. Only that has a name and an array.
+  virtual Oid PublicType(Oid type) const { return type; }
 };
 
 }  // namespace throngdb

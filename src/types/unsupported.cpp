@@ -8,23 +8,22 @@ namespace {
 // Each name is followed by a space. One that ends in * stands for all that start so.
 constexpr std::string_view kUnsupportedTypes =
     "box circle line lseg path point polygon money xml jsonpath macaddr macaddr8 "
-    "tsvector tsquery regconfig regdictionary pg_snapshot txid_snapshot "
+    "tsvector tsquery regconfig regdictionary event_trigger pg_snapshot txid_snapshot "
     "int4range int8range numrange daterange tsrange tstzrange "
     "int4multirange int8multirange nummultirange datemultirange tsmultirange tstzmultirange ";
 
 constexpr std::string_view kUnsupportedFunctions =
     "jsonb_path_* to_tsvector json_to_tsvector jsonb_to_tsvector array_to_tsvector to_tsquery "
     "plainto_tsquery phraseto_tsquery websearch_to_tsquery setweight ts_headline ts_rank* "
-    "crypt gen_salt pgp_* encrypt* decrypt* armor dearmor uuid_generate_v1* uuid_generate_v3 "
-    "uuid_generate_v5 uuid_ns_* tsvector_update_trigger* "
+    "crypt gen_salt pgp_* encrypt* decrypt* armor dearmor tsvector_update_trigger* "
     "xml* xpath* query_to_xml* table_to_xml* range_agg range_intersect_agg range_merge "
-    "lo_* loread lowrite to_ascii pg_column_size pg_current_snapshot txid_current_snapshot "
+    "lo_* loread lowrite to_ascii pg_current_snapshot txid_current_snapshot "
     "pg_backup_* pg_create_* pg_logical_* pg_replication_* pg_ls_* pg_read_* pg_switch_wal "
-    "brin_* gin_* current_query get_current_ts_config has_foreign_data_wrapper_privilege "
+    "brin_* gin_* get_current_ts_config has_foreign_data_wrapper_privilege "
     "has_language_privilege has_parameter_privilege has_server_privilege inet_merge makeaclitem "
-    "mxid_age row_security_active txid_snapshot_* txid_status txid_visible_in_snapshot "
+    "mxid_age txid_snapshot_* txid_status txid_visible_in_snapshot "
     "pg_available_* pg_collation_actual_version pg_column_* pg_control_* pg_current_* "
-    "pg_describe_object pg_drop_replication_slot pg_encoding_max_length pg_event_trigger_* "
+    "pg_drop_replication_slot pg_encoding_max_length pg_event_trigger_* "
     "pg_extension_* pg_filenode_relation pg_get_object_address pg_identify_object* "
     "pg_import_system_collations pg_index_has_property pg_indexam_* pg_is_wal_replay_paused "
     "pg_jit_available pg_last_* pg_promote pg_relation_filepath pg_rotate_logfile "
@@ -46,8 +45,8 @@ constexpr std::string_view kUnsupportedCatalogs =
 constexpr std::string_view kUnsupportedStandardViews =
     "administrable_role_authorizations check_constraint_routine_usage column_column_usage "
     "collation_character_set_applicability column_options data_type_privileges domain_udt_usage "
-    "foreign_* role_routine_grants role_udt_grants routine_* sql_* transforms "
-    "triggered_update_columns udt_privileges user_defined_types user_mapping* view_routine_usage ";
+    "foreign_* role_udt_grants routine_* sql_* transforms "
+    "udt_privileges user_defined_types user_mapping* view_routine_usage ";
 
 bool IsListed(std::string_view name, std::string_view list) {
   while (!list.empty()) {

@@ -25,3 +25,21 @@ def test_refusals(connection):
 
     expected = dict.fromkeys(REFUSED, "0A000") | MISSPELLED
     assert {statement: sqlstate(statement) for statement in expected} == expected
+
+
+def test_a_role_under_row_security_is_refused(connection):
+    connection.execute("""
+        create role clerk bypassrls;
+        create table secret (n integer);
+        alter table secret enable row level security;
+        create view through with (security_invoker) as table secret;
+        grant all on secret, through to clerk""")
+    statements = ["table secret", "table through", "insert into secret values (1)",
+                  "update secret set n = 2", "delete from secret"]
+    connection.execute("set role clerk")
+    for statement in statements:
+        connection.execute(statement, prepare=True)
+    connection.execute("reset role; alter role clerk nobypassrls; set role clerk")
+    for statement in [*statements, "copy secret from stdin", "copy secret to stdout"]:
+        with pytest.raises(psycopg.errors.FeatureNotSupported, match="row-level security"):
+            connection.execute(statement, prepare=True)

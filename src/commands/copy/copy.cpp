@@ -121,6 +121,7 @@ void RequireInsertion(ExecutionContext& session, const Table& table,
     if ((session.access().Held(table, position) & privilege::kInsert) == 0)
       throw PermissionDenied(table);
   }
+  session.access().RefuseRowSecurity(table);
 }
 
 }  // namespace

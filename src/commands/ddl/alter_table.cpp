@@ -54,8 +54,8 @@ constexpr Rule kRules[] = {
     {Action::kDropIdentity, "ALTER COLUMN ... DROP IDENTITY", "r", Pass::kDrop},
     {Action::kSetStatistics, "ALTER COLUMN ... SET STATISTICS", "rm", Pass::kRest, kLetsWritersOn},
     {Action::kSetStorage, "ALTER COLUMN ... SET STORAGE", "rm"},
-    {Action::kSetColumnOptions, "ALTER COLUMN ... SET", "r", Pass::kRest, kLetsWritersOn},
-    {Action::kResetColumnOptions, "ALTER COLUMN ... RESET", "r", Pass::kRest, kLetsWritersOn},
+    {Action::kSetColumnOptions, "ALTER COLUMN ... SET", "rm", Pass::kRest, kLetsWritersOn},
+    {Action::kResetColumnOptions, "ALTER COLUMN ... RESET", "rm", Pass::kRest, kLetsWritersOn},
     {Action::kAddConstraint, "ADD CONSTRAINT", "r", Pass::kAddConstraint},
     {Action::kAlterConstraint, "ALTER CONSTRAINT", "r"},
     {Action::kValidateConstraint, "VALIDATE CONSTRAINT", "r", Pass::kRest, kLetsWritersOn},
@@ -68,6 +68,10 @@ constexpr Rule kRules[] = {
     {Action::kSetUnlogged, "SET UNLOGGED", "rS"},
     {Action::kSetOptions, "SET", "rvmi", Pass::kRest, kLetsWritersOn},
     {Action::kResetOptions, "RESET", "rvmi", Pass::kRest, kLetsWritersOn},
+    {Action::kEnableRowSecurity, "ENABLE ROW SECURITY", "r"},
+    {Action::kDisableRowSecurity, "DISABLE ROW SECURITY", "r"},
+    {Action::kForceRowSecurity, "FORCE ROW SECURITY", "r"},
+    {Action::kUnforceRowSecurity, "NO FORCE ROW SECURITY", "r"},
     {Action::kEnableAllTriggers, "ENABLE TRIGGER ALL", "r", Pass::kRest, kLetsReadersOn},
     {Action::kDisableAllTriggers, "DISABLE TRIGGER ALL", "r", Pass::kRest, kLetsReadersOn},
     {Action::kEnableUserTriggers, "ENABLE TRIGGER USER", "r", Pass::kRest, kLetsReadersOn},
@@ -292,6 +296,10 @@ void SetReplicaIdentity(ExecutionContext& session, const Table& table,
   }
 }
 
+void SetFlag(ExecutionContext& session, const Table& table, bool Table::* flag, bool value) {
+  session.catalog_session().Alter<Table>(table.oid, [&](Table& edited) { edited.*flag = value; });
+}
+
 void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAction& action) {
   const auto* table = relation.As<Table>();
   switch (action.type) {
@@ -316,11 +324,17 @@ void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAc
       return SetPersistence(session, *table, Persistence::kLogged);
     case Action::kSetUnlogged:
       return SetPersistence(session, *table, Persistence::kUnlogged);
+    case Action::kEnableRowSecurity:
+    case Action::kDisableRowSecurity:
+      return SetFlag(session, *table, &Table::row_security,
+                     action.type == Action::kEnableRowSecurity);
+    case Action::kForceRowSecurity:
+    case Action::kUnforceRowSecurity:
+      return SetFlag(session, *table, &Table::forces_row_security,
+                     action.type == Action::kForceRowSecurity);
     case Action::kEnableAllTriggers:
     case Action::kDisableAllTriggers:
-      session.catalog_session().Alter<Table>(relation.oid, [&](Table& edited) {
-        edited.triggers_enabled = action.type == Action::kEnableAllTriggers;
-      });
+      SetFlag(session, *table, &Table::triggers_enabled, action.type == Action::kEnableAllTriggers);
       [[fallthrough]];
     case Action::kEnableUserTriggers:
     case Action::kDisableUserTriggers: {

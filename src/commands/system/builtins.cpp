@@ -104,6 +104,16 @@ class Routines {
   std::map<std::string, Oid> first_;
 };
 
+// The executor carries it out itself.
+const Function& BuiltinTrigger() {
+  static const Function function{.oid = kSuppressRedundantUpdates,
+                                 .schema = "pg_catalog",
+                                 .name = std::string(kSuppressRedundantUpdatesName),
+                                 .result = oid::kTrigger,
+                                 .volatility = Volatility::kVolatile};
+  return function;
+}
+
 const Routines& TypeRoutines() {
   static const Routines routines;
   return routines;
@@ -146,6 +156,7 @@ Oid RoutineOf(const Type& type, TypeRoutine routine) {
 }
 
 const Function* FindFunction(const Registry& registry, Oid function) {
+  if (function == kSuppressRedundantUpdates) return &BuiltinTrigger();
   const std::vector<Function>& routines = TypeRoutines().all();
   const Oid position = function - kFirstRoutineOid;
   return position < routines.size() ? &routines[position] : registry.Find(function);
@@ -157,11 +168,12 @@ std::vector<const Function*> FindFunctions(const Registry& registry, std::string
   for (const Function& routine : TypeRoutines().all()) {
     if (registered.empty() && routine.name == name) found.push_back(&routine);
   }
+  if (name == BuiltinTrigger().name) found.push_back(&BuiltinTrigger());
   return found;
 }
 
 std::vector<const Function*> AllFunctions(const Registry& registry) {
-  std::vector<const Function*> all;
+  std::vector<const Function*> all = {&BuiltinTrigger()};
   for (const Function& function : registry.functions()) all.push_back(&function);
   for (const Function& routine : TypeRoutines().all()) all.push_back(&routine);
   return all;

@@ -6,6 +6,7 @@
 #include "commands/system/builtins.h"
 #include "commands/system/names.h"
 #include "commands/system/partition_definitions.h"
+#include "commands/system/routine_definitions.h"
 #include "commands/system/values.h"
 #include "parser/ast_query.h"
 #include "parser/parser.h"
@@ -167,6 +168,15 @@ std::string TreeText(SystemHost& session, TreeKind kind, const Object& object, s
     return kind == TreeKind::kPartitionBound
                ? PartitionBoundText(session, *table)
                : KeyExpressionsText(session, table->oid, table->partition_key, pretty);
+  }
+  if (const auto* routine = object.As<Routine>();
+      routine != nullptr && kind == TreeKind::kParameterDefaults) {
+    std::string list;
+    for (const RoutineParameter& parameter : routine->parameters) {
+      if (!parameter.default_value.empty())
+        AppendItem(list, ParameterDefaultText(session, parameter));
+    }
+    return list;
   }
   if (const auto* trigger = object.As<Trigger>())
     return TriggerConditionText(session, *trigger, pretty);

@@ -39,6 +39,7 @@ enum class TreeKind : char {
   kPartitionBound = 'b',
   kTriggerCondition = 'w',
   kRoutineBody = 'f',
+  kParameterDefaults = 'a',
 };
 Value NodeTree(TreeKind kind, Oid object, const StoredSql& sql, Arena& arena, int position = 0);
 
@@ -46,5 +47,6 @@ void RegisterDefinitionFunctions(Registry& registry);
 
 void RegisterTriggerFunctions(Registry& registry);
 void RegisterPartitionFunctions(Registry& registry);
+void RegisterExtensionFunctions(Registry& registry);
 
 }  // namespace throngdb::system

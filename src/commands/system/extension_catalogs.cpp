@@ -1,5 +1,8 @@
+#include "commands/system/definitions.h"
 #include "commands/system/relation.h"
+#include "commands/system/row_list.h"
 #include "types/extensions.h"
+#include "types/registry.h"
 
 namespace throngdb::system {
 namespace {
@@ -26,6 +29,18 @@ void ScanExtensionVersions(Scan& scan) {
   }
 }
 
+RowSource* ListAvailableExtensions(const Call& call) {
+  auto* rows = call.arena().New<RowList>();
+  for (const ExtensionDefinition& known : AvailableExtensions())
+    rows->Add({known.name, known.version, known.comment});
+  return rows;
+}
+
+constexpr FunctionEntry kExtensionFunctions[] = {
+    {"pg_available_extensions() table(name name, default_version text, comment text) stable",
+     ListAvailableExtensions},
+};
+
 constexpr Relation kExtensionCatalogs[] = {
     {kPgExtension, "pg_extension", ScanExtensions,
      "oid oid*, extname name, extowner oid, extnamespace oid, extrelocatable bool=false, "
@@ -40,5 +55,7 @@ constexpr Relation kExtensionCatalogs[] = {
 }  // namespace
 
 std::span<const Relation> ExtensionCatalogs() { return kExtensionCatalogs; }
+
+void RegisterExtensionFunctions(Registry& registry) { registry.Add(kExtensionFunctions); }
 
 }  // namespace throngdb::system

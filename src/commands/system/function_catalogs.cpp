@@ -36,11 +36,13 @@ void EmitRoutine(Scan& scan, const Routine& routine) {
   std::vector<Oid> types;
   std::vector<Oid> modes;
   std::vector<std::string> names;
+  StoredSql defaults;
   for (const RoutineParameter& parameter : routine.parameters) {
     if (parameter.is_input()) inputs.push_back(parameter.type);
     types.push_back(parameter.type);
     modes.push_back(Raw(parameter.mode));
     names.push_back(parameter.name);
+    defaults.text += parameter.default_value.text;
   }
   if (std::ranges::all_of(names, &std::string::empty)) names.clear();
   if (std::ranges::count(modes, Raw(ParameterMode::kIn)) == std::ssize(modes)) types = modes = {};
@@ -71,6 +73,7 @@ void EmitRoutine(Scan& scan, const Routine& routine) {
        OidArray(oid::kOid, types, arena),
        OidArray(oid::kChar, modes, arena),
        TextArray(names, arena),
+       NodeTree(TreeKind::kParameterDefaults, routine.oid, defaults, arena),
        routine.body,
        NodeTree(TreeKind::kRoutineBody, routine.oid, routine.standard_body, arena),
        OptionsArray(routine.settings, arena),
@@ -128,7 +131,7 @@ constexpr Relation kFunctionCatalogs[] = {
      "float4, provariadic oid, prosupport regproc=0, prokind char, prosecdef bool, proleakproof "
      "bool, proisstrict bool, proretset bool, provolatile char, proparallel char, pronargs int2, "
      "pronargdefaults int2, prorettype oid, proargtypes oidvector, proallargtypes _oid, "
-     "proargmodes _char, proargnames _text, proargdefaults pg_node_tree=null, protrftypes "
+     "proargmodes _char, proargnames _text, proargdefaults pg_node_tree, protrftypes "
      "_oid=null, prosrc text, probin text=null, prosqlbody pg_node_tree, proconfig _text, proacl "
      "_aclitem"},
     {2617, "pg_operator", ScanOperators,

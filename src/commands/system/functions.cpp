@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "commands/ddl/lookup.h"
 #include "commands/system/builtins.h"
 #include "commands/system/definitions.h"
 #include "commands/system/names.h"
@@ -42,6 +43,23 @@ Value ColumnDescription(const Call& call) {
   if (table == nullptr || number < 0 || number > std::ssize(table->columns)) return Value::Null();
   const std::string& comment = number == 0 ? table->comment : table->columns[number - 1].comment;
   return comment.empty() ? Value() : call.Copy(comment);
+}
+
+Value ObjectInWords(const Call& call) {
+  const Object* object = SessionOf(call).catalog().FindObject(call.Int(1));
+  const int64_t column = call.Int(2);
+  if (object == nullptr || CatalogOf(object->kind) != call.Int(0)) return Value::Null();
+  const auto* table = object->As<Table>();
+  if (column < 0 || column > (table != nullptr ? std::ssize(table->columns) : 0))
+    return Value::Null();
+  return call.Copy(ddl::Describe(SessionOf(call), {object->oid, static_cast<int16_t>(column)}));
+}
+
+Value IsRowSecurityActive(const Call& call) {
+  const Table* table = call[0].is_bytes()
+                           ? RelationNamed(SessionOf(call), call.Bytes(0)).As<Table>()
+                           : TableOf(call);
+  return Value::Bool(table != nullptr && SessionOf(call).access().IsUnderRowSecurity(*table));
 }
 
 int64_t BytesOf(const Call& call, const Object& relation) {
@@ -126,10 +144,16 @@ Value RelationFileNode(const Call& call) {
 
 // A mask of the commands that work, by PostgreSQL's numbers for them.
 Value RelationIsUpdatable(const Call& call) {
-  constexpr int kUpdateInsertDelete = 28;
+  constexpr std::pair<TriggerEvent, int> kBits[] = {
+      {TriggerEvent::kUpdate, 4}, {TriggerEvent::kInsert, 8}, {TriggerEvent::kDelete, 16}};
   const Table* table = TableOf(call);
-  return Value::Int(table != nullptr && IsUpdatable(SessionOf(call), *table) ? kUpdateInsertDelete
-                                                                             : 0);
+  if (table == nullptr) return Value::Int(0);
+  const bool updatable = IsUpdatable(SessionOf(call), *table);
+  int mask = 0;
+  for (const auto& [event, bit] : kBits) {
+    if (updatable || (call.Bool(1) && table->HasInsteadTrigger(event))) mask |= bit;
+  }
+  return Value::Int(mask);
 }
 
 Value IndexColumnHasProperty(const Call& call) {
@@ -202,6 +226,8 @@ constexpr FunctionEntry kAssortedFunctions[] = {
     {"obj_description(oid, name) text stable", ObjectDescription},
     {"shobj_description(oid, name) text stable", SharedObjectDescription},
     {"col_description(oid, int4) text stable", ColumnDescription},
+    {"pg_describe_object(oid, oid, int4) text stable", ObjectInWords},
+    {"row_security_active(oid|text) bool stable", IsRowSecurityActive},
     {"pg_relation_size(regclass) int8 volatile", TableSize},
     {"pg_relation_size(regclass, text) int8 volatile", ForkSize},
     {"pg_table_size(regclass) int8 volatile", TableSize},
@@ -235,6 +261,7 @@ void RegisterSystemFunctions(Registry& registry) {
   system::RegisterRoutineFunctions(registry);
   system::RegisterTriggerFunctions(registry);
   system::RegisterPartitionFunctions(registry);
+  system::RegisterExtensionFunctions(registry);
   system::RegisterPrivilegeFunctions(registry);
   system::RegisterTypeFactFunctions(registry);
 }

@@ -13,7 +13,7 @@ void ScanTableNames(Scan& scan) {
     if (RelationLetter(*table) != 'r' && !table->is_partitioned()) continue;
     scan.Emit({catalog.SchemaName(*table), table->name, RoleName(catalog, table->owner),
                TablespaceName(catalog, table->tablespace), !table->indexes.empty(),
-               HasTriggers(*table)});
+               HasTriggers(*table), table->row_security});
   }
 }
 
@@ -87,7 +87,7 @@ void ScanTableReads(Scan& scan) {
 constexpr Relation kObjectViews[] = {
     {12033, "pg_tables", ScanTableNames,
      "schemaname name, tablename name*, tableowner name, tablespace name, hasindexes bool, "
-     "hasrules bool=false, hastriggers bool, rowsecurity bool=false"},
+     "hasrules bool=false, hastriggers bool, rowsecurity bool"},
     {12028, "pg_views", ScanViewDefinitions,
      "schemaname name, viewname name*, viewowner name, definition text"},
     {12038, "pg_matviews", ScanMaterializedViews,

@@ -8,6 +8,7 @@
 
 #include "catalog/partitions.h"
 #include "commands/system/names.h"
+#include "planner/definitions.h"
 #include "types/support.h"
 
 namespace throngdb::system {
@@ -68,7 +69,11 @@ class BoundTests {
   }
 
  private:
-  std::string Part(size_t i) const { return KeyText(session_, parent_, key_[i], false); }
+  std::string Part(size_t i) const {
+    if (key_[i].column >= 0) return KeyText(session_, parent_, key_[i], false);
+    return DeparseExpression(session_, key_[i].expression,
+                             {.use = ExpressionUse::kIndexKey, .table = &parent_}, false);
+  }
 
   std::string Constant(size_t i, const BoundValue& value) const {
     const std::string text = BoundText(session_, key_[i], value);
@@ -148,6 +153,11 @@ class BoundTests {
       }
     }
     if (values.empty() && ranges.empty()) return {};
+    std::ranges::sort(values, [&](const BoundValue& left, const BoundValue& right) {
+      const Value one = left.value.get();
+      const Value other = right.value.get();
+      return !one.is_null() && (other.is_null() || key_[0].ordering->compare(one, other) < 0);
+    });
     Tests others = is_list ? OfList(values) : NotNull();
     if (!is_list) others.push_back(Joined(ranges, " OR "));
     return {fmt::format("(NOT {})", Joined(others, " AND "))};

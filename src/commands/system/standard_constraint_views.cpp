@@ -54,6 +54,9 @@ void ScanTableConstraints(Scan& scan) {
 void ScanCheckConstraints(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
   for (const Constraint* check : catalog.List<Constraint>()) {
+    // A partition's copy would repeat its parent's row.
+    const auto* original = catalog.Find<Constraint>(check->parent);
+    if (original != nullptr && original->schema == check->schema) continue;
     if (check->type != ConstraintKind::kCheck) continue;
     scan.Emit({DatabaseName(scan), catalog.SchemaName(*check), check->name,
                fmt::format("({}){}", CheckText(scan.session(), *check),

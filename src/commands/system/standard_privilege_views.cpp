@@ -72,7 +72,18 @@ void ScanUsagePrivileges(Scan& scan) {
     if (sequence->acl) emit(*sequence, "SEQUENCE");
   }
   for (const UserType* type : scan.catalog().List<UserType>()) {
-    if (type->type_kind == UserTypeKind::kDomain) emit(*type, "DOMAIN");
+    if (IsShownAsDomain(type->type)) emit(*type, "DOMAIN");
+  }
+}
+
+void ScanRoutinePrivileges(Scan& scan) {
+  for (const Routine* routine : scan.catalog().List<Routine>()) {
+    const std::string_view schema = scan.catalog().SchemaName(*routine);
+    for (const Grant& grant : GrantsIn(scan, EffectiveAcl(*routine), routine->owner, ~0U)) {
+      scan.Emit({grant.grantor, grant.grantee, DatabaseName(scan), schema,
+                 SpecificName(routine->function), DatabaseName(scan), schema, routine->name,
+                 grant.privilege, grant.grantable});
+    }
   }
 }
 
@@ -99,6 +110,11 @@ void ScanApplicableRoles(Scan& scan) {
   }
 }
 
+constexpr const char* kRoutinePrivilegeColumns =
+    "grantor name, grantee name, specific_catalog name, specific_schema name, specific_name name, "
+    "routine_catalog name, routine_schema name, routine_name name, privilege_type varchar, "
+    "is_grantable varchar";
+
 constexpr Relation kStandardPrivilegeViews[] = {
     {13010, "table_privileges", ScanTablePrivileges,
      "grantor name, grantee name, table_catalog name, table_schema name, table_name name*, "
@@ -118,6 +134,8 @@ constexpr Relation kStandardPrivilegeViews[] = {
     {13022, "role_usage_grants", ScanUsagePrivileges,
      "grantor name, grantee name, object_catalog name, object_schema name, object_name name, "
      "object_type varchar, privilege_type varchar, is_grantable varchar"},
+    {13035, "routine_privileges", ScanRoutinePrivileges, kRoutinePrivilegeColumns},
+    {13036, "role_routine_grants", ScanRoutinePrivileges, kRoutinePrivilegeColumns},
     {13023, "enabled_roles", ScanEnabledRoles, "role_name name"},
     {13024, "applicable_roles", ScanApplicableRoles,
      "grantee name, role_name name, is_grantable varchar"},

@@ -34,9 +34,7 @@ void EmitColumn(Scan& scan, const Table& table, size_t position, bool updatable)
   const CatalogView& catalog = scan.catalog();
   const Column& column = table.columns[position];
   const UserType* domain =
-      catalog.TypeOf(column.type).is_domain() && catalog.TypeOf(column.type).base != oid::kCitext
-          ? catalog.Find<UserType>(column.type)
-          : nullptr;
+      IsShownAsDomain(catalog.TypeOf(column.type)) ? catalog.Find<UserType>(column.type) : nullptr;
   const TypeFacts facts = domain != nullptr ? FactsOf(catalog, domain->base, domain->base_typmod)
                                             : FactsOf(catalog, column.type, column.typmod);
   const std::string_view database = DatabaseName(scan);
@@ -103,7 +101,10 @@ void ScanStandardViews(Scan& scan) {
     const char* updatable = YesOrNo(IsUpdatable(scan.session(), *view));
     scan.Emit({DatabaseName(scan), scan.catalog().SchemaName(*view), view->name,
                NullIfEmpty(ViewDefinition(scan.session(), *view)),
-               kCheckOptions[Raw(view->view_check)], updatable, updatable});
+               kCheckOptions[Raw(view->view_check)], updatable, updatable,
+               YesOrNo(view->HasInsteadTrigger(TriggerEvent::kUpdate)),
+               YesOrNo(view->HasInsteadTrigger(TriggerEvent::kDelete)),
+               YesOrNo(view->HasInsteadTrigger(TriggerEvent::kInsert))});
   }
 }
 
@@ -177,8 +178,8 @@ constexpr Relation kStandardTableViews[] = {
     {13006, "views", ScanStandardViews,
      "table_catalog name, table_schema name, table_name name*, view_definition varchar, "
      "check_option varchar, is_updatable varchar, is_insertable_into varchar, "
-     "is_trigger_updatable varchar=NO, is_trigger_deletable varchar=NO, "
-     "is_trigger_insertable_into varchar=NO"},
+     "is_trigger_updatable varchar, is_trigger_deletable varchar, "
+     "is_trigger_insertable_into varchar"},
     {13007, "view_table_usage", ScanViewTableUsage,
      "view_catalog name, view_schema name, view_name name*, table_catalog name, table_schema name, "
      "table_name name"},

@@ -13,7 +13,7 @@ namespace {
 void ScanDomains(Scan& scan) {
   const std::string_view database = DatabaseName(scan);
   for (const UserType* domain : scan.catalog().List<UserType>()) {
-    if (domain->type_kind != UserTypeKind::kDomain || domain->extension != 0) continue;
+    if (!IsShownAsDomain(domain->type)) continue;
     TypeFacts facts = FactsOf(scan.catalog(), domain->base, domain->base_typmod);
     if (const Type* builtin = FindBuiltinType(domain->base)) facts.data_type = builtin->sql_name;
     const Oid collation = domain->type.collation;
@@ -34,9 +34,9 @@ void EmitTypeUsage(Scan& scan, bool domains) {
     for (const Column& column : table->columns) {
       if (column.dropped) continue;
       const Type& type = catalog.TypeOf(column.type);
-      const bool is_domain = type.is_domain() && type.base != oid::kCitext;
-      if (domains && !is_domain) continue;
-      const TypeFacts facts = FactsOf(catalog, is_domain && !domains ? type.base : type.oid, -1);
+      if (domains && !IsShownAsDomain(type)) continue;
+      const TypeFacts facts =
+          FactsOf(catalog, IsShownAsDomain(type) && !domains ? type.base : type.oid, -1);
       scan.Emit({DatabaseName(scan), facts.udt_schema, facts.udt_name, DatabaseName(scan),
                  catalog.SchemaName(*table), table->name, column.name});
     }
@@ -66,6 +66,13 @@ void ScanElementTypes(Scan& scan) {
   for (const UserType* type : catalog.List<UserType>()) {
     if (type->type_kind == UserTypeKind::kDomain) emit(*type, "DOMAIN", 1, type->base);
   }
+  for (const Routine* routine : catalog.List<Routine>()) {
+    Object specific = *routine;
+    specific.name = SpecificName(routine->function);
+    emit(specific, "ROUTINE", 0, routine->result);
+    for (size_t i = 0; i < routine->parameters.size(); ++i)
+      emit(specific, "ROUTINE", i + 1, routine->parameters[i].type);
+  }
 }
 
 void ScanAttributes(Scan& scan) {
@@ -87,10 +94,6 @@ void ScanCharacterSets(Scan& scan) { scan.Emit({DatabaseName(scan)}); }
 void ScanStandardCollations(Scan& scan) {
   for (const Collation& collation : BuiltinCollations())
     scan.Emit({DatabaseName(scan), collation.name});
-}
-
-std::string SpecificName(const Function& function) {
-  return fmt::format("{}_{}", function.name, function.oid);
 }
 
 void ScanRoutines(Scan& scan) {

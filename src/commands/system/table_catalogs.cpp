@@ -24,6 +24,12 @@ std::vector<const T*> WantedRelations(const Scan& scan) {
   return scan.WantedOid("oid") ? scan.Objects<T>("oid") : scan.Relations<T>("relname");
 }
 
+bool HasParts(const CatalogView& catalog, const Index& index) {
+  return std::ranges::any_of(catalog.Dependents(index.oid), [](const Object* dependent) {
+    return dependent->kind == ObjectKind::kIndex;
+  });
+}
+
 void ScanClass(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
   const Store& store = scan.session().transaction().store();
@@ -61,6 +67,8 @@ void ScanClass(Scan& scan) {
                !table->query.empty(),
                HasTriggers(*table),
                table->is_partitioned() && !PartitionsOf(catalog, *table).all().empty(),
+               table->row_security,
+               table->forces_row_security,
                table->is_populated,
                is_heap || letter == 'p' ? table->replica_identity : 'n',
                table->parent != 0,
@@ -88,7 +96,9 @@ void ScanClass(Scan& scan) {
                0,
                false,
                false,
-               table.is_partitioned() && !PartitionsOf(catalog, table).all().empty(),
+               table.is_partitioned() && HasParts(catalog, *index),
+               false,
+               false,
                true,
                'n',
                index->parent != 0,
@@ -137,6 +147,12 @@ void EmitSystemAttributes(Scan& scan, Oid table) {
   }
 }
 
+// What PostgreSQL's hash and GIN indexes store in place of the key.
+Oid EntryType(const CatalogView& catalog, const Index& index, const KeyColumn& key) {
+  if (!index.is_inverted() || key.terms == TermSource::kJsonbPaths) return oid::kInt4;
+  return key.terms == TermSource::kArray ? catalog.BaseTypeOf(key.type).element : oid::kText;
+}
+
 void ScanAttribute(Scan& scan) {
   for (const Table* table : scan.Objects<Table>("attrelid")) {
     int number = 0;
@@ -148,11 +164,10 @@ void ScanAttribute(Scan& scan) {
     int number = 0;
     for (const KeyColumn& key : index->keys) {
       if (MethodOf(*index) != kBtreeMethod) {
-        Oid type = oid::kInt4;
-        if (index->is_inverted() && key.terms != TermSource::kJsonbPaths)
-          type = key.terms == TermSource::kJsonb ? oid::kText
-                                                 : scan.catalog().BaseTypeOf(key.type).element;
-        EmitAttribute(scan, index->oid, ++number, {.name = key.name, .type = type});
+        const Oid type = EntryType(scan.catalog(), *index, key);
+        EmitAttribute(
+            scan, index->oid, ++number,
+            {.name = key.name, .type = type, .collation = scan.catalog().TypeOf(type).collation});
         continue;
       }
       EmitAttribute(
@@ -305,8 +320,8 @@ constexpr Relation kTableCatalogs[] = {
      "relam oid, relfilenode oid, reltablespace oid, relpages int4, reltuples float4, "
      "relallvisible int4=0, reltoastrelid oid=0, relhasindex bool, relisshared bool=false, "
      "relpersistence char, relkind char, relnatts int2, relchecks int2, relhasrules bool, "
-     "relhastriggers bool, relhassubclass bool, relrowsecurity bool=false, "
-     "relforcerowsecurity bool=false, relispopulated bool, relreplident char, "
+     "relhastriggers bool, relhassubclass bool, relrowsecurity bool, "
+     "relforcerowsecurity bool, relispopulated bool, relreplident char, "
      "relispartition bool, relrewrite oid=0, relfrozenxid xid=0, relminmxid xid=0, "
      "relacl _aclitem, reloptions _text, relpartbound pg_node_tree"},
     {1249, "pg_attribute", ScanAttribute,

@@ -97,6 +97,18 @@ void ScanStandardTriggers(Scan& scan) {
   }
 }
 
+void ScanTriggeredColumns(Scan& scan) {
+  for (const Table* table : ShownRelations(scan, "event_object_table", "rpv")) {
+    const std::string_view schema = scan.catalog().SchemaName(*table);
+    for (const auto& trigger : table->triggers) {
+      for (const int column : trigger->columns) {
+        scan.Emit({DatabaseName(scan), schema, trigger->name, DatabaseName(scan), schema,
+                   table->name, table->columns[column].name});
+      }
+    }
+  }
+}
+
 constexpr Relation kTriggerCatalogs[] = {
     {kPgTrigger, "pg_trigger", ScanTriggers,
      "oid oid, tgrelid oid*, tgparentid oid, tgname name, tgfoid oid, tgtype int2, tgenabled char, "
@@ -110,6 +122,9 @@ constexpr Relation kTriggerCatalogs[] = {
      "action_timing varchar, action_reference_old_table name, action_reference_new_table "
      "name, action_reference_old_row name=null, action_reference_new_row name=null, created "
      "timestamptz=null"},
+    {13037, "triggered_update_columns", ScanTriggeredColumns,
+     "trigger_catalog name, trigger_schema name, trigger_name name, event_object_catalog name, "
+     "event_object_schema name, event_object_table name*, event_object_column name"},
 };
 
 constexpr FunctionEntry kTriggerFunctions[] = {

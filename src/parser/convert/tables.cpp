@@ -108,11 +108,7 @@ const char* NameOfUnsupportedAction(AlterTableType type) {
     case AT_AddOf:
     case AT_DropOf:
       return "a typed table";
-    case AT_EnableRowSecurity:
-    case AT_DisableRowSecurity:
-    case AT_ForceRowSecurity:
-    case AT_NoForceRowSecurity:
-      return "row-level security";
+
     case AT_DetachPartitionFinalize:
       return "DETACH PARTITION ... FINALIZE";
     case AT_SetAccessMethod:
@@ -144,6 +140,10 @@ ast::AlterAction::Type ToPlainAction(AlterTableType type) {
       {AT_SetUnLogged, kSetUnlogged},
       {AT_SetRelOptions, kSetOptions},
       {AT_ResetRelOptions, kResetOptions},
+      {AT_EnableRowSecurity, kEnableRowSecurity},
+      {AT_DisableRowSecurity, kDisableRowSecurity},
+      {AT_ForceRowSecurity, kForceRowSecurity},
+      {AT_NoForceRowSecurity, kUnforceRowSecurity},
       {AT_EnableTrigAll, kEnableAllTriggers},
       {AT_DisableTrigAll, kDisableAllTriggers},
       {AT_EnableTrigUser, kEnableUserTriggers},

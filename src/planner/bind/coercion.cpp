@@ -68,10 +68,9 @@ Oid Binder::ResolveCollationName(const ast::QualifiedName& name) {
 }
 
 Oid Binder::ArrayTypeOf(Oid element, int offset) {
-  const Type& type = work_.TypeOf(element);
+  const Type& type = work_.TypeOf(types_.PublicType(element));
   if (type.array != oid::kNone) return type.array;
-  if (const UserType* citext = element == oid::kCitext ? work_.catalog().FindCitext() : nullptr)
-    return citext->array_type;
+
   throw Error(sqlstate::kUndefinedObject, "could not find array type for data type {}",
               type.sql_name)
       .At(offset);
@@ -96,8 +95,7 @@ Expr* Binder::ParseConstant(const Expr& literal, const Type& type, int32_t typmo
 }
 
 Expr* Binder::TypeParameter(const Expr& parameter, Oid type) {
-  if (const UserType* citext = type == oid::kCitext ? work_.catalog().FindCitext() : nullptr)
-    type = citext->oid;
+  type = types_.PublicType(type);
   Oid& declared = work_.plan().parameter_types[parameter.index];
   if (declared != oid::kUnknown && declared != type) {
     throw Error(sqlstate::kAmbiguousParameter, "inconsistent types deduced for parameter ${}",

@@ -148,9 +148,16 @@ std::string ExpressionPrinter::ObjectName(const Object& object, bool qualified) 
          QuoteIdentifier(object.name);
 }
 
+std::string ExpressionPrinter::OperatorName(const Function& function) const {
+  const UserType* citext =
+      function.parameters[0].type == oid::kCitext ? names_.FindCitext() : nullptr;
+  if (citext == nullptr || style_ == PrintStyle::kStored || names_.IsVisible(path_, *citext))
+    return function.name;
+  return fmt::format("OPERATOR({}.{})", QuoteIdentifier(names_.SchemaName(*citext)), function.name);
+}
+
 std::string ExpressionPrinter::TypeName(Oid type, int32_t typmod) const {
-  if (const UserType* citext = type == oid::kCitext ? names_.FindCitext() : nullptr)
-    return ObjectName(*citext);
+  type = names_.PublicType(type);
   const Type& found = names_.TypeOf(type);
   if (found.is_array() && !found.is_domain() && names_.TypeOf(found.element).array == type) {
     return TypeName(found.element, typmod) + "[]";
@@ -283,9 +290,7 @@ void ExpressionPrinter::PrintCast(const Expr& cast, Casts casts) {
   if (cast.type == oid::kCitext && names_.BaseTypeOf(cast.args[0]->type).oid == oid::kCitext)
     return Print(*cast.args[0], casts);
   const Expr& operand = *cast.args[0];
-  if (operand.kind == ExprKind::kConst && operand.type == oid::kCitext &&
-      names_.TypeOf(cast.type).base == oid::kCitext)
-    return Print(operand, casts);
+
   if (cast.inner_step || (cast.syntax == Syntax::kImplicitCast && casts == Casts::kWritten)) {
     if (cast.kind == ExprKind::kCheckDomain) {
       Print(operand, Casts::kWritten);
@@ -294,7 +299,10 @@ void ExpressionPrinter::PrintCast(const Expr& cast, Casts casts) {
     }
     return;
   }
-  if (operand.kind == ExprKind::kConst && operand.type == cast.type && operand.typmod < 0) {
+  const bool is_same_type =
+      operand.type == cast.type ||
+      (operand.type == oid::kCitext && names_.TypeOf(cast.type).base == oid::kCitext);
+  if (operand.kind == ExprKind::kConst && is_same_type && operand.typmod < 0) {
     PrintLiteral(operand);
   } else {
     Open();
@@ -365,7 +373,12 @@ void ExpressionPrinter::PrintArguments(const Expr& call) {
     }
   }
   written.resize(call.function->direct_arguments.value_or(written.size()));
+  // PostgreSQL shows the array that it gathers variadic arguments into.
+  const std::vector<Parameter>& parameters = call.function->parameters;
+  const bool gathers = call.function->variadic && !call.variadic && style_ != PrintStyle::kStored &&
+                       parameters.back().type != oid::kAny && written.size() >= parameters.size();
   Join(written.size(), [&](size_t i) {
+    if (gathers && i + 1 == parameters.size()) Add("VARIADIC ARRAY[");
     if (call.variadic && i + 1 == written.size()) Add("VARIADIC ");
     if (details != nullptr && i < details->argument_names.size() &&
         !details->argument_names[i].empty()) {
@@ -373,6 +386,7 @@ void ExpressionPrinter::PrintArguments(const Expr& call) {
     }
     Print(*written[i]);
   });
+  if (gathers) Add("]");
 }
 
 void ExpressionPrinter::PrintCall(const Expr& call) {
@@ -382,14 +396,7 @@ void ExpressionPrinter::PrintCall(const Expr& call) {
   } else if (IsJsonSubscript(call) && call.args[1]->kind == ExprKind::kArray) {
     PrintSubscripts(*call.args[0], call.args[1]->args, /*slice=*/false);
   } else if (function.is_operator) {
-    const UserType* citext =
-        function.parameters[0].type == oid::kCitext ? names_.FindCitext() : nullptr;
-    const bool is_hidden =
-        citext != nullptr && style_ != PrintStyle::kStored && !names_.IsVisible(path_, *citext);
-    PrintInfix(call, is_hidden
-                         ? fmt::format("OPERATOR({}.{})",
-                                       QuoteIdentifier(names_.SchemaName(*citext)), function.name)
-                         : function.name);
+    PrintInfix(call, OperatorName(function));
   } else if (call.syntax != Syntax::kSpecial || !PrintKeywordCall(call)) {
     if (const auto* routine = names_.Find<Routine>(function.oid)) {
       Add(ObjectName(*routine, /*qualified=*/style_ == PrintStyle::kStored ||
@@ -469,7 +476,7 @@ void ExpressionPrinter::PrintQuantified(const Expr& test) {
   const Expr& array = *test.args[1];
   Open();
   PrintOperand(*test.args[0], test);
-  Add(" " + test.function->name + (test.kind == ExprKind::kAny ? " ANY (" : " ALL ("));
+  Add(" " + OperatorName(*test.function) + (test.kind == ExprKind::kAny ? " ANY (" : " ALL ("));
   PrintOperand(array, test);
   // Otherwise it would read as a comparison with the subquery's rows.
   if (array.kind == ExprKind::kSubquery && array.subquery->kind == SubqueryKind::kScalar) {

@@ -75,6 +75,7 @@ class ExpressionPrinter {
   bool StandsAlone(const Expr& expr, const Expr& parent) const;
   void PrintOperand(const Expr& expr, const Expr& parent, Casts casts = Casts::kAll);
   void PrintForm(std::string_view name, const Expr& expr);
+  std::string OperatorName(const Function& function) const;
   void PrintInfix(const Expr& expr, std::string_view symbol);
   void PrintLiteral(const Expr& constant);
   bool NeedsType(const Expr& constant) const;

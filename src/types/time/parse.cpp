@@ -27,6 +27,12 @@ bool IsDayName(std::string_view word) {
          });
 }
 
+// Punctuation that has no meaning in a date only separates its fields.
+bool IsFiller(char c) {
+  return IsSpace(c) ||
+         std::string_view(R"(!"#$%&'()*,/:;<=>?@[\]^_`{|}~)").find(c) != std::string_view::npos;
+}
+
 // Takes the text one token at a time. What a bare number means depends on what came before it.
 class DateTimeParser {
  public:
@@ -35,7 +41,7 @@ class DateTimeParser {
 
   ParsedDateTime Run() {
     while (true) {
-      ConsumeWhile(rest_, [](char c) { return IsSpace(c) || c == ',' || c == '(' || c == ')'; });
+      ConsumeWhile(rest_, IsFiller);
       if (rest_.empty()) return Finish();
       if (IsDigit(rest_[0])) {
         ReadNumeric();
@@ -43,7 +49,7 @@ class DateTimeParser {
         ReadWord();
       } else if (rest_[0] == '+' || rest_[0] == '-') {
         ReadSigned();
-      } else if (!Consume(rest_, ".") && !Consume(rest_, "/")) {
+      } else if (!Consume(rest_, ".")) {
         throw Invalid();
       }
     }

@@ -1,0 +1,22 @@
+-- Those whom row-level security does not apply to. tests/blackbox/test_unsupported.py has the rest.
+create role secured_owner;
+create role secured_auditor bypassrls;
+create table secret (n integer primary key);
+alter table secret owner to secured_owner, enable row level security;
+grant select on secret to secured_auditor;
+set role secured_owner;
+insert into secret values (1);
+select n, row_security_active('secret') from secret;
+alter table secret force row level security;
+select row_security_active('secret'), row_security_active('secret'::regclass);
+set role secured_auditor;
+select n, row_security_active('secret') from secret;
+alter table secret disable row level security;
+reset role;
+select relrowsecurity, relforcerowsecurity from pg_class where relname = 'secret';
+alter table secret disable row level security, no force row level security;
+select rowsecurity from pg_tables where tablename = 'secret';
+create view open as select 1;
+alter table open enable row level security;
+drop table secret;
+drop role secured_owner, secured_auditor;
