@@ -23,6 +23,8 @@ struct alignas(64) IndexState final : FileAttachment {
   // An entry may be removed before its deletion is durable, so its absence depends on this.
   std::atomic<Csn> newest_removal = Csn::kNone;
   std::atomic<bool> incomplete = false;
+  // A row may have several entries. Set before any such entry is given up.
+  std::atomic<bool> has_terms = false;
 };
 
 template <typename State>

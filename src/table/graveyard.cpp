@@ -35,6 +35,12 @@ std::string RowItem(ItemKind kind, FileId file, RowId row, Csn end) {
   return item;
 }
 
+std::string EntryItem(FileId index, std::string_view entry, Csn end) {
+  std::string item = ItemPrefix(ItemKind::kEntry, index).append(entry);
+  AppendBigEndian(item, Raw(end));
+  return item;
+}
+
 Csn CsnIn(std::string_view item, size_t offset) {
   return Csn{LoadBigEndian<uint64_t>(item.data() + offset)};
 }
@@ -123,10 +129,17 @@ void Graveyard::BuryEntry(FileId index, std::string_view entry, Csn version_end,
   std::string_view earlier;
   if (RowItems(Tree(), ItemKind::kMarker, index, row, version_end, end, false).Next(earlier))
     return;
-  std::string item = ItemPrefix(ItemKind::kEntry, index).append(entry);
-  AppendBigEndian(item, Raw(end));
-  Add(item, end);
+  Add(EntryItem(index, entry, end), end);
   Add(RowItem(ItemKind::kMarker, index, row, end), end);
+}
+
+void Graveyard::BuryTermEntry(FileId index, std::string_view entry, Csn version_end, Csn end) {
+  const std::string item = EntryItem(index, entry, end);
+  alignas(8) std::array<char, 2048> buffer;
+  Arena arena(buffer);
+  BTreeCursor earlier(Tree(), arena);
+  earlier.Seek({EntryItem(index, entry, version_end), item});
+  if (std::string_view found; !earlier.Next(found)) Add(item, end);
 }
 
 void Graveyard::NoteTombstone(FileId heap, RowId row, Csn end) {

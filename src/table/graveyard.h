@@ -30,6 +30,8 @@ class Graveyard {
   // Buries an entry that leaves its index at `end`, unless another for the same row has left since
   // `version_end`: only the first to leave can be that version's.
   void BuryEntry(FileId index, std::string_view entry, Csn version_end, Csn end);
+  // The same where a row has several entries, so that any of them may be that version's.
+  void BuryTermEntry(FileId index, std::string_view entry, Csn version_end, Csn end);
   void NoteTombstone(FileId heap, RowId row, Csn end);
 
   // Whether Sweep would remove anything.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "table/file_state.h"
 #include "table/index_entry.h"
 #include "table/index_write.h"
 #include "table/large_values.h"
@@ -37,6 +38,11 @@ class KeySet {
   std::span<const IndexKey> keys_;
   std::vector<std::pair<FileId, std::string_view>> sorted_;
 };
+
+// Testing first keeps the cache line shared.
+void NoteTerms(IndexState& index) {
+  if (!index.has_terms) index.has_terms = true;
+}
 
 class RowChange {
  public:
@@ -87,7 +93,9 @@ class RowChange {
     const KeySet before(update_.old_keys);
     const KeySet after(update_.new_keys);
     for (const IndexKey& key : update_.old_keys) {
-      if (!after.Has(key)) record(UndoKind::kKeyRemoved, key);
+      if (after.Has(key)) continue;
+      if (key.is_term) NoteTerms(IndexStateOf(engine_.File(key.index)));
+      record(UndoKind::kKeyRemoved, key);
     }
     state_.added_keys.clear();
     for (const IndexKey& key : update_.new_keys) {

@@ -95,7 +95,11 @@ void RetirementSteps::RemoveKey(const UndoRecord& record, const RetirementContex
   IndexState& state = IndexStateOf(*index);
   const std::optional<Csn> version_end = LastBurial(*heap, header.row, commit);
   if (version_end) {
-    engine_.graveyard.BuryEntry(header.file, entry.view(), *version_end, commit.csn);
+    if (state.has_terms) {
+      engine_.graveyard.BuryTermEntry(header.file, entry.view(), *version_end, commit.csn);
+    } else {
+      engine_.graveyard.BuryEntry(header.file, entry.view(), *version_end, commit.csn);
+    }
     RaiseTo(state.newest_burial, commit.csn);
   }
   RaiseTo(state.newest_removal, commit.csn);

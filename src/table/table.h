@@ -54,6 +54,7 @@ struct IndexKey {
   FileId index = FileId::kNone;
   std::string_view key;
   Uniqueness uniqueness = Uniqueness::kNone;
+  bool is_term = false;  // The row may have other keys in this index.
   mutable bool maybe_duplicate = false;
 };
 

@@ -97,7 +97,7 @@ void RowWriter::AddTermKeys(const IndexKeys& index, const IndexKeys* except,
   keys = more;
   for (const std::string& key : own) {
     if (!std::ranges::binary_search(shared, key))
-      keys[count++] = {index.index->file, arena.Copy(key)};
+      keys[count++] = {.index = index.index->file, .key = arena.Copy(key), .is_term = true};
   }
 }
 

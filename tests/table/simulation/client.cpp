@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "catalog/table.h"
 #include "runtime/fiber.h"
 #include "table/store.h"
 #include "transaction/locks/locker.h"
@@ -284,10 +285,10 @@ void Client::Change(const Snapshot& snapshot, const Table& table, const FoundRow
 
 WriteStatus Client::Write(const Snapshot& snapshot, const Table& table, const FoundRow& found,
                           Basis basis, const std::optional<Row>& after) {
-  const StoredRow old_row(table, found.row);
+  const StoredRow old_row(table, found.row, after);
   WriteResult result;
   if (after) {
-    const StoredRow new_row(table, *after);
+    const StoredRow new_row(table, *after, found.row);
     const std::vector<uint16_t> changed = StoredRow::ChangedColumns(found.row, *after);
     if (changed.empty()) return WriteStatus::kDone;
     result = UpdateRow(transaction_, snapshot, table.ref(), found.id, basis,
@@ -350,7 +351,7 @@ void Client::Rewrite() {
   const Table new_table = CreateTable(transaction_, old_table.number);
   Trace("replace heap {} by {}", Raw(old_table.heap), Raw(new_table.heap));
   if (!random_.OneIn(4)) CopyRows(old_table, new_table);
-  for (const FileId file : {old_table.heap, old_table.key_index, old_table.tag_index}) {
+  for (const FileId file : old_table.files()) {
     transaction_.store().DropFile(transaction_, file);
   }
   const WriteStatus status = Write(transaction_.BeginCommandAtLatest(), Table{}, entry,
@@ -365,9 +366,11 @@ void Client::CopyRows(const Table& from, const Table& to) {
     id = InsertRow(transaction_, snapshot, to.ref(), StoredRow(to, row).values(), {}).row;
     writes_[{to.heap, row.serial}] = row;
   }
-  for (const Column column : {Column::kKey, Column::kTag}) {
+  for (const Column column : kIndexedColumns) {
     std::set<std::pair<uint32_t, RowId>> entries;
-    for (const auto& [id, row] : rows) entries.emplace(ValueOf(row, column), id);
+    for (const auto& [id, row] : rows) {
+      for (const uint32_t value : ValuesOf(row, column)) entries.emplace(value, id);
+    }
     IndexBuilder builder(transaction_, to.IndexOn(column));
     for (const auto& [value, id] : entries) builder.Add(IndexKeyOf(value), id);
     builder.Finish();
@@ -418,13 +421,14 @@ void Client::ChangePayload(Row& row) {
 }
 
 Range Client::RandomRange(uint32_t widest) {
-  const bool by_tag = random_.OneIn(4);
-  const uint32_t low =
-      random_.Below(by_tag ? world_.workload.tag_count : world_.workload.key_count);
-  return {.column = by_tag ? Column::kTag : Column::kKey,
-          .low = low,
-          .high = low + 1 + static_cast<uint32_t>(random_.Below(by_tag ? 2 : widest)),
-          .backward = random_.OneIn(3)};
+  const Column column = random_.OneIn(3) ? kIndexedColumns[1 + random_.Below(2)] : Column::kKey;
+  const uint32_t low = random_.Below(
+      std::array{world_.workload.key_count, world_.workload.tag_count, kTermCount}[Raw(column)]);
+  return {
+      .column = column,
+      .low = low,
+      .high = low + 1 + static_cast<uint32_t>(random_.Below(column == Column::kKey ? widest : 2)),
+      .backward = random_.OneIn(3)};
 }
 
 void Client::MaybePause(uint64_t odds) {

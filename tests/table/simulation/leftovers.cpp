@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "catalog/table.h"
 #include "table/engine.h"
 #include "table/simulation/tables.h"
 
@@ -11,7 +12,9 @@ namespace {
 
 void CheckEntries(Store& store, FileId index, Column column, const FoundRows& rows) {
   std::set<std::pair<std::string, RowId>> expected;
-  for (const auto& [id, row] : rows) expected.emplace(IndexKeyOf(ValueOf(row, column)), id);
+  for (const auto& [id, row] : rows) {
+    for (const uint32_t value : ValuesOf(row, column)) expected.emplace(IndexKeyOf(value), id);
+  }
   store.ForEachIndexEntry(index, [&](std::string_view key, RowId row) {
     Require(expected.erase({std::string(key), row}) == 1,
             "index {} keeps a stale entry for row {:#x}", Raw(index), Raw(row));
@@ -57,10 +60,10 @@ void CheckNothingLeftOver(Store& store) {
   for (const FoundRow& entry : ScanAll(transaction, Table{})) {
     const Table table = Table::FromRow(entry.row);
     const FoundRows rows = ScanAll(transaction, table);
-    CheckEntries(store, table.key_index, Column::kKey, rows);
-    CheckEntries(store, table.tag_index, Column::kTag, rows);
+    for (const Column column : kIndexedColumns)
+      CheckEntries(store, table.IndexOn(column), column, rows);
     CheckSlots(store.engine(), table.heap, rows);
-    files.insert({table.heap, table.key_index, table.tag_index});
+    for (const FileId file : table.files()) files.insert(file);
   }
   transaction.Commit();
   for (const auto& file : store.engine().storage.files().All()) {

@@ -417,7 +417,7 @@ TEST(SimulationRace, DeferredWorkDoesNotFollowRowsIntoATruncatedTable) {
     scene.Insert(*truncation, WithKey(0, 0));
     truncation->RollbackTo(savepoint);
     scene.table = CreateTable(*truncation, 0);
-    for (const FileId file : {old.heap, old.key_index, old.tag_index}) {
+    for (const FileId file : old.files()) {
       scene.store->DropFile(*truncation, file);
     }
     truncation->Commit();

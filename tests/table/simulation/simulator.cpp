@@ -1,6 +1,7 @@
 #include "table/simulation/simulator.h"
 
 #include "base/check.h"
+#include "catalog/table.h"
 #include "runtime/concurrently.h"
 #include "runtime/timer.h"
 #include "table/simulation/leftovers.h"
@@ -163,8 +164,10 @@ Simulator::Contents Simulator::ReadAndCheck(Store& store) {
   for (const auto& [number, entry] : catalog) {
     const Table table = Table::FromRow(entry);
     const Rows& rows = contents[table.heap] = BySerial(ScanAll(transaction, table));
-    for (const Column column : {Column::kKey, Column::kTag}) {
-      RequireSame(fmt::format("index {} against its heap", Raw(table.IndexOn(column))), rows,
+    for (const Column column : kIndexedColumns) {
+      Rows listed = rows;
+      std::erase_if(listed, [&](const auto& row) { return ValuesOf(row.second, column).empty(); });
+      RequireSame(fmt::format("index {} against its heap", Raw(table.IndexOn(column))), listed,
                   BySerial(ScanIndex(transaction, transaction.BeginCommand(), table,
                                      {.column = column}, [] {})));
     }

@@ -1,6 +1,7 @@
 #include "table/simulation/tables.h"
 
 #include <cstring>
+#include <map>
 
 #include "runtime/seeded_random.h"
 #include "table/store.h"
@@ -35,12 +36,23 @@ void RequireSame(std::string_view what, const Rows& expected, const Rows& actual
 
 TableRef Table::ref() const { return {.file = heap, .widths = kWidths}; }
 
+// Two columns decide the terms, so an update may change all, some or none of them.
+std::vector<uint32_t> ValuesOf(const Row& row, Column column) {
+  if (column != Column::kTerms) return {column == Column::kKey ? row.key : row.tag};
+  const uint32_t bits = (row.payload_seed & row.payload_seed >> kTermCount) ^ row.tag;
+  std::vector<uint32_t> terms;
+  for (uint32_t term = 0; term < kTermCount; ++term) {
+    if ((bits >> term & 1) != 0) terms.push_back(term);
+  }
+  return terms;
+}
+
 std::string IndexKeyOf(uint32_t value) {
   constexpr std::array<size_t, 7> kPadding = {0, 3, 40, 300, 0, 900, 2400};
   return BigEndian(value) + std::string(kPadding[value % kPadding.size()], 'k');
 }
 
-StoredRow::StoredRow(const Table& table, const Row& row)
+StoredRow::StoredRow(const Table& table, const Row& row, const std::optional<Row>& other)
     : payload_(PayloadOf(row)),
       key_(IndexKeyOf(row.key)),
       tag_(IndexKeyOf(row.tag)),
@@ -50,6 +62,11 @@ StoredRow::StoredRow(const Table& table, const Row& row)
   if (table.key_index == FileId::kNone) return;
   keys_ = {{.index = table.key_index, .key = key_, .uniqueness = Uniqueness::kEnforce},
            {.index = table.tag_index, .key = tag_}};
+  for (const uint32_t term : ValuesOf(row, Column::kTerms)) {
+    if (other && Range{Column::kTerms, term, term + 1}.Contains(*other)) continue;
+    keys_.push_back(
+        {.index = table.term_index, .key = terms_.emplace_back(IndexKeyOf(term)), .is_term = true});
+  }
 }
 
 Row StoredRow::Decode(std::span<const Value> values) {
@@ -108,21 +125,26 @@ FoundRows ScanIndex(Transaction& transaction, const Snapshot& snapshot, const Ta
     scan.Seek({BigEndian(range.low)}, {BigEndian(range.high), false}, range.backward);
   }
   FoundRows found;
+  std::string previous;
+  std::map<RowId, size_t> unseen;  // How many of the row's entries are still to come.
   while (scan.Next()) {
     const Row row = StoredRow::Decode(values);
-    const uint32_t value = ValueOf(row, range.column);
-    if (scan.key() != IndexKeyOf(value)) {
+    std::vector<uint32_t> listed = ValuesOf(row, range.column);
+    if (std::ranges::count(listed, scan.key(), IndexKeyOf) == 0) {
       if (!scan.needs_key_check()) throw Mismatch("stale entry trusted for " + Describe(row));
       continue;
     }
-    if (!found.empty()) {
-      const uint32_t previous = ValueOf(found.back().row, range.column);
-      Require(range.backward ? value <= previous : value >= previous, "index gave {} after {}",
-              value, previous);
-    }
-    found.push_back({scan.row(), row});
+    Require(previous.empty() || (range.backward ? scan.key() <= previous : scan.key() >= previous),
+            "index gave {} out of order", Describe(row));
+    previous = scan.key();
+    std::erase_if(listed, [&](uint32_t value) { return value < range.low || value >= range.high; });
+    const auto [entries, is_first] = unseen.try_emplace(scan.row(), listed.size());
+    Require(entries->second-- > 0, "index gave {} too often", Describe(row));
+    if (is_first) found.push_back({scan.row(), row});
     pause();
   }
+  for (const auto& [id, count] : unseen)
+    Require(count == 0, "index lacks {} entries of row {:#x}", count, Raw(id));
   return found;
 }
 
@@ -132,7 +154,8 @@ Table CreateTable(Transaction& transaction, uint64_t number) {
         transaction, kind,
         number == kUnloggedTable ? Persistence::kUnlogged : Persistence::kLogged);
   };
-  return {number, create(FileKind::kHeap), create(FileKind::kIndex), create(FileKind::kIndex)};
+  return {number, create(FileKind::kHeap), create(FileKind::kIndex), create(FileKind::kIndex),
+          create(FileKind::kIndex)};
 }
 
 }  // namespace throngdb::simulation

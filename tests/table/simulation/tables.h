@@ -3,7 +3,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <deque>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -32,25 +34,32 @@ inline constexpr FileId kCatalog{1};
 inline constexpr uint64_t kTableCount = 3;
 inline constexpr uint64_t kUnloggedTable = 2;
 
-enum class Column : uint8_t { kKey, kTag };
+// What an index is on. As in a GIN index, a row has any number of terms.
+enum class Column : uint8_t { kKey, kTag, kTerms };
+inline constexpr std::array kIndexedColumns = {Column::kKey, Column::kTag, Column::kTerms};
+inline constexpr uint32_t kTermCount = 9;
 
 struct Table {
   static Table FromRow(const Row& row) {
-    return {row.serial, FileId{row.key}, FileId{row.tag}, FileId{row.payload_seed}};
+    return {row.serial, FileId{row.key}, FileId{row.tag}, FileId{row.payload_seed},
+            FileId{row.payload_bytes}};
   }
-  Row ToRow() const { return {number, Raw(heap), Raw(key_index), Raw(tag_index)}; }
-  FileId IndexOn(Column column) const { return column == Column::kKey ? key_index : tag_index; }
+  Row ToRow() const { return {number, Raw(heap), Raw(key_index), Raw(tag_index), Raw(term_index)}; }
+  FileId IndexOn(Column column) const {
+    return std::array{key_index, tag_index, term_index}[Raw(column)];
+  }
+  std::array<FileId, 4> files() const { return {heap, key_index, tag_index, term_index}; }
   TableRef ref() const;
 
   uint64_t number = 0;
   FileId heap = kCatalog;
   FileId key_index = FileId::kNone;
   FileId tag_index = FileId::kNone;
+  FileId term_index = FileId::kNone;
 };
 
-inline uint32_t ValueOf(const Row& row, Column column) {
-  return column == Column::kKey ? row.key : row.tag;
-}
+// Those under which the index lists the row.
+std::vector<uint32_t> ValuesOf(const Row& row, Column column);
 // Padded to many lengths, so that a few rows fill a tree of several levels.
 std::string IndexKeyOf(uint32_t value);
 
@@ -59,7 +68,8 @@ class StoredRow {
  public:
   static constexpr size_t kColumns = 5;
 
-  StoredRow(const Table& table, const Row& row);
+  // For an update: it leaves out the terms that the `other` version has too, as the executor does.
+  StoredRow(const Table& table, const Row& row, const std::optional<Row>& other = {});
   StoredRow(const StoredRow&) = delete;
   StoredRow& operator=(const StoredRow&) = delete;
 
@@ -74,6 +84,7 @@ class StoredRow {
   std::string payload_;
   std::string key_;
   std::string tag_;
+  std::deque<std::string> terms_;
   std::array<Value, kColumns> values_;
   std::vector<IndexKey> keys_;
 };
@@ -89,7 +100,8 @@ Rows BySerial(const FoundRows& found);
 
 struct Range {
   bool Contains(const Row& row) const {
-    return ValueOf(row, column) >= low && ValueOf(row, column) < high;
+    return std::ranges::any_of(ValuesOf(row, column),
+                               [&](uint32_t value) { return value >= low && value < high; });
   }
 
   Column column = Column::kKey;
@@ -104,7 +116,7 @@ FoundRows ScanHeap(Transaction& transaction, const Snapshot& snapshot, const Tab
 inline FoundRows ScanAll(Transaction& transaction, const Table& table) {
   return ScanHeap(transaction, transaction.BeginCommand(), table, [] {});
 }
-// Also checks the order of the rows.
+// Also checks the order of the entries. A row comes once, however many of them it has.
 FoundRows ScanIndex(Transaction& transaction, const Snapshot& snapshot, const Table& table,
                     const Range& range, FunctionRef<void()> pause);
 
