@@ -80,6 +80,12 @@ void ExecutionContext::RequireNoDeferredChecks(const Table& table, std::string_v
   }
 }
 
+void ExecutionContext::RequireUnrestricted(std::string_view deed) const {
+  if (is_restricted_)
+    throw Error(sqlstate::kInsufficientPrivilege, "cannot {} within security-restricted operation",
+                deed);
+}
+
 void ExecutionContext::DiscardSequences() { sequence_memory_.reset(); }
 
 DeferredChecks& ExecutionContext::deferred_checks() {

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/override.h"
 #include "catalog/access.h"
 #include "catalog/catalog_session.h"
 #include "executor/spill/spill_file.h"
@@ -92,6 +93,9 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   // Makes `role` the current one, over any that the session has chosen. With 0, the session's
   // choice applies again. Returns what to pass in order to go back.
   virtual Oid ActAs(Oid role) = 0;
+  // The second undoes every change of a setting since the first.
+  virtual size_t MarkSettings() = 0;
+  virtual void RestoreSettings(size_t mark) = 0;
 
   // For as long as it lives, the functions that are called find what has called them.
   class Running {
@@ -116,6 +120,8 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   const Running* running() const { return running_; }
   // Under session_replication_role = replica.
   bool is_replica() const { return is_replica_; }
+  // Throws 42501, with "cannot" and `deed`, during Maintenance.
+  void RequireUnrestricted(std::string_view deed) const;
 
   Transaction& transaction() const { return transaction_; }
   CatalogSession& catalog_session() const { return catalog_session_; }
@@ -178,9 +184,12 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   std::string key_buffer_;
   const Running* running_ = nullptr;
   bool is_replica_ = false;
+  bool is_restricted_ = false;
+
+  friend class Maintenance;
 };
 
-// Runs a user's functions with the privileges of whoever chose them, such as a table's owner.
+// Runs a user's functions with the privileges of whoever chose them.
 class ActingAs {
  public:
   ActingAs(ExecutionContext& session, Oid role) : session_(session), outer_(session.ActAs(role)) {}
@@ -191,6 +200,26 @@ class ActingAs {
  private:
   ExecutionContext& session_;
   Oid outer_;
+};
+
+// Runs the functions of a table's definition as its owner, on behalf of a role that may have more
+// privileges. So they must leave nothing in the session for that role to run into.
+class Maintenance {
+ public:
+  Maintenance(ExecutionContext& session, Oid owner)
+      : session_(session),
+        owner_(session, owner),
+        settings_(session.MarkSettings()),
+        restricted_(session.is_restricted_, true) {}
+  Maintenance(const Maintenance&) = delete;
+  Maintenance& operator=(const Maintenance&) = delete;
+  ~Maintenance() { session_.RestoreSettings(settings_); }
+
+ private:
+  ExecutionContext& session_;
+  ActingAs owner_;
+  size_t settings_;
+  Override<bool> restricted_;
 };
 
 // Adds the sequence, advisory lock and lock-wait functions, whose host is an ExecutionContext.

@@ -38,7 +38,7 @@ class TableChecker {
   // If every entry has its row's key, no entry repeats and the counts match, then each key of each
   // row has exactly one entry.
   void CheckIndex(const Index& index) {
-    const ActingAs owner(session_, table_.owner);
+    const Maintenance maintenance(session_, table_.owner);
     IndexKeyMaker keys(session_, table_, index);
     const RowTarget target{row_, keys.wanted_columns()};
     uint64_t keys_of_rows = 0;

@@ -160,6 +160,8 @@ class Session final : private SessionCore, public SystemHost {
   Value FireTrigger(const TriggerCall& call) override;
   void CheckRoutine(const Routine& routine) override;
   Oid ActAs(Oid role) override;
+  size_t MarkSettings() override { return settings_.TakeSavepoint(); }
+  void RestoreSettings(size_t mark) override;
   int32_t pid() const override { return own_pid; }
   Oid current_role() const override { return acting_role_ != 0 ? acting_role_ : current_role_; }
   Oid session_role() const override { return session_role_; }

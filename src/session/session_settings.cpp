@@ -103,9 +103,15 @@ void Session::SetTransactionSetting(const SettingDefinition& definition,
   if (in_transaction()) block_.SetModes(modes);
 }
 
+void Session::RestoreSettings(size_t mark) {
+  settings_.RollbackTo(mark);
+  NoticeSettingChanges();
+}
+
 void Session::SetIdentity(std::string_view name, std::optional<std::string_view> text,
                           SettingScope scope) {
   const CatalogView& view = own_catalog.Refresh();
+  RequireUnrestricted(fmt::format("set parameter \"{}\"", name));
   if (acting_role_ != 0)
     throw Error(sqlstate::kInsufficientPrivilege,
                 "cannot set parameter \"{}\" within security-definer function", name);

@@ -1,8 +1,8 @@
 // The statements that are not planned and give no rows.
 #include <algorithm>
-#include "catalog/catalog_version.h"
 
 #include "base/override.h"
+#include "catalog/catalog_version.h"
 #include "catalog/partitions.h"
 #include "commands/copy.h"
 #include "commands/ddl.h"
@@ -60,12 +60,20 @@ std::vector<NamedConstraint> ConstraintsNamed(const CatalogView& catalog, const 
   throw Error(sqlstate::kUndefinedObject, "constraint \"{}\" does not exist", name.name);
 }
 
+// In a way that no rollback of settings undoes.
+bool ChangesSession(ast::StatementKind kind) {
+  using enum ast::StatementKind;
+  return kind == kPrepare || kind == kDeallocate || kind == kDiscard || kind == kCloseCursor ||
+         kind == kListen || kind == kUnlisten;
+}
+
 }  // namespace
 
 CommandResult Session::RunCommand(const Query& query, const PlanOptions& options) {
   const ast::Statement& tree = *query.tree;
   if (const auto* statement = tree.If<ast::Transaction>()) return {block_.Run(*statement)};
 
+  if (ChangesSession(tree.kind)) RequireUnrestricted(fmt::format("execute {}", CommandTag(tree)));
   own_catalog.Refresh();
   switch (tree.kind) {
     case Kind::kSet:
@@ -172,6 +180,7 @@ void Session::RunDeclare(Portal& source) {
     throw Unsupported(declare.with_hold ? "DECLARE CURSOR WITH HOLD ... FOR UPDATE"
                                         : "DECLARE SCROLL CURSOR ... FOR UPDATE");
   }
+  if (declare.with_hold) RequireUnrestricted("create a cursor WITH HOLD");
   if (!declare.with_hold && !in_transaction_block()) {
     throw OutsideTransactionBlock("DECLARE CURSOR");
   }

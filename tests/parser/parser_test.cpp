@@ -144,10 +144,10 @@ TEST_F(ParserTest, AppliesTimingToTheConstraintBeforeIt) {
 }
 
 TEST_F(ParserTest, RejectsAnUnsupportedStatementOnlyWhenItIsReached) {
-  const std::string_view sql = "select 1; do $$ $$ ;select 2";
+  const std::string_view sql = "select 1; load 'x' ;select 2";
   const ast::List<ParsedStatement> statements = ParseStatements(sql, arena_);
   ASSERT_EQ(statements.size(), 3U);
-  EXPECT_EQ(statements[1].tree->As<ast::Rejected>().diagnostic->message, "DO is not supported");
+  EXPECT_EQ(statements[1].tree->As<ast::Rejected>().diagnostic->message, "LOAD is not supported");
   EXPECT_EQ(sql.substr(statements[2].offset, statements[2].length), "select 2");
 }
 
@@ -155,10 +155,9 @@ TEST_F(ParserTest, RefusesClausesThatTheTreeCannotCarry) {
   for (const char* sql :
        {"select from t tablesample system (1)", "select group by rollup (a)",
         "select xmlelement(name a)", "delete from t where current of c",
-        "create table t () inherits (u)", "create table t (a int) partition by list (a)",
-        "create table t (exclude (a with =))", "alter table t enable row level security",
-        "drop function f()", "prepare transaction 'x'", "copy t from program 'x'",
-        "create materialized view v as select"}) {
+        "create table t () inherits (u)", "create table t (exclude (a with =))",
+        "alter table t inherit u", "drop aggregate f(int)", "prepare transaction 'x'",
+        "copy t from program 'x'", "create rule r as on insert to t do nothing"}) {
     EXPECT_EQ(Failure(sql).sqlstate, "0A000") << sql;
   }
 }

@@ -126,7 +126,7 @@ TEST(Consistency, ARowThatItsIndexLacksIsFound) {
     const std::vector<std::string> faults = FindDamage(instance);
     ASSERT_EQ(faults.size(), 1);
     EXPECT_TRUE(faults[0].starts_with("index \"public.t_pkey\"")) << faults[0];
-    EXPECT_TRUE(faults[0].ends_with("2 of 3 rows")) << faults[0];
+    EXPECT_TRUE(faults[0].ends_with("2 of 3 entries")) << faults[0];
   });
 }
 

@@ -72,7 +72,7 @@ class SchemaFreeze {
 void Backfill(ExecutionContext& session, const Table& table, const Index& index) {
   Transaction& transaction = session.transaction();
   const Snapshot snapshot = transaction.BeginCommandAtLatest();
-  const ActingAs owner(session, table.owner);
+  const Maintenance maintenance(session, table.owner);
   IndexKeyMaker keys(session, table, index);
   Arena arena;
   Arena row_arena;

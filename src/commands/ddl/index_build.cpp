@@ -93,7 +93,7 @@ Error DuplicateInBuild(ExecutionContext& session, const Table& table, const Inde
 void RebuildIndex(ExecutionContext& session, Oid index, bool heap_is_new) {
   const auto& table = session.catalog().Get<Table>(session.catalog().Get<Index>(index).table);
   if (!table.is_stored()) return;
-  const ActingAs owner(session, table.owner);
+  const Maintenance maintenance(session, table.owner);
   const auto emptied = [&]() -> const Index& {
     return session.catalog_session().Alter<Index>(index, [&](Index& edited) {
       edited.file = NewFile(session, FileKind::kIndex, table.persistence, edited.tablespace);

@@ -309,6 +309,7 @@ Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name, bo
   catalog.Refresh();
   const SearchPath& path = session.search_path();
   if (name.schema == "pg_temp" || (name.schema.empty() && (temporary || path.creates_temporary))) {
+    session.RequireUnrestricted("create temporary table");
     RequireOnDatabase(session, privilege::kTemporary);
     return catalog.EnsureTemporarySchema();
   }
@@ -333,7 +334,11 @@ Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name, bo
                 schema.name, name.name)
         .Detail("System catalog modifications are currently disallowed.");
   }
-  if (!schema.temporary) session.access().Require(schema, privilege::kCreate);
+  if (schema.temporary) {
+    session.RequireUnrestricted("create temporary table");
+  } else {
+    session.access().Require(schema, privilege::kCreate);
+  }
   return schema.oid;
 }
 

@@ -100,7 +100,7 @@ bool IsSet(const ast::Vacuum& statement, std::string_view name) {
 
 // A view takes along the relations that it reads.
 void LockRelation(ExecutionContext& session, const Table& table, const ast::LockTable& statement,
-                  Oid asker, std::set<Oid>& locked) {
+                  Oid asker, std::set<Oid>& locked, bool only = false) {
   CheckStack();
   using Mode = ast::LockTable::Mode;
   const uint32_t enough =
@@ -117,7 +117,7 @@ void LockRelation(ExecutionContext& session, const Table& table, const ast::Lock
   }
   const auto* newest = catalog.Refresh().Find<Table>(table.oid);
   if (newest == nullptr || newest->is_materialized()) return;
-  if (newest->is_partitioned()) {
+  if (newest->is_partitioned() && !only) {
     for (const Oid partition : PartitionsOf(catalog.view(), *newest).all()) {
       if (const auto* found = catalog.view().Find<Table>(partition))
         LockRelation(session, *found, statement, kBootstrapRole, locked);
@@ -245,7 +245,8 @@ void LockTables(ExecutionContext& session, const ast::LockTable& statement) {
       if (!IsOfType(relation, ObjectType::kTable) && !IsOfType(relation, ObjectType::kView)) {
         throw Error(sqlstate::kWrongObjectType, "cannot lock relation \"{}\"", relation.name);
       }
-      LockRelation(session, *relation.As<Table>(), statement, session.current_role(), locked);
+      LockRelation(session, *relation.As<Table>(), statement, session.current_role(), locked,
+                   name.only);
     }
   }
 }

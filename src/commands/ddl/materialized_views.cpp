@@ -16,7 +16,7 @@ namespace throngdb::ddl {
 namespace {
 
 uint64_t Populate(ExecutionContext& session, const Table& view) {
-  const ActingAs owner(session, view.owner);
+  const Maintenance maintenance(session, view.owner);
   return InsertResults(session, view, *PlanStoredQuery(session, view.query));
 }
 

@@ -70,7 +70,7 @@ FileId NewFile(ExecutionContext& session, FileKind kind, Persistence persistence
 void ScanRows(ExecutionContext& session, const Table& table, std::span<const uint8_t> wanted,
               FunctionRef<void(RowId, std::span<const Value>)> visit) {
   if (!table.is_stored()) return;
-  const ActingAs owner(session, table.owner);
+  const Maintenance maintenance(session, table.owner);
   const Snapshot snapshot = session.transaction().BeginCommandAtLatest();
   Arena arena;
   const TableRef heap = TableRefOf(table, arena);

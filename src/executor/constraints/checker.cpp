@@ -43,6 +43,7 @@ void Checker::Drain(CheckQueue& queue) {
     if (const Trigger* trigger = TriggerOf(session_, check)) {
       if (trigger->deferrable &&
           session_.deferred_checks().IsDeferred(trigger->oid, trigger->initially_deferred)) {
+        session_.RequireUnrestricted("fire deferred trigger");
         session_.deferred_checks().Add(trigger->table, check);
       } else if (trigger->per_row ||
                  queue.statement_triggers().IsLast({trigger->oid, EventOf(check.kind)}, i)) {

@@ -144,6 +144,28 @@ refresh materialized view who;
 grant select on orders to matview_user;
 refresh materialized view who;
 select * from who;
+
+-- Nor can it leave anything behind that would run as the role that refreshes it.
+create table bait (a int);
+grant insert on bait to matview_user;
+create function nothing() returns trigger language plpgsql as 'begin return null; end';
+create constraint trigger later after insert on bait initially deferred for each row execute function nothing();
+create function run() returns int language plpgsql as $$ begin execute current_setting('test.statement'); return 1; end $$;
+create materialized view runner as select run() with no data;
+alter materialized view runner owner to matview_user;
+set test.statement = 'reset role';
+refresh materialized view runner;
+set test.statement = 'insert into bait values (1)';
+refresh materialized view runner;
+set test.statement = 'create temp table orders (a int)';
+refresh materialized view runner;
+set test.statement = 'declare held cursor with hold for select 1';
+refresh materialized view runner;
+set test.statement = 'prepare counted as select 1';
+refresh materialized view runner;
+set test.statement = 'set search_path = elsewhere';
+refresh materialized view runner;
+show search_path;
 drop owned by matview_user;
 drop role matview_user;
 

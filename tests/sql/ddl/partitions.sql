@@ -277,6 +277,12 @@ analyze p;
 vacuum full p;
 vacuum analyze p;
 select count(*) from p;
+begin;
+lock only p in share mode;
+lock p in exclusive mode;
+select relation::regclass::text, mode from pg_locks
+where mode in ('ShareLock', 'ExclusiveLock') and locktype = 'relation' and pid = pg_backend_pid() order by 1, 2;
+rollback;
 truncate only p;
 begin;
 truncate p restart identity;
