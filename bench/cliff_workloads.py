@@ -202,6 +202,8 @@ CLIFF_WORKLOADS: dict[str, Workload] = {
                                   Form(16, ["savepoints=100"], hold=True)),
     "notify": throughput("notify", Form(64, ["notify=0"], hold=True),
                          Form(64, ["notify=1"], hold=True), "select count(*) from events", "on"),
+    "partitions": throughput("partitions", Form(64, ["partitions=1"]),
+                             Form(64, ["partitions=1000"])),
     "concurrent-copy": concurrent_copy,
     "scattered-updaters": scattered_updaters,
     "bulk-update": bulk_update,

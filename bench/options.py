@@ -24,7 +24,7 @@ MODES: dict[str, dict[str, object]] = {
     "survey": {"workloads": [
         "tpcb", "select-only", "tpcb-simple:64", "select-only-simple:64", "tpcb-pipelined:64",
         "tpcb-durable", "initialize", "queue", "hot-row", "one-row", "foreign-key",
-        "many-savepoints", "notify", "concurrent-copy:one table, 8",
+        "many-savepoints", "notify", "partitions", "concurrent-copy:one table, 8",
         "concurrent-copy:two tablespaces, 64", "scattered-updaters", "bulk-update",
         *APPLICATIONS, *ORDERS, *ROBUSTNESS, "beyond-memory", "idle-connections:10,000 idle"],
         "contestants": [THRONGDB, POSTGRES, NULL],
