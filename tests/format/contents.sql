@@ -50,6 +50,35 @@ insert into typed values (
   '2001:db8::1/64', '10110', '[0:1][1:2]={{1,2},{3,NULL}}', '{"", "a b"}'
 );
 
+create extension citext;
+create extension pgcrypto;
+create table shop.visit (day date, who citext, detail jsonb, pages int[], digest bytea,
+                         primary key (day, who)) partition by range (day);
+create table shop.old_visit partition of shop.visit for values from (minvalue) to ('2020-01-01')
+  partition by hash (who);
+create table shop.old_visit0 partition of shop.old_visit for values with (modulus 2, remainder 0);
+create table shop.old_visit1 partition of shop.old_visit for values with (modulus 2, remainder 1);
+create table shop.new_visit partition of shop.visit default partition by list (day);
+create table shop.leap_visit partition of shop.new_visit for values in ('2020-02-29', '2024-02-29');
+create table shop.other_visit partition of shop.new_visit default;
+create index on shop.visit using gin (detail, pages);
+create index on shop.visit using gin (detail jsonb_path_ops);
+create function shop.fingerprint(body text, algorithm text default 'md5') returns bytea immutable
+  return digest(body, algorithm);
+create function shop.sign() returns trigger language plpgsql as $$
+begin
+  new.digest := shop.fingerprint(new.who, tg_argv[0]);
+  return new;
+end $$;
+create trigger sign before insert or update of who on shop.visit
+  for each row when (new.who <> '') execute function shop.sign('sha1');
+insert into shop.visit
+  select date '2019-12-01' + g * 3, 'Guest' || g, jsonb_build_object('n', g / 2.0, 'k' || g % 3, array['x']),
+         array[g % 4, g] from generate_series(1, 40) g;
+create materialized view shop.regular as select who, cardinality(pages) from shop.visit;
+create unique index on shop.regular (who);
+create materialized view shop.unfilled as select name from shop.customer with no data;
+
 -- The killed folder has what comes before this in its pages, and the rest only in its log.
 checkpoint;
 
@@ -60,9 +89,13 @@ alter table shop.customer add level int not null default 3, drop home;
 create table later as select g, md5(g::text) from generate_series(1, 30) g;
 create table dropped (id int primary key);
 drop table dropped;
+update shop.visit set day = day + 400, pages = pages[2:] where pages @> '{1}';
+update shop.visit set detail = detail - 'k0' where detail ? 'k0';
+refresh materialized view concurrently shop.regular;
 
 -- This stays last, and never commits.
 begin;
 update shop.purchase set amount = 0, id = -id where id < 100;
 delete from later;
+update shop.visit set day = day - 1000, detail = '{}';
 create table unfinished (id int primary key);

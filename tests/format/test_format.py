@@ -11,6 +11,13 @@ from harness.servers import Throngdb, free_port
 from tests.format.fixtures import ENDINGS, SMALL, archive_of, filled
 
 SEQUENCE_POSITION = re.compile(r"(?m)^SELECT pg_catalog.setval\(('.*'), (\d+), .*\n")
+# What a dump does not show: the rows of a materialized view, and that the stored objects work.
+PROBES = [
+    "select * from shop.regular order by who",
+    "select who from shop.visit where detail @> '{\"n\": 2}' or pages && '{7}' order by who",
+    "select count(*) from shop.visit where day = '2019-12-07' and who = 'GUEST2'",
+    "insert into shop.visit values ('2024-02-29', 'x') returning tableoid::regclass::text, digest",
+]
 
 
 def unpack(ending, folder):
@@ -45,6 +52,8 @@ def test_stored_folder_holds_its_contents(binary, server, tmp_path, ending):
     with Throngdb(binary, *SMALL, folder=tmp_path) as stored:
         assert ("recovering" in stored.log()) == (ending == "killed")
         actual, positions = dump(stored)
+        for probe in PROBES:
+            assert stored.sql(probe) == server.sql(probe) != [], probe
     assert actual == expected
     if ending == "killed":  # A crash may skip values.
         positions = {name: min(at, expected_positions[name]) for name, at in positions.items()}
