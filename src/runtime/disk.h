@@ -30,6 +30,8 @@ class File {
   // Makes the contents and size durable, though not the name: see Disk::SyncDirectory.
   virtual void Sync() = 0;
 
+  // Tells the kernel that what has been synced will not be read soon.
+  virtual void DropFromCache() {}
   virtual uint64_t Size() = 0;
   // Reserves space, so that writes to the range cannot find the disk full. Grows the file with
   // zeros.

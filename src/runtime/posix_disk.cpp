@@ -93,6 +93,8 @@ class PosixFile final : public File {
     Checked("sync file", path(), [&] { return fdatasync(descriptor_.get()); });
   }
 
+  void DropFromCache() override { posix_fadvise(descriptor_.get(), 0, 0, POSIX_FADV_DONTNEED); }
+
   uint64_t Size() override {
     struct stat status{};
     Checked("stat file", path(), [&] { return fstat(descriptor_.get(), &status); });

@@ -17,6 +17,7 @@ const BTree::Step* BTree::Path::FenceStep(bool upper) const {
 bool BTree::TryDescend(Aim aim, std::string_view key, size_t level, Path& path) {
   BufferPool& pool = storage_.pool();
   PageNo page = kRootPage;
+  bool is_one_of_many = false;
   for (path.depth = 0; path.depth < kMaxDepth;) {
     Step& step = path.steps[path.depth];
     const bool resident = pool.TryView(file_, page, step.view);
@@ -30,7 +31,9 @@ bool BTree::TryDescend(Aim aim, std::string_view key, size_t level, Path& path) 
     ++path.depth;
     const OptimisticReadScope optimistic;
     const Node node(step.view.data);
+    if (is_one_of_many) node.PrefetchSlots();
     if (node.level() <= level) return true;
+    is_one_of_many = node.level() == 1 && (path.depth > 1 || node.count() > kMostCachedLeaves);
     if (aim == Aim::kLast) {
       step.child = node.count();
     } else {

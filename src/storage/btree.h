@@ -55,6 +55,7 @@ class BTree {
   friend class BTreeCursor;
 
   static constexpr size_t kMaxDepth = 40;
+  static constexpr size_t kMostCachedLeaves = 64;
 
   struct Step {
     Step() {}  // NOLINT(modernize-use-equals-default): a path's unused steps stay uninitialised.

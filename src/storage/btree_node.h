@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/bytes.h"
+#include "base/prefetch.h"
 #include "storage/format.h"
 #include "storage/page_edit.h"
 
@@ -73,6 +74,13 @@ class Node {
   std::string_view prefix() const {
     return {page_ + kPageHeaderBytes + offsetof(Header, prefix),
             std::min<size_t>(header().prefix_bytes, sizeof(Header::prefix))};
+  }
+
+  // For a node that is unlikely to be in the cache: a search would wait for one line after another.
+  void PrefetchSlots() const {
+    constexpr size_t kUsualBytes = 40 * kCacheLineBytes;
+    for (size_t offset = kCacheLineBytes; offset < kUsualBytes; offset += kCacheLineBytes)
+      __builtin_prefetch(page_ + offset, 0, 2);
   }
 
   // Describes what would lead a reader or a writer outside the page. Empty if nothing would.

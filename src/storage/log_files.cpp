@@ -10,8 +10,9 @@
 namespace throngdb {
 namespace {
 
+constexpr uint64_t kBlockBytes = 4096;
 // The file header has a block to itself, so that no later write can tear it.
-constexpr uint64_t kSegmentHeaderBytes = 4096;
+constexpr uint64_t kSegmentHeaderBytes = kBlockBytes;
 constexpr std::string_view kSuffix = ".log";
 constexpr std::string_view kScratchName = "/next.tmp";
 
@@ -108,6 +109,28 @@ void LogFiles::Write(Lsn at, std::string_view bytes) {
     current_unsynced_ = true;
     at = at + piece;
     bytes.remove_prefix(piece);
+  }
+}
+
+void LogFiles::WriteEnd(Lsn at, std::string_view bytes) {
+  static constexpr std::array<char, kBlockBytes> kZeros{};
+  while (!bytes.empty()) {
+    const uint64_t offset = Raw(at) % segment_bytes_;
+    const std::string_view piece = bytes.substr(0, segment_bytes_ - offset);
+    const uint64_t end = offset + piece.size();
+    // A block that is begun is written whole, or the kernel would first read what it held.
+    const size_t padding =
+        end % kBlockBytes <= piece.size() ? std::min(-end % kBlockBytes, segment_bytes_ - end) : 0;
+    const std::string_view pieces[] = {piece, {kZeros.data(), padding}};
+    Select(at).WriteGathered(kSegmentHeaderBytes + offset,
+                             std::span(pieces).first(padding > 0 ? 2 : 1));
+    current_unsynced_ = true;
+    if (end == segment_bytes_) {
+      Sync();
+      current_->DropFromCache();
+    }
+    at = at + piece.size();
+    bytes.remove_prefix(piece.size());
   }
 }
 

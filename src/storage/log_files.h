@@ -31,6 +31,8 @@ class LogFiles {
   void Read(Lsn from, char* to, size_t size);
   // Writes bytes below limit().
   void Write(Lsn at, std::string_view bytes);
+  // As Write, at the log's very end. The segments that it completes leave the kernel's cache.
+  void WriteEnd(Lsn at, std::string_view bytes);
   // As Write, adding segments as they are needed.
   void Append(Lsn at, std::string_view bytes);
   void Sync();

@@ -204,8 +204,8 @@ void WriteAheadLog::Flush() {
   }
   const uint64_t offset = Raw(from) & (ring_bytes_ - 1);
   const uint64_t first = std::min(to - from, ring_bytes_ - offset);
-  files_.Write(from, {&ring_[offset], first});
-  files_.Write(from + first, {&ring_[0], to - from - first});
+  files_.WriteEnd(from, {&ring_[offset], first});
+  files_.WriteEnd(from + first, {&ring_[0], to - from - first});
   files_.Sync();
 
   flushed_ = to;

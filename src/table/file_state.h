@@ -13,6 +13,8 @@ namespace throngdb {
 struct HeapState final : FileAttachment {
   HeapState(uint32_t page_count, int worker_count) : space(page_count, worker_count) {}
 
+  // The mean size of the rows in one page, or 0. It is set once, and only guides prefetches.
+  std::atomic<uint16_t> usual_row_bytes = 0;
   // A snapshot from here on needs nothing from the graveyard.
   std::atomic<Csn> newest_burial = Csn::kNone;
   HeapSpace space;

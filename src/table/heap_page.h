@@ -55,16 +55,22 @@ class HeapPage {
     return {RowAt(index) + sizeof(RowHeader),
             std::min<size_t>(row(index).payload_bytes, kMaxPayloadBytes)};
   }
-  void PrefetchRow(size_t index) const {
-    constexpr size_t kMostBytes = 10 * kCacheLineBytes;
-    PrefetchBytes(RowAt(index),
-                  std::min<size_t>(slot(index).capacity + kCacheLineBytes - 1, kMostBytes));
+  void PrefetchRow(size_t index) const { PrefetchFrom(RowAt(index), slot(index).capacity); }
+  // Reads nothing, and takes all rows to be of this size.
+  void PrefetchRowAmong(size_t index, size_t row_bytes) const {
+    __builtin_prefetch(page_ + SlotOffset(index % kMaxSlots));
+    const size_t depth = (index + 1) * row_bytes + kCacheLineBytes;
+    if (depth < kPageBytes) PrefetchFrom(page_ + kPageBytes - depth, row_bytes + kCacheLineBytes);
   }
   std::optional<RowHeader> Find(size_t index) const {
     return IsTaken(index) ? std::optional(row(index)) : std::nullopt;
   }
 
  private:
+  static void PrefetchFrom(const char* row, size_t bytes) {
+    constexpr size_t kMostBytes = 10 * kCacheLineBytes;
+    PrefetchBytes(row, std::min(bytes + kCacheLineBytes - 1, kMostBytes));
+  }
   const char* RowAt(size_t index) const { return page_ + slot(index).offset % kPageBytes; }
 
   const char* page_;

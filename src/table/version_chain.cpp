@@ -1,14 +1,31 @@
 #include "table/version_chain.h"
 
+#include "table/file_state.h"
+
 namespace throngdb {
+
+namespace {
+
+// Rows lie in the order of their slots until some grow, so a row can load along with its slot.
+void PrefetchByGuess(HeapPage page, RowId row, HeapState& heap) {
+  constexpr uint32_t kPagesOfSmallHeap = 128;
+  if (Raw(PageOf(row)) < kPagesOfSmallHeap) return;
+  // Relaxed: it is only a hint.
+  const size_t row_bytes = heap.usual_row_bytes.load(std::memory_order_relaxed);
+  if (row_bytes != 0) return page.PrefetchRowAmong(SlotOf(row), row_bytes);
+  const size_t mean = page.header().row_bytes / std::max<size_t>(page.slot_count(), 1);
+  heap.usual_row_bytes.store(static_cast<uint16_t>(mean), std::memory_order_relaxed);
+}
+
+}  // namespace
 
 bool VersionChain::Start(RowId row) {
   row_ = row;
   for (;;) {
     const PageView view = engine_.storage.pool().View(heap_, PageOf(row));
     const OptimisticReadScope optimistic;
-    __builtin_prefetch(view.data + HeapPage::SlotOffset(SlotOf(row) % HeapPage::kMaxSlots));
     const HeapPage page(view.data);
+    if (payload_ != nullptr) PrefetchByGuess(page, row, HeapStateOf(heap_));
     const bool taken = page.IsTaken(SlotOf(row));
     if (taken) {
       if (payload_ != nullptr) page.PrefetchRow(SlotOf(row));
