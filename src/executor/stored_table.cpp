@@ -37,9 +37,17 @@ void StoredTable::FromNamed(std::span<const Value> named, std::span<Value> own) 
   }
 }
 
-const Table& OpenPartition(ExecutionContext& session, Oid partition, TableLockMode mode) {
-  session.catalog_session().LockRelation(partition, mode);
-  return session.catalog_session().Refresh().Get<Table>(partition);
+const Table& NewestTable(const PlanFrame& frame, Oid table) {
+  const CatalogView& catalog = frame.session.catalog();
+  return catalog.version() == frame.plan.catalog.version() ? frame.plan.TableOf(table)
+                                                           : catalog.Get<Table>(table);
+}
+
+const Table& OpenPartition(const PlanFrame& frame, Oid partition, TableLockMode mode) {
+  CatalogSession& catalog = frame.session.catalog_session();
+  catalog.LockRelation(partition, mode);
+  catalog.Refresh();
+  return NewestTable(frame, partition);
 }
 
 }  // namespace throngdb

@@ -2,6 +2,7 @@
 
 #include "catalog/table.h"
 #include "executor/execution_context.h"
+#include "executor/frame.h"
 #include "table/table.h"
 #include "transaction/locks/modes.h"
 
@@ -29,8 +30,11 @@ class StoredTable {
   std::span<const int> positions_;
 };
 
-// Locks a partition, and returns its newest definition, which lasts as long as the transaction.
+// As the session's catalog has it, which may be newer than the plan's.
+const Table& NewestTable(const PlanFrame& frame, Oid table);
+
+// Locks a partition, and returns its newest definition, which lasts as long as the execution.
 // The lock on its parent keeps it from being detached or dropped.
-const Table& OpenPartition(ExecutionContext& session, Oid partition, TableLockMode mode);
+const Table& OpenPartition(const PlanFrame& frame, Oid partition, TableLockMode mode);
 
 }  // namespace throngdb

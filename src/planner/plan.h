@@ -6,8 +6,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "base/arena.h"
@@ -439,6 +439,12 @@ struct Observation {
 };
 
 struct Plan {
+  // As `catalog` has it. It remembers the answer, since searching a large catalog is slow.
+  const Table& TableOf(Oid table) const {
+    const Table*& known = known_tables[table];
+    return *(known != nullptr ? known : known = &catalog.Get<Table>(table));
+  }
+
   Arena arena;  // Owns everything below.
   CatalogView catalog;
   Csn usable_from = Csn::kNone;  // Older snapshots may not use one of its indexes.
@@ -458,7 +464,8 @@ struct Plan {
   // Of CALL. The plan gives one row, of the arguments.
   const Expr* call = nullptr;
   // The writers of partitions, which are planned as rows first reach them.
-  mutable std::map<Oid, std::unique_ptr<Plan>> partition_writers;
+  mutable std::unordered_map<Oid, std::unique_ptr<Plan>> partition_writers;
+  mutable std::unordered_map<Oid, const Table*> known_tables;
   std::vector<ResultColumn> columns;
   std::vector<Oid> parameter_types;
   std::vector<LiteralUse> literals;

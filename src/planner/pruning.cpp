@@ -71,7 +71,7 @@ void SelectPartitions(const Plan& plan, const ScanNode& scan, const CatalogView&
   const PartitionMap& map = PartitionsOf(catalog, table);
   const auto pruning = std::ranges::find_if(scan.pruning, [&](const Pruning& each) {
     const Index& key = *each.probes[0].index.index;
-    return HaveSameKeys(table, table.partition_key, plan.catalog.Get<Table>(key.table), key.keys);
+    return HaveSameKeys(table, table.partition_key, plan.TableOf(key.table), key.keys);
   });
   if (pruning == scan.pruning.end()) {
     selected.insert(selected.end(), map.all().begin(), map.all().end());
@@ -83,7 +83,7 @@ void SelectPartitions(const Plan& plan, const ScanNode& scan, const CatalogView&
 
 const Index* FindIndexFor(const Plan& plan, const IndexProbe& probe, const Table& partition) {
   const Index& wanted = *probe.index.index;
-  const auto& owner = plan.catalog.Get<Table>(wanted.table);
+  const auto& owner = plan.TableOf(wanted.table);
   for (const auto& index : partition.indexes) {
     if (index->valid && HaveSameEntries(partition, *index, owner, wanted)) return index.get();
   }

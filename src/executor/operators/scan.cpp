@@ -89,8 +89,8 @@ class PartitionScan final : public Operator {
   void Restart() override {
     reading_ = false;
     pending_.clear();
-    if (!scan_.only)
-      Expand(frame().session.catalog_session().Refresh().Get<Table>(scan_.row.table->oid));
+    frame().session.catalog_session().Refresh();
+    if (!scan_.only) Expand(NewestTable(frame(), scan_.row.table->oid));
   }
 
   bool Produce() override {
@@ -98,8 +98,7 @@ class PartitionScan final : public Operator {
       reading_ = false;
       if (pending_.empty()) return false;
       YieldPoint();
-      const Table& partition =
-          OpenPartition(frame().session, pending_.back(), TableLockMode::kAccessShare);
+      const Table& partition = OpenPartition(frame(), pending_.back(), TableLockMode::kAccessShare);
       pending_.pop_back();
       partition.is_partitioned() ? Expand(partition) : Open(partition);
     }

@@ -72,7 +72,7 @@ class LockRows final : public Operator {
     StoredTable*& opened = partitions_[{target, oid}];
     if (opened == nullptr)
       opened = frame().arena.New<StoredTable>(
-          *row.table, OpenPartition(frame().session, oid, TableLockMode::kRowShare), frame().arena);
+          *row.table, OpenPartition(frame(), oid, TableLockMode::kRowShare), frame().arena);
     return *(known = opened);
   }
 

@@ -38,7 +38,7 @@ RowWriter& RowChanger::WriterOf(Oid partition) {
   RowWriter*& writer = (*partitions_)[partition];
   if (writer != nullptr) return *writer;
   const Plan& plan =
-      WriterPlanOf(frame_, OpenPartition(frame_.session, partition, TableLockMode::kRowExclusive));
+      WriterPlanOf(frame_, OpenPartition(frame_, partition, TableLockMode::kRowExclusive));
   if (const Oid role = frame_.session.current_role(); role != plan.cleared_role)
     RequireAccess(plan, role);
   auto* frame = frame_.arena.New<PlanFrame>(frame_.session, plan, std::span<const Value>(),

@@ -47,7 +47,7 @@ bool RowWriter::IsRoutedHere(Arena& arena) const {
     const std::span<Value> key = arena.NewArray<Value>(level.key.size());
     EvaluateAll(frame_, level.key, key.data(), arena);
     const CatalogView& catalog = frame_.session.catalog();
-    if (PartitionsOf(catalog, catalog.Get<Table>(level.table)).Route(key) !=
+    if (PartitionsOf(catalog, NewestTable(frame_, level.table)).Route(key) !=
         std::exchange(child, level.table))
       return false;
   }
@@ -62,7 +62,7 @@ Oid RowWriter::Route(Arena& arena) const {
   const std::span<Value> key = arena.NewArray<Value>(writer_.partition_key.size());
   EvaluateAll(frame_, writer_.partition_key, key.data(), arena);
   const CatalogView& catalog = frame_.session.catalog();
-  const Oid partition = PartitionsOf(catalog, catalog.Get<Table>(table_.oid)).Route(key);
+  const Oid partition = PartitionsOf(catalog, NewestTable(frame_, table_.oid)).Route(key);
   if (partition == 0) throw MissingPartition(frame_.session, table_, key);
   return partition;
 }
