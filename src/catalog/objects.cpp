@@ -206,6 +206,9 @@ std::vector<Dependency> Routine::Dependencies() const {
     NeedReferences(dependencies, parameter.default_value, 0);
   }
   NeedReferences(dependencies, standard_body, 0);
+  for (const Oid part : {aggregate.state_type, aggregate.step.routine, aggregate.finish.routine,
+                         aggregate.combine.routine})
+    Need(dependencies, {{part}});
   Need(dependencies, {{extension}, DependencyKind::kExtension});
   return dependencies;
 }

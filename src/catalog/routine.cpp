@@ -5,6 +5,7 @@
 #include "base/check.h"
 #include "base/error.h"
 #include "types/extensions.h"
+#include "types/user_aggregate.h"
 
 namespace throngdb {
 
@@ -59,7 +60,9 @@ void Routine::Describe(const TypeResolver& types) {
   // The variadic arguments become an array, which is never null.
   function.strict = strict && !function.variadic;
 
-  if (language == Language::kBuiltIn) {
+  if (is_aggregate()) {
+    function.aggregate = &kUserAggregate;
+  } else if (language == Language::kBuiltIn) {
     const auto found = std::ranges::find(ExtensionFunctions(), body, &ExtensionFunction::symbol);
     if (found == ExtensionFunctions().end())
       throw Error(sqlstate::kDataCorrupted, "function {} is from a newer version", name);

@@ -27,12 +27,31 @@ struct RoutineParameter {
   StoredSql default_value;
 };
 
-// A function or a procedure. Several may share a name, if their input types differ.
+// A function that an aggregate calls. The oids of built-in ones are not stable.
+struct SupportFunction {
+  bool empty() const { return routine == 0 && builtin.empty(); }
+
+  Oid routine = 0;
+  std::string builtin;
+};
+
+struct AggregateDefinition {
+  Oid state_type = 0;
+  SupportFunction step;
+  SupportFunction finish;
+  SupportFunction combine;    // Only stored.
+  bool finish_extra = false;  // `finish` also gets a null for each of the aggregate's arguments.
+  bool has_initial_state = false;
+  std::string initial_state;
+};
+
+// A function, a procedure or an aggregate. Several may share a name, if their input types differ.
 struct Routine : Object {
   static constexpr ObjectKind kKind = ObjectKind::kRoutine;
   Routine() : Object(kKind) {}
   std::vector<Dependency> Dependencies() const override;
 
+  bool is_aggregate() const { return aggregate.state_type != 0; }
   std::vector<Oid> InputTypes() const;
   // Whether a call has an argument for it, as CALL has for the outputs too.
   bool IsPassed(const RoutineParameter& parameter) const {
@@ -61,6 +80,7 @@ struct Routine : Object {
   StoredSql standard_body;
   bool is_atomic = false;
   Oid extension = 0;
+  AggregateDefinition aggregate;
 
   // Not stored. Its `schema` is the schema's oid, in digits.
   Function function;

@@ -145,6 +145,23 @@ void Fields(Io& io, RoutineParameter& parameter) {
 }
 
 template <typename Io>
+void Fields(Io& io, SupportFunction& function) {
+  io(1, function.routine);
+  io(2, function.builtin);
+}
+
+template <typename Io>
+void Fields(Io& io, AggregateDefinition& aggregate) {
+  io(1, aggregate.state_type);
+  io(2, aggregate.step);
+  io(3, aggregate.finish);
+  io(4, aggregate.combine);
+  io(5, aggregate.finish_extra);
+  io(6, aggregate.has_initial_state);
+  io(7, aggregate.initial_state);
+}
+
+template <typename Io>
 void Fields(Io& io, Object& object) {
   io(1, object.oid);
   io(2, object.database);
@@ -303,6 +320,7 @@ void Fields(Io& io, Routine& routine) {
   io(34, routine.standard_body);
   io(35, routine.is_atomic);
   io(36, routine.extension);
+  io(37, routine.aggregate);
 }
 
 template <typename Io>

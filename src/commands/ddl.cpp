@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "commands/ddl/aggregates.h"
 #include "commands/ddl/alter_table.h"
 #include "commands/ddl/databases.h"
 #include "commands/ddl/drop.h"
@@ -84,6 +85,8 @@ void Run(ExecutionContext& session, const ast::Statement& statement) {
       return CreateDomain(session, statement.As<ast::CreateDomain>());
     case Kind::kCreateRoutine:
       return CreateRoutine(session, statement.As<ast::CreateRoutine>());
+    case Kind::kCreateAggregate:
+      return CreateAggregate(session, statement.As<ast::CreateAggregate>());
     case Kind::kAlterRoutine:
       return AlterRoutine(session, statement.As<ast::AlterRoutine>());
     case Kind::kCreateTrigger:

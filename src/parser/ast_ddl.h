@@ -29,7 +29,8 @@ enum class ObjectType : uint8_t {
   kExtension,
   kFunction,
   kProcedure,
-  kRoutine,  // Either of those.
+  kAggregate,
+  kRoutine,  // Any of those.
 
   // Members of another object.
   kColumn,

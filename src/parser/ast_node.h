@@ -115,6 +115,7 @@ enum class StatementKind : uint8_t {
   kRefresh,
   // ast_routine.h
   kCreateRoutine,
+  kCreateAggregate,
   kAlterRoutine,
   kCreateTrigger,
   kDo,

@@ -50,6 +50,19 @@ struct CreateRoutine : StatementOf<StatementKind::kCreateRoutine> {
   bool is_atomic = false;
 };
 
+struct CreateAggregate : StatementOf<StatementKind::kCreateAggregate> {
+  QualifiedName name;
+  bool or_replace = false;
+  List<RoutineParameter> parameters;
+  std::optional<TypeName> state_type;
+  QualifiedName step;  // These three have no name if they were not written.
+  QualifiedName finish;
+  QualifiedName combine;
+  bool finish_extra = false;
+  std::optional<std::string_view> initial_state;
+  char parallel = 'u';
+};
+
 struct AlterRoutine : StatementOf<StatementKind::kAlterRoutine> {
   ObjectName routine;
   RoutineOptions options;

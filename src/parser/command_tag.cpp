@@ -26,6 +26,8 @@ ObjectTags TagsOf(ast::ObjectType type) {
       return {"ALTER FUNCTION", "DROP FUNCTION"};
     case kProcedure:
       return {"ALTER PROCEDURE", "DROP PROCEDURE"};
+    case kAggregate:
+      return {"ALTER AGGREGATE", "DROP AGGREGATE"};
     case kRoutine:
       return {"ALTER ROUTINE", "DROP ROUTINE"};
     case kTrigger:
@@ -116,6 +118,8 @@ std::string_view CommandTag(const ast::Statement& statement) {
     case kCreateRoutine:
       return statement.As<ast::CreateRoutine>().is_procedure ? "CREATE PROCEDURE"
                                                              : "CREATE FUNCTION";
+    case kCreateAggregate:
+      return "CREATE AGGREGATE";
     case kAlterRoutine:
       return TagsOf(statement.As<ast::AlterRoutine>().routine.type).alter;
     case kCreateIndex:

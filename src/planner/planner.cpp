@@ -47,6 +47,7 @@ void PlanInto(Plan& plan, PlanHost& host, const ast::Statement& statement,
     plan.columns.push_back({target.name, kNoSlot, value.type, value.typmod, value.collation});
     NoteOrigin(work, value, plan.columns.back());
   }
+  if (options.binds_only) return;
   std::vector<Slot> slots;
   plan.root = Chooser(work, binder, options.parameter_values).PlanQuery(query, slots);
   for (size_t i = 0; i < slots.size(); ++i) plan.columns[i].slot = slots[i];

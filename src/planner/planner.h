@@ -58,6 +58,8 @@ struct PlanOptions {
   // The server wrote the statement: it needs no privilege, and the search path does not apply.
   bool internal = false;
   bool stored = false;  // It is the catalog's text.
+  // The plan is only to describe the result, and cannot run. Nothing is computed for it.
+  bool binds_only = false;
   // For a statement of a routine, which has no other parameters.
   Variables* variables = nullptr;
   // An element or a field of a variable. The query then gives the variable with that part replaced.

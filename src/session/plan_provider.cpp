@@ -98,7 +98,7 @@ std::shared_ptr<CachedPlan> PlanProvider::Make(const ast::Statement& tree,
     }
   }
   cached->returns_rows = plan.call != nullptr ? !cached->shape.fields.empty() : plan.returns_rows;
-  cached->plain = PlainExpression::Of(plan);
+  if (!options.binds_only) cached->plain = PlainExpression::Of(plan);
   return cached;
 }
 

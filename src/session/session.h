@@ -168,6 +168,7 @@ class Session final : private SessionCore, public SystemHost {
   bool in_transaction_block() const override;
   std::optional<std::string> GetSetting(std::string_view name) override;
   ScopedSetting CheckSetting(const ast::Set& statement) override;
+  bool checks_asserts() const { return settings_.values().checks_asserts; }
   size_t work_memory_bytes() const override { return settings_.values().work_memory_bytes; }
   void SendNotice(NoticeLevel level, const Diagnostic& notice) override;
   CopyStream& copy_stream() override { return client_; }

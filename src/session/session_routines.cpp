@@ -156,17 +156,10 @@ Value Session::FireTrigger(const TriggerCall& call) {
 void Session::CheckRoutine(const Routine& routine) {
   if (!settings_.values().checks_routines) return;
   RoutineTypes types{.result = routine.result == oid::kTrigger ? oid::kRecord : routine.result};
-  // Any type will do to find the faults that all calls would have.
-  const auto concrete = [](Oid type) {
-    if (!IsPolymorphic(type)) return type;
-    return type == oid::kAnyArray || type == oid::kAnyCompatibleArray
-               ? BuiltinType(oid::kInt4).array
-               : oid::kInt4;
-  };
   if (HasPolymorphicParameter(routine)) {
     for (const RoutineParameter& parameter : routine.parameters)
-      types.parameters.push_back(concrete(parameter.type));
-    types.result = concrete(types.result);
+      types.parameters.push_back(SampleType(parameter.type));
+    types.result = SampleType(types.result);
   }
   try {
     Enter(routine, [&] {

@@ -38,6 +38,7 @@ struct SettingValues {
   bool default_deferrable = false;
   bool synchronous_commit = true;
   bool checks_routines = true;
+  bool checks_asserts = true;
   bool is_replica = false;
   NoticeLevel least_sent = NoticeLevel::kNotice;
   bool sends_warnings = true;

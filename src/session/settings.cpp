@@ -7,6 +7,7 @@
 #include "base/edit_distance.h"
 #include "base/error.h"
 #include "catalog/object.h"
+#include "types/unsupported.h"
 
 namespace throngdb {
 namespace {
@@ -177,6 +178,7 @@ void Settings::KeepSessionValues() {
 
 Error UnknownSetting(std::string_view name) {
   const std::string key = KeyOf(name.substr(0, kMaxNameBytes));
+  if (IsUnsupportedSetting(key)) return Unsupported(fmt::format("the setting \"{}\"", key));
   const auto distance = [&](const SettingDefinition& known) {
     return EditDistance(KeyOf(known.name), key);
   };

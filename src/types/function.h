@@ -13,6 +13,8 @@
 
 namespace throngdb {
 
+struct AggregateSteps;
+
 // What is fixed about one call in a plan.
 struct CallSite {
   std::span<const Oid> argument_types;  // The actual ones, never polymorphic.
@@ -26,7 +28,8 @@ struct CallSite {
   std::span<const Field> result_columns;
   // The server put the call there, so the caller needs no privilege on what its arguments name.
   bool privileged = false;
-  Oid routine = oid::kNone;  // The function, if a user has defined it.
+  Oid routine = oid::kNone;               // The function, if a user has defined it.
+  const AggregateSteps* steps = nullptr;  // If that is an aggregate.
 };
 
 // A result may borrow from an argument. Otherwise it lives in the context's arena.

@@ -41,6 +41,10 @@ constexpr OperatorName kOperatorNames[] = {
     {"int8mi", "-", oid::kInt8, oid::kInt8},
     {"int8mul", "*", oid::kInt8, oid::kInt8},
     {"int8div", "/", oid::kInt8, oid::kInt8},
+    {"float8pl", "+", oid::kFloat8, oid::kFloat8},
+    {"float8mul", "*", oid::kFloat8, oid::kFloat8},
+    {"numeric_add", "+", oid::kNumeric, oid::kNumeric},
+    {"numeric_mul", "*", oid::kNumeric, oid::kNumeric},
 };
 
 }  // namespace

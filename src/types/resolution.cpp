@@ -124,7 +124,10 @@ class Chooser {
 
     ResolvedCall call{.function = &function, .columns = function.columns};
     for (const Parameter& parameter : function.parameters) {
-      call.arguments.push_back({-1, parameter.type});
+      const bool is_bound = parameter.default_text &&
+                            (bindings.element != oid::kNone || IsCompatibleKind(parameter.type));
+      call.arguments.push_back(
+          {-1, is_bound ? Substitute(parameter.type, bindings) : parameter.type});
     }
     call.arguments.resize(std::max(call.arguments.size(), inputs_.size()));
     for (size_t i = 0; i < inputs_.size(); ++i) {
@@ -360,6 +363,18 @@ ResolvedCall ResolveFunction(const Registry& registry, const TypeResolver& types
   return call;
 }
 
+ResolvedCall ResolveAgainst(const Registry& registry, const TypeResolver& types,
+                            const Function& function, std::span<const Oid> argument_types) {
+  const Function* only = &function;
+  // A user's schema is in digits, which rules out the built-in functions.
+  return ResolveFunction(registry, types,
+                         {.schema = function.schema,
+                          .name = function.name,
+                          .argument_types = argument_types,
+                          .routines = {&only, 1},
+                          .before_builtins = 1});
+}
+
 ResolvedCall ResolveOperator(const Registry& registry, const TypeResolver& types,
                              std::string_view symbol, Oid left, Oid right) {
   const Oid both[] = {left, right};
@@ -392,6 +407,17 @@ ResolvedCall ResolveOperator(const Registry& registry, const TypeResolver& types
             "casts.");
   }
   return chooser.Finish();
+}
+
+bool IsCompatibleKind(Oid type) {
+  return type == oid::kAnyCompatible || type == oid::kAnyCompatibleArray ||
+         type == oid::kAnyCompatibleNonArray;
+}
+
+Oid SampleType(Oid type) {
+  if (!IsPolymorphic(type)) return type;
+  return type == oid::kAnyArray || type == oid::kAnyCompatibleArray ? BuiltinType(oid::kInt4).array
+                                                                    : oid::kInt4;
 }
 
 bool IsPolymorphic(Oid type) {

@@ -46,7 +46,8 @@ struct FunctionRequest {
 struct ResolvedArgument {
   // Which of the written arguments goes here, or -1 for the default of the parameter here.
   int source = -1;
-  // What to coerce it to, implicitly. Never polymorphic, and `unknown` only for an "any" parameter.
+  // What to coerce it to, implicitly. Polymorphic only for a default that no argument gives a type
+  // to, and `unknown` only for an "any" parameter.
   Oid type = oid::kNone;
 };
 
@@ -62,11 +63,21 @@ struct ResolvedCall {
 ResolvedCall ResolveFunction(const Registry& registry, const TypeResolver& types,
                              const FunctionRequest& request);
 
+// As if there were no other function of its name.
+ResolvedCall ResolveAgainst(const Registry& registry, const TypeResolver& types,
+                            const Function& function, std::span<const Oid> argument_types);
+
 // `left` is `oid::kNone` for a prefix operator. Throws as ResolveFunction does.
 ResolvedCall ResolveOperator(const Registry& registry, const TypeResolver& types,
                              std::string_view symbol, Oid left, Oid right);
 
 bool IsPolymorphic(Oid type);
+// Whether it is anycompatible or one of its kin, which are bound apart from anyelement's.
+bool IsCompatibleKind(Oid type);
+
+// The type itself, or for a polymorphic one, some type that it may stand for. That is enough to
+// find the faults that all calls would have.
+Oid SampleType(Oid type);
 
 // As an assignment in PL/pgSQL: by the assignment cast if there is one, and else by way of text. It
 // applies the typmod, and checks domains. The value may be null.

@@ -63,12 +63,11 @@ uint64_t HashFloatKey(double number) {
 
 // Its digits in base 10,000 without zeros at either end, and the place of the first.
 uint64_t HashNumericKey(Value number) {
-  using namespace builtin;
-  if (!IsFinite(number)) return kPartitionSeed;
-  if (SignOf(number) == 0) return kPartitionSeed - 1;
-  const Decimal decimal = Unpack(number);
+  if (!builtin::IsFinite(number)) return kPartitionSeed;
+  if (builtin::SignOf(number) == 0) return kPartitionSeed - 1;
+  const builtin::Decimal decimal = builtin::Unpack(number);
   const int places = (decimal.scale + 3) / 4;
-  std::string digits = mpz_class(abs(AtScale(decimal, places * 4))).get_str();
+  std::string digits = mpz_class(abs(builtin::AtScale(decimal, places * 4))).get_str();
   digits.insert(0, (4 - digits.size() % 4) % 4, '0');
   const int64_t weight = std::ssize(digits) / 4 - places - 1;
   while (digits.ends_with("0000")) digits.resize(digits.size() - 4);
@@ -79,20 +78,19 @@ uint64_t HashNumericKey(Value number) {
 }
 
 uint64_t HashKeyValue(Value value, const Ordering* ordering) {
-  using namespace builtin;
-  if (ordering == &kTextOrdering || ordering == &kByteaOrdering)
+  if (ordering == &builtin::kTextOrdering || ordering == &builtin::kByteaOrdering)
     return StableHash(value.AsBytes(), kPartitionSeed);
-  if (ordering == &kIntegerOrdering || ordering == &kDateOrdering ||
-      ordering == &kTimestampOrdering || ordering == &kTimestampTzOrdering ||
-      ordering == &kWordOrdering || ordering == &kUnsignedOrdering)
+  if (ordering == &builtin::kIntegerOrdering || ordering == &builtin::kDateOrdering ||
+      ordering == &builtin::kTimestampOrdering || ordering == &builtin::kTimestampTzOrdering ||
+      ordering == &builtin::kWordOrdering || ordering == &builtin::kUnsignedOrdering)
     return HashIntegerKey(value.AsInt());
-  if (ordering == &kIntervalOrdering)
-    return HashIntegerKey(static_cast<int64_t>(Interval::From(value).total_micros()));
-  if (ordering == &kFloatOrdering) return HashFloatKey(value.AsFloat());
-  if (ordering == &kNumericOrdering) return HashNumericKey(value);
-  if (ordering == &kArrayOrdering) {
+  if (ordering == &builtin::kIntervalOrdering)
+    return HashIntegerKey(static_cast<int64_t>(builtin::Interval::From(value).total_micros()));
+  if (ordering == &builtin::kFloatOrdering) return HashFloatKey(value.AsFloat());
+  if (ordering == &builtin::kNumericOrdering) return HashNumericKey(value);
+  if (ordering == &builtin::kArrayOrdering) {
     const ArrayView array(value);
-    const Ordering& each = OrderingOf(array.representation());
+    const Ordering& each = builtin::OrderingOf(array.representation());
     uint64_t hash = 1;
     for (size_t i = 0; i < array.size(); ++i)
       hash = hash * 31 + (array[i].is_null() ? 0 : HashKeyValue(array[i], &each));
@@ -100,7 +98,7 @@ uint64_t HashKeyValue(Value value, const Ordering* ordering) {
   }
   std::string key;
   ordering->append_key(value, key);
-  if (ordering == &kBpcharOrdering || ordering == &kCitextOrdering)
+  if (ordering == &builtin::kBpcharOrdering || ordering == &builtin::kCitextOrdering)
     key.pop_back();  // Its terminator.
   return StableHash(key, kPartitionSeed);
 }

@@ -9,6 +9,7 @@ namespace {
 constexpr std::string_view kUnsupportedTypes =
     "box circle line lseg path point polygon money xml jsonpath macaddr macaddr8 "
     "tsvector tsquery regconfig regdictionary event_trigger pg_snapshot txid_snapshot "
+    "anyrange anymultirange anycompatiblerange anycompatiblemultirange "
     "int4range int8range numrange daterange tsrange tstzrange "
     "int4multirange int8multirange nummultirange datemultirange tsmultirange tstzmultirange ";
 
@@ -19,6 +20,7 @@ constexpr std::string_view kUnsupportedFunctions =
     "xml* xpath* query_to_xml* table_to_xml* range_agg range_intersect_agg range_merge "
     "lo_* loread lowrite to_ascii pg_current_snapshot txid_current_snapshot "
     "pg_backup_* pg_create_* pg_logical_* pg_replication_* pg_ls_* pg_read_* pg_switch_wal "
+    "citext_* satisfies_hash_partition "
     "brin_* gin_* get_current_ts_config has_foreign_data_wrapper_privilege "
     "has_language_privilege has_parameter_privilege has_server_privilege inet_merge makeaclitem "
     "mxid_age txid_snapshot_* txid_status txid_visible_in_snapshot "
@@ -48,6 +50,27 @@ constexpr std::string_view kUnsupportedStandardViews =
     "foreign_* role_udt_grants routine_* sql_* transforms "
     "udt_privileges user_defined_types user_mapping* view_routine_usage ";
 
+constexpr std::string_view kUnsupportedSettings =
+    "allow_in_place_tablespaces allow_system_table_mods archive_cleanup_command archive_command "
+    "archive_library archive_mode archive_timeout autovacuum* backend_flush_after bgwriter_* "
+    "bonjour* checkpoint_completion_target checkpoint_flush_after checkpoint_warning "
+    "client_connection_check_interval cluster_name compute_query_id debug_* "
+    "default_text_search_config default_toast_compression dynamic_* exit_on_error "
+    "full_page_writes geqo_* hot_standby* huge_page* ident_file ignore_* jit_* krb_* "
+    "lo_compat_privileges local_preload_libraries log_autovacuum_min_duration log_checkpoints "
+    "log_connections log_destination log_directory log_disconnections log_duration "
+    "log_error_verbosity log_file* log_hostname log_line_prefix log_lock_waits "
+    "log_min_error_statement log_parameter_* log_rotation_* log_temp_files log_timezone "
+    "logging_collector logical_decoding_work_mem max_files_per_process max_locks_per_transaction "
+    "max_logical_replication_workers max_pred_locks_* max_replication_slots max_stack_depth "
+    "max_standby_* max_wal_senders max_worker_processes min_wal_size old_snapshot_threshold "
+    "primary_* recovery_* restore_command session_preload_libraries shared_preload_libraries "
+    "ssl_ca_file ssl_ciphers ssl_crl_* ssl_m* superuser_reserved_connections "
+    "synchronous_standby_names syslog_* tcp_* timezone_abbreviations trace_* track_* "
+    "unix_socket_group unix_socket_permissions vacuum_cost_page_* vacuum_defer_cleanup_age "
+    "vacuum_failsafe_age vacuum_freeze_* vacuum_multixact_* wal_compression wal_keep_size "
+    "wal_log_hints wal_receiver_* wal_sender_timeout wal_sync_method xmlbinary zero_damaged_pages ";
+
 bool IsListed(std::string_view name, std::string_view list) {
   while (!list.empty()) {
     const std::string_view entry = builtin::ConsumeWhile(list, [](char c) { return c != ' '; });
@@ -76,6 +99,8 @@ void RefuseUnsupportedOperator(std::string_view symbol) {
   if (IsListed(symbol, kUnsupportedOperators))
     throw Unsupported(fmt::format("operator {}", symbol));
 }
+
+bool IsUnsupportedSetting(std::string_view name) { return IsListed(name, kUnsupportedSettings); }
 
 void RefuseUnsupportedRelation(std::string_view schema, std::string_view name) {
   const bool is_catalog = schema.empty() || schema == "pg_catalog";

@@ -11,4 +11,6 @@ void RefuseUnsupportedFunction(std::string_view name);
 void RefuseUnsupportedOperator(std::string_view symbol);
 void RefuseUnsupportedRelation(std::string_view schema, std::string_view name);
 
+bool IsUnsupportedSetting(std::string_view name);
+
 }  // namespace throngdb

@@ -150,3 +150,12 @@ ALTER MATERIALIZED VIEW code.later OWNER TO writer;
 GRANT SELECT ON code.daily TO reader;
 COMMENT ON MATERIALIZED VIEW code.daily IS 'refreshed at night';
 COMMENT ON COLUMN code.daily.events IS 'of all regions';
+
+CREATE FUNCTION code.keep_first(anyelement, anyelement) RETURNS anyelement
+  LANGUAGE sql IMMUTABLE STRICT AS 'SELECT $1';
+CREATE AGGREGATE code.first(anyelement) (SFUNC = code.keep_first, STYPE = anyelement, PARALLEL = SAFE);
+CREATE AGGREGATE code.total(n integer) (SFUNC = int4pl, STYPE = integer, INITCOND = '0',
+  FINALFUNC = code.twice, COMBINEFUNC = int4pl);
+ALTER AGGREGATE code.total(integer) OWNER TO writer;
+COMMENT ON AGGREGATE code.first(anyelement) IS 'in the order given';
+CREATE VIEW code.totals AS SELECT code.first(n ORDER BY n), code.total(n) FROM code.tally;

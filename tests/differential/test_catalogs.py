@@ -99,7 +99,8 @@ QUERIES = [
     " provariadic::regtype, prokind, prosecdef, proleakproof, proisstrict, proretset, provolatile,"
     " proparallel, pronargs, pronargdefaults, prorettype::regtype, proargtypes::regtype[],"
     " proallargtypes::regtype[], proargmodes, proargnames, pg_get_expr(proargdefaults, 0), prosrc,"
-    " proconfig, proacl, pg_get_functiondef(oid), pg_function_is_visible(oid),"
+    " proconfig, proacl, case when prokind <> 'a' then pg_get_functiondef(oid) end,"
+    " pg_function_is_visible(oid),"
     f" has_function_privilege('reader', oid, 'execute') from pg_proc where oid in {ROUTINES}",
     "select routine_name, routine_type, data_type, type_udt_name, routine_body, routine_definition,"
     " external_language, is_deterministic, is_null_call, security_type, parameter_mode,"

@@ -156,7 +156,7 @@ TEST_F(ParserTest, RefusesClausesThatTheTreeCannotCarry) {
        {"select from t tablesample system (1)", "select group by rollup (a)",
         "select xmlelement(name a)", "delete from t where current of c",
         "create table t () inherits (u)", "create table t (exclude (a with =))",
-        "alter table t inherit u", "drop aggregate f(int)", "prepare transaction 'x'",
+        "alter table t inherit u", "drop rule r on t", "prepare transaction 'x'",
         "copy t from program 'x'", "create rule r as on insert to t do nothing"}) {
     EXPECT_EQ(Failure(sql).sqlstate, "0A000") << sql;
   }

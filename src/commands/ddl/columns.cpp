@@ -81,12 +81,16 @@ Oid CollationFor(ExecutionContext& session, Oid type, const ast::QualifiedName& 
   return collation;
 }
 
+void RequireUsageOfType(ExecutionContext& session, Oid type) {
+  const auto* own = session.catalog().Find<UserType>(type);
+  if (own == nullptr) return;
+  session.access().Require(
+      own->element >= kFirstUserOid ? session.catalog().Get<UserType>(own->element) : *own,
+      privilege::kUsage);
+}
+
 Column MakeColumn(ExecutionContext& session, std::string_view name, SlotType type) {
-  if (const auto* own = session.catalog().Find<UserType>(type.type)) {
-    session.access().Require(
-        own->element >= kFirstUserOid ? session.catalog().Get<UserType>(own->element) : *own,
-        privilege::kUsage);
-  }
+  RequireUsageOfType(session, type.type);
   RequireStorableType(session, name, type.type);
   const Type& found = session.catalog().TypeOf(type.type);
   Column column;

@@ -17,6 +17,8 @@ namespace throngdb::ddl {
 // Throws 42P16 for a pseudo-type.
 void RequireStorableType(ExecutionContext& session, std::string_view column, Oid type);
 
+void RequireUsageOfType(ExecutionContext& session, Oid type);
+
 // The named collation, or with no name, the type's own. Throws if the type cannot have one.
 Oid CollationFor(ExecutionContext& session, Oid type, const ast::QualifiedName& name);
 

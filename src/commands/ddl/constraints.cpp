@@ -40,11 +40,17 @@ std::vector<std::string> NamesOf(const Table& table, const std::vector<int>& col
 
 void AddCheck(ExecutionContext& session, const Table& table, const Clause& clause,
               bool table_is_new) {
-  if (table_is_new && table.FindConstraint(clause.name) != nullptr) {
-    throw Error(sqlstate::kDuplicateObject, "check constraint \"{}\" already exists", clause.name);
+  BoundExpression bound = BindExpression(session, *clause.check, {ExpressionUse::kCheck, &table});
+  if (const Constraint* same = table_is_new ? table.FindConstraint(clause.name) : nullptr) {
+    if (same->parent != 0 && same->check.text != bound.sql.text)
+      RequireFreeConstraintName(table, clause.name);
+    if (same->parent == 0)
+      throw Error(sqlstate::kDuplicateObject, "check constraint \"{}\" already exists",
+                  clause.name);
+    return Notice(session,
+                  fmt::format("merging constraint \"{}\" with inherited definition", clause.name));
   }
   Constraint check = Draft(table, ConstraintKind::kCheck, clause.name);
-  BoundExpression bound = BindExpression(session, *clause.check, {ExpressionUse::kCheck, &table});
   check.check = std::move(bound.sql);
   check.columns = std::move(bound.columns);
   if (clause.no_inherit && table.is_partitioned())
@@ -310,7 +316,10 @@ void AddForeignKey(ExecutionContext& session, const Table& table, const Clause& 
   }
   key.on_update = ActionOf(clause.on_update);
   key.on_delete = ActionOf(clause.on_delete);
-  key.on_delete_columns = ForeignKeyColumns(table, clause.on_delete_columns);
+  for (const int column : ForeignKeyColumns(table, clause.on_delete_columns)) {
+    if (std::ranges::count(key.on_delete_columns, column) == 0)
+      key.on_delete_columns.push_back(column);
+  }
   key.match_full = clause.match_full;
   key.deferrable = clause.deferrable;
   key.initially_deferred = clause.initially_deferred;

@@ -13,6 +13,7 @@
 #include "commands/ddl/concurrent_indexes.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/partitions.h"
+#include "commands/ddl/routines.h"
 #include "commands/ddl/row_shape.h"
 #include "runtime/fiber.h"
 
@@ -184,6 +185,8 @@ void RequireDroppableAs(const Object& object, ast::ObjectType type) {
                 "cannot drop schema {} because it is required by the database system", object.name);
   }
   if (object.oid == kPlpgsqlExtension) throw Unsupported("dropping plpgsql");
+  if (type == ast::ObjectType::kFunction)
+    RequireNoAggregate(object, "Use DROP AGGREGATE to drop aggregate functions.");
   if (type > ast::ObjectType::kSequence) return;
   try {
     RequireType(object, type);

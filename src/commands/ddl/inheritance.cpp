@@ -72,7 +72,7 @@ class Heir {
   // A table that `is_attached` must bring its own check constraints.
   void Inherit(const Parts& parts, bool is_attached, TableLockMode mode) {
     CheckStack();
-    for (const auto& index : parts.indexes) Inherit(*index);
+    for (const auto& index : parts.indexes) Inherit(*index, is_attached);
     for (const auto& constraint : parts.constraints) {
       if (constraint->type == ConstraintKind::kCheck) InheritCheck(*constraint, is_attached);
       if (constraint->type == ConstraintKind::kForeignKey) InheritForeignKey(*constraint);
@@ -91,10 +91,12 @@ class Heir {
         own.oid, [&](Constraint& edited) { edited.parent = source.oid; });
   }
 
-  void Inherit(const Index& source) {
+  void Inherit(const Index& source, bool is_attached) {
     const auto& own = table().indexes;
     const auto match = std::ranges::find_if(own, [&](const auto& index) {
-      return index->parent == 0 && index->valid && CanServeAs(table(), *index, parent_, source);
+      // One that was made ON ONLY a partitioned table may yet be completed.
+      const bool is_usable = index->valid || (!is_attached && before_.is_partitioned());
+      return index->parent == 0 && is_usable && CanServeAs(table(), *index, parent_, source);
     });
     LinkIndex(session_,
               match != own.end()

@@ -65,6 +65,7 @@ const Object* Look(ExecutionContext& session, ObjectType type, const ast::Qualif
       return catalog.FindExtension(name.name);
     case ObjectType::kFunction:
     case ObjectType::kProcedure:
+    case ObjectType::kAggregate:
     case ObjectType::kRoutine:
       return LookForRoutine(session, type, name);
     case ObjectType::kCollation:
@@ -143,15 +144,18 @@ std::string Written(const ast::QualifiedName& name) {
 
 std::string_view KindName(ObjectType type) {
   static constexpr std::string_view kNames[] = {
-      "table",      "index",      "view",      "materialized view", "sequence",   "type",
-      "type",       "collation",  "schema",    "database",          "tablespace", "role",
-      "extension",  "function",   "procedure", "routine",           "column",     "column",
-      "constraint", "constraint", "trigger"};
+      "table",      "index",    "view",       "materialized view",
+      "sequence",   "type",     "type",       "collation",
+      "schema",     "database", "tablespace", "role",
+      "extension",  "function", "procedure",  "aggregate",
+      "routine",    "column",   "column",     "constraint",
+      "constraint", "trigger"};
   return kNames[Raw(type)];
 }
 
 bool IsOfType(const Object& relation, ObjectType type) {
-  if (type == ObjectType::kRoutine) return relation.kind == ObjectKind::kRoutine;
+  if (type == ObjectType::kRoutine || type == ObjectType::kAggregate)
+    return relation.kind == ObjectKind::kRoutine;
   return KindName(relation) == (type == ObjectType::kType ? "composite type" : KindName(type));
 }
 

@@ -419,6 +419,7 @@ void Rename(ExecutionContext& session, const ast::Rename& statement) {
       return RenameTrigger(session, statement);
     case ObjectType::kFunction:
     case ObjectType::kProcedure:
+    case ObjectType::kAggregate:
     case ObjectType::kRoutine: {
       const Object& routine =
           OpenObject(session, statement.object.type, statement.object.name, kExclusively);

@@ -6,6 +6,7 @@
 
 #include "catalog/catalog_session.h"
 #include "catalog/catalog_version.h"
+#include "commands/ddl/columns.h"
 #include "commands/ddl/extensions.h"
 #include "commands/ddl/lookup.h"
 #include "parser/ast_utility.h"
@@ -84,18 +85,15 @@ void ChooseResult(ExecutionContext& session, Routine& routine,
 
 void CheckTypes(ExecutionContext& session, const Routine& routine) {
   const bool is_sql = routine.language == Language::kSql;
-  const auto is_compatible_kind = [](Oid type) {
-    return type == oid::kAnyCompatible || type == oid::kAnyCompatibleArray ||
-           type == oid::kAnyCompatibleNonArray;
-  };
   const auto check = [&](Oid oid, bool is_output, bool is_result) {
+    RequireUsageOfType(session, oid);
     const Type& type = session.catalog().TypeOf(oid);
     if (IsPolymorphic(oid)) {
       RefuseIf(is_output && std::ranges::none_of(routine.InputTypes(),
                                                  [&](Oid input) {
                                                    return IsPolymorphic(input) &&
-                                                          is_compatible_kind(input) ==
-                                                              is_compatible_kind(oid);
+                                                          IsCompatibleKind(input) ==
+                                                              IsCompatibleKind(oid);
                                                  }),
                "cannot determine result data type");
       RefuseIf(!routine.standard_body.empty(),
@@ -160,9 +158,10 @@ void ApplyRoutineOptions(ExecutionContext& session, Routine& routine,
 
 // Plans and stored expressions go on calling it as they did.
 void CheckReplacement(ExecutionContext& session, const Routine& old, Routine& routine) {
-  if (old.is_procedure != routine.is_procedure) {
+  if (old.is_procedure != routine.is_procedure || old.is_aggregate() != routine.is_aggregate()) {
     throw Error(sqlstate::kWrongObjectType, "cannot change routine kind")
-        .Detail(fmt::format("\"{}\" is a {}.", old.name, KindName(old)));
+        .Detail(fmt::format("\"{}\" is {} {}.", old.name, old.is_aggregate() ? "an aggregate" : "a",
+                            KindName(old)));
   }
   const auto refuse_if = [&](bool wrong, std::string_view message) {
     if (!wrong) return;
@@ -192,7 +191,34 @@ void CheckReplacement(ExecutionContext& session, const Routine& old, Routine& ro
   }
 }
 
+std::vector<Oid> WrittenTypes(ExecutionContext& session, const ast::Signature& signature) {
+  std::vector<Oid> types;
+  for (const ast::RoutineParameter& written : signature.parameters) {
+    if (ModeOf(written) != ParameterMode::kOut) types.push_back(Resolve(session, written.type));
+  }
+  return types;
+}
+
+}  // namespace
+
+Routine DraftRoutine(ExecutionContext& session, const ast::QualifiedName& name) {
+  Routine routine;
+  routine.name = name.name;
+  routine.schema = CreationSchema(session, name);
+  routine.owner = session.current_role();
+  return routine;
+}
+
+void AddParameters(ExecutionContext& session, Routine& routine,
+                   ast::List<ast::RoutineParameter> parameters) {
+  if (parameters.size() > kMaxParameters)
+    throw Error(sqlstate::kTooManyArguments, "functions cannot have more than {} arguments",
+                kMaxParameters);
+  for (const ast::RoutineParameter& written : parameters) AddParameter(session, routine, written);
+}
+
 const Routine& AddOrReplace(ExecutionContext& session, Routine routine, bool or_replace) {
+  CheckTypes(session, routine);
   CatalogSession& catalog = session.catalog_session();
   const Routine* old = ClaimSignature(session, routine.schema, routine.name, routine.InputTypes());
   if (old == nullptr) return catalog.Create(std::move(routine));
@@ -208,30 +234,19 @@ const Routine& AddOrReplace(ExecutionContext& session, Routine routine, bool or_
   });
 }
 
-std::vector<Oid> WrittenTypes(ExecutionContext& session, const ast::Signature& signature) {
-  std::vector<Oid> types;
-  for (const ast::RoutineParameter& written : signature.parameters) {
-    if (ModeOf(written) != ParameterMode::kOut) types.push_back(Resolve(session, written.type));
-  }
-  return types;
+void RequireNoAggregate(const Object& routine, std::string_view hint) {
+  if (!routine.As<Routine>()->is_aggregate()) return;
+  throw Error(sqlstate::kWrongObjectType, "\"{}\" is an aggregate function", routine.name)
+      .Hint(std::string(hint));
 }
-
-}  // namespace
 
 void CreateRoutine(ExecutionContext& session, const ast::CreateRoutine& statement) {
   const ast::RoutineOptions& options = statement.options;
-  Routine routine;
-  routine.name = statement.name.name;
-  routine.schema = CreationSchema(session, statement.name);
-  routine.owner = session.current_role();
+  Routine routine = DraftRoutine(session, statement.name);
   routine.is_procedure = statement.is_procedure;
   RefuseIf(!options.language && statement.standard_body == nullptr, "no language specified");
   routine.language = LanguageNamed(options.language.value_or("sql"));
-  if (statement.parameters.size() > kMaxParameters)
-    throw Error(sqlstate::kTooManyArguments, "functions cannot have more than {} arguments",
-                kMaxParameters);
-  for (const ast::RoutineParameter& written : statement.parameters)
-    AddParameter(session, routine, written);
+  AddParameters(session, routine, statement.parameters);
   ChooseResult(session, routine, statement);
   if (routine.returns_set) routine.rows = 1000;
   ApplyRoutineOptions(session, routine, options);
@@ -245,7 +260,6 @@ void CreateRoutine(ExecutionContext& session, const ast::CreateRoutine& statemen
     routine.standard_body = BindStandardBody(session, routine, *statement.standard_body);
     routine.is_atomic = statement.is_atomic;
   }
-  CheckTypes(session, routine);
   session.CheckRoutine(AddOrReplace(session, std::move(routine), statement.or_replace));
 }
 
@@ -253,6 +267,7 @@ void AlterRoutine(ExecutionContext& session, const ast::AlterRoutine& statement)
   const Object& routine = OpenObject(session, statement.routine.type, statement.routine.name,
                                      TableLockMode::kAccessShare);
   RequireNoExtension(session, routine);
+  RequireNoAggregate(routine);
   session.catalog_session().Alter<Routine>(routine.oid, [&](Routine& edited) {
     ApplyRoutineOptions(session, edited, statement.options);
   });
@@ -263,6 +278,7 @@ const Routine* LookForRoutine(ExecutionContext& session, ast::ObjectType type,
   std::vector<const Routine*> routines =
       session.catalog().FindRoutines(session.search_path(), name.schema, name.name);
   const auto is_other_kind = [type](const Routine* routine) {
+    if (type == ast::ObjectType::kAggregate) return !routine->is_aggregate();
     return type != ast::ObjectType::kRoutine &&
            routine->is_procedure != (type == ast::ObjectType::kProcedure);
   };
@@ -295,14 +311,16 @@ const Routine* LookForRoutine(ExecutionContext& session, ast::ObjectType type,
   }
   if (found == routines.end()) return nullptr;
   if (is_other_kind(*found))
-    throw Error(sqlstate::kWrongObjectType, "{}{} is not a {}", Written(name),
-                TypeList(session, types, ", "), KindName(type));
+    throw Error(sqlstate::kWrongObjectType, "{}{}{} is not {} {}",
+                type == ast::ObjectType::kAggregate ? "function " : "", Written(name),
+                TypeList(session, types, ", "), type == ast::ObjectType::kAggregate ? "an" : "a",
+                KindName(type));
   return *found;
 }
 
 Error MissingRoutine(ExecutionContext& session, ast::ObjectType type,
                      const ast::QualifiedName& name) {
-  const std::string_view kind = type == ast::ObjectType::kProcedure ? "procedure" : "function";
+  const std::string_view kind = type == ast::ObjectType::kRoutine ? "function" : KindName(type);
   if (name.signature == nullptr)
     return {sqlstate::kUndefinedFunction, "could not find a {} named \"{}\"", kind, Written(name)};
   try {

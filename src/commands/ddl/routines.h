@@ -6,6 +6,12 @@
 
 namespace throngdb::ddl {
 
+Routine DraftRoutine(ExecutionContext& session, const ast::QualifiedName& name);
+void AddParameters(ExecutionContext& session, Routine& routine,
+                   ast::List<ast::RoutineParameter> parameters);
+const Routine& AddOrReplace(ExecutionContext& session, Routine routine, bool or_replace);
+void RequireNoAggregate(const Object& routine, std::string_view hint = {});
+
 void CreateRoutine(ExecutionContext& session, const ast::CreateRoutine& statement);
 void AlterRoutine(ExecutionContext& session, const ast::AlterRoutine& statement);
 

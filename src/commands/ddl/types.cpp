@@ -253,6 +253,7 @@ void CreateDomain(ExecutionContext& session, const ast::CreateDomain& statement)
     throw Error(sqlstate::kDatatypeMismatch, "\"{}\" is not a valid base type for a domain",
                 Written(statement.base.name));
   }
+  RequireUsageOfType(session, base.type);
   domain.base = base.type;
   domain.base_typmod = base.typmod;
   domain.collation = CollationFor(session, base.type, statement.collation);

@@ -13,6 +13,7 @@ namespace {
 
 constexpr Oid kFirstCastOid = 10000;
 constexpr Oid kInternalLanguage = 12;
+constexpr Oid kInternalType = 2281;
 
 std::vector<const Function*> WantedOperators(const Scan& scan) {
   const Registry& registry = *scan.context().registry;
@@ -53,7 +54,8 @@ void EmitRoutine(Scan& scan, const Routine& routine) {
        routine.name,
        routine.schema,
        routine.owner,
-       routine.oid < kFirstUserOid ? kInternalLanguage : Raw(routine.language),
+       routine.oid < kFirstUserOid || routine.is_aggregate() ? kInternalLanguage
+                                                             : Raw(routine.language),
        routine.cost,
        routine.rows,
        function.variadic ? function.parameters.back().type : 0,
@@ -118,11 +120,20 @@ void ScanLanguages(Scan& scan) {
 }
 
 void ScanAggregates(Scan& scan) {
-  for (const Function& function : scan.context().registry->functions()) {
-    if (function.aggregate == nullptr) continue;
-    scan.Emit({function.oid, function.direct_arguments ? 'o' : 'n',
-               function.direct_arguments.value_or(0)});
-  }
+  const auto oid_of = [&](const SupportFunction& support) {
+    const auto builtins = scan.context().registry->Find(support.builtin);
+    return builtins.empty() ? support.routine : builtins[0]->oid;
+  };
+  ForEachRoutine(scan.session(), [&](const Routine& routine) {
+    const Function& function = routine.function;
+    const AggregateDefinition& aggregate = routine.aggregate;
+    if (function.aggregate == nullptr) return;
+    scan.Emit(
+        {function.oid, function.direct_arguments ? 'o' : 'n', function.direct_arguments.value_or(0),
+         oid_of(aggregate.step), oid_of(aggregate.finish), oid_of(aggregate.combine),
+         aggregate.finish_extra, routine.is_aggregate() ? aggregate.state_type : kInternalType,
+         aggregate.has_initial_state ? Value::Bytes(aggregate.initial_state) : Value::Null()});
+  });
 }
 
 constexpr Relation kFunctionCatalogs[] = {
@@ -144,12 +155,12 @@ constexpr Relation kFunctionCatalogs[] = {
      "oid oid, lanname name, lanowner oid=10, lanispl bool, lanpltrusted bool, lanplcallfoid "
      "oid=0, laninline oid=0, lanvalidator oid=0, lanacl _aclitem=null"},
     {2600, "pg_aggregate", ScanAggregates,
-     "aggfnoid regproc, aggkind char, aggnumdirectargs int2, aggtransfn regproc=0, "
-     "aggfinalfn regproc=0, aggcombinefn regproc=0, aggserialfn regproc=0, "
+     "aggfnoid regproc, aggkind char, aggnumdirectargs int2, aggtransfn regproc, "
+     "aggfinalfn regproc, aggcombinefn regproc, aggserialfn regproc=0, "
      "aggdeserialfn regproc=0, aggmtransfn regproc=0, aggminvtransfn regproc=0, "
-     "aggmfinalfn regproc=0, aggfinalextra bool=false, aggmfinalextra bool=false, "
-     "aggfinalmodify char=r, aggmfinalmodify char=r, aggsortop oid=0, aggtranstype oid=2281, "
-     "aggtransspace int4=0, aggmtranstype oid=0, aggmtransspace int4=0, agginitval text=null, "
+     "aggmfinalfn regproc=0, aggfinalextra bool, aggmfinalextra bool=false, "
+     "aggfinalmodify char=r, aggmfinalmodify char=r, aggsortop oid=0, aggtranstype oid, "
+     "aggtransspace int4=0, aggmtranstype oid=0, aggmtransspace int4=0, agginitval text, "
      "aggminitval text=null"},
 };
 

@@ -20,8 +20,7 @@ std::string BoundText(SystemHost& session, const KeyColumn& key, const BoundValu
   const Value value = bound.value.get();
   if (value.is_null()) return "NULL";
   if (key.type == oid::kBool) return value.AsBool() ? "true" : "false";
-  const std::string text =
-      builtin::ToText(value, session.catalog().TypeOf(key.type), session.context());
+  std::string text = builtin::ToText(value, session.catalog().TypeOf(key.type), session.context());
   if (builtin::IsDigit(text[0]) &&
       (key.type == oid::kInt4 ||
        (key.type == oid::kNumeric && text.find('.') != std::string::npos)))

@@ -72,6 +72,8 @@ Value GetDefinition(const Call& call) {
     if (FindFunction(*call.context.registry, call.Int(0)) == nullptr) return Value::Null();
     throw Unsupported("the definition of a built-in function");
   }
+  if (routine->is_aggregate())
+    throw Error(sqlstate::kWrongObjectType, "\"{}\" is an aggregate function", routine->name);
   std::string text = fmt::format(
       "CREATE OR REPLACE {} {}({})\n", routine->is_procedure ? "PROCEDURE" : "FUNCTION",
       QualifiedName(session.catalog(), *routine), ParameterList(session, *routine, Listed::kAll));

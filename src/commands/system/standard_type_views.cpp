@@ -103,15 +103,15 @@ void ScanRoutines(Scan& scan) {
     const TypeFacts result = FactsOf(scan.catalog(), routine.result, -1);
     const std::string_view schema = scan.catalog().SchemaName(routine);
     const bool has_result = !routine.is_procedure;
+    const bool is_internal = routine.oid < kFirstUserOid || routine.is_aggregate();
     scan.Emit({database, schema, SpecificName(function), database, schema, routine.name,
                OnlyIf(function.aggregate == nullptr && function.window == nullptr,
                       has_result ? "FUNCTION" : "PROCEDURE"),
                OnlyIf(has_result, result.data_type), OnlyIf(has_result, database),
                OnlyIf(has_result, result.udt_schema), OnlyIf(has_result, result.udt_name),
-               routine.language == Language::kSql ? "SQL" : "EXTERNAL",
+               !is_internal && routine.language == Language::kSql ? "SQL" : "EXTERNAL",
                OnlyIf(scan.session().access().HasPowersOf(routine.owner), routine.body),
-               routine.oid < kFirstUserOid ? "INTERNAL"
-                                           : builtin::Uppercase(throngdb::NameOf(routine.language)),
+               is_internal ? "INTERNAL" : builtin::Uppercase(throngdb::NameOf(routine.language)),
                YesOrNo(routine.volatility == Volatility::kImmutable),
                OnlyIf(has_result, YesOrNo(routine.strict)),
                routine.security_definer ? "DEFINER" : "INVOKER"});

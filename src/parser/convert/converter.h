@@ -164,25 +164,31 @@ class Converter {
   static ast::ObjectType ToObjectType(::ObjectType type);
   ast::ObjectName ToObjectName(::ObjectType type, const void* object, const RangeVar* relation);
   const ast::Statement* ToCreateSchema(const CreateSchemaStmt& raw);
-  const ast::Statement* ToCreateDomain(const CreateDomainStmt& raw);
-  ast::Constraint ToDomainCheck(const ::Constraint& raw);
-  const ast::Statement* ToAlterDomain(const AlterDomainStmt& raw);
   const ast::Statement* ToCreateCollation(const DefineStmt& raw);
-  const ast::Statement* ToCreateRole(const CreateRoleStmt& raw);
-  const ast::Statement* ToAlterRole(const AlterRoleStmt& raw);
-  void SetRoleOption(const DefElem& option, ast::RoleOptions& options);
   const ast::Statement* ToRename(const RenameStmt& raw);
   const ast::Statement* ToDrop(const DropStmt& raw);
   ast::Drop& NewDrop(ast::ObjectType type, const char* name, bool if_exists);
+  const ast::Statement* ToReindex(const ReindexStmt& raw);
+
+  // domains.cpp
+  const ast::Statement* ToCreateDomain(const CreateDomainStmt& raw);
+  ast::Constraint ToDomainCheck(const ::Constraint& raw);
+  const ast::Statement* ToAlterDomain(const AlterDomainStmt& raw);
+
+  // roles.cpp
+  const ast::Statement* ToCreateRole(const CreateRoleStmt& raw);
+  const ast::Statement* ToAlterRole(const AlterRoleStmt& raw);
+  void SetRoleOption(const DefElem& option, ast::RoleOptions& options);
   const ast::Statement* ToGrant(const GrantStmt& raw);
   const ast::Statement* ToAlterDefaultPrivileges(const AlterDefaultPrivilegesStmt& raw);
   const ast::Statement* ToGrantRole(const GrantRoleStmt& raw);
-  const ast::Statement* ToReindex(const ReindexStmt& raw);
 
-  // routines.cpp. Likewise.
+  // routines.cpp. ToRoutineStatement gives null for a statement that is not its own.
   const ast::Statement* ToRoutineStatement(const void* node);
   ast::TypeReference ToTypeReference(const ::TypeName& type);
   ast::List<ast::RoutineParameter> ToRoutineParameters(const ::List* parameters);
+  const ast::Statement* ToCreateAggregate(const DefineStmt& raw);
+  ast::TypeName ToDefinedName(const DefElem& option);
   ast::QualifiedName ToRoutineName(const ObjectWithArgs& raw);
   ast::RoutineOptions ToRoutineOptions(const ::List* options);
   const ast::Statement* ToCreateRoutine(const CreateFunctionStmt& raw);

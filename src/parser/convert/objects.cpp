@@ -1,6 +1,4 @@
-// DDL on schemas, databases, types and roles, and the statements that take any kind of object.
-#include <vector>
-
+// DDL on schemas, databases and types, and the statements that take any kind of object.
 #include "parser/convert/converter.h"
 
 namespace throngdb {
@@ -9,7 +7,6 @@ namespace {
 const char* NameOfUnsupportedObject(::ObjectType type) {
   constexpr std::pair<::ObjectType, const char*> kNames[] = {
       {OBJECT_ACCESS_METHOD, "a user-defined access method"},
-      {OBJECT_AGGREGATE, "a user-defined aggregate"},
       {OBJECT_CAST, "a user-defined cast"},
       {OBJECT_CONVERSION, "a user-defined conversion"},
       {OBJECT_EVENT_TRIGGER, "an event trigger"},
@@ -56,6 +53,7 @@ ast::ObjectType Converter::ToObjectType(::ObjectType type) {
       {OBJECT_MATVIEW, kMaterializedView},
       {OBJECT_FUNCTION, kFunction},
       {OBJECT_PROCEDURE, kProcedure},
+      {OBJECT_AGGREGATE, kAggregate},
       {OBJECT_ROUTINE, kRoutine},
       {OBJECT_TRIGGER, kTrigger},
       {OBJECT_COLUMN, kColumn},
@@ -180,6 +178,8 @@ const ast::Statement* Converter::ToObjectStatement(const void* node) {
     case T_AlterDomainStmt:
       return ToAlterDomain(NodeAs<AlterDomainStmt>(node));
     case T_DefineStmt:
+      if (NodeAs<DefineStmt>(node).kind == OBJECT_AGGREGATE)
+        return ToCreateAggregate(NodeAs<DefineStmt>(node));
       return ToCreateCollation(NodeAs<DefineStmt>(node));
     case T_CreateExtensionStmt: {
       const auto& raw = NodeAs<CreateExtensionStmt>(node);
@@ -273,80 +273,6 @@ const ast::Statement* Converter::ToCreateSchema(const CreateSchemaStmt& raw) {
   return &create;
 }
 
-const ast::Statement* Converter::ToCreateDomain(const CreateDomainStmt& raw) {
-  auto& create = New<ast::CreateDomain>();
-  create.name = ToQualifiedName(raw.domainname);
-  create.base = ToType(*raw.typeName);
-  create.collation = ToCollation(raw.collClause);
-  std::vector<ast::Constraint> checks;
-  std::optional<bool> not_null;
-  for (size_t i = 0; i < LengthOf(raw.constraints); ++i) {
-    const auto& clause = ItemAt<::Constraint>(raw.constraints, i);
-    if (clause.contype == CONSTR_DEFAULT) {
-      if (create.default_value != nullptr) {
-        throw Error(sqlstate::kSyntaxError, "multiple default expressions");
-      }
-      create.default_value = ToExpr(clause.raw_expr);
-    } else if (clause.contype == CONSTR_NULL || clause.contype == CONSTR_NOTNULL) {
-      if (not_null == (clause.contype == CONSTR_NULL)) {
-        throw Error(sqlstate::kSyntaxError, "conflicting NULL/NOT NULL constraints");
-      }
-      not_null = clause.contype == CONSTR_NOTNULL;
-    } else {
-      checks.push_back(ToDomainCheck(clause));
-    }
-  }
-  create.not_null = not_null.value_or(false);
-  create.checks = KeepAll(checks);
-  return &create;
-}
-
-ast::Constraint Converter::ToDomainCheck(const ::Constraint& raw) {
-  Refuse(raw.contype >= CONSTR_ATTR_DEFERRABLE, "a deferrable constraint on a domain",
-         raw.location);
-  if (raw.contype != CONSTR_CHECK) {
-    throw Error(sqlstate::kSyntaxError, "this kind of constraint is not possible for domains")
-        .At(raw.location);
-  }
-  if (raw.is_no_inherit) {
-    throw Error(sqlstate::kInvalidObjectDefinition,
-                "check constraints for domains cannot be marked NO INHERIT");
-  }
-  return ToConstraint(raw);
-}
-
-const ast::Statement* Converter::ToAlterDomain(const AlterDomainStmt& raw) {
-  using Type = ast::AlterAction::Type;
-  auto& alter = New<ast::AlterDomain>();
-  alter.name = ToQualifiedName(raw.typeName);
-  ast::AlterAction& action = alter.action;
-  action.name = Text(raw.name);
-  action.if_exists = raw.missing_ok;
-  action.cascade = raw.behavior == DROP_CASCADE;
-  switch (raw.subtype) {
-    case 'T':
-      action.type = raw.def != nullptr ? Type::kSetDefault : Type::kDropDefault;
-      action.expr = ToExpr(raw.def);
-      break;
-    case 'N':
-      action.type = Type::kDropNotNull;
-      break;
-    case 'O':
-      action.type = Type::kSetNotNull;
-      break;
-    case 'C':
-      action.type = Type::kAddConstraint;
-      action.constraint = Keep(ToDomainCheck(NodeAs<::Constraint>(raw.def)));
-      break;
-    case 'X':
-      action.type = Type::kDropConstraint;
-      break;
-    default:
-      action.type = Type::kValidateConstraint;
-  }
-  return &alter;
-}
-
 const ast::Statement* Converter::ToCreateCollation(const DefineStmt& raw) {
   Refuse(raw.kind != OBJECT_COLLATION, NameOfUnsupportedObject(raw.kind));
   auto& create = New<ast::CreateCollation>();
@@ -362,66 +288,6 @@ const ast::Statement* Converter::ToCreateCollation(const DefineStmt& raw) {
   }
   create.options = ToOptions(raw.definition);
   return &create;
-}
-
-void Converter::SetRoleOption(const DefElem& option, ast::RoleOptions& options) {
-  using Flag = std::optional<bool> ast::RoleOptions::*;
-  constexpr std::pair<std::string_view, Flag> kFlags[] = {
-      {"superuser", &ast::RoleOptions::superuser},
-      {"inherit", &ast::RoleOptions::inherit},
-      {"createrole", &ast::RoleOptions::create_role},
-      {"createdb", &ast::RoleOptions::create_database},
-      {"canlogin", &ast::RoleOptions::login},
-      {"isreplication", &ast::RoleOptions::replication},
-      {"bypassrls", &ast::RoleOptions::bypass_row_security},
-  };
-  const auto set = [&](auto& field, auto value) {
-    if (field.has_value()) throw ConflictingOptions(option.location);
-    field = value;
-  };
-  const std::string_view name = option.defname;
-  for (const auto& [flag_name, flag] : kFlags) {
-    if (name == flag_name) return set(options.*flag, NodeAs<Boolean>(option.arg).boolval);
-  }
-  if (name == "connectionlimit") {
-    set(options.connection_limit, NodeAs<Integer>(option.arg).ival);
-  } else if (name == "password") {
-    set(options.password, ToOption(option).value);
-  } else if (name == "validUntil") {
-    set(options.valid_until, ToOption(option).value);
-  } else {
-    throw Unsupported(name == "sysid" ? "SYSID" : "changing members with ALTER ROLE");
-  }
-}
-
-const ast::Statement* Converter::ToCreateRole(const CreateRoleStmt& raw) {
-  auto& create = New<ast::CreateRole>();
-  create.name = Text(raw.role);
-  for (size_t i = 0; i < LengthOf(raw.options); ++i) {
-    const auto& option = ItemAt<DefElem>(raw.options, i);
-    const std::string_view name = option.defname;
-    ast::List<ast::RoleName>* roles = nullptr;
-    if (name == "addroleto") roles = &create.member_of;
-    if (name == "rolemembers") roles = &create.members;
-    if (name == "adminmembers") roles = &create.admins;
-    if (roles == nullptr) {
-      SetRoleOption(option, create.options);
-      continue;
-    }
-    if (!roles->empty()) throw ConflictingOptions(option.location);
-    *roles = ToRoles(&NodeAs<::List>(option.arg));
-  }
-  if (raw.stmt_type == ROLESTMT_USER && !create.options.login) create.options.login = true;
-  return &create;
-}
-
-const ast::Statement* Converter::ToAlterRole(const AlterRoleStmt& raw) {
-  auto& alter = New<ast::AlterRole>();
-  alter.role = ToRole(*raw.role);
-  for (size_t i = 0; i < LengthOf(raw.options); ++i) {
-    SetRoleOption(ItemAt<DefElem>(raw.options, i), alter.options);
-  }
-  return &alter;
 }
 
 const ast::Statement* Converter::ToRename(const RenameStmt& raw) {
@@ -464,57 +330,6 @@ ast::Drop& Converter::NewDrop(ast::ObjectType type, const char* name, bool if_ex
   drop.names = {Keep(ast::QualifiedName{.name = Text(name)}), 1};
   drop.if_exists = if_exists;
   return drop;
-}
-
-const ast::Statement* Converter::ToGrant(const GrantStmt& raw) {
-  auto& grant = New<ast::Grant>();
-  grant.revoke = !raw.is_grant;
-  grant.privileges = Map<AccessPriv>(raw.privileges, [&](const AccessPriv& privilege) {
-    return ast::Grant::Privilege{Text(privilege.priv_name), ToNames(privilege.cols)};
-  });
-  grant.type = ToObjectType(raw.objtype);
-  grant.objects = Map<::Node>(raw.objects, [&](const ::Node& object) {
-    return ToObjectName(raw.objtype, &object, nullptr).name;
-  });
-  grant.all_in_schemas = raw.targtype == ACL_TARGET_ALL_IN_SCHEMA;
-  grant.grantees = ToRoles(raw.grantees);
-  grant.grantor = ToOptionalRole(raw.grantor);
-  grant.grant_option = raw.grant_option;
-  grant.cascade = raw.behavior == DROP_CASCADE;
-  return &grant;
-}
-
-const ast::Statement* Converter::ToAlterDefaultPrivileges(const AlterDefaultPrivilegesStmt& raw) {
-  auto& alter = New<ast::AlterDefaultPrivileges>();
-  for (size_t i = 0; i < LengthOf(raw.options); ++i) {
-    const auto& option = ItemAt<DefElem>(raw.options, i);
-    const bool is_roles = std::string_view(option.defname) == "roles";
-    if (is_roles ? !alter.roles.empty() : !alter.schemas.empty())
-      throw ConflictingOptions(option.location);
-    if (is_roles) {
-      alter.roles = ToRoles(&NodeAs<::List>(option.arg));
-    } else {
-      alter.schemas = ToNames(&NodeAs<::List>(option.arg));
-    }
-  }
-  alter.grant = &ToGrant(*raw.action)->As<ast::Grant>();
-  return &alter;
-}
-
-const ast::Statement* Converter::ToGrantRole(const GrantRoleStmt& raw) {
-  auto& grant = New<ast::GrantRole>();
-  grant.revoke = !raw.is_grant;
-  grant.roles = Map<AccessPriv>(raw.granted_roles, [&](const AccessPriv& role) {
-    if (role.cols != nullptr || role.priv_name == nullptr) {
-      throw Error(sqlstate::kInvalidGrantOperation,
-                  "column names cannot be included in GRANT/REVOKE ROLE");
-    }
-    return Text(role.priv_name);
-  });
-  grant.grantees = ToRoles(raw.grantee_roles);
-  grant.grantor = ToOptionalRole(raw.grantor);
-  grant.admin_option = raw.admin_opt;
-  return &grant;
 }
 
 const ast::Statement* Converter::ToReindex(const ReindexStmt& raw) {

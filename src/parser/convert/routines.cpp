@@ -6,6 +6,14 @@
 #include "parser/convert/converter.h"
 
 namespace throngdb {
+namespace {
+
+char ParallelSafety(std::string_view word) {
+  if (word == "safe" || word == "restricted" || word == "unsafe") return word[0];
+  throw Error(sqlstate::kSyntaxError, "parameter \"parallel\" must be SAFE, RESTRICTED, or UNSAFE");
+}
+
+}  // namespace
 
 ast::TypeReference Converter::ToTypeReference(const ::TypeName& type) {
   ::TypeName plain = type;
@@ -55,12 +63,7 @@ ast::RoutineOptions Converter::ToRoutineOptions(const ::List* options) {
     } else if (name == "volatility") {
       set(result.volatility, ToOptionValue(option.arg)[0]);
     } else if (name == "parallel") {
-      const std::string_view word = ToOptionValue(option.arg);
-      if (word != "safe" && word != "restricted" && word != "unsafe") {
-        throw Error(sqlstate::kSyntaxError,
-                    "parameter \"parallel\" must be SAFE, RESTRICTED, or UNSAFE");
-      }
-      set(result.parallel, word[0]);
+      set(result.parallel, ParallelSafety(ToOptionValue(option.arg)));
     } else if (name == "strict" || name == "security" || name == "leakproof") {
       set(name == "strict"     ? result.strict
           : name == "security" ? result.security_definer
@@ -104,6 +107,52 @@ const ast::Statement* Converter::ToCreateRoutine(const CreateFunctionStmt& raw) 
   if (raw.sql_body != nullptr) {
     create.standard_body = ToStandardBody(raw.sql_body);
     create.is_atomic = TagOf(raw.sql_body) == T_List;
+  }
+  return &create;
+}
+
+// The grammar reads a function's name as a type's, and either may be a string.
+ast::TypeName Converter::ToDefinedName(const DefElem& option) {
+  if (option.arg != nullptr && TagOf(option.arg) == T_TypeName)
+    return ToType(NodeAs<::TypeName>(option.arg));
+  if (option.arg == nullptr || TagOf(option.arg) != T_String)
+    throw Error(sqlstate::kSyntaxError, "argument of {} must be a name", option.defname);
+  return {.name = {.name = ToOptionValue(option.arg)}};
+}
+
+const ast::Statement* Converter::ToCreateAggregate(const DefineStmt& raw) {
+  auto& create = New<ast::CreateAggregate>();
+  create.name = ToQualifiedName(raw.defnames);
+  create.or_replace = raw.replace;
+  if (!raw.oldstyle) {
+    Refuse(ItemAt<Integer>(raw.args, 1).ival >= 0, "a user-defined ordered-set aggregate");
+    create.parameters =
+        ToRoutineParameters(static_cast<const ::List*>(raw.args->elements[0].ptr_value));
+  }
+  for (size_t i = 0; i < LengthOf(raw.definition); ++i) {
+    const auto& written = ItemAt<DefElem>(raw.definition, i);
+    const ast::Option option = ToOption(written);
+    if (option.name == "sfunc") {
+      create.step = ToDefinedName(written).name;
+    } else if (option.name == "finalfunc") {
+      create.finish = ToDefinedName(written).name;
+    } else if (option.name == "combinefunc") {
+      create.combine = ToDefinedName(written).name;
+    } else if (option.name == "stype") {
+      create.state_type = ToDefinedName(written);
+    } else if (option.name == "basetype" && raw.oldstyle) {
+      if (option.value != "any" && option.value != "ANY")
+        create.parameters = {Keep(ast::RoutineParameter{.type = {ToDefinedName(written)}}), 1};
+    } else if (option.name == "initcond") {
+      create.initial_state = option.value;
+    } else if (option.name == "finalfunc_extra") {
+      create.finish_extra = option.AsBool();
+    } else if (option.name == "parallel") {
+      create.parallel = ParallelSafety(option.value);
+    } else {
+      Refuse(option.name != "finalfunc_modify" || option.value != "read_only",
+             fmt::format("the aggregate option \"{}\"", option.name), option.offset);
+    }
   }
   return &create;
 }

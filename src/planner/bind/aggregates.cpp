@@ -1,8 +1,11 @@
 // Aggregates, windows, and the rule that a grouped query shows only grouped columns.
 #include <algorithm>
 
+#include "catalog/access.h"
+#include "catalog/aggregate.h"
 #include "planner/bind/binder.h"
 #include "planner/walk.h"
+#include "types/user_aggregate.h"
 
 namespace throngdb::planning {
 namespace {
@@ -46,6 +49,46 @@ std::vector<SortKey> Binder::BindSortKeys(ast::List<ast::SortItem> items) {
     RequireOrdering(*keys.back().value, "ordering");
   }
   return keys;
+}
+
+const AggregateSteps* Binder::BindAggregateSteps(const Routine& aggregate, const CallSite& call) {
+  const CatalogView& catalog = work_.catalog();
+  const AggregateDefinition& definition = aggregate.aggregate;
+  const Oid state = StateTypeOf(registry_, catalog, aggregate, call.argument_types);
+  auto& types = *work_.New<std::vector<Oid>>(1, state);
+  types.insert(types.end(), call.argument_types.begin(), call.argument_types.end());
+  const auto require_usable = [&](Oid source, Oid target) {
+    if (IsUsableAs(registry_, catalog, source, target)) return;
+    throw Error(sqlstate::kDatatypeMismatch, "aggregate {} would use a value of type {} as {}",
+                aggregate.name, work_.NameOf(source), work_.NameOf(target));
+  };
+  const auto bind = [&](const SupportFunction& support, std::span<const Oid> inputs, Oid result) {
+    const ResolvedCall resolved = ResolveSupport(registry_, catalog, support, inputs);
+    require_usable(resolved.result_type, result);
+    if (support.routine != 0)
+      Demands({catalog.FindObject(support.routine), aggregate.owner, privilege::kExecute});
+    return AggregateSteps::Step{
+        resolved.function,
+        {.argument_types = inputs,
+         .result_type = result,
+         .collation = call.collation != oid::kNone ? call.collation : work_.TypeOf(state).collation,
+         .routine = support.routine}};
+  };
+  auto* steps = work_.New<AggregateSteps>();
+  steps->step = bind(definition.step, types, state);
+  if (definition.has_initial_state) {
+    steps->initial_state = definition.initial_state;
+  } else if (steps->step.function->strict && types.size() > 1) {
+    require_usable(types[1], state);
+  }
+  if (definition.finish.empty()) {
+    require_usable(state, call.result_type);
+  } else {
+    steps->finish =
+        bind(definition.finish, std::span(types).first(definition.finish_extra ? types.size() : 1),
+             call.result_type);
+  }
+  return steps;
 }
 
 Expr* Binder::FinishAggregate(Expr* call, const ast::FunctionCall& syntax) {

@@ -214,6 +214,7 @@ class Binder {
   Expr* BindPath(Expr* base, ast::List<ast::Accessor> path, int offset);
   Expr* BindSubscripts(Expr* base, ast::List<ast::Accessor> subscripts);
   Expr* BindJsonKey(const ast::Accessor& subscript);
+  // Gives the base type of a domain, whose constraints need hold only after the last assignment.
   Expr* AssignPath(Expr* base, std::string_view name, ast::List<ast::Accessor> path, Expr* value,
                    int offset);
 
@@ -227,6 +228,7 @@ class Binder {
                     bool is_procedure);
   ResolvedCall ResolveAmongRoutines(const ast::FunctionCall& syntax, FunctionRequest request);
   Expr* RoutineDefault(const Routine& routine, size_t argument);
+  const AggregateSteps* BindAggregateSteps(const Routine& aggregate, const CallSite& call);
   Query* BindProcedureCall(const ast::Call& syntax);
   Expr* BindValueFunction(const ast::ValueFunction& syntax);
   CallDetails& DetailsOf(Expr& call);

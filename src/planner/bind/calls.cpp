@@ -70,8 +70,8 @@ Expr* Binder::MakeCall(const ResolvedCall& resolved, std::span<Expr* const> writ
     }
     rearranged = rearranged || argument.source != static_cast<int>(args.size());
     positions.push_back(argument.source);
-    args.push_back(routine != nullptr && argument.source < 0 ? value
-                                                             : Coerce(value, argument.type));
+    args.push_back(IsPolymorphic(argument.type) ? ResolveUnknown(value)
+                                                : Coerce(value, argument.type));
   }
   Expr* call = work_.Call(*resolved.function, resolved.result_type, std::move(args), offset);
   if (rearranged) DetailsOf(*call).positions = std::move(positions);
@@ -82,6 +82,7 @@ Expr* Binder::MakeCall(const ResolvedCall& resolved, std::span<Expr* const> writ
     auto* site = work_.New<CallSite>(*call->site);
     site->result_columns = *work_.New<std::vector<Field>>(resolved.columns);
     site->variadic_array = routine->function.variadic && resolved.arguments.back().source < 0;
+    if (routine->is_aggregate()) site->steps = BindAggregateSteps(*routine, *site);
     call->site = site;
   }
   return call;
@@ -167,6 +168,10 @@ Expr* Binder::ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const
   while (!names.empty() && names.front().empty()) names = names.subspan(1);
   if (std::ranges::find(names, std::string_view()) != names.end()) {
     throw Error(sqlstate::kSyntaxError, "positional argument cannot follow named argument");
+  }
+  for (const std::string_view name : names) {
+    if (std::ranges::count(names, name) > 1)
+      throw Error(sqlstate::kSyntaxError, "argument name \"{}\" used more than once", name);
   }
   ResolvedCall resolved;
   try {

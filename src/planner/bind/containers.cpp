@@ -234,9 +234,18 @@ Expr* Binder::AssignPath(Expr* base, std::string_view name, ast::List<ast::Acces
                          Expr* value, int offset) {
   CheckStack();
   const auto assign_part = [&](Expr* part, std::string_view part_name, size_t used) {
-    if (used < path.size()) return AssignPath(part, part_name, path.subspan(used), value, offset);
+    if (used < path.size()) {
+      return Coerce(AssignPath(part, part_name, path.subspan(used), value, offset), part->type,
+                    part->typmod);
+    }
     if (Expr* fitted = TryCoerce(value, part->type, part->typmod, CastContext::kAssignment)) {
       return fitted;
+    }
+    if (options_.assigned_part != nullptr) {
+      // PL/pgSQL assigns anything, by way of text.
+      Expr* read = CastExplicitly(CastExplicitly(value, {oid::kText}, offset),
+                                  {work_.BaseTypeOf(part->type).oid}, offset);
+      return CoerceToColumn(read, {part->type, part->typmod}, part_name);
     }
     throw Error(sqlstate::kDatatypeMismatch, "{} type {} but expression is of type {}",
                 path[0].type == Access::kField
@@ -282,7 +291,7 @@ Expr* Binder::AssignPath(Expr* base, std::string_view name, ast::List<ast::Acces
     changed->index = part->index;
   }
   changed->type = container.oid;
-  return Coerce(changed, base->type, base->typmod);
+  return changed;
 }
 
 }  // namespace throngdb::planning

@@ -169,7 +169,9 @@ Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope&
   }
   if (scope.use == ExpressionUse::kTriggerCondition)
     return CoerceArgument(expr, oid::kBool, "WHEN");
-  if (scope.type == oid::kNone) return ResolveUnknown(expr);
+  // The default of a polymorphic parameter gets its type from each call.
+  if (scope.type == oid::kNone)
+    return scope.use == ExpressionUse::kDefault ? expr : ResolveUnknown(expr);
   if (Expr* fitted = TryCoerce(expr, scope.type, scope.typmod, CastContext::kAssignment)) {
     return fitted;
   }

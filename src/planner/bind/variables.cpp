@@ -68,8 +68,9 @@ Query* Binder::BindPartAssignment(const ast::Select& syntax) {
     path.insert(path.end(), indirection->path.begin(), indirection->path.end());
 
   Expr*& value = query->targets[0].value;
-  value = AssignPath(BindVariable(names.first(own_names), false, -1), names[own_names - 1], path,
-                     value, -1);
+  Expr* whole = BindVariable(names.first(own_names), false, -1);
+  value =
+      Coerce(AssignPath(whole, names[own_names - 1], path, value, -1), whole->type, whole->typmod);
   return query;
 }
 

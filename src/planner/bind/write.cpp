@@ -1,5 +1,6 @@
 // INSERT, UPDATE, DELETE and MERGE.
 #include <algorithm>
+#include <map>
 
 #include "catalog/access.h"
 #include "planner/bind/binder.h"
@@ -108,6 +109,7 @@ WriteAction Binder::MakeInsert(const WriteTarget& target,
   DemandWrite(target, privilege::kInsert, Demand::kAnyColumn);
   const Table& table = *target.table->row.table;
   std::vector<Expr*> row(table.columns.size());
+  std::map<size_t, Expr*> built_by_parts;
   for (size_t i = 0; i < values.size(); ++i) {
     const size_t column = FindTargetColumn(target, columns[i]);
     const SlotType type = TypeOfColumn(StoredColumn(target, column));
@@ -115,8 +117,10 @@ WriteAction Binder::MakeInsert(const WriteTarget& target,
     DemandWrite(target, privilege::kInsert, target.table_columns[column]);
     if (!columns[i].path.empty()) {
       RejectDefaultForPart(columns[i], values[i]);
-      if (cell == nullptr) cell = work_.Constant(type.type, Value::Null());
-      cell = AssignPath(cell, columns[i].name, columns[i].path, values[i], columns[i].offset);
+      Expr*& built = built_by_parts[column];
+      if (built == nullptr) built = work_.Constant(type.type, Value::Null());
+      cell = built =
+          AssignPath(built, columns[i].name, columns[i].path, values[i], columns[i].offset);
     } else if (!IsDefault(values[i])) {
       cell = values[i];
     }
@@ -265,7 +269,7 @@ WriteAction Binder::BindAssignments(const WriteTarget& old_row, const WriteTarge
   const Override in_update(scope_->clause, clause::kUpdate);
   WriteAction action{.kind = WriteKind::kUpdate};
   std::vector<Expr*> row(old_row.table->columns.size());
-  std::vector<bool> whole(row.size());
+  std::vector<Expr*> built_by_parts(row.size());
   for (const ast::Assignment& assignment : assignments) {
     const std::vector<Expr*> values = BindAssignedValues(assignment, action);
     for (size_t i = 0; i < values.size(); ++i) {
@@ -273,17 +277,17 @@ WriteAction Binder::BindAssignments(const WriteTarget& old_row, const WriteTarge
       const size_t column = FindTargetColumn(old_row, written);
       const int place = old_row.table_columns[column];
       const Column& stored = StoredColumn(old_row, column);
-      if (row[place] != nullptr && (whole[place] || written.path.empty())) {
+      if (row[place] != nullptr && (built_by_parts[place] == nullptr || written.path.empty())) {
         throw Error(sqlstate::kSyntaxError, R"(multiple assignments to same column "{}")",
                     written.name);
       }
-      whole[place] = written.path.empty();
       DemandWrite(old_row, privilege::kUpdate, place);
       Expr* value = values[i];
       if (!written.path.empty()) {
         RejectDefaultForPart(written, value);
-        Expr* base = row[place] != nullptr ? row[place] : ReadColumn(*old_row.named, column, -1);
-        value = AssignPath(base, written.name, written.path, value, written.offset);
+        Expr*& built = built_by_parts[place];
+        if (built == nullptr) built = ReadColumn(*old_row.named, column, -1);
+        value = built = AssignPath(built, written.name, written.path, value, written.offset);
       }
       row[place] = IsDefault(value) ? TargetDefault(old_row, column)
                                     : CoerceToColumn(value, TypeOfColumn(stored), written.name);

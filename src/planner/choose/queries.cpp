@@ -197,7 +197,9 @@ PlanNode* Chooser::PlanExtremes(const Query& query, Block& block) {
   std::vector<PlanNode*> ends;
   for (Expr* call : query.aggregates) {
     const std::string& name = call->function->name;
-    if ((name != "min" && name != "max") || call->details->filter != nullptr) return nullptr;
+    if ((name != "min" && name != "max") || call->site->routine != oid::kNone ||
+        call->details->filter != nullptr)
+      return nullptr;
     Expr* value = Simplify(call->args[0]);
     std::vector<Expr*> conditions = block.conditions;
     conditions.push_back(work_.NewExpr(ExprKind::kIsNotNull, oid::kBool, {value}));

@@ -23,6 +23,9 @@ Portal& Invocation::OpenCursor(const Statement& statement) {
   const plpgsql::Variable& declared = VariableAt(variable);
   if (TypeOf(variable).type == oid::kRefcursor &&
       (values_[variable].is_null() || values_[variable].AsBytes().empty())) {
+    if (declared.constant)
+      throw Error(sqlstate::kErrorInAssignment, "variable \"{}\" is declared CONSTANT",
+                  declared.name);
     Store(variable, Value::Bytes(portals.UnusedName()));
   }
   const std::string name = CursorName(variable);
@@ -120,10 +123,12 @@ Invocation::Flow Invocation::LoopOverQuery(const Statement& loop) {
 }
 
 Invocation::Flow Invocation::LoopOverCursor(const Statement& loop) {
+  const bool is_named = !values_[loop.variable].is_null();
   Portal& cursor = OpenCursor(loop);
   const std::string name = CursorName(loop.variable);
   const Flow flow = LoopOverRows(loop, cursor, cursor.plan->shape);
   session_.CloseCursor(name);
+  if (!is_named) Store(loop.variable, Value::Null());
   return flow;
 }
 

@@ -101,7 +101,7 @@ void Invocation::Raise(const Statement& statement) {
 }
 
 void Invocation::Assert(const Statement& statement) {
-  if (Holds(statement.sql)) return;
+  if (!session_.checks_asserts() || Holds(statement.sql)) return;
   const Typed message = statement.arguments.empty() ? Typed() : Evaluate(*statement.arguments[0]);
   throw Error(sqlstate::kAssertFailure, "{}",
               message.value.is_null() ? "assertion failed" : TextOf(message));

@@ -71,7 +71,7 @@ class Invocation final : private Variables {
 
   // queries.cpp
   PlanOptions OptionsFor(const Sql& sql);
-  std::shared_ptr<CachedPlan> PlanOf(const Sql& sql);
+  std::shared_ptr<CachedPlan> PlanOf(const Sql& sql, bool binds_only = false);
   // The result may borrow from a variable.
   Typed Evaluate(const Sql& sql);
   Typed PlanAndEvaluate(const Sql& sql);

@@ -13,13 +13,14 @@ PlanOptions Invocation::OptionsFor(const Sql& sql) {
           .transition_tables = compiled_->transition_tables};
 }
 
-std::shared_ptr<CachedPlan> Invocation::PlanOf(const Sql& sql) {
+std::shared_ptr<CachedPlan> Invocation::PlanOf(const Sql& sql, bool binds_only) {
   running_sql_ = {};
   Query& query = *compiled_->QueryOf(sql);
   if (query.Is(ast::StatementKind::kRejected)) query.tree->As<ast::Rejected>().Throw();
   if (query.planned == nullptr) return nullptr;
   PlanOptions options = OptionsFor(sql);
   options.assigned_part = query.assigned_part;
+  options.binds_only = binds_only;
   used_.clear();
   const auto fits = [&](const CachedPlan& plan) {
     return std::ranges::all_of(
@@ -302,7 +303,7 @@ void Invocation::Check() {
   const plpgsql::Statements& statements = compiled_->program.main.body;
   if (statements.empty() && compiled_->routine.result != oid::kVoid) CheckResultColumns(nullptr);
   for (const Statement& statement : statements) {
-    const std::shared_ptr<CachedPlan> plan = PlanOf(*statement.sql);
+    const std::shared_ptr<CachedPlan> plan = PlanOf(*statement.sql, /*binds_only=*/true);
     if (statement.kind == Statement::Kind::kResult)
       CheckResultColumns(plan != nullptr && plan->returns_rows ? &plan->shape : nullptr);
     if (plan == nullptr) return;  // It may make what the later ones need.

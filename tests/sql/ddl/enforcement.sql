@@ -159,6 +159,14 @@ set role enf_owner;
 alter default privileges revoke select on tables from enf_user;
 select count(*) from pg_default_acl;
 
+-- Building on a type takes USAGE on it.
+create type app.hidden as enum ('a');
+revoke usage on type app.hidden from public;
+set role enf_user;
+create domain pg_temp.alias as app.hidden;
+create function pg_temp.takes(app.hidden[]) returns int return 1;
+create function pg_temp.gives() returns app.hidden language sql as 'select null::app.hidden';
+
 -- CREATEROLE stops short of superusers.
 set role enf_admin;
 create role enf_made login;

@@ -58,3 +58,10 @@ alter table parent drop column code cascade;
 insert into child (code) values ('z');
 drop table parent cascade;
 insert into child values (1, 1, 'a');
+
+create table twice_parent (a int, b int, primary key (a, b));
+create table twice_child (a int, b int, foreign key (a, b) references twice_parent on delete set null (b, b));
+insert into twice_parent values (1, 2);
+insert into twice_child values (1, 2);
+delete from twice_parent;
+select * from twice_child;

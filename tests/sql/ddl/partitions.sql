@@ -357,3 +357,15 @@ alter table p detach partition p1;
 reset role;
 drop owned by partition_user;
 drop role partition_user;
+
+-- A partition may repeat its parent's check, and its unfinished index is adopted.
+create table nest (a int, constraint positive check (a > 0)) partition by range (a);
+create table nest1 partition of nest (constraint positive check (a > 0)) for values from (0) to (10) partition by range (a);
+create table nest2 partition of nest (constraint positive check (a > 1)) for values from (10) to (20);
+create table nest11 partition of nest1 for values from (0) to (5);
+create index on only nest1 (a);
+create index on nest (a);
+select indexrelid::regclass, indisvalid from pg_index where indrelid::regclass::text like 'nest%' order by indexrelid::regclass::text;
+create index on nest11 (a);
+alter index nest1_a_idx attach partition nest11_a_idx;
+select indexrelid::regclass, indisvalid from pg_index where indrelid::regclass::text like 'nest%' order by indexrelid::regclass::text;

@@ -76,3 +76,13 @@ alter type spot drop attribute gone, add attribute y int;
 reset extra_float_digits;
 select * from spots where one = (0.1::float8 + 0.2, null)::spot and many = array[(3, null)::spot];
 insert into spots values ((0.1::float8 + 0.2, null));
+
+-- A domain is checked once all of a statement's assignments to its parts are made.
+create type span as (low int, high int);
+create domain ordered_span as span check ((value).low <= (value).high is true);
+create domain two_long as int[] check (cardinality(value) = 2 and value[1] < value[2]);
+create table spans (s ordered_span, a two_long);
+insert into spans (s.low, s.high, a[1], a[2]) values (1, 2, 3, 4);
+update spans set s.low = 10, s.high = 20, a[1] = 30, a[2] = 40 returning *;
+update spans set s.low = 21;
+insert into spans (s, a[1]) values ((1, 2), 3);

@@ -105,3 +105,14 @@ call greet(times => 2);
 call greet((select 'x'));
 do $$ begin create index concurrently on ledger (amount); end $$;
 do $$ begin vacuum; end $$;
+
+-- A body is checked, not computed.
+create function fails() returns int language sql as 'select 1 / 0';
+select fails();
+call greet(who => 'a', who => 'b');
+set plpgsql.check_asserts = off;
+do $$ begin assert 1 / 0 = 1; end $$;
+reset plpgsql.check_asserts;
+do $$ declare c constant refcursor; begin open c for select 1; end $$;
+do $$ declare c cursor for select 1; begin c := null; for r in c loop end loop; raise notice '%', c; end $$;
+do $$ declare a int[]; begin a[1] := '23'::text; raise notice '%', a; a[2] := 'x'::text; end $$;

@@ -163,3 +163,9 @@ create function endless(n int) returns int language sql as 'select endless(n + 1
 \set VERBOSITY sqlstate
 select endless(1);
 \set VERBOSITY verbose
+
+-- An untyped default of a polymorphic parameter takes the type of the call.
+create function either(a anyelement, b anyelement = null, c anyelement = '7', first bool = true) returns anyelement
+  language sql as 'select case when first then a else coalesce(b, c) end';
+select either(1), either(1.5, first => false) / 2, either('x'::text, first => false);
+select pg_get_function_arguments('either'::regproc);
