@@ -109,8 +109,6 @@ class Latch {
     WaitUntilClear(kHeld, lock_class, wanted);
   }
 
-  bool IsLockedExclusively() const { return (word_.load() & kExclusive) != 0; }
-
  private:
   static constexpr uint64_t kExclusive = 1;
   static constexpr uint64_t kSleepers = 2;

@@ -4,12 +4,10 @@ namespace throngdb {
 namespace {
 
 constexpr auto kNames = std::to_array<std::string_view>({
-    "heap_page",   "index_page",     "undo_page",        "file_directory",
-    "buffer_pool", "log_buffer",     "log_flush",        "commit_log",
-    "snapshots",   "row_lock_table", "table_lock_table", "serializable",
-    "unique_key",  "free_space",     "graveyard",        "catalog",
-    "sequence",    "row_lock",       "table_lock",       "advisory_lock",
-    "other",
+    "heap_page",        "index_page",   "undo_page",  "file_directory", "buffer_pool",
+    "log_buffer",       "log_flush",    "commit_log", "snapshots",      "row_lock_table",
+    "table_lock_table", "serializable", "unique_key", "free_space",     "catalog",
+    "sequence",         "row_lock",     "table_lock", "advisory_lock",  "other",
 });
 static_assert(kNames.size() == kLockClassCount);
 

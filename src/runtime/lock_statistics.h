@@ -29,7 +29,6 @@ enum class LockClass : uint8_t {
   kSerializable,
   kUniqueKey,
   kFreeSpace,
-  kGraveyard,
   kCatalog,
   kSequence,
   kRowLock,

@@ -20,7 +20,6 @@ class Waiter {
   void Park() { ParkUntil(kNever); }
   // These return false on timeout.
   bool ParkUntil(Instant deadline);
-  bool ParkFor(Duration timeout) { return ParkUntil(MonotonicNow() + timeout); }
   // Also throws the fiber's pending interrupt, unless it was woken first.
   bool ParkInterruptibly(Instant deadline = kNever);
 

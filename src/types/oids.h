@@ -70,18 +70,9 @@ inline constexpr Oid kAnyCompatible = 5077;
 inline constexpr Oid kAnyCompatibleArray = 5078;
 inline constexpr Oid kAnyCompatibleNonArray = 5079;
 
-inline constexpr Oid kBoolArray = 1000;
-inline constexpr Oid kCharArray = 1002;
-inline constexpr Oid kNameArray = 1003;
-inline constexpr Oid kInt2Array = 1005;
 inline constexpr Oid kInt4Array = 1007;
 inline constexpr Oid kTextArray = 1009;
 inline constexpr Oid kInt8Array = 1016;
-inline constexpr Oid kFloat4Array = 1021;
-inline constexpr Oid kFloat8Array = 1022;
-inline constexpr Oid kOidArray = 1028;
-inline constexpr Oid kAclItemArray = 1034;
-inline constexpr Oid kRegtypeArray = 2211;
 inline constexpr Oid kRecordArray = 2287;
 
 inline constexpr Oid kDefaultCollation = 100;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "commands/ddl/lookup.h"
-#include "commands/ddl/rename.h"
+#include "commands/ddl/renaming.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/types.h"
 #include "types/quoting.h"

@@ -9,7 +9,7 @@
 #include "commands/ddl/extensions.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
-#include "commands/ddl/rename.h"
+#include "commands/ddl/renaming.h"
 #include "commands/ddl/table_data.h"
 #include "executor/row_evaluator.h"
 

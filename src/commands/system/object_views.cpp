@@ -84,6 +84,15 @@ void ScanTableReads(Scan& scan) {
   }
 }
 
+constexpr const char* kTableStatisticsColumns =
+    "relid oid*, schemaname name, relname name, seq_scan int8=null, seq_tup_read int8=null, "
+    "idx_scan int8=null, idx_tup_fetch int8=null, n_tup_ins int8=null, n_tup_upd int8=null, "
+    "n_tup_del int8=null, n_tup_hot_upd int8=null, n_live_tup int8, n_dead_tup int8=0, "
+    "n_mod_since_analyze int8=null, n_ins_since_vacuum int8=null, last_vacuum timestamptz=null, "
+    "last_autovacuum timestamptz=null, last_analyze timestamptz=null, "
+    "last_autoanalyze timestamptz=null, vacuum_count int8=null, autovacuum_count int8=null, "
+    "analyze_count int8=null, autoanalyze_count int8=null";
+
 constexpr Relation kObjectViews[] = {
     {12033, "pg_tables", ScanTableNames,
      "schemaname name, tablename name*, tableowner name, tablespace name, hasindexes bool, "
@@ -99,22 +108,8 @@ constexpr Relation kObjectViews[] = {
      "schemaname name, sequencename name*, sequenceowner name, data_type regtype, "
      "start_value int8, min_value int8, max_value int8, increment_by int8, cycle bool, "
      "cache_size int8, last_value int8"},
-    {12161, "pg_stat_user_tables", ScanTableStatistics,
-     "relid oid*, schemaname name, relname name, seq_scan int8=null, seq_tup_read int8=null, "
-     "idx_scan int8=null, idx_tup_fetch int8=null, n_tup_ins int8=null, n_tup_upd int8=null, "
-     "n_tup_del int8=null, n_tup_hot_upd int8=null, n_live_tup int8, n_dead_tup int8=0, "
-     "n_mod_since_analyze int8=null, n_ins_since_vacuum int8=null, last_vacuum timestamptz=null, "
-     "last_autovacuum timestamptz=null, last_analyze timestamptz=null, "
-     "last_autoanalyze timestamptz=null, vacuum_count int8=null, autovacuum_count int8=null, "
-     "analyze_count int8=null, autoanalyze_count int8=null"},
-    {12142, "pg_stat_all_tables", ScanTableStatistics,
-     "relid oid*, schemaname name, relname name, seq_scan int8=null, seq_tup_read int8=null, "
-     "idx_scan int8=null, idx_tup_fetch int8=null, n_tup_ins int8=null, n_tup_upd int8=null, "
-     "n_tup_del int8=null, n_tup_hot_upd int8=null, n_live_tup int8, n_dead_tup int8=0, "
-     "n_mod_since_analyze int8=null, n_ins_since_vacuum int8=null, last_vacuum timestamptz=null, "
-     "last_autovacuum timestamptz=null, last_analyze timestamptz=null, "
-     "last_autoanalyze timestamptz=null, vacuum_count int8=null, autovacuum_count int8=null, "
-     "analyze_count int8=null, autoanalyze_count int8=null"},
+    {12161, "pg_stat_user_tables", ScanTableStatistics, kTableStatisticsColumns},
+    {12142, "pg_stat_all_tables", ScanTableStatistics, kTableStatisticsColumns},
     {12192, "pg_stat_user_indexes", ScanIndexStatistics,
      "relid oid*, indexrelid oid, schemaname name, relname name, indexrelname name, "
      "idx_scan int8=null, idx_tup_read int8=null, idx_tup_fetch int8=null"},

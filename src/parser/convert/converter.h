@@ -143,6 +143,7 @@ class Converter {
   const ast::OnConflict* ToOnConflict(const OnConflictClause* raw);
 
   // tables.cpp
+  static ast::Persistence ToPersistence(const RangeVar& relation);
   const ast::Statement* ToCreateTable(const CreateStmt& raw);
   ast::CreateTableAs* ToCreateTableAs(const IntoClause& into, const void* query,
                                       bool if_not_exists);
@@ -150,12 +151,16 @@ class Converter {
   const ast::PartitionBound* ToPartitionBound(const PartitionBoundSpec* raw);
   const ast::Statement* ToCreateIndex(const IndexStmt& raw);
   const ast::Statement* ToCreateView(const ViewStmt& raw);
-  const ast::Statement* ToCreateSequence(const CreateSeqStmt& raw);
-  const ast::Statement* ToAlterSequence(const AlterSeqStmt& raw);
-  const ast::Statement* ToAlterTable(const AlterTableStmt& raw);
-  ast::AlterAction ToAlterAction(const AlterTableCmd& command, std::string_view table);
   ast::Constraint ToConstraint(const ::Constraint& raw);
   const ast::ColumnDefinition* ToColumn(const ColumnDef& raw, std::string_view table);
+
+  // alter_table.cpp
+  const ast::Statement* ToAlterTable(const AlterTableStmt& raw);
+  ast::AlterAction ToAlterAction(const AlterTableCmd& command, std::string_view table);
+
+  // sequences.cpp
+  const ast::Statement* ToCreateSequence(const CreateSeqStmt& raw);
+  const ast::Statement* ToAlterSequence(const AlterSeqStmt& raw);
   const ast::Identity* ToIdentity(const ::Constraint& raw);
   ast::SequenceOptions ToSequenceOptions(const ::List* options);
 
