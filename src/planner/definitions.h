@@ -59,6 +59,7 @@ struct BoundExpression {
   bool is_volatile = false;
   bool reads_old = false;  // Of a trigger's condition.
   bool reads_new = false;
+  std::vector<int> new_columns;  // Those that it reads of NEW. A system column is negative.
 };
 
 // Checks all that `use` demands, immutability included.

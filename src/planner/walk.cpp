@@ -7,6 +7,16 @@
 namespace throngdb::planning {
 namespace {
 
+// Joining a value to text is only stable, unless no setting bears on how that value is printed.
+bool JoinsFixedText(const Expr& call) {
+  constexpr Oid kFixedText[] = {oid::kText,    oid::kBool, oid::kInt2, oid::kInt4,  oid::kInt8,
+                                oid::kNumeric, oid::kUuid, oid::kJson, oid::kJsonb, oid::kInet};
+  return call.function->is_operator && call.function->name == "||" &&
+         std::ranges::all_of(call.args, [&](const Expr* arg) {
+           return std::ranges::count(kFixedText, arg->type) > 0;
+         });
+}
+
 void VisitKeys(const std::vector<SortKey>& keys, Visitor visitor) {
   for (const SortKey& key : keys) Visit(key.value, visitor);
 }
@@ -135,7 +145,8 @@ bool IsVolatile(const Query& query) {
 
 bool IsImmutable(Expr* expr) {
   return FindPart(expr, [](const Expr& part) {
-           return part.function != nullptr && part.function->volatility != Volatility::kImmutable;
+           return part.function != nullptr && part.function->volatility != Volatility::kImmutable &&
+                  !JoinsFixedText(part);
          }) == nullptr;
 }
 

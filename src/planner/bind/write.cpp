@@ -114,6 +114,11 @@ WriteAction Binder::MakeInsert(const WriteTarget& target,
     const size_t column = FindTargetColumn(target, columns[i]);
     const SlotType type = TypeOfColumn(StoredColumn(target, column));
     Expr*& cell = row[target.table_columns[column]];
+    // Two columns of a view may be one of its table.
+    if (cell != nullptr && columns[i].path.empty()) {
+      throw Error(sqlstate::kSyntaxError, R"(multiple assignments to same column "{}")",
+                  StoredColumn(target, column).name);
+    }
     DemandWrite(target, privilege::kInsert, target.table_columns[column]);
     if (!columns[i].path.empty()) {
       RejectDefaultForPart(columns[i], values[i]);

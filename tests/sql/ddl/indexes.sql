@@ -80,3 +80,8 @@ create index on large (wraps);
 select * from large where id = 24000;
 select id from large where half = 7 order by id;
 select id from large where wraps = 1 order by id;
+
+-- Joining to text is immutable if no setting bears on the other value's text.
+create table joined_keys (n int, day date);
+create index on joined_keys ((n || 'x'));
+create index on joined_keys ((day || 'x'));

@@ -69,3 +69,7 @@ insert into pg_temp.again default values returning *;
 drop schema public cascade;
 create schema public;
 create table t ();
+
+create table public.once (a int);
+create view public.twice as select a, a as again from public.once;
+insert into public.twice values (1, 2);

@@ -185,3 +185,11 @@ create trigger forgets before insert on audit for each row execute function forg
 insert into audit default values;
 create or replace function forgets() returns trigger language plpgsql as $$ begin return row(1); end $$;
 insert into audit default values;
+
+-- Before a row is stored it has no generated or system columns.
+create table labelled (id int, label text generated always as (id || ':' || id * 0.5) stored);
+insert into labelled values (3) returning *;
+create trigger early before update on labelled for each row when (new.label <> '') execute function suppress_redundant_updates_trigger();
+create trigger early before update on labelled for each row when (new.* is not null) execute function suppress_redundant_updates_trigger();
+create trigger early before update on labelled for each row when (new.tableoid <> 0) execute function suppress_redundant_updates_trigger();
+create trigger early before update on labelled for each row when (old.label <> '') execute function suppress_redundant_updates_trigger();
