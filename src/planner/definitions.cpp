@@ -76,8 +76,8 @@ BoundExpression BindExpression(PlanHost& host, const ast::Expr& expression,
     const planning::SlotOrigin& origin = work.OriginOf(slot);
     if (origin.source != nullptr)
       (origin.source->name == "old" ? bound.reads_old : bound.reads_new) = true;
-    if (origin.source != nullptr && origin.source->name == "new")
-      bound.new_columns.push_back(origin.column);
+    if (origin.source != nullptr && origin.source->name == "new" && origin.column >= 0)
+      bound.reads_new_generated |= scope.table->columns[origin.column].generated;
     if (origin.source != nullptr && std::ranges::count(bound.columns, origin.column) == 0) {
       bound.columns.push_back(origin.column);
     }

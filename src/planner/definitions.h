@@ -59,7 +59,7 @@ struct BoundExpression {
   bool is_volatile = false;
   bool reads_old = false;  // Of a trigger's condition.
   bool reads_new = false;
-  std::vector<int> new_columns;  // Those that it reads of NEW. A system column is negative.
+  bool reads_new_generated = false;
 };
 
 // Checks all that `use` demands, immutability included.

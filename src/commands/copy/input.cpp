@@ -8,7 +8,9 @@ bool CopyInput::Extend(size_t bytes) {
   if (bytes > kMaxValueBytes) throw Error(sqlstate::kProgramLimitExceeded, "COPY row is too long");
   while (window_.size() < bytes && !ended_) {
     YieldPoint();
-    if (window_is_joined_) {
+    if (window_.empty()) {
+      joined_.clear();
+    } else if (window_is_joined_) {
       joined_.erase(0, joined_.size() - window_.size());
     } else {
       joined_ = window_;

@@ -53,13 +53,9 @@ StoredSql BindWhen(ExecutionContext& session, const Table& table, const Trigger&
   refuse_if(!trigger.per_row && (bound.reads_old || bound.reads_new), "statement", "column");
   refuse_if(trigger.Has(TriggerEvent::kInsert) && bound.reads_old, "INSERT", "OLD");
   refuse_if(trigger.Has(TriggerEvent::kDelete) && bound.reads_new, "DELETE", "NEW");
-  if (trigger.timing != TriggerTiming::kBefore) return std::move(bound.sql);
-  // These have no value yet.
-  for (const int column : bound.new_columns) {
-    if (column >= 0 && !table.columns[column].generated) continue;
-    throw Error(column < 0 ? sqlstate::kFeatureNotSupported : sqlstate::kInvalidObjectDefinition,
-                "BEFORE trigger's WHEN condition cannot reference NEW {} columns",
-                column < 0 ? "system" : "generated");
+  if (trigger.timing == TriggerTiming::kBefore && bound.reads_new_generated) {
+    throw Error(sqlstate::kInvalidObjectDefinition,
+                "BEFORE trigger's WHEN condition cannot reference NEW generated columns");
   }
   return std::move(bound.sql);
 }

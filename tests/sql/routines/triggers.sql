@@ -186,10 +186,9 @@ insert into audit default values;
 create or replace function forgets() returns trigger language plpgsql as $$ begin return row(1); end $$;
 insert into audit default values;
 
--- Before a row is stored it has no generated or system columns.
+-- Before a row is stored its generated columns have no value.
 create table labelled (id int, label text generated always as (id || ':' || id * 0.5) stored);
 insert into labelled values (3) returning *;
 create trigger early before update on labelled for each row when (new.label <> '') execute function suppress_redundant_updates_trigger();
 create trigger early before update on labelled for each row when (new.* is not null) execute function suppress_redundant_updates_trigger();
-create trigger early before update on labelled for each row when (new.tableoid <> 0) execute function suppress_redundant_updates_trigger();
 create trigger early before update on labelled for each row when (old.label <> '') execute function suppress_redundant_updates_trigger();
