@@ -1,10 +1,12 @@
 #include "catalog/partitions.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <ranges>
 #include <unordered_set>
 
+#include "base/bytes.h"
 #include "types/stable_hash.h"
 
 namespace throngdb {
@@ -14,6 +16,13 @@ namespace {
 constexpr char kBelowAllValues = KeyColumn::kNotNullMarker - 1;
 constexpr char kAboveAllValues = KeyColumn::kNotNullMarker + 1;
 constexpr char kAboveAll = KeyColumn::kNotNullMarker + 2;
+
+// Keys that differ in this sort as it does.
+uint64_t HeadOf(std::string_view key) {
+  std::array<char, sizeof(uint64_t)> head{};
+  key.copy(head.data(), head.size());
+  return LoadBigEndian<uint64_t>(head.data());
+}
 
 }  // namespace
 
@@ -35,6 +44,7 @@ PartitionMap::PartitionMap(const CatalogView& catalog, const Table& table)
   if (!std::ranges::is_sorted(spans_, {}, &Span::low)) std::ranges::sort(spans_, {}, &Span::low);
   std::unordered_set<Oid> listed;
   for (const Span& span : spans_) {
+    high_heads_.push_back(HeadOf(span.high));
     if (strategy_ == PartitionStrategy::kRange || listed.insert(span.partition).second)
       all_.push_back(span.partition);
   }
@@ -74,7 +84,10 @@ std::vector<PartitionMap::Span> PartitionMap::SpansOf(const PartitionBound& boun
 
 std::vector<PartitionMap::Span>::const_iterator PartitionMap::FirstEndingAfter(
     std::string_view key) const {
-  return std::ranges::partition_point(spans_, [&](const Span& span) { return span.high <= key; });
+  const auto [first, last] = std::ranges::equal_range(high_heads_, HeadOf(key));
+  return std::partition_point(spans_.begin() + (first - high_heads_.begin()),
+                              spans_.begin() + (last - high_heads_.begin()),
+                              [&](const Span& span) { return span.high <= key; });
 }
 
 Oid PartitionMap::Route(std::span<const Value> key) const {

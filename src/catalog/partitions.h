@@ -52,7 +52,8 @@ class PartitionMap {
   std::vector<KeyColumn> key_;
   std::vector<Oid> all_;
   Oid default_ = 0;
-  std::vector<Span> spans_;                                 // In order.
+  std::vector<Span> spans_;           // In order.
+  std::vector<uint64_t> high_heads_;  // How each span's `high` starts: fewer lines to search.
   std::map<uint32_t, std::map<uint32_t, Oid>> remainders_;  // By modulus.
 };
 

@@ -8,12 +8,16 @@
 
 namespace throngdb {
 
+bool HaveSameLayout(const Table& named, const Table& table) {
+  return std::ranges::equal(
+      named.columns, table.columns, [](const Column& one, const Column& other) {
+        return !one.dropped && one.type == other.type && one.name == other.name;
+      });
+}
+
 StoredTable::StoredTable(const Table& named, const Table& table, Arena& arena)
     : table_(&table), ref_(TableRefOf(table, arena)) {
-  const auto is_same = [](const Column& one, const Column& other) {
-    return !one.dropped && one.type == other.type && one.name == other.name;
-  };
-  if (named.oid == table.oid || std::ranges::equal(named.columns, table.columns, is_same)) return;
+  if (named.oid == table.oid || HaveSameLayout(named, table)) return;
   const std::span<int> positions = arena.NewArray<int>(named.columns.size());
   std::ranges::copy(MatchColumns(named, table), positions.begin());
   positions_ = positions;

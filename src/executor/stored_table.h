@@ -8,11 +8,18 @@
 
 namespace throngdb {
 
+// Whether each column is at the same position in both.
+bool HaveSameLayout(const Table& named, const Table& table);
+
 // A table with a file, as a statement reads or writes it under the name of itself or an ancestor.
 class StoredTable {
  public:
   // It refers to all three.
   StoredTable(const Table& named, const Table& table, Arena& arena);
+  // For reading a partition that has the same layout and no missing values. Its definition is not
+  // touched.
+  StoredTable(const Table& named, const Table& table, FileId file)
+      : table_(&table), ref_{.file = file, .widths = named.widths} {}
 
   const Table& table() const { return *table_; }
   const TableRef& ref() const { return ref_; }

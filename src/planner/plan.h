@@ -18,6 +18,8 @@
 
 namespace throngdb {
 
+struct ScannedPartitions;
+
 struct Assignment {
   Slot slot = kNoSlot;
   Expr* value = nullptr;
@@ -466,6 +468,7 @@ struct Plan {
   // The writers of partitions, which are planned as rows first reach them.
   mutable std::unordered_map<Oid, std::unique_ptr<Plan>> partition_writers;
   mutable std::unordered_map<Oid, const Table*> known_tables;
+  mutable std::shared_ptr<ScannedPartitions> scanned_partitions;  // The executor's.
   std::vector<ResultColumn> columns;
   std::vector<Oid> parameter_types;
   std::vector<LiteralUse> literals;

@@ -34,6 +34,10 @@ class FileAttachment {
 
 // An open file of pages. Any thread may call.
 class PageFile {
+  // With the attachment and the directory's first chunk, it is all that a read of a small file
+  // needs, in one cache line.
+  const FileDescription description_;
+
  public:
   PageFile(FileDescription description, std::unique_ptr<File> handle);
 
@@ -58,9 +62,15 @@ class PageFile {
 
   Error DamagedPage(PageNo page, std::string_view fault) const;
 
+  // Starts to fetch what the first read will need. With many files, it is seldom in the cache.
+  void Prefetch() const {
+    __builtin_prefetch(attachment.get());
+    directory.PrefetchStart();
+  }
+
+  std::unique_ptr<FileAttachment> attachment;
   // For each page in the buffer pool, its frame's number plus one.
   SparseArray<uint32_t> directory;
-  std::unique_ptr<FileAttachment> attachment;
   std::atomic<bool> needs_sync = true;
   std::atomic<bool> dropped = false;
 
@@ -68,7 +78,6 @@ class PageFile {
   void Grow(uint64_t pages);
   void Allocate(uint64_t pages);
 
-  const FileDescription description_;
   const LockClass lock_class_;
   const std::unique_ptr<File> handle_;
 

@@ -28,6 +28,8 @@ class SparseArray {
     return chunk == nullptr ? T{} : chunk[place.offset].load();
   }
 
+  void PrefetchStart() const { __builtin_prefetch(chunks_[0].load()); }
+
   // May allocate, the first time that an index of this magnitude is used.
   std::atomic<T>& At(uint32_t index) {
     const Place place = PlaceOf(index);

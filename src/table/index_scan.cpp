@@ -16,7 +16,10 @@ class IndexScan::State {
         arena_(arena),
         cursor_(BTree(reader_.engine().storage, index_), arena),
         low_(arena),
-        high_(arena) {}
+        high_(arena) {
+    index_.Prefetch();
+    reader_.heap().Prefetch();
+  }
 
   void Seek(KeyBound low, KeyBound high, bool backward) {
     if (reader_.tracked()) {

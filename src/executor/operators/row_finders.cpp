@@ -33,19 +33,20 @@ class HeapFinder final : public RowFinder {
 // Visits, in the index's order, the ranges of keys that one probe stands for.
 class Prober final : public RowFinder {
  public:
-  Prober(const FinderSetup& setup, const IndexProbe& probe, const Index& index)
+  Prober(const FinderSetup& setup, const IndexProbe& probe, ServingIndex index)
       : frame_(setup.frame),
         landing_(setup.landing),
         probe_(probe),
-        index_(index),
+        index_(*probe.index.index),
+        is_always_unique_(index.is_always_unique),
         columns_(setup.arena.NewArray<Column>(probe.prefix.size())),
         scan_(frame_.transaction, frame_.snapshot, setup.table, index.file, landing_.target(),
               setup.arena) {}
 
   void Start(Arena& arena) override {
     // A snapshot older than its statement can see both a deleted row and its own replacement.
-    one_row_per_range_ = index_.unique && !index_.deferrable &&
-                         columns_.size() == index_.keys.size() && frame_.rechecks();
+    one_row_per_range_ =
+        is_always_unique_ && columns_.size() == index_.keys.size() && frame_.rechecks();
     state_ = EvaluatePrefix(arena) && EvaluateBound(probe_.lower, lower_, arena) &&
                      EvaluateBound(probe_.upper, upper_, arena)
                  ? State::kBeforeRange
@@ -161,6 +162,7 @@ class Prober final : public RowFinder {
   const RowLanding& landing_;
   const IndexProbe& probe_;
   const Index& index_;
+  bool is_always_unique_;
   std::span<Column> columns_;
   Value lower_;
   Value upper_;
@@ -172,10 +174,10 @@ class Prober final : public RowFinder {
 // Visits the rows that a GIN index lists under some terms. They may not pass the test.
 class TermFinder final : public RowFinder {
  public:
-  TermFinder(const FinderSetup& setup, const IndexProbe& probe, const Index& index)
+  TermFinder(const FinderSetup& setup, const IndexProbe& probe, ServingIndex index)
       : setup_(setup),
         search_(probe.search),
-        index_(index),
+        index_(*probe.index.index),
         scan_(setup.frame.transaction, setup.frame.snapshot, setup.table, index.file,
               setup.landing.target(), setup.arena) {}
 
@@ -243,8 +245,8 @@ class TermFinder final : public RowFinder {
 
 RowFinder* NewHeapFinder(const FinderSetup& setup) { return setup.arena.New<HeapFinder>(setup); }
 
-RowFinder* NewIndexFinder(const FinderSetup& setup, const IndexProbe& probe, const Index& index) {
-  if (index.is_inverted()) return setup.arena.New<TermFinder>(setup, probe, index);
+RowFinder* NewIndexFinder(const FinderSetup& setup, const IndexProbe& probe, ServingIndex index) {
+  if (probe.index.index->is_inverted()) return setup.arena.New<TermFinder>(setup, probe, index);
   return setup.arena.New<Prober>(setup, probe, index);
 }
 

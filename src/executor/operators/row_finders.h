@@ -27,6 +27,6 @@ struct FinderSetup {
 };
 
 RowFinder* NewHeapFinder(const FinderSetup& setup);
-RowFinder* NewIndexFinder(const FinderSetup& setup, const IndexProbe& probe, const Index& index);
+RowFinder* NewIndexFinder(const FinderSetup& setup, const IndexProbe& probe, ServingIndex index);
 
 }  // namespace throngdb

@@ -65,7 +65,8 @@ class RowIdScan final : public Operator {
 class ProbingScan final : public Operator {
  public:
   ProbingScan(PlanFrame& frame, const ScanNode& node)
-      : Operator(frame, node), reader_(frame, node, *node.row.table, frame.arena) {}
+      : Operator(frame, node),
+        reader_(frame, node, ScannedTable(frame.plan, node, *node.row.table), frame.arena) {}
 
  private:
   void Restart() override { reader_.Start(); }
@@ -98,11 +99,11 @@ class PartitionScan final : public Operator {
       reading_ = false;
       if (pending_.empty()) return false;
       YieldPoint();
-      const Table& partition = OpenPartition(frame(), pending_.back(), TableLockMode::kAccessShare);
+      const ScannedTable partition = OpenForScan(frame(), scan_, pending_.back());
       pending_.pop_back();
-      partition.is_partitioned() ? Expand(partition) : Open(partition);
+      partition.file == FileId::kNone ? Expand(*partition.table) : Open(partition);
     }
-    frame().SetIfRead(scan_.row.partition, Value::Int(reader_->table().oid));
+    frame().SetIfRead(scan_.row.partition, Value::Int(open_partition_));
     return true;
   }
 
@@ -117,18 +118,19 @@ class PartitionScan final : public Operator {
     pending_.insert(pending_.end(), selected.begin(), selected.end());
   }
 
-  void Open(const Table& partition) {
+  void Open(const ScannedTable& partition) {
     if (partition.usable_from > frame().snapshot.csn()) {
       throw Error(sqlstate::kSerializationFailure,
                   "could not serialize access due to concurrent rewrite of table \"{}\"",
-                  partition.name);
+                  partition.table->name);
     }
-    if (reader_ == nullptr || &reader_->table() != &partition) {
+    if (reader_ == nullptr || &reader_->table() != partition.table) {
       reader_ = nullptr;
       reader_arena_.Reset();
       reader_ = reader_arena_.New<TableReader>(frame(), scan_, partition, reader_arena_);
     }
     reader_->Start();
+    open_partition_ = partition.oid;
     reading_ = true;
     if (!frame().measurements.empty()) ++frame().measurements[scan_.id].partitions;
   }
@@ -137,6 +139,7 @@ class PartitionScan final : public Operator {
   std::vector<Oid> pending_;  // The next is the last.
   Arena reader_arena_;
   TableReader* reader_ = nullptr;
+  Oid open_partition_ = 0;
   bool reading_ = false;
 };
 

@@ -6,7 +6,6 @@
 #include "executor/operators/row_finders.h"
 #include "executor/spill/key_table.h"
 #include "executor/spill/spill_file.h"
-#include "planner/pruning.h"
 
 namespace throngdb {
 
@@ -34,32 +33,30 @@ void RowLanding::MoveToSlots() const {
   }
 }
 
-TableReader::TableReader(PlanFrame& frame, const ScanNode& node, const Table& table, Arena& arena)
+TableReader::TableReader(PlanFrame& frame, const ScanNode& node, const ScannedTable& table,
+                         Arena& arena)
     : frame_(frame),
       node_(node),
-      table_(*node.row.table, table, arena),
+      table_(table.is_stored_like_named ? StoredTable(*node.row.table, *table.table, table.file)
+                                        : StoredTable(*node.row.table, *table.table, arena)),
       landing_(frame, node, table_, arena),
       probe_values_(arena),
       finders_(arena.NewArray<RowFinder*>(std::max<size_t>(node.probes.size(), 1))) {
   const FinderSetup setup{frame, table_.ref(), landing_, arena};
   bool may_repeat = node.probes.size() > 1;
   for (size_t i = 0; i < finders_.size(); ++i) {
-    const Index* index = i < node.probes.size() ? IndexFor(node.probes[i]) : nullptr;
-    if (index == nullptr) {
+    const ServingIndex index = table.IndexFor(frame.plan, node, i);
+    // The plan as a whole has been checked against the snapshot, but not its partitions.
+    const bool too_new = table.table != node.row.table && index.usable_from > frame.snapshot.csn();
+    if (index.file == FileId::kNone || too_new) {
       finders_ = finders_.first(1);
       finders_[0] = NewHeapFinder(setup);
       return;
     }
-    finders_[i] = NewIndexFinder(setup, node.probes[i], *index);
+    finders_[i] = NewIndexFinder(setup, node.probes[i], index);
     may_repeat |= node.probes[i].search.operand != nullptr;
   }
   if (may_repeat) seen_ = arena.New<KeyTable>();
-}
-
-const Index* TableReader::IndexFor(const IndexProbe& probe) const {
-  if (&table() == node_.row.table) return probe.index.index;
-  const Index* index = FindIndexFor(frame_.plan, probe, table());
-  return index != nullptr && index->usable_from <= frame_.snapshot.csn() ? index : nullptr;
 }
 
 void TableReader::Start() {

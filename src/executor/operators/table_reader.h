@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/frame.h"
+#include "executor/operators/scanned_table.h"
 #include "executor/stored_table.h"
 
 namespace throngdb {
@@ -32,7 +33,7 @@ class RowLanding {
 // otherwise all. It lives in `arena`.
 class TableReader {
  public:
-  TableReader(PlanFrame& frame, const ScanNode& node, const Table& table, Arena& arena);
+  TableReader(PlanFrame& frame, const ScanNode& node, const ScannedTable& table, Arena& arena);
   TableReader(const TableReader&) = delete;
   TableReader& operator=(const TableReader&) = delete;
 
@@ -41,7 +42,6 @@ class TableReader {
   const Table& table() const { return table_.table(); }
 
  private:
-  const Index* IndexFor(const IndexProbe& probe) const;
   bool IsFirstSight(RowId id);
 
   PlanFrame& frame_;
