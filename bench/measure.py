@@ -95,7 +95,8 @@ class _Window:
         self.closed = False
         self._contestant = contestant
         self._timing = timing
-        self._starting = 4.0 * clients  # Transactions until every client is surely under way.
+        # Transactions until all are under way. PostgreSQL makes its generic plan at the sixth.
+        self._starting = 8.0 * clients
         self._reports: list[tuple[float, float]] = []  # Unix time, and tps since the one before.
         self._opening = -1
         self._cpu_seconds = 0.0
