@@ -33,7 +33,7 @@ class MessageReader {
 
   // The view leaves out the terminating zero, which follows it in memory.
   std::string_view String() {
-    const size_t size = rest_.find('\0');
+    const size_t size = rest_.starts_with('\0') ? 0 : rest_.find('\0');  // Most names are empty.
     if (size == std::string_view::npos) Fail("invalid string in message");
     return {Bytes(size + 1).data(), size};
   }

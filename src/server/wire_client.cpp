@@ -28,8 +28,7 @@ Encoding WireClient::encoding() const {
   return session_ != nullptr ? session_->context().settings.client_encoding : Encoding::kUtf8;
 }
 
-std::string_view WireClient::Decode(std::string_view text) {
-  if (text.empty()) return text;
+std::string_view WireClient::DecodeSome(std::string_view text) {
   if (!NeedsConversion(encoding())) {
     ValidateUtf8(text);
     return text;

@@ -28,7 +28,7 @@ class WireClient final : public Client {
   void set_session(Session* session) { session_ = session; }
 
   // Checks a client's text, and gives it as UTF-8. The result lasts as long as its message.
-  std::string_view Decode(std::string_view text);
+  std::string_view Decode(std::string_view text) { return text.empty() ? text : DecodeSome(text); }
 
   // A message that has only a type.
   void SendBare(char type);
@@ -68,6 +68,7 @@ class WireClient final : public Client {
     if (has_large_output()) Flush();
   }
   Encoding encoding() const;
+  std::string_view DecodeSome(std::string_view text);
   void AddText(MessageWriter& message, std::string_view text);
   void AddValue(const Type& type, Value value, bool binary, Context& context);
   void SendDiagnostic(char type, std::string_view severity, const Diagnostic& diagnostic);

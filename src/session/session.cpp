@@ -159,8 +159,10 @@ void Session::EndStatement() {
 }
 
 void Session::ShowAsActivity(std::string_view sql) {
-  activity_.assign(sql.size() > kMaxActivityBytes ? ClipToBytes(sql, kMaxActivityBytes) : sql);
-  activity_rest_.assign(sql.substr(activity_.size()));
+  activity_.clear();
+  activity_rest_.clear();
+  activity_ += sql.size() > kMaxActivityBytes ? ClipToBytes(sql, kMaxActivityBytes) : sql;
+  if (sql.size() > activity_.size()) activity_rest_ += sql.substr(activity_.size());
 }
 
 // Opens a transaction for the query, unless it may not run.

@@ -42,6 +42,32 @@ bool IsPlainAscii(uint64_t word) {
   return ((word | (word - 0x0101010101010101)) & 0x8080808080808080) == 0;
 }
 
+bool IsPlainAsciiByte(char byte) { return static_cast<int8_t>(byte) > 0; }
+
+// Out of line, so that checking a short ASCII text saves no registers for it.
+[[gnu::noinline]] void ValidateCharacters(std::string_view bytes) {
+  while (!bytes.empty()) {
+    if (bytes.size() >= 8 && IsPlainAscii(Load<uint64_t>(bytes.data()))) {
+      bytes.remove_prefix(8);
+      continue;
+    }
+    if (IsPlainAsciiByte(bytes[0])) {
+      bytes.remove_prefix(1);
+      continue;
+    }
+    const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
+    const auto available = static_cast<int32_t>(std::min<size_t>(bytes.size(), 4));
+    int32_t length = 0;
+    UChar32 code_point = 0;
+    U8_NEXT(data, length, available, code_point);
+    if (code_point <= 0) {
+      const size_t claimed = data[0] >= 0xF8 ? 1 : CharacterBytes(bytes[0]);
+      throw InvalidSequence(bytes.substr(0, claimed), Encoding::kUtf8);
+    }
+    bytes.remove_prefix(length);
+  }
+}
+
 }  // namespace
 
 std::optional<Encoding> FindEncoding(std::string_view name) {
@@ -69,22 +95,7 @@ std::string_view EncodingName(Encoding encoding) {
 }
 
 void ValidateUtf8(std::string_view bytes) {
-  while (!bytes.empty()) {
-    if (bytes.size() >= 8 && IsPlainAscii(Load<uint64_t>(bytes.data()))) {
-      bytes.remove_prefix(8);
-      continue;
-    }
-    const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
-    const auto available = static_cast<int32_t>(std::min<size_t>(bytes.size(), 4));
-    int32_t length = 0;
-    UChar32 code_point = 0;
-    U8_NEXT(data, length, available, code_point);
-    if (code_point <= 0) {
-      const size_t claimed = data[0] >= 0xF8 ? 1 : CharacterBytes(bytes[0]);
-      throw InvalidSequence(bytes.substr(0, claimed), Encoding::kUtf8);
-    }
-    bytes.remove_prefix(length);
-  }
+  if (bytes.size() >= 8 || !std::ranges::all_of(bytes, IsPlainAsciiByte)) ValidateCharacters(bytes);
 }
 
 void ConvertToUtf8(std::string_view bytes, Encoding from, std::string& out) {
