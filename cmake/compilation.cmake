@@ -6,6 +6,9 @@ option(THRONGDB_UNITY "Compile each layer's files together" OFF)
 # The linker keeps one copy of each template, perhaps the unoptimized one. So the release build
 # leaves no part of the server unoptimized, however cold.
 set(THRONGDB_UNOPTIMIZED "^$" CACHE STRING "Pattern for the targets that are compiled with -O0")
+# A short statement is hundreds of small calls. Inlining more of them costs compile time, so only the
+# layers that every statement passes through get it.
+set(THRONGDB_INLINED "^$" CACHE STRING "Pattern for the targets that Clang inlines more in")
 
 set(THRONGDB_FILES_FOR_OWN_UNIT 8)
 
@@ -47,6 +50,8 @@ function(throngdb_compile target)
   if(target MATCHES "${THRONGDB_UNOPTIMIZED}")
     target_compile_options(${target} PRIVATE -O0)
     string(APPEND kind _unoptimized)
+  elseif(target MATCHES "${THRONGDB_INLINED}")
+    target_compile_options(${target} PRIVATE "SHELL:-mllvm -inline-threshold=600")
   endif()
   if(NOT THRONGDB_PRECOMPILE)
     return()

@@ -32,8 +32,10 @@ struct Diagnostic {
 //   throw Error(sqlstate::kUndefinedTable, "relation \"{}\" does not exist", name).At(offset);
 class Error : public std::exception {
  public:
+  // Out of line, so that a function pays nothing for its errors until it throws one.
   template <typename... Args>
-  Error(SqlState state, fmt::format_string<Args...> format, Args&&... args)
+  [[gnu::cold, gnu::noinline]] Error(SqlState state, fmt::format_string<Args...> format,
+                                     Args&&... args)
       : Error(Formatted{}, state, format, fmt::make_format_args(args...)) {}
   explicit Error(Diagnostic diagnostic);
   Error(const Error&);
