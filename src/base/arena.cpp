@@ -8,7 +8,6 @@
 namespace throngdb {
 namespace {
 
-constexpr size_t kFirstBlockBytes = 4096;
 constexpr size_t kLargestKeptBytes = size_t{64} << 10;
 constexpr size_t kLargestGrowthBytes = size_t{1} << 20;
 

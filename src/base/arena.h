@@ -64,8 +64,10 @@ class Arena {
 
   // Frees everything, but keeps one small block so that steady use does not touch the heap.
   void Reset() {
-    if (newest_ == nullptr && cleanups_ == nullptr) {
+    if (cleanups_ == nullptr && newest_ == nullptr) {
       next_ = first_.data();
+    } else if (cleanups_ == nullptr && reserved_bytes_ == kFirstBlockBytes) {
+      next_ = reinterpret_cast<char*>(newest_) + sizeof(Block);  // No block is smaller.
     } else {
       ResetKeepingOneBlock();
     }
@@ -78,6 +80,7 @@ class Arena {
 
  private:
   static constexpr size_t kAlignment = 8;
+  static constexpr size_t kFirstBlockBytes = 4096;
 
   struct Block {
     Block* previous;

@@ -18,6 +18,9 @@ namespace throngdb {
 bool FetchRow(Transaction& transaction, const Snapshot& snapshot, const TableRef& table, RowId row,
               RowTarget target, Arena& arena);
 
+// Starts to load what opening a scan reads. It needs no lock, and the file need not exist.
+void PrefetchFile(Transaction& transaction, FileId file);
+
 class HeapScan {
  public:
   HeapScan(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,

@@ -70,6 +70,10 @@ void RowReader::RequireBuried(RowId row) {
   if (!ReadBuried(row)) throw heap_.DamagedPage(PageOf(row), "has a row with a broken large value");
 }
 
+void PrefetchFile(Transaction& transaction, FileId file) {
+  __builtin_prefetch(transaction.state().engine.storage.files().Find(file));
+}
+
 bool FetchRow(Transaction& transaction, const Snapshot& snapshot, const TableRef& table, RowId row,
               RowTarget target, Arena& arena) {
   RowReader reader(transaction, snapshot, table, target, arena);

@@ -43,8 +43,12 @@ bool MatchesWildcards(std::string_view text, std::string_view pattern, bool byte
     if (retry_pattern == 0) return false;
     // Only a long partial match makes the whole more than linear.
     if (t - retry_text > 64) YieldPoint();
-    t = retry_text += width(retry_text);
+    retry_text += width(retry_text);
     p = retry_pattern;
+    // A character's first byte occurs nowhere inside another.
+    if (pattern[p] != '%' && pattern[p] != '_' && pattern[p] != '\\')
+      retry_text = std::min(text.find(pattern[p], retry_text), text.size());
+    t = retry_text;
   }
   return pattern.find_first_not_of('%', p) == std::string_view::npos;
 }

@@ -5,6 +5,7 @@
 #include "catalog/catalog_session.h"
 #include "executor/stored_table.h"
 #include "planner/pruning.h"
+#include "table/cursor.h"
 
 namespace throngdb {
 
@@ -43,12 +44,17 @@ ServingIndex ScannedTable::IndexFor(const Plan& plan, const ScanNode& scan, size
 }
 
 ScannedTable OpenForScan(const PlanFrame& frame, const ScanNode& scan, Oid partition) {
+  std::shared_ptr<ScannedPartitions>& known = frame.plan.scanned_partitions;
+  if (known == nullptr) known = std::make_shared<ScannedPartitions>();
+  const std::pair key(scan.id, partition);
+  // Its files load while the lock is taken. That may wait, and so the entry is looked up twice.
+  const ScannedTable& likely = known->by_scan_and_oid[key].partition;
+  PrefetchFile(frame.transaction, likely.first_index.file);
+  PrefetchFile(frame.transaction, likely.file);
   CatalogSession& session = frame.session.catalog_session();
   session.LockRelation(partition, TableLockMode::kAccessShare);
   const CatalogView& catalog = session.Refresh();
-  std::shared_ptr<ScannedPartitions>& known = frame.plan.scanned_partitions;
-  if (known == nullptr) known = std::make_shared<ScannedPartitions>();
-  ScannedPartitions::Entry& entry = known->by_scan_and_oid[{scan.id, partition}];
+  ScannedPartitions::Entry& entry = known->by_scan_and_oid[key];
   if (entry.partition.table == nullptr || entry.catalog_version != catalog.version())
     entry = {catalog.version(), ScannedTable(frame.plan, scan, catalog.Get<Table>(partition))};
   return entry.partition;
