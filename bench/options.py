@@ -36,7 +36,7 @@ MODES: dict[str, dict[str, object]] = {
 DESCRIPTION = """Measures throngdb beside a tuned PostgreSQL, the same behind PgBouncer, and a
 server that does no work. `compare` (the default) takes four minutes for TPC-B and select-only at
 64 clients; `quick` takes five for one short round of the client sweep and the main cliffs;
-`survey` takes a quarter of an hour for one short round of most goals, at full scale; `full` takes
+`survey` takes twenty minutes for one short round of most goals, at full scale; `full` takes
 five hours for everything. Options override the mode's choices."""
 
 
