@@ -117,8 +117,16 @@ class RowChange {
     return {.row = row_};
   }
 
-  // Nearly always, one latching of the page is enough.
+  // The row's waiters stay behind a claim between its attempts, or they would overtake it.
   WriteStatus WriteVersion() {
+    bool was_claimed = false;
+    const WriteStatus status = ClaimAndWrite(was_claimed);
+    if (was_claimed && status != WriteStatus::kDone) claim_.Waive();
+    return status;
+  }
+
+  // Nearly always, one latching of the page is enough.
+  WriteStatus ClaimAndWrite(bool& was_claimed) {
     for (;;) {
       PageEdit edit = engine_.storage.Edit(LogPriority::kNewWork);
       const std::optional<WriteStatus> status = claim_.Try(edit, /*record=*/false);
@@ -127,7 +135,7 @@ class RowChange {
       const Attempt attempt = TryInPlace(edit);
       if (attempt == Attempt::kWritten) return WriteStatus::kDone;
       edit.Commit();
-      claim_.Waive();
+      was_claimed = true;
       if (attempt == Attempt::kNoRoom) return WriteWithLargeValues();
     }
   }

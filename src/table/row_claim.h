@@ -27,7 +27,7 @@ class RowClaim {
   ~RowClaim() { transaction_.locker().LeaveRowQueue(); }
 
   // Nothing: try again with a new edit. kDone: the page is latched. Unless an explicit lock is
-  // recorded, the caller must then put its id in the row, or call Waive.
+  // recorded, the caller must in the end put its id in the row, or call Waive.
   std::optional<WriteStatus> Try(PageEdit& edit, bool record);
   void Waive() { transaction_.locker().WakeRowWaiters(); }
 
