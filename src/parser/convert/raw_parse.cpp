@@ -15,6 +15,8 @@ void pg_query_exit_memory_context(MemoryContext context);
 // The library's own entry point drops an error's SQLSTATE and hint, so errors are caught here.
 // PostgreSQL's headers declare this variable too, but the library has made it thread-local.
 extern __thread sigjmp_buf* library_error_handler asm("PG_exception_stack");
+// Callbacks that the scanner keeps on its stack. A long jump leaves them linked.
+extern __thread ErrorContextCallback* library_error_contexts asm("error_context_stack");
 
 // The linker sends the library's calls to these two. They are the only recursion in its grammar.
 int NoLocation(const Node* node) asm("__wrap_exprLocation");
@@ -36,22 +38,25 @@ thread_local int64_t tokens_left = 0;
 // Holds no object with a destructor, since an error leaves the library by a long jump.
 Outcome RunGrammar(const char* sql, RawParse::Mode mode, const ::List** tree) {
   sigjmp_buf handler;
+  volatile Outcome outcome = kLibraryError;
   switch (sigsetjmp(handler, 0)) {
     case kParsed:
       library_error_handler = &handler;
       *tree = raw_parser(sql, mode);
-      library_error_handler = nullptr;
-      return kParsed;
+      outcome = kParsed;
+      break;
     case kTooDeep:
-      library_error_handler = nullptr;
-      return kTooDeep;
+      outcome = kTooDeep;
+      break;
     case kTooLarge:
-      library_error_handler = nullptr;
-      return kTooLarge;
+      outcome = kTooLarge;
+      break;
     default:
-      library_error_handler = nullptr;
-      return kLibraryError;
+      break;
   }
+  library_error_handler = nullptr;
+  library_error_contexts = nullptr;
+  return outcome;
 }
 
 int ByteOffsetOfCharacter(std::string_view text, int characters_before) {
