@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/downcast.h"
 #include "base/error.h"
 #include "catalog/bootstrap.h"
 #include "catalog/catalog_files.h"
@@ -39,7 +40,7 @@ void LoadCounters(Transaction& transaction, const Snapshot& snapshot, const Load
   std::unordered_map<int64_t, Sequence*> sequences;
   for (const auto& [object, row] : loaded) {
     if (object->kind != ObjectKind::kTable) continue;
-    Sequence& sequence = static_cast<Table&>(*object).sequence;
+    Sequence& sequence = Downcast<Table>(*object).sequence;
     if (sequence.counter_id == 0) continue;
     StartCounter(sequence, sequence.counter_id, {sequence.first_value, sequence.first_is_called});
     sequences[sequence.counter_id] = &sequence;

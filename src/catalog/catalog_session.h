@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/downcast.h"
 #include "base/function_ref.h"
 #include "catalog/catalog.h"
 #include "catalog/catalog_view.h"
@@ -69,15 +70,15 @@ class CatalogSession final : private CommitObserver {
   // Adds an object, whose name has been claimed. Gives it an oid if it has none, and a database.
   template <typename T>
   const T& Create(T object) {
-    return static_cast<const T&>(Add(std::make_shared<T>(std::move(object))));
+    return Downcast<T>(Add(std::make_shared<T>(std::move(object))));
   }
 
   // Waits for other transactions that change this object, then replaces its newest definition with
   // an edited copy.
   template <typename T>
   const T& Alter(Oid oid, FunctionRef<void(T&)> edit) {
-    return static_cast<const T&>(
-        AlterObject(oid, [&](Object& object) { edit(static_cast<T&>(object)); }));
+    return Downcast<T>(
+        AlterObject(oid, [&](Object& object) { edit(Downcast<T>(object)); }));
   }
 
   // Removes an object and its file, but not what depends on it.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/check.h"
+#include "base/downcast.h"
 #include "catalog/partitions.h"
 #include "catalog/routine.h"
 #include "catalog/table.h"
@@ -41,9 +42,9 @@ void PutInOrder(std::vector<std::shared_ptr<const T>>& parts, const ObjectPtr& p
   const auto place =
       std::ranges::find_if(parts, [&](const auto& other) { return other->oid >= part->oid; });
   if (place != parts.end() && (*place)->oid == part->oid) {
-    *place = std::static_pointer_cast<const T>(part);
+    *place = DowncastShared<T>(part);
   } else {
-    parts.insert(place, std::static_pointer_cast<const T>(part));
+    parts.insert(place, DowncastShared<T>(part));
   }
 }
 
@@ -167,9 +168,9 @@ void CatalogVersion::Put(const ObjectPtr& object) {
   const Object* old = before.Find(OidKey(object->database, object->oid));
   UpdateLookups(old, object.get());
   if (const auto* table = object->As<Table>()) {
-    PutTable(*table, static_cast<const Table*>(old));
+    PutTable(*table, DowncastOrNull<Table>(old));
   } else if (const auto* type = object->As<UserType>()) {
-    PutType(*type, static_cast<const UserType*>(old));
+    PutType(*type, DowncastOrNull<UserType>(old));
   } else if (const auto* index = object->As<Index>()) {
     const auto copy = std::make_shared<Index>(*index);
     DescribeKeys(*this, index->database, copy->keys);
@@ -255,7 +256,7 @@ void CatalogVersion::Attach(const ObjectPtr& part) {
   if (const auto* trigger = part->As<Trigger>()) {
     Relink<Table>(database, trigger->table, [&](Table& table) {
       EraseOid(table.triggers, part->oid);
-      table.triggers.push_back(std::static_pointer_cast<const Trigger>(part));
+      table.triggers.push_back(DowncastShared<Trigger>(part));
       std::ranges::sort(table.triggers, {}, &Trigger::name);
     });
   } else if (const auto* index = part->As<Index>()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/downcast.h"
 #include "base/error.h"
 #include "catalog/access.h"
 #include "catalog/catalog_version.h"
@@ -28,7 +29,7 @@ const Object* Search(const CatalogView& view, const SearchPath& path, ObjectKind
 
 template <typename T>
 const T* Named(const CatalogVersion& version, Oid database, Oid schema, std::string_view name) {
-  return static_cast<const T*>(version.FindByName(database, T::kKind, schema, name));
+  return DowncastOrNull<T>(version.FindByName(database, T::kKind, schema, name));
 }
 
 bool Contains(const std::vector<Oid>& oids, Oid oid) {
@@ -119,7 +120,7 @@ const Object& CatalogView::GetRelation(const SearchPath& path, std::string_view 
 
 const UserType* CatalogView::FindType(const SearchPath& path, std::string_view schema,
                                       std::string_view name) const {
-  return static_cast<const UserType*>(Search(*this, path, ObjectKind::kType, schema, name));
+  return DowncastOrNull<UserType>(Search(*this, path, ObjectKind::kType, schema, name));
 }
 
 std::vector<const Routine*> CatalogView::FindRoutines(const SearchPath& path,

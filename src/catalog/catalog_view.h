@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/downcast.h"
 #include "catalog/object.h"
 #include "catalog/routine.h"
 #include "catalog/table.h"
@@ -107,7 +108,7 @@ class CatalogView final : public TypeResolver {
   template <typename T>
   std::vector<const T*> List() const {
     std::vector<const T*> objects;
-    for (const Object* object : List(T::kKind)) objects.push_back(static_cast<const T*>(object));
+    for (const Object* object : List(T::kKind)) objects.push_back(DowncastOrNull<T>(object));
     return objects;
   }
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/downcast.h"
 #include "base/error.h"
 #include "catalog/kinds.h"
 #include "catalog/table.h"
@@ -498,7 +499,7 @@ std::shared_ptr<Object> MakeObject(ObjectKind kind) {
 template <typename Io>
 void AllFields(Io& io, Object& object) {
   Fields(io, object);
-  WithClassOf(object.kind, [&]<typename T>(T*) { Fields(io, static_cast<T&>(object)); });
+  WithClassOf(object.kind, [&]<typename T>(T*) { Fields(io, Downcast<T>(object)); });
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "base/check.h"
+#include "base/downcast.h"
 
 namespace throngdb::ast {
 
@@ -29,8 +30,7 @@ struct Node {
   }
   template <typename T>
   const T& As() const {
-    THRONG_CHECK(Is<T>());
-    return static_cast<const T&>(*this);
+    return Downcast<T>(*this);
   }
   template <typename T>
   const T* If() const {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/arena.h"
+#include "base/downcast.h"
 #include "base/ids.h"
 #include "catalog/catalog_view.h"
 #include "planner/expr.h"
@@ -73,7 +74,7 @@ struct PlanNode {
 
   template <typename Node>
   const Node& As() const {
-    return static_cast<const Node&>(*this);
+    return Downcast<Node>(*this);
   }
 };
 
@@ -135,6 +136,8 @@ struct Pruning {
 // Of a partitioned table, a probe stands for each partition's index with the same entries. A
 // partition without one is read whole, so the filter has all conditions.
 struct ScanNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kScan;
+
   TableRow row;
   std::string_view alias;
   std::vector<int> columns;  // Those that are read, index keys included; ascending.
@@ -147,6 +150,8 @@ struct ScanNode : PlanNode {
 
 // A relation of pg_catalog or information_schema.
 struct ComputedScanNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kComputedScan;
+
   struct Equality {
     int column = 0;
     Expr* value = nullptr;  // Shares the column's Ordering.
@@ -158,6 +163,8 @@ struct ComputedScanNode : PlanNode {
 };
 
 struct ValuesNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kValues;
+
   std::vector<Slot> columns;
   std::vector<std::vector<Expr*>> values;
 };
@@ -172,11 +179,15 @@ struct CallSource {
 // Runs its sources side by side until all have ended; one that ends early gives nulls. A
 // kProjectSet does so for each row of its input.
 struct FunctionScanNode : PlanNode {
+  static bool Covers(NodeKind kind) { return kind == NodeKind::kFunctionScan || kind == NodeKind::kProjectSet; }
+
   std::vector<CallSource> sources;
   Slot ordinality = kNoSlot;
 };
 
 struct ProjectNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kProject;
+
   std::vector<Assignment> assignments;  // In order: one may read an earlier one.
 };
 
@@ -187,6 +198,8 @@ enum class JoinKind : uint8_t { kInner, kLeft, kRight, kFull, kSemi, kAnti };
 // inputs[0] is the outer side. inputs[1] is restarted for each outer row, or hashed. A nested loop
 // keeps the outer side's order.
 struct JoinNode : PlanNode {
+  static bool Covers(NodeKind kind) { return kind == NodeKind::kNestedLoop || kind == NodeKind::kHashJoin; }
+
   JoinKind join = JoinKind::kInner;
   // Hash join: pairs that share an Ordering; nulls never match. May be empty.
   std::vector<Expr*> outer_keys;
@@ -205,6 +218,8 @@ struct AggregateCall {
 // One row for each group, or exactly one if there are no keys. `carried` are input slots, which get
 // back the values of the group's first row; the keys are reads of some of them.
 struct AggregateNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kAggregate;
+
   std::vector<Expr*> keys;
   std::vector<Slot> carried;
   std::vector<AggregateCall> aggregates;
@@ -212,18 +227,24 @@ struct AggregateNode : PlanNode {
 
 // Lets through the first row of each key, in the input's order. Nulls are equal.
 struct DistinctNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kDistinct;
+
   std::vector<Expr*> keys;
   bool sorted = false;  // Equal keys are adjacent.
 };
 
 // `count` and `offset` are bigint; a null pointer or a null value means none.
 struct LimitNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kLimit;
+
   Expr* count = nullptr;
   Expr* offset = nullptr;
   std::vector<SortKey> ties;  // WITH TIES.
 };
 
 struct SortNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kSort;
+
   std::vector<SortKey> keys;
   const LimitNode* limit = nullptr;  // If set, no more than its count + offset rows are read.
 };
@@ -256,6 +277,8 @@ struct WindowFrame {
 
 // The input is sorted by partition, then order. A call is an aggregate or a window function.
 struct WindowNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kWindow;
+
   std::vector<Expr*> partition;
   std::vector<SortKey> order;
   WindowFrame frame;
@@ -266,6 +289,8 @@ struct WindowNode : PlanNode {
 // copied to `columns`, which have the same types. A recursive union runs inputs[0], then inputs[1]
 // over the rows of the round before, until a round is empty.
 struct SetNode : PlanNode {
+  static bool Covers(NodeKind kind) { return kind == NodeKind::kAppend || kind == NodeKind::kSetOperation || kind == NodeKind::kRecursiveUnion; }
+
   std::vector<Slot> columns;
   std::vector<std::vector<Slot>> input_columns;
   bool all = true;      // An append ignores it.
@@ -282,11 +307,15 @@ struct CtePlan {
 
 // Passes its input through. At each start it forgets the rows of these correlated CTEs.
 struct WithNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kWith;
+
   std::vector<const CtePlan*> ctes;
 };
 
 // kCteScan reads `cte`; kWorkTableScan reads the last round of `recursion`.
 struct CteScanNode : PlanNode {
+  static bool Covers(NodeKind kind) { return kind == NodeKind::kCteScan || kind == NodeKind::kWorkTableScan; }
+
   const CtePlan* cte = nullptr;
   const SetNode* recursion = nullptr;
   std::vector<Slot> columns;
@@ -307,6 +336,8 @@ enum class RowLockStrength : uint8_t { kKeyShare, kShare, kNoKeyUpdate, kUpdate 
 enum class RowLockWait : uint8_t { kWait, kSkip, kError };
 
 struct LockRowsNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kLockRows;
+
   struct Target {
     TableRow row;
     RowLockStrength strength = RowLockStrength::kUpdate;
@@ -372,6 +403,8 @@ struct OnConflict {
 // Writes once for each input row, and produces a row for each one written. RETURNING is a
 // projection above it, if there is one.
 struct ModifyNode : PlanNode {
+  static constexpr NodeKind kKind = NodeKind::kModify;
+
   TableWriter writer;
   // One, except for MERGE: there a row is matched if the old row's id is not null, and the first
   // action that fits runs. A matched row that fails the re-check counts as not matched.

@@ -59,6 +59,7 @@ Worker::Worker(const internal::ThreadState& state)
 Worker::~Worker() = default;
 
 void Worker::Execute(internal::Job& job) {
+  THRONG_CHECK(job.job_kind == internal::Job::Kind::kFunction);
   const std::unique_ptr<FunctionJob> function(static_cast<FunctionJob*>(&job));
   function->body();
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/arena.h"
+#include "base/downcast.h"
 #include "types/encoding.h"
 #include "types/time_zone.h"
 #include "types/type.h"
@@ -81,7 +82,7 @@ struct Context {
 
   template <typename T>
   T& Host() const {
-    return static_cast<T&>(*host);
+    return Downcast<T>(*host);
   }
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/downcast.h"
 #include "catalog/catalog_version.h"
 #include "catalog/sequences.h"
 #include "commands/ddl/index_build.h"
@@ -122,9 +123,9 @@ void CopyDatabase(ExecutionContext& session, Oid source, Oid target) {
       YieldPoint();
       const std::shared_ptr<Object> copy = object->Copy();
       if (const auto* table = object->As<Table>()) {
-        CopyContents(session, *table, static_cast<Table&>(*copy));
+        CopyContents(session, *table, Downcast<Table>(*copy));
       } else if (object->kind == ObjectKind::kIndex) {
-        static_cast<Index&>(*copy).file = FileId::kNone;
+        Downcast<Index>(*copy).file = FileId::kNone;
       }
       catalog.CreateIn(target, copy);
     }

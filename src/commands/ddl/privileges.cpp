@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/downcast.h"
 #include "commands/ddl/databases.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/sequences.h"
@@ -62,7 +63,7 @@ class Granter {
     Change(acl, object.owner, grantor, mask);
     object.acl = std::move(acl);
     if (!statement_.revoke || object.kind != ObjectKind::kTable) return;
-    for (Column& column : static_cast<Table&>(object).columns)
+    for (Column& column : Downcast<Table>(object).columns)
       Change(column, object, grantor, mask & kColumnPrivileges);
   }
 
@@ -148,7 +149,7 @@ class Granter {
       throw Error(sqlstate::kInvalidGrantOperation,
                   "column privileges are only valid for relations");
     }
-    auto& table = static_cast<Table&>(object);
+    auto& table = Downcast<Table>(object);
     for (const std::string_view name : privilege.columns) {
       uint32_t mask = MaskOf(privilege.name, kColumnPrivileges, "column");
       Column& column = table.columns[ColumnOf(table, name, "grant privileges on")];
@@ -321,7 +322,7 @@ void ChangeOwner(ExecutionContext& session, Oid object, Oid owner) {
   const Object& changed = session.catalog_session().Alter<Object>(object, [&](Object& edited) {
     TransferAcl(edited.acl, edited.owner, owner);
     if (edited.kind == ObjectKind::kTable) {
-      for (Column& column : static_cast<Table&>(edited).columns) {
+      for (Column& column : Downcast<Table>(edited).columns) {
         TransferAcl(column.acl, edited.owner, owner);
       }
     }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/downcast.h"
 #include "catalog/catalog_version.h"
 #include "commands/ddl/drop.h"
 #include "commands/ddl/lookup.h"
@@ -182,7 +183,7 @@ void RevokeAll(Object& object, Oid role) {
   };
   revoke(object.acl);
   if (object.kind != ObjectKind::kTable) return;
-  for (Column& column : static_cast<Table&>(object).columns) {
+  for (Column& column : Downcast<Table>(object).columns) {
     revoke(column.acl);
     if (column.acl.has_value() && column.acl->empty()) column.acl.reset();
   }

@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "base/arena.h"
+#include "base/downcast.h"
 #include "base/error.h"
 #include "parser/ast_ddl.h"
 #include "parser/ast_expression.h"
 #include "parser/ast_query.h"
 #include "parser/ast_routine.h"
 #include "parser/ast_utility.h"
+#include "parser/convert/node_tags.h"
 #include "parser/convert/raw_parse.h"
 
 namespace throngdb {
@@ -20,6 +22,11 @@ inline NodeTag TagOf(const void* node) { return static_cast<const ::Node*>(node)
 
 template <typename T>
 const T& NodeAs(const void* node) {
+  if constexpr (!std::is_same_v<T, ::Node>) {
+    // An empty list is a null pointer.
+    const bool fits = node == nullptr ? std::is_same_v<T, ::List> : TagOf(node) == TagFor<T>::kTag;
+    if (!fits) internal::ThrowWrongClass(typeid(T));
+  }
   return *static_cast<const T*>(node);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/downcast.h"
 #include "catalog/computed_rows.h"
 #include "catalog/partitions.h"
 #include "planner/builtins.h"
@@ -289,7 +290,7 @@ PlanNode* TableAccess::MakePartitionScan(std::span<Expr* const> conditions) {
   best.settled.clear();
   best.cost = std::max(best.cost, 1.0);
   const double cost = best.cost;
-  auto* scan = static_cast<ScanNode*>(MakeScan(std::move(best), conditions));
+  auto* scan = &Downcast<ScanNode>(*MakeScan(std::move(best), conditions));
   scan->cost = cost;
   scan->pruning = std::move(pruning);
   scan->only = source_.only;

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/downcast.h"
 #include "planner/choose/plan_walk.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
@@ -23,7 +24,7 @@ class Pruner {
     CheckStack();
     Mark(node.filter);
     if (node.kind == NodeKind::kProject) {
-      std::erase_if(static_cast<ProjectNode&>(node).assignments, [&](const Assignment& assignment) {
+      std::erase_if(Downcast<ProjectNode>(node).assignments, [&](const Assignment& assignment) {
         return !is_read_[assignment.slot] && !IsVolatile(assignment.value);
       });
     }
@@ -211,7 +212,7 @@ class Tracer {
     std::ranges::sort(node.outputs);
     node.outputs.erase(std::ranges::unique(node.outputs).begin(), node.outputs.end());
     if (node.kind == NodeKind::kScan) {
-      auto& scan = static_cast<ScanNode&>(node);
+      auto& scan = Downcast<ScanNode>(node);
       scan.columns = ColumnsRead(scan.row);
       plan_.usable_from = std::max(plan_.usable_from, scan.row.table->usable_from);
       for (const IndexProbe& probe : scan.probes) {
@@ -219,12 +220,12 @@ class Tracer {
         plan_.usable_from = std::max(plan_.usable_from, probe.index.index->usable_from);
       }
     } else if (node.kind == NodeKind::kComputedScan) {
-      auto& scan = static_cast<ComputedScanNode&>(node);
+      auto& scan = Downcast<ComputedScanNode>(node);
       scan.columns = ColumnsRead(scan.row);
     } else if (node.kind == NodeKind::kAggregate) {
-      CarryThrough(static_cast<AggregateNode&>(node), place.filtered_by);
+      CarryThrough(Downcast<AggregateNode>(node), place.filtered_by);
     } else if (node.kind == NodeKind::kWith) {
-      std::erase_if(static_cast<WithNode&>(node).ctes,
+      std::erase_if(Downcast<WithNode>(node).ctes,
                     [](const CtePlan* cte) { return !cte->plan->correlated; });
     }
   }

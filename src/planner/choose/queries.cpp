@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "planner/choose/chooser.h"
+#include "base/downcast.h"
 #include "planner/choose/folding.h"
 #include "planner/choose/join_order.h"
 #include "planner/choose/nodes.h"
@@ -89,7 +90,7 @@ PlanNode* Chooser::PlanSelect(Query& query, Output& output) {
   const bool stops_sort = limit != nullptr && plan->kind == NodeKind::kSort && lock == nullptr &&
                           plan != rows.plan && !query.returns_sets && !query.with_ties &&
                           IsSettled(limit->count) && IsSettled(limit->offset);
-  if (stops_sort) static_cast<SortNode*>(plan)->limit = limit;
+  if (stops_sort) Downcast<SortNode>(*plan).limit = limit;
   if (lock != nullptr) {
     SetInputs(*lock, NodeKind::kLockRows, {plan});
     plan = lock;
