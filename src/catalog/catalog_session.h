@@ -77,8 +77,7 @@ class CatalogSession final : private CommitObserver {
   // an edited copy.
   template <typename T>
   const T& Alter(Oid oid, FunctionRef<void(T&)> edit) {
-    return Downcast<T>(
-        AlterObject(oid, [&](Object& object) { edit(Downcast<T>(object)); }));
+    return Downcast<T>(AlterObject(oid, [&](Object& object) { edit(Downcast<T>(object)); }));
   }
 
   // Removes an object and its file, but not what depends on it.

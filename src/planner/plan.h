@@ -179,7 +179,9 @@ struct CallSource {
 // Runs its sources side by side until all have ended; one that ends early gives nulls. A
 // kProjectSet does so for each row of its input.
 struct FunctionScanNode : PlanNode {
-  static bool Covers(NodeKind kind) { return kind == NodeKind::kFunctionScan || kind == NodeKind::kProjectSet; }
+  static bool Covers(NodeKind kind) {
+    return kind == NodeKind::kFunctionScan || kind == NodeKind::kProjectSet;
+  }
 
   std::vector<CallSource> sources;
   Slot ordinality = kNoSlot;
@@ -198,7 +200,9 @@ enum class JoinKind : uint8_t { kInner, kLeft, kRight, kFull, kSemi, kAnti };
 // inputs[0] is the outer side. inputs[1] is restarted for each outer row, or hashed. A nested loop
 // keeps the outer side's order.
 struct JoinNode : PlanNode {
-  static bool Covers(NodeKind kind) { return kind == NodeKind::kNestedLoop || kind == NodeKind::kHashJoin; }
+  static bool Covers(NodeKind kind) {
+    return kind == NodeKind::kNestedLoop || kind == NodeKind::kHashJoin;
+  }
 
   JoinKind join = JoinKind::kInner;
   // Hash join: pairs that share an Ordering; nulls never match. May be empty.
@@ -289,7 +293,10 @@ struct WindowNode : PlanNode {
 // copied to `columns`, which have the same types. A recursive union runs inputs[0], then inputs[1]
 // over the rows of the round before, until a round is empty.
 struct SetNode : PlanNode {
-  static bool Covers(NodeKind kind) { return kind == NodeKind::kAppend || kind == NodeKind::kSetOperation || kind == NodeKind::kRecursiveUnion; }
+  static bool Covers(NodeKind kind) {
+    return kind == NodeKind::kAppend || kind == NodeKind::kSetOperation ||
+           kind == NodeKind::kRecursiveUnion;
+  }
 
   std::vector<Slot> columns;
   std::vector<std::vector<Slot>> input_columns;
@@ -314,7 +321,9 @@ struct WithNode : PlanNode {
 
 // kCteScan reads `cte`; kWorkTableScan reads the last round of `recursion`.
 struct CteScanNode : PlanNode {
-  static bool Covers(NodeKind kind) { return kind == NodeKind::kCteScan || kind == NodeKind::kWorkTableScan; }
+  static bool Covers(NodeKind kind) {
+    return kind == NodeKind::kCteScan || kind == NodeKind::kWorkTableScan;
+  }
 
   const CtePlan* cte = nullptr;
   const SetNode* recursion = nullptr;

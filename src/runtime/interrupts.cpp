@@ -18,6 +18,11 @@ void Interrupts::Throw() {
     throw Error(sqlstate::kAdminShutdown, "terminating connection due to administrator command");
   }
   if ((pending & Bit(Interrupt::kOutOfMemory)) != 0) throw MemoryLimitExceeded();
+  if ((pending & Bit(Interrupt::kOutOfStacks)) != 0) {
+    throw Error(sqlstate::kInsufficientResources, "too many statements are running or waiting")
+        .Detail("The server has no stack left for another request.")
+        .Hint("Use fewer connections, or raise the server's ulimit -v and vm.max_map_count.");
+  }
   if ((pending & Bit(Interrupt::kStatementTimeout)) != 0) {
     throw Error(sqlstate::kQueryCanceled, "canceling statement due to statement timeout");
   }

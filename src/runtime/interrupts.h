@@ -15,6 +15,7 @@ class Waiter;
 enum class Interrupt : uint8_t {
   kCancel,            // 57014
   kStatementTimeout,  // 57014
+  kOutOfStacks,       // 53000. Another request needs this fiber; see FiberPool.
   kOutOfMemory,       // 53200
   kTerminate,         // 57P01. Stays pending once thrown.
 };
@@ -31,7 +32,13 @@ class Interrupts {
   void ClearCancellation() {
     if (pending()) pending_.fetch_and(Bit(Interrupt::kTerminate));
   }
+  // Forgets what was meant for a statement while there was none. A timeout that is due stays.
+  void ClearIdleRequests() {
+    if (pending()) pending_.fetch_and(~(Bit(Interrupt::kCancel) | Bit(Interrupt::kOutOfStacks)));
+  }
 
+  // Whether the session's fiber is in a wait that Raise would end. Only its worker may ask.
+  bool is_waiting() const { return waiter_ != nullptr; }
   bool pending() const { return pending_.load(std::memory_order_relaxed) != 0; }  // Only a flag.
   bool terminating() const { return (pending_.load() & Bit(Interrupt::kTerminate)) != 0; }
 

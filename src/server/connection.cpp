@@ -91,6 +91,7 @@ bool Connection::Serve() {
 
 void Connection::Converse() {
   if (client_.interrupts().terminating()) client_.interrupts().Throw();
+  client_.interrupts().ClearIdleRequests();
   // Among many clients each one's memory is cold at its turn. It loads during the system call.
   if (session_ != nullptr) Prefetch(session_.get());
   Receive();

@@ -8,9 +8,9 @@ namespace throngdb {
 template <typename T>
 struct TagFor;
 
-#define THRONG_NODE_TAG(Type) \
-  template <> \
-  struct TagFor<::Type> { \
+#define THRONG_NODE_TAG(Type)                 \
+  template <>                                 \
+  struct TagFor<::Type> {                     \
     static constexpr NodeTag kTag = T_##Type; \
   }
 

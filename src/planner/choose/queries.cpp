@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "planner/choose/chooser.h"
 #include "base/downcast.h"
+#include "planner/choose/chooser.h"
 #include "planner/choose/folding.h"
 #include "planner/choose/join_order.h"
 #include "planner/choose/nodes.h"
