@@ -1,13 +1,13 @@
 #include "types/extensions.h"
 
 #include <openssl/evp.h>
-#include <openssl/hmac.h>
 #include <openssl/rand.h>
 
 #include <algorithm>
 #include <vector>
 
 #include "base/bytes.h"
+#include "types/strings/digest.h"
 #include "types/support.h"
 
 namespace throngdb {
@@ -23,27 +23,12 @@ const EVP_MD* DigestNamed(std::string_view written) {
               written);
 }
 
-Value Digested(const Call& call, FunctionRef<bool(unsigned char*, unsigned*)> compute) {
-  unsigned char bytes[EVP_MAX_MD_SIZE];
-  unsigned size = 0;
-  if (!compute(bytes, &size)) throw Error(sqlstate::kSystemError, "could not compute a digest");
-  return call.Copy(BytesOf(bytes).substr(0, size));
-}
-
 Value PlainDigest(const Call& call) {
-  return Digested(call, [&](unsigned char* out, unsigned* size) {
-    return EVP_Digest(call.Bytes(0).data(), call.Bytes(0).size(), out, size,
-                      DigestNamed(call.Bytes(1)), nullptr) == 1;
-  });
+  return call.Copy(builtin::DigestOf(DigestNamed(call.Bytes(1)), {call.Bytes(0)}));
 }
 
 Value KeyedDigest(const Call& call) {
-  const std::string key(call.Bytes(1));
-  return Digested(call, [&](unsigned char* out, unsigned* size) {
-    return HMAC(DigestNamed(call.Bytes(2)), key.data(), static_cast<int>(key.size()),
-                reinterpret_cast<const unsigned char*>(call.Bytes(0).data()), call.Bytes(0).size(),
-                out, size) != nullptr;
-  });
+  return call.Copy(builtin::HmacOf(DigestNamed(call.Bytes(2)), call.Bytes(1), call.Bytes(0)));
 }
 
 Value GenerateRandomBytes(const Call& call) {

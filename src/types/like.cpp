@@ -1,56 +1,117 @@
 #include "types/like.h"
 
-#include "runtime/fiber.h"
 #include "types/builtin.h"
 #include "types/collation.h"
+#include "types/pace.h"
+#include "types/strings/scanning.h"
 #include "types/support.h"
 
 namespace throngdb {
 namespace builtin {
 namespace {
 
-// After a mismatch, only the last % needs another try: it can take in whatever an earlier one
-// could.
-bool MatchesWildcards(std::string_view text, std::string_view pattern, bool bytewise) {
-  const auto width = [&](size_t at) { return bytewise ? 1 : CharacterBytes(text[at]); };
-  size_t t = 0;
-  size_t p = 0;
-  size_t retry_text = 0;
-  size_t retry_pattern = 0;  // Just after the last %, or 0.
-  while (t < text.size()) {
-    if (p < pattern.size()) {
-      if (pattern[p] == '%') {
-        if (++p == pattern.size()) return true;
-        retry_pattern = p;
-        retry_text = t;
+// A pattern is runs of characters and _, with % between them. Each run takes its first place after
+// the one before: a later place could only leave less text for the rest. The time is linear, unless
+// a run between two % has an _ inside.
+class WildcardMatcher {
+ public:
+  WildcardMatcher(std::string_view text, std::string_view pattern, bool bytewise)
+      : text_(text), pattern_(pattern), bytewise_(bytewise) {}
+
+  bool Matches() {
+    if (!ConsumeRun()) return false;
+    while (!pattern_.empty()) {
+      for (; pattern_.starts_with('%') || pattern_.starts_with('_'); pace_.Step()) {
+        if (pattern_[0] == '_' && !SkipCharacter()) return false;
+        pattern_.remove_prefix(1);
+      }
+      if (pattern_.empty()) return true;
+      if (!FindRun()) return false;
+    }
+    return text_.empty();
+  }
+
+ private:
+  struct Run {
+    std::string lead;  // What comes before the first _, without escapes.
+    size_t characters = 0;
+    bool ends_pattern = false;
+  };
+
+  bool StartsCharacter(char byte) const { return bytewise_ || (byte & 0xC0) != 0x80; }
+
+  bool SkipCharacter() {
+    if (text_.empty()) return false;
+    text_.remove_prefix(bytewise_ ? 1 : CharacterBytes(text_[0]));
+    return true;
+  }
+
+  // Matches the pattern up to its next % with the start of the text, and removes both.
+  bool ConsumeRun() {
+    for (; !pattern_.empty() && pattern_[0] != '%'; pattern_.remove_prefix(1), pace_.Step()) {
+      if (text_.empty()) return false;
+      if (pattern_[0] == '_') {
+        SkipCharacter();
         continue;
       }
-      if (pattern[p] == '_') {
-        t += width(t);
-        ++p;
-        continue;
-      }
-      if (pattern[p] == '\\' && ++p == pattern.size()) {
+      if (pattern_[0] == '\\') pattern_.remove_prefix(1);
+      if (pattern_.empty()) {
         throw Error(sqlstate::kInvalidEscapeSequence,
                     "LIKE pattern must not end with escape character");
       }
-      if (pattern[p] == text[t]) {
-        ++t;
-        ++p;
-        continue;
-      }
+      if (pattern_[0] != text_[0]) return false;
+      text_.remove_prefix(1);
     }
-    if (retry_pattern == 0) return false;
-    // Only a long partial match makes the whole more than linear.
-    if (t - retry_text > 64) YieldPoint();
-    retry_text += width(retry_text);
-    p = retry_pattern;
-    // A character's first byte occurs nowhere inside another.
-    if (pattern[p] != '%' && pattern[p] != '_' && pattern[p] != '\\')
-      retry_text = std::min(text.find(pattern[p], retry_text), text.size());
-    t = retry_text;
+    return true;
   }
-  return pattern.find_first_not_of('%', p) == std::string_view::npos;
+
+  Run DescribeRun() {
+    Run run;
+    bool in_lead = true;
+    for (size_t at = 0; at < pattern_.size(); ++at, pace_.Step()) {
+      if (pattern_[at] == '%') return run;
+      in_lead = in_lead && pattern_[at] != '_';
+      // A last escape is an error only if a match gets that far, so its run must be searched for.
+      if (pattern_[at] == '\\' && ++at == pattern_.size()) return run;
+      if (in_lead) run.lead += pattern_[at];
+      if (StartsCharacter(pattern_[at])) ++run.characters;
+    }
+    run.ends_pattern = true;
+    return run;
+  }
+
+  bool FindRun() {
+    const Run run = DescribeRun();
+    if (run.ends_pattern) {
+      size_t start = text_.size();
+      for (size_t missing = run.characters; missing > 0 && start > 0; pace_.Step()) {
+        if (StartsCharacter(text_[--start])) --missing;
+      }
+      text_.remove_prefix(start);
+      return ConsumeRun();
+    }
+    const std::string_view pattern = pattern_;
+    while (true) {
+      const size_t at = FindSubstring(text_, run.lead);
+      if (at == std::string_view::npos) return false;
+      pace_.Step(at);
+      const std::string_view candidate = text_ = text_.substr(at);
+      if (ConsumeRun()) return true;
+      if (text_.empty()) return false;
+      text_ = candidate;
+      pattern_ = pattern;
+      SkipCharacter();
+    }
+  }
+
+  std::string_view text_;
+  std::string_view pattern_;
+  bool bytewise_;
+  Pace pace_;
+};
+
+bool MatchesWildcards(std::string_view text, std::string_view pattern, bool bytewise) {
+  return WildcardMatcher(text, pattern, bytewise).Matches();
 }
 
 template <bool Expected>
@@ -76,7 +137,8 @@ Value LikeEscape(const Call& call) {
   }
   std::string pattern;
   bool escaped = false;
-  for (std::string_view rest = call.Bytes(0); !rest.empty();) {
+  Pace pace;
+  for (std::string_view rest = call.Bytes(0); !rest.empty(); pace.Step()) {
     if (!escaped && !escape.empty() && Consume(rest, escape)) {
       pattern += '\\';
       escaped = true;

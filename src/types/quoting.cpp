@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "types/pace.h"
 #include "types/support.h"
 
 namespace throngdb {
@@ -35,7 +36,9 @@ bool IsPlain(char c) { return (c >= 'a' && c <= 'z') || builtin::IsDigit(c) || c
 }  // namespace
 
 std::string QuoteIdentifier(std::string_view name) {
-  if (!name.empty() && !builtin::IsDigit(name[0]) && std::ranges::all_of(name, IsPlain) &&
+  std::string_view rest = name;
+  builtin::ConsumeWhile(rest, IsPlain);
+  if (!name.empty() && !builtin::IsDigit(name[0]) && rest.empty() &&
       !std::ranges::binary_search(kKeywords, name)) {
     return std::string(name);
   }
@@ -46,7 +49,9 @@ std::string QuoteIdentifier(std::string_view name) {
 
 std::string QuoteLiteral(std::string_view text) {
   std::string quoted = text.find('\\') == std::string_view::npos ? "'" : "E'";
+  builtin::Pace pace;
   for (const char c : text) {
+    pace.Step();
     if (c == '\'' || c == '\\') quoted += c;
     quoted += c;
   }

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <functional>
 
+#include "types/pace.h"
 #include "types/resolution.h"
 
 namespace throngdb::builtin {
@@ -28,8 +29,9 @@ class ListSource final : public RowSource {
 }  // namespace
 
 std::string_view TrimSpace(std::string_view text) {
-  while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
-  while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
+  Pace pace;
+  for (; !text.empty() && IsSpace(text.front()); pace.Step()) text.remove_prefix(1);
+  for (; !text.empty() && IsSpace(text.back()); pace.Step()) text.remove_suffix(1);
   return text;
 }
 
@@ -65,7 +67,7 @@ bool Consume(std::string_view& text, std::string_view prefix) {
 
 std::string_view ConsumeWhile(std::string_view& text, bool (*test)(char)) {
   size_t length = 0;
-  while (length < text.size() && test(text[length])) ++length;
+  for (Pace pace; length < text.size() && test(text[length]); pace.Step()) ++length;
   const std::string_view taken = text.substr(0, length);
   text.remove_prefix(length);
   return taken;
@@ -81,19 +83,23 @@ void AppendInt(int64_t number, std::string& out, size_t width) {
 
 void AppendHex(std::string_view bytes, std::string& out) {
   constexpr std::string_view kDigits = "0123456789abcdef";
-  size_t at = out.size();
-  out.resize(at + 2 * bytes.size());
-  for (const unsigned char byte : bytes) {
-    out[at++] = kDigits[byte >> 4];
-    out[at++] = kDigits[byte & 15];
-  }
+  ForEachPiece(bytes, [&](std::string_view piece) {
+    size_t at = out.size();
+    out.resize(at + 2 * piece.size());
+    for (const unsigned char byte : piece) {
+      out[at++] = kDigits[byte >> 4];
+      out[at++] = kDigits[byte & 15];
+    }
+  });
 }
 
 void AppendQuoted(std::string_view text, char quote, std::string& out) {
   out += quote;
+  Pace pace;
   for (const char c : text) {
     if (c == quote) out += c;
     out += c;
+    pace.Step();
   }
   out += quote;
 }

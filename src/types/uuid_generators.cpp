@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "types/extensions.h"
+#include "types/strings/digest.h"
 #include "types/support.h"
 
 namespace throngdb {
@@ -34,12 +35,8 @@ Value TimeUuid(const Call& call) {
 
 template <int Version>
 Value NameUuid(const Call& call) {
-  const std::string name = std::string(call.Bytes(0)).append(call.Bytes(1));
-  unsigned char digest[EVP_MAX_MD_SIZE] = {};
-  if (EVP_Digest(name.data(), name.size(), digest, nullptr, Version == 3 ? EVP_md5() : EVP_sha1(),
-                 nullptr) != 1)
-    throw Error(sqlstate::kSystemError, "could not compute a digest");
-  return WithVersion(call, std::string(BytesOf(digest)), Version);
+  const EVP_MD* algorithm = Version == 3 ? EVP_md5() : EVP_sha1();
+  return WithVersion(call, builtin::DigestOf(algorithm, {call.Bytes(0), call.Bytes(1)}), Version);
 }
 
 // Those of RFC 4122 differ in their fourth byte.

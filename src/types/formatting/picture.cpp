@@ -1,5 +1,6 @@
 #include "types/formatting/picture.h"
 
+#include "types/pace.h"
 #include "types/support.h"
 
 namespace throngdb::builtin {
@@ -7,7 +8,7 @@ namespace throngdb::builtin {
 std::string ConsumeTemplateText(std::string_view& rest) {
   std::string text;
   const bool quoted = Consume(rest, "\"");
-  while (!rest.empty() && (quoted ? !Consume(rest, "\"") : text.empty())) {
+  for (Pace pace; !rest.empty() && (quoted ? !Consume(rest, "\"") : text.empty()); pace.Step()) {
     if (rest.size() > 1 && rest[0] == '\\' && (quoted || rest[1] == '"')) rest.remove_prefix(1);
     text += rest.substr(0, CharacterBytes(rest[0]));
     rest.remove_prefix(CharacterBytes(rest[0]));

@@ -1,11 +1,15 @@
 // What the templates of to_char for numbers and for times have in common.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace throngdb::builtin {
+
+// For Pace: one item of a template costs about as much as this many bytes of plain text.
+inline constexpr size_t kTemplateItemWork = 16;
 
 // Removes what stands for itself at the start of a template: a quoted run, or one character.
 std::string ConsumeTemplateText(std::string_view& rest);

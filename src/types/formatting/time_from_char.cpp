@@ -6,6 +6,7 @@
 #include "types/builtin.h"
 #include "types/formatting/picture.h"
 #include "types/formatting/time_template.h"
+#include "types/pace.h"
 #include "types/time/calendar.h"
 
 namespace throngdb::builtin {
@@ -15,7 +16,8 @@ class TimeScanner {
  public:
   TimeScanner(std::string_view text, std::string_view form) : text_(text), rest_(text) {
     const std::vector<TimeTemplateItem> items = ParseTimeTemplate(form);
-    for (size_t i = 0; i < items.size() && !rest_.empty(); ++i) {
+    Pace pace;
+    for (size_t i = 0; i < items.size() && !rest_.empty(); ++i, pace.Step(kTemplateItemWork)) {
       const TimeTemplateItem& item = items[i];
       fixed_ |= item.part == TimePart::kFixedFormat;
       if (item.is_field() || i == 0) SkipBlanks();

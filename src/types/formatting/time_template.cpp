@@ -1,6 +1,7 @@
 #include "types/formatting/time_template.h"
 
 #include "types/formatting/picture.h"
+#include "types/pace.h"
 #include "types/support.h"
 
 namespace throngdb::builtin {
@@ -74,7 +75,9 @@ bool IsTimeSeparator(char c) {
 
 std::vector<TimeTemplateItem> ParseTimeTemplate(std::string_view text) {
   std::vector<TimeTemplateItem> items;
+  Pace pace;
   while (!text.empty()) {
+    pace.Step(kTemplateItemWork);
     CheckValueSize(items.size() * sizeof(TimeTemplateItem));
     TimeTemplateItem item;
     item.fill = ConsumeKeyword(text, "FM");
@@ -95,6 +98,8 @@ std::vector<TimeTemplateItem> ParseTimeTemplate(std::string_view text) {
     const bool quoted = text.starts_with('"');
     const std::string literal = ConsumeTemplateText(text);
     for (size_t at = 0; at < literal.size(); at += CharacterBytes(literal[at])) {
+      pace.Step(kTemplateItemWork);
+      CheckValueSize(items.size() * sizeof(TimeTemplateItem));
       const bool separates = !quoted && IsTimeSeparator(literal[at]);
       items.push_back({.part = separates ? TimePart::kSeparator : TimePart::kText,
                        .text = literal.substr(at, CharacterBytes(literal[at]))});

@@ -3,6 +3,7 @@
 #include "types/builtin.h"
 #include "types/formatting/picture.h"
 #include "types/formatting/time_template.h"
+#include "types/pace.h"
 #include "types/time/interval.h"
 
 namespace throngdb::builtin {
@@ -167,7 +168,11 @@ class TimePrinter {
 Value PrintByTemplate(const Call& call, const TimePrinter& printer) {
   if (call.Bytes(1).empty()) return Value::Null();
   std::string text;
-  for (const TimeTemplateItem& item : ParseTimeTemplate(call.Bytes(1))) printer.Append(item, text);
+  Pace pace;
+  for (const TimeTemplateItem& item : ParseTimeTemplate(call.Bytes(1))) {
+    printer.Append(item, text);
+    pace.Step(kTemplateItemWork);
+  }
   return call.Copy(text);
 }
 

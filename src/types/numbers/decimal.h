@@ -1,4 +1,5 @@
 // The two ways to compute with numerics: in machine words, and with GMP when those are too narrow.
+// gmp_memory.h has the rules for code that holds a GMP number.
 #pragma once
 
 #include <gmpxx.h>

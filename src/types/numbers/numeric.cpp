@@ -11,6 +11,7 @@
 
 #include "types/builtin.h"
 #include "types/numbers/decimal.h"
+#include "types/numbers/gmp_memory.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -286,6 +287,7 @@ Decimal Unpack(Value numeric) {
 }
 
 Value Pack(const Decimal& decimal, Arena& arena) {
+  GiveWayAfterWideArithmetic();
   const mpz_class& coefficient = decimal.coefficient;
   if (coefficient.fits_slong_p()) return MakeNumeric(coefficient.get_si(), decimal.scale, arena);
   // GMP's count of digits may be one too many.
@@ -333,8 +335,9 @@ Value ParseNumeric(std::string_view text, Arena& arena) {
   if (Consume(rest, "e") || Consume(rest, "E")) {
     const bool negative_exponent = Consume(rest, "-");
     if (!negative_exponent) Consume(rest, "+");
+    const bool has_zeros = !ConsumeWhile(rest, [](char c) { return c == '0'; }).empty();
     const std::string_view digits = ConsumeWhile(rest, IsDigit);
-    if (digits.empty()) throw InvalidInput("numeric", text);
+    if (digits.empty() && !has_zeros) throw InvalidInput("numeric", text);
     for (const char c : digits) {
       exponent = exponent * 10 + (c - '0');
       if (exponent >= INT32_MAX / 2) throw NumericOverflow();

@@ -7,6 +7,7 @@
 
 #include "types/builtin.h"
 #include "types/numbers/decimal.h"
+#include "types/numbers/gmp_memory.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -46,6 +47,12 @@ bool IsNegligible(const mpf_class& term, const mpf_class& sum) {
          BinaryExponent(sum) - BinaryExponent(term) > static_cast<int64_t>(sum.get_prec());
 }
 
+// Called for each term of a series, of which a wide one has thousands.
+void GiveWayInSeries(const mpf_class& sum) {
+  constexpr mp_bitcnt_t kWideBits = 4096;
+  if (sum.get_prec() >= kWideBits) GiveWayInArithmetic();
+}
+
 // Halves x until the Taylor series is short, then squares the sum as often.
 mpf_class RealExp(mpf_class x) {
   const int64_t halvings = std::max<int64_t>(BinaryExponent(x) + 32, 0);
@@ -56,6 +63,7 @@ mpf_class RealExp(mpf_class x) {
     sum += term;
     term *= x;
     term /= n;
+    GiveWayInSeries(sum);
   }
   for (int64_t i = 0; i < halvings; ++i) sum *= sum;
   return sum;
@@ -64,13 +72,17 @@ mpf_class RealExp(mpf_class x) {
 // Takes square roots until x is near 1, then sums the series of 2 atanh((x - 1) / (x + 1)).
 mpf_class RealLn(mpf_class x) {
   int roots = 0;
-  for (; x > 1.0001 || x < 0.9999; ++roots) x = sqrt(x);
+  for (; x > 1.0001 || x < 0.9999; ++roots) {
+    x = sqrt(x);
+    GiveWayInSeries(x);
+  }
   mpf_class power((x - 1) / (x + 1), x.get_prec());
   const mpf_class square(power * power, x.get_prec());
   mpf_class sum(power);
   for (unsigned n = 3; !IsNegligible(power, sum); n += 2) {
     power *= square;
     sum += power / n;
+    GiveWayInSeries(sum);
   }
   sum <<= roots + 1;
   return sum;

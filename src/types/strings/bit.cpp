@@ -5,6 +5,8 @@
 
 #include "types/builtin.h"
 #include "types/numbers/numbers.h"
+#include "types/pace.h"
+#include "types/strings/scanning.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -18,7 +20,9 @@ Value BitParse(std::string_view text, const Type& /*type*/, Context& context) {
   const bool is_hex = Consume(text, "x") || Consume(text, "X");
   if (!is_hex && !Consume(text, "b")) Consume(text, "B");
   std::string bits;
-  for (size_t i = 0; i < text.size(); ++i) {
+  CheckValueSize(text.size() * (is_hex ? 4 : 1));
+  Pace pace;
+  for (size_t i = 0; i < text.size(); ++i, pace.Step()) {
     const int digit = HexValue(text[i]);
     if (digit < 0 || (!is_hex && digit > 1)) {
       throw Error(sqlstate::kInvalidTextRepresentation, "\"{}\" is not a valid {} digit",
@@ -38,7 +42,9 @@ Value BitReceive(std::string_view bytes, const Type& type, Context& context) {
   const auto count = reader.Read<uint32_t>();
   if (count > kMaxValueBytes) throw InvalidBinary(type.name);
   std::string bits;
-  for (const unsigned char byte : reader.Take((count + 7) / 8)) AppendBits(byte, 8, bits);
+  ForEachPiece(reader.Take((count + 7) / 8), [&](std::string_view piece) {
+    for (const unsigned char byte : piece) AppendBits(byte, 8, bits);
+  });
   reader.Finish();
   return Value::Bytes(context.arena->Copy(std::string_view(bits).substr(0, count)));
 }
@@ -46,7 +52,8 @@ Value BitReceive(std::string_view bytes, const Type& type, Context& context) {
 void BitSend(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
   const std::string_view bits = value.AsBytes();
   AppendBigEndian<int32_t>(out, bits.size());
-  for (size_t i = 0; i < bits.size(); ++i) {
+  Pace pace;
+  for (size_t i = 0; i < bits.size(); ++i, pace.Step()) {
     if (i % 8 == 0) out += '\0';
     out.back() = static_cast<char>(out.back() | (bits[i] & 1) << (7 - i % 8));
   }
@@ -84,9 +91,10 @@ Value BitBitwise(const Call& call, const char* name, const char* table) {
     throw Error(sqlstate::kStringDataLengthMismatch, "cannot {} bit strings of different sizes",
                 name);
   }
-  for (size_t i = 0; i < bits.size(); ++i)
+  Pace pace;
+  for (size_t i = 0; i < bits.size(); ++i, pace.Step())
     bits[i] = table[(bits[i] & 1) * 2 + (call.Bytes(1)[i] & 1)];
-  return call.Copy(bits);
+  return JoinBytes({bits}, call.arena());
 }
 
 Value BitStringAnd(const Call& call) { return BitBitwise(call, "AND", "0001"); }
@@ -102,25 +110,34 @@ void FoldBits(StateValue& state, Arena& arena, const Call& call) {
 Value FoldedBits(const StateValue& state, const Call& /*call*/) { return state.value; }
 
 Value BitStringNot(const Call& call) {
-  std::string bits(call.Bytes(0));
-  for (char& bit : bits) bit ^= 1;
-  return call.Copy(bits);
+  std::string bits;
+  ForEachPiece(call.Bytes(0), [&](std::string_view piece) {
+    for (const char bit : piece) bits += static_cast<char>(bit ^ 1);
+  });
+  return JoinBytes({bits}, call.arena());
 }
 
 template <int Leftwards>
 Value BitShift(const Call& call) {
   const std::string_view bits = call.Bytes(0);
   const std::string zeros(std::min(Magnitude(call.Int(1)), bits.size()), '0');
-  if (Leftwards * call.Int(1) > 0) return call.Copy(std::string(bits.substr(zeros.size())) + zeros);
-  return call.Copy(zeros + std::string(bits.substr(0, bits.size() - zeros.size())));
+  if (Leftwards * call.Int(1) > 0)
+    return JoinBytes({bits.substr(zeros.size()), zeros}, call.arena());
+  return JoinBytes({zeros, bits.substr(0, bits.size() - zeros.size())}, call.arena());
 }
 
 Value BitConcatenate(const Call& call) {
-  return call.Copy(std::string(call.Bytes(0)).append(call.Bytes(1)));
+  return JoinBytes({call.Bytes(0), call.Bytes(1)}, call.arena());
 }
 Value BitStringLength(const Call& call) { return Value::Int(call.Bytes(0).size()); }
 Value BitOctetLength(const Call& call) { return Value::Int((call.Bytes(0).size() + 7) / 8); }
-Value CountOnes(const Call& call) { return Value::Int(std::ranges::count(call.Bytes(0), '1')); }
+
+Value CountOnes(const Call& call) {
+  int64_t count = 0;
+  ForEachPiece(call.Bytes(0),
+               [&](std::string_view piece) { count += std::ranges::count(piece, '1'); });
+  return Value::Int(count);
+}
 
 size_t BitCheckedIndex(const Call& call) {
   if (call.Int(1) < 0 || call.Int(1) >= std::ssize(call.Bytes(0))) {
@@ -137,7 +154,7 @@ Value BitSetBit(const Call& call) {
   bits[BitCheckedIndex(call)] = call.Bool(2) ? '1' : '0';
   if (call.Int(2) != 0 && call.Int(2) != 1)
     throw Error(sqlstate::kInvalidParameterValue, "new bit must be 0 or 1");
-  return call.Copy(bits);
+  return JoinBytes({bits}, call.arena());
 }
 
 // The rightmost bits, with the sign repeated as far as needed.
@@ -146,7 +163,7 @@ Value BitFromInteger(const Call& call) {
   const size_t own = std::min<size_t>(count, 64);
   std::string bits(count - own, call.Int(0) < 0 ? '1' : '0');
   AppendBits(call.Int(0), own, bits);
-  return call.Copy(bits);
+  return JoinBytes({bits}, call.arena());
 }
 
 Value BitToInteger(const Call& call) {

@@ -6,6 +6,9 @@
 #include <bit>
 
 #include "types/builtin.h"
+#include "types/pace.h"
+#include "types/strings/digest.h"
+#include "types/strings/scanning.h"
 #include "types/support.h"
 
 namespace throngdb::builtin {
@@ -27,7 +30,8 @@ std::string DecodeHex(std::string_view text) {
     return HexValue(text[at]);
   };
   std::string bytes;
-  for (size_t i = 0; i < text.size(); ++i) {
+  Pace pace;
+  for (size_t i = 0; i < text.size(); ++i, pace.Step()) {
     if (IsSpace(text[i])) continue;
     const int high = digit(i);
     bytes += static_cast<char>(high << 4 | digit(++i));
@@ -38,8 +42,10 @@ std::string DecodeHex(std::string_view text) {
 std::string DecodeEscapes(std::string_view text) {
   const auto is_octal = [](char c) { return c >= '0' && c <= '7'; };
   std::string bytes;
-  while (true) {
-    bytes += ConsumeWhile(text, [](char c) { return c != '\\'; });
+  for (Pace pace;;) {
+    const std::string_view plain = ConsumeWhile(text, [](char c) { return c != '\\'; });
+    bytes += plain;
+    pace.Step(plain.size() + 1);
     if (!Consume(text, "\\")) return bytes;
     if (Consume(text, "\\")) {
       bytes += '\\';
@@ -54,9 +60,12 @@ std::string DecodeEscapes(std::string_view text) {
 }
 
 void AppendEscaped(std::string_view bytes, bool escape_controls, std::string& out) {
+  Pace pace;
   for (const unsigned char byte : bytes) {
+    pace.Step();
     if (byte == 0 || byte > 127 || (escape_controls && (byte < ' ' || byte == 127))) {
-      out += fmt::format("\\{:03o}", byte);
+      out += '\\';
+      for (const int shift : {6, 3, 0}) out += static_cast<char>('0' + (byte >> shift & 7));
     } else {
       out.append(byte == '\\' ? 2 : 1, static_cast<char>(byte));
     }
@@ -66,7 +75,8 @@ void AppendEscaped(std::string_view bytes, bool escape_controls, std::string& ou
 // In lines of 76 characters.
 void AppendBase64(std::string_view bytes, std::string& out) {
   constexpr size_t kBytesPerLine = 57;
-  for (size_t at = 0; at < bytes.size(); at += kBytesPerLine) {
+  Pace pace;
+  for (size_t at = 0; at < bytes.size(); at += kBytesPerLine, pace.Step(kBytesPerLine)) {
     const std::string_view part = bytes.substr(at, kBytesPerLine);
     unsigned char line[80];
     const int length = EVP_EncodeBlock(line, reinterpret_cast<const unsigned char*>(part.data()),
@@ -81,7 +91,8 @@ std::string DecodeBase64(std::string_view text) {
   uint32_t group = 0;
   int symbols = 0;
   int padding = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
+  Pace pace;
+  for (size_t i = 0; i < text.size(); ++i, pace.Step()) {
     if (IsSpace(text[i])) continue;
     size_t digit = 0;
     if (text[i] == '=') {
@@ -141,7 +152,7 @@ Value Encode(const Call& call) {
   } else {
     throw UnknownEncoding(call.Bytes(1));
   }
-  return call.Copy(text);
+  return JoinBytes({text}, call.arena());
 }
 
 Value Decode(const Call& call) {
@@ -156,38 +167,51 @@ Encoding EncodingNamed(std::string_view name, const char* role) {
   throw Error(sqlstate::kInvalidParameterValue, "invalid {} encoding name \"{}\"", role, name);
 }
 
+// At most a stride. It ends before the first byte of a character of UTF-8, if one is near.
+std::string_view ConsumeCharacters(std::string_view& rest) {
+  constexpr size_t kLongestCharacter = 4;
+  const size_t size =
+      std::max(ClipToBytes(rest.substr(0, Pace::kStrideBytes + 1), Pace::kStrideBytes).size(),
+               std::min(rest.size(), Pace::kStrideBytes - kLongestCharacter));
+  const std::string_view piece = rest.substr(0, size);
+  rest.remove_prefix(size);
+  return piece;
+}
+
+Value Recode(std::string_view bytes, Encoding from, Encoding to, Arena& arena) {
+  std::string result;
+  std::string text;
+  for (Pace pace; !bytes.empty(); text.clear()) {
+    ConvertToUtf8(ConsumeCharacters(bytes), from, text);
+    ConvertFromUtf8(text, to, result);
+    pace.Step(text.size());
+  }
+  return JoinBytes({result}, arena);
+}
+
 Value ConvertTo(const Call& call) {
-  std::string bytes;
-  ConvertFromUtf8(call.Bytes(0), EncodingNamed(call.Bytes(1), "destination"), bytes);
-  return call.Copy(bytes);
+  return Recode(call.Bytes(0), Encoding::kUtf8, EncodingNamed(call.Bytes(1), "destination"),
+                call.arena());
 }
 
 Value ConvertFrom(const Call& call) {
-  std::string text;
-  ConvertToUtf8(call.Bytes(0), EncodingNamed(call.Bytes(1), "source"), text);
-  return call.Copy(text);
+  return Recode(call.Bytes(0), EncodingNamed(call.Bytes(1), "source"), Encoding::kUtf8,
+                call.arena());
 }
 
 Value Convert(const Call& call) {
-  std::string bytes;
-  ConvertFromUtf8(ConvertFrom(call).AsBytes(), EncodingNamed(call.Bytes(2), "destination"), bytes);
-  return call.Copy(bytes);
+  const Encoding from = EncodingNamed(call.Bytes(1), "source");
+  return Recode(call.Bytes(0), from, EncodingNamed(call.Bytes(2), "destination"), call.arena());
 }
 
 template <const EVP_MD* (*Algorithm)()>
 Value Digest(const Call& call) {
-  unsigned char digest[EVP_MAX_MD_SIZE];
-  unsigned size = 0;
-  if (EVP_Digest(call.Bytes(0).data(), call.Bytes(0).size(), digest, &size, Algorithm(), nullptr) !=
-      1) {
-    throw Error(sqlstate::kSystemError, "could not compute {} hash", EVP_MD_get0_name(Algorithm()));
-  }
-  return call.Copy({reinterpret_cast<const char*>(digest), size});
+  return call.Copy(DigestOf(Algorithm(), {call.Bytes(0)}));
 }
 
 Value Md5(const Call& call) {
   std::string text;
-  AppendHex(Digest<EVP_md5>(call).AsBytes(), text);
+  AppendHex(DigestOf(EVP_md5(), {call.Bytes(0)}), text);
   return call.Copy(text);
 }
 
@@ -212,7 +236,7 @@ Value ByteaGetBit(const Call& call) {
 Value SetByte(const Call& call) {
   std::string bytes(call.Bytes(0));
   bytes[ByteaCheckedIndex(call, 1)] = static_cast<char>(call.Int(2));
-  return call.Copy(bytes);
+  return JoinBytes({bytes}, call.arena());
 }
 
 Value ByteaSetBit(const Call& call) {
@@ -222,12 +246,14 @@ Value ByteaSetBit(const Call& call) {
   }
   std::string bytes(call.Bytes(0));
   bytes[bit / 8] = static_cast<char>((bytes[bit / 8] & ~(1 << bit % 8)) | call.Int(2) << bit % 8);
-  return call.Copy(bytes);
+  return JoinBytes({bytes}, call.arena());
 }
 
 Value BitCount(const Call& call) {
   int64_t count = 0;
-  for (const unsigned char byte : call.Bytes(0)) count += std::popcount(byte);
+  ForEachPiece(call.Bytes(0), [&](std::string_view piece) {
+    for (const unsigned char byte : piece) count += std::popcount(byte);
+  });
   return Value::Int(count);
 }
 

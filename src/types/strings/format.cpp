@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "types/builtin.h"
+#include "types/pace.h"
 #include "types/quoting.h"
+#include "types/strings/scanning.h"
 #include "types/support.h"
 
 namespace throngdb::builtin {
@@ -21,13 +23,16 @@ Value JoinArguments(const Call& call, size_t first, std::string_view separator) 
   std::string text;
   text.reserve(likely_bytes);
   bool started = false;
+  Pace pace;
   for (const TypedValue& argument : *arguments) {
     if (argument.value.is_null()) continue;
+    const size_t before = text.size();
     if (std::exchange(started, true)) text += separator;
     argument.type->Print(argument.value, call.context, text);
     CheckValueSize(text.size());
+    pace.Step(1 + text.size() - before);
   }
-  return call.Copy(text);
+  return JoinBytes({text}, call.arena());
 }
 
 Value Concat(const Call& call) { return JoinArguments(call, 0, ""); }
@@ -46,7 +51,9 @@ Value ParseIdent(const Call& call) {
   };
   std::vector<Value> parts;
   std::string_view rest = call.Bytes(0);
+  Pace pace;
   do {
+    const size_t before = rest.size();
     ConsumeWhile(rest, IsSpace);
     std::string part;
     if (!rest.starts_with('"')) {
@@ -59,11 +66,14 @@ Value ParseIdent(const Call& call) {
         part += ConsumeWhile(rest, [](char c) { return c != '"'; });
         if (!Consume(rest, "\"")) throw invalid();
         if (rest.starts_with('"')) part += '"';
+        pace.Step();
       }
     }
     if (part.empty()) throw invalid();
+    CheckArraySize(parts.size() + 1);
     parts.push_back(call.Copy(part));
     ConsumeWhile(rest, IsSpace);
+    pace.Step(before - rest.size());
   } while (Consume(rest, "."));
   if (call.Bool(1) && !rest.empty()) throw invalid();
   return MakeArray(BuiltinType(oid::kText), parts, call.arena());
@@ -82,7 +92,8 @@ class Formatter {
 
   std::string Run() {
     std::string out;
-    while (true) {
+    for (Pace pace;;) {
+      const size_t before = out.size();
       out += ConsumeWhile(rest_, [](char c) { return c != '%'; });
       if (!Consume(rest_, "%")) return out;
       if (Consume(rest_, "%")) {
@@ -90,6 +101,7 @@ class Formatter {
       } else {
         AppendSpecifier(out);
       }
+      pace.Step(1 + out.size() - before);
     }
   }
 
@@ -162,7 +174,7 @@ class Formatter {
     rest_.remove_prefix(1);
 
     const std::string text = Convert(type, Take(position));
-    const size_t padding = Magnitude(width) - std::min(Magnitude(width), CountCharacters(text));
+    const size_t padding = Magnitude(width) - std::min(Magnitude(width), LengthInCharacters(text));
     CheckValueSize(out.size() + padding + text.size());
     out.append(left ? 0 : padding, ' ').append(text).append(left ? padding : 0, ' ');
   }
@@ -176,7 +188,7 @@ class Formatter {
 Value Format(const Call& call) {
   if (call[0].is_null()) return call[0];
   const auto arguments = VariadicArguments(call, 1).value_or(std::span<TypedValue>());
-  return call.Copy(Formatter(call.Bytes(0), arguments, call.context).Run());
+  return JoinBytes({Formatter(call.Bytes(0), arguments, call.context).Run()}, call.arena());
 }
 
 constexpr FunctionEntry kFormatFunctions[] = {

@@ -1,12 +1,19 @@
 // String functions. Where bytea has a function of the same name, it shares the code.
 
 #include <algorithm>
+#include <array>
+#include <bitset>
+#include <map>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "types/array.h"
 #include "types/builtin.h"
 #include "types/collation.h"
 #include "types/numbers/numbers.h"
+#include "types/pace.h"
+#include "types/strings/scanning.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -18,18 +25,25 @@ class Units {
  public:
   explicit Units(const Call& call) : bytes_(call.site.argument_types[0] == oid::kBytea) {}
 
-  size_t Count(std::string_view text) const { return bytes_ ? text.size() : CountCharacters(text); }
+  size_t Count(std::string_view text) const {
+    return bytes_ ? text.size() : LengthInCharacters(text);
+  }
 
   std::string_view First(std::string_view text, int64_t count) const {
     count = std::max<int64_t>(count, 0);
-    return text.substr(0, bytes_ ? count : PrefixBytes(text, count));
+    return bytes_ ? text.substr(0, count) : FirstCharacters(text, count);
   }
 
   std::string_view After(std::string_view text, int64_t count) const {
     return text.substr(First(text, count).size());
   }
 
-  std::string_view Last(std::string_view text) const {
+  // These two take no empty text.
+  std::string_view Front(std::string_view text) const {
+    return text.substr(0, bytes_ ? 1 : CharacterBytes(text[0]));
+  }
+
+  std::string_view Back(std::string_view text) const {
     return bytes_ ? text.substr(text.size() - 1)
                   : text.substr(ClipToBytes(text, text.size() - 1).size());
   }
@@ -38,31 +52,38 @@ class Units {
   bool bytes_;
 };
 
-// Linear in the length of the text, unlike string_view::find.
-size_t Search(std::string_view text, std::string_view needle) {
-  if (needle.empty()) return 0;
-  if (text.empty()) return kNotFound;
-  const void* found = memmem(text.data(), text.size(), needle.data(), needle.size());
-  return found == nullptr ? kNotFound : static_cast<const char*>(found) - text.data();
-}
+class CharacterSet {
+ public:
+  CharacterSet(std::string_view members, Units units) {
+    for (Pace pace; !members.empty(); pace.Step()) {
+      const std::string_view member = units.Front(members);
+      if (member.size() == 1) {
+        narrow_.set(static_cast<uint8_t>(member[0]));
+      } else {
+        wide_.insert(FirstCodePoint(member));
+      }
+      members.remove_prefix(member.size());
+    }
+  }
 
-Value Join(std::initializer_list<std::string_view> parts, Arena& arena) {
-  size_t size = 0;
-  for (const std::string_view part : parts) size += part.size();
-  char* const joined = arena.Allocate(size);
-  char* end = joined;
-  for (const std::string_view part : parts) end = std::copy(part.begin(), part.end(), end);
-  return Value::Bytes({joined, size});
-}
+  bool Contains(std::string_view character) const {
+    return character.size() == 1 ? narrow_[static_cast<uint8_t>(character[0])]
+                                 : wide_.contains(FirstCodePoint(character));
+  }
+
+ private:
+  std::bitset<256> narrow_;
+  std::set<char32_t> wide_;
+};
 
 Value TextConcatenate(const Call& call) {
-  return Join({call.Bytes(0), call.Bytes(1)}, call.arena());
+  return JoinBytes({call.Bytes(0), call.Bytes(1)}, call.arena());
 }
 
 Value ConcatenateAny(const Call& call) {
-  return Join({CastToText(call[0], call.TypeOf(0), call.context),
-               CastToText(call[1], call.TypeOf(1), call.context)},
-              call.arena());
+  return JoinBytes({CastToText(call[0], call.TypeOf(0), call.context),
+                    CastToText(call[1], call.TypeOf(1), call.context)},
+                   call.arena());
 }
 
 Value TextLength(const Call& call) { return Value::Int(Units(call).Count(call.Bytes(0))); }
@@ -93,23 +114,25 @@ Value Overlay(const Call& call) {
   if (start <= 0) throw NegativeLength();
   const int64_t count = call.size() == 4 ? call.Int(3) : units.Count(call.Bytes(1));
   CheckedInteger(start + count, oid::kInt4);
-  return Join({units.First(call.Bytes(0), start - 1), call.Bytes(1),
-               units.After(call.Bytes(0), start - 1 + count)},
-              call.arena());
+  return JoinBytes({units.First(call.Bytes(0), start - 1), call.Bytes(1),
+                    units.After(call.Bytes(0), start - 1 + count)},
+                   call.arena());
 }
 
 Value Left(const Call& call) {
-  const int64_t count = call.Int(1) + (call.Int(1) < 0 ? CountCharacters(call.Bytes(0)) : 0);
+  const int64_t count = call.Int(1) + (call.Int(1) < 0 ? LengthInCharacters(call.Bytes(0)) : 0);
   return Value::Bytes(Units(call).First(call.Bytes(0), count));
 }
 
 Value Right(const Call& call) {
-  const int64_t skipped = (call.Int(1) < 0 ? 0 : CountCharacters(call.Bytes(0))) - call.Int(1);
+  const int64_t skipped = (call.Int(1) < 0 ? 0 : LengthInCharacters(call.Bytes(0))) - call.Int(1);
   return Value::Bytes(Units(call).After(call.Bytes(0), skipped));
 }
 
 Value TextPosition(const Call& call) {
-  const size_t at = Search(call.Bytes(0), call.Bytes(1));
+  // Unlike an empty text, an empty bit string does not hold itself.
+  if (call.Bytes(0).empty() && call.site.argument_types[0] == oid::kBit) return Value::Int(0);
+  const size_t at = FindSubstring(call.Bytes(0), call.Bytes(1));
   return Value::Int(at == kNotFound ? 0 : Units(call).Count(call.Bytes(0).substr(0, at)) + 1);
 }
 
@@ -118,13 +141,14 @@ Value StartsWith(const Call& call) { return Value::Bool(call.Bytes(0).starts_wit
 template <bool FromStart, bool FromEnd>
 Value TextTrim(const Call& call) {
   const Units units(call);
-  const std::string_view set = call.size() == 2 ? call.Bytes(1) : " ";
+  const CharacterSet set(call.size() == 2 ? call.Bytes(1) : " ", units);
   std::string_view text = call.Bytes(0);
-  while (FromStart && !text.empty() && Search(set, units.First(text, 1)) != kNotFound) {
-    text = units.After(text, 1);
+  Pace pace;
+  for (; FromStart && !text.empty() && set.Contains(units.Front(text)); pace.Step()) {
+    text.remove_prefix(units.Front(text).size());
   }
-  while (FromEnd && !text.empty() && Search(set, units.Last(text)) != kNotFound) {
-    text.remove_suffix(units.Last(text).size());
+  for (; FromEnd && !text.empty() && set.Contains(units.Back(text)); pace.Step()) {
+    text.remove_suffix(units.Back(text).size());
   }
   return Value::Bytes(text);
 }
@@ -132,11 +156,12 @@ Value TextTrim(const Call& call) {
 std::string_view Repeated(std::string_view text, size_t times, Arena& arena) {
   const size_t size = text.size() * times;
   CheckValueSize(size);
-  char* repeated = arena.Allocate(size);
-  // Each copy doubles what is there.
-  std::copy_n(text.data(), std::min(text.size(), size), repeated);
-  for (size_t done = text.size(); done < size; done *= 2) {
-    std::memcpy(repeated + done, repeated, std::min(done, size - done));
+  char* const repeated = arena.Allocate(size);
+  char* end = repeated;
+  // Each round doubles what is there.
+  for (std::string_view source = text; end < repeated + size; source = {repeated, end}) {
+    ForEachPiece(source.substr(0, repeated + size - end),
+                 [&](std::string_view piece) { end = std::ranges::copy(piece, end).out; });
   }
   return {repeated, size};
 }
@@ -150,49 +175,87 @@ Value Pad(const Call& call) {
   const Units units(call);
   const std::string_view text = units.First(call.Bytes(0), call.Int(1));
   const std::string_view fill = call.size() == 3 ? call.Bytes(2) : " ";
-  const int64_t missing = call.Int(1) - static_cast<int64_t>(CountCharacters(text));
+  const int64_t missing = call.Int(1) - static_cast<int64_t>(LengthInCharacters(text));
   if (missing <= 0 || fill.empty()) return Value::Bytes(text);
   CheckValueSize(4 * call.Int(1));
-  const size_t fill_length = CountCharacters(fill);
+  const size_t fill_length = LengthInCharacters(fill);
   const std::string_view whole = Repeated(fill, missing / fill_length, call.arena());
   const std::string_view part = units.First(fill, missing % fill_length);
-  return OnLeft ? Join({whole, part, text}, call.arena()) : Join({text, whole, part}, call.arena());
+  return OnLeft ? JoinBytes({whole, part, text}, call.arena())
+                : JoinBytes({text, whole, part}, call.arena());
 }
 
 Value TextReplace(const Call& call) {
   std::string_view rest = call.Bytes(0);
   if (call.Bytes(1).empty()) return call[0];
   std::string result;
-  for (size_t at = 0; (at = Search(rest, call.Bytes(1))) != kNotFound;) {
+  Pace pace;
+  for (size_t at = 0; (at = FindSubstring(rest, call.Bytes(1))) != kNotFound;) {
     CheckValueSize(result.size() + at + call.Bytes(2).size());
     result.append(rest.substr(0, at)).append(call.Bytes(2));
     rest.remove_prefix(at + call.Bytes(1).size());
+    pace.Step(at + call.Bytes(1).size() + call.Bytes(2).size());
   }
-  return Join({result, rest}, call.arena());
+  return JoinBytes({result, rest}, call.arena());
 }
+
+// Pairs each character of one string with that at the same place in another, or with nothing.
+class Translation {
+ public:
+  Translation(std::string_view from, std::string_view to) : to_(to) {
+    size_t place = 0;
+    for (Pace pace; !from.empty(); pace.Step()) {
+      const char32_t code = FirstCodePoint(from);
+      uint32_t& entry = code < ascii_.size() ? ascii_[code] : others_[code];
+      if (entry == 0) entry = place + 1;
+      from.remove_prefix(CharacterBytes(from[0]));
+      if (place < to.size()) place += CharacterBytes(to[place]);
+    }
+  }
+
+  std::string_view Of(std::string_view character) const {
+    uint32_t entry = 0;
+    if (character.size() == 1) {
+      entry = ascii_[static_cast<uint8_t>(character[0])];
+    } else if (const auto found = others_.find(FirstCodePoint(character)); found != others_.end()) {
+      entry = found->second;
+    }
+    if (entry == 0) return character;
+    const std::string_view rest = to_.substr(entry - 1);
+    return rest.empty() ? rest : rest.substr(0, CharacterBytes(rest[0]));
+  }
+
+ private:
+  std::string_view to_;
+  // One more than an offset into `to_`, or 0 for a character that stays.
+  std::array<uint32_t, 128> ascii_{};
+  std::map<char32_t, uint32_t> others_;
+};
 
 Value Translate(const Call& call) {
   const Units units(call);
+  const Translation translation(call.Bytes(1), call.Bytes(2));
   std::string result;
-  for (std::string_view rest = call.Bytes(0); !rest.empty(); rest = units.After(rest, 1)) {
-    std::string_view character = units.First(rest, 1);
-    if (const size_t at = Search(call.Bytes(1), character); at != kNotFound) {
-      const size_t index = CountCharacters(call.Bytes(1).substr(0, at));
-      character = units.First(units.After(call.Bytes(2), index), 1);
-    }
-    result += character;
+  Pace pace;
+  for (std::string_view rest = call.Bytes(0); !rest.empty(); pace.Step()) {
+    const std::string_view character = units.Front(rest);
+    result += translation.Of(character);
+    CheckValueSize(result.size());
+    rest.remove_prefix(character.size());
   }
-  return call.Copy(result);
+  return JoinBytes({result}, call.arena());
 }
 
 Value Reverse(const Call& call) {
-  std::string result;
-  for (std::string_view rest = call.Bytes(0); !rest.empty();) {
-    const std::string_view last = Units(call).Last(rest);
-    result += last;
-    rest.remove_suffix(last.size());
+  const Units units(call);
+  char* const reversed = call.arena().Allocate(call.Bytes(0).size());
+  Pace pace;
+  for (std::string_view rest = call.Bytes(0); !rest.empty(); pace.Step()) {
+    const std::string_view character = units.Front(rest);
+    rest.remove_prefix(character.size());
+    std::ranges::copy(character, reversed + rest.size());
   }
-  return call.Copy(result);
+  return Value::Bytes({reversed, call.Bytes(0).size()});
 }
 
 Value Ascii(const Call& call) {
@@ -212,51 +275,85 @@ Value Chr(const Call& call) {
   return call.Copy(text);
 }
 
-// A null delimiter splits into characters, and an empty one not at all.
-std::vector<Value> Split(std::string_view text, Value delimiter) {
-  std::vector<Value> parts;
-  if (text.empty()) return parts;
-  if (delimiter.is_null()) {
-    for (; !text.empty(); text.remove_prefix(CharacterBytes(text[0]))) {
-      CheckArraySize(parts.size());
-      parts.push_back(Value::Bytes(text.substr(0, CharacterBytes(text[0]))));
+// A null delimiter splits into characters, and an empty one not at all. An empty text has no parts.
+class Splitter {
+ public:
+  Splitter(std::string_view text, Value delimiter)
+      : rest_(text), delimiter_(delimiter), done_(text.empty()) {}
+
+  std::optional<std::string_view> Next() {
+    if (done_) return std::nullopt;
+    if (delimiter_.is_null()) {
+      const std::string_view character = Take(CharacterBytes(rest_[0]), 0);
+      done_ = rest_.empty();
+      return character;
     }
-    return parts;
+    const std::string_view separator = delimiter_.AsBytes();
+    const size_t at = separator.empty() ? kNotFound : FindSubstring(rest_, separator);
+    done_ = at == kNotFound;
+    return done_ ? rest_ : Take(at, separator.size());
   }
-  const std::string_view separator = delimiter.AsBytes();
-  for (size_t at = 0; !separator.empty() && (at = Search(text, separator)) != kNotFound;) {
-    CheckArraySize(parts.size());
-    parts.push_back(Value::Bytes(text.substr(0, at)));
-    text.remove_prefix(at + separator.size());
+
+ private:
+  std::string_view Take(size_t bytes, size_t skipped) {
+    const std::string_view part = rest_.substr(0, bytes);
+    rest_.remove_prefix(bytes + skipped);
+    pace_.Step(bytes + skipped);
+    return part;
   }
-  parts.push_back(Value::Bytes(text));
-  return parts;
-}
+
+  std::string_view rest_;
+  Value delimiter_;
+  bool done_;
+  Pace pace_;
+};
 
 Value SplitPart(const Call& call) {
-  if (call.Int(2) == 0) {
-    throw Error(sqlstate::kInvalidParameterValue, "field position must not be zero");
+  int64_t number = call.Int(2);
+  if (number == 0) throw Error(sqlstate::kInvalidParameterValue, "field position must not be zero");
+  if (number < 0) {
+    ++number;
+    for (Splitter counter(call.Bytes(0), call[1]); counter.Next();) ++number;
   }
-  const std::vector<Value> parts = Split(call.Bytes(0), call[1]);
-  const int64_t index = call.Int(2) + (call.Int(2) > 0 ? -1 : std::ssize(parts));
-  return index >= 0 && index < std::ssize(parts) ? parts[index] : Value::Bytes("");
+  Splitter splitter(call.Bytes(0), call[1]);
+  for (; number > 0; --number) {
+    const std::optional<std::string_view> part = splitter.Next();
+    if (!part) break;
+    if (number == 1) return Value::Bytes(*part);
+  }
+  return Value::Bytes("");
 }
 
-std::vector<Value> SplitWithNulls(const Call& call) {
-  if (call[0].is_null()) return {};
-  std::vector<Value> parts = Split(call.Bytes(0), call[1]);
-  for (Value& part : parts) {
-    if (call.size() == 3 && part.Identical(call[2])) part = Value::Null();
+// The parts of a call's text, with null for those that equal its third argument.
+class SplitRows final : public RowSource {
+ public:
+  explicit SplitRows(const Call& call)
+      : splitter_(call[0].is_null() ? "" : call.Bytes(0), call[1]),
+        null_text_(call.size() == 3 ? call[2] : Value::Null()) {}
+
+  bool Next(Context& /*context*/, std::span<Value> row) override {
+    const std::optional<std::string_view> part = splitter_.Next();
+    if (part)
+      row[0] = null_text_.Identical(Value::Bytes(*part)) ? Value::Null() : Value::Bytes(*part);
+    return part.has_value();
   }
-  return parts;
-}
+
+ private:
+  Splitter splitter_;
+  Value null_text_;
+};
 
 Value StringToArray(const Call& call) {
   if (call[0].is_null()) return call[0];
-  return MakeArray(BuiltinType(oid::kText), SplitWithNulls(call), call.arena());
+  std::vector<Value> parts;
+  SplitRows rows(call);
+  for (Value part; rows.Next(call.context, {&part, 1}); parts.push_back(part)) {
+    CheckArraySize(parts.size() + 1);
+  }
+  return MakeArray(BuiltinType(oid::kText), parts, call.arena());
 }
 
-RowSource* StringToTable(const Call& call) { return ListRows(SplitWithNulls(call), call.arena()); }
+RowSource* StringToTable(const Call& call) { return call.arena().New<SplitRows>(call); }
 
 constexpr FunctionEntry kTextFunctions[] = {
     {"||(text, text) text", TextConcatenate},

@@ -2,12 +2,84 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
+#include <unicode/unistr.h>
+
+#include <map>
+#include <string>
 
 #include "types/builtin.h"
+#include "types/pace.h"
+#include "types/strings/scanning.h"
 #include "types/support.h"
 
 namespace throngdb::builtin {
 namespace {
+
+// ICU sorts a run of combining marks by insertion, in quadratic time, and cannot be stopped. So it
+// gets no more than this at once, and the next two functions take a longer run.
+constexpr size_t kNormalizedAtOnceBytes = 1024;
+
+std::string DecomposedInOrder(std::string_view text, const icu::Normalizer2& normalizer) {
+  std::string ordered;
+  std::map<uint8_t, std::string> marks;  // Since the last starter, by combining class.
+  const auto flush = [&] {
+    for (const auto& [combining_class, run] : marks) ordered += run;
+    marks.clear();
+  };
+  for (Pace pace; !text.empty(); text.remove_prefix(CharacterBytes(text[0])), pace.Step()) {
+    const auto code = static_cast<UChar32>(FirstCodePoint(text));
+    icu::UnicodeString parts;
+    if (normalizer.getDecomposition(code, parts) == 0) parts.setTo(code);
+    for (int32_t at = 0; at < parts.length(); at = parts.moveIndex32(at, 1)) {
+      const uint8_t combining_class = normalizer.getCombiningClass(parts.char32At(at));
+      if (combining_class == 0) flush();
+      AppendCodePoint(parts.char32At(at), combining_class == 0 ? ordered : marks[combining_class]);
+    }
+  }
+  flush();
+  return ordered;
+}
+
+// A character joins the last starter unless one of its own class or a higher one lies between.
+void AppendComposed(std::string_view text, const icu::Normalizer2& normalizer, std::string& out) {
+  UChar32 starter = U_SENTINEL;
+  std::string between;
+  int last_class = -1;
+  const auto flush = [&] {
+    if (starter != U_SENTINEL) AppendCodePoint(starter, out);
+    out += std::exchange(between, {});
+    last_class = -1;
+  };
+  for (Pace pace; !text.empty(); text.remove_prefix(CharacterBytes(text[0])), pace.Step()) {
+    const auto code = static_cast<UChar32>(FirstCodePoint(text));
+    const int combining_class = normalizer.getCombiningClass(code);
+    const UChar32 joined = starter != U_SENTINEL && last_class < combining_class
+                               ? normalizer.composePair(starter, code)
+                               : U_SENTINEL;
+    if (joined != U_SENTINEL) {
+      starter = joined;
+    } else if (combining_class == 0) {
+      flush();
+      starter = code;
+    } else {
+      AppendCodePoint(code, between);
+      last_class = combining_class;
+    }
+  }
+  flush();
+}
+
+// Up to the first place past half of ICU's share that nothing reorders or combines across.
+std::string_view ConsumeSegment(std::string_view& rest, const icu::Normalizer2& normalizer) {
+  size_t size = ClipToBytes(rest, kNormalizedAtOnceBytes / 2).size();
+  for (Pace pace; size < rest.size(); size += CharacterBytes(rest[size]), pace.Step()) {
+    if (normalizer.hasBoundaryBefore(static_cast<UChar32>(FirstCodePoint(rest.substr(size)))) != 0)
+      break;
+  }
+  const std::string_view segment = rest.substr(0, size);
+  rest.remove_prefix(size);
+  return segment;
+}
 
 std::string NormalForm(const Call& call) {
   const std::string form = Uppercase(call.Bytes(1));
@@ -20,12 +92,24 @@ std::string NormalForm(const Call& call) {
       form.ends_with('C') ? UNORM2_COMPOSE : UNORM2_DECOMPOSE, status);
   std::string text;
   icu::StringByteSink<std::string> sink(&text);
-  if (normalizer != nullptr) normalizer->normalizeUTF8(0, call.Bytes(0), sink, nullptr, status);
+  Pace pace;
+  for (std::string_view rest = call.Bytes(0); !rest.empty() && U_SUCCESS(status) != 0;) {
+    const std::string_view segment = ConsumeSegment(rest, *normalizer);
+    if (segment.size() <= kNormalizedAtOnceBytes) {
+      normalizer->normalizeUTF8(0, segment, sink, nullptr, status);
+    } else if (form.ends_with('C')) {
+      AppendComposed(DecomposedInOrder(segment, *normalizer), *normalizer, text);
+    } else {
+      text += DecomposedInOrder(segment, *normalizer);
+    }
+    CheckValueSize(text.size());
+    pace.Step(segment.size());
+  }
   if (U_FAILURE(status) != 0) throw Error(sqlstate::kSystemError, "could not normalize text");
   return text;
 }
 
-Value NormalizeText(const Call& call) { return call.Copy(NormalForm(call)); }
+Value NormalizeText(const Call& call) { return JoinBytes({NormalForm(call)}, call.arena()); }
 Value IsNormalized(const Call& call) { return Value::Bool(NormalForm(call) == call.Bytes(0)); }
 
 // Takes what follows a backslash: XXXX, uXXXX, +XXXXXX or UXXXXXXXX.
@@ -47,7 +131,8 @@ uint32_t ConsumeUnicodeEscape(std::string_view& rest) {
 
 Value Unistr(const Call& call) {
   std::string text;
-  for (std::string_view rest = call.Bytes(0); !rest.empty();) {
+  Pace pace;
+  for (std::string_view rest = call.Bytes(0); !rest.empty(); pace.Step()) {
     if (!Consume(rest, "\\") || rest.starts_with('\\')) {
       text += rest[0];
       rest.remove_prefix(1);
