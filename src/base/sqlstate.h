@@ -85,6 +85,7 @@ inline constexpr SqlState kReservedName{"42939"};
 inline constexpr SqlState kDatatypeMismatch{"42804"};
 inline constexpr SqlState kIndeterminateDatatype{"42P18"};
 inline constexpr SqlState kCollationMismatch{"42P21"};
+inline constexpr SqlState kIndeterminateCollation{"42P22"};
 inline constexpr SqlState kWrongObjectType{"42809"};
 inline constexpr SqlState kGeneratedAlways{"428C9"};
 inline constexpr SqlState kUndefinedColumn{"42703"};

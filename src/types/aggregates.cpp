@@ -4,9 +4,9 @@
 
 #include "types/array.h"
 #include "types/builtin.h"
-#include "types/collation.h"
 #include "types/numbers/numbers.h"
 #include "types/time/interval.h"
+#include "types/value_order.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -85,10 +85,10 @@ Value FoldedOr(Value bits, const Call& call) { return Value::Int(bits.AsInt() | 
 Value FoldedXor(Value bits, const Call& call) { return Value::Int(bits.AsInt() ^ call.Int(0)); }
 
 int CompareWithArgument(Value value, const Call& call) {
-  if (IsIcuCollation(call.site.collation) && call.site.result_type == oid::kText) {
-    return CompareCollated(value.AsBytes(), call.Bytes(0), call.site.collation);
-  }
-  return OrderingOf(call.TypeOf(0)).compare(value, call[0]);
+  const Type& type = call.TypeOf(0);
+  if (call.site.collation == oid::kNone && !type.is_array())
+    return OrderingOf(type).compare(value, call[0]);
+  return ValueOrder(*call.context.types, type.oid, call.site.collation).Compare(value, call[0]);
 }
 
 Value Least(Value best, const Call& call) {

@@ -63,7 +63,7 @@ Value Build(Oid element, const Type& representation, std::span<const Value> elem
                       slot_bytes * elements.size() + payload_bytes;
 
   char* const start = arena.Allocate(size);
-  Put(start, ArrayHeader{element, static_cast<uint16_t>(representation.oid),
+  Put(start, ArrayHeader{element, static_cast<uint16_t>(representation.representation),
                          static_cast<uint8_t>(dimensions.size()), has_nulls});
   char* const bitmap = std::copy_n(reinterpret_cast<const char*>(dimensions.data()),
                                    dimensions.size_bytes(), start + sizeof(ArrayHeader));
@@ -158,20 +158,23 @@ uint64_t HashArray(Value value) {
   return hash;
 }
 
-void AppendArrayKey(Value value, std::string& out) {
-  CheckStack();
+void AppendPlainArrayKey(Value value, std::string& out) {
   const ArrayView array(value);
-  const Ordering& ordering = builtin::OrderingOf(array.representation());
-  for (size_t i = 0; i < array.size(); ++i) builtin::AppendNullableKey(ordering, array[i], out);
+  AppendArrayKey(array, ValueOrder(builtin::OrderingOf(array.representation())), out);
+}
+
+}  // namespace
+
+void AppendArrayKey(const ArrayView& array, const ValueOrder& of_elements, std::string& out) {
+  CheckStack();
+  for (size_t i = 0; i < array.size(); ++i) of_elements.AppendNullableKey(array[i], out);
   out += '\0';
   out += static_cast<char>(array.dimensions().size());
   for (const Dimension& each : array.dimensions()) builtin::AppendIntegerKey(each.length, out);
   for (const Dimension& each : array.dimensions()) builtin::AppendIntegerKey(each.lower, out);
 }
 
-}  // namespace
-
-const Ordering builtin::kArrayOrdering = {CompareArrays, HashArray, AppendArrayKey};
+const Ordering builtin::kArrayOrdering = {CompareArrays, HashArray, AppendPlainArrayKey};
 
 ArrayView::ArrayView(Value array) {
   const std::string_view bytes = array.AsBytes();

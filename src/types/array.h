@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "types/type.h"
+#include "types/value_order.h"
 
 namespace throngdb {
 
@@ -58,6 +60,9 @@ class ArrayView {
   const char* slots_;
   std::string_view payload_;
 };
+
+// As `Ordering::append_key`, with the elements in this order.
+void AppendArrayKey(const ArrayView& array, const ValueOrder& of_elements, std::string& out);
 
 // One dimension, starting at `lower`: that is 0 for an int2vector or an oidvector.
 Value MakeArray(const Type& element, std::span<const Value> elements, Arena& arena,

@@ -15,10 +15,17 @@ extern const Codec kAclItemCodec, kArrayCodec, kBitCodec, kBoolCodec, kByteaCode
 extern const TypmodRules kBitTypmod, kBpcharTypmod, kIntervalTypmod, kNumericTypmod, kTimeTypmod,
     kTimeTzTypmod, kVarbitTypmod, kVarcharTypmod;
 
-extern const Ordering kArrayOrdering, kBpcharOrdering, kByteaOrdering, kCitextOrdering,
-    kDateOrdering, kFloatOrdering, kInetOrdering, kIntegerOrdering, kIntervalOrdering,
-    kJsonbOrdering, kNumericOrdering, kRecordOrdering, kTextOrdering, kTimeTzOrdering,
-    kTimestampOrdering, kTimestampTzOrdering, kUnsignedOrdering, kWordOrdering;
+extern const Ordering kArrayOrdering, kBpcharOrdering, kByteaOrdering, kDateOrdering,
+    kFloatOrdering, kInetOrdering, kIntegerOrdering, kIntervalOrdering, kJsonbOrdering,
+    kNumericOrdering, kRecordOrdering, kTextOrdering, kTimeTzOrdering, kTimestampOrdering,
+    kTimestampTzOrdering, kUnsignedOrdering, kWordOrdering;
+
+// One for each of `LetterRules`, and one for the Turkic languages.
+inline constexpr Oid kCitextFoldings = 4;
+extern const Ordering kCitextOrderings[kCitextFoldings];
+
+// The type oid::kCitext, as it is in a database.
+const Type& CitextIn(Oid database_collation);
 
 void AddAggregates(Registry& registry);
 void AddArrayFunctions(Registry& registry);

@@ -77,7 +77,7 @@ constexpr TypeEntry kTypes[] = {
     {oid::kPgNodeTree, 0, "pg_node_tree", nullptr, 'Z', 0, -1, &kTextCodec, &kTextOrdering},
 
     {oid::kRefcursor, 2201, "refcursor", nullptr, 'U', 0, -1, &kTextCodec},
-    {oid::kCitext, 0, "citext_base", "citext", 'S', 0, -1, &kTextCodec, &kCitextOrdering},
+    {oid::kCitext, 0, "citext_base", "citext", 'S', 0, -1, &kTextCodec, kCitextOrderings},
     {oid::kUnknown, 0, "unknown", nullptr, 'X', 0, -2, &kTextCodec, &kTextOrdering},
     {oid::kCstring, 1263, "cstring", nullptr, 'P', 0, -2, &kTextCodec},
     {oid::kRecord, 2287, "record", nullptr, 'P', 0, -1, &kRecordCodec, &kRecordOrdering},
@@ -142,9 +142,16 @@ struct TypeTable {
       by_oid.at(type.oid) = &type;
       by_name[type.name] = &type;
     }
+    for (Oid folding = 1; folding < kCitextFoldings; ++folding) {
+      Type& citext = other_citexts[folding - 1] = *by_oid[oid::kCitext];
+      citext.representation -= folding;
+      citext.ordering = &kCitextOrderings[folding];
+      by_oid[citext.representation] = &citext;
+    }
   }
 
   std::vector<Type> types;
+  std::array<Type, kCitextFoldings - 1> other_citexts;  // Found only by their representations.
   std::array<const Type*, kOidLimit> by_oid{};
   std::unordered_map<std::string_view, const Type*> by_name;
 };

@@ -6,6 +6,7 @@
 #include "types/collation.h"
 #include "types/signature.h"
 #include "types/support.h"
+#include "types/value_order.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -65,13 +66,27 @@ int ByBpchar(const Call& call) {
 
 int ByType(const Call& call) { return OrderingOf(call.TypeOf(0)).compare(call[0], call[1]); }
 
+int ByCollatedType(const Call& call) {
+  return ValueOrder(*call.context.types, call.site.argument_types[0], call.site.collation)
+      .Compare(call[0], call[1]);
+}
+
+// Equality needs no collator, but as in PostgreSQL the collation must be known.
+template <Comparer Compare>
+int ForEquality(const Call& call) {
+  RequireCollation(call.site.collation);
+  return Compare(call);
+}
+
+int ByUnpaddedBytes(const Call& call) { return CompareBpchars(call[0], call[1]); }
+
 // In the order of `Comparison`.
 constexpr const char* kSymbols[] = {"=", "<>", "<", "<=", ">", ">="};
 
-template <Comparer Compare>
+template <Comparer Compare, Comparer Equate = Compare>
 constexpr ScalarFunction kOperators[] = {
-    [](const Call& call) { return Value::Bool(Compare(call) == 0); },
-    [](const Call& call) { return Value::Bool(Compare(call) != 0); },
+    [](const Call& call) { return Value::Bool(Equate(call) == 0); },
+    [](const Call& call) { return Value::Bool(Equate(call) != 0); },
     [](const Call& call) { return Value::Bool(Compare(call) < 0); },
     [](const Call& call) { return Value::Bool(Compare(call) <= 0); },
     [](const Call& call) { return Value::Bool(Compare(call) > 0); },
@@ -99,23 +114,23 @@ constexpr ComparisonFamily kFamilies[] = {
     {"anyenum", kOperators<ByWord>},
     {"float4|float8", kOperators<ByFloat>},
     {"numeric", kOperators<ByNumeric>},
-    {"text|name", kOperators<ByText>},
-    {"bpchar", kOperators<ByBpchar>},
+    {"text|name", kOperators<ByText, ForEquality<ByBytes>>},
+    {"bpchar", kOperators<ByBpchar, ForEquality<ByUnpaddedBytes>>},
     {"bytea", kOperators<ByBytes>},
     {"uuid", kOperators<ByBytes>},
     {"bit", kOperators<ByBytes>},
     {"varbit", kOperators<ByBytes>},
     {"aclitem", kOperators<ByBytes>, 1},
     {"char", kOperators<ByType>},
-    {"citext_base", kOperators<ByType>},
+    {"citext_base", kOperators<ByCollatedType, ByType>},
     {"xid8", kOperators<ByType>},
     {"pg_lsn", kOperators<ByType>},
     {"timetz", kOperators<ByType>},
     {"interval", kOperators<ByType>},
     {"inet", kOperators<ByType>},
-    {"jsonb", kOperators<ByType>},
-    {"anyarray", kOperators<ByType>},
-    {"record", kOperators<ByType>},
+    {"jsonb", kOperators<ByCollatedType, ByType>},
+    {"anyarray", kOperators<ByCollatedType, ForEquality<ByType>>},
+    {"record", kOperators<ByCollatedType, ByType>},
 };
 
 constexpr FunctionEntry kOtherOperators[] = {
@@ -125,6 +140,10 @@ constexpr FunctionEntry kOtherOperators[] = {
     {"~<=~(text, text) bool", kOperators<ByBytes>[3]},
     {"~>~(text, text) bool", kOperators<ByBytes>[4]},
     {"~>=~(text, text) bool", kOperators<ByBytes>[5]},
+    {"~<~(bpchar, bpchar) bool", kOperators<ByUnpaddedBytes>[2]},
+    {"~<=~(bpchar, bpchar) bool", kOperators<ByUnpaddedBytes>[3]},
+    {"~>~(bpchar, bpchar) bool", kOperators<ByUnpaddedBytes>[4]},
+    {"~>=~(bpchar, bpchar) bool", kOperators<ByUnpaddedBytes>[5]},
 };
 
 }  // namespace

@@ -291,7 +291,7 @@ constexpr FunctionEntry kInetFunctions[] = {
 constexpr CastEntry kInetCasts[] = {
     {"cidr -> inet implicit"},
     {"inet -> cidr assignment", Network},
-    {"inet|cidr -> text|varchar|bpchar assignment", FullText},
+    {"inet|cidr -> text|varchar|bpchar|citext_base assignment", FullText},
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The layout of a record: a RecordHeader, one Slot for each field, then each field's name and
-// value.
+// value. In a value of type `record`, which is never stored, the field's collation is before its
+// name.
 
 #include "types/record.h"
 
@@ -45,30 +46,14 @@ size_t SignificantFields(const RecordView& record) {
   return count;
 }
 
-int CompareRecords(Value left_value, Value right_value) {
-  CheckStack();
-  const RecordView left(left_value);
-  const RecordView right(right_value);
-  size_t l = NextLive(left, 0);
-  size_t r = NextLive(right, 0);
-  for (; l < left.size() && r < right.size();
-       l = NextLive(left, l + 1), r = NextLive(right, r + 1)) {
-    const Ordering& ordering = builtin::OrderingOf(left.representation(l));
-    const bool both_arrays = &ordering == &builtin::kArrayOrdering;
-    if (&ordering != right.representation(r).ordering ||
-        (both_arrays && left.field_type(l) != right.field_type(r))) {
-      throw Error(sqlstate::kDatatypeMismatch,
-                  "cannot compare dissimilar column types {} and {} at record column {}",
-                  left.representation(l).sql_name, right.representation(r).sql_name, l + 1);
-    }
-    if (const int order = builtin::CompareNullsLast(ordering, left[l], right[r])) return order;
-  }
-  if (l == left.size() && r == right.size()) return 0;
-  if (left.type() == oid::kRecord || left.type() != right.type()) {
-    throw Error(sqlstate::kDatatypeMismatch,
-                "cannot compare record types with different numbers of columns");
-  }
-  return SignificantFields(left) > l ? -1 : SignificantFields(right) > r ? 1 : 0;
+ValueOrder PlainOrderOf(const RecordView& record, size_t index) {
+  return ValueOrder(builtin::OrderingOf(record.representation(index)));
+}
+
+int ComparePlainRecords(Value left, Value right) {
+  const RecordView record(left);
+  return CompareRecords(record, RecordView(right),
+                        [&](size_t i) { return PlainOrderOf(record, i); });
 }
 
 uint64_t HashRecord(Value value) {
@@ -83,14 +68,9 @@ uint64_t HashRecord(Value value) {
   return hash;
 }
 
-void AppendRecordKey(Value value, std::string& out) {
-  CheckStack();
+void AppendPlainRecordKey(Value value, std::string& out) {
   const RecordView record(value);
-  const size_t end = SignificantFields(record);
-  for (size_t i = NextLive(record, 0); i < end; i = NextLive(record, i + 1)) {
-    builtin::AppendNullableKey(builtin::OrderingOf(record.representation(i)), record[i], out);
-  }
-  out += '\xFF';  // Nothing but nulls from here on, which sort last.
+  AppendRecordKey(record, [&](size_t i) { return PlainOrderOf(record, i); }, out);
 }
 
 void RequireComposite(const Type& type) {
@@ -204,7 +184,44 @@ void SendRecord(Value value, const Type& /*type*/, Context& context, std::string
 }  // namespace
 
 const Codec builtin::kRecordCodec = {ParseRecord, PrintRecord, ReceiveRecord, SendRecord};
-const Ordering builtin::kRecordOrdering = {CompareRecords, HashRecord, AppendRecordKey};
+const Ordering builtin::kRecordOrdering = {ComparePlainRecords, HashRecord, AppendPlainRecordKey};
+
+int CompareRecords(const RecordView& left, const RecordView& right,
+                   FunctionRef<ValueOrder(size_t)> order_of) {
+  CheckStack();
+  size_t l = NextLive(left, 0);
+  size_t r = NextLive(right, 0);
+  for (; l < left.size() && r < right.size();
+       l = NextLive(left, l + 1), r = NextLive(right, r + 1)) {
+    const Ordering& ordering = builtin::OrderingOf(left.representation(l));
+    const bool both_arrays = &ordering == &builtin::kArrayOrdering;
+    if (&ordering != right.representation(r).ordering ||
+        (both_arrays && left.field_type(l) != right.field_type(r))) {
+      throw Error(sqlstate::kDatatypeMismatch,
+                  "cannot compare dissimilar column types {} and {} at record column {}",
+                  left.representation(l).sql_name, right.representation(r).sql_name, l + 1);
+    }
+    const int order = left[l].is_null() || right[r].is_null()
+                          ? builtin::ThreeWay(left[l].is_null(), right[r].is_null())
+                          : order_of(l).Compare(left[l], right[r]);
+    if (order != 0) return order;
+  }
+  if (l == left.size() && r == right.size()) return 0;
+  if (left.type() == oid::kRecord || left.type() != right.type()) {
+    throw Error(sqlstate::kDatatypeMismatch,
+                "cannot compare record types with different numbers of columns");
+  }
+  return SignificantFields(left) > l ? -1 : SignificantFields(right) > r ? 1 : 0;
+}
+
+void AppendRecordKey(const RecordView& record, FunctionRef<ValueOrder(size_t)> order_of,
+                     std::string& out) {
+  CheckStack();
+  const size_t end = SignificantFields(record);
+  for (size_t i = NextLive(record, 0); i < end; i = NextLive(record, i + 1))
+    order_of(i).AppendNullableKey(record[i], out);
+  out += '\xFF';  // Nothing but nulls from here on, which sort last.
+}
 
 RecordView::RecordView(Value record)
     : bytes_(record.AsBytes()), size_(Load<RecordHeader>(bytes_.data()).fields) {}
@@ -231,6 +248,11 @@ std::string_view RecordView::field_name(size_t index) const {
   return bytes_.substr(slot.start, slot.name_bytes);
 }
 
+Oid RecordView::field_collation(size_t index) const {
+  if (type() != oid::kRecord) return oid::kNone;
+  return Load<Oid>(bytes_.data() + SlotAt(bytes_, index).start - sizeof(Oid));
+}
+
 Value MakeRecord(Oid type, std::span<const Field> fields, std::span<const Value> values,
                  Context& context) {
   const auto value_of = [&](size_t i) {
@@ -243,7 +265,7 @@ Value MakeRecord(Oid type, std::span<const Field> fields, std::span<const Value>
     return value.is_null() || value.is_bytes() ? value.AsBytes().size() : sizeof(int64_t);
   };
   const size_t slots_end = sizeof(RecordHeader) + fields.size() * sizeof(Slot);
-  size_t size = slots_end;
+  size_t size = slots_end + (type == oid::kRecord ? fields.size() * sizeof(Oid) : 0);
   for (size_t i = 0; i < fields.size(); ++i) size += name_of(i).size() + size_of(value_of(i));
   builtin::CheckValueSize(size);
 
@@ -256,6 +278,7 @@ Value MakeRecord(Oid type, std::span<const Field> fields, std::span<const Value>
     const std::string_view name = name_of(i);
     const Oid representation =
         fields[i].type == oid::kNone ? oid::kVoid : context.TypeOf(fields[i].type).representation;
+    if (type == oid::kRecord) end = std::ranges::copy(BytesOf(fields[i].collation), end).out;
     Put(start + sizeof(RecordHeader) + i * sizeof(Slot),
         Slot{fields[i].type, static_cast<uint16_t>(representation), value.is_null(),
              static_cast<uint8_t>(name.size()), static_cast<uint32_t>(end - start),
@@ -280,7 +303,8 @@ std::span<RecordField> ExpandRecord(Value record, Context& context) {
     // The stored type is the one that the bytes have.
     const Oid stored = view[i].is_null() ? declared : view.field_type(i);
     fields[count++] = {anonymous ? view.field_name(i) : std::string_view(type.fields[i].name),
-                       &context.TypeOf(stored), view[i]};
+                       &context.TypeOf(stored), view[i],
+                       anonymous ? view.field_collation(i) : type.fields[i].collation};
   }
   return fields.first(count);
 }

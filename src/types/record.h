@@ -3,9 +3,12 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
 
+#include "base/function_ref.h"
 #include "types/context.h"
+#include "types/value_order.h"
 
 namespace throngdb {
 
@@ -23,8 +26,9 @@ class RecordView {
   Oid field_type(size_t index) const;
   const Type& representation(size_t index) const;
 
-  // Empty in a value of a composite type, whose `Type` has the names.
+  // Empty in a value of a composite type, whose `Type` has the names and the collations.
   std::string_view field_name(size_t index) const;
+  Oid field_collation(size_t index) const;
 
  private:
   std::string_view bytes_;
@@ -35,10 +39,17 @@ class RecordView {
 Value MakeRecord(Oid type, std::span<const Field> fields, std::span<const Value> values,
                  Context& context);
 
+// As in `Ordering`, with each field in the order that `order_of` gives for its index on the left.
+int CompareRecords(const RecordView& left, const RecordView& right,
+                   FunctionRef<ValueOrder(size_t)> order_of);
+void AppendRecordKey(const RecordView& record, FunctionRef<ValueOrder(size_t)> order_of,
+                     std::string& out);
+
 struct RecordField {
   std::string_view name;
   const Type* type = nullptr;
   Value value;
+  Oid collation = oid::kNone;  // As in `Field`.
 };
 
 // The fields as the record's type has them now, without dropped ones.

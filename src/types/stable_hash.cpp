@@ -1,5 +1,6 @@
 #include "types/stable_hash.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -98,8 +99,9 @@ uint64_t HashKeyValue(Value value, const Ordering* ordering) {
   }
   std::string key;
   ordering->append_key(value, key);
-  if (ordering == &builtin::kBpcharOrdering || ordering == &builtin::kCitextOrdering)
-    key.pop_back();  // Its terminator.
+  const bool is_citext = std::ranges::any_of(
+      builtin::kCitextOrderings, [&](const Ordering& each) { return &each == ordering; });
+  if (ordering == &builtin::kBpcharOrdering || is_citext) key.pop_back();  // Its terminator.
   return StableHash(key, kPartitionSeed);
 }
 

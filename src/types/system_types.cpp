@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "types/builtin.h"
+#include "types/collation.h"
 #include "types/numbers/numbers.h"
 
 namespace throngdb::builtin {
@@ -172,8 +173,9 @@ Value CollationOfArgument(const Call& call) {
     throw Error(sqlstate::kDatatypeMismatch, "collations are not supported by type {}",
                 call.TypeOf(0).sql_name);
   }
-  if (call.site.collation == oid::kNone) return Value::Null();
-  return call.Copy(call.context.host->ObjectName(oid::kRegcollation, call.site.collation));
+  const Oid collation = DeclaredCollation(call.site.collation);
+  if (collation == oid::kNone || collation == kIndeterminateCollation) return Value::Null();
+  return call.Copy(call.context.host->ObjectName(oid::kRegcollation, collation));
 }
 
 template <bool CountsNulls>

@@ -108,6 +108,7 @@ Type MakeArrayType(Oid type, std::string name, const Type& element) {
 }
 
 const Type& TypeResolver::TypeOf(Oid type) const {
+  if (type == oid::kCitext) return builtin::CitextIn(database_collation());
   const Type* found = FindBuiltinType(type);
   if (found == nullptr) found = FindUserType(type);
   if (found == nullptr) {

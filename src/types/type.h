@@ -103,6 +103,7 @@ struct Field {
   std::string name;
   Oid type = oid::kNone;
   int32_t typmod = kNoTypmod;
+  Oid collation = oid::kNone;  // None for its type's.
 };
 
 // Immutable once built. Refers to other types only by OID, so it can be copied and kept freely.
@@ -189,6 +190,18 @@ class TypeResolver {
 
   // The type itself, or for oid::kCitext, the extension's type. Only that has a name and an array.
   virtual Oid PublicType(Oid type) const { return type; }
+
+  // What oid::kDefaultCollation stands for in this database.
+  virtual Oid database_collation() const { return oid::kCCollation; }
+
+  // The collation that does the work of a declared one.
+  Oid ActualCollation(Oid declared) const {
+    return declared == oid::kDefaultCollation ? database_collation() : declared;
+  }
+
+  Oid CollationOf(const Field& field) const {
+    return field.collation != oid::kNone ? field.collation : TypeOf(field.type).collation;
+  }
 };
 
 }  // namespace throngdb

@@ -56,7 +56,7 @@ std::string RoutinePrefix(const Type& type) {
       "text",   "oid",     "tid",     "xid",    "xid8",    "cid",        "float4",
       "float8", "unknown", "aclitem", "bpchar", "varchar", "int2vector", "oidvector"};
   if (type.is_domain() && type.base != oid::kCitext) return "domain_";
-  if (type.representation == oid::kCitext) return "citext";
+  if (BuiltinType(type.representation).oid == oid::kCitext) return "citext";
   if (type.kind == TypeKind::kEnum) return "enum_";
   if (type.kind == TypeKind::kComposite) return "record_";
   if (type.name.starts_with("reg") && type.oid < kFirstUserOid) return type.name;
@@ -131,7 +131,8 @@ std::span<const OperatorClass> OperatorClasses() { return kOperatorClasses; }
 Oid OperatorClassOf(const CatalogView& catalog, const Index& index, const KeyColumn& key) {
   if (index.is_inverted()) return kGinClasses[Raw(key.terms)].oid;
   const Type& base = catalog.BaseTypeOf(key.type);
-  Oid type = base.is_array() && base.oid != oid::kOidVector ? oid::kAnyArray : base.representation;
+  Oid type = base.is_array() && base.oid != oid::kOidVector ? oid::kAnyArray
+                                                            : BuiltinType(base.representation).oid;
   if (type == oid::kVarchar || type == oid::kCitext) type = oid::kText;
   if (type == oid::kCidr) type = oid::kInet;
   if (base.ordering == BuiltinType(oid::kOid).ordering && base.name.starts_with("reg"))

@@ -106,7 +106,8 @@ Value ConstructRow(PlanFrame& frame, const Expr& expr) {
   std::vector<Field> fields;
   fields.reserve(values.size());
   for (const Expr* arg : expr.args) {
-    fields.push_back({std::string(expr.names[fields.size()]), arg->type, arg->typmod});
+    fields.push_back(
+        {std::string(expr.names[fields.size()]), arg->type, arg->typmod, arg->collation});
   }
   return MakeRecord(oid::kRecord, fields, values, frame.context);
 }

@@ -89,7 +89,7 @@ Value Coalesce(PlanFrame& frame, const Expr& expr) {
 }
 
 Value Extreme(PlanFrame& frame, const Expr& expr) {
-  const ValueOrder order(frame.context, expr.type, expr.input_collation);
+  const ValueOrder order(*frame.context.types, expr.type, expr.input_collation);
   Value best;
   for (const Expr* arg : expr.args) {
     const Value value = Evaluate(frame, *arg);

@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "executor/expression/value_order.h"
 #include "executor/frame.h"
 #include "types/function.h"
+#include "types/value_order.h"
 
 namespace throngdb {
 

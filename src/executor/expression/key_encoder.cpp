@@ -14,7 +14,7 @@ KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const SortKey> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
     parts_[i] = {.value = keys[i].value,
-                 .order = {frame.context, keys[i].value->type, keys[i].value->collation},
+                 .order = {*frame.context.types, keys[i].value->type, keys[i].value->collation},
                  .descending = keys[i].descending,
                  .nulls_first = keys[i].nulls_first};
   }
@@ -23,14 +23,15 @@ KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const SortKey> keys)
 KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<Expr* const> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
-    parts_[i] = {.value = keys[i], .order = {frame.context, keys[i]->type}};
+    parts_[i] = {.value = keys[i], .order = ValueOrder(OrderingOf(frame.context, keys[i]->type))};
   }
 }
 
 KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const Slot> keys)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
-    parts_[i] = {.slot = keys[i], .order = {frame.context, frame.plan.slots[keys[i]].type}};
+    parts_[i] = {.slot = keys[i],
+                 .order = ValueOrder(OrderingOf(frame.context, frame.plan.slots[keys[i]].type))};
   }
 }
 

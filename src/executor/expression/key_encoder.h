@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "executor/expression/value_order.h"
 #include "executor/frame.h"
+#include "types/value_order.h"
 
 namespace throngdb {
 

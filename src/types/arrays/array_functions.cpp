@@ -5,6 +5,7 @@
 #include "types/array.h"
 #include "types/builtin.h"
 #include "types/support.h"
+#include "types/value_order.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -239,8 +240,8 @@ Value ArrayWidthBucket(const Call& call) {
   if (std::ranges::any_of(bounds, &Value::is_null)) {
     throw Error(sqlstate::kNullValueNotAllowed, "thresholds array must not contain NULLs");
   }
-  const Ordering& ordering = OrderingOf(thresholds.representation());
-  const auto less = [&](Value left, Value right) { return ordering.compare(left, right) < 0; };
+  const ValueOrder order(*call.context.types, thresholds.element_type(), call.site.collation);
+  const auto less = [&](Value left, Value right) { return order.Compare(left, right) < 0; };
   return Value::Int(std::upper_bound(bounds.begin(), bounds.end(), call[0], less) - bounds.begin());
 }
 

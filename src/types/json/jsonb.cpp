@@ -5,6 +5,7 @@
 
 #include "runtime/fiber.h"
 #include "types/builtin.h"
+#include "types/collation.h"
 #include "types/numbers/numbers.h"
 
 namespace throngdb::builtin {
@@ -62,40 +63,50 @@ int CompareJsonb(Value left, Value right) {
   return order != 0 ? order : Jsonb(left).Compare(Jsonb(right));
 }
 
-void AppendNestedJsonbKey(Jsonb value, std::string& out) {
+void AppendNestedJsonbKey(Jsonb value, Oid collation, std::string& out) {
+  const auto append_string = [&](std::string_view text) {
+    if (IsIcuCollation(collation)) return AppendCollationKey(text, collation, out);
+    AppendBytesKey(text, out);
+  };
   out += static_cast<char>(value.kind());
   if (value.kind() == JsonKind::kNumber) {
     kNumericOrdering.append_key(Value::Bytes(value.scalar()), out);
+  } else if (value.kind() == JsonKind::kString) {
+    append_string(value.scalar());
   } else if (value.is_scalar()) {
     AppendBytesKey(value.scalar(), out);
   } else {
     CheckStack();
     AppendIntegerKey(static_cast<int64_t>(value.size()), out);
     for (size_t i = 0; i < value.size(); ++i) {
-      if (value.is_object()) AppendBytesKey(value.key(i), out);
-      AppendNestedJsonbKey(value[i], out);
+      if (value.is_object()) append_string(value.key(i));
+      AppendNestedJsonbKey(value[i], collation, out);
     }
   }
 }
 
-void AppendJsonbKey(Value value, std::string& out) {
-  if (SortsBeforeNull(Jsonb(value))) {
-    out += '\0';
-  } else {
-    AppendNestedJsonbKey(Jsonb(value), out);
-  }
+void AppendPlainJsonbKey(Value value, std::string& out) {
+  AppendJsonbKey(value, oid::kCCollation, out);
 }
 
 uint64_t HashJsonb(Value value) {
   std::string key;
-  AppendJsonbKey(value, key);
+  AppendPlainJsonbKey(value, key);
   return HashBytes(key);
 }
 
 }  // namespace
 
 const Codec kJsonbCodec = {ParseJsonb, PrintJsonb, ReceiveJsonb, SendJsonb};
-const Ordering kJsonbOrdering = {CompareJsonb, HashJsonb, AppendJsonbKey};
+const Ordering kJsonbOrdering = {CompareJsonb, HashJsonb, AppendPlainJsonbKey};
+
+void AppendJsonbKey(Value value, Oid collation, std::string& out) {
+  if (SortsBeforeNull(Jsonb(value))) {
+    out += '\0';
+  } else {
+    AppendNestedJsonbKey(Jsonb(value), collation, out);
+  }
+}
 
 Jsonb Jsonb::Parse(std::string_view text, Arena& arena) {
   JsonReader reader(text);

@@ -85,6 +85,9 @@ class JsonbWriter {
   std::vector<uint32_t> ends_;  // Of the finished children of the open containers.
 };
 
+// As `Ordering::append_key`, with the strings in the order of a collation.
+void AppendJsonbKey(Value value, Oid collation, std::string& out);
+
 // An array's index as a path spells it.
 std::optional<int32_t> ParseJsonIndex(std::string_view text);
 
