@@ -282,8 +282,8 @@ const ast::Expr* Converter::ToFunctionCall(const FuncCall& raw) {
     return ToExpr(NodeAs<NamedArgExpr>(&argument).arg);
   });
   if (any_named) {
-    call.argument_names = Map<NamedArgExpr>(raw.args, [&](const NamedArgExpr& argument) {
-      return Text(TagOf(&argument) == T_NamedArgExpr ? argument.name : nullptr);
+    call.argument_names = Map<::Node>(raw.args, [&](const ::Node& argument) {
+      return Text(argument.type == T_NamedArgExpr ? NodeAs<NamedArgExpr>(&argument).name : nullptr);
     });
   }
   call.order_by = ToSortItems(raw.agg_order);

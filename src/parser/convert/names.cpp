@@ -72,9 +72,9 @@ std::optional<std::string_view> Converter::OptionalText(const char* text) {
 }
 
 ast::Names Converter::ToNames(const ::List* strings) {
-  return Map<String>(strings, [&](const String& name) {
+  return Map<::Node>(strings, [&](const ::Node& name) {
     if (name.type != T_String) throw Error(sqlstate::kSyntaxError, "a name is required here");
-    return Text(name.sval);
+    return Text(NodeAs<String>(&name).sval);
   });
 }
 
