@@ -12,7 +12,9 @@
 
 namespace throngdb {
 
-inline constexpr uint32_t kFormatVersion = 1;
+// A file keeps the version that it was created with, so one folder may have several.
+inline constexpr uint32_t kFormatVersion = 2;
+inline constexpr uint32_t kOldestFormatVersion = 1;
 inline constexpr size_t kPageBytes = 8192;
 
 enum class FileRole : uint32_t {
@@ -28,8 +30,10 @@ inline constexpr size_t kFileHeaderBytes = 32;
 // `folder_id` ties a file to its data folder.
 std::string MakeFileHeader(FileRole role, uint64_t folder_id);
 bool IsIntactFileHeader(std::string_view bytes);
-// Returns the folder id. Throws, naming `path`, unless this version wrote the header for `role`.
+// Returns the folder id. Throws, naming `path`, unless the header is readable and for `role`.
 uint64_t ReadFileHeader(std::string_view bytes, FileRole role, const std::string& path);
+// Of an intact header.
+uint32_t FormatVersionOf(std::string_view header);
 
 // Page 0 of a file holds its file header. Every other page starts with this, or is all zeros.
 struct PageHeader {

@@ -1,14 +1,17 @@
 """Folders that an earlier build wrote must read as they did. If the format is meant to change,
-raise its version and run tests/format/regenerate."""
+raise its version, move a copy of contents.sql beside the last version's folders, and run
+tests/format/regenerate."""
 
 import re
 import subprocess
+import time
 
 import pytest
 
 from harness.installations import POSTGRES_15
 from harness.servers import Throngdb, free_port
-from tests.format.fixtures import ENDINGS, SMALL, archive_of, filled
+from tests.format.fixtures import (CURRENT_VERSION, ENDINGS, SMALL, filled, stored_versions, unpack,
+                                   version_of)
 
 SEQUENCE_POSITION = re.compile(r"(?m)^SELECT pg_catalog.setval\(('.*'), (\d+), .*\n")
 # What a dump does not show: the rows of a materialized view, and that the stored objects work.
@@ -18,10 +21,6 @@ PROBES = [
     "select count(*) from shop.visit where day = '2019-12-07' and who = 'GUEST2'",
     "insert into shop.visit values ('2024-02-29', 'x') returning tableoid::regclass::text, digest",
 ]
-
-
-def unpack(ending, folder):
-    subprocess.run(["tar", "--extract", "--file", archive_of(ending)], cwd=folder, check=True)
 
 
 def dump(server):
@@ -43,14 +42,21 @@ def crc32c(data):
     return crc ^ 0xFFFFFFFF
 
 
+def control_versions(data):
+    return [version_of(data / name) for name in ("control.1", "control.2")]
+
+
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_stored_folder_holds_its_contents(binary, server, tmp_path, ending):
-    with filled(server):
+@pytest.mark.parametrize("version", stored_versions())
+def test_stored_folder_holds_its_contents(binary, server, tmp_path, version, ending):
+    with filled(server, version):
         pass
     expected, expected_positions = dump(server)
-    unpack(ending, tmp_path)
+    unpack(version, ending, tmp_path)
     with Throngdb(binary, *SMALL, folder=tmp_path) as stored:
         assert ("recovering" in stored.log()) == (ending == "killed")
+        # This is what makes an earlier build refuse the folder.
+        assert control_versions(stored.data) == [CURRENT_VERSION] * 2
         actual, positions = dump(stored)
         for probe in PROBES:
             assert stored.sql(probe) == server.sql(probe) != [], probe
@@ -62,15 +68,64 @@ def test_stored_folder_holds_its_contents(binary, server, tmp_path, ending):
     subprocess.run([binary, "check", "--data", tmp_path / "data"], check=True)
 
 
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_upgrade_survives_kills(binary, tmp_path, ending):
+    def launch_until_touched(server):
+        server.launch()
+        while CURRENT_VERSION not in control_versions(server.data):
+            assert server.process.poll() is None, server.log()
+        return time.monotonic()
+
+    unpack(1, ending, tmp_path / "whole")
+    whole = Throngdb(binary, *SMALL, folder=tmp_path / "whole")
+    touched = launch_until_touched(whole)
+    while not whole.accepts_clients():
+        assert whole.process.poll() is None, whole.log()
+    upgrade_seconds = time.monotonic() - touched
+    expected, _ = dump(whole)
+    whole.stop()
+
+    steps = 6
+    for step in range(steps):
+        unpack(1, ending, tmp_path / str(step))
+        server = Throngdb(binary, *SMALL, folder=tmp_path / str(step))
+        for _ in range(2):
+            launch_until_touched(server)
+            time.sleep(upgrade_seconds * step / steps)
+            server.kill()
+        with server:
+            assert dump(server)[0] == expected
+        subprocess.run([binary, "check", "--data", server.data], check=True)
+
+
+@pytest.mark.parametrize("version", stored_versions())
+def test_stored_backup_follows_its_archive_into_this_format(binary, tmp_path, version):
+    def restored_marks(name, *flags):
+        subprocess.run([binary, "restore", "--from", "backup", "--data", f"{name}/data", *flags],
+                       cwd=tmp_path, check=True, capture_output=True)
+        with Throngdb(binary, *SMALL, folder=tmp_path / name) as restored:
+            marks = [n for (n,) in restored.sql("select n from marks order by n")]
+            assert restored.value("table total") == sum(marks)
+        subprocess.run([binary, "check", "--data", restored.data], check=True)
+        return marks
+
+    unpack(version, "archived", tmp_path)
+    assert restored_marks("alone") == [1]
+    assert restored_marks("before", "--archive", "archive")[:3] == [1, 2, 3]
+    with Throngdb(binary, *SMALL, "--archive", "archive", folder=tmp_path) as server:
+        server.sql("insert into marks values (5)")
+    assert restored_marks("after", "--archive", "archive") == [1, 2, 3, 4, 5]
+
+
 @pytest.mark.parametrize("command", ["serve", "check", "backup"])
 def test_newer_format_is_refused_and_left_alone(binary, tmp_path, command):
     def contents():
         return {file: file.read_bytes() for file in data.rglob("*") if file.is_file()}
 
-    unpack("clean", tmp_path)
+    unpack(1, "clean", tmp_path)
     data = tmp_path / "data"
+    newer = CURRENT_VERSION + 1
     for file, old in contents().items():
-        newer = int.from_bytes(old[8:12], "little") + 1
         header = old[:8] + newer.to_bytes(4, "little") + old[12:28]
         file.write_bytes(header + crc32c(header).to_bytes(4, "little") + old[32:])
     before = contents()
@@ -78,5 +133,5 @@ def test_newer_format_is_refused_and_left_alone(binary, tmp_path, command):
     done = subprocess.run([binary, command, "--data", data, *flags.get(command, [])],
                           capture_output=True, text=True, timeout=120)
     assert done.returncode == 1
-    assert f"format version {newer}, but this throngdb reads version {newer - 1}" in done.stderr
+    assert f"version {newer}, but this throngdb reads versions 1 to {newer - 1}" in done.stderr
     assert contents() == before
