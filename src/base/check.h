@@ -16,3 +16,10 @@ namespace throngdb {
   (__builtin_expect(static_cast<bool>(condition), 1) \
        ? void(0)                                     \
        : ::throngdb::CheckFailed(#condition, __FILE__, __LINE__))
+
+// For one that costs too much to check in a release build, where the condition is not evaluated.
+#ifdef NDEBUG
+#define THRONG_DEBUG_CHECK(condition) (void(sizeof(static_cast<bool>(condition))))
+#else
+#define THRONG_DEBUG_CHECK(condition) THRONG_CHECK(condition)
+#endif

@@ -22,7 +22,7 @@ Worker* WorkerOfFiber() {
 void internal::YieldIfSliceIsOver() {
   thread_state.calls_until_clock_check = kCallsPerClockCheck;
   Worker* worker = WorkerOfFiber();
-  if (worker != nullptr && worker->SliceIsOver()) worker->YieldCurrentFiber();
+  if (worker != nullptr && worker->SliceIsOver()) Yield();
 }
 
 void internal::ThrowStackDepthExceeded() {
@@ -30,6 +30,7 @@ void internal::ThrowStackDepthExceeded() {
 }
 
 void Yield() {
+  NoteYield();
   if (Worker* worker = WorkerOfFiber()) {
     worker->YieldCurrentFiber();
   } else {
@@ -44,6 +45,7 @@ void SleepFor(Duration duration) {
 }
 
 void RunBlocking(FunctionRef<void()> call) {
+  NoteYield();
   if (Worker* worker = WorkerOfFiber()) {
     worker->RunBlocking(call);
   } else {

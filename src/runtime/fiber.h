@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "base/check.h"
 #include "base/function_ref.h"
 #include "runtime/clock.h"
 #include "runtime/interrupts.h"
@@ -16,15 +17,40 @@ void SwitchSimulatedWorker(bool forced);
 [[noreturn]] void ThrowStackDepthExceeded();
 }  // namespace internal
 
-// Below worker_count() on a fiber, and below slot_count() on a background thread. It is -1 inside
-// RunBlocking and on threads that the runtime did not start.
-inline int CurrentWorkerIndex() { return internal::thread_state.worker_index; }
+// Below worker_count() on a fiber, and below slot_count() on a background thread. There is none
+// inside a fiber's RunBlocking, or on threads that the runtime did not start.
+inline int CurrentWorkerIndex() {
+  THRONG_DEBUG_CHECK(internal::thread_state.worker_index >= 0);
+  return internal::thread_state.worker_index;
+}
+
+// For an object that only one worker may use.
+inline void CheckOnWorker(int owner) { THRONG_CHECK(owner == internal::thread_state.worker_index); }
+
+inline void CheckNoLatchHeld() { THRONG_CHECK(internal::thread_state.latches_held == 0); }
+
+// If two calls return the same, the caller did not yield in between.
+inline uint32_t YieldCount() { return internal::thread_state.yields; }
+
+// Comes before every yield and wait.
+inline void NoteYield() {
+  CheckNoLatchHeld();
+  ++internal::thread_state.yields;
+}
+
+// Marks a place that seldom yields. A build without NDEBUG holds it to the rules every time.
+inline void NotePossibleYield() {
+#ifndef NDEBUG
+  NoteYield();
+#endif
+}
 
 // Lets the worker poll and run its other fibers. No latch may be held.
 void Yield();
 
 // Yields if this fiber has run for about a millisecond. Cheap enough to call for each row.
 inline void MaybeYield() {
+  NotePossibleYield();
   if (--internal::thread_state.calls_until_clock_check < 0) [[unlikely]] {
     internal::YieldIfSliceIsOver();
   }

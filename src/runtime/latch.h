@@ -65,6 +65,7 @@ class Latch {
 
   // Returns the new version, from which the caller may go on reading optimistically.
   uint64_t Unlock() {
+    --internal::thread_state.latches_held;
     constexpr uint64_t kChange = kVersionUnit - kExclusive;
     const uint64_t word = word_.fetch_add(kChange, std::memory_order_release) + kChange;
     if ((word & kSleepers) != 0) [[unlikely]] {
@@ -79,7 +80,7 @@ class Latch {
     while ((word & kExclusive) == 0) {
       // Acquire pairs with the release in Unlock.
       if (word_.compare_exchange_weak(word, word + kSharedUnit, std::memory_order_acquire)) {
-        CountAcquisition(lock_class);
+        NoteAcquired(lock_class);
         return true;
       }
     }
@@ -93,6 +94,7 @@ class Latch {
   }
 
   void UnlockShared() {
+    --internal::thread_state.latches_held;
     // Release pairs with the acquire in TryAcquireExclusive.
     const uint64_t word = word_.fetch_sub(kSharedUnit, std::memory_order_release) - kSharedUnit;
     if ((word & (kHeld | kSleepers)) == kSleepers) [[unlikely]] {
@@ -117,12 +119,17 @@ class Latch {
   static constexpr uint64_t kVersionMask = ~(kVersionUnit - 1);
   static constexpr uint64_t kHeld = ~(kVersionMask | kSleepers);
 
+  static void NoteAcquired(LockClass lock_class) {
+    ++internal::thread_state.latches_held;
+    CountAcquisition(lock_class);
+  }
+
   bool TryAcquireExclusive(uint64_t word, LockClass lock_class) {
     if (!word_.compare_exchange_strong(word, word | kExclusive, std::memory_order_acquire)) {
       return false;
     }
     OrderingFence(std::memory_order_release);  // Whoever sees a change also sees the bit.
-    CountAcquisition(lock_class);
+    NoteAcquired(lock_class);
     return true;
   }
 

@@ -13,6 +13,7 @@
 #include "runtime/descriptor.h"
 #include "runtime/disk.h"
 #include "runtime/disk_error.h"
+#include "runtime/fiber.h"
 
 namespace throngdb {
 namespace {
@@ -23,6 +24,7 @@ constexpr mode_t kDirectoryMode = 0700;
 // Repeats a system call that a signal cuts short, and throws if it fails.
 template <typename Call>
 auto Checked(std::string_view action, const std::string& path, Call call) {
+  CheckNoLatchHeld();
   for (;;) {
     const auto result = call();
     if (result >= 0) return result;
@@ -55,6 +57,7 @@ class PosixFile final : public File {
   }
 
   bool TryRead(uint64_t offset, void* buffer, size_t size) override {
+    CheckNoLatchHeld();
     const iovec piece{.iov_base = buffer, .iov_len = size};
     return preadv2(descriptor_.get(), &piece, 1, offset, RWF_NOWAIT) == static_cast<ssize_t>(size);
   }
@@ -155,6 +158,7 @@ class PosixDisk final : public Disk {
   }
 
   bool Exists(const std::string& path) override {
+    CheckNoLatchHeld();
     struct stat status{};
     if (stat(path.c_str(), &status) == 0) return true;
     if (errno != ENOENT) ThrowDiskError(errno, "stat file", path);
@@ -162,6 +166,7 @@ class PosixDisk final : public Disk {
   }
 
   void Remove(const std::string& path) override {
+    CheckNoLatchHeld();
     if (std::remove(path.c_str()) != 0 && errno != ENOENT) ThrowDiskError(errno, "remove", path);
   }
 

@@ -45,6 +45,7 @@ struct Platter {
 
   // Takes the operation's time and asks the hook whether it fails. The mutex must not be held.
   bool Fails(DiskOperation operation, const std::string& path) const {
+    CheckNoLatchHeld();
     SimulateDelay(operation == DiskOperation::kSync ? kLongestSync : kLongestTransfer);
     return hook && hook(operation, path);
   }
@@ -103,6 +104,7 @@ class SimulatedFile final : public File {
   }
 
   bool TryRead(uint64_t offset, void* buffer, size_t size) override {
+    CheckNoLatchHeld();
     SimulationPoint();
     if (platter_->hook && platter_->hook(DiskOperation::kRead, path())) return false;
     const std::lock_guard lock(platter_->mutex);

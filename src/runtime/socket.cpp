@@ -6,6 +6,7 @@
 
 #include <cerrno>
 
+#include "base/check.h"
 #include "runtime/epoll_worker.h"
 #include "runtime/waiter.h"
 
@@ -22,6 +23,7 @@ void Socket::Wake() {
 }
 
 size_t Socket::TryReceive(std::span<char> buffer) {
+  THRONG_CHECK(worker_.load() == internal::thread_state.worker);
   if (!readable_ || buffer.empty()) return 0;
   // The library's wrappers are cancellation points, which costs two atomic operations a call.
   const ssize_t count =
@@ -40,6 +42,7 @@ size_t Socket::TryReceive(std::span<char> buffer) {
 }
 
 size_t Socket::TrySend(std::string_view bytes) {
+  THRONG_CHECK(worker_.load() == internal::thread_state.worker);
   const ssize_t count =
       syscall(SYS_sendto, descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL, nullptr, 0);
   if (count >= 0) return count;

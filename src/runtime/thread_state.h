@@ -23,6 +23,8 @@ struct ThreadState {
   uintptr_t stack_limit = 0;
   int worker_index = -1;
   int calls_until_clock_check = 0;
+  int latches_held = 0;
+  uint32_t yields = 0;
   bool simulated = false;
 };
 

@@ -13,7 +13,10 @@ void Timer::Start(Duration delay) {
 }
 
 void Timer::Cancel() {
-  if (queue_ != nullptr) queue_->Remove(*this);
+  if (queue_ == nullptr) return;
+  Worker* worker = internal::thread_state.worker;  // Null when a stopped worker is destroyed.
+  THRONG_CHECK(worker == nullptr || queue_ == &worker->timers());
+  queue_->Remove(*this);
 }
 
 TimerQueue::~TimerQueue() {

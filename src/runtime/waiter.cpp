@@ -31,6 +31,7 @@ class ThreadTask final : public Task {
 };
 
 void Waiter::Suspend(Instant deadline) {
+  NoteYield();
   const auto suspend = [&](auto& task) {
     uintptr_t state = kIdle;
     if (state_.compare_exchange_strong(state,

@@ -108,6 +108,7 @@ class FiberMutex {
     return state_.compare_exchange_strong(unlocked, kLocked);
   }
   void lock() {
+    NotePossibleYield();
     SimulationPoint();
     if (!try_lock()) Enqueue();
   }

@@ -47,15 +47,17 @@ uint64_t ReadFileHeader(std::string_view bytes, FileRole role, const std::string
   const auto header = Load<FileHeader>(bytes.data());
   if (header.version < kOldestFormatVersion || header.version > kFormatVersion) {
     throw Error(sqlstate::kFeatureNotSupported,
-                "file \"{}\" has format version {}, but this throngdb reads versions {} to {}", path,
-                header.version, kOldestFormatVersion, kFormatVersion)
+                "file \"{}\" has format version {}, but this throngdb reads versions {} to {}",
+                path, header.version, kOldestFormatVersion, kFormatVersion)
         .Hint("Use the version of throngdb that wrote it, or a later one.");
   }
   if (header.role != role) throw DamagedFile(path, "it is another kind of file");
   return header.folder_id;
 }
 
-uint32_t FormatVersionOf(std::string_view header) { return Load<FileHeader>(header.data()).version; }
+uint32_t FormatVersionOf(std::string_view header) {
+  return Load<FileHeader>(header.data()).version;
+}
 
 void SealPage(char* page, FileId file, PageNo number, Lsn written_at) {
   Put(page, PageHeader{0, file, number, 0, written_at, PageLsn(page)});

@@ -17,6 +17,7 @@ struct StorageOptions {
   uint64_t memory_bytes = uint64_t{2} << 30;        // Of the buffer pool.
   uint64_t log_buffer_bytes = uint64_t{16} << 20;   // A power of two.
   uint64_t log_segment_bytes = uint64_t{16} << 20;  // Fixed when the folder is created.
+  uint64_t open_files = 256;  // Descriptors for all files, temporary ones included.
   // A checkpoint starts after this much log or this much time, whichever comes first.
   uint64_t checkpoint_log_bytes = uint64_t{1} << 30;
   std::chrono::milliseconds checkpoint_interval{std::chrono::minutes(5)};

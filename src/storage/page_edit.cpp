@@ -80,9 +80,14 @@ void PageEdit::Emit(LogOperation operation, std::string_view tail, Fields... fie
   size_ += added;
 }
 
+void PageEdit::Begin() {
+  if (!exceptions_when_begun_) exceptions_when_begun_ = std::uncaught_exceptions();
+}
+
 bool PageEdit::Select(LatchedPage page) {
   Frame& frame = *page.frame;
   if (&frame == selected_) return true;
+  Begin();
   MarkDirty(frame);
   if (!frame.file->logged()) return false;
   selected_ = &frame;
@@ -122,6 +127,7 @@ void PageEdit::WriteHint(LatchedPage page, size_t offset, std::string_view bytes
 }
 
 void PageEdit::Note(std::string_view bytes) {
+  Begin();
   Emit(LogOperation::kNote, bytes, static_cast<uint16_t>(bytes.size()));
 }
 
@@ -136,6 +142,7 @@ Lsn PageEdit::Commit() {
   }
   size_ = page_count_ = 0;
   selected_ = nullptr;
+  exceptions_when_begun_.reset();
   return end;
 }
 

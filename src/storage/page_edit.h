@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cstddef>
+#include <exception>
+#include <optional>
 #include <string_view>
 
 #include "base/bytes.h"
+#include "base/check.h"
 #include "storage/buffer_pool.h"
 #include "storage/write_ahead_log.h"
 
@@ -33,6 +36,8 @@ class PageEdit {
   PageEdit(const PageEdit&) = delete;
   PageEdit& operator=(const PageEdit&) = delete;
   ~PageEdit() {
+    // Otherwise the half of a change would be logged as if it were whole.
+    THRONG_CHECK(!exceptions_when_begun_ || *exceptions_when_begun_ == std::uncaught_exceptions());
     if (page_count_ > 0 || size_ > 0) Commit();
   }
 
@@ -67,6 +72,7 @@ class PageEdit {
   LatchedPage Hold(const PageView& view);
   LatchedPage HoldIfRight(const PageView& view, PageFile& file, PageNo page);
   LatchedPage LoadAndFail(PageFile& file, PageNo page);
+  void Begin();
   // Marks the page dirty, and returns whether its changes are logged.
   bool Select(LatchedPage page);
   template <typename... Fields>
@@ -77,6 +83,7 @@ class PageEdit {
   char* record_ = nullptr;
   size_t size_ = 0;
   const Frame* selected_ = nullptr;
+  std::optional<int> exceptions_when_begun_;  // Set by the first change.
   size_t page_count_ = 0;
   std::array<Held, kMaxPages> pages_;
 };

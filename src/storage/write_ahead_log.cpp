@@ -117,7 +117,10 @@ void WriteAheadLog::CopyIn(Lsn at, std::string_view bytes) {
 Lsn WriteAheadLog::Append(std::string_view operations) {
   const auto size = static_cast<uint32_t>(sizeof(LogRecordHeader) + operations.size());
   const uint32_t operations_crc = Crc32c(operations);
-  std::atomic<uint64_t>& copies = slots_[CurrentWorkerIndex()].copies;
+  Slot& slot = slots_[CurrentWorkerIndex()];
+  THRONG_CHECK(slot.secured_at == YieldCount());
+  slot.secured_at.reset();
+  std::atomic<uint64_t>& copies = slot.copies;
   const uint64_t copies_before = copies.load(std::memory_order_relaxed);  // Only we write it.
 
   // The add publishes this store to Flush, which reads `end_` first.
@@ -188,6 +191,7 @@ void WriteAheadLog::FlushLoop() {
 void WriteAheadLog::AppendWitness() {
   const Lsn durable = flushed();
   if (durable == witnessed_ || end() > admit_until_[Raw(LogPriority::kFinishing)].load()) return;
+  AllowOneRecord();
   std::string operation(1, static_cast<char>(LogOperation::kWitness));
   const Lsn witness_end = Append(operation.append(kWitnessMagic).append(BytesOf(durable)));
   // A witness needs no witness of its own, so an idle log comes to rest.

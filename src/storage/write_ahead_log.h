@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -40,9 +41,11 @@ class WriteAheadLog {
 
   // May yield. Throws 53100 if the disk is full.
   void Secure(LogPriority priority) {
+    NotePossibleYield();
     if (end() > admit_until_[Raw(priority)].load()) [[unlikely]] {
       WaitForRoom(priority);
     }
+    AllowOneRecord();
   }
 
   // This worker's space to compose a record in. It holds kMaxLogRecordBytes.
@@ -55,6 +58,7 @@ class WriteAheadLog {
   uint64_t flush_count() const { return flush_count_.Read(); }
 
   void WaitDurable(Lsn lsn) {
+    NotePossibleYield();
     if (lsn > flushed()) Park(lsn);
   }
 
@@ -73,10 +77,12 @@ class WriteAheadLog {
   struct alignas(64) Slot {
     std::atomic<uint64_t> copies = 0;  // Odd while a record is being reserved and copied.
     std::unique_ptr<char[]> scratch;
+    std::optional<uint32_t> secured_at;  // The YieldCount of whoever may append.
     Latch sleepers_latch;
     std::atomic<Sleeper*> sleepers = nullptr;
   };
 
+  void AllowOneRecord() { slots_[CurrentWorkerIndex()].secured_at = YieldCount(); }
   void WaitForRoom(LogPriority priority);
   void Park(Lsn lsn);
   void CopyIn(Lsn at, std::string_view bytes);

@@ -68,6 +68,7 @@ struct TransactionState {
   UndoTrail trail;
   SerializableTransaction serializable;
   int32_t pid;
+  const int worker = CurrentWorkerIndex();
   bool half_rolled_back = false;
   // Room for UpdateRow, kept so that it need not allocate.
   std::vector<std::pair<const IndexKey*, UndoPointer>> added_keys;

@@ -55,6 +55,7 @@ Transaction::~Transaction() {
 }
 
 void Transaction::Begin(TransactionOptions options) {
+  CheckOnWorker(state_->worker);
   THRONG_CHECK(!active_);
   options_ = options;
   active_ = true;
@@ -108,6 +109,7 @@ Snapshot Transaction::BeginCommandAtLatest() {
 }
 
 CommandId Transaction::NextCommand() {
+  CheckOnWorker(state_->worker);
   if (next_command_ == UINT32_MAX) {
     throw Error(sqlstate::kProgramLimitExceeded,
                 "cannot have more than 2^32-2 commands in a transaction");
@@ -141,6 +143,7 @@ void Transaction::RollbackTo(const Savepoint& savepoint) {
 void Transaction::ObserveCommit(CommitObserver& observer) { observers_.push_back(&observer); }
 
 void Transaction::Commit() {
+  CheckOnWorker(state_->worker);
   Engine& engine = state_->engine;
   Csn csn = Csn::kNone;
   try {
@@ -164,6 +167,7 @@ void Transaction::Commit() {
 }
 
 void Transaction::Rollback() {
+  CheckOnWorker(state_->worker);
   Engine& engine = state_->engine;
   state_->serializable.Abort();
   if (xid_ != Xid::kNone) {

@@ -59,18 +59,18 @@ Xid CommitLog::Issue(Locker& locker) {
 }
 
 void CommitLog::Set(Xid xid, Outcome outcome) {
+  Segment& segment = *PlaceOf(Raw(xid) / kBatchIds).load();
+  CheckOnWorker(segment.issuer);
   // Release suffices: "committing" is published by the log's atomic add, which every later
   // snapshot is ordered after, and "running" by the page latch.
-  PlaceOf(Raw(xid) / kBatchIds)
-      .load()
-      ->outcomes[Raw(xid) % kBatchIds]
-      .store(outcome, std::memory_order_release);
+  segment.outcomes[Raw(xid) % kBatchIds].store(outcome, std::memory_order_release);
   SimulationPoint();
 }
 
 void CommitLog::Release(Xid xid) {
   std::atomic<Segment*>& place = PlaceOf(Raw(xid) / kBatchIds);
   Segment* segment = place;
+  CheckOnWorker(segment->issuer);
   if (--segment->unreleased > 0) return;
   segment->batch = 0;
   place = nullptr;

@@ -8,6 +8,7 @@
 
 #include "base/function_ref.h"
 #include "base/ids.h"
+#include "runtime/fiber.h"
 
 namespace throngdb {
 
@@ -85,6 +86,7 @@ class CommitLog {
     std::atomic<uint64_t> batch = 0;
     alignas(64) std::array<std::atomic<Outcome>, kBatchIds> outcomes{};
     uint64_t unreleased = 0;
+    const int issuer = CurrentWorkerIndex();
   };
   struct alignas(64) Issuer {
     uint64_t next = 0;

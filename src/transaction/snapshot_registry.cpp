@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/fiber.h"
+
 namespace throngdb {
 
 bool OpenSnapshots::OldOneSees(Csn begin, Csn end) const {
@@ -16,10 +18,13 @@ Snapshot::Snapshot(const Snapshot& other)
       worker_(other.worker_),
       command_(other.command_),
       pinned_(other.pinned_) {
-  if (registry_ != nullptr) ++registry_->workers_[worker_].entries[slot_].references;
+  if (registry_ == nullptr) return;
+  CheckOnWorker(worker_);
+  ++registry_->workers_[worker_].entries[slot_].references;
 }
 
 void Snapshot::Release() {
+  CheckOnWorker(worker_);
   SnapshotRegistry::Worker& worker = registry_->workers_[worker_];
   SnapshotRegistry::Entry& entry = worker.entries[slot_];
   if (--entry.references > 0) return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "runtime/concurrently.h"
@@ -255,7 +256,7 @@ TEST(LatchTest, SleeperIsCountedAndWoken) {
     acquired.Wake();
   });
   while (runtime->lock_statistics().Total(LockClass::kCatalog).blocks == 0) {
-    SleepFor(milliseconds(1));
+    std::this_thread::sleep_for(milliseconds(1));
   }
   EXPECT_FALSE(acquired.woken());
   latch.Unlock();
