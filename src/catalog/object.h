@@ -76,13 +76,21 @@ struct Dependency {
   bool from_default = false;  // Only that column's default depends, not the column.
 };
 
-// An expression or a query, as text that means the same under any search path: every name outside
-// pg_catalog is qualified. Renaming something that it references rewrites the text.
+// An expression or a query with every name resolved: objects by oid, and columns by number. No
+// later rename, column or overload changes what it means.
 struct StoredSql {
-  std::string text;  // Empty if there is none.
+  std::string tree;  // See stored_tree.h.
+  // The table whose row an expression reads, and where the columns are that the tree numbers from
+  // 0. So a copy for another table has the same tree.
+  Oid table = 0;
+  std::vector<int> columns;
+  bool reads_whole_row = false;
   std::vector<ObjectRef> references;
+  // What format 1 has instead of a tree, until the upgrade: every name outside pg_catalog is
+  // qualified.
+  std::string text;
 
-  bool empty() const { return text.empty(); }
+  bool empty() const { return tree.empty() && text.empty(); }
 };
 
 // Bit i of a privilege mask is the privilege that letter i stands for in an aclitem.

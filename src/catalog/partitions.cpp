@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "base/bytes.h"
+#include "catalog/stored_tree.h"
 #include "types/stable_hash.h"
 
 namespace throngdb {
@@ -194,7 +195,8 @@ bool HaveSameKeys(const Table& table, std::span<const KeyColumn> keys, const Tab
     const bool same_value =
         key.column >= 0 && other.column >= 0
             ? table.columns[key.column].name == other_table.columns[other.column].name
-            : key.expression.text == other.expression.text;
+            : key.column == other.column &&
+                  HaveSameMeaning(table, key.expression, other_table, other.expression);
     return same_value && key.descending == other.descending &&
            key.nulls_first == other.nulls_first && key.operator_class == other.operator_class;
   });
@@ -202,7 +204,8 @@ bool HaveSameKeys(const Table& table, std::span<const KeyColumn> keys, const Tab
 
 bool HaveSameEntries(const Table& table, const Index& index, const Table& other_table,
                      const Index& other) {
-  return index.method == other.method && index.predicate.text == other.predicate.text &&
+  return index.method == other.method &&
+         HaveSameMeaning(table, index.predicate, other_table, other.predicate) &&
          HaveSameKeys(table, index.keys, other_table, other.keys);
 }
 

@@ -32,6 +32,10 @@ template <typename Io>
 void Fields(Io& io, StoredSql& sql) {
   io(1, sql.text);
   io(2, sql.references);
+  io(3, sql.tree);
+  io(4, sql.table);
+  io(5, sql.columns);
+  io(6, sql.reads_whole_row);
 }
 
 template <typename Io>
@@ -370,12 +374,12 @@ uint64_t TakeVarint(std::string_view& bytes) {
   ThrowDamaged();
 }
 
-void AppendSized(std::string& out, std::string_view bytes) {
+void AppendCounted(std::string& out, std::string_view bytes) {
   AppendVarint(out, bytes.size());
   out.append(bytes);
 }
 
-std::string_view TakeSized(std::string_view& bytes) {
+std::string_view TakeCounted(std::string_view& bytes) {
   const uint64_t size = TakeVarint(bytes);
   if (size > bytes.size()) ThrowDamaged();
   const std::string_view taken = bytes.substr(0, size);
@@ -388,7 +392,7 @@ class Writer {
   template <typename T>
   void operator()(uint64_t tag, T& field) {
     AppendVarint(bytes_, tag);
-    AppendSized(bytes_, Encode(field));
+    AppendCounted(bytes_, Encode(field));
   }
 
   template <typename T>
@@ -418,7 +422,7 @@ class Writer {
   template <typename T>
   static std::string Encode(std::vector<T>& items) {
     std::string out;
-    for (T& item : items) AppendSized(out, Encode(item));
+    for (T& item : items) AppendCounted(out, Encode(item));
     return out;
   }
 
@@ -445,7 +449,7 @@ class Reader {
   void operator()(uint64_t tag, T& field) {
     std::string_view rest = rest_;
     if (rest.empty() || TakeVarint(rest) != tag) return;
-    Decode(TakeSized(rest), field);
+    Decode(TakeCounted(rest), field);
     rest_ = rest;
   }
 
@@ -468,7 +472,7 @@ class Reader {
 
   template <typename T>
   static void Decode(std::string_view bytes, std::vector<T>& items) {
-    while (!bytes.empty()) Decode(TakeSized(bytes), items.emplace_back());
+    while (!bytes.empty()) Decode(TakeCounted(bytes), items.emplace_back());
   }
 
   template <typename T>

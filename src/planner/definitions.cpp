@@ -4,7 +4,7 @@
 
 #include "planner/bind/binder.h"
 #include "planner/choose/chooser.h"
-#include "planner/print/deparse.h"
+#include "planner/stored/tree_writer.h"
 #include "planner/variables.h"
 #include "planner/walk.h"
 
@@ -19,7 +19,10 @@ ExpressionPlan PlanValues(PlanHost& host, FunctionRef<std::vector<Expr*>(Binder&
   Workspace work(host, *planned.plan);
   Binder binder(work, {}, nullptr);
   planning::Chooser chooser(work, binder);
-  for (Expr* value : bind(binder)) planned.values.push_back(chooser.Simplify(value));
+  for (Expr* value : bind(binder)) {
+    planned.is_volatile |= planning::IsVolatile(value);
+    planned.values.push_back(chooser.Simplify(value));
+  }
   return planned;
 }
 
@@ -57,21 +60,29 @@ class InputParameters final : public Variables {
   const Routine& routine_;
 };
 
-}  // namespace
+StoredSql WithReferences(StoredSql sql, const Binder& binder) {
+  sql.references = binder.References();
+  return sql;
+}
 
-BoundExpression BindExpression(PlanHost& host, const ast::Expr& expression,
-                               const ExpressionScope& scope) {
+// `bind` is given the slot of a domain's VALUE.
+BoundExpression BindForCatalog(PlanHost& host, const ExpressionScope& scope,
+                               FunctionRef<Expr*(Binder&, Slot)> bind) {
   Plan plan;
   Workspace work(host, plan);
   Binder binder(work, {}, nullptr);
-  Expr* expr = binder.BindDefinition(expression, scope);
-  BoundExpression bound{.sql = {planning::StoredTextOf(work, *expr), binder.References()},
-                        .type = expr->type,
-                        .typmod = expr->typmod,
-                        .collation = expr->collation,
-                        .name = std::string(planning::SuggestName(expression)),
-                        .is_null = IsNullConstant(expr),
-                        .is_volatile = planning::IsVolatile(expr)};
+  const Slot value =
+      scope.use == ExpressionUse::kCheck && scope.table == nullptr
+          ? work.NewSlot({scope.type, scope.typmod, work.TypeOf(scope.type).collation})
+          : kNoSlot;
+  Expr* expr = bind(binder, value);
+  BoundExpression bound{
+      .sql = WithReferences(planning::StoreExpression(work, *expr, value), binder),
+      .type = expr->type,
+      .typmod = expr->typmod,
+      .collation = expr->collation,
+      .is_null = IsNullConstant(expr),
+      .is_volatile = planning::IsVolatile(expr)};
   planning::ForEachRead(expr, [&](Slot slot) {
     const planning::SlotOrigin& origin = work.OriginOf(slot);
     if (origin.source != nullptr)
@@ -88,6 +99,40 @@ BoundExpression BindExpression(PlanHost& host, const ast::Expr& expression,
   return bound;
 }
 
+}  // namespace
+
+BoundExpression BindExpression(PlanHost& host, const ast::Expr& expression,
+                               const ExpressionScope& scope) {
+  BoundExpression bound = BindForCatalog(host, scope, [&](Binder& binder, Slot value) {
+    return binder.BindDefinition(expression, scope, value);
+  });
+  bound.name = planning::SuggestName(expression);
+  return bound;
+}
+
+BoundExpression RefitExpression(PlanHost& host, const StoredSql& expression,
+                                const ExpressionScope& scope) {
+  return BindForCatalog(
+      host, scope, [&](Binder& binder, Slot) { return binder.RefitStored(expression, scope); });
+}
+
+StoredSql UpgradeExpression(PlanHost& host, const StoredSql& text, const ExpressionScope& scope) {
+  const auto bind = [&](Binder& binder, Slot value) {
+    binder.NoteReferencesOfText();
+    return binder.BindStored(text, scope, value);
+  };
+  return BindForCatalog(host, scope, bind).sql;
+}
+
+StoredSql UpgradeQuery(PlanHost& host, const StoredSql& text,
+                       std::span<const Oid> parameter_types) {
+  Plan plan;
+  Workspace work(host, plan);
+  Binder binder(work, {.parameter_types = parameter_types}, nullptr);
+  binder.NoteReferencesOfText();
+  return WithReferences(planning::StoreQuery(work, *binder.BindStoredQuery(text)), binder);
+}
+
 ExpressionPlan PlanExpression(PlanHost& host, const ast::Expr& expression,
                               const ExpressionScope& scope) {
   return PlanValues(
@@ -98,6 +143,13 @@ ExpressionPlan PlanExpression(PlanHost& host, const StoredSql& expression,
                               const ExpressionScope& scope) {
   return PlanValues(
       host, [&](Binder& binder) { return std::vector{binder.BindStored(expression, scope)}; });
+}
+
+ExpressionPlan PlanDefault(PlanHost& host, const Table& table, int column) {
+  return PlanValues(host, [&](Binder& binder) {
+    Expr* value = binder.DefaultOf(table, column);
+    return value != nullptr ? std::vector{value} : std::vector<Expr*>();
+  });
 }
 
 ExpressionPlan PlanIndexKeys(PlanHost& host, const Table& table, const Index& index) {
@@ -126,12 +178,18 @@ BoundView BindView(PlanHost& host, const ast::Select& query,
       view.columns.push_back({i < column_names.size() ? column_names[i] : std::string(target.name),
                               target.value->type, target.value->typmod, target.value->collation});
     }
-    view.sql = {planning::StoredTextOf(work, bound), binder.References()};
+    view.sql = WithReferences(planning::StoreQuery(work, bound), binder);
     view.updatable = planning::WhyNotUpdatable(bound).empty();
     view.uses_temporary = std::ranges::any_of(
         plan.locks, [&](const PlanLock& lock) { return plan.catalog.IsTemporary(*lock.table); });
   });
   return view;
+}
+
+bool IsUpdatableView(PlanHost& host, const Table& view) {
+  Plan plan;
+  Workspace work(host, plan);
+  return planning::WhyNotUpdatable(*Binder(work, {}, nullptr).BindStoredQuery(view.query)).empty();
 }
 
 ExpressionScope DefaultScope(const RoutineParameter& parameter) {
@@ -146,10 +204,12 @@ StoredSql BindStandardBody(PlanHost& host, const Routine& routine, const ast::Se
     Workspace work(host, plan);
     InputParameters parameters(plan.catalog, routine);
     Binder binder(work, {.variables = &parameters}, &locked);
-    const planning::Query& bound = *binder.BindStatement(query);
-    if (plan.writes && bound.locking.empty())
-      throw Unsupported("a data-modifying statement in BEGIN ATOMIC");
-    body = {planning::StoredTextOf(work, bound), binder.References()};
+    planning::Query& bound = *binder.BindStatement(query);
+    for (const planning::Cte* cte : bound.ctes) {
+      if (cte->query->command != CommandKind::kSelect)
+        throw Unsupported("a data-modifying statement in BEGIN ATOMIC");
+    }
+    body = WithReferences(planning::StoreQuery(work, bound), binder);
   });
   return body;
 }

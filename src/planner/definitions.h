@@ -1,4 +1,4 @@
-// Resolves and prints what the catalog keeps as SQL text: defaults, checks, index keys and views.
+// Binds, plans and prints the SQL that the catalog keeps: defaults, checks, index keys and views.
 #pragma once
 
 #include <cstdint>
@@ -66,16 +66,23 @@ struct BoundExpression {
 BoundExpression BindExpression(PlanHost& host, const ast::Expr& expression,
                                const ExpressionScope& scope);
 
+// A default or a generation expression, for a column whose type changes to that of `scope`.
+BoundExpression RefitExpression(PlanHost& host, const StoredSql& expression,
+                                const ExpressionScope& scope);
+
 // Expressions to evaluate outside a query. Store a row of the table, if any, in slots 0 to n - 1,
 // or a domain's VALUE in slot 0. The plan has no root and no prelude.
 struct ExpressionPlan {
   std::unique_ptr<Plan> plan;
   std::vector<Expr*> values;
+  bool is_volatile = false;
 };
 ExpressionPlan PlanExpression(PlanHost& host, const ast::Expr& expression,
                               const ExpressionScope& scope);
 ExpressionPlan PlanExpression(PlanHost& host, const StoredSql& expression,
                               const ExpressionScope& scope);
+// What a row gets that does not give the column. There is no value if that is a plain null.
+ExpressionPlan PlanDefault(PlanHost& host, const Table& table, int column);
 // A value for each key, then the predicate, if there is one.
 ExpressionPlan PlanIndexKeys(PlanHost& host, const Table& table, const Index& index);
 
@@ -88,6 +95,8 @@ struct BoundView {
 // `column_names` rename the first columns.
 BoundView BindView(PlanHost& host, const ast::Select& query,
                    std::span<const std::string> column_names = {});
+
+bool IsUpdatableView(PlanHost& host, const Table& view);
 
 // The body of a routine in the standard's syntax. Its parameters become $1, $2 and so on.
 StoredSql BindStandardBody(PlanHost& host, const Routine& routine, const ast::Select& query);
@@ -105,12 +114,13 @@ std::string DeparseIndexKey(PlanHost& host, const StoredSql& expression, const T
 std::string DeparseView(PlanHost& host, const Table& view, bool pretty);
 std::string DeparseStandardBody(PlanHost& host, const Routine& routine);
 
-// The stored text again after a rename. It is resolved in the host's catalog, which still has the
-// old names, and printed with the names that `renamed` gives the same objects.
-std::string RenameInExpression(PlanHost& host, const CatalogView& renamed,
-                               const StoredSql& expression, const ExpressionScope& scope);
-std::string RenameInView(PlanHost& host, const CatalogView& renamed, const Table& view);
-std::string RenameInStandardBody(PlanHost& host, const CatalogView& renamed,
-                                 const Routine& routine);
+// Text that binds to the same under any search path, and may be bound over other column types.
+std::string DeparseForRebinding(PlanHost& host, const StoredSql& expression,
+                                const ExpressionScope& scope);
+
+// These give the tree for the text of format 1. A call means the routine that the text references,
+// though a closer overload may have come since.
+StoredSql UpgradeExpression(PlanHost& host, const StoredSql& text, const ExpressionScope& scope);
+StoredSql UpgradeQuery(PlanHost& host, const StoredSql& text, std::span<const Oid> parameter_types);
 
 }  // namespace throngdb

@@ -37,8 +37,8 @@ void PlanInto(Plan& plan, PlanHost& host, const ast::Statement& statement,
               const PlanOptions& options, HeldLocks& locked) {
   Workspace work(host, plan);
   Binder binder(work, options, &locked);
-  Query& query =
-      *(options.stored ? binder.BindStoredStatement(statement) : binder.BindStatement(statement));
+  Query& query = *(options.stored != nullptr ? binder.BindStoredQuery(*options.stored)
+                                             : binder.BindStatement(statement));
   binder.FinishParameters();
   plan.command = query.command;
   plan.returns_rows = query.command == CommandKind::kSelect || query.width > 0;
@@ -79,7 +79,7 @@ std::unique_ptr<Plan> PlanSql(PlanHost& host, std::string_view sql, const PlanOp
 }
 
 std::unique_ptr<Plan> PlanStoredQuery(PlanHost& host, const StoredSql& query) {
-  return PlanSql(host, query.text, {.stored = true});
+  return PlanStatement(host, ast::Select(), {.stored = &query});
 }
 
 void RequireAccess(const Plan& plan, Oid role) {

@@ -57,7 +57,7 @@ struct PlanOptions {
   std::span<const Value> parameter_values;
   // The server wrote the statement: it needs no privilege, and the search path does not apply.
   bool internal = false;
-  bool stored = false;  // It is the catalog's text.
+  const StoredSql* stored = nullptr;  // A query to plan in place of the statement.
   // The plan is only to describe the result, and cannot run. Nothing is computed for it.
   bool binds_only = false;
   // For a statement of a routine, which has no other parameters.

@@ -59,6 +59,15 @@ struct SourceColumn {
   std::string_view name;  // Empty for a dropped column.
   Slot slot = kNoSlot;
   Expr* value = nullptr;  // Instead of a slot: a merged join column, or one of a written view.
+  bool aliased = false;   // The source's list of aliases names it.
+  bool is_newer = false;  // Than the stored query that has the source.
+};
+
+// A column that a join merges, and its positions in the two sides.
+struct UsingColumn {
+  std::string_view name;
+  size_t left = 0;
+  size_t right = 0;
 };
 
 struct SetBranch {
@@ -74,6 +83,16 @@ struct RowLocking {
 
 // An item of a FROM clause.
 struct Source {
+  // Of a column that it has, or that a join has taken from it. The number of columns if it has
+  // none.
+  size_t PositionOf(const SourceColumn& column) const {
+    size_t i = 0;
+    while (i < columns.size() &&
+           (columns[i].slot != column.slot || columns[i].value != column.value))
+      ++i;
+    return i;
+  }
+
   SourceKind kind = SourceKind::kTable;
   int level = 0;
   std::string_view name;  // Its alias, or else its own name.
@@ -106,7 +125,8 @@ struct Source {
   Source* left = nullptr;
   Source* right = nullptr;
   Expr* on = nullptr;
-  std::vector<std::string_view> using_columns;
+  std::vector<UsingColumn> using_columns;  // They are its first columns.
+  std::string_view using_alias;
 };
 
 struct Cte {

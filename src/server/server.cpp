@@ -17,6 +17,7 @@
 #include "server/login.h"
 #include "server/metrics.h"
 #include "server/wire.h"
+#include "session/upgrade.h"
 
 namespace throngdb {
 namespace {
@@ -124,6 +125,7 @@ Server::Server(Settings settings)
 
 void Server::Open(Settings settings) {
   auto instance = std::make_unique<Instance>(*runtime_, *disk_, std::move(settings));
+  UpgradeStoredSql(*instance);
   SecureFolder(*instance);
   instance_ = std::move(instance);
 }

@@ -90,6 +90,7 @@ Session::~Session() {
 
 const Role& Session::Authorize(const SessionRequest& request) {
   const auto find_role = [&](const CatalogView& view) -> const Role& {
+    if (request.is_server) return view.Get<Role>(kBootstrapRole);
     const Role* role = view.FindRole(request.user);
     if (role == nullptr || !role->login) {
       throw Error(sqlstate::kInvalidAuthorizationSpecification, "role \"{}\" {}", request.user,
@@ -101,6 +102,7 @@ const Role& Session::Authorize(const SessionRequest& request) {
   own_catalog.Connect(request.database);
   const Role& role = find_role(own_catalog.Refresh());
   login_role_ = session_role_ = current_role_ = role.oid;
+  if (request.is_server) return role;
   if ((access().Held(catalog().Get<Database>(catalog().database())) & privilege::kConnect) == 0) {
     throw Error(sqlstate::kInsufficientPrivilege, "permission denied for database \"{}\"",
                 request.database)

@@ -41,6 +41,9 @@ struct SessionRequest {
   std::string database;
   std::vector<std::pair<std::string, std::string>> settings;
   Route route;
+  // The server opens it for itself, as the first role. No rule for logins applies, and no setting
+  // of that role or of the database.
+  bool is_server = false;
 };
 
 struct BindRequest {

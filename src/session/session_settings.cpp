@@ -40,6 +40,10 @@ void Session::ApplyStartupSettings(const Role& role, const SessionRequest& reque
       if (setting.database == scope) stored.push_back(setting);
     }
   }
+  if (request.is_server) {
+    stored = {{.name = "statement_timeout", .value = "0"},
+              {.name = "default_transaction_read_only", .value = "off"}};
+  }
   for (const ScopedSetting& setting : stored) {
     try {
       // Whoever stored it had the right to.

@@ -33,33 +33,16 @@ Error ColumnError(SqlState state, const Table& table, const Column& column,
   return {state, R"(column "{}" of relation "{}" {})", column.name, table.name, fault};
 }
 
-// The SQL that gives existing rows their value in a new column; empty if they just get null.
-std::string InitialValue(ExecutionContext& session, const Column& column) {
-  const CatalogView& catalog = session.catalog();
-  if (column.identity != Identity::kNone) {
-    return fmt::format(
-        "pg_catalog.nextval({}::pg_catalog.regclass)",
-        QuoteLiteral(FullName(catalog, catalog.Get<Table>(column.identity_sequence))));
-  }
-  if (!column.default_value.empty() || !catalog.TypeOf(column.type).is_domain()) {
-    return column.default_value.text;
-  }
-  const StoredSql& inherited = catalog.Get<UserType>(column.type).default_value;
-  return inherited.empty() ? "NULL" : inherited.text;
-}
-
 // A value that is the same for all rows is only noted in the catalog.
 void FillNewColumn(ExecutionContext& session, const Table& table, int position) {
   const Column& column = table.columns[position];
-  const StoredSql initial{InitialValue(session, column)};
+  ExpressionPlan plan =
+      column.generated ? PlanExpression(session, column.default_value, DefaultScope(table, column))
+                       : PlanDefault(session, table, position);
   bool may_be_null = true;
-  if (!initial.empty()) {
+  if (!plan.values.empty()) {
     RequireRowTypeUnused(session, table);
-    Arena arena;
-    const ExpressionScope scope = DefaultScope(table, column);
-    ExpressionPlan plan = PlanExpression(session, initial, scope);
-    if (column.generated ||
-        BindExpression(session, ParseExpression(initial.text, arena), scope).is_volatile) {
+    if (column.generated || plan.is_volatile) {
       std::vector<Recomputed> recomputed;
       recomputed.push_back({position, std::move(plan), column.generated});
       RewriteTable(session, table, std::move(recomputed));

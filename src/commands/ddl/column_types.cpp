@@ -1,5 +1,6 @@
 // ALTER COLUMN TYPE.
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -39,11 +40,11 @@ bool KeepsValues(const Column& from, const Column& to) {
          (to.type == oid::kNumeric && (from.typmod & 0xFFFF) == (to.typmod & 0xFFFF));
 }
 
-BoundExpression Rebind(ExecutionContext& session, const StoredSql& sql,
+BoundExpression Rebind(ExecutionContext& session, std::string_view text,
                        const ExpressionScope& scope) {
   Arena arena;
   try {
-    return BindExpression(session, ParseExpression(sql.text, arena), scope);
+    return BindExpression(session, ParseExpression(text, arena), scope);
   } catch (Error& error) {
     throw std::move(error).At(-1);  // The client did not send this text.
   }
@@ -62,7 +63,8 @@ class TypeChange {
   void CheckCastable(const ast::AlterAction& action, Oid from, const Column& to) const;
   void CollectDependents(int position);
   void RebindDefault(const Table& table, int position, Column& column) const;
-  void RebindIndex(const Table& table, Index& index) const;
+  void PrintDependents();
+  void RebindIndex(Index& index) const;
 
   ExecutionContext& session_;
   const Table& old_;
@@ -71,6 +73,9 @@ class TypeChange {
   std::vector<Recomputed> recomputed_;
   std::set<Oid> indexes_;
   std::set<Oid> constraints_;
+  // Other types call for other operators, so these are bound anew from their text: a constraint's
+  // check, or an index's keys and then its predicate.
+  std::map<Oid, std::vector<std::string>> texts_;
 };
 
 void TypeChange::Add(const ast::AlterAction& action) {
@@ -163,26 +168,50 @@ void TypeChange::RebindDefault(const Table& table, int position, Column& column)
   if (column.default_value.empty()) return;
   ExpressionScope untyped = DefaultScope(table, column);
   untyped.type = 0;
-  if (!FindAssignment(session_, Rebind(session_, column.default_value, untyped).type,
+  if (!FindAssignment(session_, RefitExpression(session_, column.default_value, untyped).type,
                       column.type)) {
     throw Error(sqlstate::kDatatypeMismatch,
                 "{} for column \"{}\" cannot be cast automatically to type {}",
                 column.generated ? "generation expression" : "default", old_.columns[position].name,
                 TypeName(session_, column.type));
   }
-  column.default_value = Rebind(session_, column.default_value, DefaultScope(table, column)).sql;
+  column.default_value =
+      RefitExpression(session_, column.default_value, DefaultScope(table, column)).sql;
 }
 
-void TypeChange::RebindIndex(const Table& table, Index& index) const {
-  for (KeyColumn& key : index.keys) {
+void TypeChange::PrintDependents() {
+  const CatalogView& catalog = session_.catalog();
+  const auto print = [&](Oid owner, const StoredSql& sql, const ExpressionScope& scope) {
+    texts_[owner].push_back(sql.empty() ? "" : DeparseForRebinding(session_, sql, scope));
+  };
+  for (const Oid oid : indexes_) {
+    const auto& index = catalog.Get<Index>(oid);
+    const auto* table = &catalog.Get<Table>(index.table);
+    for (const KeyColumn& key : index.keys)
+      print(oid, key.expression, {ExpressionUse::kIndexKey, table});
+    print(oid, index.predicate, {ExpressionUse::kIndexPredicate, table});
+  }
+  for (const Oid oid : constraints_) {
+    const auto& constraint = catalog.Get<Constraint>(oid);
+    print(oid, constraint.check, CheckScope(catalog, constraint));
+  }
+}
+
+// It may be of another table, and read the column as a field of a composite.
+void TypeChange::RebindIndex(Index& index) const {
+  const auto& table = session_.catalog().Get<Table>(index.table);
+  const std::vector<std::string>& texts = texts_.at(index.oid);
+  for (size_t i = 0; i < index.keys.size(); ++i) {
+    KeyColumn& key = index.keys[i];
     if (key.column < 0) {
-      BoundExpression bound = Rebind(session_, key.expression, {ExpressionUse::kIndexKey, &table});
+      BoundExpression bound = Rebind(session_, texts[i], {ExpressionUse::kIndexKey, &table});
       key.expression = std::move(bound.sql);
       key.type = bound.type;
       key.typmod = bound.typmod;
       key.collation = bound.collation;
       continue;
     }
+    if (table.oid != old_.oid) continue;
     const Column& column = table.columns[key.column];
     if (column.collation == 0 || key.collation == old_.columns[key.column].collation) {
       key.collation = column.collation;
@@ -192,8 +221,7 @@ void TypeChange::RebindIndex(const Table& table, Index& index) const {
     key.operator_class = OperatorClass(session_, index, key.type, key.operator_class);
   }
   if (!index.predicate.empty()) {
-    index.predicate =
-        Rebind(session_, index.predicate, {ExpressionUse::kIndexPredicate, &table}).sql;
+    index.predicate = Rebind(session_, texts.back(), {ExpressionUse::kIndexPredicate, &table}).sql;
   }
   CheckKeys(session_, index);
 }
@@ -201,7 +229,8 @@ void TypeChange::RebindIndex(const Table& table, Index& index) const {
 void TypeChange::Apply(std::set<Oid>& in_doubt) {
   CatalogSession& catalog = session_.catalog_session();
   RequireRowTypeUnused(session_, old_);
-  const Table& table = catalog.Alter<Table>(old_.oid, [&](Table& edited) {
+  PrintDependents();
+  catalog.Alter<Table>(old_.oid, [&](Table& edited) {
     edited.columns = columns_;
     for (const int position : changed_) {
       Column& column = edited.columns[position];
@@ -215,14 +244,13 @@ void TypeChange::Apply(std::set<Oid>& in_doubt) {
   const bool rewrites = !recomputed_.empty();
   for (const Oid oid : indexes_) {
     const auto& before = catalog.view().Get<Index>(oid);
-    const Index& after =
-        catalog.Alter<Index>(oid, [&](Index& index) { RebindIndex(table, index); });
+    const Index& after = catalog.Alter<Index>(oid, [&](Index& index) { RebindIndex(index); });
     const bool same_keys =
         !after.has_expressions() && after.predicate.empty() &&
         std::ranges::equal(before.keys, after.keys, [](const KeyColumn& was, const KeyColumn& now) {
           return was.ordering == now.ordering && was.collation == now.collation;
         });
-    if (!rewrites && !same_keys) RebuildIndex(session_, oid);
+    if ((!rewrites || after.table != old_.oid) && !same_keys) RebuildIndex(session_, oid);
   }
   for (const Oid oid : constraints_) {
     catalog.LockObject(oid, TableLockMode::kAccessExclusive);
@@ -230,7 +258,8 @@ void TypeChange::Apply(std::set<Oid>& in_doubt) {
       if (constraint.type == ConstraintKind::kForeignKey && constraint.parent == 0)
         CheckForeignKeyTypes(session_, constraint);
       if (constraint.type != ConstraintKind::kCheck) return;
-      constraint.check = Rebind(session_, constraint.check, {ExpressionUse::kCheck, &table}).sql;
+      constraint.check =
+          Rebind(session_, texts_.at(oid)[0], CheckScope(catalog.view(), constraint)).sql;
     });
   }
   if (!rewrites) return;

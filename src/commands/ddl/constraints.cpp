@@ -5,11 +5,13 @@
 #include <string>
 #include <utility>
 
+#include "catalog/stored_tree.h"
 #include "commands/ddl/indexes.h"
 #include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
 #include "commands/ddl/table_data.h"
+#include "commands/ddl/types.h"
 #include "executor/row_evaluator.h"
 #include "types/resolution.h"
 
@@ -42,7 +44,7 @@ void AddCheck(ExecutionContext& session, const Table& table, const Clause& claus
               bool table_is_new) {
   BoundExpression bound = BindExpression(session, *clause.check, {ExpressionUse::kCheck, &table});
   if (const Constraint* same = table_is_new ? table.FindConstraint(clause.name) : nullptr) {
-    if (same->parent != 0 && same->check.text != bound.sql.text)
+    if (same->parent != 0 && !HaveSameMeaning(table, same->check, table, bound.sql))
       RequireFreeConstraintName(table, clause.name);
     if (same->parent == 0)
       throw Error(sqlstate::kDuplicateObject, "check constraint \"{}\" already exists",
@@ -384,6 +386,11 @@ Oid AddKeyConstraint(ExecutionContext& session, Index index, bool initially_defe
   AddIndex(session, std::move(index));
   if (primary) MakeNotNull(session, table, key.columns);
   return key.index;
+}
+
+ExpressionScope CheckScope(const CatalogView& catalog, const Constraint& constraint) {
+  if (constraint.table != 0) return {ExpressionUse::kCheck, &catalog.Get<Table>(constraint.table)};
+  return DomainScope(catalog.Get<UserType>(constraint.domain), ExpressionUse::kCheck);
 }
 
 void VerifyConstraint(ExecutionContext& session, const Constraint& constraint) {

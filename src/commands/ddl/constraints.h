@@ -6,6 +6,7 @@
 
 #include "catalog/table.h"
 #include "parser/ast_ddl.h"
+#include "planner/definitions.h"
 
 namespace throngdb {
 class ExecutionContext;
@@ -21,6 +22,8 @@ void AddConstraints(ExecutionContext& session, Oid table,
 // Adds a primary key or unique constraint along with its index. Its name may be empty.
 // Returns the index's oid.
 Oid AddKeyConstraint(ExecutionContext& session, Index index, bool initially_deferred);
+
+ExpressionScope CheckScope(const CatalogView& catalog, const Constraint& constraint);
 
 // Checks the existing rows against a check constraint or a foreign key.
 void VerifyConstraint(ExecutionContext& session, const Constraint& constraint);

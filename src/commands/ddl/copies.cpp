@@ -6,6 +6,15 @@
 #include "commands/ddl/indexes.h"
 
 namespace throngdb::ddl {
+namespace {
+
+// The copy could outlive the row type that it was written for.
+void RefuseWholeRow(const StoredSql& sql) {
+  if (!sql.reads_whole_row) return;
+  throw Error(sqlstate::kFeatureNotSupported, "cannot convert whole-row table reference");
+}
+
+}  // namespace
 
 int MovedColumn(const Table& from, const Table& to, int column) {
   return to.FindColumn(from.columns[column].name);
@@ -17,6 +26,8 @@ std::vector<int> MovedColumns(const Table& from, const Table& to, std::vector<in
 }
 
 StoredSql MovedSql(const Table& from, const Table& to, StoredSql sql) {
+  if (sql.table != 0) sql.table = to.oid;
+  sql.columns = MovedColumns(from, to, std::move(sql.columns));
   for (ObjectRef& reference : sql.references) {
     if (reference.oid == from.oid && reference.attnum > 0)
       reference = ColumnRef(to.oid, MovedColumn(from, to, reference.attnum - 1));
@@ -32,6 +43,7 @@ void CopyDefault(ExecutionContext& session, const Table& from, const Column& sou
 }
 
 Constraint CopyOfConstraint(const Table& from, const Table& to, const Constraint& source) {
+  RefuseWholeRow(source.check);
   Constraint copy = source;
   copy.oid = 0;
   copy.parent = 0;
@@ -45,6 +57,7 @@ Constraint CopyOfConstraint(const Table& from, const Table& to, const Constraint
 }
 
 Index CopyOfIndex(const Table& from, const Table& to, const Index& source) {
+  RefuseWholeRow(source.predicate);
   Index copy = source;
   copy.oid = 0;
   copy.parent = 0;
@@ -61,6 +74,7 @@ Index CopyOfIndex(const Table& from, const Table& to, const Index& source) {
   copy.included = MovedColumns(from, to, source.included);
   for (KeyColumn& key : copy.keys) {
     if (key.column >= 0) key.column = MovedColumn(from, to, key.column);
+    RefuseWholeRow(key.expression);
     key.expression = MovedSql(from, to, key.expression);
   }
   return copy;

@@ -6,6 +6,7 @@
 #include "catalog/catalog.h"
 #include "catalog/catalog_session.h"
 #include "catalog/partitions.h"
+#include "catalog/stored_tree.h"
 #include "commands/ddl/constraints.h"
 #include "commands/ddl/copies.h"
 #include "commands/ddl/drop.h"
@@ -107,7 +108,8 @@ class Heir {
 
   void InheritCheck(const Constraint& source, bool is_attached) {
     if (const Constraint* own = table().FindConstraint(source.name)) {
-      if (own->check.text == source.check.text && (own->validated || !source.validated))
+      if (HaveSameMeaning(table(), own->check, parent_, source.check) &&
+          (own->validated || !source.validated))
         return Link(*own, source);
       if (!is_attached) RequireFreeConstraintName(table(), source.name);
       throw Error(sqlstate::kDatatypeMismatch,

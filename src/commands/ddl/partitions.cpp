@@ -4,6 +4,7 @@
 
 #include "catalog/catalog_session.h"
 #include "catalog/partitions.h"
+#include "catalog/stored_tree.h"
 #include "commands/ddl/constraints.h"
 #include "commands/ddl/copies.h"
 #include "commands/ddl/inheritance.h"
@@ -50,7 +51,8 @@ void RequireSameColumns(const Table& parent, const Table& table) {
       throw Error(sqlstate::kDatatypeMismatch,
                   "column \"{}\" in child table must be marked NOT NULL", column.name);
     if (column.generated != wanted.generated ||
-        (column.generated && column.default_value.text != wanted.default_value.text)) {
+        (column.generated &&
+         !HaveSameMeaning(table, column.default_value, parent, wanted.default_value))) {
       throw Error(sqlstate::kDatatypeMismatch,
                   "column \"{}\" in child table must be generated just as in its parent",
                   column.name);

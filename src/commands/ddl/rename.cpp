@@ -13,7 +13,6 @@
 #include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
-#include "commands/ddl/renaming.h"
 #include "commands/ddl/routines.h"
 #include "commands/ddl/sequences.h"
 #include "commands/ddl/triggers.h"
@@ -31,47 +30,45 @@ void SetName(ExecutionContext& session, Oid oid, std::string_view name) {
   session.catalog_session().Alter<Object>(oid, [&](Object& object) { object.name = name; });
 }
 
-// A type takes along its array type, and a composite its relation.
-void PlaceType(ExecutionContext& session, Renaming& renaming, const UserType& type, Oid schema,
-               std::string_view name) {
-  const auto place = [&](Oid oid, std::string_view new_name) {
-    auto& object = renaming.Edit<Object>(oid);
+void Place(ExecutionContext& session, Oid oid, Oid schema, std::string_view name) {
+  session.catalog_session().Alter<Object>(oid, [&](Object& object) {
     object.schema = schema;
-    object.name = new_name;
-  };
+    object.name = name;
+  });
+}
+
+// A type takes along its array type, and a composite its relation.
+void PlaceType(ExecutionContext& session, const UserType& type, Oid schema, std::string_view name) {
   ClaimTypeName(session, schema, name);
-  place(type.oid, name);
-  place(type.array_type, ChooseArrayTypeName(session, schema, name));
   if (type.relation != 0) {
     session.catalog_session().LockObject(type.relation, kExclusively);
     ClaimRelationName(session, schema, name);
-    place(type.relation, name);
+    Place(session, type.relation, schema, name);
   }
-  for (const auto& constraint : type.constraints) place(constraint->oid, constraint->name);
+  Place(session, type.oid, schema, name);
+  Place(session, type.array_type, schema, ChooseArrayTypeName(session, schema, name));
+  for (const auto& constraint : type.constraints)
+    Place(session, constraint->oid, schema, constraint->name);
 }
 
-void PlaceRelation(ExecutionContext& session, Renaming& renaming, const Table& table, Oid schema,
+void PlaceRelation(ExecutionContext& session, const Table& table, Oid schema,
                    std::string_view name) {
   ClaimRelationName(session, schema, name);
   if (table.row_type != 0) {
     const Object* type = session.catalog_session().LockObject(table.row_type, kExclusively);
-    return PlaceType(session, renaming, *type->As<UserType>(), schema, name);
+    return PlaceType(session, *type->As<UserType>(), schema, name);
   }
-  auto& edited = renaming.Edit<Table>(table.oid);
-  edited.schema = schema;
-  edited.name = name;
+  Place(session, table.oid, schema, name);
 }
 
 // An index and the constraint that it implements keep the same name.
 void RenameIndex(ExecutionContext& session, const Index& index, std::string_view name) {
   ClaimRelationName(session, index.schema, name);
-  Renaming renaming(session);
-  renaming.Edit<Index>(index.oid).name = name;
+  SetName(session, index.oid, name);
   if (index.constraint != 0) {
     RequireFreeConstraintName(session.catalog().Get<Table>(index.table), name);
-    renaming.Edit<Constraint>(index.constraint).name = name;
+    SetName(session, index.constraint, name);
   }
-  renaming.Apply();
 }
 
 void RenameColumn(ExecutionContext& session, const Object& relation, std::string_view old_name,
@@ -87,15 +84,13 @@ void RenameColumn(ExecutionContext& session, const Object& relation, std::string
   if (table.parent != 0)
     throw Error(sqlstate::kInvalidTableDefinition, "cannot rename inherited column \"{}\"",
                 old_name);
-  Renaming renaming(session);
   for (const Oid oid : LockFamily(session, table.oid, kExclusively)) {
     const auto& member = session.catalog().Get<Table>(oid);
     const int position = ColumnOf(member, old_name, "rename");
     RequireFreeColumnName(session, member, name);
-    renaming.Edit<Table>(oid).columns[position].name = name;
-    renaming.Edit<UserType>(member.row_type);
+    session.catalog_session().Alter<Table>(
+        oid, [&](Table& edited) { edited.columns[position].name = name; });
   }
-  renaming.Apply();
 }
 
 void RenameConstraint(ExecutionContext& session, const Object& relation, std::string_view old_name,
@@ -143,11 +138,7 @@ void PlaceRoutine(ExecutionContext& session, const Routine& routine, Oid schema,
                 TypeList(session, routine.InputTypes(), ", "),
                 session.catalog().Get<Schema>(schema).name);
   }
-  Renaming renaming(session);
-  auto& edited = renaming.Edit<Routine>(routine.oid);
-  edited.schema = schema;
-  edited.name = name;
-  renaming.Apply();
+  Place(session, routine.oid, schema, name);
 }
 
 void RenameInRelation(ExecutionContext& session, const ast::Rename& statement) {
@@ -173,10 +164,8 @@ void RenameInRelation(ExecutionContext& session, const ast::Rename& statement) {
     RenameIndex(session, *index, statement.new_name);
   } else {
     session.catalog_session().LockObject(relation->oid, kExclusively);
-    Renaming renaming(session);
-    PlaceRelation(session, renaming, session.catalog().Get<Table>(relation->oid), relation->schema,
+    PlaceRelation(session, session.catalog().Get<Table>(relation->oid), relation->schema,
                   statement.new_name);
-    renaming.Apply();
   }
 }
 
@@ -210,9 +199,7 @@ void RenameGlobal(ExecutionContext& session, const ast::Rename& statement) {
     }
     RequireNoOtherSessions(session, *database, "database");
   }
-  Renaming renaming(session);
-  renaming.Edit<Object>(object.oid).name = statement.new_name;
-  renaming.Apply();
+  SetName(session, object.oid, statement.new_name);
   if (const auto* role = object.As<Role>();
       role != nullptr && IsMd5Verifier(role->password_verifier)) {
     session.catalog_session().Alter<Role>(role->oid,
@@ -231,7 +218,7 @@ Oid DestinationSchema(ExecutionContext& session, const Object& object, std::stri
   return CreationSchema(session, {object.name, name});
 }
 
-void MoveRelation(ExecutionContext& session, Renaming& renaming, const Table& table, Oid schema) {
+void MoveRelation(ExecutionContext& session, const Table& table, Oid schema) {
   const auto claim = [&](const Object& relation) {
     if (session.catalog_session().ClaimName(relation.kind, schema, relation.name) == nullptr)
       return;
@@ -239,18 +226,18 @@ void MoveRelation(ExecutionContext& session, Renaming& renaming, const Table& ta
                 relation.name, session.catalog().Get<Schema>(schema).name);
   };
   claim(table);
-  PlaceRelation(session, renaming, table, schema, table.name);
+  PlaceRelation(session, table, schema, table.name);
   for (const auto& index : table.indexes) {
     claim(*index);
-    renaming.Edit<Index>(index->oid).schema = schema;
+    Place(session, index->oid, schema, index->name);
   }
   for (const auto& constraint : table.constraints) {
-    renaming.Edit<Constraint>(constraint->oid).schema = schema;
+    Place(session, constraint->oid, schema, constraint->name);
   }
-  for (const auto& trigger : table.triggers) renaming.Edit<Trigger>(trigger->oid).schema = schema;
+  for (const auto& trigger : table.triggers) Place(session, trigger->oid, schema, trigger->name);
   for (const Table* sequence : OwnedSequences(session, table.oid)) {
     session.catalog_session().LockObject(sequence->oid, kExclusively);
-    MoveRelation(session, renaming, *sequence, schema);
+    MoveRelation(session, *sequence, schema);
   }
 }
 
@@ -275,9 +262,7 @@ void Rename(ExecutionContext& session, const ast::Rename& statement) {
     case ObjectType::kType:
     case ObjectType::kDomain: {
       const UserType& type = OpenAlteredType(session, statement.object);
-      Renaming renaming(session);
-      PlaceType(session, renaming, type, type.schema, statement.new_name);
-      return renaming.Apply();
+      return PlaceType(session, type, type.schema, statement.new_name);
     }
     case ObjectType::kSchema:
     case ObjectType::kDatabase:
@@ -318,13 +303,11 @@ void AlterSchema(ExecutionContext& session, const ast::AlterSchema& statement) {
   }
   const Oid schema = DestinationSchema(session, *object, statement.schema);
   if (schema == object->schema) return;
-  Renaming renaming(session);
   if (table != nullptr) {
-    MoveRelation(session, renaming, *table, schema);
+    MoveRelation(session, *table, schema);
   } else {
-    PlaceType(session, renaming, *object->As<UserType>(), schema, object->name);
+    PlaceType(session, *object->As<UserType>(), schema, object->name);
   }
-  renaming.Apply();
 }
 
 }  // namespace throngdb::ddl

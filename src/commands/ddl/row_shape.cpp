@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "commands/ddl/lookup.h"
-#include "commands/ddl/renaming.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/types.h"
+#include "parser/parser.h"
 #include "types/quoting.h"
 
 namespace throngdb::ddl {
@@ -36,8 +36,10 @@ void ReshapeValues(ExecutionContext& session, const Table& table, const std::vec
     const Column& column = table.columns[position];
     const auto* type = session.catalog().Find<UserType>(column.type);
     if (type == nullptr) continue;  // It changed while we waited for the lock.
-    const StoredSql recast{fmt::format("{}::text::{}", QuoteIdentifier(column.name),
-                                       FullName(session.catalog(), *type))};
+    const std::string text = fmt::format("{}::text::{}", QuoteIdentifier(column.name),
+                                         FullName(session.catalog(), *type));
+    Arena arena;
+    const ast::Expr& recast = ParseExpression(text, arena);
     recomputed.push_back(
         {position, PlanExpression(session, recast, {ExpressionUse::kAlterUsing, &table})});
   }
@@ -49,7 +51,6 @@ void ReshapeValues(ExecutionContext& session, const Table& table, const std::vec
 void FollowRowShape(ExecutionContext& session, Oid relation) {
   const auto* reshaped = session.catalog().Find<Table>(relation);
   if (reshaped == nullptr) return;
-  RequireReadersIntact(session, *reshaped);
   std::map<Oid, std::vector<int>> users;
   for (const ObjectRef& use : StoredUsesOf(session, reshaped->row_type)) {
     users[use.oid].push_back(use.attnum - 1);

@@ -9,7 +9,6 @@
 #include "commands/ddl/extensions.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
-#include "commands/ddl/renaming.h"
 #include "commands/ddl/table_data.h"
 #include "executor/row_evaluator.h"
 
@@ -213,9 +212,9 @@ void AlterEnum(ExecutionContext& session, const ast::AlterEnum& statement) {
         Error(sqlstate::kDuplicateObject, "enum label \"{}\" already exists", statement.label));
   }
   if (renames) {
-    Renaming renaming(session);
-    renaming.Edit<UserType>(type.oid).labels[renamed].label = statement.label;
-    return renaming.Apply();
+    session.catalog_session().Alter<UserType>(
+        type.oid, [&](UserType& edited) { edited.labels[renamed].label = statement.label; });
+    return;
   }
   size_t place = type.labels.size();
   if (statement.neighbor.has_value()) {

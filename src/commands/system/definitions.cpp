@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/crc32c.h"
 #include "commands/system/builtins.h"
 #include "commands/system/names.h"
 #include "commands/system/partition_definitions.h"
 #include "commands/system/routine_definitions.h"
 #include "commands/system/values.h"
 #include "parser/ast_query.h"
-#include "parser/parser.h"
 #include "planner/definitions.h"
 #include "types/quoting.h"
 
@@ -324,14 +324,19 @@ std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty) 
 
 bool IsUpdatable(SystemHost& session, const Table& table) {
   if (!table.is_view()) return RelationLetter(table) == 'r' || table.is_partitioned();
-  Arena arena;
-  return BindView(session, ParseStatement(table.query.text, arena).As<ast::Select>()).updatable;
+  return IsUpdatableView(session, table);
 }
 
+Value NodeTree(TreeKind kind, Oid object, Arena& arena, int position) {
+  return Value::Bytes(
+      arena.Copy(fmt::format("{}{}.{}", static_cast<char>(kind), object, position)));
+}
+
+// The checksum lets a client see that a definition has changed.
 Value NodeTree(TreeKind kind, Oid object, const StoredSql& sql, Arena& arena, int position) {
   if (sql.empty()) return Value::Null();
-  return Value::Bytes(
-      arena.Copy(fmt::format("{}{}.{} {}", static_cast<char>(kind), object, position, sql.text)));
+  return Value::Bytes(arena.Copy(fmt::format(
+      "{} {:08x}", NodeTree(kind, object, arena, position).AsBytes(), Crc32c(sql.tree))));
 }
 
 void RegisterDefinitionFunctions(Registry& registry) { registry.Add(kDefinitionFunctions); }

@@ -41,6 +41,8 @@ enum class TreeKind : char {
   kRoutineBody = 'f',
   kParameterDefaults = 'a',
 };
+Value NodeTree(TreeKind kind, Oid object, Arena& arena, int position = 0);
+// Null if there is no SQL.
 Value NodeTree(TreeKind kind, Oid object, const StoredSql& sql, Arena& arena, int position = 0);
 
 void RegisterDefinitionFunctions(Registry& registry);

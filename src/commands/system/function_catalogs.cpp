@@ -37,13 +37,13 @@ void EmitRoutine(Scan& scan, const Routine& routine) {
   std::vector<Oid> types;
   std::vector<Oid> modes;
   std::vector<std::string> names;
-  StoredSql defaults;
+  bool has_defaults = false;
   for (const RoutineParameter& parameter : routine.parameters) {
     if (parameter.is_input()) inputs.push_back(parameter.type);
     types.push_back(parameter.type);
     modes.push_back(Raw(parameter.mode));
     names.push_back(parameter.name);
-    defaults.text += parameter.default_value.text;
+    has_defaults = has_defaults || !parameter.default_value.empty();
   }
   if (std::ranges::all_of(names, &std::string::empty)) names.clear();
   if (std::ranges::count(modes, Raw(ParameterMode::kIn)) == std::ssize(modes)) types = modes = {};
@@ -75,7 +75,7 @@ void EmitRoutine(Scan& scan, const Routine& routine) {
        OidArray(oid::kOid, types, arena),
        OidArray(oid::kChar, modes, arena),
        TextArray(names, arena),
-       NodeTree(TreeKind::kParameterDefaults, routine.oid, defaults, arena),
+       has_defaults ? NodeTree(TreeKind::kParameterDefaults, routine.oid, arena) : Value::Null(),
        routine.body,
        NodeTree(TreeKind::kRoutineBody, routine.oid, routine.standard_body, arena),
        OptionsArray(routine.settings, arena),

@@ -111,19 +111,19 @@ void ScanPartitionedTables(Scan& scan) {
     std::vector<int64_t> columns;
     std::vector<int64_t> classes;
     std::vector<int64_t> collations;
-    StoredSql expressions;
     for (const KeyColumn& key : table->partition_key) {
       columns.push_back(key.column + 1);
       classes.push_back(OperatorClassOf(scan.catalog(), method, key));
       collations.push_back(key.collation);
-      expressions.text += key.expression.text;
     }
     Arena& arena = scan.arena();
     scan.Emit({table->oid, Raw(table->partition_strategy), columns.size(),
                PartitionsOf(scan.catalog(), *table).default_partition(),
                Vector(oid::kInt2, columns, arena), Vector(oid::kOid, classes, arena),
                Vector(oid::kOid, collations, arena),
-               NodeTree(TreeKind::kPartitionKeys, table->oid, expressions, arena)});
+               std::ranges::count(columns, 0) > 0
+                   ? NodeTree(TreeKind::kPartitionKeys, table->oid, arena)
+                   : Value::Null()});
   }
 }
 

@@ -74,8 +74,8 @@ void ScanClass(Scan& scan) {
                table->parent != 0,
                AclArray(catalog, table->acl, scan.arena()),
                OptionsArray(table->options, scan.arena()),
-               NodeTree(TreeKind::kPartitionBound, table->oid, {table->parent != 0 ? "bound" : ""},
-                        scan.arena())});
+               table->parent != 0 ? NodeTree(TreeKind::kPartitionBound, table->oid, scan.arena())
+                                  : Value::Null()});
   }
   for (const Index* index : WantedRelations<Index>(scan)) {
     const auto& table = catalog.Get<Table>(index->table);
@@ -199,23 +199,22 @@ void EmitIndex(Scan& scan, const Index& index) {
   std::vector<int64_t> collations;
   std::vector<int64_t> classes;
   std::vector<int64_t> flags;
-  StoredSql expressions;
   for (const KeyColumn& key : index.keys) {
     columns.push_back(key.column + 1);
     collations.push_back(key.collation);
     classes.push_back(OperatorClassOf(scan.catalog(), index, key));
     flags.push_back((key.descending ? 1 : 0) | (key.nulls_first ? 2 : 0));
-    expressions.text += key.expression.text;
   }
   for (const int position : index.included) columns.push_back(position + 1);
   Arena& arena = scan.arena();
-  scan.Emit({index.oid, index.table, columns.size(), index.keys.size(), index.unique,
-             index.nulls_not_distinct, index.primary, !index.deferrable, index.clustered,
-             index.valid, index.ready, index.replica_identity, Vector(oid::kInt2, columns, arena),
-             Vector(oid::kOid, collations, arena), Vector(oid::kOid, classes, arena),
-             Vector(oid::kInt2, flags, arena),
-             NodeTree(TreeKind::kIndexKeys, index.oid, expressions, arena),
-             NodeTree(TreeKind::kIndexPredicate, index.oid, index.predicate, arena)});
+  scan.Emit(
+      {index.oid, index.table, columns.size(), index.keys.size(), index.unique,
+       index.nulls_not_distinct, index.primary, !index.deferrable, index.clustered, index.valid,
+       index.ready, index.replica_identity, Vector(oid::kInt2, columns, arena),
+       Vector(oid::kOid, collations, arena), Vector(oid::kOid, classes, arena),
+       Vector(oid::kInt2, flags, arena),
+       index.has_expressions() ? NodeTree(TreeKind::kIndexKeys, index.oid, arena) : Value::Null(),
+       NodeTree(TreeKind::kIndexPredicate, index.oid, index.predicate, arena)});
 }
 
 void ScanIndexes(Scan& scan) {

@@ -17,6 +17,9 @@
 #include "types/resolution.h"
 
 namespace throngdb::planning {
+namespace stored {
+class TreeReader;
+}
 
 // Where an expression stands, which decides what it may contain.
 struct Clause {
@@ -112,13 +115,16 @@ class Binder {
   // `owner` is the table whose keys they are, and `table` one of its family, in the slots.
   std::vector<Expr*> BindKeys(std::span<const KeyColumn> keys, const Table& owner,
                               const Table& table, Slot first);
-  Query* BindStoredQuery(std::string_view text);
-  Query* BindStoredStatement(const ast::Statement& statement);
+  Query* BindStoredQuery(const StoredSql& query);
+  // Without the casts that fitted it to its old type.
+  Expr* RefitStored(const StoredSql& stored, const ExpressionScope& scope);
   IndexKeys BindIndexKeys(const Index& index, const Table& table, Slot first);
   TableWriter BindWriter(const TableRow& old_row, const TableRow& new_row);
   Expr* DefaultOf(const Table& table, int column);
   // The objects that the text named, leaving out what views refer to in their turn.
   std::vector<ObjectRef> References() const;
+  // Has them noted for the stored text that is bound next.
+  void NoteReferencesOfText() { noted_depth_ = 1; }
 
   // from.cpp
   Source* NewTableSource(const Table& table, Slot first = kNoSlot);
@@ -135,6 +141,8 @@ class Binder {
   Slot SystemSlot(Source& source, int column);
 
  private:
+  friend class stored::TreeReader;
+
   // Makes a new query level the current one until the end of the block.
   class Level {
    public:
@@ -145,13 +153,14 @@ class Binder {
     Override<Scope*> current_;
   };
 
-  // While it lives, text is read as the catalog stores it, whatever the session's settings.
-  class StoredText {
+  // While it lives, what is bound is the catalog's, and no setting of the session bears on it.
+  class InCatalog {
    public:
-    explicit StoredText(Binder& binder);
+    InCatalog(Binder& binder, const StoredSql& sql);
 
    private:
-    Override<bool> stored_;
+    Override<const StoredSql*> stored_;
+    Override<int> depth_;
     Override<FormatSettings> settings_;
   };
 
@@ -166,6 +175,7 @@ class Binder {
   Expr* TypeParameter(const Expr& parameter, Oid type);
   Expr* FitTypmod(Expr* expr, int32_t typmod, CastContext context, bool continues_cast);
   Expr* CheckDomain(Expr* expr, const Type& domain, CastContext context, bool continues_cast);
+  void AddDomainChecks(Expr& cast);
   Expr* CastExplicitly(Expr* expr, SlotType type, int offset);
   Expr* CoerceArgument(Expr* expr, Oid type, std::string_view construct);
   Expr* ResolveUnknown(Expr* expr);
@@ -280,13 +290,13 @@ class Binder {
   void AddNames(const Namespace& names);
   Source* BindFromItem(const ast::FromItem& item, Namespace& names);
   Source* BindFromTable(const ast::FromTable& syntax);
+  Source* NewRelationSource(const Table& table);
   Source* BindView(const Table& table);
   Source* NewSubquerySource(Query* query, std::string_view name);
   Source* BindFromFunction(const ast::FromFunction& syntax);
-  void AddCall(Source& source, Expr* call, std::string_view name,
-               ast::List<ast::TypedColumn> defined);
+  void AddCall(Source& source, Expr* call, std::string_view name, std::span<const Field> defined);
   Source* BindJoin(const ast::FromJoin& syntax, Namespace& names);
-  void MergeJoinColumns(Source& join);
+  void MergeJoinColumns(Source& join, std::span<const std::string_view> names);
 
   // with.cpp
   void BindWith(const ast::With& with);
@@ -367,6 +377,12 @@ class Binder {
 
   // stored.cpp
   void Refer(Oid object, int column = -1);
+  void ReferToField(Oid composite, int field);
+  void LeaveOutLaterOverloads(std::vector<const Routine*>& routines) const;
+  // Runs `bind` with the names that `scope` gives, and fits the result to it.
+  Expr* InDefinition(const ExpressionScope& scope, Slot first, Slot first_of_new,
+                     FunctionRef<Expr*()> bind);
+  Expr* ReadStored(const StoredSql& stored);
   void ReferToConstant(const Expr& constant);
   void CheckDefinition(Expr* expr, const ExpressionScope& scope);
   const SearchPath& search_path() const;
@@ -377,8 +393,10 @@ class Binder {
   PlanOptions options_;
   HeldLocks* locked_;
   Scope* scope_ = nullptr;
-  int subquery_depth_ = 0;  // Of subqueries in expressions.
-  bool stored_ = false;
+  int subquery_depth_ = 0;             // Of subqueries in expressions.
+  const StoredSql* stored_ = nullptr;  // The innermost that is being bound.
+  int stored_depth_ = 0;
+  int noted_depth_ = 0;             // References from deeper than this are not noted.
   bool columns_forbidden_ = false;  // In a default.
   Slot domain_value_ = kNoSlot;
   Oid asker_ = 0;
@@ -394,6 +412,10 @@ std::string_view SuggestName(const ast::Expr& syntax);
 
 // Why no statement can write through this view, or empty if one can.
 std::string_view WhyNotUpdatable(const Query& view);
+
+// The last steps of binding a join.
+void AddUnmergedColumns(Source& join);
+void MarkNullableSides(Source& join);
 
 std::string_view LockingName(RowLockStrength strength);
 

@@ -97,8 +97,10 @@ ResolvedCall Binder::ResolveAmongRoutines(const ast::FunctionCall& syntax,
                                           FunctionRequest request) {
   const std::vector<Oid>& path = search_path().schemas;
   std::vector<const Function*> functions;
-  for (const Routine* routine :
-       work_.catalog().FindRoutines(search_path(), request.schema, request.name)) {
+  std::vector<const Routine*> candidates =
+      work_.catalog().FindRoutines(search_path(), request.schema, request.name);
+  LeaveOutLaterOverloads(candidates);
+  for (const Routine* routine : candidates) {
     functions.push_back(&routine->function);
     if (std::ranges::find(path, routine->schema) < std::ranges::find(path, kCatalogSchema))
       ++request.before_builtins;

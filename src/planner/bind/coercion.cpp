@@ -184,13 +184,19 @@ Expr* Binder::CheckDomain(Expr* expr, const Type& domain, CastContext context,
   Expr* checked = work_.NewExpr(ExprKind::kCheckDomain, domain.oid, {expr});
   checked->syntax = CastSyntax(context);
   checked->collation = domain.collation;
-  checked->slot = work_.NewSlotFor(*expr);
+  AddDomainChecks(*checked);
+  return checked;
+}
+
+void Binder::AddDomainChecks(Expr& cast) {
+  const Type& domain = work_.TypeOf(cast.type);
+  cast.slot = work_.NewSlotFor(*cast.args[0]);
   // The constraints of the innermost domain come first, and each domain's go by name.
   std::vector<const Constraint*> constraints;
   for (const Type* level = &domain; level->is_domain(); level = &work_.TypeOf(level->base)) {
     const auto* definition = work_.catalog().Find<UserType>(level->oid);
     if (definition == nullptr) continue;
-    checked->not_null = checked->not_null || definition->not_null;
+    cast.not_null = cast.not_null || definition->not_null;
     for (const auto& constraint : definition->constraints) {
       constraints.insert(constraints.begin(), constraint.get());
     }
@@ -198,11 +204,10 @@ Expr* Binder::CheckDomain(Expr* expr, const Type& domain, CastContext context,
                       &Constraint::name);
   }
   for (const Constraint* constraint : constraints) {
-    const ExpressionScope scope{.use = ExpressionUse::kCheck, .type = expr->type};
-    checked->args.push_back(BindStored(constraint->check, scope, checked->slot));
-    checked->names.push_back(constraint->name);
+    const ExpressionScope scope{.use = ExpressionUse::kCheck, .type = cast.args[0]->type};
+    cast.args.push_back(BindStored(constraint->check, scope, cast.slot));
+    cast.names.push_back(constraint->name);
   }
-  return checked;
 }
 
 Expr* Binder::TryCoerce(Expr* expr, Oid type, int32_t typmod, CastContext context) {

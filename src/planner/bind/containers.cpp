@@ -111,9 +111,7 @@ Expr* Binder::MakeField(Expr* composite, const Field& field, int index) {
   part->collation = work_.TypeOf(field.type).collation;
   part->index = index;
   part->name = work_.Copy(field.name);
-  if (const auto* type = work_.catalog().Find<UserType>(work_.BaseTypeOf(composite->type).oid)) {
-    Refer(type->relation, index);
-  }
+  ReferToField(composite->type, index);
   return part;
 }
 

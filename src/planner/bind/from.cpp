@@ -47,6 +47,23 @@ size_t FindJoinColumn(const Source& source, std::string_view name, std::string_v
 
 }  // namespace
 
+void AddUnmergedColumns(Source& join) {
+  const auto add = [&](const Source& side, size_t UsingColumn::* position) {
+    for (size_t i = 0; i < side.columns.size(); ++i) {
+      if (side.columns[i].name.empty() || std::ranges::count(join.using_columns, i, position) > 0)
+        continue;
+      join.columns.emplace_back(side.columns[i]).aliased = false;
+    }
+  };
+  add(*join.left, &UsingColumn::left);
+  add(*join.right, &UsingColumn::right);
+}
+
+void MarkNullableSides(Source& join) {
+  if (join.join == JoinKind::kLeft || join.join == JoinKind::kFull) MarkNullable(*join.right);
+  if (join.join == JoinKind::kRight || join.join == JoinKind::kFull) MarkNullable(*join.left);
+}
+
 void RetryWhileCatalogMoves(FunctionRef<void(HeldLocks&)> attempt) {
   for (HeldLocks locked;; YieldPoint()) {
     try {
@@ -147,7 +164,8 @@ void Binder::ApplyAlias(Source& source, const ast::Alias& alias) {
   size_t renamed = 0;
   for (SourceColumn& column : source.columns) {
     if (renamed == alias.columns.size()) return;
-    if (!column.name.empty()) column.name = work_.Copy(alias.columns[renamed++]);
+    column.aliased = !column.name.empty();
+    if (column.aliased) column.name = work_.Copy(alias.columns[renamed++]);
   }
   if (renamed < alias.columns.size()) {
     throw Error(sqlstate::kInvalidColumnReference,
@@ -167,12 +185,17 @@ Source* Binder::BindFromTable(const ast::FromTable& syntax) {
   });
   const Table& table =
       OpenTable(syntax.name, locks_rows ? PlanLockMode::kRowShare : PlanLockMode::kAccessShare);
-  Demands({&table, asker_, privilege::kSelect, Demand::kAnyColumn});
   if (locks_rows && table.is_materialized())
     throw Error(sqlstate::kWrongObjectType, "cannot lock rows in materialized view \"{}\"",
                 table.name);
-  Source* source = table.is_view() ? BindView(table) : NewTableSource(table);
+  Source* source = NewRelationSource(table);
   source->only = syntax.name.only;
+  return source;
+}
+
+Source* Binder::NewRelationSource(const Table& table) {
+  Demands({&table, asker_, privilege::kSelect, Demand::kAnyColumn});
+  Source* source = table.is_view() ? BindView(table) : NewTableSource(table);
   source->asker = asker_;
   return source;
 }
@@ -185,7 +208,7 @@ Source* Binder::BindView(const Table& table) {
                 R"(infinite recursion detected in rules for relation "{}")", table.name);
   }
   open_views_.push_back(table.oid);
-  Source* view = NewSubquerySource(BindStoredQuery(table.query.text), table.name);
+  Source* view = NewSubquerySource(BindStoredQuery(table.query), table.name);
   open_views_.pop_back();
   view->row.table = &table;
   view->query->is_barrier = table.HasFlag("security_barrier");
@@ -194,7 +217,7 @@ Source* Binder::BindView(const Table& table) {
 }
 
 void Binder::AddCall(Source& source, Expr* call, std::string_view name,
-                     ast::List<ast::TypedColumn> defined) {
+                     std::span<const Field> defined) {
   for (Expr* arg : call->args) {
     if (const Expr* set = FindOwnPart(arg, [](const Expr& part) { return IsSetCall(part); })) {
       throw Error(sqlstate::kFeatureNotSupported,
@@ -216,10 +239,7 @@ void Binder::AddCall(Source& source, Expr* call, std::string_view name,
     }
     throw Error(sqlstate::kSyntaxError, "a column definition list is {}", problem).At(call->offset);
   }
-  for (const ast::TypedColumn& column : defined) {
-    const SlotType resolved = ResolveType(column.type);
-    fields.push_back({std::string(column.name), resolved.type, resolved.typmod});
-  }
+  fields.insert(fields.end(), defined.begin(), defined.end());
   if (needs_definition && call->kind == ExprKind::kCall) {
     auto* site = work_.New<CallSite>(*call->site);
     site->result_columns = *work_.New<std::vector<Field>>(fields);
@@ -261,8 +281,13 @@ Source* Binder::BindFromFunction(const ast::FromFunction& syntax) {
       continue;
     }
     const bool takes_alias = syntax.calls.size() == 1 && !syntax.alias.name.empty();
-    AddCall(*source, ResolveUnknown(Bind(*call.expr)),
-            takes_alias ? syntax.alias.name : name_of(call), call.columns);
+    Expr* bound = ResolveUnknown(Bind(*call.expr));
+    std::vector<Field> defined;
+    for (const ast::TypedColumn& column : call.columns) {
+      const SlotType resolved = ResolveType(column.type);
+      defined.push_back({std::string(column.name), resolved.type, resolved.typmod});
+    }
+    AddCall(*source, bound, takes_alias ? syntax.alias.name : name_of(call), defined);
   }
   if (syntax.with_ordinality) source->ordinality = AddColumn(*source, "ordinality", {oid::kInt8});
   source->lateral = syntax.lateral;
@@ -272,15 +297,18 @@ Source* Binder::BindFromFunction(const ast::FromFunction& syntax) {
   return source;
 }
 
-void Binder::MergeJoinColumns(Source& join) {
+void Binder::MergeJoinColumns(Source& join, std::span<const std::string_view> names) {
   std::vector<Expr*> equalities;
-  for (const std::string_view name : join.using_columns) {
-    if (std::ranges::count(join.using_columns, name) > 1) {
+  for (const std::string_view name : names) {
+    if (std::ranges::count(names, name) > 1) {
       throw Error(sqlstate::kDuplicateColumn,
                   R"(column name "{}" appears more than once in USING clause)", name);
     }
-    Expr* pair[] = {ReadColumn(*join.left, FindJoinColumn(*join.left, name, "left"), -1),
-                    ReadColumn(*join.right, FindJoinColumn(*join.right, name, "right"), -1)};
+    const UsingColumn column{name, FindJoinColumn(*join.left, name, "left"),
+                             FindJoinColumn(*join.right, name, "right")};
+    join.using_columns.push_back(column);
+    Expr* pair[] = {ReadColumn(*join.left, column.left, -1),
+                    ReadColumn(*join.right, column.right, -1)};
     const Expr* const uncast[] = {pair[0], pair[1]};
     Expr* sides[] = {pair[0], pair[1]};
     const SlotType common = Unify(pair, "JOIN/USING");
@@ -297,13 +325,7 @@ void Binder::MergeJoinColumns(Source& join) {
     join.columns.push_back({name, kNoSlot, merged});
   }
   join.on = work_.And(equalities);
-  for (const Source* side : {join.left, join.right}) {
-    for (const SourceColumn& column : side->columns) {
-      if (!column.name.empty() && std::ranges::count(join.using_columns, column.name) == 0) {
-        join.columns.push_back(column);
-      }
-    }
-  }
+  AddUnmergedColumns(join);
 }
 
 Source* Binder::BindJoin(const ast::FromJoin& syntax, Namespace& names) {
@@ -323,29 +345,27 @@ Source* Binder::BindJoin(const ast::FromJoin& syntax, Namespace& names) {
   CheckNameConflicts(inside, right);
   inside.insert(inside.end(), right.begin(), right.end());
 
-  for (const std::string_view name : syntax.using_columns) {
-    join->using_columns.push_back(work_.Copy(name));
-  }
+  std::vector<std::string_view> merged_names;
+  for (const std::string_view name : syntax.using_columns) merged_names.push_back(work_.Copy(name));
   for (const SourceColumn& column : join->left->columns) {
     if (syntax.natural && !column.name.empty() &&
         std::ranges::count(join->right->columns, column.name, &SourceColumn::name) > 0 &&
-        std::ranges::count(join->using_columns, column.name) == 0) {
-      join->using_columns.push_back(column.name);
+        std::ranges::count(merged_names, column.name) == 0) {
+      merged_names.push_back(column.name);
     }
   }
-  MergeJoinColumns(*join);
+  MergeJoinColumns(*join, merged_names);
   if (syntax.on != nullptr) {
     const Override only_sides(scope_->names, inside);
     join->on = BindCondition(clause::kJoin, syntax.on, "JOIN/ON");
   }
-  if (join->join == JoinKind::kLeft || join->join == JoinKind::kFull) MarkNullable(*join->right);
-  if (join->join == JoinKind::kRight || join->join == JoinKind::kFull) MarkNullable(*join->left);
+  MarkNullableSides(*join);
 
   if (!syntax.alias.name.empty()) return join;
   for (Visible& item : inside) item.by_column = false;
   if (!syntax.using_alias.empty()) {
     Source* merged = work_.New<Source>(*join);
-    merged->name = work_.Copy(syntax.using_alias);
+    merged->name = join->using_alias = work_.Copy(syntax.using_alias);
     merged->columns.resize(join->using_columns.size());
     const Namespace alias{{.source = merged, .by_column = false}};
     CheckNameConflicts(inside, alias);

@@ -133,6 +133,11 @@ Expr* Binder::ReadColumn(Source& source, size_t column, int offset) {
   if (value->kind == ExprKind::kSlot) {
     const SlotOrigin origin = work_.OriginOf(value->slot);
     if (origin.source->row.table != nullptr) Refer(origin.source->row.table->oid, origin.column);
+    for (const CallSource& call : origin.source->calls) {
+      const auto field = std::ranges::find(call.columns, value->slot);
+      if (field != call.columns.end())
+        ReferToField(call.call->type, static_cast<int>(field - call.columns.begin()));
+    }
     if (source.kind == SourceKind::kJoin)
       DemandOn(*origin.source, privilege::kSelect, origin.column);
   }
@@ -317,7 +322,7 @@ Expr* Binder::WholeRow(Source& source, int offset) {
   Oid type = table != nullptr && table->row_type != oid::kNone ? table->row_type : oid::kRecord;
   if (source.calls.size() == 1 && source.ordinality == kNoSlot) type = source.calls[0].call->type;
   Expr* row = work_.NewExpr(ExprKind::kRow, type);
-  // A view that reads a whole row depends on no column in particular.
+  // A view that reads a whole row depends on no column in particular, unless it is a join's.
   const size_t references = references_.size();
   for (size_t i = 0; i < source.columns.size(); ++i) {
     const bool dropped = source.columns[i].name.empty();
@@ -326,8 +331,8 @@ Expr* Binder::WholeRow(Source& source, int offset) {
                                 : ReadColumn(source, i, offset));
     row->names.push_back(source.columns[i].name);
   }
-  references_.resize(references);
   if (source.kind == SourceKind::kJoin) return row;
+  references_.resize(references);
   return work_.ReferTo(source, "*", NullUnlessPresent(source, row), offset);
 }
 

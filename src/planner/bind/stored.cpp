@@ -1,8 +1,9 @@
-// What the catalog keeps as text: defaults, checks, index expressions and views.
+// What the catalog keeps: defaults, checks, index expressions and views.
 #include <algorithm>
 
 #include "parser/parser.h"
 #include "planner/bind/binder.h"
+#include "planner/stored/tree_reader.h"
 #include "planner/walk.h"
 
 namespace throngdb::planning {
@@ -61,16 +62,33 @@ auto WithoutPosition(Step step) {
 
 }  // namespace
 
-Binder::StoredText::StoredText(Binder& binder)
-    : stored_(binder.stored_, true), settings_(binder.work_.context().settings, FormatSettings()) {}
+Binder::InCatalog::InCatalog(Binder& binder, const StoredSql& sql)
+    : stored_(binder.stored_, &sql),
+      depth_(binder.stored_depth_, binder.stored_depth_ + 1),
+      settings_(binder.work_.context().settings, FormatSettings()) {}
 
 const SearchPath& Binder::search_path() const {
   return stored_ || options_.internal ? stored_path_ : work_.host().search_path();
 }
 
 void Binder::Refer(Oid object, int column) {
-  if (stored_ || object < kFirstUserOid) return;
+  if (stored_depth_ > noted_depth_ || object < kFirstUserOid) return;
   references_.push_back({object, static_cast<int16_t>(std::max(column, -1) + 1)});
+}
+
+void Binder::ReferToField(Oid composite, int field) {
+  const auto* type = work_.catalog().Find<UserType>(work_.BaseTypeOf(composite).oid);
+  if (type != nullptr) Refer(type->relation, field);
+}
+
+// Text of format 1 names a routine, and its references tell which one was meant.
+void Binder::LeaveOutLaterOverloads(std::vector<const Routine*>& routines) const {
+  if (stored_ == nullptr) return;
+  const auto is_referenced = [&](const Routine* routine) {
+    return std::ranges::count(stored_->references, routine->oid, &ObjectRef::oid) > 0;
+  };
+  if (std::ranges::any_of(routines, is_referenced))
+    std::erase_if(routines, std::not_fn(is_referenced));
 }
 
 void Binder::ReferToConstant(const Expr& constant) {
@@ -140,6 +158,15 @@ void Binder::CheckDefinition(Expr* expr, const ExpressionScope& scope) {
 
 Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope& scope, Slot first,
                              Slot first_of_new) {
+  return InDefinition(scope, first, first_of_new, [&] {
+    Expr* expr = Bind(expression);
+    CheckDefinition(expr, scope);
+    return expr;
+  });
+}
+
+Expr* Binder::InDefinition(const ExpressionScope& scope, Slot first, Slot first_of_new,
+                           FunctionRef<Expr*()> bind) {
   Level level(*this, NewQuery(CommandKind::kSelect));
   level.scope.parent = nullptr;
   level.scope.clause = ClauseOf(scope.use);
@@ -161,8 +188,7 @@ Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope&
     level.scope.sources = {NewTableSource(*scope.table, first)};
     level.scope.names = {{level.scope.sources[0]}};
   }
-  Expr* expr = Bind(expression);
-  if (!stored_) CheckDefinition(expr, scope);
+  Expr* expr = bind();
   if (scope.use == ExpressionUse::kCheck) return CoerceArgument(expr, oid::kBool, "CHECK");
   if (scope.use == ExpressionUse::kIndexPredicate || scope.use == ExpressionUse::kCopyWhere) {
     return CoerceArgument(expr, oid::kBool, "WHERE");
@@ -178,24 +204,35 @@ Expr* Binder::BindDefinition(const ast::Expr& expression, const ExpressionScope&
   throw CannotAssign(scope, work_.NameOf(scope.type), work_.NameOf(expr->type));
 }
 
+Expr* Binder::ReadStored(const StoredSql& stored) {
+  if (stored.text.empty()) return stored::TreeReader(*this, stored).ReadExpression();
+  return WithoutPosition([&] { return Bind(ParseExpression(stored.text, stored_trees_)); });
+}
+
 Expr* Binder::BindStored(const StoredSql& stored, const ExpressionScope& scope, Slot first,
                          Slot first_of_new) {
-  const StoredText reading(*this);
-  return WithoutPosition([&] {
-    return BindDefinition(ParseExpression(stored.text, stored_trees_), scope, first, first_of_new);
+  const InCatalog reading(*this, stored);
+  return InDefinition(scope, first, first_of_new, [&] { return ReadStored(stored); });
+}
+
+Expr* Binder::RefitStored(const StoredSql& stored, const ExpressionScope& scope) {
+  references_ = stored.references;
+  const InCatalog reading(*this, stored);
+  return InDefinition(scope, kNoSlot, kNoSlot, [&] {
+    Expr* expr = ReadStored(stored);
+    while (expr->syntax == Syntax::kImplicitCast && expr->kind != ExprKind::kRow)
+      expr = expr->args[0];
+    expr->inner_step = false;
+    return expr;
   });
 }
 
-Query* Binder::BindStoredQuery(std::string_view text) {
-  const StoredText reading(*this);
+Query* Binder::BindStoredQuery(const StoredSql& query) {
+  const InCatalog reading(*this, query);
   Level barrier(*this, NewQuery(CommandKind::kSelect));
   barrier.scope.parent = nullptr;
-  return WithoutPosition([&] { return BindStatement(ParseStatement(text, stored_trees_)); });
-}
-
-Query* Binder::BindStoredStatement(const ast::Statement& statement) {
-  const StoredText reading(*this);
-  return BindStatement(statement);
+  if (query.text.empty()) return stored::TreeReader(*this, query).ReadQuery();
+  return WithoutPosition([&] { return BindStatement(ParseStatement(query.text, stored_trees_)); });
 }
 
 // Null if a plain null will do.

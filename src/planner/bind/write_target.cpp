@@ -53,7 +53,7 @@ std::string_view WhyNotUpdatable(const Query& view) {
 WriteTarget Binder::OpenView(const Table& view, bool checked) {
   const Oid outer_asker = asker_;
   const Override asker(asker_, AskerWithin(view));
-  Query& query = *BindStoredQuery(view.query.text);
+  Query& query = *BindStoredQuery(view.query);
   if (const std::string_view reason = WhyNotUpdatable(query); !reason.empty()) {
     const Verbs verbs = VerbsOf(scope_->query->command);
     throw Error(sqlstate::kObjectNotInPrerequisiteState, R"(cannot {} view "{}")", verbs.plain,

@@ -1,5 +1,4 @@
-#include "planner/print/deparse.h"
-
+// Stored SQL as text.
 #include "planner/bind/binder.h"
 #include "planner/definitions.h"
 #include "planner/print/query_printer.h"
@@ -8,15 +7,7 @@ namespace throngdb {
 namespace planning {
 namespace {
 
-// The text of `tree` for the catalog, with the names that `names` has.
-template <typename Tree>
-std::string PrintForStorage(Workspace& work, const CatalogView& names, const Tree& tree) {
-  const SearchPath path{.schemas = {kCatalogSchema},
-                        .temporary = work.host().search_path().temporary};
-  return QueryPrinter(work, names, path, PrintStyle::kStored).TextOf(tree);
-}
-
-// Binds stored text again, without taking locks.
+// Reads it without taking locks.
 class StoredReader {
  public:
   explicit StoredReader(PlanHost& host, std::span<const Oid> parameter_types = {})
@@ -26,7 +17,7 @@ class StoredReader {
   const Expr& Read(const StoredSql& expression, const ExpressionScope& scope) {
     return *binder_.BindStored(expression, scope);
   }
-  const Query& Read(const StoredSql& query) { return *binder_.BindStoredQuery(query.text); }
+  const Query& Read(const StoredSql& query) { return *binder_.BindStoredQuery(query); }
 
   QueryPrinter Printer(bool pretty) {
     return {work_, work_.catalog(), work_.host().search_path(),
@@ -40,14 +31,6 @@ class StoredReader {
 };
 
 }  // namespace
-
-std::string StoredTextOf(Workspace& work, const Expr& expression) {
-  return PrintForStorage(work, work.catalog(), expression);
-}
-
-std::string StoredTextOf(Workspace& work, const Query& query) {
-  return PrintForStorage(work, work.catalog(), query);
-}
 
 }  // namespace planning
 
@@ -72,15 +55,13 @@ std::string DeparseView(PlanHost& host, const Table& view, bool pretty) {
   return reader.Printer(pretty).TextOf(bound, view.columns) + ";";
 }
 
-std::string RenameInExpression(PlanHost& host, const CatalogView& renamed,
-                               const StoredSql& expression, const ExpressionScope& scope) {
+std::string DeparseForRebinding(PlanHost& host, const StoredSql& expression,
+                                const ExpressionScope& scope) {
   planning::StoredReader reader(host);
-  return planning::PrintForStorage(reader.work(), renamed, reader.Read(expression, scope));
-}
-
-std::string RenameInView(PlanHost& host, const CatalogView& renamed, const Table& view) {
-  planning::StoredReader reader(host);
-  return planning::PrintForStorage(reader.work(), renamed, reader.Read(view.query));
+  const Expr& bound = reader.Read(expression, scope);
+  const SearchPath path{.schemas = {kCatalogSchema}, .temporary = host.search_path().temporary};
+  return planning::QueryPrinter(reader.work(), host.catalog(), path, planning::PrintStyle::kExact)
+      .TextOf(bound);
 }
 
 std::string DeparseStandardBody(PlanHost& host, const Routine& routine) {
@@ -93,13 +74,6 @@ std::string DeparseStandardBody(PlanHost& host, const Routine& routine) {
   printer.PrintAsBodyOf(routine);
   if (!routine.is_atomic) return "RETURN " + printer.TextOf(*bound.targets[0].value);
   return fmt::format("BEGIN ATOMIC\n{};\nEND", printer.TextOf(bound));
-}
-
-std::string RenameInStandardBody(PlanHost& host, const CatalogView& renamed,
-                                 const Routine& routine) {
-  const std::vector<Oid> types = routine.InputTypes();
-  planning::StoredReader reader(host, types);
-  return planning::PrintForStorage(reader.work(), renamed, reader.Read(routine.standard_body));
 }
 
 }  // namespace throngdb

@@ -93,7 +93,7 @@ ExpressionPrinter::ExpressionPrinter(Context& context, const CatalogView& names,
       style_(style),
       outer_types_(std::exchange(context.types, &names)),
       outer_settings_(context.settings) {
-  if (style == PrintStyle::kStored) context.settings = FormatSettings();
+  if (style == PrintStyle::kExact) context.settings = FormatSettings();
 }
 
 ExpressionPrinter::~ExpressionPrinter() {
@@ -151,7 +151,7 @@ std::string ExpressionPrinter::ObjectName(const Object& object, bool qualified) 
 std::string ExpressionPrinter::OperatorName(const Function& function) const {
   const UserType* citext =
       function.parameters[0].type == oid::kCitext ? names_.FindCitext() : nullptr;
-  if (citext == nullptr || style_ == PrintStyle::kStored || names_.IsVisible(path_, *citext))
+  if (citext == nullptr || style_ == PrintStyle::kExact || names_.IsVisible(path_, *citext))
     return function.name;
   return fmt::format("OPERATOR({}.{})", QuoteIdentifier(names_.SchemaName(*citext)), function.name);
 }
@@ -337,7 +337,7 @@ bool ExpressionPrinter::PrintKeywordCall(const Expr& call) {
   const std::string& name = call.function->name;
   if (name == "extract" && call.args[0]->kind == ExprKind::kConst) {
     const std::string field = ConstantText(*call.args[0]);
-    Add("EXTRACT(" + (style_ == PrintStyle::kStored ? QuoteConstant(field) : field) + " FROM ");
+    Add("EXTRACT(" + (style_ == PrintStyle::kExact ? QuoteConstant(field) : field) + " FROM ");
     Print(*call.args[1], Casts::kWritten);
     Add(")");
     return true;
@@ -375,7 +375,7 @@ void ExpressionPrinter::PrintArguments(const Expr& call) {
   written.resize(call.function->direct_arguments.value_or(written.size()));
   // PostgreSQL shows the array that it gathers variadic arguments into.
   const std::vector<Parameter>& parameters = call.function->parameters;
-  const bool gathers = call.function->variadic && !call.variadic && style_ != PrintStyle::kStored &&
+  const bool gathers = call.function->variadic && !call.variadic && style_ != PrintStyle::kExact &&
                        parameters.back().type != oid::kAny && written.size() >= parameters.size();
   Join(written.size(), [&](size_t i) {
     if (gathers && i + 1 == parameters.size()) Add("VARIADIC ARRAY[");
@@ -399,7 +399,7 @@ void ExpressionPrinter::PrintCall(const Expr& call) {
     PrintInfix(call, OperatorName(function));
   } else if (call.syntax != Syntax::kSpecial || !PrintKeywordCall(call)) {
     if (const auto* routine = names_.Find<Routine>(function.oid)) {
-      Add(ObjectName(*routine, /*qualified=*/style_ == PrintStyle::kStored ||
+      Add(ObjectName(*routine, /*qualified=*/style_ == PrintStyle::kExact ||
                                    !context_.registry->Find(routine->name).empty()) +
           "(");
     } else {
@@ -424,7 +424,7 @@ void ExpressionPrinter::PrintLogical(const Expr& expr) {
       [&](size_t i) {
         PrintOperand(*expr.args[i], expr, Casts::kWritten);
         // Without this, the parser would merge the two lists.
-        if (style_ == PrintStyle::kStored && i == 0 && expr.args[0]->kind == expr.kind) {
+        if (style_ == PrintStyle::kExact && i == 0 && expr.args[0]->kind == expr.kind) {
           Add("::boolean");
         }
       },

@@ -14,7 +14,7 @@ namespace throngdb::planning {
 enum class PrintStyle : uint8_t {
   kPlain,   // Every operation in parentheses.
   kPretty,  // Fewer of them.
-  kStored,  // As kPlain, but to be read back rather than shown.
+  kExact,   // As kPlain, but to be read back rather than shown.
   kOneLine,
 };
 

@@ -33,7 +33,6 @@ std::string QueryPrinter::TextOf(const Query& query, std::span<const Column> col
   return Capture([&] { PrintQuery(query, {columns}); });
 }
 
-// A table that is being created is not in the catalog yet.
 void QueryPrinter::PrintAsBodyOf(const Routine& routine) {
   routine_ = &routine;
   if (routine.is_atomic) Indent(1);
@@ -42,7 +41,7 @@ void QueryPrinter::PrintAsBodyOf(const Routine& routine) {
 bool QueryPrinter::PrintParameter(const Expr& parameter) {
   if (routine_ == nullptr || routine_->ParameterAt(parameter.index).name.empty()) return false;
   // A column of the same name would win.
-  if (!names_in_scope_.empty()) {
+  if (namings_.in_scope() > 0) {
     AddName(routine_->name);
     Add(".");
   }
@@ -53,24 +52,19 @@ bool QueryPrinter::PrintParameter(const Expr& parameter) {
 bool QueryPrinter::PrintReference(const Expr& expr) {
   if (expr.kind == ExprKind::kParameter) return PrintParameter(expr);
   if (expr.kind == ExprKind::kCoalesce && !expr.name.empty()) {
-    // A column that FULL JOIN has merged belongs to neither side.
-    const Expr* read =
-        FindOwnPart(expr.args[0], [](const Expr& part) { return part.kind == ExprKind::kSlot; });
-    const Source* source = NameOf(read->slot).source;
-    if (source != nullptr && source->kind == SourceKind::kJoin) {
-      PrintSlot(read->slot);
-    } else {
-      AddName(expr.name);
-    }
+    bool is_qualified = false;
+    const ColumnName name = NameOfMerged(expr, is_qualified);
+    if (is_qualified) Add(QuoteIdentifier(namings_[name.source].name) + ".");
+    AddName(namings_[name.source].columns[name.column]);
     return true;
   }
   if (expr.kind != ExprKind::kRelabel || expr.details == nullptr) return false;
   const Source& source = *expr.details->source;
-  const bool in_query = namings_.contains(&source);
+  const bool in_query = namings_.Has(&source);
   if (in_query || source.aliased || expr.name == "*") {
     Add(!in_query && source.aliased
             ? std::string(source.name)
-            : QuoteIdentifier(in_query ? namings_[&source].name : TableOf(source).name));
+            : QuoteIdentifier(in_query ? namings_[&source].name : source.row.table->name));
     Add(".");
   }
   Add(expr.name);
@@ -179,11 +173,12 @@ void QueryPrinter::PrintWindow(const WindowSpec& window) {
 
 void QueryPrinter::PrintQuery(const Query& query, Heading heading) {
   CheckStack();
-  const size_t outer_names = names_in_scope_.size();
+  const size_t outer_names = namings_.in_scope();
   const size_t outer_ctes = ctes_in_scope_.size();
   const Source* operation = OnlySource(query, SourceKind::kSetOperation);
   if (operation == nullptr) {
-    for (const Source* source : query.from) NameSource(*source, {});
+    namings_.Enter(query.from);
+    for (const Source* source : query.from) Expose(*source);
   }
   for (const Cte* cte : query.ctes) ctes_in_scope_.push_back(cte->name);
   PrintWith(query);
@@ -195,7 +190,7 @@ void QueryPrinter::PrintQuery(const Query& query, Heading heading) {
   }
   PrintFinalClauses(query, operation != nullptr || OnlySource(query, SourceKind::kValues));
   if (operation == nullptr) Indent(-kIndent);
-  names_in_scope_.resize(outer_names);
+  namings_.Leave(outer_names);
   ctes_in_scope_.resize(outer_ctes);
 }
 

@@ -8,6 +8,7 @@
 
 #include "catalog/routine.h"
 #include "planner/print/expression_printer.h"
+#include "planner/print/source_names.h"
 #include "planner/workspace.h"
 
 namespace throngdb::planning {
@@ -25,12 +26,6 @@ class QueryPrinter final : public ExpressionPrinter {
   void PrintAsBodyOf(const Routine& routine);
 
  private:
-  // What a FROM item and its columns are called in the text.
-  struct Naming {
-    std::string name;
-    std::vector<std::string> columns;  // Empty for a dropped one.
-    bool lists_columns = false;
-  };
   struct ColumnName {
     const Source* source = nullptr;
     size_t column = 0;
@@ -42,11 +37,9 @@ class QueryPrinter final : public ExpressionPrinter {
   };
 
   // Naming.
-  const Table& TableOf(const Source& source) const;
-  void NameSource(const Source& source, std::vector<std::string_view> joined_on);
-  void NameColumns(const Source& source, std::span<const std::string_view> joined_on);
   void Expose(const Source& source);
   ColumnName NameOf(Slot slot) const;
+  ColumnName NameOfMerged(const Expr& merged, bool& is_qualified) const;
   std::string_view ColumnNameOf(const Expr& expr) const;
 
   // Expressions.
@@ -79,9 +72,8 @@ class QueryPrinter final : public ExpressionPrinter {
 
   Workspace& work_;
   const Routine* routine_ = nullptr;
-  std::unordered_map<const Source*, Naming> namings_;
+  SourceNames namings_;
   std::unordered_map<Slot, ColumnName> exposed_;  // Columns that a join's alias stands for.
-  std::vector<std::string> names_in_scope_;
   std::vector<std::string_view> ctes_in_scope_;
 };
 

@@ -1,74 +1,13 @@
-// Prints the items of FROM, and chooses the names by which they and their columns are known.
+// Prints the items of FROM, and the references to their columns.
 #include <algorithm>
 
 #include "planner/bind/binder.h"
 #include "planner/print/query_printer.h"
+#include "planner/walk.h"
 #include "runtime/fiber.h"
-#include "types/encoding.h"
 #include "types/quoting.h"
 
 namespace throngdb::planning {
-namespace {
-
-// Appends _1, _2, ... as needed.
-std::string UnusedName(std::string_view wanted, std::span<const std::string> used) {
-  std::string name(wanted);
-  for (int i = 1; std::ranges::find(used, name) != used.end(); ++i) {
-    const std::string suffix = fmt::format("_{}", i);
-    name = std::string(ClipToBytes(wanted, kMaxNameBytes - suffix.size())) + suffix;
-  }
-  return name;
-}
-
-}  // namespace
-
-const Table& QueryPrinter::TableOf(const Source& source) const {
-  const Table* table = names().Find<Table>(source.row.table->oid);
-  const bool is_renamed = names().version() != work_.catalog().version();
-  return table != nullptr && is_renamed ? *table : *source.row.table;
-}
-
-// `joined_on` are the columns that USING names further up, which must keep their names.
-void QueryPrinter::NameSource(const Source& source, std::vector<std::string_view> joined_on) {
-  CheckStack();
-  if (source.kind == SourceKind::kJoin) {
-    joined_on.insert(joined_on.end(), source.using_columns.begin(), source.using_columns.end());
-    NameSource(*source.left, joined_on);
-    NameSource(*source.right, joined_on);
-    if (!source.aliased) return;
-  }
-  const bool has_own_name = source.row.table != nullptr && !source.aliased;
-  names_in_scope_.push_back(
-      UnusedName(has_own_name ? TableOf(source).name : source.name, names_in_scope_));
-  namings_[&source] = {.name = names_in_scope_.back()};
-  NameColumns(source, joined_on);
-  Expose(source);
-}
-
-void QueryPrinter::NameColumns(const Source& source, std::span<const std::string_view> joined_on) {
-  Naming& naming = namings_[&source];
-  const Table* table = source.row.table != nullptr ? &TableOf(source) : nullptr;
-  naming.lists_columns =
-      source.kind == SourceKind::kFunction || (source.columns_aliased && table == nullptr);
-  for (size_t i = 0; i < source.columns.size(); ++i) {
-    const SourceColumn& column = source.columns[i];
-    if (column.name.empty()) {
-      naming.columns.emplace_back();
-      continue;
-    }
-    std::string_view own = column.name;  // What it is called without a list of aliases.
-    if (table != nullptr) own = table->columns[i].name;
-    if (source.kind == SourceKind::kJoin && column.slot != kNoSlot) {
-      const ColumnName inner = NameOf(column.slot);
-      own = namings_[inner.source].columns[inner.column];
-    }
-    const bool was_renamed = table != nullptr ? column.name != source.row.table->columns[i].name
-                                              : source.columns_aliased;
-    const bool keeps_name = was_renamed || std::ranges::count(joined_on, column.name) > 0;
-    naming.columns.push_back(UnusedName(keeps_name ? column.name : own, naming.columns));
-    naming.lists_columns = naming.lists_columns || naming.columns.back() != own;
-  }
-}
 
 // Makes references to the columns within `source` read as they must from outside it.
 void QueryPrinter::Expose(const Source& source) {
@@ -90,19 +29,29 @@ QueryPrinter::ColumnName QueryPrinter::NameOf(Slot slot) const {
   return found != exposed_.end() ? found->second : ColumnName();
 }
 
+// A column that FULL JOIN has merged belongs to neither side, though both have its name. It has a
+// qualifier only from outside an alias of the join.
+QueryPrinter::ColumnName QueryPrinter::NameOfMerged(const Expr& merged, bool& is_qualified) const {
+  const auto name_of = [&](Expr* side) {
+    const auto is_read = [](const Expr& part) { return part.kind == ExprKind::kSlot; };
+    return NameOf(FindOwnPart(side, is_read)->slot);
+  };
+  const ColumnName left = name_of(merged.args[0]);
+  is_qualified = left.source == name_of(merged.args[1]).source;
+  return left;
+}
+
 // Empty unless the expression is printed as a reference to a column.
 std::string_view QueryPrinter::ColumnNameOf(const Expr& expr) const {
   if (expr.kind == ExprKind::kCoalesce && !expr.name.empty()) {
-    const Expr* read =
-        FindOwnPart(expr.args[0], [](const Expr& part) { return part.kind == ExprKind::kSlot; });
-    const ColumnName name = NameOf(read->slot);
-    const bool is_aliased = name.source != nullptr && name.source->kind == SourceKind::kJoin;
-    return is_aliased ? namings_.at(name.source).columns[name.column] : expr.name;
+    bool is_qualified = false;
+    const ColumnName name = NameOfMerged(expr, is_qualified);
+    return namings_[name.source].columns[name.column];
   }
   if (expr.kind == ExprKind::kRelabel && expr.name == "tableoid") return expr.name;
   if (expr.kind != ExprKind::kSlot) return {};
   if (const ColumnName name = NameOf(expr.slot); name.source != nullptr) {
-    return namings_.at(name.source).columns[name.column];
+    return namings_[name.source].columns[name.column];
   }
   const SlotOrigin origin = work_.OriginOf(expr.slot);
   return origin.column < 0 ? SystemColumnName(origin.column) : std::string_view();
@@ -110,7 +59,7 @@ std::string_view QueryPrinter::ColumnNameOf(const Expr& expr) const {
 
 void QueryPrinter::PrintSlot(Slot slot) {
   if (const ColumnName name = NameOf(slot); name.source != nullptr) {
-    const Naming& naming = namings_[name.source];
+    const SourceName& naming = namings_[name.source];
     Add(QuoteIdentifier(naming.name) + "." + QuoteIdentifier(naming.columns[name.column]));
     return;
   }
@@ -119,19 +68,20 @@ void QueryPrinter::PrintSlot(Slot slot) {
     Add("VALUE");
     return;
   }
-  if (namings_.contains(source)) {
+  if (namings_.Has(source)) {
     Add(QuoteIdentifier(namings_[source].name) + ".");
   } else if (source->aliased) {  // OLD or NEW.
     Add(std::string(source->name) + ".");
   }
-  AddName(column < 0 ? SystemColumnName(column) : TableOf(*source).columns[column].name);
+  AddName(column < 0 ? SystemColumnName(column) : source->row.table->columns[column].name);
 }
 
 void QueryPrinter::PrintSource(const Source& source) {
   CheckStack();
   if (source.lateral) Add("LATERAL ");
   if (source.row.table != nullptr) {
-    const Table& table = TableOf(source);
+    const Table& table = *source.row.table;
+    if (source.only) Add("ONLY ");
     Add(ObjectName(table, /*qualified=*/std::ranges::count(ctes_in_scope_, table.name) > 0));
   } else if (source.kind == SourceKind::kJoin) {
     PrintJoin(source);
@@ -153,9 +103,9 @@ void QueryPrinter::PrintSource(const Source& source) {
 }
 
 void QueryPrinter::PrintAlias(const Source& source) {
-  const Naming& naming = namings_[&source];
+  const SourceName& naming = namings_[&source];
   std::string_view own_name;
-  if (source.row.table != nullptr) own_name = TableOf(source).name;
+  if (source.row.table != nullptr) own_name = source.row.table->name;
   if (source.cte != nullptr) own_name = source.cte->name;
   if (!source.aliased && !naming.lists_columns && naming.name == own_name) return;
   Add(" " + QuoteIdentifier(naming.name));
@@ -187,8 +137,10 @@ void QueryPrinter::PrintJoin(const Source& join) {
   Add(right_enclosed ? ")" : "");
   if (!join.using_columns.empty()) {
     Add(" USING (");
-    Join(join.using_columns.size(), [&](size_t i) { AddName(join.using_columns[i]); });
+    const std::vector<std::string>& merged = namings_[&join].merged;
+    Join(merged.size(), [&](size_t i) { AddName(merged[i]); });
     Add(")");
+    if (!join.using_alias.empty()) Add(" AS " + QuoteIdentifier(join.using_alias));
   } else if (join.on != nullptr) {
     Add(is_pretty() ? " ON " : " ON (");
     Print(*join.on, Casts::kWritten);

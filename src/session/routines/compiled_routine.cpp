@@ -107,8 +107,9 @@ CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineT
   heading.parameter_count = heading.given.size();
 
   if (is_sql) {
-    plpgsql::ParseSqlBody(routine.standard_body.empty() ? routine.body : routine.standard_body.text,
-                          heading, program);
+    // A standard body is bound already. A bare SELECT holds its place in the program.
+    plpgsql::ParseSqlBody(routine.standard_body.empty() ? routine.body : "SELECT", heading,
+                          program);
   } else {
     if (IsPolymorphic(routine.result)) give("$0", types.result);
     found = give("found", oid::kBool);

@@ -8,7 +8,9 @@ namespace throngdb {
 
 PlanOptions Invocation::OptionsFor(const Sql& sql) {
   scope_ = sql.scope;
+  const StoredSql& body = compiled_->routine.standard_body;
   return {.parameter_values = values_,
+          .stored = body.empty() ? nullptr : &body,
           .variables = this,
           .transition_tables = compiled_->transition_tables};
 }

@@ -1,0 +1,71 @@
+#include "session/upgrade.h"
+
+#include "base/log.h"
+#include "commands/ddl/index_build.h"
+#include "commands/ddl/lookup.h"
+#include "commands/ddl/stored_text.h"
+#include "session/absent_client.h"
+#include "session/session.h"
+
+namespace throngdb {
+namespace {
+
+// Runs `step` under a savepoint. What is wrong with one definition must not keep the server down.
+bool Attempt(Session& session, Oid object, std::string_view otherwise, FunctionRef<void()> step) {
+  session.block().BeginInnerBlock();
+  try {
+    step();
+  } catch (const Error& error) {
+    const std::string_view state = error.diagnostic().sqlstate;
+    // Resources and the disk: the next start may fare better.
+    if (state.starts_with("53") || state.starts_with("58")) throw;
+    session.block().EndInnerBlock(/*keep=*/false);
+    Log(LogLevel::kWarning, R"({} of database "{}" {}: {})", ddl::Describe(session, {object}),
+        session.catalog().Get<Database>(session.catalog().database()).name, otherwise,
+        error.what());
+    return false;
+  }
+  session.block().EndInnerBlock(/*keep=*/true);
+  return true;
+}
+
+void UpgradeDatabase(Instance& instance, const Database& database, std::span<const Oid> objects) {
+  AbsentClient client;
+  Session session(instance, client, {.database = database.name, .is_server = true});
+  session.block().BeginImplicit();
+  std::vector<Oid> suspects;
+  for (const Oid oid : objects) {
+    const bool is_bound = Attempt(session, oid, "does not work, and must be defined again",
+                                  [&] { ddl::BindStoredText(session, oid); });
+    const auto* index = session.catalog().Find<Index>(oid);
+    if (is_bound && index != nullptr && index->valid && index->file != FileId::kNone &&
+        ddl::MayHaveMixedEntries(session.catalog(), *index)) {
+      suspects.push_back(oid);
+    }
+  }
+  for (const Oid oid : suspects) {
+    if (Attempt(session, oid, "could not be rebuilt, and is invalid until a REINDEX",
+                [&] { ddl::RebuildIndex(session, oid); })) {
+      continue;
+    }
+    session.catalog_session().Alter<Index>(oid,
+                                           [](Index& index) { index.valid = index.ready = false; });
+  }
+  session.block().CommitImplicit();
+}
+
+}  // namespace
+
+void UpgradeStoredSql(Instance& instance) {
+  const CatalogView shared = instance.catalog().Newest(0);
+  for (const Database* database : shared.List<Database>()) {
+    const std::vector<Oid> objects =
+        ddl::ObjectsWithStoredText(instance.catalog().Newest(database->oid));
+    if (objects.empty()) continue;
+    Log(LogLevel::kInfo, "upgrading {} definitions of database \"{}\"", objects.size(),
+        database->name);
+    UpgradeDatabase(instance, *database, objects);
+  }
+}
+
+}  // namespace throngdb

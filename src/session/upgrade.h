@@ -1,0 +1,11 @@
+#pragma once
+
+#include "session/instance.h"
+
+namespace throngdb {
+
+// Binds what a folder of format 1 has as SQL text, before any client is served. Each database is
+// one transaction, and is told by its texts, so after a crash it is simply done again.
+void UpgradeStoredSql(Instance& instance);
+
+}  // namespace throngdb
