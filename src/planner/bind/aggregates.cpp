@@ -12,6 +12,17 @@ namespace {
 
 bool IsWindowCall(const Expr& expr) { return expr.kind == ExprKind::kWindow; }
 
+const Expr* AsWritten(const Expr* expr) {
+  while (expr->syntax == Syntax::kImplicitCast && expr->args.size() == 1) expr = expr->args[0];
+  return expr;
+}
+
+// A column, one that a join merges, or a whole row.
+bool IsColumnReference(const Expr& expr) {
+  return AsWritten(&expr)->kind == ExprKind::kSlot || WholeRowSource(expr) != nullptr ||
+         (expr.kind == ExprKind::kCoalesce && !expr.name.empty());
+}
+
 void CheckCallForm(const Expr& call, const ast::FunctionCall& syntax) {
   const Function& function = *call.function;
   if (function.direct_arguments && !syntax.within_group) {
@@ -116,7 +127,8 @@ Expr* Binder::FinishAggregate(Expr* call, const ast::FunctionCall& syntax) {
     for (const Expr* arg : call->args) RequireOrdering(*arg, "equality");
     for (const SortKey& key : details.order) {
       const auto is_key = [&](Expr* arg) {
-        return work_.Equal(StripRelabels(arg), StripRelabels(key.value));
+        return stored_ ? work_.Equal(StripRelabels(arg), StripRelabels(key.value))
+                       : work_.Equal(AsWritten(arg), key.value);
       };
       if (std::ranges::any_of(call->args, is_key)) continue;
       throw Error(
@@ -126,11 +138,26 @@ Expr* Binder::FinishAggregate(Expr* call, const ast::FunctionCall& syntax) {
     }
   }
 
-  // It belongs to the innermost query whose columns it reads.
-  int level = -1;
-  ForEachRead(call, [&](Slot slot) {
-    if (LevelOf(slot) <= scope_->query->level) level = std::max(level, LevelOf(slot));
-  });
+  // It belongs to the innermost query whose columns it aggregates.
+  const auto innermost_level = [&](std::span<Expr* const> exprs) {
+    int innermost = -1;
+    for (Expr* expr : exprs) {
+      ForEachRead(expr, [&](Slot slot) {
+        if (LevelOf(slot) <= scope_->query->level) innermost = std::max(innermost, LevelOf(slot));
+      });
+    }
+    return innermost;
+  };
+  const auto direct = std::span(call->args).first(call->function->direct_arguments.value_or(0));
+  std::vector<Expr*> aggregated(call->args.begin() + std::ssize(direct), call->args.end());
+  aggregated.push_back(details.filter);
+  for (const SortKey& key : details.order) aggregated.push_back(key.value);
+  const int level = innermost_level(aggregated);
+  if (level >= 0 && innermost_level(direct) > level) {
+    throw Error(sqlstate::kGroupingError,
+                "outer-level aggregate cannot contain a lower-level variable in its direct "
+                "arguments");
+  }
   Scope* owner = scope_;
   while (level >= 0 && owner->query->level > level && owner->parent != nullptr) {
     owner = owner->parent;
@@ -355,7 +382,9 @@ void Binder::CheckGrouped(const Query& query, Expr* expr, bool in_subquery) {
       return false;
     }
     for (const size_t target : query.group_by) {
-      if (work_.Equal(query.targets[target].value, &part)) return false;
+      const Expr& key = *query.targets[target].value;
+      const bool may_match = !in_subquery || stored_ || IsColumnReference(key);
+      if (may_match && work_.Equal(&key, &part)) return false;
     }
     if (part.kind == ExprKind::kSubquery && !in_subquery) {
       for (Expr* arg : part.args) CheckGrouped(query, arg, false);

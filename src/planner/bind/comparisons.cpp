@@ -52,6 +52,10 @@ Expr* Binder::CompareRows(std::string_view symbol, std::span<Expr* const> left,
                   work_.NameOf(pairs.back()->type))
           .At(offset);
     }
+    if (scope_->query->returns_sets && ReturnsSet(pairs.back())) {
+      throw Error(sqlstate::kDatatypeMismatch, "row comparison operator must not return a set")
+          .At(offset);
+    }
   }
   if (pairs.size() == 1 || symbol == "=") return work_.And(pairs);
   if (symbol == "<>") return work_.Or(pairs);

@@ -127,6 +127,11 @@ Query* Binder::BindSelect(const ast::Select& syntax, bool keep_unknowns, CteBind
   query->offset = BindCount(syntax.skip, "OFFSET");
   query->limit = BindCount(syntax.limit, "LIMIT");
   query->with_ties = syntax.with_ties;
+  const auto* count = syntax.with_ties && !stored_ ? syntax.limit->If<ast::Constant>() : nullptr;
+  if (count != nullptr && count->type == ast::Constant::Type::kNull) {
+    throw Error(sqlstate::kInvalidRowCountInLimitClause,
+                "row count cannot be null in FETCH FIRST ... WITH TIES clause");
+  }
   if (!keep_unknowns) {
     for (Target& target : query->targets) target.value = ResolveUnknown(target.value);
   }

@@ -184,10 +184,12 @@ Source* Binder::FindCte(const ast::QualifiedName& name) {
 
 void Binder::NoteSelfReference(const Scope& owner, CteBinding& binding, int offset) {
   const std::string_view name = binding.cte->name;
-  const auto depends_on_it = [&](const CteBinding& other) {
-    return other.state != State::kWaiting && other.state != State::kDone && &other > &binding;
+  // The reference stands in the text of the last item that starts before it.
+  const int start = binding.syntax->offset;
+  const auto starts_between = [&](const CteBinding& other) {
+    return start < other.syntax->offset && other.syntax->offset < offset;
   };
-  if (std::ranges::any_of(owner.ctes, depends_on_it)) {
+  if (offset < start || std::ranges::any_of(owner.ctes, starts_between)) {
     throw Error(sqlstate::kFeatureNotSupported,
                 "mutual recursion between WITH items is not implemented")
         .At(binding.syntax->offset);
