@@ -11,13 +11,6 @@ namespace {
 
 constexpr size_t kMaxPlanBytes = size_t{1} << 30;
 
-// Whether it is a plain SELECT from tables, which is all that is compared part by part.
-bool IsComparable(const Query& query) {
-  return query.ctes.empty() && query.windows.empty() && query.locking.empty() &&
-         std::ranges::all_of(
-             query.from, [](const Source* source) { return source->kind == SourceKind::kTable; });
-}
-
 }  // namespace
 
 std::string_view SystemColumnName(int column) {
@@ -224,43 +217,6 @@ bool Workspace::Equal(std::span<const SortKey> left, std::span<const SortKey> ri
     return a.descending == b.descending && a.nulls_first == b.nulls_first &&
            Equal(a.value, b.value);
   });
-}
-
-bool Workspace::EqualDetails(const Expr& left, const Expr& right) {
-  const CallDetails& a = *left.details;
-  const CallDetails& b = *right.details;
-  return a.window == b.window && a.distinct == b.distinct && a.level == b.level &&
-         Equal(a.filter, b.filter) && Equal(a.order, b.order);
-}
-
-bool Workspace::EqualQueries(const Subquery& left, const Subquery& right) {
-  if (&left == &right) return true;
-  if (left.kind != right.kind || left.query == nullptr || right.query == nullptr) return false;
-  const Query& a = *left.query;
-  const Query& b = *right.query;
-  if (!IsComparable(a) || !IsComparable(b) || a.from.size() != b.from.size() ||
-      a.width != b.width || a.has_group_by != b.has_group_by || a.group_by != b.group_by ||
-      a.distinct != b.distinct || a.with_ties != b.with_ties) {
-    return false;
-  }
-  for (size_t i = 0; i < a.from.size(); ++i) {
-    if (a.from[i]->row.table != b.from[i]->row.table) return false;
-    for (size_t column = 0; column < a.from[i]->columns.size(); ++column) {
-      matched_slots_.emplace_back(a.from[i]->columns[column].slot, b.from[i]->columns[column].slot);
-    }
-  }
-  for (size_t i = 0; i < left.columns.size(); ++i) {
-    matched_slots_.emplace_back(left.columns[i], right.columns[i]);
-  }
-  const auto same_target = [&](const Target& x, const Target& y) {
-    return Equal(x.value, y.value);
-  };
-  const auto same_order = [](const OrderItem& x, const OrderItem& y) {
-    return x.target == y.target && x.descending == y.descending && x.nulls_first == y.nulls_first;
-  };
-  return std::ranges::equal(a.targets, b.targets, same_target) &&
-         std::ranges::equal(a.order_by, b.order_by, same_order) && Equal(a.where, b.where) &&
-         Equal(a.having, b.having) && Equal(a.limit, b.limit) && Equal(a.offset, b.offset);
 }
 
 void Workspace::Pin(const Expr& constant) {

@@ -98,8 +98,11 @@ class Workspace {
   std::span<const int> session_literals() const { return session_literals_; }
 
  private:
+  class QueryMatcher;
+
   void CheckSize() const;
   Expr* Join(ExprKind kind, std::vector<Expr*> operands);
+  // These two are in query_equality.cpp.
   bool EqualDetails(const Expr& left, const Expr& right);
   bool EqualQueries(const Subquery& left, const Subquery& right);
   bool EqualSlots(Slot left, Slot right) const;

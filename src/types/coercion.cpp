@@ -87,8 +87,8 @@ Value CastRecord(const Call& call) {
 // Each cast that follows from a rule comes in both volatilities.
 class RuleCast {
  public:
-  RuleCast(const char* name, ScalarFunction body)
-      : immutable_{.name = name, .parameters = {{.type = oid::kAny}}, .scalar = body},
+  RuleCast(const char* name, float cost, ScalarFunction body)
+      : immutable_{.name = name, .parameters = {{.type = oid::kAny}}, .cost = cost, .scalar = body},
         stable_(immutable_) {
     stable_.volatility = Volatility::kStable;
   }
@@ -140,9 +140,9 @@ CommonType FindCommonType(const Registry& registry, const TypeResolver& types,
 
 std::optional<Coercion> FindCoercion(const Registry& registry, const TypeResolver& types,
                                      Oid source, Oid target, CastContext context) {
-  static const builtin::RuleCast by_text("cast_by_text", builtin::CastByText);
-  static const builtin::RuleCast by_element("cast_array", builtin::CastArray);
-  static const builtin::RuleCast by_field("cast_record", builtin::CastRecord);
+  static const builtin::RuleCast by_text("cast_by_text", 2, builtin::CastByText);
+  static const builtin::RuleCast by_element("cast_array", 10, builtin::CastArray);
+  static const builtin::RuleCast by_field("cast_record", 2, builtin::CastRecord);
 
   if (source == target || target == oid::kAny) return Coercion{};
   const Type& from = types.BaseTypeOf(source);

@@ -136,6 +136,7 @@ struct Function {
   // `step` gets the others, in sorted order.
   std::optional<size_t> direct_arguments;
   Comparison comparison = Comparison::kNone;
+  float cost = 1;  // Of a built-in, in calls of an operator. The cheapest condition runs first.
 
   ScalarFunction scalar = nullptr;
   SetFunction set = nullptr;

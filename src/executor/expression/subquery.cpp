@@ -87,7 +87,16 @@ class ValueSubquery final : public SubqueryRunner {
     }
     const Type& element = ElementTypeOf(frame().context, expr.type);
     const bool nested = frame().plan.slots[subquery().columns[0]].type == expr.type;
-    return nested ? StackArrays(element, elements, arena) : MakeArray(element, elements, arena);
+    if (!nested) return MakeArray(element, elements, arena);
+    for (const Value array : elements) {
+      if (array.is_null()) {
+        throw Error(sqlstate::kNullValueNotAllowed, "cannot accumulate null arrays");
+      }
+      if (ArrayView(array).size() == 0) {
+        throw Error(sqlstate::kArraySubscriptError, "cannot accumulate empty arrays");
+      }
+    }
+    return StackArrays(element, elements, arena);
   }
 
   std::optional<Value> result_;
@@ -132,11 +141,16 @@ class KeptTest : public SubqueryRunner {
   virtual void Keep() { rows_.AppendPacked(frame().Save(subquery().columns, packing_)); }
 
   virtual Value Test(const Expr& expr) {
+    return TestEachRow([&] { return Evaluate(frame(), *expr.args[0], FreshScratch()); });
+  }
+
+  template <typename RowTest>
+  Value TestEachRow(RowTest test) {
     Quantifier quantifier(subquery().kind == SubqueryKind::kAny);
     for (uint64_t i = 0; i < rows_.size(); ++i) {
       YieldPoint();
       frame().Restore(subquery().columns, reader_.ReadPacked(i));
-      if (quantifier.Add(Evaluate(frame(), *expr.args[0], FreshScratch()))) break;
+      if (quantifier.Add(test())) break;
     }
     return quantifier.result();
   }
@@ -160,7 +174,8 @@ class HashedTest final : public KeptTest {
   HashedTest(PlanFrame& frame, const Subquery& subquery)
       : KeptTest(frame, subquery),
         row_key_(frame, subquery.columns),
-        probe_key_(frame, subquery.hash_probe) {}
+        probe_key_(frame, subquery.hash_probe),
+        probe_(frame.arena.NewArray<Value>(subquery.hash_probe.size())) {}
 
  private:
   bool has_one_column() const { return subquery().columns.size() == 1; }
@@ -172,18 +187,36 @@ class HashedTest final : public KeptTest {
     if (!has_one_column()) KeptTest::Keep();
   }
 
-  Value Test(const Expr& expr) override {
+  Value Test(const Expr& /*expr*/) override {
     if (keys_.size() == 0) return Value::Bool(false);
-    const std::string_view key = probe_key_.Encode(FreshScratch());
+    EvaluateAll(frame(), subquery().hash_probe, probe_.data(), FreshScratch());
+    key_.clear();
+    probe_key_.AppendTo(key_, probe_);
     if (!probe_key_.has_null()) {
-      const bool found = keys_.Find(key) != nullptr;
+      const bool found = keys_.Find(key_) != nullptr;
       if (found || !has_null_) return Value::Bool(found);
     }
-    return has_one_column() ? Value::Null() : KeptTest::Test(expr);
+    return has_one_column() ? Value::Null() : TestEachRow([this] { return EqualsProbe(); });
+  }
+
+  Value EqualsProbe() const {
+    Value result = Value::Bool(true);
+    for (size_t i = 0; i < probe_.size(); ++i) {
+      const Value column = frame().slots[subquery().columns[i]];
+      if (column.is_null() || probe_[i].is_null()) {
+        result = Value::Null();
+      } else if (OrderingOf(frame().context, subquery().hash_probe[i]->type)
+                     .compare(probe_[i], column) != 0) {
+        return Value::Bool(false);
+      }
+    }
+    return result;
   }
 
   KeyEncoder row_key_;
   KeyEncoder probe_key_;
+  std::span<Value> probe_;
+  std::string key_;
   KeyTable keys_;
   bool has_null_ = false;
 };

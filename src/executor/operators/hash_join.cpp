@@ -27,8 +27,16 @@ class Side {
         scratch_(frame.arena),
         null_key_(null_key) {}
 
+  void Start() {
+    input_.Start();
+    peeked_ = false;
+  }
+
+  // Whether there is a row, which the next call of Next then gives.
+  bool Peek() { return peeked_ = input_.Next(); }
+
   bool Next() {
-    if (!input_.Next()) return false;
+    if (!std::exchange(peeked_, false) && !input_.Next()) return false;
     scratch_.Reset();
     key_ = encoder_.Encode(scratch_);
     if (encoder_.has_null()) key_ = {&null_key_, 1};
@@ -48,6 +56,7 @@ class Side {
   std::string packing_;
   std::string_view key_;
   char null_key_;
+  bool peeked_ = false;
 };
 
 class HashedRows final : public JoinMethod {
@@ -231,9 +240,16 @@ class HashJoin final : public Join {
 
  private:
   JoinMethod* Prepare() override {
+    // The side that is sure to be read goes first. If it is empty, the other need not run.
+    if (keeps_outer_rows()) {
+      outer_side_.Start();
+      if (!keeps_inner_rows() && !outer_side_.Peek()) return nullptr;
+    }
     if (!std::exchange(built_, true) || InnerVaries()) Build();
-    if (sorted_ == nullptr && hashed_.empty() && !keeps_outer_rows()) return nullptr;
-    outer().Start();
+    if (!keeps_outer_rows()) {
+      if (sorted_ == nullptr && hashed_.empty()) return nullptr;
+      outer_side_.Start();
+    }
     if (sorted_ != nullptr) {
       sorted_->Start();
       return sorted_.get();
@@ -256,7 +272,7 @@ class HashJoin final : public Join {
     const SpillSpace space = frame().session.spill_space();
     hashed_.Clear();
     sorted_.reset();
-    for (inner().Start(); inner_side_.Next();) {
+    for (inner_side_.Start(); inner_side_.Next();) {
       if (!inner_side_.can_match() && !keeps_inner_rows()) continue;
       if (sorted_ != nullptr) {
         sorted_->inner_rows().Add(inner_side_.key(), inner_side_.Save());

@@ -72,37 +72,55 @@ class Limit final : public Operator {
   bool takes_ties_ = false;
 };
 
+// Reads its input only as far as it is read itself.
 class Materialize final : public Operator {
  public:
   Materialize(PlanFrame& frame, const PlanNode& node)
       : Operator(frame, node),
         input_(BuildInput()),
+        outputs_(input_.node().outputs),
+        last_row_(frame.arena.NewArray<Value>(outputs_.size())),
         rows_(frame.session.spill_space()),
         reader_(rows_) {}
 
  private:
   void Restart() override {
     next_ = 0;
-    if (std::exchange(filled_, true) && !input_.node().correlated) return;
+    if (std::exchange(started_, true) && !input_.node().correlated) return;
     rows_.Clear();
-    std::string packing;
-    for (input_.Start(); input_.Next();) {
-      rows_.AppendPacked(frame().Save(input_.node().outputs, packing));
-    }
+    input_.Start();
+    SetRowAside();
   }
 
   bool Produce() override {
-    if (next_ == rows_.size()) return false;
+    if (next_ == rows_.size()) return Pull();
     YieldPoint();
-    frame().Restore(input_.node().outputs, reader_.ReadPacked(next_++));
+    frame().Restore(outputs_, reader_.ReadPacked(next_++));
     return true;
   }
 
+  bool Pull() {
+    for (size_t i = 0; i < outputs_.size(); ++i) frame().slots[outputs_[i]] = last_row_[i];
+    if (!input_.Next()) return false;
+    SetRowAside();
+    rows_.AppendPacked(frame().Save(outputs_, packing_));
+    ++next_;
+    return true;
+  }
+
+  // The input must find its slots as it left them.
+  void SetRowAside() {
+    for (size_t i = 0; i < outputs_.size(); ++i) last_row_[i] = frame().slots[outputs_[i]];
+  }
+
   Operator& input_;
+  std::span<const Slot> outputs_;
+  std::span<Value> last_row_;
   RowStore rows_;
   RowStore::Reader reader_;
+  std::string packing_;
   uint64_t next_ = 0;
-  bool filled_ = false;
+  bool started_ = false;
 };
 
 }  // namespace

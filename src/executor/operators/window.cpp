@@ -139,7 +139,7 @@ class Window final : public Operator {
 
  private:
   void Restart() override {
-    finder_.Start(scratch());
+    finder_.Start();
     place_ = {};
     input_.Start();
     PullRow();

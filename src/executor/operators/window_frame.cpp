@@ -29,18 +29,20 @@ FrameFinder::FrameFinder(PlanFrame& frame, const WindowNode& node)
   }
 }
 
-void FrameFinder::Start(Arena& arena) {
+void FrameFinder::Start() {
+  offset_bytes_.Reset();
   for (Edge& edge : edges_) {
-    if (edge.bound->offset != nullptr) EvaluateOffset(edge, arena);
+    if (edge.bound->offset != nullptr) EvaluateOffset(edge);
   }
 }
 
-void FrameFinder::EvaluateOffset(Edge& edge, Arena& arena) {
+void FrameFinder::EvaluateOffset(Edge& edge) {
   const char* const which = edge.is_end ? "ending" : "starting";
-  const Value offset = Evaluate(frame_, *edge.bound->offset, arena);
+  const Value offset = Evaluate(frame_, *edge.bound->offset, offset_bytes_);
   if (offset.is_null()) {
     throw Error(sqlstate::kNullValueNotAllowed, "frame {} offset must not be null", which);
   }
+  edge.range_offset = offset;
   if (node_.frame.unit == WindowFrame::Unit::kRange) return;
   if (offset.AsInt() < 0) {
     throw Error(sqlstate::kInvalidPrecedingOrFollowingSize, "frame {} offset must not be negative",
@@ -105,7 +107,7 @@ Value FrameFinder::LimitOf(const Edge& edge, Arena& arena) {
   const bool undefined = is_nan(limit);
   if (Holds(frame_, bound.negative, arena) ||
       (undefined && bound.offset->type == bound.position->type &&
-       is_nan(Evaluate(frame_, *bound.offset)))) {
+       is_nan(edge.range_offset))) {
     throw Error(sqlstate::kInvalidPrecedingOrFollowingSize,
                 "invalid preceding or following size in window function");
   }

@@ -31,7 +31,7 @@ class FrameFinder {
   FrameFinder(PlanFrame& frame, const WindowNode& node);
 
   // Evaluates and checks the offsets.
-  void Start(Arena& arena);
+  void Start();
 
   // Describe a partition, row by row, while each is in the slots.
   void BeginPartition();
@@ -47,6 +47,7 @@ class FrameFinder {
   struct Edge {
     const FrameBound* bound = nullptr;
     bool is_end = false;
+    Value range_offset;
     int64_t offset = 0;                  // Negative for PRECEDING.
     const Ordering* ordering = nullptr;  // For RANGE with an offset, as is `passed`.
     int64_t passed = 0;                  // The rows known to come before the edge.
@@ -54,7 +55,7 @@ class FrameFinder {
     Value not_a_number;  // Null unless the positions' type has one.
   };
 
-  void EvaluateOffset(Edge& edge, Arena& arena);
+  void EvaluateOffset(Edge& edge);
   // The first row after the edge.
   int64_t Locate(Edge& edge, const WindowPlace& place, Arena& arena);
   int64_t LocateByValue(Edge& edge, const WindowPlace& place, Arena& arena);
@@ -66,6 +67,7 @@ class FrameFinder {
   PlanFrame& frame_;
   const WindowNode& node_;
   std::array<Edge, 2> edges_;
+  Arena offset_bytes_;
   int64_t rows_ = 0;
   std::vector<int64_t> group_begins_;
   RowStore positions_;  // For each row, what the two edges compare with.

@@ -4,6 +4,7 @@
 
 #include "catalog/access.h"
 #include "planner/bind/binder.h"
+#include "planner/leakproof.h"
 #include "planner/walk.h"
 
 namespace throngdb::planning {
@@ -43,6 +44,28 @@ void RejectDefaultForPart(const ast::ColumnTarget& column, const Expr* value) {
       sqlstate::kFeatureNotSupported, "cannot set {} to DEFAULT",
       column.path[0].type == ast::Accessor::Type::kField ? "a subfield" : "an array element")
       .At(column.offset);
+}
+
+// The AND of the conditions, the innermost view's first, such that none sees a row that an earlier
+// one rejects. The parts that may run before their turn are also given apart, for indexes to use.
+Expr* TestInTurn(Workspace& work, std::vector<Expr*> conditions) {
+  std::erase(conditions, nullptr);
+  if (conditions.size() < 2) return work.And(conditions);
+  std::vector<Expr*> tests;
+  Expr* in_turn = work.NewExpr(ExprKind::kCase, oid::kBool);
+  for (Expr* condition : conditions) {
+    std::vector<Expr*> parts;
+    SplitConjuncts(condition, parts);
+    std::ranges::copy_if(parts, std::back_inserter(tests), [&](Expr* part) {
+      return !IsVolatile(part) && !HasSubquery(part) &&
+             (condition == conditions.front() || IsLeakproof(work, part));
+    });
+    in_turn->args.push_back(work.Not(work.NewExpr(ExprKind::kIsTrue, oid::kBool, {condition})));
+    in_turn->args.push_back(work.Not(work.True()));
+  }
+  in_turn->args.push_back(work.True());
+  tests.push_back(in_turn);
+  return work.And(std::move(tests));
 }
 
 }  // namespace
@@ -321,13 +344,8 @@ WriteTarget Binder::BindChangedRows(const Table& relation, const ast::FromTable&
   scope_->names = {{.source = target.named, .lateral_only = true, .lateral_allowed = false}};
   BindFrom(from);
   std::vector<Expr*> conditions = target.conditions;
-  Expr* own = BindCondition(clause::kWhere, where, "WHERE");
-  if (own != nullptr && target.has_barrier) {
-    own = work_.NewExpr(ExprKind::kCase, oid::kBool,
-                        {work_.And(conditions), own, work_.Not(work_.True())});
-  }
-  conditions.push_back(own);
-  query.where = work_.And(conditions);
+  conditions.push_back(BindCondition(clause::kWhere, where, "WHERE"));
+  query.where = target.has_barrier ? TestInTurn(work_, conditions) : work_.And(conditions);
   return target;
 }
 

@@ -41,6 +41,7 @@ class Chooser {
   Expr* SimplifyCase(const Expr& expr);
   Expr* SimplifyCoalesce(const Expr& expr);
   Expr* SimplifyLet(const Expr& expr);
+  Expr* SimplifyRowComparison(Expr& expr);
   Expr* SimplifySubquery(const Expr& expr);
   void PrepareHashing(Subquery& subquery, Expr* test);
   bool ReduceToExistence(Query& query);
@@ -58,11 +59,13 @@ class Chooser {
   void AddConditions(Block& block, Expr* condition, bool nullable);
   bool AddSemiJoin(Block& block, Expr* condition, bool nullable);
   bool CanMerge(const Source& source, const Query& query, bool nullable);
-  // `fixed` are equalities of a slot and a value that the enclosing blocks demand.
-  void Prepare(Block& block, std::vector<Expr*> fixed);
-  void PrepareRelation(Relation& relation, std::span<Expr* const> conditions,
+  Slot PresenceOf(Source& item);
+  void DefineColumns(const Source& source, const Query& query, bool nullable);
+  // `whole` is the outermost block. `fixed` are equalities of a slot and a value that the enclosing
+  // blocks demand.
+  void Prepare(const Block& whole, Block& block, std::vector<Expr*> fixed);
+  void PrepareRelation(const Block& whole, Relation& relation, std::span<Expr* const> conditions,
                        const std::vector<Expr*>& fixed);
-  void PushDown(const Source& source, Expr* condition);
 
   // sources.cpp
   TableAccess* NewAccess(const Source& source);
@@ -76,8 +79,8 @@ class Chooser {
   PlanNode* PlanSelect(Query& query, Output& output);
   PlanNode* PlanGrouping(Query& query, Block& block, Output& output);
   PlanNode* PlanExtremes(const Query& query, Block& block);
-  PlanNode* PlanWindows(const Query& query, PlanNode* input);
-  AggregateCall MakeAggregateCall(const Expr& call);
+  PlanNode* PlanWindows(const Query& query, PlanNode* input, std::vector<Assignment> held);
+  AggregateCall MakeAggregateCall(Expr& call);
   PlanNode* ExpandSets(PlanNode* input, Output& output, std::span<const size_t> targets);
   PlanNode* Compute(PlanNode* input, Output& output, std::span<const size_t> targets);
   PlanNode* PlanOrdering(const Query& query, PlanNode* input, Output& output, bool ordered,

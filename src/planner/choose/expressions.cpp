@@ -4,6 +4,7 @@
 #include "planner/choose/chooser.h"
 #include "planner/choose/folding.h"
 #include "planner/choose/nodes.h"
+#include "planner/choose/single_evaluation.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
 
@@ -20,6 +21,19 @@ Expr* InPlaceOf(Workspace& work, const Expr& expr, Expr* value) {
   relabelled->typmod = expr.typmod;
   relabelled->collation = expr.collation;
   return Fold(work, relabelled);
+}
+
+// Appends what must all be true for `condition` to be true, or if `negated`, to be false.
+void SplitThroughNegations(Workspace& work, Expr* condition, bool negated,
+                           std::vector<Expr*>& conjuncts) {
+  CheckStack();
+  if (condition->kind == ExprKind::kNot) {
+    SplitThroughNegations(work, condition->args[0], !negated, conjuncts);
+  } else if (condition->kind == (negated ? ExprKind::kOr : ExprKind::kAnd)) {
+    for (Expr* operand : condition->args) SplitThroughNegations(work, operand, negated, conjuncts);
+  } else {
+    conjuncts.push_back(negated ? Fold(work, work.Not(condition)) : condition);
+  }
 }
 
 }  // namespace
@@ -50,14 +64,12 @@ Expr* Chooser::Simplify(Expr* expr) {
       return SimplifyLet(*expr);
     case ExprKind::kSubquery:
       return SimplifySubquery(*expr);
-    case ExprKind::kRowCompare: {
-      // The name tells that the first operand bounds the first field.
-      Expr* first = Simplify(expr->args[0]->args[0]);
-      Expr* either = Simplify(expr->args[0]);
-      if (either->kind == ExprKind::kOr && !IsConstant(first)) either->name = expr->name;
-      return either;
-    }
-
+    case ExprKind::kRowCompare:
+      return SimplifyRowComparison(*expr);
+    case ExprKind::kSetSubscript:
+    case ExprKind::kSetField:
+      if (Expr* once = AssignPartOnce(work_, *expr)) return Simplify(once);
+      break;
     default:
       break;
   }
@@ -135,13 +147,22 @@ Expr* Chooser::SimplifyCoalesce(const Expr& expr) {
 
 Expr* Chooser::SimplifyLet(const Expr& expr) {
   Expr* value = Simplify(expr.args[0]);
-  if (value->args.empty() ? value->kind != ExprKind::kSubquery : IsConstant(value)) {
+  if (IsConstant(value) || value->kind == ExprKind::kSlot || value->kind == ExprKind::kParameter) {
     work_.Define(expr.slot, value);
     return Simplify(expr.args[1]);
   }
   Expr* let = work_.New<Expr>(expr);
   let->args = {value, Simplify(expr.args[1])};
   return let;
+}
+
+Expr* Chooser::SimplifyRowComparison(Expr& expr) {
+  if (IsVolatile(&expr)) return Simplify(CompareFieldsOnce(work_, expr));
+  // The name tells that the first operand bounds the first field.
+  Expr* first = Simplify(expr.args[0]->args[0]);
+  Expr* either = Simplify(expr.args[0]);
+  if (either->kind == ExprKind::kOr && !IsConstant(first)) either->name = expr.name;
+  return either;
 }
 
 // Drops what cannot change whether the query has a row. False if that leaves more than FROM and
@@ -222,7 +243,9 @@ std::vector<SortKey> Chooser::SimplifyKeys(std::vector<SortKey> keys) {
 
 std::vector<Expr*> Chooser::SimplifyConditions(std::span<Expr* const> conditions) {
   std::vector<Expr*> conjuncts;
-  SplitConjuncts(Simplify(work_.And({conditions.begin(), conditions.end()})), conjuncts);
+  if (Expr* all = Simplify(work_.And({conditions.begin(), conditions.end()}))) {
+    SplitThroughNegations(work_, all, false, conjuncts);
+  }
   const auto constant = std::ranges::find_if(conjuncts, IsConstant);
   if (constant == conjuncts.end()) return conjuncts;
   work_.Pin(**constant);

@@ -2,9 +2,12 @@
 // and outer joins into inner ones where the conditions allow.
 #include <algorithm>
 
+#include "planner/bind/binder.h"
 #include "planner/choose/chooser.h"
+#include "planner/choose/folding.h"
 #include "planner/choose/join_order.h"
 #include "planner/choose/nodes.h"
+#include "planner/choose/push_down.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
 
@@ -22,15 +25,39 @@ bool IsFenced(const Query& query) {
   return query.limit != nullptr || query.offset != nullptr || query.is_barrier;
 }
 
-// The expression with each column of `source` replaced by what `value_of` gives for its position.
-Expr* ReplaceColumns(Workspace& work, Expr* expr, const Source& source,
-                     FunctionRef<Expr*(size_t)> value_of) {
-  return work.Rewrite(expr, [&](Expr& part) -> Expr* {
-    if (part.kind == ExprKind::kConst) return &part;
-    if (part.kind != ExprKind::kSlot) return nullptr;
-    const auto column = std::ranges::find(source.columns, part.slot, &SourceColumn::slot);
-    return column != source.columns.end() ? value_of(column - source.columns.begin()) : &part;
-  });
+// An item of the FROM clause that has a part in each of the query's rows, or null.
+Source* FindWitness(const Query& query) {
+  for (Source* source : query.from) {
+    while (source->kind == SourceKind::kJoin && source->join != JoinKind::kFull) {
+      source = source->join == JoinKind::kRight ? source->right : source->left;
+    }
+    if (source->kind != SourceKind::kJoin) return source;
+  }
+  return nullptr;
+}
+
+bool IsOwnColumn(const Workspace& work, const Query& query, Expr* value) {
+  value = StripRelabels(value);
+  return value->kind == ExprKind::kSlot && std::ranges::any_of(query.from, [&](const Source* item) {
+           return Contains(*item, work.OriginOf(value->slot).source);
+         });
+}
+
+// An outer join makes only slots null. Any other column must be told whether the row is there.
+bool NeedsWitness(const Workspace& work, const Source& source, const Query& query) {
+  return source.present != kNoSlot || std::ranges::any_of(query.targets, [&](const Target& target) {
+           const bool is_null = IsConstant(target.value) && target.value->value.is_null();
+           return !is_null && !IsOwnColumn(work, query, target.value);
+         });
+}
+
+Expr* NullUnless(Workspace& work, Slot present, Expr* value) {
+  Expr* choice =
+      work.NewExpr(ExprKind::kCase, value->type,
+                   {work.Read(present), value, work.Constant(value->type, Value::Null())});
+  choice->typmod = value->typmod;
+  choice->collation = value->collation;
+  return choice;
 }
 
 bool EquatesSlot(const Expr* condition) {
@@ -59,21 +86,6 @@ Expr* CarryAcross(Workspace& work, const Expr* fixed, const Expr* link) {
   return nullptr;
 }
 
-// Adds a condition on the query's results to its WHERE, if that gives the same rows.
-void Restrict(Workspace& work, Query& query, const Source& source, Expr* condition) {
-  if (IsFenced(query) || !query.window_calls.empty() || query.returns_sets) return;
-  bool safe = true;
-  Expr* inner = ReplaceColumns(work, condition, source, [&](size_t target) {
-    Expr* value = query.targets[target].value;
-    safe = safe && !IsVolatile(value) && !HasSubquery(value) &&
-           value->type == work.plan().slots[source.columns[target].slot].type &&
-           (!query.is_grouped() || std::ranges::count(query.group_by, target) > 0) &&
-           (!query.distinct_on || std::ranges::count(query.distinct, target) > 0);
-    return value;
-  });
-  if (safe) query.where = work.And({query.where, inner});
-}
-
 }  // namespace
 
 bool IsInlined(const Cte& cte) {
@@ -90,7 +102,7 @@ Query* InlineQueryOf(const Source& source) {
 Block& Chooser::MakeBlock(Query& query) {
   Block& block = *work_.New<Block>();
   AddQuery(block, query, {}, false);
-  Prepare(block, {});
+  Prepare(block, block, {});
   return block;
 }
 
@@ -108,15 +120,30 @@ bool Chooser::CanMerge(const Source& source, const Query& query, bool nullable) 
       IsVolatile(query)) {
     return false;
   }
-  // An outer join makes only slots null.
-  const auto is_own_column = [&](const Target& target) {
-    const Expr* value = StripRelabels(target.value);
-    if (value->kind != ExprKind::kSlot) return false;
-    const Source* origin = work_.OriginOf(value->slot).source;
-    return origin != nullptr && origin->level == query.level;
-  };
-  return !nullable ||
-         (source.present == kNoSlot && std::ranges::all_of(query.targets, is_own_column));
+  return !nullable || !NeedsWitness(work_, source, query) || FindWitness(query) != nullptr;
+}
+
+// A slot that is true wherever the item has a row.
+Slot Chooser::PresenceOf(Source& item) {
+  if (item.present == kNoSlot) item.present = work_.NewSlot({oid::kBool});
+  if (item.kind == SourceKind::kTable && item.row.table->relation_kind != RelationKind::kSequence) {
+    binder_.SystemSlot(item, kCtidColumn);
+  }
+  return item.present;
+}
+
+// The columns are computed where they are read, and so only for the rows that get that far.
+void Chooser::DefineColumns(const Source& source, const Query& query, bool nullable) {
+  const Slot present =
+      nullable && NeedsWitness(work_, source, query) ? PresenceOf(*FindWitness(query)) : kNoSlot;
+  if (present != kNoSlot && source.present != kNoSlot) {
+    work_.Define(source.present, work_.Read(present));
+  }
+  for (size_t i = 0; i < source.columns.size(); ++i) {
+    Expr* value = query.targets[i].value;
+    const bool is_guarded = present != kNoSlot && !IsOwnColumn(work_, query, value);
+    work_.Define(source.columns[i].slot, is_guarded ? NullUnless(work_, present, value) : value);
+  }
 }
 
 void Chooser::AddSource(Block& block, Source& source, const std::vector<Expr*>& above,
@@ -138,8 +165,7 @@ void Chooser::AddSource(Block& block, Source& source, const std::vector<Expr*>& 
     return;
   }
   const auto value_of = [&](size_t column) { return query->targets[column].value; };
-  for (size_t i = 0; i < source.columns.size(); ++i)
-    work_.Define(source.columns[i].slot, value_of(i));
+  DefineColumns(source, *query, nullable);
   std::vector<Expr*> inner_above;
   if (std::ranges::count(query->from, SourceKind::kJoin, &Source::kind) > 0) {
     for (Expr* test : above) inner_above.push_back(ReplaceColumns(work_, test, source, value_of));
@@ -217,26 +243,12 @@ bool Chooser::AddSemiJoin(Block& block, Expr* condition, bool nullable) {
   return true;
 }
 
-// The condition stays where it is too.
-void Chooser::PushDown(const Source& source, Expr* condition) {
-  bool reads_source = false;
-  bool reads_other = false;
-  ForEachRead(condition, [&](Slot slot) {
-    const bool own = std::ranges::count(source.columns, slot, &SourceColumn::slot) > 0;
-    (own ? reads_source : reads_other) = true;
-  });
-  if (!reads_source || reads_other || IsVolatile(condition) || HasSubquery(condition)) return;
-  if (Query* query = InlineQueryOf(source)) Restrict(work_, *query, source, condition);
-  if (source.set_operator != SetOperator::kUnion) return;
-  for (const SetBranch& branch : source.branches) Restrict(work_, *branch.query, source, condition);
-}
-
-void Chooser::PrepareRelation(Relation& relation, std::span<Expr* const> conditions,
+void Chooser::PrepareRelation(const Block& whole, Relation& relation, std::span<Expr* const> conditions,
                               const std::vector<Expr*>& fixed) {
   const auto note_read = [&](Slot slot) { relation.reads.push_back(slot); };
   for (Block* side : {relation.outer, relation.inner}) {
     if (side == nullptr) continue;
-    Prepare(*side, relation.outer == nullptr ? fixed : std::vector<Expr*>());
+    Prepare(whole, *side, relation.outer == nullptr ? fixed : std::vector<Expr*>());
     for (const Relation& part : side->relations) {
       relation.slots.insert(relation.slots.end(), part.slots.begin(), part.slots.end());
       std::ranges::for_each(part.reads, note_read);
@@ -270,9 +282,11 @@ void Chooser::PrepareRelation(Relation& relation, std::span<Expr* const> conditi
     return false;
   });
   for (Expr* condition : conditions) {
-    PushDown(source, condition);
+    PushDown(work_, whole, source, condition);
     for (Expr* known : fixed) {
-      if (Expr* implied = CarryAcross(work_, known, condition)) PushDown(source, implied);
+      if (Expr* implied = CarryAcross(work_, known, condition)) {
+PushDown(work_, whole, source, implied);
+}
     }
   }
   relation.plan = PlanSource(source);
@@ -280,11 +294,13 @@ void Chooser::PrepareRelation(Relation& relation, std::span<Expr* const> conditi
 }
 
 // Runs once every merged subquery has its definitions.
-void Chooser::Prepare(Block& block, std::vector<Expr*> fixed) {
+void Chooser::Prepare(const Block& whole, Block& block, std::vector<Expr*> fixed) {
   CheckStack();
   block.conditions = SimplifyConditions(block.conditions);
   std::ranges::copy_if(block.conditions, std::back_inserter(fixed), FixesSlot);
-  for (Relation& relation : block.relations) PrepareRelation(relation, block.conditions, fixed);
+  for (Relation& relation : block.relations) {
+PrepareRelation(whole, relation, block.conditions, fixed);
+}
 }
 
 }  // namespace throngdb::planning

@@ -7,8 +7,10 @@
 #include <deque>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "planner/choose/nodes.h"
+#include "planner/leakproof.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
 
@@ -36,8 +38,11 @@ bool HasOnlyTables(const Block& block) {
 
 class JoinSearch {
  public:
+  using Conditions = std::unordered_set<const Expr*>;
+
+  // `joining` are those of the conditions that join the relations to a row from outside.
   JoinSearch(Workspace& work, Estimator& estimator, std::span<Relation> relations,
-             std::span<Expr* const> conditions);
+             std::span<Expr* const> conditions, Conditions joining = {});
 
   JoinedRows Run(const Goal& goal);
 
@@ -90,6 +95,7 @@ class JoinSearch {
 
   RelationSet RelationsOf(Expr* expr) const;
   void AddLink(Expr* condition, RelationSet reads, size_t owner);
+  bool WaitsForMatch(Expr* condition) const;
   void AddCondition(Expr* condition);
   void PlanMember(size_t index);
   void PlanInnerBlock(size_t index);
@@ -104,6 +110,7 @@ class JoinSearch {
 
   Workspace& work_;
   Estimator& estimator_;
+  Conditions joining_;  // Also those of the links.
   std::vector<Member> members_;
   std::unordered_map<Slot, size_t> givers_;
   std::deque<Link> links_;
@@ -113,8 +120,8 @@ class JoinSearch {
 };
 
 JoinSearch::JoinSearch(Workspace& work, Estimator& estimator, std::span<Relation> relations,
-                       std::span<Expr* const> conditions)
-    : work_(work), estimator_(estimator) {
+                       std::span<Expr* const> conditions, Conditions joining)
+    : work_(work), estimator_(estimator), joining_(std::move(joining)) {
   CheckStack();
   if (relations.size() > kMaxRelations) {
     throw Error(sqlstate::kProgramLimitExceeded, "a query can join at most {} relations",
@@ -137,6 +144,7 @@ RelationSet JoinSearch::RelationsOf(Expr* expr) const {
 }
 
 void JoinSearch::AddLink(Expr* condition, RelationSet reads, size_t owner) {
+  joining_.insert(condition);
   Link& link =
       links_.emplace_back(Link{condition, reads, owner, estimator_.Selectivity(condition)});
   if (IsHashable(condition)) {
@@ -147,10 +155,17 @@ void JoinSearch::AddLink(Expr* condition, RelationSet reads, size_t owner) {
   }
 }
 
+// A condition of a join must not fail on a row that the relation's own conditions leave out.
+bool JoinSearch::WaitsForMatch(Expr* condition) const {
+  return joining_.contains(condition) && !IsLeakproof(work_, condition);
+}
+
 void JoinSearch::AddCondition(Expr* condition) {
   const RelationSet reads = RelationsOf(condition);
   if (reads.none()) {
-    (IsVolatile(condition) ? final_filters_ : preconditions_).push_back(condition);
+    if (WaitsForMatch(condition)) return final_filters_.push_back(condition);
+    if (!IsVolatile(condition)) return preconditions_.push_back(condition);
+    (members_.size() == 1 ? members_[0].filters : final_filters_).push_back(condition);
     return;
   }
   size_t first = 0;
@@ -163,9 +178,19 @@ void JoinSearch::AddCondition(Expr* condition) {
 }
 
 PlanNode* JoinSearch::Filtered(const Relation& relation, std::span<Expr* const> conditions) {
-  if (relation.access != nullptr) return relation.access->Cheapest(conditions);
-  return AddFilter(work_, relation.plan, {conditions.begin(), conditions.end()},
-                   estimator_.Selectivity(conditions));
+  PlanNode* plan = relation.access != nullptr
+                       ? relation.access->Cheapest(conditions)
+                       : AddFilter(work_, relation.plan, {conditions.begin(), conditions.end()},
+                                   estimator_.Selectivity(conditions));
+  if (conditions.size() > 1 && plan->filter != nullptr && plan->filter->kind == ExprKind::kAnd) {
+    std::vector<Expr*>& tests = plan->filter->args;
+    const auto waits = [&](Expr* condition) { return WaitsForMatch(condition); };
+    std::vector<Expr*> last;
+    std::ranges::copy_if(tests, std::back_inserter(last), waits);
+    std::erase_if(tests, waits);
+    tests.insert(tests.end(), last.begin(), last.end());
+  }
+  return plan;
 }
 
 void JoinSearch::PlanMember(size_t index) {
@@ -191,7 +216,8 @@ void JoinSearch::PlanInnerBlock(size_t index) {
   for (Expr* condition : inner.conditions) {
     RelationSet reads = RelationsOf(condition);
     member.needs |= reads.reset(index);
-    if (reads.none()) {
+    // A volatile condition that reads no row is tested anew for each pair of rows.
+    if (reads.none() && (!IsVolatile(condition) || RelationsOf(condition).any())) {
       own.push_back(condition);
     } else {
       AddLink(condition, reads.set(index), index);
@@ -200,7 +226,8 @@ void JoinSearch::PlanInnerBlock(size_t index) {
   if (relation.alone == nullptr) {
     relation.alone = JoinSearch(work_, estimator_, inner.relations, own).Run({}).plan;
     if (member.lateral || HasOnlyTables(inner)) {
-      relation.probed = PlanJoins(work_, estimator_, inner).plan;
+      relation.probed =
+          JoinSearch(work_, estimator_, inner.relations, inner.conditions, joining_).Run({}).plan;
     }
   }
   member.alone = relation.alone;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/walk.h"
+#include "planner/choose/evaluation_cost.h"
 #include "runtime/fiber.h"
 
 namespace throngdb::planning {
@@ -51,12 +51,8 @@ DistinctNode* AddDistinct(Workspace& work, PlanNode* input, std::vector<Expr*> k
 }
 
 Expr* Conjunction(Workspace& work, std::vector<Expr*> conditions) {
-  if (conditions.size() < 2) return work.And(std::move(conditions));
-  std::vector<Expr*> cheap;
-  std::vector<Expr*> costly;
-  for (Expr* test : conditions) (HasSubquery(test) ? costly : cheap).push_back(test);
-  cheap.insert(cheap.end(), costly.begin(), costly.end());
-  return work.And(std::move(cheap));
+  OrderByCost(work, conditions);
+  return work.And(std::move(conditions));
 }
 
 bool IsLookUp(const PlanNode& node) {

@@ -40,7 +40,7 @@ PlanNode* AddFilter(Workspace& work, PlanNode* input, std::vector<Expr*> conditi
 SortNode* AddSort(Workspace& work, PlanNode* input, std::vector<SortKey> keys);
 DistinctNode* AddDistinct(Workspace& work, PlanNode* input, std::vector<Expr*> keys, double rows);
 
-// The AND of the conditions, with those that run a subquery last. Null if there are none.
+// The AND of the conditions, the cheapest first. Null if there are none.
 Expr* Conjunction(Workspace& work, std::vector<Expr*> conditions);
 
 // Whether it is a scan for one value of a whole unique key.

@@ -4,9 +4,13 @@
 
 #include "base/downcast.h"
 #include "planner/choose/chooser.h"
+#include "planner/choose/evaluation_cost.h"
 #include "planner/choose/folding.h"
 #include "planner/choose/join_order.h"
 #include "planner/choose/nodes.h"
+#include "planner/choose/push_down.h"
+#include "planner/choose/single_evaluation.h"
+#include "planner/choose/unread_columns.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
 
@@ -34,10 +38,29 @@ std::vector<SortKey> OrderOf(const Query& query, std::span<Expr* const> values) 
   return keys;
 }
 
+// ORDER BY, then the keys of DISTINCT ON that it lacks. Applications count on that order too.
+std::vector<SortKey> FullOrderOf(const Query& query, std::span<Expr* const> values) {
+  std::vector<SortKey> keys = OrderOf(query, values);
+  if (!query.distinct_on) return keys;
+  for (const size_t target : query.distinct) {
+    if (std::ranges::count(query.order_by, target, &OrderItem::target) == 0) {
+      keys.push_back({values[target]});
+    }
+  }
+  return keys;
+}
+
+// Whether it is worth sparing the rows that a limit will leave out.
+bool IsCostly(const Workspace& work, Expr* value) {
+  constexpr double kCostly = 10;
+  return IsVolatile(value) || HasSubquery(value) || EvaluationCost(work, value) > kCostly;
+}
+
 }  // namespace
 
 PlanNode* Chooser::PlanQuery(Query& query, std::vector<Slot>& columns) {
   CheckStack();
+  if (query.level == 0) DropUnreadColumns(work_, query);
   std::vector<const CtePlan*> ctes = PlanCtes(query);
   Output output{.slots = columns};
   output.slots.resize(query.targets.size(), kNoSlot);
@@ -65,6 +88,9 @@ double Chooser::RowsWanted(const LimitNode& limit) {
 }
 
 PlanNode* Chooser::PlanSelect(Query& query, Output& output) {
+  FilterBeforeGrouping(work_, query);
+  ShareGroupKeys(work_, query, output.slots);
+  std::vector<Assignment> window_keys = ShareWindowKeys(work_, query);
   Block& block = MakeBlock(query);
   for (const Target& target : query.targets) output.values.push_back(Simplify(target.value));
   LimitNode* limit = nullptr;
@@ -80,13 +106,13 @@ PlanNode* Chooser::PlanSelect(Query& query, Output& output) {
     rows.plan = PlanGrouping(query, block, output);
   } else {
     Goal goal;
-    if (query.window_calls.empty()) goal.order = OrderOf(query, output.values);
+    if (query.window_calls.empty()) goal.order = FullOrderOf(query, output.values);
     if (query.distinct.empty()) goal.rows = wanted;
     rows = PlanJoins(work_, estimator_, block, goal);
   }
   LockRowsNode* lock = NewLockRows(block);
-  PlanNode* plan =
-      PlanOrdering(query, PlanWindows(query, rows.plan), output, rows.ordered, lock != nullptr);
+  PlanNode* plan = PlanWindows(query, rows.plan, std::move(window_keys));
+  plan = PlanOrdering(query, plan, output, rows.ordered, lock != nullptr);
   const bool stops_sort = limit != nullptr && plan->kind == NodeKind::kSort && lock == nullptr &&
                           plan != rows.plan && !query.returns_sets && !query.with_ties &&
                           IsSettled(limit->count) && IsSettled(limit->offset);
@@ -110,7 +136,7 @@ PlanNode* Chooser::PlanSelect(Query& query, Output& output) {
 // So are all targets if rows get locked, since that may bring newer versions.
 PlanNode* Chooser::PlanOrdering(const Query& query, PlanNode* input, Output& output, bool ordered,
                                 bool locks) {
-  const bool sorts = !query.order_by.empty() && !ordered;
+  const bool sorts = (!query.order_by.empty() || query.distinct_on) && !ordered;
   if (!sorts && query.distinct.empty()) return input;
   const auto is_key = [&](size_t target) {
     return std::ranges::count(query.order_by, target, &OrderItem::target) > 0 ||
@@ -122,8 +148,8 @@ PlanNode* Chooser::PlanOrdering(const Query& query, PlanNode* input, Output& out
   std::vector<size_t> early;
   for (const size_t target : all) {
     Expr* value = output.values[target];
-    const bool is_late =
-        ReturnsSet(value) ? !expands_first : IsVolatile(value) || HasSubquery(value);
+    const bool is_late = !query.order_by.empty() &&
+                         (ReturnsSet(value) ? !expands_first : IsCostly(work_, value));
     if (is_key(target) ? !locks || IsVolatile(value) : !locks && !is_late) early.push_back(target);
   }
   PlanNode* plan = Compute(input, output, early);
@@ -131,10 +157,10 @@ PlanNode* Chooser::PlanOrdering(const Query& query, PlanNode* input, Output& out
   for (const size_t target : query.distinct) keys.push_back(output.values[target]);
   const double groups = estimator_.Groups(keys, plan->rows);
   if (!query.distinct.empty() && !query.distinct_on) plan = AddDistinct(work_, plan, keys, groups);
-  if (sorts) plan = AddSort(work_, plan, OrderOf(query, output.values));
+  if (sorts) plan = AddSort(work_, plan, FullOrderOf(query, output.values));
   if (query.distinct.empty() || !query.distinct_on) return plan;
   DistinctNode* distinct = AddDistinct(work_, plan, keys, groups);
-  distinct->sorted = query.order_by.size() >= keys.size();
+  distinct->sorted = true;
   return distinct;
 }
 
@@ -178,7 +204,8 @@ PlanNode* Chooser::Compute(PlanNode* input, Output& output, std::span<const size
   return AddProjection(work_, input, std::move(assignments));
 }
 
-AggregateCall Chooser::MakeAggregateCall(const Expr& call) {
+AggregateCall Chooser::MakeAggregateCall(Expr& call) {
+  ShareSortedArguments(work_, call);
   Expr* plain = work_.New<Expr>(call);
   plain->kind = ExprKind::kCall;
   plain->args = SimplifyAll(call.args);
@@ -228,24 +255,30 @@ PlanNode* Chooser::PlanGrouping(Query& query, Block& block, Output& output) {
   if (PlanNode* ends = PlanExtremes(query, block); ends != nullptr && ends->cost < input->cost) {
     input = ends;
   }
+  // HAVING alone makes one group whatever the rows are, and nothing can look at them.
+  if (!query.has_group_by && query.aggregates.empty()) input = NewNode(work_, NodeKind::kOneRow);
   std::vector<Expr*> keys;
   for (const size_t target : query.group_by) keys.push_back(output.values[target]);
   const double groups = estimator_.Groups(keys, input->rows);
   input = Compute(input, output, query.group_by);
   auto* node = NewNode<AggregateNode>(work_, NodeKind::kAggregate, {input});
   for (const size_t target : query.group_by) node->keys.push_back(output.values[target]);
-  for (const Expr* call : query.aggregates) node->aggregates.push_back(MakeAggregateCall(*call));
-  node->filter = Simplify(query.having);
+  for (Expr* call : query.aggregates) node->aggregates.push_back(MakeAggregateCall(*call));
+  if (query.having != nullptr) {
+    node->filter = Conjunction(work_, SimplifyConditions({&query.having, 1}));
+  }
   node->rows = groups;
   node->cost += input->rows * cost::kHashLookUp;
   return node;
 }
 
-PlanNode* Chooser::PlanWindows(const Query& query, PlanNode* input) {
+PlanNode* Chooser::PlanWindows(const Query& query, PlanNode* input, std::vector<Assignment> held) {
+  for (Assignment& key : held) key.value = Simplify(key.value);
+  input = AddProjection(work_, input, std::move(held));
   std::vector<SortKey> sorted_by;
   for (const WindowSpec* spec : query.windows) {
     auto* window = work_.New<WindowNode>();
-    for (const Expr* call : query.window_calls) {
+    for (Expr* call : query.window_calls) {
       if (call->details->window == spec) window->calls.push_back(MakeAggregateCall(*call));
     }
     if (window->calls.empty()) continue;

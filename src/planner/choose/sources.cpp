@@ -30,6 +30,8 @@ double RowsOfCall(const Expr& call) {
   return kRowsOfUnknownSet;
 }
 
+bool IsVolatileCall(const CallSource& source) { return IsVolatile(source.call); }
+
 std::vector<Slot> SlotsOf(const Source& source) {
   std::vector<Slot> slots;
   for (const SourceColumn& column : source.columns) slots.push_back(column.slot);
@@ -104,7 +106,9 @@ PlanNode* Chooser::PlanSource(Source& source) {
         call.call = Simplify(call.call);
         scan->cost = scan->rows = std::max(scan->rows, RowsOfCall(*call.call));
       }
-      return scan;
+      // In a subquery the scan may be started again, and that must not repeat the call.
+      const bool keeps_rows = source.level > 0 && std::ranges::any_of(scan->sources, IsVolatileCall);
+      return keeps_rows ? NewNode(work_, NodeKind::kMaterialize, {scan}) : scan;
     }
     case SourceKind::kSetOperation:
       return PlanSetOperation(source);
@@ -160,6 +164,8 @@ std::vector<const CtePlan*> Chooser::PlanCtes(Query& query) {
     CtePlan& plan = *(cte->plan = work_.New<CtePlan>());
     plan.id = work_.plan().cte_count++;
     plan.name = cte->name;
+    // Slots of its own, so that a column of an outer query is read by the plan like any other.
+    for (const SlotType& type : cte->column_types) plan.columns.push_back(work_.NewSlot(type));
     plan.plan = PlanQuery(*cte->query, plan.columns);
     plans.push_back(&plan);
     if (writes) work_.plan().writing_ctes.push_back(&plan);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "catalog/routine.h"
+#include "planner/workspace.h"
+
+namespace throngdb::planning {
+
+// What one call costs, in calls of a built-in operator. That is the routine's COST, unless it is an
+// SQL function that only names an expression: then it costs what the expression does, so that it
+// can guard a costlier condition.
+double RoutineCost(const Workspace& work, const Routine& routine);
+
+}  // namespace throngdb::planning
