@@ -6,7 +6,8 @@
 
 namespace throngdb::planning {
 
-// Its comparisons note which slots stand for each other, so what gives a slot goes before its reads.
+// Its comparisons note which slots stand for each other, so what gives a slot goes before its
+// reads.
 class Workspace::QueryMatcher {
  public:
   explicit QueryMatcher(Workspace& work) : work_(work) {}

@@ -3,6 +3,7 @@
 Each seed makes 500 statements; `--seeds` sets how many seeds run.
 """
 
+import itertools
 import random
 from collections import Counter
 from decimal import Decimal
@@ -12,7 +13,9 @@ import psycopg
 import pytest
 
 from harness.servers import Connection
+from tests.differential.counted_calls import COUNTER, counted_statement
 from tests.differential.migrations import DESCRIPTION, SETUP, Migrator
+from tests.differential.objects import Architect
 from tests.differential.queries import Generator
 from tests.differential.scalars import scalar_query
 from tests.differential.writes import Writer
@@ -61,9 +64,34 @@ def compare(pair: tuple[Connection, Connection], statements: Iterable[tuple[str,
 
 
 def test_queries(pair: tuple[Connection, Connection], seed: int) -> None:
-    generator = Generator(seed)
-    compare(pair, ((statement, False) for statement in generator.schema()), exact=False)
-    compare(pair, (generator.statement() for _ in range(STATEMENTS)), exact=False)
+    architect = Architect(random.Random(seed), pair[0])
+    generator = Generator(architect.random, architect.schema)
+    changes: list[str] = []
+    has_rows: list[bool] = []
+
+    def run(statement: str, ordered: bool = False) -> None:
+        expected, actual = (answer(each, statement, ordered, exact=False) for each in pair)
+        if actual != expected:
+            pytest.fail(";\n".join([*changes, statement])
+                        + f";\nexpected {expected!s:.400}\ngot {actual!s:.400}", pytrace=False)
+        if statement.startswith(("select", "with", "(")):
+            has_rows.append(isinstance(expected, tuple) and len(expected[1]) > 0)
+        else:
+            changes.append(statement)
+
+    for statement in itertools.chain(COUNTER, architect.create()):
+        run(statement)
+    for _ in range(STATEMENTS):
+        if generator.chance(0.04):
+            for statement in architect.alter():
+                run(statement)
+        if generator.chance(0.08):
+            run(counted_statement(generator))
+            run("values (ticks())")
+        else:
+            run(*generator.statement())
+    run("table audit")
+    assert sum(has_rows) > len(has_rows) / 2, "most queries must return rows"
 
 
 def test_writes(pair: tuple[Connection, Connection], seed: int) -> None:

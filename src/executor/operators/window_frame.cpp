@@ -106,8 +106,7 @@ Value FrameFinder::LimitOf(const Edge& edge, Arena& arena) {
   if (limit.is_null()) return limit;
   const bool undefined = is_nan(limit);
   if (Holds(frame_, bound.negative, arena) ||
-      (undefined && bound.offset->type == bound.position->type &&
-       is_nan(edge.range_offset))) {
+      (undefined && bound.offset->type == bound.position->type && is_nan(edge.range_offset))) {
     throw Error(sqlstate::kInvalidPrecedingOrFollowingSize,
                 "invalid preceding or following size in window function");
   }

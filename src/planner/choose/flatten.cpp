@@ -243,8 +243,8 @@ bool Chooser::AddSemiJoin(Block& block, Expr* condition, bool nullable) {
   return true;
 }
 
-void Chooser::PrepareRelation(const Block& whole, Relation& relation, std::span<Expr* const> conditions,
-                              const std::vector<Expr*>& fixed) {
+void Chooser::PrepareRelation(const Block& whole, Relation& relation,
+                              std::span<Expr* const> conditions, const std::vector<Expr*>& fixed) {
   const auto note_read = [&](Slot slot) { relation.reads.push_back(slot); };
   for (Block* side : {relation.outer, relation.inner}) {
     if (side == nullptr) continue;
@@ -285,8 +285,8 @@ void Chooser::PrepareRelation(const Block& whole, Relation& relation, std::span<
     PushDown(work_, whole, source, condition);
     for (Expr* known : fixed) {
       if (Expr* implied = CarryAcross(work_, known, condition)) {
-PushDown(work_, whole, source, implied);
-}
+        PushDown(work_, whole, source, implied);
+      }
     }
   }
   relation.plan = PlanSource(source);
@@ -299,8 +299,8 @@ void Chooser::Prepare(const Block& whole, Block& block, std::vector<Expr*> fixed
   block.conditions = SimplifyConditions(block.conditions);
   std::ranges::copy_if(block.conditions, std::back_inserter(fixed), FixesSlot);
   for (Relation& relation : block.relations) {
-PrepareRelation(whole, relation, block.conditions, fixed);
-}
+    PrepareRelation(whole, relation, block.conditions, fixed);
+  }
 }
 
 }  // namespace throngdb::planning

@@ -23,11 +23,11 @@ bool BlockHolds(const Block* block, const Source* source) {
 // Whether testing it elsewhere, or more often, makes no difference. A subquery that has one value
 // for the whole statement is as good as a constant.
 bool IsMovable(const Workspace& work, Expr* condition) {
-  return !IsVolatile(condition) && FindOwnPart(condition, [&](const Expr& part) {
-                                     return part.subquery != nullptr &&
-                                            (!part.args.empty() ||
-                                             IsCorrelated(work, *part.subquery));
-                                   }) == nullptr;
+  return !IsVolatile(condition) &&
+         FindOwnPart(condition, [&](const Expr& part) {
+           return part.subquery != nullptr &&
+                  (!part.args.empty() || IsCorrelated(work, *part.subquery));
+         }) == nullptr;
 }
 
 // Whether it reads `source`, and otherwise only what stays the same while `whole` runs.

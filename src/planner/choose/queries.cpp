@@ -148,8 +148,8 @@ PlanNode* Chooser::PlanOrdering(const Query& query, PlanNode* input, Output& out
   std::vector<size_t> early;
   for (const size_t target : all) {
     Expr* value = output.values[target];
-    const bool is_late = !query.order_by.empty() &&
-                         (ReturnsSet(value) ? !expands_first : IsCostly(work_, value));
+    const bool is_late =
+        !query.order_by.empty() && (ReturnsSet(value) ? !expands_first : IsCostly(work_, value));
     if (is_key(target) ? !locks || IsVolatile(value) : !locks && !is_late) early.push_back(target);
   }
   PlanNode* plan = Compute(input, output, early);

@@ -107,7 +107,8 @@ PlanNode* Chooser::PlanSource(Source& source) {
         scan->cost = scan->rows = std::max(scan->rows, RowsOfCall(*call.call));
       }
       // In a subquery the scan may be started again, and that must not repeat the call.
-      const bool keeps_rows = source.level > 0 && std::ranges::any_of(scan->sources, IsVolatileCall);
+      const bool keeps_rows =
+          source.level > 0 && std::ranges::any_of(scan->sources, IsVolatileCall);
       return keeps_rows ? NewNode(work_, NodeKind::kMaterialize, {scan}) : scan;
     }
     case SourceKind::kSetOperation:

@@ -129,6 +129,8 @@ class ColumnDropper {
 
 }  // namespace
 
-void DropUnreadColumns(Workspace& work, Query& statement) { ColumnDropper(work).KeepAll(statement); }
+void DropUnreadColumns(Workspace& work, Query& statement) {
+  ColumnDropper(work).KeepAll(statement);
+}
 
 }  // namespace throngdb::planning
