@@ -1,12 +1,15 @@
 #include "base/log.h"
 
 #include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/sinks/base_sink.h>
 
 #include <array>
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
+
+#include "base/log_output.h"
 
 namespace throngdb {
 namespace {
@@ -14,10 +17,19 @@ namespace {
 std::atomic<LogLevel> least_level = LogLevel::kInfo;
 std::atomic<LogFormat> line_format = LogFormat::kText;
 
-spdlog::logger MakeLogger(const char* pattern) {
-  spdlog::logger logger("throngdb", std::make_shared<spdlog::sinks::stderr_sink_mt>());
-  logger.set_pattern(pattern);
-  logger.set_level(spdlog::level::debug);
+class OutputSink final : public spdlog::sinks::base_sink<std::mutex> {
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    WriteLogOutput({line.data(), line.size()}, message.level == spdlog::level::critical);
+  }
+  void flush_() override {}
+};
+
+spdlog::logger* NewLogger(const char* pattern) {
+  auto* logger = new spdlog::logger("throngdb", std::make_shared<OutputSink>());
+  logger->set_pattern(pattern);
+  logger->set_level(spdlog::level::debug);
   return logger;
 }
 
@@ -63,9 +75,10 @@ void ConfigureLog(LogLevel level, LogFormat format) {
 bool IsLogged(LogLevel level) { return level >= least_level; }
 
 void LogLine(LogLevel level, std::string_view text, const LogOrigin& origin) {
-  static spdlog::logger as_text = MakeLogger("%Y-%m-%d %H:%M:%S.%e %l: %v");
-  static spdlog::logger as_json =
-      MakeLogger(R"({"timestamp":"%Y-%m-%dT%H:%M:%S.%e%z","level":"%l",%v})");
+  // Never destroyed: the thread that writes the log may outlive main.
+  static spdlog::logger& as_text = *NewLogger("%Y-%m-%d %H:%M:%S.%e %l: %v");
+  static spdlog::logger& as_json =
+      *NewLogger(R"({"timestamp":"%Y-%m-%dT%H:%M:%S.%e%z","level":"%l",%v})");
   if (!IsLogged(level)) return;
   const bool json = line_format == LogFormat::kJson;
   std::string line;

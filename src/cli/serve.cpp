@@ -8,6 +8,7 @@
 #endif
 
 #include "base/log.h"
+#include "base/log_output.h"
 #include "cli/commands.h"
 #include "server/server.h"
 
@@ -61,6 +62,7 @@ int Serve(const Configuration& configuration) {
   // A shell starts background jobs with SIGINT ignored, and nohup with SIGHUP.
   for (const int signal : {SIGINT, SIGHUP}) std::signal(signal, SIG_DFL);
   for (const int harmless : {SIGPIPE, SIGXFSZ}) std::signal(harmless, SIG_IGN);
+  const BackgroundLogOutput log_output;
 
 #ifdef THRONGDB_MIMALLOC
   mi_option_enable(mi_option_large_os_pages);  // Fewer page faults and TLB misses.

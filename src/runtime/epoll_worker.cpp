@@ -48,9 +48,9 @@ WakeBatch::~WakeBatch() {
   while (deferred_signals.count != 0) deferred_signals.workers[--deferred_signals.count]->Signal();
 }
 
-EpollWorker::EpollWorker(const internal::ThreadState& state, HelperPool& helpers,
-                         std::atomic<uint32_t>& unfinished_functions)
-    : Worker(state),
+EpollWorker::EpollWorker(const internal::ThreadState& state, size_t fiber_limit,
+                         HelperPool& helpers, std::atomic<uint32_t>& unfinished_functions)
+    : Worker(state, fiber_limit),
       helpers_(helpers),
       unfinished_functions_(unfinished_functions),
       epoll_(epoll_create1(EPOLL_CLOEXEC)),

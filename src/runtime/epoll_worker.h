@@ -19,7 +19,7 @@ class Socket;
 class EpollWorker final : public Worker {
  public:
   // `unfinished_functions` counts the posted functions of all workers, from Post to their return.
-  EpollWorker(const internal::ThreadState& state, HelperPool& helpers,
+  EpollWorker(const internal::ThreadState& state, size_t fiber_limit, HelperPool& helpers,
               std::atomic<uint32_t>& unfinished_functions);
   ~EpollWorker() override;
 

@@ -3,11 +3,13 @@
 #include <cxxabi.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <boost/context/detail/fcontext.hpp>
 #include <cstring>
 #include <new>
 #include <utility>
 
+#include "runtime/machine.h"
 #include "runtime/sanitizers.h"
 
 #ifdef THRONG_ASAN
@@ -54,6 +56,12 @@ char* MapStack() {
 }
 
 }  // namespace
+
+size_t FiberContext::StackLimit() {
+  constexpr size_t kMappingsOfStack = 2;  // With its guard.
+  return std::min(AddressSpaceLimit() / 4 / (kGuardBytes + kStackBytes),
+                  MappingLimit() / 4 * 3 / kMappingsOfStack);
+}
 
 struct FiberContext::Trampoline {
   static void Start(fcontext::transfer_t transfer) {

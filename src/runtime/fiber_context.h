@@ -23,6 +23,11 @@ class FiberContext {
   void Enter();
   // Called from inside.
   void Leave() { SwitchOut(/*finished=*/false); }
+  // What it would see of a session's interrupts. Only while it is not running.
+  Interrupts* interrupts() const { return saved_state_.interrupts; }
+
+  // How many stacks the process may map, and still have room for all else that it needs.
+  static size_t StackLimit();
 
  private:
   // The Itanium ABI's __cxa_eh_globals: the exceptions being handled and being thrown.

@@ -48,11 +48,20 @@ std::vector<int> AllowedCores() {
   return cores;
 }
 
+uint64_t AddressSpaceLimit() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
+
+uint64_t MappingLimit() {
+  constexpr uint64_t kLinuxDefault = 65530;
+  return NumberIn("/proc/sys/vm/max_map_count").value_or(kLinuxDefault);
+}
+
 Capacity AvailableCapacity(const std::string& root) {
   Capacity capacity{std::max<int>(1, AllowedCores().size()),
                     static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
-    capacity.memory_bytes = std::min<uint64_t>(capacity.memory_bytes, limit.rlim_cur);
+  capacity.memory_bytes = std::min(capacity.memory_bytes, AddressSpaceLimit());
 
   // Each line is "number:controllers:path". The limits of every ancestor apply too.
   std::ifstream memberships(fs::path(root) / "proc/self/cgroup");

@@ -9,6 +9,10 @@ namespace throngdb {
 // The cores that this process may run on.
 std::vector<int> AllowedCores();
 
+// How many bytes, and how many separate ranges, the process may map.
+uint64_t AddressSpaceLimit();
+uint64_t MappingLimit();
+
 struct Capacity {
   int cores = 1;
   uint64_t memory_bytes = 0;

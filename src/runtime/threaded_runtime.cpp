@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "runtime/background_slots.h"
 #include "runtime/epoll_worker.h"
+#include "runtime/fiber_context.h"
 #include "runtime/helper_pool.h"
 #include "runtime/runtime.h"
 #include "runtime/socket.h"
@@ -47,9 +48,10 @@ class BackgroundThread final : public Thread {
 class ThreadedRuntime final : public Runtime {
  public:
   explicit ThreadedRuntime(const RuntimeOptions& options) : Runtime(options.worker_count) {
+    const size_t fiber_limit = FiberContext::StackLimit() / worker_count();
     for (int index = 0; index < worker_count(); ++index) {
-      workers_.push_back(
-          std::make_unique<EpollWorker>(StateOf(index), *helpers_, unfinished_functions_));
+      workers_.push_back(std::make_unique<EpollWorker>(StateOf(index), fiber_limit, *helpers_,
+                                                       unfinished_functions_));
     }
     const std::vector<int> cores = AllowedCores();
     for (int index = 0; index < worker_count(); ++index) {

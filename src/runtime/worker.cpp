@@ -1,8 +1,7 @@
 #include "runtime/worker.h"
 
-#include <algorithm>
 #include <exception>
-#include <new>
+#include <memory>
 
 #include "base/check.h"
 #include "runtime/waiter.h"
@@ -12,9 +11,6 @@ namespace {
 
 // After this many urgent jobs in a row, an ordinary one gets its turn.
 constexpr int kMaxUrgentStreak = 32;
-// Idle fibers beyond these are unmapped once they have gone unused for a whole interval.
-constexpr size_t kFibersAlwaysKept = 16;
-constexpr Duration kTrimInterval = std::chrono::seconds(1);
 
 }  // namespace
 
@@ -51,8 +47,8 @@ void Fiber::SuspendOn(Waiter& waiter, Instant deadline) {
   timeout_.Cancel();
 }
 
-Worker::Worker(const internal::ThreadState& state)
-    : thread_state_(state), trim_timer_([this] { TrimPool(); }) {
+Worker::Worker(const internal::ThreadState& state, size_t fiber_limit)
+    : thread_state_(state), fibers_(*this, fiber_limit) {
   thread_state_.worker = this;
 }
 
@@ -65,30 +61,32 @@ void Worker::Execute(internal::Job& job) {
 }
 
 void Worker::YieldCurrentFiber() {
-  yielded_.Push(*current_);
-  current_->Suspend();
+  Fiber& fiber = *current_;
+  yielded_.Push(fiber);
+  fiber.has_yielded_ = true;
+  fiber.Suspend();
+  fiber.has_yielded_ = false;
 }
 
 void Worker::RequeueYielded() {
   while (!yielded_.empty()) ordinary_.Push(yielded_.Pop());
 }
 
-internal::Job& Worker::PopJob() {
-  if (ordinary_.empty()) return urgent_.Pop();
-  if (!urgent_.empty() && ++urgent_streak_ <= kMaxUrgentStreak) return urgent_.Pop();
+JobQueue& Worker::NextQueue() {
+  if (ordinary_.empty()) return urgent_;
+  if (!urgent_.empty() && ++urgent_streak_ <= kMaxUrgentStreak) return urgent_;
   urgent_streak_ = 0;
-  return ordinary_.Pop();
+  return ordinary_;
 }
 
 void Worker::RunNextJob() {
-  internal::Job& job = PopJob();
+  if (fibers_.can_lend_to_waiting_job()) return Run(fibers_.LendToWaitingJob());
+  JobQueue& queue = NextQueue();
+  internal::Job& job = queue.Pop();
   if (job.job_kind == internal::Job::Kind::kFiber) {
     Run(static_cast<Fiber&>(job));
-  } else if (Fiber* fiber = BorrowFiber()) {
-    fiber->job_ = &job;
+  } else if (Fiber* fiber = fibers_.Lend(job, /*urgent=*/&queue == &urgent_)) {
     Run(*fiber);
-  } else {
-    yielded_.Push(job);  // Until another job gives its stack back.
   }
 }
 
@@ -96,40 +94,7 @@ void Worker::Run(Fiber& fiber) {
   current_ = &fiber;
   fiber.context_.Enter();
   current_ = nullptr;
-  if (fiber.job_ == nullptr) ReturnFiber(fiber);
-}
-
-Fiber* Worker::BorrowFiber() {
-  if (idle_fibers_.empty()) {
-    try {
-      idle_fibers_.push_back(std::make_unique<Fiber>(*this));
-    } catch (const std::bad_alloc&) {
-      return nullptr;
-    }
-  }
-  Fiber* fiber = idle_fibers_.back().release();
-  idle_fibers_.pop_back();
-  fewest_idle_since_trim_ = std::min(fewest_idle_since_trim_, idle_fibers_.size());
-  ++busy_fibers_;
-  return fiber;
-}
-
-void Worker::ReturnFiber(Fiber& fiber) {
-  --busy_fibers_;
-  idle_fibers_.emplace_back(&fiber);
-  if (idle_fibers_.size() > kFibersAlwaysKept && !trim_timer_.running()) {
-    fewest_idle_since_trim_ = idle_fibers_.size();
-    trim_timer_.Start(kTrimInterval);
-  }
-}
-
-void Worker::TrimPool() {
-  if (fewest_idle_since_trim_ > kFibersAlwaysKept) {
-    idle_fibers_.erase(idle_fibers_.begin(),
-                       idle_fibers_.begin() + (fewest_idle_since_trim_ - kFibersAlwaysKept));
-  }
-  fewest_idle_since_trim_ = idle_fibers_.size();
-  if (idle_fibers_.size() > kFibersAlwaysKept) trim_timer_.Start(kTrimInterval);
+  if (fiber.job_ == nullptr) fibers_.TakeBack(fiber);
 }
 
 void RunAndWait(Worker& worker, FunctionRef<void()> body, FunctionRef<void(Waiter&)> wait) {

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
-#include <memory>
 #include <utility>
-#include <vector>
 
 #include "base/function_ref.h"
 #include "runtime/clock.h"
 #include "runtime/fiber_context.h"
+#include "runtime/fiber_pool.h"
 #include "runtime/job.h"
+#include "runtime/job_queue.h"
 #include "runtime/timer.h"
 
 namespace throngdb {
@@ -35,22 +36,6 @@ struct FunctionJob : internal::Job {
   std::function<void()> body;
 };
 
-class JobQueue {
- public:
-  bool empty() const { return first_ == nullptr; }
-
-  void Push(internal::Job& job) {
-    job.next_job = nullptr;
-    (empty() ? first_ : last_->next_job) = &job;
-    last_ = &job;
-  }
-  internal::Job& Pop() { return *std::exchange(first_, first_->next_job); }
-
- private:
-  internal::Job* first_ = nullptr;
-  internal::Job* last_ = nullptr;
-};
-
 // Runs one job after another for its worker. As a Job itself, it stands for its own resumption.
 class Fiber final : public Task, public internal::Job {
  public:
@@ -64,12 +49,16 @@ class Fiber final : public Task, public internal::Job {
   void SuspendOn(Waiter& waiter, Instant deadline);
 
  private:
+  friend class FiberPool;
   friend class Worker;
 
   void Main() noexcept;
 
   Worker& worker_;
   internal::Job* job_ = nullptr;
+  uint64_t loan_number_ = 0;
+  bool counts_as_progress_ = false;  // It serves a socket, and has not been told to make room.
+  bool has_yielded_ = false;
   Waiter* timed_waiter_ = nullptr;
   Timer timeout_;
   FiberContext context_;
@@ -78,7 +67,7 @@ class Fiber final : public Task, public internal::Job {
 // Run queues, timers and a pool of fibers. Only Post may be called from another thread.
 class Worker {
  public:
-  explicit Worker(const internal::ThreadState& state);
+  explicit Worker(const internal::ThreadState& state, size_t fiber_limit = SIZE_MAX);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   virtual ~Worker();
@@ -100,24 +89,23 @@ class Worker {
   virtual void Execute(internal::Job& job);
 
   void Enqueue(internal::Job& job, bool urgent) { (urgent ? urgent_ : ordinary_).Push(job); }
-  bool has_jobs() const { return !urgent_.empty() || !ordinary_.empty(); }
+  bool has_jobs() const {
+    return !urgent_.empty() || !ordinary_.empty() || fibers_.can_lend_to_waiting_job();
+  }
   bool has_yielded() const { return !yielded_.empty(); }
-  bool has_unfinished_fibers() const { return busy_fibers_ != 0; }
+  bool has_unfinished_fibers() const { return fibers_.has_unfinished_jobs(); }
 
   // Puts the fibers that have yielded behind everything else that is ready.
   void RequeueYielded();
   void RunNextJob();
   // Runs the fiber until it waits, yields or finishes its job.
   void Run(Fiber& fiber);
-  void DestroyIdleFibers() { idle_fibers_.clear(); }
+  void DestroyIdleFibers() { fibers_.DestroyIdleFibers(); }
 
  private:
   friend class Fiber;
 
-  internal::Job& PopJob();
-  Fiber* BorrowFiber();
-  void ReturnFiber(Fiber& fiber);
-  void TrimPool();
+  JobQueue& NextQueue();
 
   internal::ThreadState thread_state_;
   TimerQueue timers_;
@@ -126,10 +114,7 @@ class Worker {
   JobQueue yielded_;
   int urgent_streak_ = 0;
   Fiber* current_ = nullptr;
-  size_t busy_fibers_ = 0;
-  std::vector<std::unique_ptr<Fiber>> idle_fibers_;
-  size_t fewest_idle_since_trim_ = 0;
-  Timer trim_timer_;
+  FiberPool fibers_;
 };
 
 // Has `worker` run `body`, calls `wait` with what signals its end, and rethrows its exception.
