@@ -66,16 +66,19 @@ uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const
     }
     input.Drain();
     inserting = true;
-    return inserter.Finish();
+    const uint64_t count = inserter.Finish();
+    if (std::string doubt = reader->Doubt(); !doubt.empty())
+      session.SendNotice(NoticeLevel::kNotice, {.message = std::move(doubt)});
+    return count;
   } catch (Error& error) {
     const uint64_t line = inserting ? inserter.failed_label() : reader->line_number();
     // Keys are checked for a batch at a time, by when a line's text is gone.
     const bool has_text = line == reader->line_number() && !error.Is(sqlstate::kUniqueViolation);
     AddContext(error, table, line, has_text ? reader->Position() : "");
     std::string& hint = error.diagnostic().hint;
-    if (!inserting && hint.empty() && error.diagnostic().sqlstate.starts_with("22")) {
-      hint = reader->Diagnose(error);
-    }
+    const bool is_about_line = inserting ? has_text && error.Is(sqlstate::kNotNullViolation)
+                                         : error.diagnostic().sqlstate.starts_with("22");
+    if (is_about_line && hint.empty()) hint = reader->Diagnose(error);
     throw;
   }
 }

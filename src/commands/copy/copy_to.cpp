@@ -37,12 +37,19 @@ class CopyRowWriter {
   }
 
  private:
+  // Of the field that starts at `start`.
+  bool PassesForByteOrderMark(size_t start) const {
+    return is_first_line_ && start == 0 && StartsLikeByteOrderMark(message_, options_.encoding);
+  }
+
   void WriteHeaderLine() {
     for (size_t i = 0; i < columns_.size(); ++i) {
       if (i > 0) message_ += options_.delimiter;
       const size_t start = message_.size();
       message_ += columns_[i].name;
-      EscapeField(options_, false, columns_.size() == 1, start, message_);
+      const bool passes_for_mark = PassesForByteOrderMark(start);
+      EscapeField(options_, passes_for_mark, columns_.size() == 1, start, message_);
+      if (passes_for_mark && !options_.csv()) message_.insert(0, 1, '\\');
     }
     SendLine();
   }
@@ -56,7 +63,8 @@ class CopyRowWriter {
       }
       const size_t start = message_.size();
       columns_[i].type->Print(row[i], context, message_);
-      EscapeField(options_, columns_[i].force_quote, columns_.size() == 1, start, message_);
+      EscapeField(options_, columns_[i].force_quote || PassesForByteOrderMark(start),
+                  columns_.size() == 1, start, message_);
     }
     SendLine();
   }
@@ -75,6 +83,7 @@ class CopyRowWriter {
   }
 
   void SendLine() {
+    is_first_line_ = false;
     message_ += '\n';
     if (NeedsConversion(options_.encoding)) {
       converted_.clear();
@@ -96,6 +105,7 @@ class CopyRowWriter {
   CopyStream& stream_;
   std::string message_;
   std::string converted_;
+  bool is_first_line_ = true;
 };
 
 }  // namespace

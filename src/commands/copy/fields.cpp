@@ -43,6 +43,23 @@ void EscapeText(char delimiter, size_t start, std::string& line) {
 
 }  // namespace
 
+bool StartsField(std::string_view line, size_t position, char delimiter) {
+  for (; position > 0 && line[position - 1] != delimiter; --position) {
+    if (line[position - 1] != ' ' && line[position - 1] != '\t') return false;
+  }
+  return true;
+}
+
+bool IsBlankLine(std::string_view line, const CopyOptions& options) {
+  return std::ranges::all_of(line, [&](char c) {
+    return (c == ' ' || c == '\t' || c == '\x1A') && c != options.delimiter && c != options.quote;
+  });
+}
+
+bool StartsLikeByteOrderMark(std::string_view text, Encoding encoding) {
+  return text.starts_with(NeedsConversion(encoding) ? "\u00EF\u00BB\u00BF" : kByteOrderMark);
+}
+
 const std::vector<CopyField>& FieldSplitter::Split(std::string_view line, size_t most) {
   const bool csv = options_.csv();
   const char delimiter = options_.delimiter;
@@ -52,6 +69,8 @@ const std::vector<CopyField>& FieldSplitter::Split(std::string_view line, size_t
   for (size_t start = 0; start <= line.size() && fields_.size() < most;) {
     size_t end = start;
     while (end < line.size() && line[end] != delimiter && line[end] != special) ++end;
+    if (csv && end < line.size() && line[end] == special && !StartsField(line, end, delimiter))
+      end = std::min(line.find(delimiter, end), line.size());
     CopyField& field = fields_.emplace_back();
     if (end == line.size() || line[end] == delimiter) {
       field.text = line.substr(start, end - start);
@@ -87,20 +106,27 @@ size_t FieldSplitter::Unescape(std::string_view line, size_t position) {
 size_t FieldSplitter::Unquote(std::string_view line, size_t position) {
   const char quote = options_.quote;
   const char escape = options_.escape;
-  bool quoted = false;
-  for (; position < line.size() && (quoted || line[position] != options_.delimiter); ++position) {
+  for (++position;; ++position) {
+    if (position == line.size())
+      throw Error(sqlstate::kBadCopyFileFormat, "unterminated CSV quoted field");
     const char c = line[position];
     const char next = position + 1 < line.size() ? line[position + 1] : '\0';
-    if (quoted && c == escape && (next == escape || next == quote)) {
+    if (c == escape && (next == escape || next == quote)) {
       decoded_ += line[++position];
     } else if (c == quote) {
-      quoted = !quoted;
+      break;
     } else {
       decoded_ += c;
     }
   }
-  if (quoted) throw Error(sqlstate::kBadCopyFileFormat, "unterminated CSV quoted field");
-  return position;
+  const size_t end = std::min(line.find(options_.delimiter, ++position), line.size());
+  const std::string_view rest = line.substr(position, end - position);
+  // Nobody can tell which of the quotes are data.
+  if (rest.find(quote) != std::string_view::npos) {
+    throw Error(sqlstate::kBadCopyFileFormat, "stray quote in CSV quoted field");
+  }
+  decoded_ += rest;
+  return end;
 }
 
 void EscapeField(const CopyOptions& options, bool force_quote, bool is_only_field, size_t start,

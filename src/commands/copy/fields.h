@@ -9,6 +9,15 @@
 
 namespace throngdb {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+// Whether only blanks lie between the start of a field of CSV and `position`, which is outside
+// quotes. Only there does a quote open a quoted field: elsewhere it is data, as in `5" long`.
+bool StartsField(std::string_view line, size_t position, char delimiter);
+
+// It has only blanks, or the end-of-file character of DOS, and so not even a delimiter.
+bool IsBlankLine(std::string_view line, const CopyOptions& options);
+
 struct CopyField {
   std::string_view text;
   bool is_null = false;  // It is the null string as it stands, with no quotes or escapes added.
@@ -34,5 +43,8 @@ class FieldSplitter {
 // Quotes or escapes, in place, the field that starts at `start` and ends with the line so far.
 void EscapeField(const CopyOptions& options, bool force_quote, bool is_only_field, size_t start,
                  std::string& line);
+
+// Whether the text, once in this encoding, would start as a byte-order mark does.
+bool StartsLikeByteOrderMark(std::string_view text, Encoding encoding);
 
 }  // namespace throngdb

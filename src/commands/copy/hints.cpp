@@ -4,6 +4,7 @@
 #include <cctype>
 #include <vector>
 
+#include "commands/copy/fields.h"
 #include "types/type.h"
 
 namespace throngdb {
@@ -12,9 +13,10 @@ namespace {
 size_t CountFields(std::string_view line, char delimiter, char quote) {
   size_t count = 1;
   bool quoted = false;
-  for (const char c : line) {
-    if (c == quote) quoted = !quoted;
-    if (c == delimiter && !quoted) ++count;
+  for (size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == quote)
+      quoted = !quoted && (StartsField(line, i, delimiter) || line[i - 1] == quote);
+    if (line[i] == delimiter && !quoted) ++count;
   }
   return count;
 }
@@ -55,7 +57,7 @@ std::string HeaderHint(const RefusedLine& refused) {
   for (std::string_view rest = refused.header; !rest.empty();) {
     std::string_view name = rest.substr(0, rest.find(refused.options.delimiter));
     rest.remove_prefix(std::min(rest.size(), name.size() + 1));
-    name.remove_prefix(std::min(name.size(), name.find_first_not_of("\" \xEF\xBB\xBF")));
+    name.remove_prefix(std::min(name.size(), name.find_first_not_of("\" ")));
     names.push_back(name.substr(0, name.find_last_not_of("\" ") + 1));
   }
   const auto known = std::ranges::count_if(refused.columns, [&](const CopyColumn& column) {
@@ -111,13 +113,34 @@ std::string EncodingHint(const Error& error, const CopyOptions& options, bool st
   return "The data is not in UTF-8. Name its encoding, as with the option ENCODING 'WIN1252'.";
 }
 
+std::string QuotingHint(const Error& error, const CopyOptions& options, std::string_view line,
+                        uint64_t line_number) {
+  if (!error.Is(sqlstate::kBadCopyFileFormat) ||
+      !error.diagnostic().message.ends_with("CSV quoted field"))
+    return {};
+  for (const char delimiter : {';', ',', '\t', '|'}) {
+    const std::string between_fields = {options.quote, delimiter, options.quote};
+    if (delimiter != options.delimiter && line.find(between_fields) != std::string_view::npos)
+      return {};  // The delimiter is the likelier cause.
+  }
+  if (options.escape != '\\' &&
+      line.find(std::string{'\\', options.quote}) != std::string_view::npos)
+    return R"(The quotes seem to be escaped with backslashes. Use the option ESCAPE '\'.)";
+  return fmt::format(
+      "In the row that starts on line {0}, a field that starts with {1} must end with one, and "
+      "each "
+      "{1} within it must be written {2}{1}.",
+      line_number, options.quote, options.escape);
+}
+
 std::string LineHint(const RefusedLine& refused) {
   const std::string_view line = refused.line;
-  if (refused.line_number == 1 && line.starts_with("\xEF\xBB\xBF")) {
-    return "The data starts with a byte-order mark. Save it as UTF-8 without one.";
+  if (line.starts_with(kByteOrderMark)) {
+    return "The line starts with a byte-order mark, as where two files were joined. Remove it.";
   }
+  if (line == "\\.") return "The end marker is followed by more lines. Remove it, or them.";
   if (line.find_first_not_of(" \t\x1A") == std::string_view::npos) {
-    return "The line is blank, and every line is read as a row. Remove it.";
+    return "The line is blank, and is read as a row. Remove it.";
   }
   if (std::string hint = DelimiterHint(refused); !hint.empty()) return hint;
   if (std::string hint = HeaderHint(refused); !hint.empty()) return hint;

@@ -14,6 +14,10 @@ namespace throngdb {
 // For a line that could not even be read.
 std::string EncodingHint(const Error& error, const CopyOptions& options, bool starts_as_utf16);
 
+// For a line of CSV whose quotes do not pair up. `line_number` is where it starts.
+std::string QuotingHint(const Error& error, const CopyOptions& options, std::string_view line,
+                        uint64_t line_number);
+
 struct RefusedLine {
   const CopyOptions& options;
   std::span<const CopyColumn> columns;

@@ -1,65 +1,108 @@
 #include "commands/copy/line_reader.h"
 
+#include "commands/copy/fields.h"
+
 namespace throngdb {
 namespace {
 
 constexpr uint8_t kNotAscii = 0x80;
 
-Error StrayLineBreak(char c, bool csv) {
-  const char* name = c == '\r' ? "carriage return" : "newline";
-  return Error(sqlstate::kBadCopyFileFormat, "{} {} found in data", csv ? "unquoted" : "literal",
-               name)
-      .Hint(fmt::format("Every line must end as the first does. Within a field, {}.",
-                        csv ? "put line breaks in quotes" : R"(write "\n" or "\r")"));
-}
+bool IsLineBreak(char c) { return c == '\n' || c == '\r'; }
 
 }  // namespace
 
-LineReader::LineReader(CopyInput& input, const CopyOptions& options)
-    : input_(input), options_(options) {
+LineReader::LineReader(CopyInput& input, const CopyOptions& options, bool may_start_with_text)
+    : input_(input), options_(options), may_start_with_text_(may_start_with_text) {
   const auto mark = [&](char c) { is_special_[static_cast<uint8_t>(c)] = true; };
-  for (const char c : {'\0', '\n', '\r', '\\'}) mark(c);
-  if (options.csv()) {
-    mark(options.quote);
-    mark(options.escape);
-  }
+  for (const char c : {'\0', '\n', '\r', options.csv() ? options.quote : '\\'}) mark(c);
+  if (options.csv()) mark(options.escape);
 }
 
 bool LineReader::Next() {
   if (finished_) return false;
-  if (++line_number_ == 1 && input_.Ensure(2)) {
-    const std::string_view start = input_.window().substr(0, 2);
-    starts_as_utf16_ = start == "\xFF\xFE" || start == "\xFE\xFF" || start[0] == 0 || start[1] == 0;
-  }
+  first_line_number_ = ++line_number_;
+  if (line_number_ == 1) ReadStart();
   bits_seen_ = 0;
-  const bool csv = options_.csv();
+  return options_.csv() ? NextCsv() : NextText();
+}
+
+void LineReader::ReadStart() {
+  if (!input_.Ensure(2)) return;
+  const std::string_view start = input_.window().substr(0, 2);
+  starts_as_utf16_ = start == "\xFF\xFE" || start == "\xFE\xFF" || start[0] == 0 || start[1] == 0;
+  if (!input_.Ensure(kByteOrderMark.size()) || !input_.window().starts_with(kByteOrderMark) ||
+      IsByteOrderMarkData())
+    return;
+  if (NeedsConversion(options_.encoding)) {
+    throw Error(sqlstate::kBadCopyFileFormat,
+                "the data starts with the byte-order mark of UTF-8, but is being read as {}",
+                EncodingName(options_.encoding))
+        .Hint("Use the option ENCODING 'UTF8'.");
+  }
+  input_.Consume(kByteOrderMark.size());
+}
+
+// PostgreSQL's dumps do not escape a first value that starts with U+FEFF, and must load unchanged.
+// Their lines end in a bare newline, unlike those of the programs that write the mark.
+bool LineReader::IsByteOrderMarkData() {
+  if (options_.csv() || options_.header != CopyOptions::Header::kNone || !may_start_with_text_)
+    return false;
+  size_t position = FindSpecial(0);
+  while (Peek(position) == '\\') position = FindSpecial(position + 2);
+  return Peek(position) != '\r';
+}
+
+bool LineReader::NextCsv() {
+  if (Peek(0) == '\\' && IsLastCsvMarker()) return TakeLast(0);
   bool quoted = false;
   size_t position = FindSpecial(0);
   for (; position < input_.window().size(); position = FindSpecial(position + 1)) {
     const char c = input_.window()[position];
     if (c == '\0') {
       Take(position + 1, 0);  // Throws.
-    } else if (c == '\n' || c == '\r') {
+    } else if (IsLineBreak(c)) {
+      const bool paired = c == '\r' && Peek(position + 1) == '\n';
       if (!quoted) {
-        Take(position, EndingBytes(position));
+        Take(position, paired ? 2 : 1);
         return true;
       }
-      if (c == (ending_ == Ending::kNewline ? '\n' : '\r')) ++line_number_;
-    } else if (c == '\\' && (!csv || position == 0) && IsEndMarker(position)) {
-      break;
-    } else if (!csv) {
-      // Skips what the backslash escapes.
-      if (input_.Ensure(position + 2) && Peek(position + 1) != '\0') bits_seen_ |= Peek(++position);
-    } else if (c == options_.quote) {
-      quoted = !quoted;
-    } else if (quoted && c == options_.escape) {
-      const char next = Peek(position + 1);
-      if (next == options_.quote || next == options_.escape) ++position;
+      if (!paired) ++line_number_;
+    } else if (!quoted) {
+      quoted = c == options_.quote && StartsField(input_.window(), position, options_.delimiter);
+    } else if (c == options_.escape &&
+               (Peek(position + 1) == options_.quote || Peek(position + 1) == options_.escape)) {
+      ++position;
+    } else {
+      quoted = c != options_.quote;
     }
   }
-  finished_ = true;
-  Take(position, 0);
-  return position > 0;
+  return TakeLast(position);
+}
+
+// psql 15 ends its data with the marker. With more lines after it, it is a value like any other.
+bool LineReader::IsLastCsvMarker() {
+  if (Peek(1) != '.' || !IsLineBreak(Peek(2))) return false;
+  size_t position = 3;
+  while (IsLineBreak(Peek(position))) ++position;
+  return position == input_.window().size();
+}
+
+bool LineReader::NextText() {
+  size_t position = FindSpecial(0);
+  for (; position < input_.window().size(); position = FindSpecial(position + 1)) {
+    const char c = input_.window()[position];
+    if (c == '\0') {
+      Take(position + 1, 0);  // Throws.
+    } else if (IsLineBreak(c)) {
+      Take(position, TextEndingBytes(position));
+      return true;
+    } else if (IsTextMarker(position)) {
+      break;
+    } else if (Peek(position + 1) != '\0') {
+      bits_seen_ |= Peek(++position);  // Skips what the backslash escapes.
+    }
+  }
+  return TakeLast(position);
 }
 
 // Gives the size of the window if the data ends first.
@@ -78,7 +121,7 @@ size_t LineReader::FindSpecial(size_t position) {
   return position;
 }
 
-size_t LineReader::EndingBytes(size_t position) {
+size_t LineReader::TextEndingBytes(size_t position) {
   const char c = input_.window()[position];
   Ending found = Ending::kNewline;
   if (c == '\r') {
@@ -86,12 +129,15 @@ size_t LineReader::EndingBytes(size_t position) {
     found = paired ? Ending::kReturnNewline : Ending::kReturn;
   }
   if (ending_ == Ending::kUnknown) ending_ = found;
-  if (found != ending_) throw StrayLineBreak(c, options_.csv());
+  if (found != ending_) {
+    throw Error(sqlstate::kBadCopyFileFormat, "literal {} found in data",
+                c == '\r' ? "carriage return" : "newline")
+        .Hint(R"(Every line must end as the first does. Within a field, write "\n" or "\r".)");
+  }
   return found == Ending::kReturnNewline ? 2 : 1;
 }
 
-// In CSV, what only looks like the marker is data.
-bool LineReader::IsEndMarker(size_t position) {
+bool LineReader::IsTextMarker(size_t position) {
   if (Peek(position + 1) != '.') return false;
   char next = Peek(position + 2);
   bool matches = true;
@@ -99,13 +145,18 @@ bool LineReader::IsEndMarker(size_t position) {
     matches = next == '\r';
     if (matches) next = Peek(position + 3);
   }
-  const bool ends_line = next == '\n' || next == '\r';
+  const bool ends_line = IsLineBreak(next);
   if (ending_ != Ending::kUnknown)
     matches = matches && (next == '\r') == (ending_ == Ending::kReturn);
   if (ends_line && matches) return true;
-  if (options_.csv()) return false;
   throw Error(sqlstate::kBadCopyFileFormat, "end-of-copy marker {}",
               ends_line ? "does not match previous newline style" : "corrupt");
+}
+
+bool LineReader::TakeLast(size_t bytes) {
+  finished_ = true;
+  Take(bytes, 0);
+  return bytes > 0;
 }
 
 void LineReader::Take(size_t bytes, size_t ending_bytes) {

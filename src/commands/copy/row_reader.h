@@ -26,8 +26,11 @@ class RowReader {
   // What follows "line N" in the context of an error: the column being read, or else the line.
   virtual std::string Position() const = 0;
 
-  // A hint for an error that Next threw, if its cause is plain.
+  // A hint for an error about the latest line, if its cause is plain.
   virtual std::string Diagnose(const Error& /*error*/) const { return {}; }
+
+  // At the end: what was loaded, but may not have been meant.
+  virtual std::string Doubt() const { return {}; }
 
  protected:
   // Throws if a domain forbids null.

@@ -3,6 +3,7 @@
 #include "commands/copy/hints.h"
 #include "commands/copy/line_reader.h"
 #include "commands/copy/row_reader.h"
+#include "runtime/fiber.h"
 
 namespace throngdb {
 namespace {
@@ -13,19 +14,28 @@ std::string Excerpt(std::string_view text) {
                      text.size() > kMostBytes ? "..." : "");
 }
 
+bool IsFreeText(const Type& type) {
+  return type.category == TypeCategory::kString || type.category == TypeCategory::kEnum;
+}
+
 class TextReader final : public RowReader {
  public:
   TextReader(CopyInput& input, const CopyOptions& options, std::span<const CopyColumn> columns)
-      : options_(options), columns_(columns), lines_(input, options), splitter_(options) {}
+      : options_(options),
+        columns_(columns),
+        lines_(input, options, !columns.empty() && IsFreeText(*columns[0].type)),
+        splitter_(options) {}
 
   bool Next(Context& context, std::span<Value> row) override {
     if (lines_.line_number() == 0 && options_.header != CopyOptions::Header::kNone) {
-      const bool present = NextLine();
+      const bool present = NextLine(/*skips_blank=*/options_.csv() && !columns_.empty());
       if (options_.header == CopyOptions::Header::kMatch) MatchHeader();
       if (!present) return false;
       header_ = lines_.line();
     }
-    if (!NextLine()) return false;
+    // With one column, an empty line is how a null is written.
+    if (!NextLine(/*skips_blank=*/options_.csv() && columns_.size() > 1)) return false;
+    last_empty_line_ = lines_.line().empty() ? lines_.line_number() : 0;
     const std::vector<CopyField>& fields = splitter_.Split(lines_.line(), columns_.size() + 1);
     if (columns_.empty() ? !lines_.line().empty() : fields.size() > columns_.size()) {
       throw Error(sqlstate::kBadCopyFileFormat, "extra data after last expected column");
@@ -59,6 +69,10 @@ class TextReader final : public RowReader {
 
   std::string Diagnose(const Error& error) const override {
     if (!has_line_) return EncodingHint(error, options_, lines_.starts_as_utf16());
+    if (error.Is(sqlstate::kNotNullViolation) && !lines_.line().empty()) return {};
+    if (std::string hint = QuotingHint(error, options_, lines_.line(), lines_.first_line_number());
+        !hint.empty())
+      return hint;
     return LineHint({.options = options_,
                      .columns = columns_,
                      .header = header_,
@@ -69,10 +83,20 @@ class TextReader final : public RowReader {
                      .is_malformed = error.Is(sqlstate::kInvalidTextRepresentation)});
   }
 
+  std::string Doubt() const override {
+    if (!options_.csv() || columns_.size() != 1 || last_empty_line_ == 0) return {};
+    return fmt::format("line {}, the last, is empty and was read as a row", last_empty_line_);
+  }
+
  private:
-  bool NextLine() {
+  bool IsAtBlankLine() const {
+    return columns_.size() > 1 ? IsBlankLine(lines_.line(), options_) : lines_.line().empty();
+  }
+
+  bool NextLine(bool skips_blank) {
     has_line_ = false;
-    const bool found = lines_.Next();
+    bool found = lines_.Next();
+    for (; found && skips_blank && IsAtBlankLine(); found = lines_.Next()) YieldPoint();
     has_line_ = true;
     return found;
   }
@@ -100,6 +124,7 @@ class TextReader final : public RowReader {
   FieldSplitter splitter_;
   std::string header_;
   bool has_line_ = false;
+  uint64_t last_empty_line_ = 0;        // 0 unless the latest row was one.
   const CopyColumn* column_ = nullptr;  // While its field is being converted.
   CopyField field_;
 };
