@@ -16,7 +16,8 @@ from harness.servers import Connection, Throngdb
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--binary", type=Path, default=ROOT / "build/release/throngdb",
                      help="the throngdb program to test")
-    parser.addoption("--seeds", type=int, default=4, help="for tests/differential")
+    parser.addoption("--seeds", type=int, default=4,
+                     help="for tests/differential and test_mutated_sql.py")
 
 
 @pytest.fixture(scope="session")

@@ -32,13 +32,25 @@ struct FuzzClient final : AbsentClient {
     return piece;
   }
 
+  void SendRow(const RowShape& shape, Formats /*formats*/, std::span<const Value> row) override {
+    std::string text;
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (!row[i].is_null()) shape.fields[i].type->Print(row[i], *context, text);
+    }
+  }
+
+  Context* context = nullptr;
   std::string_view rest;
   size_t first_piece_bytes = SIZE_MAX;
 };
 
 // An instance and a session. Use it on a fiber.
 struct FuzzSession {
-  FuzzSession(Runtime& runtime, Disk& disk) : instance(runtime, disk, SmallSettings("/data")) {}
+  FuzzSession(Runtime& runtime, Disk& disk, const char* user = "postgres")
+      : instance(runtime, disk, SmallSettings("/data")),
+        session(std::in_place, instance, client, SessionRequest{user, "postgres"}) {
+    client.context = &session->context();
+  }
 
   // False if it fails.
   bool Run(std::string_view sql) {
@@ -57,8 +69,7 @@ struct FuzzSession {
 
   FuzzClient client;
   Instance instance;
-  std::optional<Session> session{std::in_place, instance, client,
-                                 SessionRequest{"postgres", "postgres"}};
+  std::optional<Session> session;
 };
 
 // Runs `body` in a session that lasts as long as the process.
