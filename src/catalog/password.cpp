@@ -90,8 +90,7 @@ std::optional<ScramSecret> ScramSecret::Parse(std::string_view verifier) {
 }
 
 std::string MakePasswordVerifier(std::string_view password) {
-  if (password.empty() || IsMd5Verifier(password) || ScramSecret::Parse(password))
-    return std::string(password);
+  if (IsMd5Verifier(password) || ScramSecret::Parse(password)) return std::string(password);
   ScramSecret secret{.salt = RandomBytes(ScramSecret::kSaltBytes)};
   DeriveKeys(password, secret);
   return fmt::format("{}{}:{}${}:{}", kScramPrefix, secret.iterations, ToBase64(secret.salt),
@@ -106,6 +105,11 @@ bool PasswordMatches(std::string_view verifier, std::string_view role, std::stri
   ScramSecret given = stored;
   DeriveKeys(password, given);
   return SecretsEqual(given.stored_key, stored.stored_key);
+}
+
+bool IsEmptyPassword(std::string_view text, std::string_view role) {
+  return text.empty() ||
+         ((IsMd5Verifier(text) || ScramSecret::Parse(text)) && PasswordMatches(text, role, ""));
 }
 
 bool IsMd5Verifier(std::string_view text) {

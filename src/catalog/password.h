@@ -25,6 +25,8 @@ struct ScramSecret {
 // dump, stays as it is. These two park the fiber while they hash.
 std::string MakePasswordVerifier(std::string_view password);
 bool PasswordMatches(std::string_view verifier, std::string_view role, std::string_view password);
+// Whether the text is empty, or a verifier of the empty password. It may park the fiber too.
+bool IsEmptyPassword(std::string_view text, std::string_view role);
 bool IsMd5Verifier(std::string_view text);
 
 std::string RandomBytes(size_t count);

@@ -38,23 +38,27 @@ void FillInDefaults(Settings& settings) {
     if (settings.OriginOf(name).source == "default")
       settings.Set(name, value, SettingScope::kDefault);
   };
-  const auto fill_size = [&](std::string_view name, int64_t kilobytes) {
+  const auto fill_size = [&](std::string_view name, int64_t bytes) {
+    constexpr int64_t kMegabyte = 1 << 20;
     const SettingDefinition& definition = *FindSettingDefinition(name);
-    fill(name, std::to_string(
-                   std::clamp(kilobytes / 1024 * 1024, definition.minimum, definition.maximum)));
+    fill(name, std::to_string(std::clamp(bytes / kMegabyte * kMegabyte / UnitSize(definition),
+                                         definition.minimum, definition.maximum)));
   };
   const Capacity capacity = AvailableCapacity();
-  const auto memory = static_cast<int64_t>(capacity.memory_bytes / 1024);
+  const auto memory = static_cast<int64_t>(capacity.memory_bytes);
   fill("workers", std::to_string(capacity.cores));
   fill("unix_socket_directories", DefaultSocketDirectory());
+  fill("superuser_reserved_connections",
+       std::to_string(std::min(settings.Number("superuser_reserved_connections"),
+                               settings.Number("max_connections") - 1)));
   fill_size("shared_buffers", memory / 4);
-  const int64_t pool = settings.Number("shared_buffers");
+  const int64_t pool = settings.Bytes("shared_buffers");
   fill_size("total_memory_limit", std::max(memory - pool, memory / 4) / 2);
-  fill_size("query_memory_limit", settings.Number("total_memory_limit") / 2);
+  fill_size("query_memory_limit", settings.Bytes("total_memory_limit") / 2);
   fill_size("work_mem",
-            std::min(settings.Number("work_mem"), settings.Number("query_memory_limit") / 8));
+            std::min(settings.Bytes("work_mem"), settings.Bytes("query_memory_limit") / 8));
   // A checkpoint may write all of memory, so it should not come after less log than that.
-  fill_size("max_wal_size", std::max(pool, settings.Number("max_wal_size")));
+  fill_size("max_wal_size", std::max(pool, settings.Bytes("max_wal_size")));
 }
 
 }  // namespace
@@ -102,7 +106,7 @@ void ConfigureProcess(const Settings& settings) {
   ConfigureLog(
       static_cast<LogLevel>(std::ranges::find(kLevels, settings.Get("log_min_messages")) - kLevels),
       settings.Get("log_format") == "json" ? LogFormat::kJson : LogFormat::kText);
-  MemoryAccount::SetProcessLimit(settings.Number("total_memory_limit") * 1024);
+  MemoryAccount::SetProcessLimit(settings.Bytes("total_memory_limit"));
 }
 
 }  // namespace throngdb

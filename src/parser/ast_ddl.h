@@ -288,7 +288,8 @@ struct RoleOptions {
   std::optional<bool> replication;
   std::optional<bool> bypass_row_security;
   std::optional<int32_t> connection_limit;
-  std::optional<std::string_view> password;  // Empty for PASSWORD NULL.
+  std::optional<std::string_view> password;
+  bool password_is_null = false;  // It is then empty.
   std::optional<std::string_view> valid_until;
 };
 

@@ -47,8 +47,12 @@ std::optional<std::string_view> ReadParameter(MessageReader& reader) {
 
 }  // namespace
 
-Connection::Connection(Server& server, int worker, Descriptor socket)
-    : MessageSocket(socket.Release()), server_(server), worker_(worker), client_(*this) {}
+Connection::Connection(Server& server, int worker, Descriptor socket, bool is_reserved)
+    : MessageSocket(socket.Release()),
+      server_(server),
+      worker_(worker),
+      has_reserved_socket_(is_reserved),
+      client_(*this) {}
 
 Connection::~Connection() { server_.Forget(*this); }
 
@@ -121,10 +125,12 @@ void Connection::FlushBetweenStatements() {
 }
 
 void Connection::StartSession() {
-  const std::optional<SessionRequest> request =
-      Login(*this, server_.instance(), server_.login_policy(worker_)).Run();
+  std::optional<SessionRequest> request =
+      Login(*this, server_.instance(), server_.password_screen(), server_.login_policy(worker_))
+          .Run();
   finished_ = !request.has_value();
   if (finished_) return;
+  request->takes_reserved_socket = has_reserved_socket_;
   session_ = std::make_unique<Session>(server_.instance(), client_, *request);
   client_.set_session(session_.get());
   const TransactionBlock::State state = session_->FinishRequest();

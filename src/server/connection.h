@@ -18,12 +18,13 @@ class Server;
 // It lives on one worker. Only Terminate may be called from elsewhere.
 class Connection final : public MessageSocket {
  public:
-  Connection(Server& server, int worker, Descriptor socket);
+  Connection(Server& server, int worker, Descriptor socket, bool is_reserved);
   ~Connection() override;
 
   bool Serve() override;
   void Terminate();
   int worker() const { return worker_; }
+  bool has_reserved_socket() const { return has_reserved_socket_; }
 
  private:
   void Converse();
@@ -39,6 +40,7 @@ class Connection final : public MessageSocket {
 
   Server& server_;
   int worker_;
+  bool has_reserved_socket_;
   bool finished_ = false;
   bool skipping_to_sync_ = false;  // After an error in the extended protocol.
 

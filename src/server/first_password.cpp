@@ -13,7 +13,7 @@
 namespace throngdb {
 namespace {
 
-std::string FirstLineOf(const std::string& path) {
+std::string ReadPassword(const std::string& path, std::string_view role) {
   std::ifstream file(path);
   if (!file)
     throw Error(sqlstate::kConfigFileError, "could not open password file \"{}\": {}", path,
@@ -21,7 +21,8 @@ std::string FirstLineOf(const std::string& path) {
   std::string line;
   std::getline(file, line);
   if (line.ends_with('\r')) line.pop_back();
-  if (line.empty()) throw Error(sqlstate::kConfigFileError, "password file \"{}\" is empty", path);
+  if (IsEmptyPassword(line, role))
+    throw Error(sqlstate::kConfigFileError, "password file \"{}\" is empty", path);
   return line;
 }
 
@@ -47,7 +48,7 @@ void SecureFolder(Instance& instance) {
   const Role role = instance.catalog().Newest(0).Get<Role>(kBootstrapRole);
   const std::string path = FirstPasswordPath(settings);
   if (const std::string given(settings.Get("password_file")); !given.empty()) {
-    const std::string password = FirstLineOf(given);
+    const std::string password = ReadPassword(given, role.name);
     if (PasswordMatches(role.password_verifier, role.name, password)) return;
     disk.Remove(path);
     return SetFirstPassword(instance, password);

@@ -78,10 +78,12 @@ Listeners::SocketFile::~SocketFile() {
 }
 
 Listeners::Listeners(const std::vector<std::string>& hosts, uint16_t port,
-                     const std::vector<std::string>& socket_directories, bool only_loopback)
+                     const std::vector<std::string>& socket_directories,
+                     const std::string& data_directory, bool only_loopback)
     : port_(port) {
   for (const std::string& host : hosts) ListenOnHost(host, only_loopback);
-  for (const std::string& directory : socket_directories) ListenInDirectory(directory);
+  for (const std::string& directory : socket_directories)
+    ListenInDirectory(directory, data_directory);
   if (sockets_.empty()) throw Error(sqlstate::kInvalidParameterValue, "nowhere to listen");
 }
 
@@ -119,13 +121,14 @@ void Listeners::ListenOnHost(const std::string& host, bool only_loopback) {
   if (sockets_.size() == sockets_before) throw ListenError(where);
 }
 
-void Listeners::ListenInDirectory(const std::string& directory) {
+void Listeners::ListenInDirectory(const std::string& directory, const std::string& data_directory) {
   const std::string path = fmt::format("{}/.s.PGSQL.{}", directory, port_);
   sockaddr_un address{.sun_family = AF_UNIX};
   if (path.size() >= sizeof address.sun_path) {
     throw Error(sqlstate::kInvalidParameterValue, "Unix socket path \"{}\" is too long", path);
   }
   path.copy(address.sun_path, path.size());
+  socket_locks_.emplace_back(directory, port_, data_directory);
   if (IsStale(address)) unlink(path.c_str());
 
   Descriptor listener(socket(AF_UNIX, kSocketFlags, 0));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/descriptor.h"
+#include "server/socket_lock.h"
 
 namespace throngdb {
 
@@ -17,7 +18,8 @@ class Listeners {
   // `hosts` are names or addresses, or "*" for all.
   // Port 0 takes any free one. Throws if an address is refused or taken.
   Listeners(const std::vector<std::string>& hosts, uint16_t port,
-            const std::vector<std::string>& socket_directories, bool only_loopback);
+            const std::vector<std::string>& socket_directories, const std::string& data_directory,
+            bool only_loopback);
   Listeners(const Listeners&) = delete;
   Listeners& operator=(const Listeners&) = delete;
   ~Listeners() = default;
@@ -38,10 +40,11 @@ class Listeners {
   };
 
   void ListenOnHost(const std::string& host, bool only_loopback);
-  void ListenInDirectory(const std::string& directory);
+  void ListenInDirectory(const std::string& directory, const std::string& data_directory);
 
   uint16_t port_;
   std::vector<Descriptor> sockets_;
+  std::vector<SocketLock> socket_locks_;  // They outlast the files that they guard.
   std::vector<SocketFile> socket_files_;
 };
 

@@ -64,9 +64,11 @@ LoginPolicy::LoginPolicy(const Settings& settings)
   tls.emplace(certificate, key);
 }
 
-Login::Login(MessageSocket& socket, Instance& instance, std::shared_ptr<const LoginPolicy> policy)
+Login::Login(MessageSocket& socket, Instance& instance, PasswordScreen& screen,
+             std::shared_ptr<const LoginPolicy> policy)
     : socket_(socket),
       instance_(instance),
+      screen_(screen),
       policy_(std::move(policy)),
       deadline_(MonotonicNow() + policy_->patience) {}
 
@@ -141,7 +143,8 @@ void Login::Authenticate(const SessionRequest& request) {
   }
   if (method == kTrust || (method == kOwnerOrScram && PeerUser() == geteuid())) return;
   if (method == kPeer) return RequirePeer(request.user);
-  if (!CheckPassword(*method, request.user, catalog))
+  if (!CheckPassword(*method, request.user, catalog) ||
+      screen_.HasEmptyPassword(*catalog.FindRole(request.user)))
     throw Error(sqlstate::kInvalidPassword, "password authentication failed for user \"{}\"",
                 request.user);
 }

@@ -5,6 +5,7 @@
 #include "catalog/password.h"
 #include "server/host_rules.h"
 #include "server/message_socket.h"
+#include "server/password_screen.h"
 #include "server/startup.h"
 
 namespace throngdb {
@@ -23,7 +24,8 @@ struct LoginPolicy {
 // A connection up to where its session starts: TLS, the startup packet, and authentication.
 class Login {
  public:
-  Login(MessageSocket& socket, Instance& instance, std::shared_ptr<const LoginPolicy> policy);
+  Login(MessageSocket& socket, Instance& instance, PasswordScreen& screen,
+        std::shared_ptr<const LoginPolicy> policy);
 
   // Throws unless the client proves who it is. Nothing if it only came to cancel a statement.
   std::optional<SessionRequest> Run();
@@ -42,6 +44,7 @@ class Login {
 
   MessageSocket& socket_;
   Instance& instance_;
+  PasswordScreen& screen_;
   std::shared_ptr<const LoginPolicy> policy_;
   Instant deadline_;
 };

@@ -105,7 +105,9 @@ Server::Server(Settings settings)
       listeners_(ListSetting(settings, "listen_addresses"),
                  static_cast<uint16_t>(settings.Number("port")),
                  ListSetting(settings, "unix_socket_directories"),
+                 std::string(settings.Get("data_directory")),
                  /*only_loopback=*/settings.Get("authentication") == "trust"),
+      free_reserved_sockets_(settings.Number("superuser_reserved_connections")),
       disk_(MakePosixDisk()),
       runtime_(MakeThreadedRuntime({.worker_count = static_cast<int>(workers_.size()),
                                     .pin_workers = settings.Get("pin_workers") == "on"})) {
@@ -170,13 +172,15 @@ void Server::Admit(Descriptor socket) {
   if (stopping_) {
     return TurnAway(socket, sqlstate::kCannotConnectNow, "the database system is shutting down");
   }
-  if (connections_.size() >= socket_limit_ ||
-      std::cmp_greater_equal(socket.get(), DescriptorsForClients(OpenFileLimit()))) {
+  const bool is_reserved =
+      std::cmp_greater_equal(socket.get(), DescriptorsForClients(OpenFileLimit()));
+  if (connections_.size() >= socket_limit_ || (is_reserved && free_reserved_sockets_ == 0)) {
     return TurnAway(socket, sqlstate::kTooManyConnections, "sorry, too many clients already");
   }
   const auto idlest = std::ranges::min_element(workers_, {}, &WorkerState::connection_count);
   const auto worker = static_cast<int>(idlest - workers_.begin());
-  auto connection = std::make_unique<Connection>(*this, worker, std::move(socket));
+  auto connection = std::make_unique<Connection>(*this, worker, std::move(socket), is_reserved);
+  if (is_reserved) --free_reserved_sockets_;
   ++idlest->connection_count;
   connections_.insert(connection.get());
   runtime_->Attach(worker, std::move(connection));
@@ -186,6 +190,7 @@ void Server::Forget(Connection& connection) {
   {
     const std::lock_guard lock(mutex_);
     connections_.erase(&connection);
+    if (connection.has_reserved_socket()) ++free_reserved_sockets_;
     --workers_[connection.worker()].connection_count;
   }
   connection_ended_.NotifyAll();

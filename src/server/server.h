@@ -12,6 +12,7 @@
 #include "runtime/waiter.h"
 #include "server/listener.h"
 #include "server/message_socket.h"
+#include "server/password_screen.h"
 #include "session/instance.h"
 
 namespace throngdb {
@@ -37,6 +38,7 @@ class Server {
   void Reconfigure(const Settings& settings);
 
   Instance& instance() { return *instance_; }
+  PasswordScreen& password_screen() { return password_screen_; }
   Pool<Buffers>& buffers(int worker) { return workers_[worker].buffers; }
 
   const std::shared_ptr<const LoginPolicy>& login_policy(int worker) {
@@ -60,9 +62,11 @@ class Server {
   std::vector<WorkerState> workers_;
   size_t socket_limit_;
   Listeners listeners_;
+  PasswordScreen password_screen_;
 
   std::mutex mutex_;
   std::unordered_set<Connection*> connections_;
+  size_t free_reserved_sockets_;  // Superusers may take a few descriptors beyond clients' share.
   bool stopping_ = false;
   Condition connection_ended_;
 

@@ -2,10 +2,28 @@
 
 #include <vector>
 
+#include "catalog/object.h"
 #include "runtime/runtime.h"
 #include "session/client.h"
 
 namespace throngdb {
+namespace {
+
+bool IsAtConnectionLimit(const std::map<Oid, int>& counts, Oid oid, int limit) {
+  const auto found = counts.find(oid);
+  return limit >= 0 && (found != counts.end() ? found->second : 0) >= limit;
+}
+
+void CountSessionOut(std::map<Oid, int>& counts, Oid oid) {
+  if (--counts[oid] == 0) counts.erase(oid);
+}
+
+}  // namespace
+
+Error ConnectionsReserved() {
+  return Error(sqlstate::kTooManyConnections,
+               "remaining connection slots are reserved for non-replication superuser connections");
+}
 
 int32_t Backends::NewPid() {
   constexpr int32_t kFirstPid = 1000;
@@ -16,17 +34,31 @@ int32_t Backends::NewPid() {
   return last_pid_;
 }
 
-void Backends::Add(int32_t pid, const Backend& backend) {
+void Backends::Add(int32_t pid, const Backend& backend, const Role& role,
+                   const Database& database) {
   const std::lock_guard lock(mutex_);
   if (by_pid_.size() >= limit_) {
     throw Error(sqlstate::kTooManyConnections, "sorry, too many clients already");
   }
+  if (!role.superuser) {
+    if (by_pid_.size() + reserved_ >= limit_) throw ConnectionsReserved();
+    if (IsAtConnectionLimit(sessions_of_role_, role.oid, role.connection_limit))
+      throw Error(sqlstate::kTooManyConnections, "too many connections for role \"{}\"", role.name);
+    if (IsAtConnectionLimit(sessions_in_database_, database.oid, database.connection_limit)) {
+      throw Error(sqlstate::kTooManyConnections, "too many connections for database \"{}\"",
+                  database.name);
+    }
+  }
   by_pid_.emplace(pid, backend);
+  ++sessions_of_role_[backend.role];
+  ++sessions_in_database_[backend.database];
 }
 
 void Backends::Remove(int32_t pid) {
   const std::lock_guard lock(mutex_);
-  by_pid_.erase(pid);
+  const Backend backend = by_pid_.extract(pid).mapped();
+  CountSessionOut(sessions_of_role_, backend.role);
+  CountSessionOut(sessions_in_database_, backend.database);
 }
 
 size_t Backends::size() {

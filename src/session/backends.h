@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "base/error.h"
 #include "base/function_ref.h"
 #include "base/ids.h"
 #include "runtime/interrupts.h"
@@ -14,6 +15,8 @@ namespace throngdb {
 class Client;
 class Runtime;
 class Session;
+struct Database;
+struct Role;
 
 // The open sessions, by process id. Any worker may call; statements do not.
 class Backends {
@@ -24,13 +27,17 @@ class Backends {
     int worker;
     int32_t secret;  // What a cancel request must know.
     Oid role;
+    Oid database;
   };
 
-  Backends(Runtime& runtime, size_t limit) : runtime_(runtime), limit_(limit) {}
+  // The last `reserved` of the `limit` sessions are for superusers.
+  Backends(Runtime& runtime, size_t limit, size_t reserved)
+      : runtime_(runtime), limit_(limit), reserved_(reserved) {}
 
   int32_t NewPid();
-  // Throws 53300 if there are too many.
-  void Add(int32_t pid, const Backend& backend);
+  // Throws 53300 if the server, the role or the database has too many. All are counted in one
+  // step, so no race lets a session past a limit.
+  void Add(int32_t pid, const Backend& backend, const Role& role, const Database& database);
   void Remove(int32_t pid);
   size_t size();
   // Who logged in. Nothing if there is no such session.
@@ -46,9 +53,15 @@ class Backends {
  private:
   Runtime& runtime_;
   size_t limit_;
+  size_t reserved_;
   std::mutex mutex_;
   std::map<int32_t, Backend> by_pid_;
+  std::map<Oid, int> sessions_of_role_;
+  std::map<Oid, int> sessions_in_database_;
   int32_t last_pid_ = 0;
 };
+
+// For a role that is no superuser, when only the connections kept for those are left.
+Error ConnectionsReserved();
 
 }  // namespace throngdb

@@ -1,6 +1,9 @@
 // The extended query protocol: Parse, Bind, Describe and Execute.
+#include <algorithm>
+
 #include "base/override.h"
 #include "executor/frame.h"
+#include "parser/ast_ddl.h"
 #include "session/session.h"
 
 namespace throngdb {
@@ -38,6 +41,13 @@ void Session::Parse(std::string_view name, std::string_view sql,
 void Session::Prepare(PreparedStatement& statement, std::span<const Oid> parameter_types) {
   if (statement.query->planned != nullptr) {
     statement.plan = plans_.PlanWithParameters(*statement.query, parameter_types);
+  } else if (statement.query->Is(ast::StatementKind::kCreateTableAs)) {
+    const auto& create = statement.query->tree->As<ast::CreateTableAs>();
+    statement.declared_types = plans_.InferParameters(*create.query, parameter_types);
+    if (create.materialized && !statement.declared_types.empty()) {
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "materialized views may not be defined using bound parameters");
+    }
   } else {
     statement.declared_types.assign(parameter_types.begin(), parameter_types.end());
   }
@@ -63,8 +73,10 @@ void Session::Bind(const BindRequest& request) {
   Portal& portal = OpenPortal(request.portal, statement.query,
                               statement.plan != nullptr ? plans_.Revalidate(statement) : nullptr);
   if (statement.plan != nullptr) {
-    BindParameters(portal, request);
+    BindParameters(portal, portal.plan->parameter_types, request);
     portal.plan = plans_.Refine(statement, portal.workspace->parameters);
+  } else if (query.Is(ast::StatementKind::kCreateTableAs)) {
+    BindCommandParameters(portal, statement.declared_types, request);
   }
 
   if (!request.result_formats.all_text()) portal.result_formats = request.result_formats.codes();
@@ -82,7 +94,20 @@ void Session::Bind(const BindRequest& request) {
   }
 }
 
-void Session::BindParameters(Portal& portal, const BindRequest& request) {
+void Session::BindCommandParameters(Portal& portal, std::span<const Oid> declared_types,
+                                    const BindRequest& request) {
+  const CatalogView view = own_catalog.Refresh();  // Keeps the types alive.
+  std::vector<const Type*> types;
+  for (const Oid type : declared_types) types.push_back(&view.TypeOf(type));
+  portal.workspace = worker_.workspaces.Borrow();
+  const std::span<Oid> kept = portal.workspace->arena.NewArray<Oid>(declared_types.size());
+  std::ranges::copy(declared_types, kept.begin());
+  portal.workspace->command_parameter_types = kept;
+  BindParameters(portal, types, request);
+}
+
+void Session::BindParameters(Portal& portal, std::span<const Type* const> types,
+                             const BindRequest& request) {
   // The check of a domain may call a routine.
   const Portals::Pin pin(portals_, portal);
   const Override binding(binds_parameters_, true);
@@ -90,7 +115,7 @@ void Session::BindParameters(Portal& portal, const BindRequest& request) {
   workspace.parameters = workspace.arena.NewArray<Value>(request.parameter_count);
   const ArenaScope scope(context(), workspace.arena);
   for (size_t i = 0; i < request.parameter_count; ++i) {
-    const Type& type = *portal.plan->parameter_types[i];
+    const Type& type = *types[i];
     const bool binary = request.parameter_formats.binary(i);
     try {
       std::optional<std::string_view> bytes = request.next_parameter(binary);

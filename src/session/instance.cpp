@@ -13,14 +13,11 @@ namespace {
 
 StoreOptions StoreOptionsOf(const Settings& settings) {
   const auto bytes = [&](std::string_view name) {
-    return static_cast<uint64_t>(settings.Number(name)) * 1024;
+    return static_cast<uint64_t>(settings.Bytes(name));
   };
   const auto power_of_two_bytes = [&](std::string_view name) {
     if (std::has_single_bit(bytes(name))) return bytes(name);
     throw Error(sqlstate::kInvalidParameterValue, "{} must be a power of two", name);
-  };
-  const auto duration = [&](std::string_view name) {
-    return std::chrono::milliseconds(settings.Number(name));
   };
   StoreOptions options;
   options.storage.data_directory = settings.Get("data_directory");
@@ -30,11 +27,20 @@ StoreOptions StoreOptionsOf(const Settings& settings) {
   options.storage.log_buffer_bytes = power_of_two_bytes("wal_buffers");
   options.storage.log_segment_bytes = power_of_two_bytes("wal_segment_size");
   options.storage.checkpoint_log_bytes = bytes("max_wal_size");
-  options.storage.checkpoint_interval = duration("checkpoint_timeout");
-  options.storage.log_flush_interval = duration("wal_writer_delay");
-  options.snapshot_patience = duration("snapshot_patience");
+  options.storage.checkpoint_interval = settings.Time("checkpoint_timeout");
+  options.storage.log_flush_interval = settings.Time("wal_writer_delay");
+  options.snapshot_patience = settings.Time("snapshot_patience");
   options.background_rollback_bytes = bytes("background_rollback_size");
   return options;
+}
+
+size_t ReservedConnections(const Settings& settings) {
+  const int64_t reserved = settings.Number("superuser_reserved_connections");
+  const int64_t limit = settings.Number("max_connections");
+  if (reserved < limit) return reserved;
+  throw Error(sqlstate::kInvalidParameterValue,
+              "superuser_reserved_connections ({}) must be less than max_connections ({})",
+              reserved, limit);
 }
 
 }  // namespace
@@ -43,7 +49,7 @@ Instance::Instance(Runtime& runtime, Disk& disk, Settings settings)
     : settings_(std::move(settings)),
       store_(runtime, disk, StoreOptionsOf(settings_)),
       catalog_(store_, MakeSystemObjects()),
-      backends_(runtime, settings_.Number("max_connections")),
+      backends_(runtime, settings_.Number("max_connections"), ReservedConnections(settings_)),
       workers_(runtime.worker_count()),
       start_time_(UnixMicrosNow() - kUnixMicrosAtEpoch) {
   RegisterExecutorFunctions(registry_);

@@ -112,6 +112,13 @@ std::shared_ptr<CachedPlan> PlanProvider::PlanWithParameters(Query& query,
   return MakeWithParameters(query, declared_types, {});
 }
 
+std::vector<Oid> PlanProvider::InferParameters(const ast::Statement& query,
+                                               std::span<const Oid> declared_types) {
+  return Make(query,
+              {.parameter_types = declared_types, .infer_parameters = true, .binds_only = true})
+      ->plan->parameter_types;
+}
+
 std::shared_ptr<CachedPlan> PlanProvider::MakeWithParameters(Query& query,
                                                              std::span<const Oid> declared_types,
                                                              std::span<const Value> values) {

@@ -36,6 +36,10 @@ class PlanProvider {
   // Types that are 0 or missing are inferred.
   std::shared_ptr<CachedPlan> PlanWithParameters(Query& query, std::span<const Oid> declared_types);
 
+  // The types of a query's parameters, for a command that plans it only when it runs.
+  std::vector<Oid> InferParameters(const ast::Statement& query,
+                                   std::span<const Oid> declared_types);
+
   // Plans again if need be. Throws 0A000 if the result's columns have changed.
   const std::shared_ptr<CachedPlan>& Revalidate(PreparedStatement& statement);
 

@@ -25,11 +25,13 @@ struct Workspace {
   void Clear() {
     execution.reset();
     parameters = {};
+    command_parameter_types = {};
     arena.Reset();
   }
 
   Arena arena;
   std::span<Value> parameters;
+  std::span<const Oid> command_parameter_types;  // Of a statement that has no plan to tell them.
   std::optional<Execution> execution;
 };
 

@@ -176,6 +176,11 @@ std::optional<CommandResult> Session::Run(Portal& portal, uint64_t max_rows) {
     RunDo(*block, !in_transaction_block());
     return CommandResult{"DO"};
   }
+  if (portal.workspace != nullptr) {
+    const Portals::Pin pin(portals_, portal);
+    return RunCommand(*portal.query, {.parameter_types = portal.workspace->command_parameter_types,
+                                      .parameter_values = portal.workspace->parameters});
+  }
   const std::shared_ptr<Query> query = portal.query;  // The command may close its own portal.
   return RunCommand(*query);
 }

@@ -66,8 +66,11 @@ Session::Session(Instance& instance, Client& client, const SessionRequest& reque
   const Role role = Authorize(request);
   block_.CountIn(worker_.statistics.TransactionsOf(catalog().database()));
   ApplyStartupSettings(role, request);
-  EnforceConnectionLimits(role);
-  instance.backends().Add(own_pid, {this, &client, CurrentWorkerIndex(), secret_, login_role_});
+  if (request.takes_reserved_socket && !role.superuser) throw ConnectionsReserved();
+  const auto& database = catalog().Get<Database>(catalog().database());
+  instance.backends().Add(own_pid,
+                          {this, &client, CurrentWorkerIndex(), secret_, role.oid, database.oid},
+                          role, database);
 }
 
 Session::~Session() {
@@ -109,24 +112,6 @@ const Role& Session::Authorize(const SessionRequest& request) {
         .Detail("User does not have CONNECT privilege.");
   }
   return role;
-}
-
-void Session::EnforceConnectionLimits(const Role& role) {
-  const auto& database = catalog().Get<Database>(catalog().database());
-  if (role.superuser || (role.connection_limit < 0 && database.connection_limit < 0)) return;
-  int of_role = 0;
-  int in_database = 0;
-  instance_.backends().ForEach([&](Session& other) {
-    of_role += other.login_role_ == role.oid ? 1 : 0;
-    in_database += other.catalog().database() == database.oid ? 1 : 0;
-  });
-  if (role.connection_limit >= 0 && of_role >= role.connection_limit) {
-    throw Error(sqlstate::kTooManyConnections, "too many connections for role \"{}\"", role.name);
-  }
-  if (database.connection_limit >= 0 && in_database >= database.connection_limit) {
-    throw Error(sqlstate::kTooManyConnections, "too many connections for database \"{}\"",
-                database.name);
-  }
 }
 
 void Session::StartStatement() {

@@ -40,6 +40,7 @@ struct SessionRequest {
   std::string user;
   std::string database;
   std::vector<std::pair<std::string, std::string>> settings;
+  bool takes_reserved_socket = false;  // Descriptors are short, so only a superuser may stay.
   Route route;
   // The server opens it for itself, as the first role. No rule for logins applies, and no setting
   // of that role or of the database.
@@ -190,7 +191,6 @@ class Session final : private SessionCore, public SystemHost {
  private:
   // session.cpp
   const Role& Authorize(const SessionRequest& request);
-  void EnforceConnectionLimits(const Role& role);
   void StartStatement();
   void EndStatement();
   void ShowAsActivity(std::string_view sql);
@@ -231,7 +231,10 @@ class Session final : private SessionCore, public SystemHost {
   // extended_query.cpp
   std::shared_ptr<Script> ParseScript(std::string_view sql);
   void Prepare(PreparedStatement& statement, std::span<const Oid> parameter_types);
-  void BindParameters(Portal& portal, const BindRequest& request);
+  void BindParameters(Portal& portal, std::span<const Type* const> types,
+                      const BindRequest& request);
+  void BindCommandParameters(Portal& portal, std::span<const Oid> declared_types,
+                             const BindRequest& request);
   Portal& GetPortal(std::string_view name);
 
   // run_portal.cpp

@@ -134,6 +134,16 @@ bool StoreTracking(std::string& value, SettingValues& values) {
   return true;
 }
 
+constexpr Text kUsualLogBuffer = "2048";
+
+// -1 leaves the size to the server, and one that is too small is raised.
+bool ChooseLogBuffer(std::string& value, SettingValues& /*values*/) {
+  constexpr int64_t kLeastPages = 32;
+  value = value == "-1" ? std::string(kUsualLogBuffer)
+                        : std::to_string(std::max(SettingNumber(value), kLeastPages));
+  return true;
+}
+
 // These locales all format as C does.
 bool CheckLocale(std::string& value, SettingValues& /*values*/) {
   return value.empty() || value == "C" || value == "POSIX" || value.starts_with("C.");
@@ -201,7 +211,7 @@ constexpr SettingDefinition kDefinitions[] = {
     Enum("bytea_output", "hex", "escape,hex", "How bytea is printed.", 0, StoreByteaOutput),
     Bool("check_function_bodies", "on", "Whether CREATE FUNCTION checks the body.", 0,
          StoreBool<&SettingValues::checks_routines>),
-    Integer("checkpoint_timeout", "300000", {10, INT32_MAX, "ms"},
+    Integer("checkpoint_timeout", "300", {1, INT32_MAX, "s"},
             "The longest time between checkpoints.", kAtStart),
     String("client_encoding", "UTF8", "The client's character set.", kReported,
            StoreClientEncoding),
@@ -233,7 +243,7 @@ constexpr SettingDefinition kDefinitions[] = {
     Bool("default_transaction_read_only", "off", "Whether new transactions are read-only.",
          kReported, StoreBool<&SettingValues::default_read_only>),
     Bool("default_with_oids", "off", "Set to off by dumps from old versions.", kOnlyDefault),
-    Hint("effective_cache_size", SettingType::kInteger, "4194304", "kB"),
+    Hint("effective_cache_size", SettingType::kInteger, "524288", "8kB"),
     Hint("effective_io_concurrency", SettingType::kInteger, "1"),
     Hint("enable_async_append", SettingType::kBool, "on"),
     Hint("enable_bitmapscan", SettingType::kBool, "on"),
@@ -308,13 +318,13 @@ constexpr SettingDefinition kDefinitions[] = {
     Hint("max_parallel_workers", SettingType::kInteger, "0"),
     Hint("max_parallel_workers_per_gather", SettingType::kInteger, "0"),
     Integer("max_prepared_transactions", "0", {0, 0}, "The most two-phase commits.", kInternal),
-    Integer("max_wal_size", "1048576", {64, kMaxKilobytes, "kB"},
+    Integer("max_wal_size", "1024", {1, INT32_MAX, "MB"},
             "The amount of log that starts a checkpoint.", kAtStart),
     String("metrics_address", "127.0.0.1", "The address on which Prometheus connects.", kAtStart),
     Integer("metrics_port", "0", {0, 65535},
             "The port on which Prometheus connects, or 0 for none.", kAtStart),
-    Hint("min_parallel_index_scan_size", SettingType::kInteger, "512", "kB"),
-    Hint("min_parallel_table_scan_size", SettingType::kInteger, "8192", "kB"),
+    Hint("min_parallel_index_scan_size", SettingType::kInteger, "64", "8kB"),
+    Hint("min_parallel_table_scan_size", SettingType::kInteger, "1024", "8kB"),
     Hint("parallel_leader_participation", SettingType::kBool, "on"),
     Hint("parallel_setup_cost", SettingType::kReal, "1000"),
     Hint("parallel_tuple_cost", SettingType::kReal, "0.1"),
@@ -354,8 +364,8 @@ constexpr SettingDefinition kDefinitions[] = {
     Enum("session_replication_role", "origin", "origin,replica,local",
          "Under replica, foreign keys and ordinary triggers are off.", kSuperuser,
          StoreReplicationRole),
-    Integer("shared_buffers", "2097152", {1024, kMaxKilobytes, "kB"},
-            "The size of the buffer pool.", kAtStart),
+    Integer("shared_buffers", "262144", {128, INT32_MAX, "8kB"}, "The size of the buffer pool.",
+            kAtStart),
     Integer("snapshot_patience", "250", {.unit = "ms"},
             "How long retirement waits for a snapshot before it uses the graveyard.", kAtStart),
     Bool("ssl", "off", "Whether clients may use TLS.", kInternal),
@@ -365,11 +375,13 @@ constexpr SettingDefinition kDefinitions[] = {
          kReported | kOnlyDefault),
     Timeout("statement_timeout", "Cancels a statement that runs this long.",
             StoreMilliseconds<&SettingValues::statement_timeout>),
+    Integer("superuser_reserved_connections", "3", {0, 1'000'000},
+            "How many of max_connections only superusers may take.", kAtStart),
     Hint("synchronize_seqscans", SettingType::kBool, "on"),
     Enum("synchronous_commit", "on", "local,remote_write,remote_apply,on,off",
          "Whether replies wait until what they show is on disk.", 0,
          StoreBool<&SettingValues::synchronous_commit>),
-    Hint("temp_buffers", SettingType::kInteger, "8192", "kB"),
+    Hint("temp_buffers", SettingType::kInteger, "1024", "8kB"),
     Integer("temp_file_limit", "67108864", {-1, INT32_MAX, "kB"},
             "The most that a session may spill.", kSuperuser, StoreTemporaryFileLimit),
     String("temp_tablespaces", "", "Where temporary tables go.", kOnlyDefault),
@@ -386,13 +398,14 @@ constexpr SettingDefinition kDefinitions[] = {
             kOnlyDefault),
     Bool("transform_null_equals", "off", "Whether = NULL means IS NULL.", kOnlyDefault),
     String("unix_socket_directories", "", "The folders that hold a Unix socket.", kAtStart),
-    Hint("vacuum_cost_delay", SettingType::kInteger, "0", "ms"),
+    SettingDefinition{"vacuum_cost_delay", SettingType::kReal, "0", kHint, 0, nullptr, "ms", 0,
+                      100},
     Hint("vacuum_cost_limit", SettingType::kInteger, "200"),
-    Integer("wal_buffers", "16384", {256, 1 << 20, "kB"},
-            "The size of the log buffer, a power of two.", kAtStart),
+    Integer("wal_buffers", kUsualLogBuffer, {-1, 1 << 17, "8kB"},
+            "The size of the log buffer, a power of two.", kAtStart, ChooseLogBuffer),
     String("wal_directory", "", "The folder of the write-ahead log.", kAtStart | kPath),
     String("wal_level", "minimal", "The log does not serve replication.", kInternal),
-    Integer("wal_segment_size", "16384", {256, 1 << 20, "kB"},
+    Integer("wal_segment_size", "16777216", {256 << 10, 1 << 30, "B"},
             "The size of a log file in a new data folder, a power of two.", kAtStart),
     Integer("wal_writer_delay", "50", {1, 10'000, "ms"},
             "The longest that a commit stays unflushed when nobody waits for it.", kAtStart),

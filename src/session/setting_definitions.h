@@ -69,7 +69,7 @@ struct SettingDefinition {
   std::string_view description;
   uint16_t flags = 0;
   Apply apply = nullptr;
-  std::string_view unit;  // "ms", "s", "B" or "kB".
+  std::string_view unit;  // Of a bare number. It is PostgreSQL's, if that has the setting.
   int64_t minimum = 0;
   int64_t maximum = INT32_MAX;
   std::string_view choices;  // Of an enum, with commas between.
@@ -88,6 +88,9 @@ std::string NormalizeSetting(const SettingDefinition& definition, std::string_vi
 
 // A kept value as SHOW gives it, in the largest unit that fits exactly.
 std::string DisplaySetting(const SettingDefinition& definition, std::string_view value);
+
+// The setting's unit, in bytes or microseconds.
+int64_t UnitSize(const SettingDefinition& definition);
 
 // Of a kept integer value.
 int64_t SettingNumber(std::string_view value);

@@ -3,6 +3,7 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -59,12 +60,26 @@ std::optional<bool> ParseBool(std::string_view text) {
   return std::nullopt;
 }
 
+// An integer is hexadecimal after 0x, and octal after 0.
+std::from_chars_result ReadLeadingNumber(std::string_view text, SettingType type, double& number) {
+  const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+  if (type != SettingType::kInteger || !text.starts_with('0') ||
+      (!is_hexadecimal && text.find_first_of(".eE") != std::string_view::npos))
+    return std::from_chars(text.data(), text.data() + text.size(), number);
+  uint64_t whole = 0;
+  const std::from_chars_result result =
+      std::from_chars(text.data() + (is_hexadecimal ? 2 : 0), text.data() + text.size(), whole,
+                      is_hexadecimal ? 16 : 8);
+  number = static_cast<double>(whole);
+  return result;
+}
+
 // In the setting's own unit.
 double ParseNumber(const SettingDefinition& definition, std::string_view text) {
   std::string_view rest = Trimmed(text);
   if (rest.starts_with('+')) rest.remove_prefix(1);
   double number = 0;
-  const auto [end, failure] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
+  const auto [end, failure] = ReadLeadingNumber(rest, definition.type, number);
   if (failure != std::errc() || !std::isfinite(number)) {
     throw InvalidSettingValue(definition.name, text);
   }
@@ -72,7 +87,7 @@ double ParseNumber(const SettingDefinition& definition, std::string_view text) {
   if (suffix.empty()) return number;
   const std::span<const Unit> units = UnitsLike(definition.unit);
   if (const int64_t size = SizeOf(units, suffix); size != 0) {
-    return number * static_cast<double>(size) / static_cast<double>(SizeOf(units, definition.unit));
+    return number * static_cast<double>(size) / static_cast<double>(UnitSize(definition));
   }
   Error error = InvalidSettingValue(definition.name, text);
   if (units.empty()) throw Error(error);
@@ -85,6 +100,9 @@ double ParseNumber(const SettingDefinition& definition, std::string_view text) {
 std::string NormalizeNumber(const SettingDefinition& definition, std::string_view text) {
   double number = ParseNumber(definition, text);
   const bool whole = definition.type == SettingType::kInteger;
+  // A size or a time that is finer than the unit need not keep the server from starting.
+  if (definition.Has(SettingDefinition::kAtStart) && !definition.unit.empty() && number > 0)
+    number = std::max(number, 1.0);
   if (whole) number = std::rint(number) + 0.0;  // The sum turns -0 into 0.
   if (whole && definition.maximum <= INT32_MAX && (number > INT32_MAX || number < INT32_MIN)) {
     throw InvalidSettingValue(definition.name, text).Hint("Value exceeds integer range.");
@@ -98,6 +116,12 @@ std::string NormalizeNumber(const SettingDefinition& definition, std::string_vie
                 definition.minimum, definition.maximum);
   }
   return value;
+}
+
+// In bytes or microseconds.
+int64_t AmountOf(const SettingDefinition& definition, std::string_view value) {
+  if (definition.type == SettingType::kInteger) return SettingNumber(value) * UnitSize(definition);
+  return std::llround(ParseNumber(definition, value) * static_cast<double>(UnitSize(definition)));
 }
 
 std::string NormalizeChoice(const SettingDefinition& definition, std::string_view text) {
@@ -152,13 +176,19 @@ std::string NormalizeSetting(const SettingDefinition& definition, std::string_vi
 
 std::string DisplaySetting(const SettingDefinition& definition, std::string_view value) {
   const std::span<const Unit> units = UnitsLike(definition.unit);
-  const int64_t amount = units.empty() ? 0 : SettingNumber(value) * SizeOf(units, definition.unit);
+  const int64_t amount = units.empty() ? 0 : AmountOf(definition, value);
   for (const Unit& unit : units) {
     if (amount > 0 && amount % unit.size == 0) {
       return fmt::format("{}{}", amount / unit.size, unit.name);
     }
   }
   return std::string(value);
+}
+
+int64_t UnitSize(const SettingDefinition& definition) {
+  constexpr int64_t kPageBytes = 8192;
+  return definition.unit == "8kB" ? kPageBytes
+                                  : SizeOf(UnitsLike(definition.unit), definition.unit);
 }
 
 int64_t SettingNumber(std::string_view value) {

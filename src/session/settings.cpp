@@ -68,6 +68,14 @@ std::string_view Settings::Get(std::string_view name) const {
   throw UnknownSetting(name);
 }
 
+int64_t Settings::Bytes(std::string_view name) const {
+  return Number(name) * UnitSize(*FindSettingDefinition(name));
+}
+
+std::chrono::milliseconds Settings::Time(std::string_view name) const {
+  return std::chrono::milliseconds(Number(name) * UnitSize(*FindSettingDefinition(name)) / 1000);
+}
+
 std::string_view Settings::ResetValue(std::string_view name) const {
   const Entry* entry = FindEntry(name);
   return entry != nullptr ? std::string_view(entry->reset) : std::string_view();

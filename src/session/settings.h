@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -42,6 +43,9 @@ class Settings {
   std::optional<std::string_view> Find(std::string_view name) const;
   std::string_view Get(std::string_view name) const;
   int64_t Number(std::string_view name) const { return SettingNumber(Get(name)); }
+  // Of a setting with a unit, whichever that is.
+  int64_t Bytes(std::string_view name) const;
+  std::chrono::milliseconds Time(std::string_view name) const;
   // What RESET would give.
   std::string_view ResetValue(std::string_view name) const;
 

@@ -65,7 +65,7 @@ constexpr std::string_view kUnsupportedSettings =
     "max_logical_replication_workers max_pred_locks_* max_replication_slots max_stack_depth "
     "max_standby_* max_wal_senders max_worker_processes min_wal_size old_snapshot_threshold "
     "primary_* recovery_* restore_command session_preload_libraries shared_preload_libraries "
-    "ssl_ca_file ssl_ciphers ssl_crl_* ssl_m* superuser_reserved_connections "
+    "ssl_ca_file ssl_ciphers ssl_crl_* ssl_m* "
     "synchronous_standby_names syslog_* tcp_* timezone_abbreviations trace_* track_* "
     "unix_socket_group unix_socket_permissions vacuum_cost_page_* vacuum_defer_cleanup_age "
     "vacuum_failsafe_age vacuum_freeze_* vacuum_multixact_* wal_compression wal_keep_size "

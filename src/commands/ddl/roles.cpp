@@ -31,8 +31,12 @@ void ApplyOptions(ExecutionContext& session, Role& role, const ast::RoleOptions&
     throw Error(sqlstate::kInvalidParameterValue, "invalid connection limit: {}",
                 role.connection_limit);
   }
-  if (options.password.has_value())
-    role.password_verifier = MakePasswordVerifier(*options.password);
+  if (options.password.has_value()) {
+    const bool is_empty = IsEmptyPassword(*options.password, role.name);
+    if (is_empty && !options.password_is_null)
+      Notice(session, "empty string is not a valid password, clearing password");
+    role.password_verifier = is_empty ? "" : MakePasswordVerifier(*options.password);
+  }
   if (options.valid_until.has_value()) {
     Arena arena;
     Context context = session.context();

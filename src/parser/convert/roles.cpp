@@ -26,6 +26,7 @@ void Converter::SetRoleOption(const DefElem& option, ast::RoleOptions& options) 
     set(options.connection_limit, NodeAs<Integer>(option.arg).ival);
   } else if (name == "password") {
     set(options.password, ToOption(option).value);
+    options.password_is_null = option.arg == nullptr;
   } else if (name == "validUntil") {
     set(options.valid_until, ToOption(option).value);
   } else {
