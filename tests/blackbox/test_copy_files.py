@@ -12,20 +12,19 @@ def load(connection, data, options="format csv"):
 def test_a_refused_file_gets_a_hint_that_names_its_cause(connection):
     connection.execute("create table t (id integer, name text, price numeric)")
     for data, options, place, cause in [
-            (b"\xef\xbb\xbf1,a,2\n", "format csv", "line 1, column id", "byte-order mark"),
-            (b"\xef\xbb\xbfid,name,price\n", "format csv, header match", "line 1", "byte-order"),
+            (b"1,a,2\n\xef\xbb\xbf2,b,3\n", "format csv", "line 2, column id", "byte-order mark"),
             (b"1;a;2\n", "format csv", "line 1, column id", "DELIMITER ';'"),
             (b"1,a,2\n", "format text", "line 1, column id", "FORMAT csv"),
             (b"1,a,2\n2,Zo\xeb,3\n", "format csv", "line 2", "ENCODING 'WIN1252'"),
             ("1,a,2\n".encode("utf-16"), "format csv", "line 1", "UTF-16"),
             (b"ID,Name,Price\n", "format csv", "line 1, column id", "HEADER"),
-            (b"1,a,2\n\n", "format csv", "line 2", "blank"),
+            (b"1\ta\t2\n\n", "format text", "line 2", "blank"),
             (b"1,a,N/A\n", "format csv", "line 1, column price", "NULL 'N/A'"),
             (b'1,a,""\n', "format csv", "line 1, column price", "FORCE_NULL"),
             (b"name,id,price\na,1,2\n", "format csv, header", "line 2", "table's order"),
             (b"id,name\n1,a\n", "format csv, header", "line 2", "table's order"),
             (b"1,a,2,\n", "format csv", "line 1", "ends with a delimiter"),
-            (b"1,a,2\r\n2,b,3\n", "format csv", "line 2", "end as the first"),
+            (b"1\ta\t2\r\n2\tb\t3\n", "format text", "line 2", "end as the first"),
             (b"1.0,a,2\n", "format csv", "line 1, column id", "whole numbers"),
             (b"1,a,$2\n", "format csv", "line 1, column price", "no units"),
             (b'1,a,"1,5"\n', "format csv", "line 1, column price", "decimal point")]:

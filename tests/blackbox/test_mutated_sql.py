@@ -65,7 +65,8 @@ def mutate(rng, tokens, statements):
         tokens[at:] = donor[start:]
     else:
         cut = rng.randrange(len(tokens[at]))
-        tokens[at] = tokens[at][:cut] + rng.choice(["", "9", "-", "\\", "é", "("]) + tokens[at][cut + 1:]
+        typo = rng.choice(["", "9", "-", "\\", "é", "("])
+        tokens[at] = tokens[at][:cut] + typo + tokens[at][cut + 1:]
     return tokens
 
 

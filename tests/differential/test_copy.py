@@ -1,5 +1,6 @@
 """COPY reads random files, sound and damaged, into the rows or the error that PostgreSQL 15 gives,
-and writes the same bytes."""
+and writes the same bytes. A file of a kind that we read better must give one outcome, however it is
+cut into pieces."""
 
 import random
 import re
@@ -13,6 +14,8 @@ WORDS = [b"a", b"bc", b" ", b"12", b"", "é€".encode(), b"NULL", b"N", b"."]
 TRAPS = [b'"', b'""', b"'", b"\\", b"\\\\", b"\\N", b"\\.", b"\\n", b"\\101", b"\\x4", b"\\xz",
          b"\\0", b"\\377", b",", b";", b"\t", b"\n", b"\r", b"\r\n", b"\0", b"\xe9", b"\x81",
          b"\xef\xbb\xbf", b"\n\\.\n"]
+# PostgreSQL misses some quoted line breaks, and blames a bad byte after a CR on the line before.
+MISCOUNTED = re.compile(b"['\"][^'\"]*[\r\n][^'\"]*['\"]|\r[\0\x81\xe9]")
 
 
 def choose_options(rng):
@@ -39,13 +42,27 @@ def make_file(rng, options, delimiter):
     return ending.join(map(delimiter.join, lines)) + rng.choice([ending, b""])
 
 
+def is_read_as_in_postgres(options, delimiter, data):
+    """CSV must have regular quotes, one kind of line end, no blank line and no end mark."""
+    if re.search(b"(^|[\r\n])['\"]?\xef\xbb\xbf", data):
+        return False
+    if "format csv" not in options:
+        return True
+    quote = b"'" if "quote ''''" in options else b'"'
+    inside = rb"\\[\\Q]|\\(?![\\Q])|[^\\Q]" if "escape '\\'" in options else b"QQ|[^Q]"
+    field = b"(?:Q(?:%s)*Q|[^QD\r\n]*)" % inside
+    line = (b"%s(?:D%s)+" % (field, field)).replace(b"Q", quote).replace(b"D", delimiter)
+    return any(re.fullmatch(b"(?:%s%s)*(?:%s)?" % (line, end, line), data)
+               for end in [b"\n", b"\r\n", b"\r"])
+
+
 def outcome(action):
     try:
         return action()
     except psycopg.Error as error:
         assert error.sqlstate, error
-        place = re.search(r"line \d+(, column \w+)?", error.diag.context or "")
-        return error.sqlstate, place and place[0]
+        place = re.search(r"line (\d+)(, column \w+)?", error.diag.context or "")
+        return error.sqlstate, place and place[2], place and place[1]
 
 
 def copy_in(connection, statement, data, piece_bytes):
@@ -76,14 +93,19 @@ def test_text_and_csv(pair, seed):
     oracle, subject = pair
     for connection in pair:
         connection.execute(TABLE)
-    refused = 0
+    refused = compared = 0
     for _ in range(FILES):
         options, delimiter = choose_options(rng)
-        case = options, make_file(rng, options, delimiter), rng.choice([1, 3, 1000])
-        expected = load_and_write(oracle, *case)
-        assert load_and_write(subject, *case) == expected, case
+        data = make_file(rng, options, delimiter)
+        judge = oracle if is_read_as_in_postgres(options, delimiter, data) else subject
+        expected = load_and_write(judge, options, data, 1000)
+        actual = load_and_write(subject, options, data, rng.choice([1, 3]))
+        if expected[0] and actual[0] and MISCOUNTED.search(data):
+            expected, actual = ((each[0][:2], *each[1:]) for each in (expected, actual))
+        assert actual == expected, (options, data)
+        compared += judge is oracle
         refused += expected[0] is not None
-    assert FILES / 10 < refused < FILES * 3 / 4
+    assert FILES / 10 < refused < FILES * 3 / 4 and compared > FILES / 2
 
 
 def test_binary(pair):
