@@ -179,9 +179,17 @@ void RunOnCommitActions(ExecutionContext& session) {
     const auto* table = object->As<Table>();
     if (table == nullptr) continue;
     if (table->on_commit == OnCommit::kDrop) doomed.push_back({table->oid});
-    if (table->on_commit == OnCommit::kDeleteRows && ddl::HasRows(session, *table)) {
-      ddl::EmptyTable(session, *table);
+    if (table->on_commit != OnCommit::kDeleteRows) continue;
+    for (const auto& key : table->referenced_by) {
+      const Table& child = catalog.view().Get<Table>(key->table);
+      if (child.on_commit == OnCommit::kDeleteRows) continue;
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "unsupported ON COMMIT and foreign key combination")
+          .Detail(fmt::format(
+              R"(Table "{}" references "{}", but they do not have the same ON COMMIT setting.)",
+              child.name, table->name));
     }
+    if (ddl::HasRows(session, *table)) ddl::EmptyTable(session, *table);
   }
   ddl::DropObjects(session, doomed, ddl::DropBehavior::kCascadeQuietly);
 }

@@ -15,6 +15,7 @@ class RowInserter::State {
  public:
   State(ExecutionContext& session, const Table& table, std::span<const int> given)
       : given_(given.begin(), given.end()),
+        counts_every_row_(table.is_view()),
         plan_(PlanTableWrite(session, table, given)),
         snapshot_(session.transaction().BeginCommand()),
         frame_(session, *plan_, {}, snapshot_, arena_),
@@ -49,6 +50,8 @@ class RowInserter::State {
         changer_.FinishInsert(*writer, writer->NewKeys(scratch_), scratch_);
         ++inserted_;
       }
+    } else if (counts_every_row_) {
+      ++inserted_;
     }
     current_label_ = 0;
   }
@@ -74,6 +77,7 @@ class RowInserter::State {
   }
 
   std::vector<int> given_;
+  bool counts_every_row_;  // Whatever an INSTEAD OF trigger returns.
   std::unique_ptr<Plan> plan_;
   Snapshot snapshot_;
   Arena arena_;

@@ -234,12 +234,13 @@ constexpr std::string_view kSizeUnits[] = {"bytes", "kB", "MB", "GB", "TB", "PB"
 // Moves to the next unit once the size would round to 10,240 of this one.
 Value SizePretty(const Call& call) {
   Arena& arena = call.arena();
-  const Value bytes = call[0].is_bytes() ? call[0] : MakeNumeric(call.Int(0), 0, arena);
-  Value size = bytes;
+  const Value one_in_1024 = MakeNumeric(9765625, 10, arena);  // A division would round.
+  Value exact = call[0].is_bytes() ? call[0] : MakeNumeric(call.Int(0), 0, arena);
+  Value size = exact;
   size_t unit = 0;
   for (; unit + 1 < std::size(kSizeUnits) && !(std::abs(NumericToFloat(size)) < 10240); ++unit) {
-    const Value divisor = MakeNumeric(int64_t{1024} << 10 * unit, 0, arena);
-    size = RoundNumeric(DivideNumerics(bytes, divisor, arena), 0, Rounding::kHalfAway, arena);
+    exact = MultiplyNumerics(exact, one_in_1024, arena);
+    size = RoundNumeric(exact, 0, Rounding::kHalfAway, arena);
   }
   std::string text;
   AppendNumeric(size, text);
@@ -253,8 +254,14 @@ Value SizeBytes(const Call& call) {
   Arena& arena = call.arena();
   for (size_t i = 0; split > 0 && i < std::size(kSizeUnits); ++i) {
     if (!unit.empty() && !EqualsIgnoringCase(unit, kSizeUnits[i])) continue;
-    const Value size = MultiplyNumerics(ParseNumeric(text.substr(0, split), arena),
-                                        MakeNumeric(int64_t{1} << 10 * i, 0, arena), arena);
+    Value number;
+    try {
+      number = ParseNumeric(text.substr(0, split), arena);
+    } catch (const Error& error) {
+      if (error.Is(sqlstate::kInvalidTextRepresentation)) break;
+      throw;
+    }
+    const Value size = MultiplyNumerics(number, MakeNumeric(int64_t{1} << 10 * i, 0, arena), arena);
     return NumericToInteger(size, oid::kInt8, arena);
   }
   throw Error(sqlstate::kInvalidParameterValue, "invalid size: \"{}\"", call.Bytes(0));

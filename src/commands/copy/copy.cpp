@@ -124,6 +124,18 @@ void RequireInsertion(ExecutionContext& session, const Table& table,
   session.access().RefuseRowSecurity(table);
 }
 
+// Rows are stamped soon after their commit, so there is nothing to freeze. But a script may rely on
+// the option to fail unless the table is fresh.
+void RequireFreezable(ExecutionContext& session, const Table& table) {
+  if (table.is_partitioned())
+    throw Error(sqlstate::kFeatureNotSupported,
+                "cannot perform COPY FREEZE on a partitioned table");
+  if (session.catalog_session().HasUncommittedFile(table)) return;
+  throw Error(sqlstate::kObjectNotInPrerequisiteState,
+              "cannot perform COPY FREEZE because the table was not created or truncated in the "
+              "current subtransaction");
+}
+
 }  // namespace
 
 uint64_t ExecuteCopy(ExecutionContext& session, const ast::Copy& copy) {
@@ -158,6 +170,7 @@ uint64_t ExecuteCopy(ExecutionContext& session, const ast::Copy& copy) {
   }
   RequireInsertion(session, table, positions);
   if (!session.catalog().IsTemporary(table)) RequireWritable(session, "COPY FROM");
+  if (options.freeze) RequireFreezable(session, table);
   return CopyFrom(session, table, positions, copy.where, options, stream);
 }
 

@@ -133,8 +133,7 @@ CopyOptions::CopyOptions(const ast::Copy& copy, Encoding client_encoding)
       force_null(FindColumnList(copy, "force_null")) {
   CheckNames(copy);
   if (const Option* option = Find(copy, "format")) format = FormatOf(*option);
-  // Rows are stamped soon after their commit, so there is nothing to freeze.
-  if (const Option* option = Find(copy, "freeze")) option->AsBool();
+  if (const Option* option = Find(copy, "freeze")) freeze = option->AsBool();
   if (const Option* option = Find(copy, "encoding")) {
     const std::optional<Encoding> named = FindEncoding(TextOf(*option));
     if (!named) {

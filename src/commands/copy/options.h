@@ -24,6 +24,7 @@ struct CopyOptions {
   Format format = Format::kText;
   Header header = Header::kNone;
   Encoding encoding;
+  bool freeze = false;
   char delimiter = '\t';
   char quote = '"';
   char escape = '"';

@@ -277,8 +277,6 @@ const Role& OpenRole(ExecutionContext& session, const ast::RoleName& name, Table
 void RequirePowerOver(ExecutionContext& session, const Role& role) {
   if (role.superuser)
     session.access().RequireSuperuser("alter superuser roles or change superuser attribute");
-  if (role.replication)
-    session.access().RequireSuperuser("alter replication roles or change replication attribute");
   if (!session.access().creates_roles())
     throw Error(sqlstate::kInsufficientPrivilege, "permission denied");
 }

@@ -267,8 +267,12 @@ void AlterRole(ExecutionContext& session, const ast::AlterRole& statement) {
       throw Error(sqlstate::kReservedName, "role name \"{}\" is reserved", role.name);
     }
     RequireMayGive(session, statement.options, /*to_new_role=*/false);
-    if (role.oid != session.current_role() || !SetsOnlyPassword(statement.options))
+    if (role.oid != session.current_role() || !SetsOnlyPassword(statement.options)) {
       RequirePowerOver(session, role);
+      if (role.replication)
+        session.access().RequireSuperuser(
+            "alter replication roles or change replication attribute");
+    }
     ApplyOptions(session, role, statement.options);
   });
 }

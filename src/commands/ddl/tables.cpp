@@ -76,9 +76,7 @@ void RefineInheritedColumn(Table& partition, const ast::ColumnDefinition& clause
   partition.columns[position].not_null |= clause.not_null.value_or(false);
 }
 
-}  // namespace
-
-std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& clauses) {
+std::optional<Table> DraftUnplacedTable(ExecutionContext& session, const ast::NewTable& clauses) {
   Table table = DraftRelation(session, clauses.name, clauses.persistence);
   if (!ClaimRelationName(session, table.schema, table.name, clauses.if_not_exists)) {
     return std::nullopt;
@@ -90,8 +88,15 @@ std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& 
   }
   if (clauses.on_commit == ast::OnCommit::kDeleteRows) table.on_commit = OnCommit::kDeleteRows;
   if (clauses.on_commit == ast::OnCommit::kDrop) table.on_commit = OnCommit::kDrop;
-  table.tablespace = ChooseTablespace(session, clauses.tablespace, table.persistence);
   SetOptions(table.options, OptionsOf::kTable, clauses.options);
+  return table;
+}
+
+}  // namespace
+
+std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& clauses) {
+  std::optional<Table> table = DraftUnplacedTable(session, clauses);
+  if (table) table->tablespace = ChooseTablespace(session, clauses.tablespace, table->persistence);
   return table;
 }
 
@@ -103,7 +108,7 @@ const Table& AddTable(ExecutionContext& session, Table table) {
 }
 
 void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
-  std::optional<Table> table = DraftTable(session, statement.table);
+  std::optional<Table> table = DraftUnplacedTable(session, statement.table);
   if (!table.has_value()) return;
   std::vector<const ast::Constraint*> constraints;
   std::vector<const ast::Constraint*> foreign_keys;
@@ -114,7 +119,16 @@ void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
   const Table* parent =
       statement.bound != nullptr ? &OpenPartitioned(session, statement.parent) : nullptr;
   if (parent != nullptr) TakeColumnsOfParent(*parent, *table);
+  const std::string_view tablespace = statement.table.tablespace;
+  table->tablespace = parent != nullptr && parent->tablespace != 0 && tablespace.empty()
+                          ? parent->tablespace
+                          : ChooseTablespace(session, tablespace, table->persistence);
   if (statement.partition_key != nullptr) {
+    // It would be stored as no tablespace at all, which its partitions would not follow.
+    if (!tablespace.empty() && table->tablespace == 0) {
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "cannot specify default tablespace for partitioned relations");
+    }
     table->relation_kind = RelationKind::kPartitioned;
     SetOptions(table->options, OptionsOf::kPartitionedTable, statement.table.options);
   }

@@ -129,7 +129,9 @@ class Inquiry {
   }
 
   const Object* Relation() const {
-    return is_named() ? &RelationNamed(session_, name()) : catalog().FindObject(call_.Int(first_));
+    if (is_named()) return &RelationNamed(session_, name());
+    const Object* table = catalog().Find<Table>(call_.Int(first_));
+    return table != nullptr ? table : catalog().Find<Index>(call_.Int(first_));
   }
 
   Oid Named(Oid reg_type) const {
@@ -149,6 +151,7 @@ class Inquiry {
   Value Answer(uint32_t held, uint32_t grantable, char kind) const {
     bool granted = false;
     for (const WantedPrivilege& wanted : SplitPrivileges(call_.Bytes(call_.size() - 1))) {
+      if (kind == 'r' && wanted.name == "RULE") continue;  // Obsolete, and nobody has it.
       const uint32_t bit = 1U << (std::ranges::find(kNames, wanted.name) - kNames);
       if ((bit & AllPrivileges(kind)) == 0) throw UnknownPrivilege(wanted.name);
       granted = granted || (bit & (wanted.with_option ? grantable : held)) != 0;

@@ -143,8 +143,9 @@ std::vector<ObjectPtr> MakeSystemObjects() {
       table->name = relation.name;
       table->owner = kBootstrapRole;
       table->replica_identity = 'n';
-      // These hold password verifiers.
-      if (table->name == "pg_authid" || table->name == "pg_shadow")
+      // These are for passwords, and for data that has privileges of its own.
+      if (table->name == "pg_authid" || table->name == "pg_shadow" ||
+          table->name == "pg_user_mapping" || table->name == "pg_largeobject")
         table->acl = BuiltinAcl('r', kBootstrapRole);
       table->computed = std::make_shared<system::SystemRows>(relation, table->columns);
       objects.push_back(std::move(table));
