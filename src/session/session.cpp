@@ -63,9 +63,10 @@ Session::Session(Instance& instance, Client& client, const SessionRequest& reque
       route_(request.route) {
   context().arena = &scratch_;
   context().random_state = Random<uint64_t>();
-  const Role role = Authorize(request);
+  Role role = Authorize(request);
   block_.CountIn(worker_.statistics.TransactionsOf(catalog().database()));
   ApplyStartupSettings(role, request);
+  if (request.is_server) role.superuser = true;  // No limit on connections applies.
   if (request.takes_reserved_socket && !role.superuser) throw ConnectionsReserved();
   const auto& database = catalog().Get<Database>(catalog().database());
   instance.backends().Add(own_pid,

@@ -187,6 +187,11 @@ Expr* Binder::ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const
     const Type* type =
         args.size() == 1 && names.empty() && !is_procedure ? FindType(syntax.name) : nullptr;
     if (type == nullptr || type->is_row() || work_.BaseTypeOf(args[0]->type).is_row()) throw;
+    // Or anyone could put a domain's check in the way of a privileged function's call.
+    const auto* created = work_.catalog().Find<UserType>(type->oid);
+    if (created != nullptr && syntax.name.schema.empty() &&
+        created->schema == search_path().temporary)
+      throw;
     Expr* cast = TryCoerce(args[0], type->oid, kNoTypmod, CastContext::kExplicit);
     if (cast == nullptr) throw;
     RejectAggregateSyntax(syntax);
