@@ -21,6 +21,11 @@ Value LikeLowerBound(const Call& call) { return call.Copy(LikePrefix(call.Bytes(
 // UTF-8 never has this byte.
 Value LikeUpperBound(const Call& call) { return call.Copy(LikePrefix(call.Bytes(0)) + '\xF8'); }
 
+Value RejectHiddenRow(const Call& call) {
+  throw Error(sqlstate::kObjectNotInPrerequisiteState,
+              R"(conflicting row is not visible through view "{}")", call.Bytes(0));
+}
+
 Value RejectViewRow(const Call& call) {
   std::string row;
   std::string_view separator;
@@ -44,6 +49,9 @@ const BuiltinFunctions& Builtins() {
       .name_byte = {.name = "name_byte", .scalar = NameByte},
       .like_lower_bound = {.name = "like_lower_bound", .scalar = LikeLowerBound},
       .like_upper_bound = {.name = "like_upper_bound", .scalar = LikeUpperBound},
+      .reject_hidden_row = {.name = "reject_hidden_row",
+                            .volatility = Volatility::kVolatile,
+                            .scalar = RejectHiddenRow},
       .reject_view_row = {.name = "reject_view_row",
                           .volatility = Volatility::kVolatile,
                           .scalar = RejectViewRow},

@@ -1,12 +1,42 @@
 // INSERT's ON CONFLICT clause.
 #include <algorithm>
+#include <optional>
+#include <ranges>
 
 #include "catalog/access.h"
 #include "planner/bind/binder.h"
+#include "planner/builtins.h"
 #include "planner/predicates.h"
 #include "planner/walk.h"
 
 namespace throngdb::planning {
+namespace {
+
+// A column or expression that ON CONFLICT names, with what it demands of the index's key.
+struct WantedKey {
+  Expr* value = nullptr;
+  Oid collation = 0;  // 0 for any.
+  std::optional<bool> by_pattern;
+
+  bool Allows(const KeyColumn& key) const {
+    return (collation == 0 || collation == key.collation) &&
+           (!by_pattern || *by_pattern == key.operator_class.ends_with("_pattern_ops"));
+  }
+};
+
+// Whether an operator class is the pattern variant of its type. Nothing if none is named.
+std::optional<bool> IsPatternClass(std::string_view name) {
+  if (name.empty()) return std::nullopt;
+  const bool by_pattern = name.ends_with("_pattern_ops");
+  const std::string_view family = name.substr(0, name.rfind(by_pattern ? "_pattern_ops" : "_ops"));
+  if (family != name && (FindBuiltinType(family) != nullptr || family == "array" ||
+                         family == "enum" || family == "citext"))
+    return by_pattern;
+  throw Error(sqlstate::kUndefinedObject,
+              R"(operator class "{}" does not exist for access method "btree")", name);
+}
+
+}  // namespace
 
 std::vector<const Index*> Binder::InferArbiters(const ast::OnConflict& syntax,
                                                 const Source& table) {
@@ -27,7 +57,7 @@ std::vector<const Index*> Binder::InferArbiters(const ast::OnConflict& syntax,
                 "constraint in ON CONFLICT clause has no associated index");
   }
 
-  std::vector<Expr*> keys;
+  std::vector<WantedKey> keys;
   for (const ast::IndexElement& key : syntax.keys) {
     if (key.descending || key.nulls != ast::NullsOrder::kDefault) {
       throw Error(sqlstate::kInvalidColumnReference, "{} is not allowed in ON CONFLICT clause",
@@ -37,23 +67,33 @@ std::vector<const Index*> Binder::InferArbiters(const ast::OnConflict& syntax,
     column.names = {&key.column, 1};
     column.offset = syntax.offset;
     const Clause clause{.name = "index expressions", .without_subqueries = "index expression"};
-    keys.push_back(StripRelabels(BindIn(clause, key.expr != nullptr ? *key.expr : column)));
+    keys.push_back({StripRelabels(BindIn(clause, key.expr != nullptr ? *key.expr : column)),
+                    key.collation.name.empty() ? 0 : ResolveCollationName(key.collation),
+                    IsPatternClass(key.operator_class.name)});
   }
   const Clause clause{.name = "index predicates", .without_subqueries = "index predicate"};
   std::vector<Expr*> known;
   SplitConjuncts(BindCondition(clause, syntax.key_predicate, "WHERE"), known);
 
-  const auto covers = [&](std::span<Expr* const> all, std::span<Expr* const> some) {
-    return std::ranges::all_of(some, [&](Expr* key) {
-      return std::ranges::any_of(
-          all, [&](Expr* other) { return work_.Equal(StripRelabels(other), StripRelabels(key)); });
-    });
+  // Each wanted key must be one of the index's, and each of those must be wanted.
+  const auto has_just_these = [&](const IndexKeys& own) {
+    std::vector<bool> is_wanted(own.keys.size());
+    for (const WantedKey& key : keys) {
+      bool is_met = false;
+      for (size_t i = 0; i < own.keys.size(); ++i) {
+        if (!work_.Equal(StripRelabels(own.keys[i]), key.value)) continue;
+        is_wanted[i] = true;
+        is_met |= key.Allows(own.index->keys[i]);
+      }
+      if (!is_met) return false;
+    }
+    return std::ranges::count(is_wanted, false) == 0;
   };
   for (const auto& index : relation.indexes) {
     if (!index->unique || !index->valid) continue;
     if (!keys.empty()) {
       const IndexKeys own = BindIndexKeys(*index, relation, table.row.first);
-      if (!covers(own.keys, keys) || !covers(keys, own.keys)) continue;
+      if (!has_just_these(own)) continue;
       if (own.predicate != nullptr && !Implies(work_, known, own.predicate)) continue;
     }
     arbiters.push_back(index.get());
@@ -74,8 +114,9 @@ void Binder::BindOnConflict(const ast::OnConflict& syntax, const WriteTarget& ol
         .Hint("For example, ON CONFLICT (column_name).")
         .At(syntax.offset);
   }
-  if (old_row.table->row.table->is_view())
-    throw Unsupported("ON CONFLICT on a view with an INSTEAD OF trigger");
+  // A view has no index to conflict in. Its trigger just gets every row.
+  if (old_row.table->row.table->is_view() && syntax.keys.empty() && syntax.constraint.empty())
+    return;
   auto* clause = scope_->query->on_conflict = work_.New<OnConflict>();
   const Override only_table(scope_->names, {{old_row.named}});
   clause->arbiters = InferArbiters(syntax, *old_row.table);
@@ -92,7 +133,16 @@ void Binder::BindOnConflict(const ast::OnConflict& syntax, const WriteTarget& ol
   scope_->names.push_back({excluded.named});
   scope_->sources.push_back(excluded.named);
   clause->action = BindAssignments(old_row, new_row, syntax.assignments);
-  clause->action.condition = BindCondition(clause::kWhere, syntax.where, "WHERE");
+  Expr* condition = BindCondition(clause::kWhere, syntax.where, "WHERE");
+  // The row was found by its key, not through the views. Nothing may read it until they show it.
+  for (Expr* shown : old_row.conditions | std::views::reverse) {
+    Expr* reject =
+        work_.Call(Builtins().reject_hidden_row, oid::kBool,
+                   {work_.Constant(oid::kText, Value::Bytes(old_row.named->row.table->name))});
+    condition = work_.NewExpr(ExprKind::kCase, oid::kBool,
+                              {shown, condition != nullptr ? condition : work_.True(), reject});
+  }
+  clause->action.condition = condition;
 }
 
 }  // namespace throngdb::planning

@@ -35,3 +35,11 @@ insert into pairs values (1, null), (1, null) on conflict do nothing;
 insert into pairs values (1, null) on conflict (b, a) do update set n = 1 returning *;
 create table late (id int unique deferrable);
 insert into late values (1) on conflict (id) do nothing;
+
+-- A collation or an operator class narrows the choice of arbiters.
+create table narrowed (word text);
+create unique index on narrowed (word collate "C");
+insert into narrowed values ('a'), ('a') on conflict (word collate "C" text_ops) do nothing;
+insert into narrowed values ('a') on conflict (word collate "POSIX") do nothing;
+insert into narrowed values ('a') on conflict (word text_pattern_ops) do nothing;
+insert into narrowed values ('a') on conflict (word no_such_ops) do nothing;
