@@ -35,7 +35,8 @@ std::optional<Candidate> LineUp(const Function& function, const FunctionRequest&
                                 const TypeResolver& types) {
   const std::vector<Parameter>& parameters = function.parameters;
   const size_t count = request.argument_types.size();
-  const bool spread = function.variadic && !request.variadic_array && request.names.empty();
+  const bool spread = function.variadic && !request.variadic_array;
+  if (spread && !request.names.empty()) return std::nullopt;
   if (count > parameters.size() && !spread) return std::nullopt;
   if (request.variadic_array && !function.variadic) return std::nullopt;
 
@@ -117,10 +118,10 @@ class Chooser {
     return candidates_.size() + std::ranges::count(candidates_, true, &Candidate::has_twin);
   }
 
-  ResolvedCall Finish() const {
+  ResolvedCall Finish(const FunctionRequest& request = {}) const {
     const Candidate& chosen = candidates_.front();
     const Function& function = *chosen.function;
-    const Bindings bindings = Bind(chosen, inputs_).value_or(Bindings{});
+    const Bindings bindings = BindWithDefaults(chosen, request);
 
     ResolvedCall call{.function = &function, .columns = function.columns};
     for (const Parameter& parameter : function.parameters) {
@@ -220,6 +221,22 @@ class Chooser {
     }
     bindings.compatible = common.type;
     return bindings;
+  }
+
+  Bindings BindWithDefaults(Candidate candidate, const FunctionRequest& request) const {
+    const Function& function = *candidate.function;
+    std::vector<Oid> inputs(inputs_.begin(), inputs_.end());
+    for (size_t i = 0; request.default_type && i < function.parameters.size(); ++i) {
+      const Oid declared = function.parameters[i].type;
+      if (!IsPolymorphic(declared) || std::ranges::count(candidate.positions, i) > 0) continue;
+      const bool is_array = function.variadic && i + 1 == function.parameters.size();
+      candidate.types.push_back(is_array ? VariadicArrayOf(declared, types_) : declared);
+      inputs.push_back(request.default_type(function, i));
+    }
+    const std::optional<Bindings> bindings = Bind(candidate, inputs);
+    if (!bindings && inputs.size() > inputs_.size())
+      throw Error(sqlstate::kDatatypeMismatch, "arguments declared polymorphic are not all alike");
+    return bindings.value_or(Bindings{});
   }
 
   Oid ArrayOf(Oid element) const {
@@ -356,7 +373,7 @@ ResolvedCall ResolveFunction(const Registry& registry, const TypeResolver& types
             "Could not choose a best candidate function. You might need to add explicit type "
             "casts.");
   }
-  ResolvedCall call = chooser.Finish();
+  ResolvedCall call = chooser.Finish(request);
   if (request.variadic_array && !types.BaseTypeOf(call.arguments.back().type).is_array()) {
     throw Error(sqlstate::kDatatypeMismatch, "VARIADIC argument must be an array");
   }

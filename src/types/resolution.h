@@ -4,6 +4,7 @@
 // Errors carry no position: the caller adds it.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -41,6 +42,8 @@ struct FunctionRequest {
   std::span<const Function* const> routines;
   size_t before_builtins = 0;
   bool is_procedure = false;  // For messages.
+  // The type of the default of a user's polymorphic parameter. It binds as an argument would.
+  std::function<Oid(const Function&, size_t)> default_type;
 };
 
 struct ResolvedArgument {

@@ -269,6 +269,11 @@ void Invocation::EndTransaction(const Statement& statement) {
     throw Error(sqlstate::kInvalidTransactionTermination,
                 "cannot {} while a subtransaction is active", commits ? "commit" : "roll back");
   }
+  for (const Invocation* level = this; level != nullptr; level = level->caller) {
+    if (level->writing_loops_ == 0) continue;
+    throw Error(sqlstate::kObjectNotInPrerequisiteState,
+                "cannot perform transaction commands inside a cursor loop that is not read-only");
+  }
   session_.block().Restart(commits, statement.chain);
   session_.NoticeSettingChanges();
 }

@@ -1,4 +1,5 @@
 // Cursors, and loops over rows.
+#include "base/override.h"
 #include "executor/expression/evaluate.h"
 #include "session/routines/invocation.h"
 #include "types/record.h"
@@ -45,6 +46,8 @@ Portal& Invocation::OpenCursor(const Statement& statement) {
             /*lasting=*/true);
   }
   const Query& query = *prepared.query;
+  if (query.Is(ast::StatementKind::kShow) || query.Is(ast::StatementKind::kExplain))
+    throw Unsupported(fmt::format("a cursor for {}", CommandTag(*query.tree)));
   if (query.planned != query.tree || query.Is(ast::StatementKind::kCall) ||
       !prepared.plan->returns_rows) {
     throw Error(sqlstate::kInvalidCursorDefinition, "cannot open {} query as cursor",
@@ -94,6 +97,8 @@ void Invocation::Fetch(const Statement& statement) {
 Invocation::Flow Invocation::LoopOverRows(const Statement& loop, Portal& portal,
                                           const RowShape& shape) {
   const Portals::Pin pin(session_.portals(), portal);
+  const bool only_reads = portal.query->Is(ast::StatementKind::kSelect) && !Modifies(portal);
+  const Override writing(writing_loops_, writing_loops_ + (only_reads ? 0 : 1));
   std::optional<Flow> outcome;
   bool has_run = false;
   while (!outcome) {

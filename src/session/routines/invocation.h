@@ -112,6 +112,8 @@ class Invocation final : private Variables {
   bool IsWholeResult(std::span<const Field> fields) const;
   // `shape` is null if the statement gives no rows.
   void CheckResultColumns(const RowShape* shape);
+  // PL/pgSQL converts a scalar result, but not the columns of a row. Empty if they fit.
+  std::string FindMismatch(std::span<const Field> given, std::span<const Field> wanted) const;
   Value ResultOf(const Row& row);
   Value ResultOfOutputs();
 
@@ -161,6 +163,7 @@ class Invocation final : private Variables {
   std::string_view leaving_;  // The label of the EXIT or CONTINUE that is under way.
   bool may_commit_;
   int guarded_blocks_ = 0;
+  int writing_loops_ = 0;  // Over the rows of a statement that is no plain query.
   const Diagnostic* handled_ = nullptr;
 
   // For the context of errors.

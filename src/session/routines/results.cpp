@@ -1,4 +1,6 @@
 // What a routine returns. Each row of a set is stored as one value.
+#include <algorithm>
+
 #include "executor/expression/evaluate.h"
 #include "executor/spill/row_store.h"
 #include "session/routines/invocation.h"
@@ -39,29 +41,37 @@ void Invocation::CheckResultColumns(const RowShape* shape) {
     throw mismatch(
         "The final statement must be SELECT, or INSERT, UPDATE or DELETE with RETURNING.");
   const std::span<const Field> given = FieldsOf(*shape);
-  std::vector<Oid> wanted = {result};
-  if (!IsWholeResult(given)) {
-    wanted.clear();
-    for (const Field& field : ResultFields()) {
-      if (field.type != oid::kNone) wanted.push_back(field.type);
-    }
-    if (wanted.empty()) return;
-  }
-  if (given.size() != wanted.size()) {
-    throw mismatch(
-        fmt::format("Number of returned columns ({}) does not match expected column count ({}).",
-                    given.size(), wanted.size()));
-  }
-  for (size_t i = 0; i < given.size(); ++i) {
-    const bool fits = BaseTypeOf(given[i].type).oid == BaseTypeOf(wanted[i]).oid ||
+  const Field whole{"", result};
+  const std::span<const Field> wanted =
+      IsWholeResult(given) ? std::span(&whole, 1) : ResultFields();
+  if (wanted.empty()) return;
+  if (std::string detail = FindMismatch(given, wanted); !detail.empty())
+    throw mismatch(std::move(detail));
+}
 
-                      (is_sql() && FindCoercion(*context_.registry, *context_.types, given[i].type,
-                                                wanted[i], CastContext::kAssignment));
-    if (fits) continue;
-    throw mismatch(fmt::format("Returned type {} does not match expected type {} in column {}.",
-                               context_.TypeOf(given[i].type).sql_name,
-                               context_.TypeOf(wanted[i]).sql_name, i + 1));
+std::string Invocation::FindMismatch(std::span<const Field> given,
+                                     std::span<const Field> wanted) const {
+  const size_t count = wanted.size() - std::ranges::count(wanted, oid::kNone, &Field::type);
+  if (given.size() != count) {
+    return fmt::format("Number of returned columns ({}) does not match expected column count ({}).",
+                       given.size(), count);
   }
+  const TypeResolver& types = *context_.types;
+  size_t place = 0;
+  for (const Field& to : wanted) {
+    if (to.type == oid::kNone) continue;
+    const Field& from = given[place++];
+    const bool fits = is_sql() ? BaseTypeOf(from.type).oid == BaseTypeOf(to.type).oid ||
+                                     FindCoercion(*context_.registry, types, from.type, to.type,
+                                                  CastContext::kAssignment)
+                               : types.PublicType(from.type) == types.PublicType(to.type) &&
+                                     (to.typmod < 0 || from.typmod == to.typmod);
+    if (fits) continue;
+    return fmt::format("Returned type {} does not match expected type {} in column {}.",
+                       context_.TypeOf(from.type).Format(from.typmod),
+                       context_.TypeOf(to.type).Format(to.typmod), place);
+  }
+  return {};
 }
 
 Value Invocation::ResultOf(const Row& row) {
@@ -85,12 +95,15 @@ Value Invocation::ValueOfResult(const Typed& source) {
   if (wanted.empty() || (type.oid != oid::kRecord && RecordView(source.value).type() == type.oid))
     return Convert(source, result);
   const Row row = Expand(source.value);
-  if (std::ssize(row.values) !=
-      std::ssize(wanted) - std::ranges::count(wanted, oid::kNone, &Field::type)) {
+  // A record does not carry the modifiers of its fields, so Fit applies the wanted ones.
+  std::vector<Field> plain(wanted.begin(), wanted.end());
+  for (Field& field : plain) field.typmod = kNoTypmod;
+  if (std::string detail = FindMismatch(row.fields, plain); !detail.empty()) {
     throw Error(sqlstate::kDatatypeMismatch, "{}",
                 compiled_->routine.result == oid::kTrigger
                     ? "returned row structure does not match the structure of the triggering table"
-                    : "returned record type does not match expected record type");
+                    : "returned record type does not match expected record type")
+        .Detail(std::move(detail));
   }
   return Convert({MakeRecord(type.oid, wanted, Fit(row, wanted), context_), type.oid}, result);
 }
@@ -108,8 +121,13 @@ void Invocation::Return(const Statement& statement) {
     if (statement.sql != nullptr) result_ = ValueOfResult(Evaluate(*statement.sql));
     return;
   }
-  const Value row =
+  Value row =
       statement.sql != nullptr ? ValueOfResult(Evaluate(*statement.sql)) : ResultOfOutputs();
+  if (const Type& type = BaseTypeOf(compiled_->types.result);
+      row.is_null() && type.is_row() && !ResultFields().empty()) {
+    const std::span<const Field> fields = ResultFields();
+    row = MakeRecord(type.oid, fields, scratch().NewArray<Value>(fields.size()), context_);
+  }
   rows_->Append({&row, 1});
 }
 
