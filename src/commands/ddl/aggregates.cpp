@@ -53,6 +53,16 @@ FoundSupport FindSupport(ExecutionContext& session, const ast::QualifiedName& na
                          std::span<const Oid> types) {
   const ResolvedCall call = ResolveDeclared(session, name, types);
   RequireDirectCall(*session.context().registry, session.catalog(), call, types);
+  // Integers of all widths are held alike here, but a dump of such an aggregate would not restore
+  // on PostgreSQL.
+  for (size_t i = 0; i < types.size(); ++i) {
+    const Type& given = session.catalog().BaseTypeOf(types[i]);
+    const Type& taken = session.catalog().BaseTypeOf(call.arguments[i].type);
+    if (given.category == TypeCategory::kNumeric && taken.category == given.category &&
+        given.length != taken.length)
+      throw Error(sqlstate::kDatatypeMismatch, "function {} requires run-time type coercion",
+                  name.name);
+  }
   FoundSupport found{.result = call.result_type, .strict = call.function->strict};
   if (const auto* routine = session.catalog().Find<Routine>(call.function->oid)) {
     session.access().Require(*routine, privilege::kExecute);

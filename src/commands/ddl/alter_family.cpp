@@ -102,10 +102,8 @@ bool IsRepeatedOn(const Table& partition, const ast::AlterAction& action, bool o
     case Alteration::kDropNotNull:
     case Alteration::kDropExpression:
       return true;
-    case Alteration::kValidateConstraint:
-    case Alteration::kAlterConstraint: {
-      const Constraint* own = partition.FindConstraint(
-          action.constraint != nullptr ? action.constraint->name : action.name);
+    case Alteration::kValidateConstraint: {
+      const Constraint* own = partition.FindConstraint(action.name);
       return own != nullptr && own->parent != 0;
     }
     case Alteration::kSetDefault:

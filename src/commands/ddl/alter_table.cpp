@@ -13,6 +13,7 @@
 #include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/options.h"
+#include "commands/ddl/partition_references.h"
 #include "commands/ddl/partitions.h"
 #include "commands/ddl/privileges.h"
 #include "commands/ddl/sequences.h"
@@ -20,6 +21,7 @@
 #include "commands/ddl/tables.h"
 #include "commands/ddl/tablespaces.h"
 #include "commands/ddl/triggers.h"
+#include "runtime/fiber.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -126,17 +128,31 @@ void DropConstraint(ExecutionContext& session, const Table& table, const ast::Al
   DropObject(session, {constraint.oid}, BehaviorOf(action.cascade));
 }
 
+// Edits a constraint and its copies in partitions, whatever those are called.
+void SetDeferral(ExecutionContext& session, Oid constraint, const ast::Constraint& clause) {
+  CheckStack();
+  session.catalog_session().Alter<Constraint>(constraint, [&](Constraint& edited) {
+    edited.deferrable = clause.deferrable;
+    edited.initially_deferred = clause.initially_deferred;
+  });
+  for (const Object* dependent : session.catalog().Dependents(constraint)) {
+    if (dependent->kind == ObjectKind::kConstraint) SetDeferral(session, dependent->oid, clause);
+  }
+}
+
 void AlterConstraint(ExecutionContext& session, const Table& table, const ast::Constraint& clause) {
-  session.catalog_session().Alter<Constraint>(
-      ConstraintOf(table, clause.name).oid, [&](Constraint& constraint) {
-        if (constraint.type != ConstraintKind::kForeignKey) {
-          throw Error(sqlstate::kWrongObjectType,
-                      R"(constraint "{}" of relation "{}" is not a foreign key constraint)",
-                      constraint.name, table.name);
-        }
-        constraint.deferrable = clause.deferrable;
-        constraint.initially_deferred = clause.initially_deferred;
-      });
+  const Constraint& constraint = ConstraintOf(table, clause.name);
+  if (constraint.type != ConstraintKind::kForeignKey) {
+    throw Error(sqlstate::kWrongObjectType,
+                R"(constraint "{}" of relation "{}" is not a foreign key constraint)",
+                constraint.name, table.name);
+  }
+  if (constraint.parent != 0) {
+    throw Error(sqlstate::kObjectNotInPrerequisiteState,
+                R"(cannot alter constraint "{}" on relation "{}")", constraint.name, table.name)
+        .Hint("You may alter the constraint it derives from, instead.");
+  }
+  SetDeferral(session, constraint.oid, clause);
 }
 
 // Writers may go on meanwhile: they already obey the constraint.
@@ -170,7 +186,7 @@ void SetTablespace(ExecutionContext& session, const Object& relation, std::strin
 
 // A logged table must not refer to one that a crash would empty.
 void CheckReferencesAllow(ExecutionContext& session, const Table& table, bool logged) {
-  for (const auto& key : logged ? table.constraints : table.referenced_by) {
+  for (const auto& key : logged ? table.constraints : ForeignKeysTo(session.catalog(), table)) {
     const auto* other = session.catalog().Find<Table>(logged ? key->referenced_table : key->table);
     if (other == nullptr || other->oid == table.oid) continue;
     if ((other->persistence == Persistence::kLogged) == logged) continue;
@@ -198,6 +214,9 @@ void SetPersistence(ExecutionContext& session, const Table& table, Persistence p
 
 void ChangeOptions(ExecutionContext& session, const Object& relation,
                    const ast::AlterAction& action) {
+  if (action.type == Action::kResetOptions &&
+      std::ranges::any_of(action.options, &ast::Option::has_value))
+    throw Error(sqlstate::kSyntaxError, "RESET must not include values for parameters");
   const auto change = [&](Options& options, OptionsOf owner) {
     if (action.type == Action::kResetOptions) return ResetOptions(options, action.options);
     SetOptions(options, owner, action.options);
@@ -300,7 +319,8 @@ void SetFlag(ExecutionContext& session, const Table& table, bool Table::* flag, 
   session.catalog_session().Alter<Table>(table.oid, [&](Table& edited) { edited.*flag = value; });
 }
 
-void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAction& action) {
+void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAction& action,
+           bool only) {
   const auto* table = relation.As<Table>();
   switch (action.type) {
     case Action::kSetOwner:
@@ -341,16 +361,19 @@ void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAc
       const bool enables =
           action.type == Action::kEnableAllTriggers || action.type == Action::kEnableUserTriggers;
       return SetTriggerState(session, *table, "",
-                             enables ? TriggerState::kOrigin : TriggerState::kDisabled);
+                             enables ? TriggerState::kOrigin : TriggerState::kDisabled, only);
     }
     case Action::kSetTriggerState:
       return SetTriggerState(session, *table, action.name,
-                             static_cast<TriggerState>(action.trigger_state));
+                             static_cast<TriggerState>(action.trigger_state), only);
     case Action::kAttachPartition:
-      return table != nullptr ? AttachPartition(session, *table, action)
-                              : AttachIndex(session, *relation.As<Index>(), action.partition);
+      if (table == nullptr) return AttachIndex(session, *relation.As<Index>(), action.partition);
+      ShutOutWritersOfParents(session, *table);
+      return AttachPartition(session, *table, action);
     case Action::kDetachPartition:
-      return DetachPartition(session, *table, action);
+      DetachPartition(session, *table, action);
+      ShutOutWritersOfParents(session, *table);
+      return RequireNoPendingSearches(session, *table);
     default:
       return AlterColumn(session, *table, action);
   }
@@ -397,10 +420,10 @@ void AlterTable(ExecutionContext& session, const ast::AlterTable& statement) {
   };
   const auto run = [&](Pass pass) {
     for (const ast::AlterAction* action : in_pass(pass)) {
-      Apply(session, *session.catalog().FindObject(oid), *action);
+      Apply(session, *session.catalog().FindObject(oid), *action, only);
       for (const Oid partition : partitions) {
         if (IsRepeatedOn(newest(partition), *action, only))
-          Apply(session, newest(partition), *action);
+          Apply(session, newest(partition), *action, only);
       }
     }
   };

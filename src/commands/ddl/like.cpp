@@ -70,6 +70,10 @@ void Like::CopyConstraintsAndIndexes(Oid table) const {
     if (!clause_.constraints || source->type != ConstraintKind::kCheck) continue;
     const auto& newest = session_.catalog().Get<Table>(table);
     RequireFreeConstraintName(newest, source->name);
+    if (source->no_inherit && newest.is_partitioned()) {
+      throw Error(sqlstate::kInvalidTableDefinition,
+                  "cannot add NO INHERIT constraint to partitioned table \"{}\"", newest.name);
+    }
     Constraint check = CopyOfConstraint(source_, newest, *source);
     check.validated = true;
     if (clause_.comments) check.comment = source->comment;

@@ -64,12 +64,18 @@ void AddReferencingTables(ExecutionContext& session, std::vector<Oid>& tables, b
       session.access().Require(session.catalog().Get<Table>(key->table), privilege::kTruncate);
 
       const size_t known = tables.size();
+      LockAncestors(session, session.catalog().Get<Table>(key->table));
       AddFamily(session, key->table, tables);
       for (const Oid added : std::span(tables).subspan(known))
         Notice(session, fmt::format("truncate cascades to table \"{}\"",
                                     session.catalog().Get<Table>(added).name));
     }
   }
+}
+
+bool IsSet(const ast::Vacuum& statement, std::string_view name) {
+  const auto option = std::ranges::find(statement.options, name, &ast::Option::name);
+  return option != statement.options.end() && option->AsBool();
 }
 
 void CheckVacuumOptions(const ast::Vacuum& statement) {
@@ -86,6 +92,14 @@ void CheckVacuumOptions(const ast::Vacuum& statement) {
           .At(option.offset);
     }
   }
+  const auto has_columns = [](const ast::Vacuum::Table& table) { return !table.columns.empty(); };
+  if (!statement.analyze_only && !IsSet(statement, "analyze") &&
+      std::ranges::any_of(statement.tables, has_columns))
+    throw Error(sqlstate::kFeatureNotSupported,
+                "ANALYZE option must be specified when a column list is provided");
+  const auto toast = std::ranges::find(statement.options, "process_toast", &ast::Option::name);
+  if (IsSet(statement, "full") && toast != statement.options.end() && !toast->AsBool())
+    throw Error(sqlstate::kFeatureNotSupported, "PROCESS_TOAST required with VACUUM FULL");
 }
 
 bool MayMaintain(ExecutionContext& session, const Object& relation) {
@@ -93,9 +107,12 @@ bool MayMaintain(ExecutionContext& session, const Object& relation) {
          session.access().HasPowersOf(kDatabaseOwnerRole);
 }
 
-bool IsSet(const ast::Vacuum& statement, std::string_view name) {
-  const auto option = std::ranges::find(statement.options, name, &ast::Option::name);
-  return option != statement.options.end() && option->AsBool();
+// False if one of them is in use, and the caller will not wait.
+bool LockWithAncestors(CatalogSession& catalog, const Table& table, bool wait) {
+  CheckStack();
+  const auto* parent = catalog.view().Find<Table>(table.parent);
+  return (parent == nullptr || LockWithAncestors(catalog, *parent, wait)) &&
+         catalog.LockRelation(table.oid, TableLockMode::kAccessExclusive, wait);
 }
 
 // A view takes along the relations that it reads.
@@ -197,7 +214,12 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
                    relation.name, statement.analyze_only ? "analyze" : "vacuum"));
       continue;
     }
-    for (const std::string_view column : target.columns) ColumnOf(*relation.As<Table>(), column);
+    for (const std::string_view column : target.columns) {
+      ColumnOf(*relation.As<Table>(), column);
+      if (std::ranges::count(target.columns, column) == 1) continue;
+      throw Error(sqlstate::kDuplicateColumn,
+                  R"(column "{}" of relation "{}" appears more than once)", column, relation.name);
+    }
     for (const Table* member : FamilyOf(session.catalog(), *relation.As<Table>()))
       tables.push_back(member->oid);
   }
@@ -216,11 +238,11 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
     const auto* table = session.catalog().Find<Table>(oid);
     if (table == nullptr || !table->is_stored()) continue;
     CatalogSession& catalog = session.catalog_session();
-    if (!skips_locked) LockAncestors(session, *table);
-    if (!catalog.LockRelation(oid, TableLockMode::kAccessExclusive, !skips_locked)) {
+    if (!LockWithAncestors(catalog, *table, /*wait=*/!skips_locked)) {
       Notice(session, NoticeLevel::kWarning,
              Error(sqlstate::kLockNotAvailable, "skipping vacuum of \"{}\" --- lock not available",
                    table->name));
+      session.CommitAndBegin();
       continue;
     }
     const auto* locked = catalog.Refresh().Find<Table>(oid);

@@ -186,7 +186,10 @@ void RequireCoversPartitionKey(const Table& table, const Index& index) {
     if (part.column < 0)
       throw Error(sqlstate::kFeatureNotSupported,
                   "unsupported {} constraint with partition key definition", kind);
-    if (std::ranges::count(index.keys, part.column, &KeyColumn::column) > 0) continue;
+    const auto is_part = [&](const KeyColumn& key) {
+      return key.column == part.column && key.collation == part.collation;
+    };
+    if (std::ranges::any_of(index.keys, is_part)) continue;
     throw Error(sqlstate::kFeatureNotSupported,
                 "unique constraint on partitioned table must include all partitioning columns")
         .Detail(fmt::format(

@@ -302,12 +302,23 @@ const Routine* LookForRoutine(ExecutionContext& session, ast::ObjectType type,
     throw;
   }
   auto found = std::ranges::find(routines, types, &Routine::InputTypes);
-  if (found == routines.end()) {
-    // A procedure's outputs may be listed without their mode.
-    found = std::ranges::find_if(routines, [&](const Routine* routine) {
-      return routine->is_procedure &&
-             std::ranges::equal(routine->parameters, types, {}, &RoutineParameter::type);
-    });
+  // A procedure's outputs may be listed too, if no parameter has a mode.
+  if (type != ast::ObjectType::kFunction && type != ast::ObjectType::kAggregate &&
+      std::ranges::all_of(name.signature->parameters,
+                          [](const ast::RoutineParameter& written) { return written.mode == 0; })) {
+    for (auto other = routines.begin(); other != routines.end(); ++other) {
+      if (!(*other)->is_procedure ||
+          !std::ranges::equal((*other)->parameters, types, {}, &RoutineParameter::type))
+        continue;
+      if (found != routines.end() && (*found)->schema != (*other)->schema) {
+        found = std::min(found, other);
+      } else if (found != routines.end() && found != other) {
+        throw Error(sqlstate::kAmbiguousFunction, "{} name \"{}\" is not unique", KindName(type),
+                    Written(name));
+      } else {
+        found = other;
+      }
+    }
   }
   if (found == routines.end()) return nullptr;
   if (is_other_kind(*found))

@@ -107,6 +107,24 @@ Oid TriggerFunction(ExecutionContext& session, const Trigger& trigger, ast::Qual
               Written(name));
 }
 
+// Drops the triggers that this one, or its copies in partitions, will replace.
+void MakeWayFor(ExecutionContext& session, const Trigger& trigger) {
+  const std::vector<Oid> tables =
+      trigger.per_row ? LockFamily(session, trigger.table, TableLockMode::kShareRowExclusive)
+                      : std::vector{trigger.table};
+  for (const Oid oid : tables) {
+    const auto& table = session.catalog().Get<Table>(oid);
+    const Trigger* old = table.FindTrigger(trigger.name);
+    if (old == nullptr) continue;
+    if (old->parent != 0 || old->constraint_oid != 0) {
+      throw Error(sqlstate::kDuplicateObject, R"(trigger "{}" for relation "{}" is {} trigger)",
+                  trigger.name, table.name,
+                  old->parent != 0 ? "an internal or a child" : "a constraint");
+    }
+    DropObject(session, {old->oid}, DropBehavior::kRestrict);
+  }
+}
+
 }  // namespace
 
 void CreateTrigger(ExecutionContext& session, const ast::CreateTrigger& statement) {
@@ -147,16 +165,11 @@ void CreateTrigger(ExecutionContext& session, const ast::CreateTrigger& statemen
                                    .oid;
   }
 
-  const Trigger* old = statement.or_replace ? table.FindTrigger(trigger.name) : nullptr;
-  if (old == nullptr) {
-    RequireFreeTriggerName(table, trigger.name);
-  } else if (old->parent != 0 || old->constraint_oid != 0) {
-    throw Error(sqlstate::kDuplicateObject, R"(trigger "{}" for relation "{}" is {} trigger)",
-                trigger.name, table.name,
-                old->parent != 0 ? "an internal or a child" : "a constraint");
+  if (statement.or_replace) {
+    if (const Trigger* old = table.FindTrigger(trigger.name)) trigger.comment = old->comment;
+    MakeWayFor(session, trigger);
   } else {
-    trigger.comment = old->comment;
-    DropObject(session, {old->oid}, DropBehavior::kRestrict);
+    RequireFreeTriggerName(table, trigger.name);
   }
   if (statement.is_constraint) trigger.constraint_oid = catalog.catalog().AllocateOid();
   catalog.Create(std::move(trigger));
@@ -203,11 +216,16 @@ void AlterTrigger(ExecutionContext& session, Oid trigger, FunctionRef<void(Trigg
 }
 
 void SetTriggerState(ExecutionContext& session, const Table& table, std::string_view name,
-                     TriggerState state) {
+                     TriggerState state, bool only) {
   if (!name.empty() && table.FindTrigger(name) == nullptr) throw MissingTrigger(table, name);
+  const auto edit = [state](Trigger& edited) { edited.state = state; };
   for (const auto& trigger : table.triggers) {
-    if (name.empty() || trigger->name == name)
-      AlterTrigger(session, trigger->oid, [state](Trigger& edited) { edited.state = state; });
+    if (!name.empty() && trigger->name != name) continue;
+    if (only) {
+      session.catalog_session().Alter<Trigger>(trigger->oid, edit);
+    } else {
+      AlterTrigger(session, trigger->oid, edit);
+    }
   }
 }
 

@@ -16,8 +16,8 @@ const Trigger& OpenTrigger(ExecutionContext& session, const ast::ObjectName& nam
 void RequireFreeTriggerName(const Table& table, std::string_view name);
 // Edits the trigger and its copies in partitions.
 void AlterTrigger(ExecutionContext& session, Oid trigger, FunctionRef<void(Trigger&)> edit);
-// Of the named trigger, or if the name is empty, of all.
+// Of the named trigger, or if the name is empty, of all. `only` leaves their copies as they are.
 void SetTriggerState(ExecutionContext& session, const Table& table, std::string_view name,
-                     TriggerState state);
+                     TriggerState state, bool only);
 
 }  // namespace throngdb::ddl

@@ -14,19 +14,29 @@ bool Triggers::HasBeforeRow() const {
   });
 }
 
+bool Triggers::Sets(const Change& change, int position) const {
+  const Table& table = *writer_.new_row.table;
+  const Column& column = table.columns[position];
+  const Slot slot = change.named->first + change.named->table->FindColumn(column.name);
+  if (std::ranges::count(change.assignments, slot, &Assignment::slot) > 0) return true;
+  if (!column.generated) return false;
+  const auto may_set_any = [](const auto& trigger) {
+    return trigger->per_row && trigger->timing == TriggerTiming::kBefore &&
+           trigger->Has(TriggerEvent::kUpdate);
+  };
+  return std::ranges::any_of(table.triggers, may_set_any) ||
+         std::ranges::any_of(column.default_value.columns,
+                             [&](int read) { return Sets(change, read); });
+}
+
 bool Triggers::Fires(const TableWriter::BoundTrigger& bound, TriggerTiming timing, bool per_row,
                      const Change& change, Arena& arena) const {
   const Trigger& trigger = *bound.trigger;
   if (trigger.timing != timing || trigger.per_row != per_row || !trigger.Has(change.event) ||
       !trigger.IsEnabled(frame_.session.is_replica()))
     return false;
-  const auto is_assigned = [&](int position) {
-    const Column& column = writer_.new_row.table->columns[position];
-    const Slot slot = change.named->first + change.named->table->FindColumn(column.name);
-    return column.generated || std::ranges::count(change.assignments, slot, &Assignment::slot) > 0;
-  };
   if (change.event == TriggerEvent::kUpdate && !trigger.columns.empty() &&
-      std::ranges::none_of(trigger.columns, is_assigned))
+      std::ranges::none_of(trigger.columns, [&](int column) { return Sets(change, column); }))
     return false;
   return Holds(frame_, bound.condition, arena);
 }
@@ -53,6 +63,11 @@ bool Triggers::FireEach(TriggerTiming timing, bool per_row, const Change& change
                              &Value::Identical))
         return false;
       continue;
+    }
+    // Generated columns are computed after these triggers, so their old values would mislead.
+    if (per_row && change.event == TriggerEvent::kUpdate) {
+      for (const Assignment& generated : writer_.generated)
+        frame_.slots[generated.slot] = Value::Null();
     }
     const auto [old_row, new_row] = Rows(per_row, change.event, arena);
     frame_.context.arena = &arena;

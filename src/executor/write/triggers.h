@@ -35,6 +35,8 @@ class Triggers {
   }
 
  private:
+  // Whether an update counts as one OF this column.
+  bool Sets(const Change& change, int position) const;
   void GatherIfWanted(TriggerEvent event, Arena& arena) const;
   bool FireEach(TriggerTiming timing, bool per_row, const Change& change, Arena& arena) const;
   void QueueEach(bool per_row, const Change& change, Arena& arena) const;
