@@ -15,6 +15,10 @@ LIMIT_SECONDS = 240
 VERBOSE_MESSAGE = re.compile(rb"(ERROR|FATAL|WARNING|NOTICE|INFO):  [0-9A-Z]{5}: .*\n")
 
 
+class Unfinished(AssertionError):
+    """The script is malformed, its setup failed, or the connection was lost."""
+
+
 def all_scripts() -> list[Path]:
     return sorted([*ROOT.glob("tests/sql/**/*.sql"), *ROOT.glob("tests/isolation/**/*.spec")])
 
@@ -33,15 +37,26 @@ def record(script: Path, server: Endpoint) -> None:
 def difference(script: Path, server: Endpoint) -> str:
     """A unified diff from the recorded output to the server's; empty if they agree."""
     expected = script.with_suffix(".out").read_bytes().decode()
+    try:
+        actual = output_of(script, server)
+    except Unfinished as failure:
+        return f"{failure}\n"
     return "".join(difflib.unified_diff(
-        expected.splitlines(True), output_of(script, server).splitlines(True),
-        f"{script.stem}.out", "actual"))
+        expected.splitlines(True), actual.splitlines(True), f"{script.stem}.out", "actual"))
+
+
+def _require_finished(script: Path, status: int, output: bytes) -> None:
+    if status != 0:
+        ending = output[-2000:].decode(errors="backslashreplace")
+        raise Unfinished(f"{script.name} stopped with status {status}, after:\n{ending}")
 
 
 def _run_schedule(script: Path, environment: dict[str, str]) -> bytes:
-    return subprocess.run([ISOLATION_TESTER, f"dbname={environment['PGDATABASE']}"],
-                          input=script.read_bytes(), env=environment, timeout=LIMIT_SECONDS,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False).stdout
+    tester = subprocess.run([ISOLATION_TESTER, f"dbname={environment['PGDATABASE']}"],
+                            input=script.read_bytes(), env=environment, timeout=LIMIT_SECONDS,
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    _require_finished(script, tester.returncode, tester.stdout)
+    return tester.stdout
 
 
 def _run_psql(script: Path, environment: dict[str, str]) -> bytes:
@@ -59,6 +74,7 @@ def _run_psql(script: Path, environment: dict[str, str]) -> bytes:
             while packet := ours.recv(1 << 20):
                 message = VERBOSE_MESSAGE.match(packet)
                 output += message[0] if message else packet
+            _require_finished(script, psql.wait(LIMIT_SECONDS), bytes(output))
         finally:
             psql.kill()
     return bytes(output)

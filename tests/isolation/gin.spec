@@ -15,16 +15,16 @@ teardown
 session s1
 step serial1 { begin isolation level serializable; }
 step old1 { begin isolation level repeatable read; select 1; }
-step find1 { select * from t where tags @> '{0,5}' order by id; }
-step add1 { insert into t values (2001, '{0,6}'); }
-step extend1 { update t set tags = tags || 7 where tags && '{5}' returning *; }
+step find1 { select * from t where tags @> array[0, 5] order by id; }
+step add1 { insert into t values (2001, array[0, 6]); }
+step extend1 { update t set tags = tags || 7 where tags && array[5] returning *; }
 step commit1 { commit; }
 
 session s2
 step serial2 { begin isolation level serializable; }
 step begin2 { begin; }
-step find2 { select * from t where tags @> '{6}' order by id; }
-step add2 { insert into t values (2002, '{5,0}'); }
+step find2 { select * from t where tags @> array[6] order by id; }
+step add2 { insert into t values (2002, array[5, 0]); }
 step swap2 { update t set tags = array[11 - id, 0] where id in (5, 6); }
 step extend2 { update t set tags = tags || 8 where id = 5; }
 step reindex2 { reindex index tagged; }

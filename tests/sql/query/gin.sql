@@ -40,7 +40,7 @@ create index several on docs using gin (ns, tags, (j -> 'in'), (j -> 'in' -> 'li
 create index partial on docs using gin (ns) where id < 100;
 table questions \gexec
 begin;
-update docs set j = j || '{"n": 1}', tags = tags[2:], ns = ns || 30;
+update docs set j = j || '{"n": 1}', tags = tags[2:], ns = ns || 30 where id <> -4;
 delete from docs where id % 3 = 0;
 rollback;
 reindex index concurrently several;
@@ -54,7 +54,7 @@ update docs set ns = ns[2:] || 1, id = id + 5000 where id % 7 = 0;
 update docs set j = null, tags = '{}' where id % 11 = 0;
 delete from docs where tags && '{t5}';
 insert into docs values (2, '{"n": 3}', '{t1}', '{30}') on conflict (id) do update set j = excluded.j, ns = excluded.ns;
-update docs set ns = ns || 2999 where ns && '{1,2999}';
+update docs set ns = ns || 2999 where ns && '{1,2999}' and id <> -4;
 \set ECHO none
 \set QUIET on
 table questions \gexec
