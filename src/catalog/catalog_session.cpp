@@ -336,24 +336,20 @@ void CatalogSession::DeleteUnusedCounters(const Snapshot& snapshot) {
   }
 }
 
-// A snapshot from before the commit sees no row in a rewritten table, and in any other may see row
-// versions that this transaction replaced before it built an index.
+// A snapshot from before the commit may see row versions that this transaction replaced before it
+// built an index.
 void CatalogSession::DateNewFiles(CatalogVersion& version, const CatalogVersion& before,
                                   Csn csn) const {
-  const auto date = [&](auto object) {
-    if (object.usable_from == csn) return;
-    object.usable_from = csn;
-    version.Put(std::make_shared<decltype(object)>(std::move(object)));
-  };
   for (const Change& change : changes_) {
     const Object* object = version.Find(change.database, change.oid);
-    if (object == nullptr || FileOf(before.Find(change.database, change.oid)) == FileOf(object)) {
+    const Index* index = object != nullptr ? object->As<Index>() : nullptr;
+    if (index == nullptr || index->usable_from == Csn::kNone || index->usable_from == csn ||
+        FileOf(before.Find(change.database, change.oid)) == index->file) {
       continue;
     }
-    const auto* index = object->As<Index>();
-    const auto* table = object->As<Table>();
-    if (index != nullptr && index->usable_from != Csn::kNone) date(*index);
-    if (table != nullptr && table->is_rewritten) date(*table);
+    const auto dated = std::make_shared<Index>(*index);
+    dated->usable_from = csn;
+    version.Put(dated);
   }
 }
 

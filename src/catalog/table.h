@@ -256,10 +256,6 @@ struct Table : Object {
   bool forces_row_security = false;  // It applies to the owner too.
   bool triggers_enabled = true;      // Otherwise changes to this table check no foreign key.
 
-  // The rows were copied to this file at that CSN, so older snapshots would find none. Not stored.
-  Csn usable_from = Csn::kNone;
-  bool is_rewritten = false;  // The file is such a copy. Not stored.
-
   StoredSql query;  // A view's. Its output columns are `columns`, by position.
   Oid rule_oid = 0;
   ViewCheck view_check = ViewCheck::kNone;

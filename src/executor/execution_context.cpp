@@ -1,5 +1,7 @@
 #include "executor/execution_context.h"
 
+#include <algorithm>
+
 #include "executor/constraints/deferred_checks.h"
 #include "executor/constraints/domain_checker.h"
 #include "executor/constraints/foreign_key_plans.h"
@@ -46,7 +48,13 @@ const Access& ExecutionContext::access() {
   return *access_;
 }
 
-Csn ExecutionContext::snapshot_csn() { return transaction_.pinned_csn(); }
+Csn ExecutionContext::snapshot_csn() {
+  // A routine that is not volatile runs its statements on a snapshot from before their locks.
+  const bool is_inherited =
+      running_ != nullptr && running_->plan == nullptr && running_->snapshot != nullptr;
+  const Csn pinned = transaction_.pinned_csn();
+  return is_inherited ? std::min(pinned, transaction_.IndexHorizon(*running_->snapshot)) : pinned;
+}
 
 void ExecutionContext::CheckDomain(const Type& domain, Value value) {
   if (domain_checker_ == nullptr) domain_checker_ = std::make_unique<DomainChecker>(*this);

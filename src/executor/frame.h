@@ -38,6 +38,10 @@ struct PlanFrame {
   void SetIfRead(Slot slot, Value value) const {
     if (slot != kNoSlot) slots[slot] = value;
   }
+  // Puts the transaction's id there, which is drawn only if something reads it.
+  void ShowWriter(Slot slot) const {
+    if (slot != kNoSlot) slots[slot] = Value::Int(static_cast<uint32_t>(transaction.ShownId()));
+  }
   std::span<Value> ColumnsOf(const TableRow& row) const {
     return row.table->columns.empty() ? std::span<Value>()
                                       : slots.subspan(row.first, row.table->columns.size());

@@ -1,6 +1,9 @@
 #include "executor/index_keys.h"
 
+#include <array>
+
 #include "executor/expression/evaluate.h"
+#include "table/cursor.h"
 
 namespace throngdb {
 
@@ -24,6 +27,21 @@ std::vector<std::string> IndexEntry::TermKeys() const {
       keys.push_back(TermKey(i, term));
   }
   return keys;
+}
+
+bool SlotWitness::Confirms(RowId row, const IndexKey& key) {
+  alignas(8) std::array<char, 1024> buffer;
+  Arena arena(buffer);
+  const ArenaScope scope(frame_.context);
+  const std::span<Value> other = arena.NewArray<Value>(slots_.size());
+  Transaction& transaction = frame_.transaction;
+  if (!FetchRow(transaction, transaction.BeginCommandAtLatest(), table_, row, {other}, arena))
+    return false;
+  std::ranges::swap_ranges(other, slots_);
+  const IndexEntry entry(frame_, keys_, arena);
+  const bool has_key = entry.exists() && entry.Key() == key.key;
+  std::ranges::copy(other, slots_.begin());
+  return has_key;
 }
 
 }  // namespace throngdb

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 
 #include "executor/frame.h"
+#include "table/table.h"
 
 namespace throngdb {
+
+// Whether functions decide the index's entries, which may then be stale: see KeyWitness.
+inline bool IsComputed(const IndexKeys& index) {
+  return index.predicate != nullptr ||
+         std::ranges::any_of(index.index->keys,
+                             [](const KeyColumn& key) { return key.column < 0; });
+}
 
 // The values that one index has for the row in a frame's slots.
 class IndexEntry {
@@ -30,6 +39,22 @@ class IndexEntry {
   std::span<Value> values_;
   bool exists_;
   bool has_null_ = false;
+};
+
+// It borrows `slots`, which are those that `keys` reads, and puts their values back.
+class SlotWitness final : public KeyWitness {
+ public:
+  SlotWitness(PlanFrame& frame, const IndexKeys& keys, const TableRef& table,
+              std::span<Value> slots)
+      : frame_(frame), keys_(keys), table_(table), slots_(slots) {}
+
+  bool Confirms(RowId row, const IndexKey& key) override;
+
+ private:
+  PlanFrame& frame_;
+  const IndexKeys& keys_;
+  const TableRef& table_;
+  std::span<Value> slots_;
 };
 
 }  // namespace throngdb

@@ -54,7 +54,7 @@ class TableChecker {
     scan.Seek({}, {});
     while (scan.Next()) {
       if (!keys.Compute(row_) || !keys.HasKey(scan.key())) {
-        if (scan.needs_key_check()) continue;
+        if (scan.needs_key_check() || index.has_expressions() || !index.predicate.empty()) continue;
         Report(fmt::format("the entry for row ({},{}) has the wrong key", Raw(PageOf(scan.row())),
                            SlotOf(scan.row())));
       }

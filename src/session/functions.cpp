@@ -168,7 +168,9 @@ Value ExportSnapshot(const Call& call) {
 }
 
 Value TransactionId(const Call& call) {
-  return Value::Int(static_cast<int64_t>(Raw(SessionOf(call).transaction().AssignXid())));
+  Transaction& transaction = SessionOf(call).transaction();
+  transaction.AssignXid();
+  return Value::Int(static_cast<int64_t>(transaction.ShownId()));
 }
 
 Value TransactionIdIfAssigned(const Call& call) {

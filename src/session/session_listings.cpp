@@ -98,7 +98,7 @@ ActivityRow Session::Activity() {
       .wait_event_type = std::string(wait.type),
       .wait_event = std::string(wait.name),
       .state = std::string(idle ? IdleStateName(block_.state()) : "active"),
-      .xid = Raw(own_transaction.xid()),
+      .xid = own_transaction.ShownId(),
       .query = activity_,
   };
 }

@@ -53,9 +53,12 @@ class IndexScan {
   RowId row() const;
 
   // Entries carry no visibility. If this is true, the entry may belong to another version of the
-  // row: the caller must skip the row unless the index holds it under exactly key().
+  // row: the caller must skip the row unless the index holds it under exactly key(). In an index
+  // whose keys are computed, any entry may belong to an earlier row: see KeyWitness.
   bool needs_key_check() const;
   std::string_view key() const;
+  // Whether a scan would meet the current row under this key too.
+  bool HasEntry(std::string_view key);
 
  private:
   class State;

@@ -7,8 +7,21 @@
 #include "storage/format.h"
 #include "storage/page_file.h"
 #include "table/heap_space.h"
+#include "transaction/snapshot.h"
 
 namespace throngdb {
+
+// What a heap that has taken another's place shows to snapshots from before that. A CSN is kMax
+// while that commit is still to come; until then, locks keep all other transactions out.
+struct Succession {
+  std::atomic<Csn> replaced_at = Csn::kNone;
+  // The heap has no earlier versions, so an older snapshot sees it as it was then.
+  std::atomic<Csn> history_from = Csn::kNone;
+  // The rows are older than their history, which is not good enough for a pinned snapshot.
+  std::atomic<Csn> history_lost_at = Csn::kNone;
+  // Until the commit: its maker's snapshots from before this command see all that it has written.
+  std::atomic<CommandId> first_command = 0;
+};
 
 struct HeapState final : FileAttachment {
   HeapState(uint32_t page_count, int worker_count) : space(page_count, worker_count) {}
@@ -17,6 +30,7 @@ struct HeapState final : FileAttachment {
   std::atomic<uint16_t> usual_row_bytes = 0;
   // A snapshot from here on needs nothing from the graveyard.
   std::atomic<Csn> newest_burial = Csn::kNone;
+  Succession succession;
   HeapSpace space;
 };
 
@@ -41,6 +55,10 @@ inline HeapState& HeapStateOf(const PageFile& file) {
 }
 inline IndexState& IndexStateOf(const PageFile& file) {
   return StateOf<IndexState>(file, FileKind::kIndex);
+}
+
+inline bool SeesCommit(const Snapshot& snapshot, const PageFile& heap, Csn commit) {
+  return commit <= snapshot.csn() || commit <= HeapStateOf(heap).succession.history_from.load();
 }
 
 }  // namespace throngdb

@@ -21,12 +21,18 @@ bool HeapAppender::Open(PageEdit& edit, size_t payload_bytes) {
       page_ = edit.Latch(heap_, number_);
     }
     if (!page_) return false;
-    fits = HeapPage(page_.data).gap_bytes() >= needed;
-    fits_if_compacted = !fits && ReclaimableBytes(HeapPage(page_.data), rules) >= needed;
+    const HeapPage page(page_.data);
+    fits = page.gap_bytes() >= needed;
+    const size_t room = fits ? 0 : ReclaimableBytes(page, rules);
+    fits_if_compacted = room >= needed;
+    // Smaller rows may follow. What a heap that only grows leaves over is not offered, which keeps
+    // its rows in order.
+    const bool was_used = room > page.gap_bytes() || page.header().reuses_slots != 0;
+    if (!fits_if_compacted && was_used) space.Offer(number_, room);
   }
   if (!fits && !fits_if_compacted) {
     edit.Commit();
-    space.Advance(engine.storage.pool(), heap_, number_, rules);
+    space.Advance(engine.storage.pool(), heap_, number_, needed, rules);
     return false;
   }
   undo_page_ = engine.undo.Prepare(edit, 0);
@@ -60,16 +66,21 @@ size_t HeapAppender::room() const {
 }
 
 char* HeapAppender::Add(size_t payload_bytes, uint16_t flags) {
+  return Add(payload_bytes,
+             RowHeader{.writer = VersionWriter::Of(state_.trail.xid),
+                       .undo = undo_,
+                       .command = command_,
+                       .flags = static_cast<uint16_t>(flags | RowHeader::kInserted)});
+}
+
+char* HeapAppender::Add(size_t payload_bytes, RowHeader header) {
   const size_t capacity = HeapPage::CapacityFor(payload_bytes);
   top_ -= capacity;
   if (!reusing_) floor_ += sizeof(HeapPage::Slot);
   slots_[count_++] = {static_cast<uint16_t>(top_), static_cast<uint16_t>(capacity)};
   char* row = &image_[top_];
-  Put(row, RowHeader{.writer = VersionWriter::Of(state_.trail.xid),
-                     .undo = undo_,
-                     .command = command_,
-                     .payload_bytes = static_cast<uint16_t>(payload_bytes),
-                     .flags = static_cast<uint16_t>(flags | RowHeader::kInserted)});
+  header.payload_bytes = static_cast<uint16_t>(payload_bytes);
+  Put(row, header);
   Put(row + sizeof(RowHeader), LargeRef{});  // Clears what a short payload leaves over.
   return row + sizeof(RowHeader);
 }

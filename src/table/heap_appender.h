@@ -27,6 +27,8 @@ class HeapAppender {
   size_t room() const;
   // Returns where the caller must put the payload.
   char* Add(size_t payload_bytes, uint16_t flags);
+  // The same for a copy, whose header is given but for its size. No rollback frees its slot.
+  char* Add(size_t payload_bytes, RowHeader header);
   RowId last_row() const { return MakeRowId(number_, first_slot_ + count_ - 1); }
   void Finish(PageEdit& edit);
 

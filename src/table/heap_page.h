@@ -39,6 +39,8 @@ class HeapPage {
   static constexpr size_t CapacityFor(size_t payload_bytes) {
     return sizeof(RowHeader) + std::max(payload_bytes, sizeof(LargeRef));
   }
+  // A row that shrinks by less is not worth another visit to its page.
+  static constexpr size_t kNotableShrinkBytes = 16;
   static constexpr size_t SlotOffset(size_t index) { return kSlotsOffset + index * sizeof(Slot); }
 
   explicit HeapPage(const char* page) : page_(page) {}

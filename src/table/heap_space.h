@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <set>
+#include <utility>
+#include <vector>
 
 #include "runtime/latch.h"
 #include "storage/buffer_pool.h"
@@ -14,8 +16,8 @@ namespace throngdb {
 // Chooses the pages of one heap that new rows go to. Any worker may call.
 //
 // Inserters share one page until they have collided a few times. From then on each worker has a
-// page and an extent of its own. Nothing here is stored: after a restart, pages with room are found
-// again a few at a time, whenever the heap would otherwise grow.
+// page and an extent of its own. Nothing here is stored: after a restart, a survey finds the pages
+// with room again, whenever the heap would otherwise grow.
 class HeapSpace {
  public:
   HeapSpace(uint32_t page_count, int worker_count);
@@ -25,11 +27,15 @@ class HeapSpace {
 
   // Page 0 if there is none yet.
   PageNo target() { return PageNo{CurrentCursor().target.load()}; }
-  // Finds a new target, unless `full` has been replaced already. May yield and throw.
-  void Advance(BufferPool& pool, PageFile& file, PageNo full, const CompactionRules& rules);
+  // Finds a new target that is likely to have `needed_bytes`, unless `full` has been replaced
+  // already. May yield and throw.
+  void Advance(BufferPool& pool, PageFile& file, PageNo full, size_t needed_bytes,
+               const CompactionRules& rules);
   void NoteCollision();
   // Call after freeing slots, with the page still latched.
   void NoteFreed(PageNo number, HeapPage page);
+  // The page has at least so much room, once it is compacted.
+  void Offer(PageNo page, size_t room_bytes);
 
  private:
   struct alignas(64) Cursor {
@@ -43,9 +49,9 @@ class HeapSpace {
     Cursor* cursors = cursors_.load();
     return cursors == nullptr ? shared_ : cursors[CurrentWorkerIndex()];
   }
-  void Offer(PageNo page);
-  PageNo TakeOffered();
-  PageNo SurveyOldPages(BufferPool& pool, PageFile& file, const CompactionRules& rules);
+  PageNo TakeOffered(size_t needed_bytes);
+  PageNo SurveyOldPages(BufferPool& pool, PageFile& file, size_t needed_bytes,
+                        const CompactionRules& rules);
   PageNo Extend(Cursor& cursor, PageFile& file);
 
   const uint32_t old_page_count_;
@@ -53,10 +59,13 @@ class HeapSpace {
   std::atomic<Cursor*> cursors_ = nullptr;  // One for each worker.
   Cursor shared_;                           // It takes no extents.
 
-  Latch offered_latch_;
-  std::set<PageNo> offered_;
-  std::atomic<bool> has_offers_ = false;
-  std::atomic<uint32_t> next_old_page_ = 1;
+  Latch offered_latch_;                            // Guards the next two.
+  std::set<std::pair<uint16_t, PageNo>> offered_;  // By room.
+  std::vector<uint16_t> offered_bytes_;            // By page; zero if it is not on offer.
+  std::atomic<uint16_t> largest_offer_bytes_ = 0;
+
+  std::atomic<uint64_t> surveyed_runs_ = 0;
+  std::atomic<int> survey_credit_;  // Runs that may be read beyond the usual few.
   std::atomic<int> collisions_ = 0;
 };
 

@@ -60,16 +60,27 @@ class IndexScan::State {
   std::string_view key() const { return IndexEntry::KeyOf(entry_); }
   bool needs_key_check() const { return merging_ || reader_.keys_changed(); }
 
+  bool HasEntry(std::string_view key) {
+    if (key.size() > kMaxKeyBytes) return false;
+    const IndexEntry entry(key, row());
+    if (BTree(reader_.engine().storage, index_).Contains(entry.view())) return true;
+    if (reader_.csn() >= IndexStateOf(index_).newest_burial.load()) return false;
+    Arena arena;
+    BuriedEntries buried(reader_.engine().graveyard, index_.id(), reader_.csn(), arena);
+    buried.Seek({entry.view(), std::nullopt}, /*backward=*/false);
+    return buried.Next() && buried.entry() == entry.view();
+  }
+
  private:
   bool NextBatch() {
     merging_ = false;
     if (!cursor_.NextBatch()) return false;
     const IndexState& state = IndexStateOf(index_);
     reader_.transaction().DependOn(state.newest_removal);
-    const Csn csn = reader_.snapshot().csn();
-    if (csn >= state.newest_burial.load()) return true;
+    if (reader_.snapshot().csn() >= state.newest_burial.load()) return true;
     if (buried_ == nullptr) {
-      buried_ = arena_.New<BuriedEntries>(reader_.engine().graveyard, index_.id(), csn, arena_);
+      buried_ =
+          arena_.New<BuriedEntries>(reader_.engine().graveyard, index_.id(), reader_.csn(), arena_);
     }
     buried_->Seek(cursor_.batch_range(), backward_);
     merging_ = advance_live_ = advance_buried_ = true;
@@ -120,5 +131,6 @@ bool IndexScan::Next() { return state_->Next(); }
 RowId IndexScan::row() const { return state_->row(); }
 bool IndexScan::needs_key_check() const { return state_->needs_key_check(); }
 std::string_view IndexScan::key() const { return state_->key(); }
+bool IndexScan::HasEntry(std::string_view key) { return state_->HasEntry(key); }
 
 }  // namespace throngdb

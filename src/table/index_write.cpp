@@ -1,7 +1,10 @@
 #include "table/index_write.h"
 
+#include <algorithm>
 #include <array>
+#include <map>
 #include <mutex>
+#include <utility>
 
 #include "base/crc32c.h"
 #include "storage/btree_builder.h"
@@ -16,13 +19,13 @@ namespace {
 // entry for the key can appear between its answer and its end.
 class KeySearch {
  public:
-  KeySearch(Transaction& transaction, PageFile& heap, FileId index, std::string_view key)
+  KeySearch(Transaction& transaction, PageFile& heap, const IndexKey& key)
       : transaction_(transaction),
         engine_(transaction.state().engine),
         heap_(heap),
-        index_(engine_.File(index)),
+        index_(engine_.File(key.index)),
         key_(key),
-        lock_(engine_.key_stripes[Crc32c(key, Raw(index)) % Engine::kKeyStripes].mutex) {
+        lock_(engine_.key_stripes[Crc32c(key.key, Raw(key.index)) % Engine::kKeyStripes].mutex) {
     CountAcquisition(LockClass::kUniqueKey);
   }
 
@@ -30,29 +33,54 @@ class KeySearch {
 
   // A row other than `except` that has the key; without `wait`, also one that may come to have it.
   RowId FindHolder(RowId except, bool wait) {
+    for (;;) {
+      const RowId holder = Search(except, wait);
+      if (holder != RowId::kNone || suspects_.empty()) return holder;
+      if (const RowId confirmed = AskWitness(); confirmed != RowId::kNone) return confirmed;
+    }
+  }
+
+ private:
+  enum class Hold : uint8_t { kNone, kFirm, kUndecided };
+  enum class Mention : uint8_t { kNone, kAdded, kRemoved, kRecycled };
+  using Version = std::pair<VersionWriter, UndoPointer>;
+
+  // Rows that the witness has yet to judge go to `suspects_`.
+  RowId Search(RowId except, bool wait) {
     alignas(8) std::array<char, 1024> buffer;
     Arena arena(buffer);
     BTreeCursor cursor(tree(), arena);
-    cursor.SeekPrefix(key_);
+    cursor.SeekPrefix(key_.key);
     for (std::string_view entry; cursor.Next(entry);) {
       const RowId row = IndexEntry::RowOf(entry);
       if (row == except) continue;
       const Hold hold = HoldOf(row);
       if (hold == Hold::kUndecided && wait) {
         AwaitWriter(row);
-        cursor.SeekPrefix(key_);
+        cursor.SeekPrefix(key_.key);
       } else if (hold != Hold::kNone && tree().Contains(entry)) {
         // Had the entry gone meanwhile, the versions that tell so might have gone as well.
-        return row;
+        if (hold == Hold::kUndecided || key_.witness == nullptr) return row;
+        const Version version(head_.writer, head_.undo);
+        const auto cleared = cleared_.find(row);
+        if (cleared == cleared_.end() || cleared->second != version) suspects_[row] = version;
       }
     }
     transaction_.DependOn(IndexStateOf(index_).newest_removal);
     return RowId::kNone;
   }
 
- private:
-  enum class Hold : uint8_t { kNone, kFirm, kUndecided };
-  enum class Mention : uint8_t { kNone, kAdded, kRemoved, kRecycled };
+  // The witness runs a user's functions, which may wait for locks, so the mutex is let go.
+  RowId AskWitness() {
+    lock_.unlock();
+    const auto confirmed = std::ranges::find_if(suspects_, [&](const auto& suspect) {
+      return key_.witness->Confirms(suspect.first, key_);
+    });
+    lock_.lock();
+    if (confirmed != suspects_.end()) return confirmed->first;
+    for (const auto& [row, version] : std::exchange(suspects_, {})) cleared_[row] = version;
+    return RowId::kNone;
+  }
 
   // This layer cannot compute a row's key. But an entry that is not the newest version's has a
   // record of its removal somewhere in the row's undo.
@@ -94,7 +122,7 @@ class KeySearch {
     UndoBuffer buffer;
     for (UndoRecord record; keys != UndoPointer::kNone; keys = record.previous_key()) {
       if (!engine_.undo.Read(keys, buffer, record)) return Mention::kRecycled;
-      if (record.header.file != index_.id() || record.key() != key_) continue;
+      if (record.header.file != index_.id() || record.key() != key_.key) continue;
       if (record.header.kind == UndoKind::kKeyRemoved) return Mention::kRemoved;
       if (record.header.state == UndoState::kApplied) return Mention::kAdded;
     }
@@ -122,15 +150,17 @@ class KeySearch {
   Engine& engine_;
   PageFile& heap_;
   PageFile& index_;
-  std::string_view key_;
+  const IndexKey& key_;
   std::unique_lock<FiberMutex> lock_;
   RowHeader head_;  // Of the row last looked at.
+  std::map<RowId, Version> suspects_;
+  std::map<RowId, Version> cleared_;  // These do not have the key, while they stay as they are.
 };
 
 RowId AddUniqueKey(Transaction& transaction, PageFile& heap, RowId row, const IndexKey& key,
                    BTree::AddOptions options, BTree::Companion companion) {
   const IndexEntry entry(key.key, row);
-  KeySearch search(transaction, heap, key.index, key.key);
+  KeySearch search(transaction, heap, key);
   options.alone_within_bytes = key.key.size();
   if (!key.key.empty() && search.tree().Add(entry.view(), options, companion)) {
     transaction.DependOn(IndexStateOf(transaction.state().engine.File(key.index)).newest_removal);
@@ -185,9 +215,8 @@ WriteResult AddIndexEntry(Transaction& transaction, const TableRef& table, RowId
   return {WriteStatus::kDuplicateKey, holder, key.index};
 }
 
-RowId FindDuplicate(Transaction& transaction, FileId heap, FileId index, std::string_view key,
-                    RowId except) {
-  return KeySearch(transaction, transaction.state().engine.File(heap), index, key)
+RowId FindDuplicate(Transaction& transaction, FileId heap, const IndexKey& key, RowId except) {
+  return KeySearch(transaction, transaction.state().engine.File(heap), key)
       .FindHolder(except, /*wait=*/true);
 }
 
@@ -197,7 +226,9 @@ struct IndexBuilder::State : BTreeBuilder {
 
 IndexBuilder::IndexBuilder(Transaction& transaction, FileId index)
     : state_(std::make_unique<State>(transaction.state().engine.storage,
-                                     transaction.state().engine.File(index))) {}
+                                     transaction.state().engine.File(index))) {
+  transaction.NoteIndexBuild();
+}
 
 IndexBuilder::~IndexBuilder() = default;
 

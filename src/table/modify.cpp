@@ -117,16 +117,8 @@ class RowChange {
     return {.row = row_};
   }
 
-  // The row's waiters stay behind a claim between its attempts, or they would overtake it.
-  WriteStatus WriteVersion() {
-    bool was_claimed = false;
-    const WriteStatus status = ClaimAndWrite(was_claimed);
-    if (was_claimed && status != WriteStatus::kDone) claim_.Waive();
-    return status;
-  }
-
   // Nearly always, one latching of the page is enough.
-  WriteStatus ClaimAndWrite(bool& was_claimed) {
+  WriteStatus WriteVersion() {
     for (;;) {
       PageEdit edit = engine_.storage.Edit(LogPriority::kNewWork);
       const std::optional<WriteStatus> status = claim_.Try(edit, /*record=*/false);
@@ -135,7 +127,6 @@ class RowChange {
       const Attempt attempt = TryInPlace(edit);
       if (attempt == Attempt::kWritten) return WriteStatus::kDone;
       edit.Commit();
-      was_claimed = true;
       if (attempt == Attempt::kNoRoom) return WriteWithLargeValues();
     }
   }
@@ -229,6 +220,8 @@ class RowChange {
     const LatchedPage undo_page =
         engine_.undo.Prepare(edit, sizeof(VersionUndo) + delta.old_middle.size());
     if (!undo_page) return Attempt::kRetry;
+    if (payload.size() + HeapPage::kNotableShrinkBytes <= LatchedPayload().size())
+      state_.trail.frees_space = true;
 
     VersionUndo version{claim_.header(), keys_};
     // An id would leave the commit log one day, and then pass as older than every snapshot.
@@ -249,6 +242,7 @@ class RowChange {
                 .payload_bytes = static_cast<uint16_t>(payload.size()),
                 .flags = static_cast<uint16_t>(NextFlags() | layout)},
                payload, delta.same_prefix, delta.same_suffix, rules);
+    claim_.Fulfil();
     return Attempt::kWritten;
   }
 

@@ -47,7 +47,10 @@ void Recovery::ReplayNote(std::string_view note, Lsn record_end) {
     throw Error(sqlstate::kDataCorrupted, "the note before log position {} is invalid",
                 Raw(record_end));
   if (kind == NoteKind::kCommit) {
-    if (const auto xid = reader.Read<Xid>(); xid != Xid::kNone) unretired_[xid] = record_end;
+    const auto xid = reader.Read<Xid>();
+    if (xid == Xid::kNone) return;
+    unretired_[xid] = record_end;
+    StartBeyond(xid);
     return;
   }
   while (!reader.empty()) {
@@ -57,10 +60,14 @@ void Recovery::ReplayNote(std::string_view note, Lsn record_end) {
       continue;
     }
     unretired_.try_emplace(xid, Csn::kNone);
-    // A restore replays past later checkpoints and starts.
-    if (const Xid safe{Raw(xid) + kIdsSkippedAtStart}; safe > commit_log_.id_limit())
-      commit_log_.StartAt(safe);
+    StartBeyond(xid);
   }
+}
+
+// A restore replays past later checkpoints and starts.
+void Recovery::StartBeyond(Xid xid) {
+  if (const Xid safe{Raw(xid) + kIdsSkippedAtStart}; safe > commit_log_.id_limit())
+    commit_log_.StartAt(safe);
 }
 
 std::string_view Recovery::FindPageFault(FileKind kind, const char* page) const {

@@ -27,6 +27,8 @@ class Recovery final : public StorageClient {
   void Resume(Engine& engine);
 
  private:
+  void StartBeyond(Xid xid);
+
   CommitLog& commit_log_;
   std::map<Xid, Csn> unretired_;  // With kNone for one that has not committed.
   std::atomic<bool> resumed_ = false;

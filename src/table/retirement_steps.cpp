@@ -1,5 +1,8 @@
 #include "table/retirement_steps.h"
 
+#include <array>
+#include <utility>
+
 #include "base/atomic_max.h"
 #include "table/index_entry.h"
 #include "table/large_values.h"
@@ -30,7 +33,9 @@ void RetirementSteps::Preserve(const UndoRecord& record, const RetirementContext
   if (heap == nullptr) return;
   if (kind != UndoKind::kInsert) {
     const VersionWriter previous = record.version().previous.writer;
-    if (previous.stamped() && commit.open.OldOneSees(previous.csn(), commit.csn)) {
+    const bool is_first = previous.csn() <= HeapStateOf(*heap).succession.history_from.load();
+    if (previous.stamped() &&
+        commit.open.OldOneSees(is_first ? Csn::kNone : previous.csn(), commit.csn)) {
       BuryReplacedVersion(*heap, record.header.row, previous.csn(), commit.csn);
     }
   }
@@ -114,12 +119,27 @@ void RetirementSteps::FreeSpace(const UndoRecord& record, const RetirementContex
   if (header.kind == UndoKind::kDropFile) {
     engine_.storage.files().Drop(header.file);
     engine_.storage.checkpointer().Notify();
+  } else if (header.kind == UndoKind::kUpdate) {
+    if (record.delta().old_middle.size() >= HeapPage::kNotableShrinkBytes)
+      OfferPage(header.file, PageOf(header.row), commit);
   } else if (header.kind == UndoKind::kDelete || header.kind == UndoKind::kGarbage) {
     PageFile* heap = files_.Find(header.file, commit.recovered);
     if (heap == nullptr) return;
     header.kind == UndoKind::kDelete ? FreeDeletedRow(*heap, record, commit)
                                      : FreeLargeValue(engine_, *heap, record);
   }
+}
+
+// The bytes that rows gave up are free now that their writer has committed.
+void RetirementSteps::OfferPage(FileId heap_id, PageNo number, const RetirementContext& commit) {
+  const std::tuple visit(commit.csn, heap_id, number);
+  if (std::exchange(last_offered_, visit) == visit) return;
+  PageFile* heap = files_.Find(heap_id, commit.recovered);
+  if (heap == nullptr) return;
+  std::array<char, kPageBytes> copy;
+  engine_.storage.pool().CopyPage(*heap, number, copy.data());
+  HeapStateOf(*heap).space.Offer(
+      number, ReclaimableBytes(HeapPage(copy.data()), engine_.compaction_rules()));
 }
 
 // While the graveyard has versions of the row, its id must not pass to another.
@@ -144,6 +164,7 @@ void RetirementSteps::FreeDeletedRow(PageFile& heap, const UndoRecord& record,
     }
     edit.Put(latched, page.slot(SlotOf(row)).offset,
              RowHeader{.writer = stamp, .flags = RowHeader::kDeleted | RowHeader::kTombstone});
+    HeapStateOf(heap).space.Offer(PageOf(row), ReclaimableBytes(page, engine_.compaction_rules()));
     break;
   }
   engine_.graveyard.NoteTombstone(heap.id(), row, commit.csn);

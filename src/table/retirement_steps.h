@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "table/engine.h"
 
 namespace throngdb {
@@ -19,7 +21,7 @@ class RetirementSteps {
   // For old snapshots: buries the replaced version if one sees it, and stamps the new one.
   void Preserve(const UndoRecord& record, const RetirementContext& commit);
   void RemoveKey(const UndoRecord& record, const RetirementContext& commit);
-  // Frees deleted rows, discarded large values and dropped files.
+  // Frees deleted rows, what shrunk rows gave up, discarded large values and dropped files.
   void FreeSpace(const UndoRecord& record, const RetirementContext& commit);
 
   void FreeTombstone(FileId heap, RowId row, Csn deleted_at);
@@ -30,9 +32,11 @@ class RetirementSteps {
   // The end of the row's last buried version up to this commit.
   std::optional<Csn> LastBurial(const PageFile& heap, RowId row, const RetirementContext& commit);
   void FreeDeletedRow(PageFile& heap, const UndoRecord& record, const RetirementContext& commit);
+  void OfferPage(FileId heap, PageNo number, const RetirementContext& commit);
 
   Engine& engine_;
   FileCache files_;
+  std::tuple<Csn, FileId, PageNo> last_offered_;
 };
 
 }  // namespace throngdb

@@ -91,12 +91,17 @@ class Undoer {
       if (HeapPage::CapacityFor(delta.restored_bytes()) > page.slot(slot).capacity) {
         throw heap->DamagedPage(PageOf(record.header.row), "has no room to roll a row back");
       }
+      const bool shrinks =
+          delta.restored_bytes() + HeapPage::kNotableShrinkBytes <= page.payload(slot).size();
+      const CompactionRules rules = engine_.compaction_rules();
       std::array<char, kMaxPayloadBytes> payload;
       delta.Restore(payload.data(), page.payload(slot).copy(payload.data(), payload.size()));
       RowHeader header = record.version().previous;
       header.flags |= page.row(slot).flags & RowHeader::kKeysChanged;
       RewriteRow(edit, latched, slot, header, {payload.data(), delta.restored_bytes()},
-                 delta.same_prefix, delta.same_suffix, engine_.compaction_rules());
+                 delta.same_prefix, delta.same_suffix, rules);
+      if (shrinks)
+        HeapStateOf(*heap).space.Offer(PageOf(record.header.row), ReclaimableBytes(page, rules));
       return;
     }
   }

@@ -6,6 +6,11 @@
 
 namespace throngdb {
 
+RowClaim::~RowClaim() {
+  if (has_unrecorded_grant_) transaction_.locker().WakeRowWaiters();
+  transaction_.locker().LeaveRowQueue();
+}
+
 std::optional<WriteStatus> RowClaim::Try(PageEdit& edit, bool record) {
   page_ = edit.Latch(heap_, PageOf(request_.row));
   if (!page_) return std::nullopt;
@@ -17,7 +22,8 @@ std::optional<WriteStatus> RowClaim::Try(PageEdit& edit, bool record) {
   if (writer_.committed()) {
     transaction_.DependOn(writer_.csn());
     if (header_.Has(RowHeader::kDeleted)) return WriteStatus::kDeleted;
-    const bool changed = request_.basis == Basis::kSnapshot && writer_.csn() > snapshot_.csn() &&
+    const bool changed = request_.basis == Basis::kSnapshot &&
+                         !SeesCommit(snapshot_, heap_, writer_.csn()) &&
                          request_.mode != RowLockMode::kKeyShare;
     if (!changed) return AskForLock(edit, record);
     if (snapshot_.pinned()) return WriteStatus::kUpdated;
@@ -58,7 +64,10 @@ RowLockRequest RowClaim::LockRequest(bool record) const {
 std::optional<WriteStatus> RowClaim::AskForLock(PageEdit& edit, bool record) {
   Locker& locker = transaction_.locker();
   const RowLockResult result = locker.TryLockRow(LockRequest(record));
-  if (result == RowLockResult::kGranted) return WriteStatus::kDone;
+  if (result == RowLockResult::kGranted) {
+    has_unrecorded_grant_ |= !record;
+    return WriteStatus::kDone;
+  }
   edit.Commit();
   if (result == RowLockResult::kMustWait && !request_.wait) return WriteStatus::kWouldBlock;
   locker.WaitForRow();
@@ -75,7 +84,7 @@ bool RowClaim::HistoryConflicts() {
     if (step == Step::kRestart && !chain.Start(request_.row)) return false;
     if (only_key && !chain.header().Has(RowHeader::kOnceKeyExclusive)) return false;
     if (!chain.writer().committed()) continue;
-    if (chain.writer().csn() <= snapshot_.csn()) return false;
+    if (SeesCommit(snapshot_, heap_, chain.writer().csn())) return false;
     transaction_.DependOn(chain.writer().csn());
     if (!only_key || chain.header().Has(RowHeader::kKeyExclusive)) return true;
   }

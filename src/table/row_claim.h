@@ -24,12 +24,13 @@ class RowClaim {
         request_(request) {}
   RowClaim(const RowClaim&) = delete;
   RowClaim& operator=(const RowClaim&) = delete;
-  ~RowClaim() { transaction_.locker().LeaveRowQueue(); }
+  ~RowClaim();
 
   // Nothing: try again with a new edit. kDone: the page is latched. Unless an explicit lock is
-  // recorded, the caller must in the end put its id in the row, or call Waive.
+  // recorded, the row's waiters stay behind the claim, also between attempts, until it ends.
   std::optional<WriteStatus> Try(PageEdit& edit, bool record);
-  void Waive() { transaction_.locker().WakeRowWaiters(); }
+  // The caller has put its id in the row, which holds the waiters from here on.
+  void Fulfil() { has_unrecorded_grant_ = false; }
 
   // Takes an explicit lock.
   WriteStatus Lock();
@@ -53,6 +54,7 @@ class RowClaim {
   RowHeader header_;
   Outcome writer_;
   bool history_checked_ = false;
+  bool has_unrecorded_grant_ = false;
 };
 
 }  // namespace throngdb

@@ -16,10 +16,24 @@ RowReader::RowReader(Transaction& transaction, const Snapshot& snapshot, const T
       heap_(engine_.File(table.file)),
       payload_(arena) {
   HeapStateOf(heap_);  // Throws unless it is a heap.
+  if (snapshot.pinned()) RequireHistory();
   if (target.wanted.empty()) return;
   size_t columns = std::min(target.values.size(), target.wanted.size());
   while (columns > 0 && target.wanted[columns - 1] == 0) --columns;
   target_.values = target.values.first(columns);
+}
+
+void RowReader::RequireHistory() const {
+  const Succession& succession = HeapStateOf(heap_).succession;
+  const auto is_later = [&](Csn csn) { return csn > snapshot_.csn() && csn != Csn::kMax; };
+  if (!is_later(succession.replaced_at)) return;
+  // Conflicts are tracked by file, so those with the old heap's writers would go unseen.
+  const bool is_serializable = transaction_.options().isolation == Isolation::kSerializable;
+  if (is_later(succession.history_lost_at) || tracked() ||
+      (is_serializable && is_later(succession.history_from))) {
+    throw Error(sqlstate::kSerializationFailure,
+                "could not serialize access due to concurrent rewrite of a table");
+  }
 }
 
 bool RowReader::Read(RowId row) {
@@ -34,7 +48,8 @@ bool RowReader::Read(RowId row) {
     }
     if (Sees(chain.header(), chain.writer())) break;
   }
-  if (chain.writer().committed()) transaction_.DependOn(chain.writer().csn());
+  writer_ = chain.writer();
+  if (writer_.committed()) transaction_.DependOn(writer_.csn());
   if (chain.header().Has(RowHeader::kDeleted)) return false;
   Decode(row, payload_.view(), chain.header().flags);
   return true;
@@ -57,11 +72,11 @@ bool RowReader::TryDecode(std::string_view payload, uint16_t flags) {
 }
 
 bool RowReader::ReadBuried(RowId row) {
-  if (snapshot_.csn() >= HeapStateOf(heap_).newest_burial.load()) return false;
-  const std::optional<Csn> begin =
-      engine_.graveyard.ReadVersion(heap_.id(), row, snapshot_.csn(), payload_);
+  if (csn() >= HeapStateOf(heap_).newest_burial.load()) return false;
+  const std::optional<Csn> begin = engine_.graveyard.ReadVersion(heap_.id(), row, csn(), payload_);
   if (!begin) return false;
   transaction_.DependOn(*begin);
+  writer_ = Outcome::Committed(*begin);
   keys_changed_ = true;
   return TryDecode(payload_.view(), 0);
 }

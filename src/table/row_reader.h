@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "base/arena_string.h"
@@ -16,8 +17,14 @@ class RowReader {
             RowTarget target, Arena& arena);
 
   bool Sees(const RowHeader& header, Outcome writer) const {
-    if (writer.committed()) return writer.csn() <= snapshot_.csn();
-    return header.writer.xid() == transaction_.xid() && header.command < snapshot_.command();
+    if (writer.committed()) return SeesCommit(snapshot_, heap_, writer.csn());
+    return header.writer.xid() == transaction_.xid() &&
+           (header.command < snapshot_.command() ||
+            snapshot_.command() < HeapStateOf(heap_).succession.first_command.load());
+  }
+  // The snapshot's, or the start of the heap's history if that is later.
+  Csn csn() const {
+    return std::max(snapshot_.csn(), HeapStateOf(heap_).succession.history_from.load());
   }
 
   bool Read(RowId row);
@@ -29,6 +36,8 @@ class RowReader {
   }
   // After Read: whether an index entry that led here may belong to another version.
   bool keys_changed() const { return keys_changed_; }
+  // After Read: what became of the version's writer.
+  Outcome writer() const { return writer_; }
 
   // Whether its reads count for SERIALIZABLE.
   bool tracked() const { return snapshot_.pinned() && transaction_.state().Tracks(heap_); }
@@ -38,6 +47,7 @@ class RowReader {
   PageFile& heap() const { return heap_; }
 
  private:
+  void RequireHistory() const;
   bool TryDecode(std::string_view payload, uint16_t flags);
   Value ReadLarge(const LargeRef& ref);
   bool ReadBuried(RowId row);
@@ -52,6 +62,7 @@ class RowReader {
   PageFile& heap_;
   ArenaString payload_;
   Arena* large_values_ = nullptr;  // Emptied for each row.
+  Outcome writer_;
   bool keys_changed_ = false;
 };
 

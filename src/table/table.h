@@ -49,6 +49,19 @@ enum class Uniqueness : uint8_t {
   kDeferred,
 };
 
+struct IndexKey;
+
+// Computes keys from stored rows. A function that is not as immutable as it claims leaves entries
+// behind, whose row ids then pass to other rows, so in its index an entry alone proves nothing.
+class KeyWitness {
+ public:
+  // Whether the row's newest version that is committed, or this transaction's, has the key.
+  virtual bool Confirms(RowId row, const IndexKey& key) = 0;
+
+ protected:
+  ~KeyWitness() = default;
+};
+
 // A row's key in one index. No key of an index may be a prefix of another.
 struct IndexKey {
   FileId index = FileId::kNone;
@@ -56,6 +69,7 @@ struct IndexKey {
   Uniqueness uniqueness = Uniqueness::kNone;
   bool is_term = false;  // The row may have other keys in this index.
   mutable bool maybe_duplicate = false;
+  KeyWitness* witness = nullptr;  // For a unique index that has expressions or a predicate.
 };
 
 enum class WriteStatus : uint8_t {
@@ -132,7 +146,7 @@ WriteStatus LockRow(Transaction& transaction, const Snapshot& snapshot, const Ta
 
 // The row other than `except` that has the key in a unique index, whatever the snapshot, or kNone.
 // Waits for running writers until the answer is certain.
-RowId FindDuplicate(Transaction& transaction, FileId heap, FileId index, std::string_view key,
+RowId FindDuplicate(Transaction& transaction, FileId heap, const IndexKey& key,
                     RowId except = RowId::kNone);
 
 // Enters a row in an incomplete index, unless it is there already. No rollback removes the entry,

@@ -4,6 +4,7 @@
 #include "table/engine.h"
 #include "table/log_note.h"
 #include "table/rollback.h"
+#include "table/succession.h"
 
 namespace throngdb {
 namespace {
@@ -130,6 +131,11 @@ Xid Transaction::AssignXid() {
   return xid_;
 }
 
+uint64_t Transaction::ShownId() {
+  if (shown_id_ == 0 && xid_ != Xid::kNone) shown_id_ = state_->engine.commit_log.DrawShownId();
+  return shown_id_;
+}
+
 Savepoint Transaction::TakeSavepoint() const {
   return {state_->trail.next_sequence, locker_->Mark()};
 }
@@ -162,6 +168,7 @@ void Transaction::Commit() {
     throw;
   }
   DependOn(csn);
+  for (const auto& created : state_->trail.created_files) DateSuccessor(*this, created.id, csn);
   for (CommitObserver* observer : observers_) observer->Committed(csn);
   End();
 }
@@ -188,11 +195,12 @@ void Transaction::End() {
     state_->trail = {.runs = runs.capacity() > kMostRunsKept ? std::vector<UndoRun>()
                                                              : std::move(runs)};
     xid_ = Xid::kNone;
+    shown_id_ = 0;
   }
   state_->half_rolled_back = false;
   observers_.clear();
   if (pinned_) pinned_ = {};
-  next_command_ = 0;
+  next_command_ = index_built_before_ = 0;
   active_ = has_taken_snapshot_ = false;
 }
 

@@ -67,6 +67,12 @@ class Transaction {
   void PinSnapshot();
   // The CSN of the transaction's snapshot, or kMax if each command takes its own.
   Csn pinned_csn() const { return pinned_ ? pinned_.csn() : Csn::kMax; }
+  // The snapshot may read through indexes that are usable from this CSN or an earlier one.
+  Csn IndexHorizon(const Snapshot& snapshot) const {
+    return snapshot.command() < index_built_before_ ? Csn{Raw(snapshot.csn()) - 1} : snapshot.csn();
+  }
+  // An index that is built now lacks the versions that only earlier commands see.
+  void NoteIndexBuild() { index_built_before_ = next_command_; }
   // Makes `csn` the transaction's snapshot. False if no open snapshot has that CSN.
   bool ImportSnapshot(Csn csn);
 
@@ -91,6 +97,9 @@ class Transaction {
   // kNone until the first write.
   Xid xid() const { return xid_; }
   Xid AssignXid();
+  // The id that SQL shows, or 0 while there is no xid. It is drawn at the first call, and is above
+  // all that were drawn before.
+  uint64_t ShownId();
 
   Locker& locker() const { return *locker_; }
   Store& store() const { return store_; }
@@ -108,8 +117,10 @@ class Transaction {
   Snapshot pinned_;
   TransactionOptions options_;
   Xid xid_ = Xid::kNone;
+  uint64_t shown_id_ = 0;
   Csn dependency_ = Csn::kNone;
   CommandId next_command_ = 0;
+  CommandId index_built_before_ = 0;
   bool active_ = false;
   bool has_taken_snapshot_ = false;
 };

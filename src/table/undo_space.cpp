@@ -59,7 +59,8 @@ void ExtendTrail(UndoTrail& trail, UndoPage& page, size_t offset, const UndoHead
   trail.bytes += header.bytes;
   trail.removes_keys |= header.kind == UndoKind::kKeyRemoved;
   trail.frees_space |= header.kind == UndoKind::kDelete || header.kind == UndoKind::kGarbage ||
-                       header.kind == UndoKind::kDropFile;
+                       header.kind == UndoKind::kDropFile ||
+                       (trail.recovered && header.kind == UndoKind::kUpdate);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -69,12 +70,20 @@ class CommitLog {
   void Retire(Xid xid) { Set(xid, Outcome::Retired()); }
   void Release(Xid xid);
 
-  // Above every id issued so far.
-  Xid id_limit() const { return Xid{next_batch_.load() * kBatchIds}; }
+  // For SQL to show. Unlike an Xid, each is above the one before.
+  uint64_t DrawShownId() { return next_shown_id_++; }
+
+  // Above every id issued or drawn so far.
+  Xid id_limit() const {
+    return Xid{std::max(next_batch_.load() * kBatchIds, next_shown_id_.load())};
+  }
   void ForEach(FunctionRef<void(Xid, Outcome)> visit) const;
 
   // For recovery, before any id is issued. The entries belong to the calling worker.
-  void StartAt(Xid xid) { next_batch_ = Raw(xid) / kBatchIds + 1; }
+  void StartAt(Xid xid) {
+    next_batch_ = Raw(xid) / kBatchIds + 1;
+    next_shown_id_ = next_batch_ * kBatchIds;
+  }
   void Restore(Xid xid, Outcome outcome);
 
  private:
@@ -110,6 +119,7 @@ class CommitLog {
   const std::unique_ptr<std::atomic<Segment*>[]> directory_;
   std::vector<Issuer> issuers_;
   alignas(64) std::atomic<uint64_t> next_batch_ = 1;
+  alignas(64) std::atomic<uint64_t> next_shown_id_ = kBatchIds;
 };
 
 }  // namespace throngdb

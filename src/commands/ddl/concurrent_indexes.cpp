@@ -67,6 +67,25 @@ class SchemaFreeze {
   LockTag tag_;
 };
 
+class BackfillWitness final : public KeyWitness {
+ public:
+  BackfillWitness(ExecutionContext& session, const Table& table, const Index& index)
+      : transaction_(session.transaction()), table_(table), keys_(session, table, index) {}
+
+  bool Confirms(RowId row, const IndexKey& key) override {
+    Arena arena;
+    const std::span<Value> values = arena.NewArray<Value>(table_.columns.size());
+    return FetchRow(transaction_, transaction_.BeginCommandAtLatest(), TableRefOf(table_, arena),
+                    row, {values, keys_.wanted_columns()}, arena) &&
+           keys_.Compute(values) && keys_.HasKey(key.key);
+  }
+
+ private:
+  Transaction& transaction_;
+  const Table& table_;
+  IndexKeyMaker keys_;
+};
+
 // Adds the entries of rows that are older than the index. Each row is locked for that moment, so
 // that its entry is for its newest version and the row's next writer knows to retire it.
 void Backfill(ExecutionContext& session, const Table& table, const Index& index) {
@@ -74,6 +93,7 @@ void Backfill(ExecutionContext& session, const Table& table, const Index& index)
   const Snapshot snapshot = transaction.BeginCommandAtLatest();
   const Maintenance maintenance(session, table.owner);
   IndexKeyMaker keys(session, table, index);
+  BackfillWitness witness(session, table, index);
   Arena arena;
   Arena row_arena;
   const TableRef heap = TableRefOf(table, arena);
@@ -86,8 +106,11 @@ void Backfill(ExecutionContext& session, const Table& table, const Index& index)
                                        /*wait=*/true, target, row_arena);
     if (status != WriteStatus::kDeleted && keys.Compute(values)) {
       keys.ForEachKey([&](std::string_view bytes) {
-        const IndexKey key{index.file, bytes,
-                           keys.must_be_unique() ? Uniqueness::kEnforce : Uniqueness::kNone};
+        const IndexKey key{
+            .index = index.file,
+            .key = bytes,
+            .uniqueness = keys.must_be_unique() ? Uniqueness::kEnforce : Uniqueness::kNone,
+            .witness = &witness};
         if (AddIndexEntry(transaction, heap, scan.row(), key).status == WriteStatus::kDuplicateKey)
           throw DuplicateInBuild(session, table, index, keys);
       });
@@ -95,12 +118,6 @@ void Backfill(ExecutionContext& session, const Table& table, const Index& index)
     transaction.RollbackTo(unlocked);
     row_arena.Reset();
   }
-}
-
-// Bad data, a broken constraint or an exceeded limit, as opposed to an interruption.
-bool IsFaultOfRow(const Error& error) {
-  const std::string& code = error.diagnostic().sqlstate;
-  return code.starts_with("22") || code.starts_with("23") || code.starts_with("54");
 }
 
 // The same keys under another name, with no part in a constraint.

@@ -101,8 +101,6 @@ void ApplyOption(ExecutionContext& session, Database& database, const ast::Optio
 void CopyContents(ExecutionContext& session, const Table& source, Table& copy) {
   if (source.is_stored()) {
     copy.file = NewFile(session, FileKind::kHeap, copy.persistence, copy.tablespace);
-    copy.usable_from = Csn::kNone;
-    copy.is_rewritten = false;
     CopyRows(session, source, copy);
   } else if (source.relation_kind == RelationKind::kSequence) {
     StartCounter(copy.sequence, session.catalog_session().catalog().AllocateOid(),

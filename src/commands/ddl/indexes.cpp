@@ -14,6 +14,7 @@
 #include "commands/ddl/partition_bounds.h"
 #include "commands/ddl/tablespaces.h"
 #include "planner/definitions.h"
+#include "table/succession.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -298,7 +299,9 @@ Oid AddIndex(ExecutionContext& session, Index index) {
     index.valid = PartitionsOf(catalog.view(), table).all().empty();
   }
   const Oid oid = catalog.Create(std::move(index)).oid;
-  RebuildIndex(session, oid, catalog.HasUncommittedFile(table));
+  const bool heap_is_new = table.is_stored() && catalog.HasUncommittedFile(table) &&
+                           !IsUncommittedCopy(session.transaction(), table.file);
+  RebuildIndex(session, oid, heap_is_new);
   return oid;
 }
 

@@ -23,10 +23,7 @@ uint64_t Populate(ExecutionContext& session, const Table& view) {
 void ReplaceContents(ExecutionContext& session, const Table& view, bool with_data) {
   CatalogSession& catalog = session.catalog_session();
   EmptyTable(session, view);
-  catalog.Alter<Table>(view.oid, [&](Table& edited) {
-    edited.is_populated = with_data;
-    edited.is_rewritten = true;
-  });
+  catalog.Alter<Table>(view.oid, [&](Table& edited) { edited.is_populated = with_data; });
   if (!with_data) return;
   // Building an index afterwards is much faster than keeping it up.
   for (const auto& index : view.indexes)

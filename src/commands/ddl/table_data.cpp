@@ -1,62 +1,40 @@
 #include "commands/ddl/table_data.h"
 
+#include <algorithm>
 #include <deque>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "commands/ddl/index_build.h"
 #include "commands/ddl/tablespaces.h"
 #include "executor/execution_context.h"
 #include "executor/row_evaluator.h"
+#include "planner/walk.h"
 #include "table/cursor.h"
 #include "table/store.h"
+#include "table/succession.h"
 
 namespace throngdb::ddl {
 namespace {
 
-constexpr size_t kBatchRows = 256;
-constexpr size_t kBatchBytes = size_t{1} << 20;
-
-// Appends rows to a heap that has no index yet.
-class HeapWriter {
- public:
-  HeapWriter(Transaction& transaction, const Table& table)
-      : transaction_(transaction),
-        snapshot_(transaction.BeginCommandAtLatest()),
-        table_{table.file, table.widths, {}} {}
-
-  void Add(std::span<const Value> row) {
-    const std::span<Value> copy = arena_.NewArray<Value>(row.size());
-    for (size_t i = 0; i < row.size(); ++i) copy[i] = arena_.Copy(row[i]);
-    batch_.push_back({.values = copy});
-    if (batch_.size() == kBatchRows || arena_.reserved_bytes() > kBatchBytes) Flush();
-  }
-
-  void Flush() {
-    size_t failed = 0;
-    if (!batch_.empty()) InsertRows(transaction_, snapshot_, table_, batch_, failed);
-    batch_.clear();
-    arena_.Reset();
-  }
-
- private:
-  Transaction& transaction_;
-  Snapshot snapshot_;
-  TableRef table_;
-  Arena arena_;
-  std::vector<NewRow> batch_;
-};
-
-const Table& GiveNewHeap(ExecutionContext& session, Oid oid, bool is_rewritten) {
+const Table& GiveNewHeap(ExecutionContext& session, Oid oid) {
   return session.catalog_session().Alter<Table>(oid, [&](Table& table) {
     table.file = NewFile(session, FileKind::kHeap, table.persistence, table.tablespace);
-    table.usable_from = Csn::kNone;
-    table.is_rewritten = is_rewritten;
     for (Column& column : table.columns) column.missing = {};
   });
 }
 
-void RebuildIndexes(ExecutionContext& session, const Table& table) {
-  for (const auto& index : table.indexes) RebuildIndex(session, index->oid, /*heap_is_new=*/true);
+void RebuildIndexes(ExecutionContext& session, const Table& table, bool has_old_versions) {
+  for (const auto& index : table.indexes)
+    RebuildIndex(session, index->oid, /*heap_is_new=*/!has_old_versions);
+}
+
+// Whether computing it for rows that are gone would leave no trace.
+bool IsHarmless(const Recomputed& column) {
+  return !column.expression.plan->calls_routines &&
+         std::ranges::none_of(column.expression.values,
+                              [](Expr* expr) { return planning::IsVolatile(expr); });
 }
 
 }  // namespace
@@ -87,35 +65,52 @@ bool HasRows(ExecutionContext& session, const Table& table) {
   return HeapScan(session.transaction(), snapshot, heap, {}, arena).Next();
 }
 
-void CopyRows(ExecutionContext& session, const Table& from, const Table& to,
+bool IsFaultOfRow(const Error& error) {
+  const std::string& code = error.diagnostic().sqlstate;
+  return code.starts_with("22") || code.starts_with("23") || code.starts_with("54");
+}
+
+bool CopyRows(ExecutionContext& session, const Table& from, const Table& to,
               std::vector<Recomputed> recomputed) {
+  const bool converts_old_versions = std::ranges::all_of(recomputed, IsHarmless);
   std::deque<RowEvaluator> evaluators;
   for (Recomputed& column : recomputed) {
     evaluators.emplace_back(session, std::move(column.expression));
   }
-  HeapWriter writer(session.transaction(), to);
+  const Maintenance maintenance(session, from.owner);
   std::vector<Value> row(to.columns.size());
-  ScanRows(session, from, {}, [&](RowId, std::span<const Value> old) {
+  const auto convert = [&](std::span<const Value> old,
+                           bool is_current) -> std::optional<std::span<const Value>> {
+    if (!is_current && !converts_old_versions) return std::nullopt;
     for (size_t i = 0; i < old.size(); ++i) row[i] = to.columns[i].dropped ? Value() : old[i];
-    for (size_t i = 0; i < recomputed.size(); ++i) {
-      evaluators[i].SetRow(recomputed[i].reads_row ? old : std::span<const Value>());
-      row[recomputed[i].column] = evaluators[i].Evaluate();
+    try {
+      for (size_t i = 0; i < recomputed.size(); ++i) {
+        evaluators[i].SetRow(recomputed[i].reads_row ? old : std::span<const Value>());
+        row[recomputed[i].column] = evaluators[i].Evaluate();
+      }
+    } catch (const Error& error) {
+      // It may have been deleted or mended just because it does not convert.
+      if (is_current || !IsFaultOfRow(error)) throw;
+      return std::nullopt;
     }
-    writer.Add(row);
-  });
-  writer.Flush();
+    return row;
+  };
+  Arena arena;
+  return CopyHeap(session.transaction(), TableRefOf(from, arena),
+                  {.file = to.file, .widths = to.widths, .spare_bytes = to.spare_bytes}, convert);
 }
 
 void RewriteTable(ExecutionContext& session, const Table& old, std::vector<Recomputed> recomputed) {
   if (!old.is_stored()) return;
-  const Table& table = GiveNewHeap(session, old.oid, /*is_rewritten=*/true);
-  CopyRows(session, old, table, std::move(recomputed));
-  RebuildIndexes(session, table);
+  const Table& table = GiveNewHeap(session, old.oid);
+  RebuildIndexes(session, table, CopyRows(session, old, table, std::move(recomputed)));
 }
 
 void EmptyTable(ExecutionContext& session, const Table& table) {
-  if (table.is_stored())
-    RebuildIndexes(session, GiveNewHeap(session, table.oid, /*is_rewritten=*/false));
+  if (!table.is_stored()) return;
+  const Table& emptied = GiveNewHeap(session, table.oid);
+  StartAfresh(session.transaction(), emptied.file);
+  RebuildIndexes(session, emptied, /*has_old_versions=*/false);
 }
 
 void VerifyNotNull(ExecutionContext& session, const Table& table, std::span<const int> columns) {

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "base/error.h"
 #include "base/function_ref.h"
 #include "catalog/table.h"
 #include "planner/definitions.h"
@@ -29,6 +30,9 @@ void ScanRows(ExecutionContext& session, const Table& table, std::span<const uin
 
 bool HasRows(ExecutionContext& session, const Table& table);
 
+// Bad data, a broken constraint or an exceeded limit, as opposed to an interruption.
+bool IsFaultOfRow(const Error& error);
+
 // A column whose new values are computed from the old row.
 struct Recomputed {
   int column = 0;
@@ -37,7 +41,8 @@ struct Recomputed {
 };
 
 // Fills the empty heap of `to`, which has the columns of `from`, perhaps with other types.
-void CopyRows(ExecutionContext& session, const Table& from, const Table& to,
+// True if older snapshots see other versions of them there.
+bool CopyRows(ExecutionContext& session, const Table& from, const Table& to,
               std::vector<Recomputed> recomputed = {});
 
 // Moves the rows of `old`, an earlier definition, to a new file that suits the table's present one,

@@ -166,7 +166,7 @@ bool Checker::IsKeyTakenAgain(const Constraint& foreign_key, std::span<const Val
   for (const KeyColumn& part : index.keys) {
     part.AppendTo(encoded, key[std::ranges::find(columns, part.column) - columns.begin()]);
   }
-  return FindDuplicate(session_.transaction(), parent.file, index.file, encoded) != RowId::kNone;
+  return FindDuplicate(session_.transaction(), parent.file, {index.file, encoded}) != RowId::kNone;
 }
 
 void Checker::CheckUnique(const Constraint& constraint, RowId row) {
@@ -178,7 +178,7 @@ void Checker::CheckUnique(const Constraint& constraint, RowId row) {
     key_maker_ = std::make_unique<IndexKeyMaker>(session_, table, index);
   }
   if (key_maker_->Compute(values) && key_maker_->must_be_unique() &&
-      FindDuplicate(session_.transaction(), table.file, index.file, key_maker_->key(), row) !=
+      FindDuplicate(session_.transaction(), table.file, {index.file, key_maker_->key()}, row) !=
           RowId::kNone) {
     throw UniqueViolation(session_, table, index, key_maker_->Describe());
   }

@@ -1,10 +1,14 @@
 #include "executor/operators/row_finders.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/bytes.h"
 #include "executor/expression/element_set.h"
 #include "executor/expression/evaluate.h"
 #include "executor/index_keys.h"
+#include "executor/spill/key_table.h"
+#include "executor/spill/spill_file.h"
 #include "table/cursor.h"
 
 namespace throngdb {
@@ -39,11 +43,13 @@ class Prober final : public RowFinder {
         probe_(probe),
         index_(*probe.index.index),
         is_always_unique_(index.is_always_unique),
+        is_computed_(IsComputed(probe.index)),
         columns_(setup.arena.NewArray<Column>(probe.prefix.size())),
         scan_(frame_.transaction, frame_.snapshot, setup.table, index.file, landing_.target(),
               setup.arena) {}
 
   void Start(Arena& arena) override {
+    if (strays_ != nullptr) strays_->Clear();
     // A snapshot older than its statement can see both a deleted row and its own replacement.
     one_row_per_range_ =
         is_always_unique_ && columns_.size() == index_.keys.size() && frame_.rechecks();
@@ -117,13 +123,11 @@ class Prober final : public RowFinder {
     }
   }
 
-  void Seek() {
+  // The ends lie in the session's key buffer.
+  std::pair<KeyBound, KeyBound> CurrentRange() const {
     std::string& keys = frame_.session.EmptyKeyBuffer();
     AppendPrefix(keys);
-    if (probe_.lower.value == nullptr && probe_.upper.value == nullptr) {
-      scan_.Seek({keys}, {keys}, probe_.backward);
-      return;
-    }
+    if (probe_.lower.value == nullptr && probe_.upper.value == nullptr) return {{keys}, {keys}};
     AppendBound(keys, probe_.lower, lower_);
     const size_t split = keys.size();
     AppendPrefix(keys);
@@ -132,18 +136,37 @@ class Prober final : public RowFinder {
     KeyBound low{both.substr(0, split), probe_.lower.value == nullptr || probe_.lower.inclusive};
     KeyBound high{both.substr(split), probe_.upper.value == nullptr || probe_.upper.inclusive};
     if (index_.keys[columns_.size()].descending) std::swap(low, high);
+    return {low, high};
+  }
+
+  void Seek() {
+    const auto [low, high] = CurrentRange();
     scan_.Seek(low, high, probe_.backward);
   }
 
   bool NextInRange(Arena& scratch) {
     while (scan_.Next()) {
       landing_.Land();
-      if (!scan_.needs_key_check()) return true;
+      if (!is_computed_ && !scan_.needs_key_check()) return true;
       scratch.Reset();
       const IndexEntry entry(frame_, probe_.index, scratch);
-      if (entry.exists() && entry.Key() == scan_.key()) return true;
+      if (!entry.exists()) continue;
+      const std::string_view key = entry.Key();
+      if (key == scan_.key() || (is_computed_ && IsStray(scratch.Copy(key)))) return true;
     }
     return false;
+  }
+
+  // A function that gives another key than when the row was written has left the row with no entry
+  // for this one. It counts all the same, once, if it belongs in the range.
+  bool IsStray(std::string_view key) {
+    const auto [low, high] = CurrentRange();
+    const bool is_above = key.starts_with(low.prefix) ? low.inclusive : key > low.prefix;
+    const bool is_below = key.starts_with(high.prefix) ? high.inclusive : key < high.prefix;
+    if (!is_above || !is_below || scan_.HasEntry(key)) return false;
+    if (strays_ == nullptr) strays_ = frame_.arena.New<KeyTable>();
+    RequireMemory(strays_->memory_bytes(), "a scan of an index that needs REINDEX");
+    return strays_->Insert(BytesOf(scan_.row()));
   }
 
   // Counts through the columns' choices, the last column's fastest.
@@ -163,12 +186,14 @@ class Prober final : public RowFinder {
   const IndexProbe& probe_;
   const Index& index_;
   bool is_always_unique_;
+  bool is_computed_;
   std::span<Column> columns_;
   Value lower_;
   Value upper_;
   IndexScan scan_;
   State state_ = State::kEnded;
   bool one_row_per_range_ = false;
+  KeyTable* strays_ = nullptr;
 };
 
 // Visits the rows that a GIN index lists under some terms. They may not pass the test.
@@ -178,6 +203,7 @@ class TermFinder final : public RowFinder {
       : setup_(setup),
         search_(probe.search),
         index_(*probe.index.index),
+        predicate_(probe.index.predicate),
         scan_(setup.frame.transaction, setup.frame.snapshot, setup.table, index.file,
               setup.landing.target(), setup.arena) {}
 
@@ -197,7 +223,20 @@ class TermFinder final : public RowFinder {
   }
 
   bool Next(Arena& scratch) override {
-    if (reads_all_) return heap_->Next(scratch);
+    while (reads_all_ ? heap_->Next(scratch) : NextEntry()) {
+      // The entry may be that of another version, or of an earlier row.
+      if (predicate_ == nullptr) return true;
+      scratch.Reset();
+      if (Holds(setup_.frame, predicate_, scratch)) return true;
+    }
+    return false;
+  }
+
+  RowId row() const override { return reads_all_ ? heap_->row() : scan_.row(); }
+  bool repeats() const override { return terms_.size() > 1; }
+
+ private:
+  bool NextEntry() {
     while (!in_term_ || !scan_.Next()) {
       in_term_ = next_term_ < terms_.size();
       if (!in_term_) return false;
@@ -207,10 +246,6 @@ class TermFinder final : public RowFinder {
     return true;
   }
 
-  RowId row() const override { return reads_all_ ? heap_->row() : scan_.row(); }
-  bool repeats() const override { return terms_.size() > 1; }
-
- private:
   void Seek(SearchTerm term) {
     const std::string key = TermKey(search_.key, term);
     scan_.Seek({key}, {key});
@@ -233,6 +268,7 @@ class TermFinder final : public RowFinder {
   FinderSetup setup_;
   const IndexProbe::Search& search_;
   const Index& index_;
+  const Expr* predicate_;
   IndexScan scan_;
   RowFinder* heap_ = nullptr;
   std::vector<SearchTerm> terms_;

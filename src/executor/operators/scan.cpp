@@ -119,11 +119,6 @@ class PartitionScan final : public Operator {
   }
 
   void Open(const ScannedTable& partition) {
-    if (partition.usable_from > frame().snapshot.csn()) {
-      throw Error(sqlstate::kSerializationFailure,
-                  "could not serialize access due to concurrent rewrite of table \"{}\"",
-                  partition.table->name);
-    }
     if (reader_ == nullptr || &reader_->table() != partition.table) {
       reader_ = nullptr;
       reader_arena_.Reset();

@@ -30,7 +30,6 @@ ServingIndex FindServingIndex(const Plan& plan, const ScanNode& scan, const Tabl
 
 ScannedTable::ScannedTable(const Plan& plan, const ScanNode& scan, const Table& definition)
     : table(&definition),
-      usable_from(definition.usable_from),
       oid(definition.oid),
       file(definition.file),
       is_stored_like_named(oid != scan.row.table->oid && !definition.has_missing_values &&

@@ -27,7 +27,6 @@ struct ScannedTable {
   ServingIndex IndexFor(const Plan& plan, const ScanNode& scan, size_t probe) const;
 
   const Table* table = nullptr;
-  Csn usable_from = Csn::kNone;
   Oid oid = 0;
   FileId file = FileId::kNone;  // kNone if it is partitioned.
   ServingIndex first_index;

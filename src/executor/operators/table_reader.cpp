@@ -47,7 +47,8 @@ TableReader::TableReader(PlanFrame& frame, const ScanNode& node, const ScannedTa
   for (size_t i = 0; i < finders_.size(); ++i) {
     const ServingIndex index = table.IndexFor(frame.plan, node, i);
     // The plan as a whole has been checked against the snapshot, but not its partitions.
-    const bool too_new = table.table != node.row.table && index.usable_from > frame.snapshot.csn();
+    const bool too_new = table.table != node.row.table &&
+                         index.usable_from > frame.transaction.IndexHorizon(frame.snapshot);
     if (index.file == FileId::kNone || too_new) {
       finders_ = finders_.first(1);
       finders_[0] = NewHeapFinder(setup);

@@ -188,8 +188,7 @@ class Upsert final : public Modify {
   Conflict FindConflict(std::span<const IndexKey> keys) {
     for (const IndexKey& key : keys) {
       if (key.uniqueness != Uniqueness::kArbiter) continue;
-      const RowId row =
-          FindDuplicate(frame().transaction, writer().table().file, key.index, key.key);
+      const RowId row = FindDuplicate(frame().transaction, writer().table().file, key);
       if (row != RowId::kNone) return {row, &key};
     }
     return {};
@@ -244,8 +243,7 @@ class Upsert final : public Modify {
       return false;
     }
     // Clients tell an update from an insert by this.
-    frame().SetIfRead(modify().writer.new_row.xmax,
-                      Value::Int(static_cast<uint32_t>(frame().transaction.xid())));
+    frame().ShowWriter(modify().writer.new_row.xmax);
     return true;
   }
 

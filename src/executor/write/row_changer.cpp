@@ -85,7 +85,7 @@ void RowChanger::ShowNewRow(const RowWriter& writer) const {
 void RowChanger::ShowWritten(const RowWriter& writer) const {
   ShowNewRow(writer);
   frame_.SetId(rows_.new_row, writer.written_row());
-  frame_.SetIfRead(rows_.new_row.xmin, Value::Int(static_cast<uint32_t>(frame_.transaction.xid())));
+  frame_.ShowWriter(rows_.new_row.xmin);
   frame_.SetIfRead(rows_.new_row.xmax, Value::Int(0));
 }
 

@@ -121,6 +121,8 @@ std::span<IndexKey> RowWriter::KeysOf(const std::vector<IndexKeys>& indexes,
     const Uniqueness unique = index.deferrable ? Uniqueness::kDeferred : Uniqueness::kEnforce;
     keys[count++] = {index.file, arena.Copy(entry.Key()),
                      entry.must_be_unique() ? unique : Uniqueness::kNone};
+    if (&indexes == &writer_.new_indexes && index.unique && IsComputed(each))
+      keys[count - 1].witness = arena.New<SlotWitness>(frame_, each, table_ref(), new_row());
   }
   return keys.first(count);
 }

@@ -214,7 +214,6 @@ class Tracer {
     if (node.kind == NodeKind::kScan) {
       auto& scan = Downcast<ScanNode>(node);
       scan.columns = ColumnsRead(scan.row);
-      plan_.usable_from = std::max(plan_.usable_from, scan.row.table->usable_from);
       for (const IndexProbe& probe : scan.probes) {
         if (scan.row.table->is_partitioned()) break;  // Each partition's is tested as it is opened.
         plan_.usable_from = std::max(plan_.usable_from, probe.index.index->usable_from);

@@ -69,10 +69,6 @@ TableAccess* Chooser::NewPartitionedAccess(const Source& source) {
 TableAccess* Chooser::NewAccess(const Source& source) {
   const Table& table = *source.row.table;
   if (table.is_partitioned()) return NewPartitionedAccess(source);
-  if (table.usable_from > work_.host().snapshot_csn()) {
-    throw Error(sqlstate::kSerializationFailure,
-                "could not serialize access due to concurrent rewrite of table \"{}\"", table.name);
-  }
   std::vector<IndexKeys> indexes;
   for (const auto& index : table.indexes) {
     if (!index->valid || index->usable_from > work_.host().snapshot_csn()) continue;

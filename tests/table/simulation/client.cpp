@@ -202,7 +202,7 @@ void Client::InsertUnlessTaken() {
   std::vector<IndexKey> keys(stored.keys().begin(), stored.keys().end());
   keys.front().uniqueness = Uniqueness::kArbiter;
   Trace("insert {} into heap {} unless its key is taken", Describe(row), Raw(table.heap));
-  while (FindDuplicate(transaction_, table.heap, table.key_index, keys.front().key) ==
+  while (FindDuplicate(transaction_, table.heap, {table.key_index, keys.front().key}) ==
          RowId::kNone) {
     if (InsertRow(transaction_, snapshot, table.ref(), stored.values(), keys).status ==
         WriteStatus::kDone) {

@@ -8,6 +8,7 @@
 #include "runtime/simulated_disk.h"
 #include "table/simulation/tables.h"
 #include "table/store.h"
+#include "table/succession.h"
 
 namespace throngdb::simulation {
 namespace {
@@ -403,6 +404,71 @@ TEST(SimulationRace, RollingBackToASavepointWakesTheRowsWaiter) {
                   holder->Commit();
                 },
                 [&] { scene.Replace(row, Version(2)); }});
+  });
+}
+
+TEST(SimulationRace, AWriterKeepsItsPlaceInTheQueueWhileItLatchesThePageAgain) {
+  Scene::Play(12, [](Scene& scene) {
+    const FoundRow row = scene.Add(Version(0));
+    const Row large = Version(1, 20'000);  // The first attempt finds that it does not fit.
+    const auto holder = scene.Begin();
+    scene.Update(*holder, row, Version(9));
+    const auto write = [&](Duration delay, const Row& next, WriteStatus expected) {
+      SleepFor(delay);
+      const auto writer = scene.Begin();
+      EXPECT_EQ(scene.Update(*writer, row, next), expected);
+      writer->Commit();
+    };
+    scene.Race({[&] {
+                  SleepFor(milliseconds(200));
+                  holder->Rollback();
+                },
+                [&] { write(milliseconds(1), large, WriteStatus::kDone); },
+                [&] { write(milliseconds(100), Version(2), WriteStatus::kUpdated); }});
+    scene.Expect({large});
+  });
+}
+
+TEST(SimulationRace, ACopyOfAHeapShowsEachSnapshotWhatTheOriginalDid) {
+  Scene::Play(12, [](Scene& scene) {
+    std::map<uint64_t, FoundRow> rows;
+    std::vector<std::pair<std::unique_ptr<Transaction>, Rows>> readers;
+    for (int step = 0; step < 40; ++step) {
+      const uint64_t serial = scene.random.Below(8);
+      const Row next{.serial = serial,
+                     .key = static_cast<uint32_t>(serial),
+                     .payload_seed = static_cast<uint32_t>(step),
+                     .payload_bytes = scene.random.OneIn(4) ? 9000U : 300U};
+      if (!rows.contains(serial)) {
+        rows[serial] = scene.Add(next);
+      } else if (scene.random.OneIn(3)) {
+        const auto deleter = scene.Begin();
+        scene.Delete(*deleter, rows.extract(serial).mapped());
+        deleter->Commit();
+      } else {
+        scene.Replace(rows[serial], next);
+      }
+      if (!scene.random.OneIn(6)) continue;
+      Rows& seen = readers.emplace_back(scene.BeginPinned(), Rows()).second;
+      for (const auto& [key, found] : rows) seen[key] = found.row;
+      SleepFor(microseconds(scene.random.Below(20'000)));
+    }
+    for (int copies = 0; copies < 2; ++copies) {
+      const auto copier = scene.Begin();
+      const Table old = std::exchange(scene.table, CreateTable(*copier, 0));
+      CopyHeap(*copier, old.ref(), scene.table.ref(),
+               [](std::span<const Value> row, bool) { return std::optional(row); });
+      for (const FileId file : old.files()) scene.store->DropFile(*copier, file);
+      copier->Commit();
+      for (const auto& [reader, seen] : readers) {
+        RequireSame("the copy", seen,
+                    BySerial(ScanHeap(*reader, reader->BeginCommand(), scene.table, [] {})));
+      }
+      if (!readers.empty()) readers.erase(readers.begin());
+      scene.store->AwaitRetirement();
+    }
+    readers.clear();
+    EXPECT_TRUE(scene.store->CheckFiles().empty());
   });
 }
 
