@@ -15,6 +15,7 @@
 #include "base/check.h"
 #include "base/log.h"
 #include "runtime/machine.h"
+#include "session/simulation/sql_simulator.h"
 #include "table/simulation/simulator.h"
 
 namespace throngdb::simulation {
@@ -22,6 +23,7 @@ namespace {
 
 constexpr std::string_view kUsage = R"(usage: ./dev simulate [FLAG...]
 
+  --sql           simulate sessions that run DDL and use sequences, and not the table layer alone
   --first SEED    the first seed (1)
   --count N       how many seeds (200)
   --lives N       starts of the store for each seed, most of which end in a crash (20)
@@ -35,19 +37,25 @@ struct Arguments {
   uint64_t lives = 20;
   uint64_t jobs = AvailableCapacity().cores;
   uint64_t replay = 0;
+  bool sql = false;
 };
 
 std::optional<Arguments> ParseArguments(int count, char** words) {
   Arguments arguments;
   const std::array values = {&arguments.first, &arguments.count, &arguments.lives, &arguments.jobs,
                              &arguments.replay};
-  constexpr std::array<option, 7> kOptions = {{{"first", required_argument, nullptr, 0},
+  constexpr std::array<option, 8> kOptions = {{{"first", required_argument, nullptr, 0},
                                                {"count", required_argument, nullptr, 1},
                                                {"lives", required_argument, nullptr, 2},
                                                {"jobs", required_argument, nullptr, 3},
                                                {"replay", required_argument, nullptr, 4},
+                                               {"sql", no_argument, nullptr, 's'},
                                                {"help", no_argument, nullptr, 'h'}}};
   for (int found = 0; (found = getopt_long(count, words, "", kOptions.data(), nullptr)) != -1;) {
+    if (found == 's') {
+      arguments.sql = true;
+      continue;
+    }
     if (static_cast<size_t>(found) >= values.size()) return std::nullopt;
     const std::string_view text = optarg;
     uint64_t& value = *values[found];
@@ -57,18 +65,24 @@ std::optional<Arguments> ParseArguments(int count, char** words) {
   return optind == count ? std::optional(arguments) : std::nullopt;
 }
 
+template <typename Kind>
+int CountCrashes(uint64_t seed, const Arguments& arguments) {
+  Kind simulator(seed, /*trace=*/arguments.replay != 0);
+  simulator.Run(static_cast<int>(arguments.lives));
+  return simulator.crashes();
+}
+
 [[noreturn]] void RunSeedAndExit(uint64_t seed, const Arguments& arguments,
                                  std::atomic<uint64_t>& crashes) {
   const bool trace = arguments.replay != 0;
   ConfigureLog(trace ? LogLevel::kDebug : LogLevel::kFatal, LogFormat::kText);
-  Simulator simulator(seed, trace);
   try {
-    simulator.Run(static_cast<int>(arguments.lives));
+    crashes += arguments.sql ? CountCrashes<SqlSimulator>(seed, arguments)
+                             : CountCrashes<Simulator>(seed, arguments);
   } catch (const std::exception& failure) {
     fmt::print(stderr, "seed {}: {}\n", seed, failure.what());
     std::_Exit(EXIT_FAILURE);
   }
-  crashes += simulator.crashes();
   std::_Exit(EXIT_SUCCESS);
 }
 
@@ -95,7 +109,8 @@ int RunSeeds(const Arguments& arguments) {
     const uint64_t seed = running.extract(wait(&status)).mapped();
     if (status != 0) {
       ++failed;
-      fmt::print(stderr, "FAILED: ./dev simulate --lives {} --replay {}\n", arguments.lives, seed);
+      fmt::print(stderr, "FAILED: ./dev simulate {}--lives {} --replay {}\n",
+                 arguments.sql ? "--sql " : "", arguments.lives, seed);
     }
     if (++ended % kSeedsBetweenReports == 0 || ended == arguments.count) {
       fmt::print(stderr, "{} seeds, {} crashes survived, {} seeds failed\n", ended, crashes.load(),
