@@ -3,7 +3,6 @@ find_package(FastFloat REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(OpenSSL REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
-find_library(RE2_LIBRARY re2 REQUIRED)
 target_link_libraries(
   throngdb_types PRIVATE absl::time FastFloat::fast_float ICU::uc ICU::i18n OpenSSL::Crypto
-                         ${GMP_LIBRARY} ${RE2_LIBRARY})
+                         ${GMP_LIBRARY})

@@ -1,5 +1,6 @@
 // The operators and functions of regular expressions, and SIMILAR TO.
 
+#include <optional>
 #include <vector>
 
 #include "runtime/fiber.h"
@@ -12,15 +13,18 @@ namespace throngdb::builtin {
 namespace {
 
 struct RegexFlags {
-  RegexOptions options;
+  regex::Options options;
   bool global = false;
 };
 
 RegexFlags ParseRegexFlags(const Call& call, std::string_view letters) {
-  RegexFlags flags{{.unicode = IsIcuCollation(call.site.collation)}};
+  RegexFlags flags{{.letters = LetterRulesOf(call.site.collation)}};
   for (size_t i = 0; i < letters.size(); ++i) {
     if (letters[i] == 'g') {
       flags.global = true;
+    } else if (letters[i] == 'e') {
+      // So it is in PostgreSQL, where only an embedded (?e) chooses the extended flavor.
+      flags.options.flavor = regex::Flavor::kBasic;
     } else if (!flags.options.Set(letters[i])) {
       throw Error(sqlstate::kInvalidParameterValue, "invalid regular expression option: \"{}\"",
                   letters.substr(i, CharacterBytes(letters[i])));
@@ -34,7 +38,7 @@ RegexFlags FlagsArgument(const Call& call, size_t index) {
 }
 
 // For a function that has no use for the flag `g`.
-RegexOptions OptionsArgument(const Call& call, size_t index, std::string_view function) {
+regex::Options OptionsArgument(const Call& call, size_t index, std::string_view function) {
   const RegexFlags flags = FlagsArgument(call, index);
   if (flags.global) {
     throw Error(sqlstate::kInvalidParameterValue, "{}() does not support the \"global\" option",
@@ -58,56 +62,53 @@ int64_t BoundedArgument(const Call& call, size_t index, std::string_view name, i
 class MatchCursor {
  public:
   // `start` counts characters from 1.
-  MatchCursor(const Call& call, std::string_view expression, RegexOptions options,
+  MatchCursor(const Call& call, std::string_view expression, regex::Options options,
               int64_t start = 1)
-      : text_(call.Bytes(0).empty() ? "" : call.Bytes(0)),
-        regex_(Regex::Compile(expression, options, call.context)),
-        found_(call.arena().NewArray<std::string_view>(regex_.groups() + 1)),
-        from_(PrefixBytes(text_, start - 1)) {
-    if (from_ == text_.size() && static_cast<size_t>(start - 1) > CountCharacters(text_)) ++from_;
-  }
+      : text_(call.Bytes(0)),
+        matcher_(regex::Regex::Get(expression, options, call.context), text_, OffsetOf(start)) {}
 
-  bool Next() {
-    YieldPoint();
-    if (from_ > text_.size() || !regex_.Search(text_, from_, found_)) return false;
-    from_ = end();
-    if (found_[0].empty()) from_ += from_ < text_.size() ? CharacterBytes(text_[from_]) : 1;
-    return true;
-  }
+  bool Next() { return matcher_.Next(); }
 
   bool Advance(int64_t matches) {
     while (matches > 0 && Next()) --matches;
     return matches == 0;
   }
 
-  size_t groups() const { return regex_.groups(); }
-  size_t begin(size_t group = 0) const { return found_[group].data() - text_.data(); }
-  size_t end(size_t group = 0) const { return begin(group) + found_[group].size(); }
+  size_t groups() const { return matcher_.groups(); }
+  size_t begin(size_t group = 0) { return matcher_.Group(group)->begin; }
+  size_t end(size_t group = 0) { return matcher_.Group(group)->end; }
 
   // Group 0 is the whole match.
-  Value operator[](size_t group) const {
-    const bool took_part = group < found_.size() && found_[group].data() != nullptr;
-    return took_part ? Value::Bytes(found_[group]) : Value::Null();
+  Value operator[](size_t group) {
+    const std::optional<regex::Extent> extent = matcher_.Group(group);
+    if (!extent) return Value::Null();
+    return Value::Bytes(text_.substr(extent->begin, extent->end - extent->begin));
   }
 
   // The whole match stands in for the first group if there is none.
   size_t Chosen(size_t group) const { return group == 1 && groups() == 0 ? 0 : group; }
 
-  Value GroupArray(Arena& arena) const {
+  Value GroupArray(Arena& arena) {
     const std::span<Value> values = arena.NewArray<Value>(std::max<size_t>(groups(), 1));
     for (size_t i = 0; i < values.size(); ++i) values[i] = (*this)[Chosen(i + 1)];
     return MakeArray(BuiltinType(oid::kText), values, arena);
   }
 
  private:
+  // Beyond the text if the character is more than one past its end.
+  size_t OffsetOf(int64_t character) const {
+    const auto skipped = static_cast<size_t>(character - 1);
+    if (skipped == 0) return 0;
+    const size_t offset = PrefixBytes(text_, skipped);
+    return offset == text_.size() && skipped > CountCharacters(text_) ? offset + 1 : offset;
+  }
+
   std::string_view text_;
-  Regex& regex_;
-  std::span<std::string_view> found_;
-  size_t from_;
+  regex::Matcher matcher_;
 };
 
-bool HasMatch(const Call& call, RegexOptions options) {
-  return Regex::Compile(call.Bytes(1), options, call.context).Search(call.Bytes(0), 0, {});
+bool HasMatch(const Call& call, regex::Options options) {
+  return regex::Regex::Get(call.Bytes(1), options, call.context).OccursIn(call.Bytes(0));
 }
 
 template <bool IgnoreCase, bool Expected>
@@ -164,8 +165,9 @@ Value RegexpSubstr(const Call& call) {
   return match.Advance(nth) ? match[match.Chosen(wanted)] : Value::Null();
 }
 
-void AppendReplacement(std::string_view form, const MatchCursor& match, std::string& out) {
+void AppendReplacement(std::string_view form, MatchCursor& match, std::string& out) {
   for (size_t i = 0; i < form.size(); ++i) {
+    YieldPoint();
     const char escaped = form[i] == '\\' && i + 1 < form.size() ? form[i + 1] : '\0';
     if (escaped == '&' || (escaped >= '1' && escaped <= '9')) {
       out += match[escaped == '&' ? 0 : escaped - '0'].AsBytes();
@@ -227,11 +229,12 @@ std::string SimilarToRegex(std::string_view pattern, std::string_view escape) {
     throw Error(sqlstate::kInvalidEscapeSequence, "invalid escape string")
         .Hint("Escape string must be empty or one character.");
   }
-  std::string regex = "^(?:";
+  std::string out = "^(?:";
   int separators = 0;
   int set_depth = 0;
-  size_t set_start = 0;  // Where, in `regex`, a closing bracket is still a member of the set.
+  size_t set_start = 0;  // Where, in `out`, a closing bracket is still a member of the set.
   while (!pattern.empty()) {
+    YieldPoint();
     const bool escaped = !escape.empty() && Consume(pattern, escape);
     if (pattern.empty()) break;
     const char c = pattern[0];
@@ -242,19 +245,18 @@ std::string SimilarToRegex(std::string_view pattern, std::string_view escape) {
                     "SQL regular expression may not contain more than two escape-double-quote "
                     "separators");
       }
-      regex += separators == 1 ? "){1,1}?(" : "){1,1}(?:";
+      out += separators == 1 ? "){1,1}?(" : "){1,1}(?:";
     } else if (escaped || c == '\\' || (set_depth == 0 && (c == '.' || c == '^' || c == '$'))) {
-      regex.append("\\") += c;
+      out.append("\\") += c;
     } else if (set_depth == 0 && (c == '%' || c == '_' || c == '(')) {
-      regex += c == '%' ? ".*" : c == '_' ? "." : "(?:";
+      out += c == '%' ? ".*" : c == '_' ? "." : "(?:";
     } else {
-      if (c == '[' && ++set_depth == 1)
-        set_start = regex.size() + (pattern.starts_with('^') ? 2 : 1);
-      if (c == ']' && set_depth > 0 && regex.size() > set_start) --set_depth;
-      regex += c;
+      if (c == '[' && ++set_depth == 1) set_start = out.size() + (pattern.starts_with('^') ? 2 : 1);
+      if (c == ']' && set_depth > 0 && out.size() > set_start) --set_depth;
+      out += c;
     }
   }
-  return regex += ")$";
+  return out += ")$";
 }
 
 Value SimilarToEscape(const Call& call) {

@@ -1,148 +1,145 @@
-// RE2 runs the expressions that it can, in linear time. ICU, which backtracks, runs the others.
-
 #include "types/regex/regex.h"
 
-#include <re2/re2.h>
-#include <unicode/uregex.h>
-#include <unicode/utext.h>
-
 #include <algorithm>
-#include <exception>
 #include <memory>
-#include <vector>
+#include <string>
 
 #include "runtime/fiber.h"
+#include "types/regex/backtracker.h"
+#include "types/regex/syntax.h"
 
 namespace throngdb {
 
 class RegexCache {
  public:
-  static constexpr size_t kCapacity = 32;
+  regex::Regex& Get(std::string_view expression, regex::Options options) {
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+      return entry.options == options && entry.expression == expression;
+    });
+    if (found == entries_.end()) {
+      auto compiled = std::make_unique<regex::Regex>(expression, options);
+      MakeRoom();
+      entries_.insert(entries_.begin(), {std::string(expression), options, std::move(compiled)});
+    } else {
+      std::rotate(entries_.begin(), found, found + 1);
+    }
+    return *entries_.front().compiled;
+  }
+
+ private:
+  static constexpr size_t kMaxEntries = 32;
+  static constexpr size_t kMaxBytes = size_t{16} << 20;
 
   struct Entry {
     std::string expression;
-    builtin::RegexOptions options;
-    std::unique_ptr<builtin::Regex> regex;
+    regex::Options options;
+    std::unique_ptr<regex::Regex> compiled;
   };
 
-  std::vector<Entry> entries;  // The one used last comes first.
+  void MakeRoom() {
+    size_t kept = 0;
+    for (size_t bytes = 0; kept < std::min(entries_.size(), kMaxEntries - 1); ++kept) {
+      bytes += entries_[kept].expression.size() + entries_[kept].compiled->bytes();
+      if (bytes > kMaxBytes) break;
+    }
+    entries_.resize(kept);
+  }
+
+  std::vector<Entry> entries_;  // The one used last comes first.
 };
 
-namespace builtin {
-namespace {
+namespace regex {
 
-Error RegexTooComplex() { return InvalidRegex("regular expression is too complex"); }
-
-class AutomatonRegex final : public Regex {
- public:
-  explicit AutomatonRegex(const TranslatedRegex& translated)
-      : Regex(translated.groups),
-        longest_(Build(translated.pattern, true)),
-        shortest_(translated.shortest.empty() ? nullptr : Build(translated.shortest, false)),
-        pieces_(translated.groups + 1) {}
-
-  bool Search(std::string_view text, size_t from, std::span<std::string_view> found) override {
-    const re2::StringPiece whole(text.empty() ? "" : text.data(), text.size());
-    size_t to = text.size();
-    RE2::Anchor anchor = RE2::UNANCHORED;
-    // A lazy expression sets the extent of the match. Within it, each group has its own preference.
-    if (shortest_ != nullptr && !found.empty()) {
-      if (!shortest_->Match(whole, from, to, anchor, pieces_.data(), 1)) return false;
-      from = pieces_[0].data() - whole.data();
-      to = from + pieces_[0].size();
-      anchor = RE2::ANCHOR_BOTH;
-    }
-    if (!longest_->Match(whole, from, to, anchor, pieces_.data(), static_cast<int>(found.size()))) {
-      return false;
-    }
-    for (size_t i = 0; i < found.size(); ++i) found[i] = {pieces_[i].data(), pieces_[i].size()};
-    return true;
-  }
-
- private:
-  static std::unique_ptr<RE2> Build(const std::string& pattern, bool longest) {
-    RE2::Options options(RE2::Quiet);
-    options.set_longest_match(longest);
-    auto automaton = std::make_unique<RE2>(pattern, options);
-    if (!automaton->ok()) throw RegexTooComplex();
-    return automaton;
-  }
-
-  std::unique_ptr<RE2> longest_;
-  std::unique_ptr<RE2> shortest_;
-  std::vector<re2::StringPiece> pieces_;
-};
-
-class BacktrackingRegex final : public Regex {
- public:
-  explicit BacktrackingRegex(const TranslatedRegex& translated) : Regex(translated.groups) {
-    UErrorCode status = U_ZERO_ERROR;
-    matcher_.adoptInstead(
-        uregex_openC(translated.pattern.c_str(), UREGEX_UNIX_LINES, nullptr, &status));
-    uregex_setMatchCallback(matcher_.getAlias(), KeepGoing, &interruption_, &status);
-    if (status == U_REGEX_LOOK_BEHIND_LIMIT) throw Unsupported("a lookbehind of unbounded length");
-    if (U_FAILURE(status) != 0) throw RegexTooComplex();
-  }
-
-  bool Search(std::string_view text, size_t from, std::span<std::string_view> found) override {
-    if (text.empty()) text = "";
-    URegularExpression* matcher = matcher_.getAlias();
-    UErrorCode status = U_ZERO_ERROR;
-    const icu::LocalUTextPointer input(
-        utext_openUTF8(nullptr, text.data(), std::ssize(text), &status));
-    uregex_setUText(matcher, input.getAlias(), &status);
-    const bool matched = uregex_find64(matcher, static_cast<int64_t>(from), &status) != 0;
-    if (interruption_) std::rethrow_exception(std::exchange(interruption_, nullptr));
-    if (U_FAILURE(status) != 0) throw RegexTooComplex();
-    for (int32_t i = 0; matched && i < std::ssize(found); ++i) {
-      const int64_t start = uregex_start64(matcher, i, &status);
-      found[i] = start < 0 ? std::string_view()
-                           : text.substr(start, uregex_end64(matcher, i, &status) - start);
-    }
-    return matched;
-  }
-
- private:
-  // A search may take exponential time, so it yields and can be cancelled. No exception may pass
-  // through ICU.
-  static UBool KeepGoing(const void* interruption, int32_t /*steps*/) {
-    try {
-      Yield();
-      CheckInterrupts();
-      return 1;
-    } catch (...) {
-      *static_cast<std::exception_ptr*>(const_cast<void*>(interruption)) = std::current_exception();
-      return 0;
-    }
-  }
-
-  icu::LocalURegularExpressionPointer matcher_;
-  std::exception_ptr interruption_;
-};
-
-std::unique_ptr<Regex> NewRegex(const TranslatedRegex& translated) {
-  if (translated.needs_backtracking) return std::make_unique<BacktrackingRegex>(translated);
-  return std::make_unique<AutomatonRegex>(translated);
-}
-
-}  // namespace
-
-Regex& Regex::Compile(std::string_view expression, RegexOptions options, Context& context) {
+Regex& Regex::Get(std::string_view expression, Options options, Context& context) {
   if (context.regexes == nullptr) context.regexes = std::make_shared<RegexCache>();
-  std::vector<RegexCache::Entry>& entries = context.regexes->entries;
-  size_t index = 0;
-  while (index < entries.size() &&
-         (entries[index].options != options || entries[index].expression != expression)) {
-    ++index;
-  }
-  if (index == entries.size()) {
-    entries.push_back(
-        {std::string(expression), options, NewRegex(TranslateRegex(expression, options))});
-  }
-  for (; index > 0; --index) std::swap(entries[index], entries[index - 1]);
-  if (entries.size() > RegexCache::kCapacity) entries.pop_back();
-  return *entries.front().regex;
+  return context.regexes->Get(expression, options);
 }
 
-}  // namespace builtin
+Regex::Regex(std::string_view expression, Options options)
+    : program_(Compile(Parse(expression, options))), dfa_(program_) {}
+
+size_t Regex::bytes() const {
+  return program_.automaton.bytes() + program_.parts.size() * sizeof(Part) + dfa_.bytes();
+}
+
+bool Regex::OccursIn(std::string_view text) {
+  const Part& root = program_.parts[program_.root];
+  if (root.traits.refers_back) return Matcher(*this, text).Next();
+  Scanner scanner(program_, dfa_, text);
+  if (program_.starts_at_text_start) return scanner.First(root.route, 0, text.size()).has_value();
+  if (program_.ends_at_text_end)
+    return scanner.First(program_.backward, text.size(), 0).has_value();
+  return scanner.First(program_.any_end, 0, text.size()).has_value();
+}
+
+bool Matcher::Next() {
+  YieldPoint();
+  const size_t size = scanner_.text().size();
+  if (from_ > size || (from_ > 0 && program_.starts_at_text_start)) return false;
+  captures_.clear();
+  const bool refers_back = program_.parts[program_.root].traits.refers_back;
+  const std::optional<Extent> found = refers_back ? SearchWithBackReferences() : Search();
+  if (!found) return false;
+  match_ = *found;
+  from_ = match_.end;
+  if (match_.begin == match_.end) from_ = from_ < size ? scanner_.After(from_, 1) : size + 1;
+  return true;
+}
+
+// A forward scan finds where the match ends. No match with that end starts before it does, so it is
+// the longest that a backward scan from there finds.
+std::optional<Extent> Matcher::Search() {
+  const Part& root = program_.parts[program_.root];
+  const size_t size = scanner_.text().size();
+  if (program_.starts_at_text_start) {
+    const std::optional<size_t> end = root.prefers_shorter() ? scanner_.First(root.route, 0, size)
+                                                             : scanner_.Last(root.route, 0, size);
+    return end ? std::optional(Extent{0, *end}) : std::nullopt;
+  }
+  const std::optional<size_t> end =
+      program_.ends_at_text_end
+          ? size
+          : scanner_.Last(program_.first_match_end, from_, size, {}, &dead_ends_);
+  if (!end) return std::nullopt;
+  const std::optional<size_t> begin = scanner_.Last(program_.backward, *end, from_);
+  return begin ? std::optional(Extent{*begin, *end}) : std::nullopt;
+}
+
+std::optional<Extent> Matcher::SearchWithBackReferences() {
+  const size_t size = scanner_.text().size();
+  if (!possible_starts_) possible_starts_ = scanner_.All(program_.any_start, size, from_);
+  captures_.resize(program_.groups + 1);
+  Backtracker backtracker(program_, scanner_, captures_);
+  for (size_t begin = from_; begin <= size; ++begin) {
+    YieldPoint();
+    if (!possible_starts_->Contains(begin) || (begin == size && !TriesEndOfText())) continue;
+    if (const std::optional<size_t> end = backtracker.MatchAt(begin)) return Extent{begin, *end};
+  }
+  return std::nullopt;
+}
+
+// PostgreSQL tries starts in batches, each up to the nearest end that the automaton allows, and
+// opens no new batch at the end of the text. This decides whether an empty match there is found.
+bool Matcher::TriesEndOfText() {
+  const size_t size = scanner_.text().size();
+  size_t batch = from_;
+  do {
+    const std::optional<size_t> end = scanner_.First(program_.any_end, batch, size);
+    if (!end || *end == size) return true;
+    batch = scanner_.After(*end, 1);
+  } while (batch < size);
+  return false;
+}
+
+std::optional<Extent> Matcher::Group(size_t number) {
+  if (number == 0) return match_;
+  if (number > program_.groups) return std::nullopt;
+  if (captures_.empty()) {
+    captures_.resize(program_.groups + 1);
+    Dissector(program_, scanner_, captures_).Dissect(program_.parts[program_.root], match_);
+  }
+  return captures_[number];
+}
+
+}  // namespace regex
 }  // namespace throngdb
