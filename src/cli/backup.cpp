@@ -9,6 +9,7 @@
 #include "cli/progress_bar.h"
 #include "runtime/disk.h"
 #include "session/settings.h"
+#include "storage/archive_history.h"
 #include "storage/file_set.h"
 #include "table/store.h"
 #include "types/context.h"
@@ -53,31 +54,16 @@ class NewFolders {
   std::vector<std::pair<std::string, std::unique_ptr<DirectoryLock>>> claimed_;
 };
 
-Value ConvertTime(FunctionRef<Value(const Type&, Context&)> convert) {
+// Infinity stands for the end of the archive.
+std::optional<int64_t> UnixMicrosOf(const std::string& text) {
+  if (text.empty()) return std::nullopt;
   Arena arena;
   const TypeResolver types;
   const int64_t now = UnixMicrosNow() - kUnixMicrosAtEpoch;
   Context context{.arena = &arena, .types = &types, .transaction_time = now};
-  return convert(BuiltinType(oid::kTimestampTz), context);
-}
-
-// Infinity stands for the end of the archive.
-std::optional<int64_t> UnixMicrosOf(const std::string& text) {
-  if (text.empty()) return std::nullopt;
-  const int64_t time = ConvertTime([&](const Type& type, Context& context) {
-                         return type.Parse(text, context);
-                       }).AsInt();
+  const int64_t time = BuiltinType(oid::kTimestampTz).Parse(text, context).AsInt();
   return time > INT64_MAX - kUnixMicrosAtEpoch ? std::nullopt
                                                : std::optional(time + kUnixMicrosAtEpoch);
-}
-
-std::string TimeText(int64_t unix_micros) {
-  std::string text;
-  ConvertTime([&](const Type& type, Context& context) {
-    type.Print(Value::Int(unix_micros - kUnixMicrosAtEpoch), context, text);
-    return Value();
-  });
-  return text;
 }
 
 // Links the place where a copy keeps the tablespace to the folder that is wanted for it.
@@ -98,7 +84,7 @@ void PlaceTablespace(Disk& disk, NewFolders& folders, const std::string& data,
 }  // namespace
 
 int Backup(const std::string& data, const std::string& target) {
-  const std::unique_ptr<Disk> disk = MakePosixDisk();
+  const std::unique_ptr<Disk> disk = MakePosixDiskFor(data);
   PeekControl(*disk, data);
   NewFolders folders(*disk);
   folders.Claim(target);
@@ -109,18 +95,18 @@ int Backup(const std::string& data, const std::string& target) {
     copy.VerifyAndFinish();
   }
   folders.Keep();
-  fmt::print("{}: backup complete and verified at {}\n", target, TimeText(UnixMicrosNow()));
+  fmt::print("{}: backup complete and verified at {}\n", target, UtcTimeText(UnixMicrosNow()));
   return 0;
 }
 
 int Restore(const RestoreRequest& request, const Settings& settings) {
-  const std::unique_ptr<Disk> disk = MakePosixDisk();
+  const std::string data(settings.Get("data_directory"));
+  const std::unique_ptr<Disk> disk = MakePosixDiskFor(fs::exists(data) ? data : request.backup);
   const std::optional<int64_t> until = UnixMicrosOf(request.time);
   if (PeekControl(*disk, request.backup).copy_end == Lsn::kNone) {
     throw Error(sqlstate::kObjectNotInPrerequisiteState,
                 "\"{}\" is not a backup, or a server has since run on it", request.backup);
   }
-  const std::string data(settings.Get("data_directory"));
   const std::string log(settings.Get("wal_directory"));
   NewFolders folders(*disk);
   folders.Claim(data);
@@ -133,12 +119,12 @@ int Restore(const RestoreRequest& request, const Settings& settings) {
     FolderCopy copy(*disk, request.backup, data, log, std::bind_front(&ProgressBar::Show, &bar));
     copy.CopyFiles();
     if (!request.archive.empty())
-      last_commit = copy.FollowArchive(request.archive, until, CommitTimeOf);
+      last_commit = copy.FollowArchive(request.archive, until, request.branch, CommitTimeOf);
     copy.VerifyAndFinish();
   }
   folders.Keep();
   fmt::print("{}: restored{}; its first start replays the log\n", data,
-             last_commit != 0 ? " to the commit at " + TimeText(last_commit) : "");
+             last_commit != 0 ? " to the commit at " + UtcTimeText(last_commit) : "");
   return 0;
 }
 

@@ -1,6 +1,8 @@
 // The commands of the `throngdb` program. Each returns the exit status, or throws.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +14,7 @@ class Settings;
 // Runs until SIGINT or SIGTERM, and reloads at SIGHUP.
 int Serve(const Configuration& configuration);
 
-// Verifies a data folder that no server is using, and prints each fault.
+// Verifies a data folder that no server is using, and prints each fault. Changes nothing.
 int Check(Settings settings);
 
 int Backup(const std::string& data, const std::string& target);
@@ -21,6 +23,7 @@ struct RestoreRequest {
   std::string backup;
   std::string archive;                   // Empty to restore the backup as it is.
   std::string time;                      // Empty for the end of the archive.
+  std::optional<uint64_t> branch;        // Needed if the archive has more than one.
   std::vector<std::string> tablespaces;  // OLD=NEW
 };
 // `settings` name the new folders.

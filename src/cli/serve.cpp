@@ -10,7 +10,9 @@
 #include "base/log.h"
 #include "base/log_output.h"
 #include "cli/commands.h"
+#include "runtime/disk.h"
 #include "server/server.h"
+#include "storage/control_file.h"
 
 namespace throngdb {
 namespace {
@@ -33,6 +35,15 @@ void Announce(const Settings& settings) {
   const bool has_password = !trusts && !by_socket && std::filesystem::exists(password_file);
   Log(LogLevel::kInfo, "ready; connect with: {}psql -h {} -p {} -U postgres",
       has_password ? fmt::format("PGPASSWORD=$(head -1 '{}') ", password_file) : "", host, port);
+}
+
+void WarnIfArchiveIsLeftOut(const Settings& settings) {
+  if (!settings.Get("archive_directory").empty() ||
+      !PeekControl(*MakePosixDisk(), std::string(settings.Get("data_directory"))).backlog.is_kept())
+    return;
+  Log(LogLevel::kWarning,
+      "the log is not being archived, though it was before; up to max_wal_size of it is kept for "
+      "the next start with --archive");
 }
 
 void Reload(Server& server, const Configuration& configuration, const Settings& first) {
@@ -69,6 +80,7 @@ int Serve(const Configuration& configuration) {
 #endif
 
   Server server(settings);
+  WarnIfArchiveIsLeftOut(settings);
   Announce(server.instance().settings());
   for (int received = 0; sigwait(&awaited, &received) == 0 && received == SIGHUP;)
     Reload(server, configuration, settings);

@@ -1,7 +1,8 @@
 // Files, behind an interface that a simulation can replace.
 //
 // Any thread may call. Calls block, so a fiber wraps them in RunBlocking. A failure throws Error:
-// 53100 if the disk is full, 58P01 if a path does not exist, and otherwise 58030.
+// 53100 if the disk is full, 53000 if no descriptor is free, 58P01 if a path does not exist, and
+// otherwise 58030.
 #pragma once
 
 #include <cstddef>
@@ -85,6 +86,9 @@ class Disk {
 };
 
 std::unique_ptr<Disk> MakePosixDisk();
+// For work on a data folder. If root runs it, whatever it creates is given to the owner of `folder`,
+// who could not open it otherwise.
+std::unique_ptr<Disk> MakePosixDiskFor(const std::string& folder);
 
 std::string ReadWholeFile(Disk& disk, const std::string& path);
 // The contents are durable afterwards, though not the name.

@@ -14,6 +14,7 @@ namespace throngdb {
   SqlState state = sqlstate::kIoError;
   if (code == ENOSPC || code == EDQUOT || code == EFBIG) state = sqlstate::kDiskFull;
   if (code == ENOENT) state = sqlstate::kUndefinedFile;
+  if (code == EMFILE || code == ENFILE) state = sqlstate::kInsufficientResources;
   throw Error(state, "could not {} \"{}\": {}", action, path,
               std::generic_category().message(code));
 }

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 
 #include "runtime/descriptor.h"
 #include "runtime/disk.h"
@@ -133,11 +134,21 @@ class PosixDirectoryLock final : public DirectoryLock {
   Descriptor descriptor_;
 };
 
+struct FileOwner {
+  uid_t user;
+  gid_t group;
+};
+
 class PosixDisk final : public Disk {
  public:
+  explicit PosixDisk(std::optional<FileOwner> owner) : owner_(owner) {}
+
   std::unique_ptr<File> Open(const std::string& path, OpenMode mode) override {
     int flags = (mode == OpenMode::kReadOnly ? O_RDONLY : O_RDWR) | O_CLOEXEC;
-    if (mode >= OpenMode::kCreate) flags |= O_CREAT;
+    if (mode >= OpenMode::kCreate) {
+      flags |= O_CREAT;
+      if (owner_) CreateForOwner(path);
+    }
     if (mode == OpenMode::kReplace) flags |= O_TRUNC;
     Descriptor descriptor(
         Checked("open file", path, [&] { return open(path.c_str(), flags, kFileMode); }));
@@ -191,10 +202,14 @@ class PosixDisk final : public Disk {
     std::string parent = std::filesystem::path(directory).parent_path();
     if (parent.empty()) parent = ".";
     MakeDirectory(parent);
-    if (mkdir(directory.c_str(), kDirectoryMode) != 0 && errno != EEXIST) {
-      ThrowDiskError(errno, "create directory", directory);
+    // First, so that a call that finds no descriptor free can be repeated.
+    const Descriptor above = OpenDirectory(parent);
+    if (mkdir(directory.c_str(), kDirectoryMode) != 0) {
+      if (errno != EEXIST) ThrowDiskError(errno, "create directory", directory);
+    } else if (owner_) {
+      CheckGiven(lchown(directory.c_str(), owner_->user, owner_->group), directory);
     }
-    SyncDirectory(parent);
+    Checked("sync directory", parent, [&] { return fsync(above.get()); });
   }
 
   void SyncDirectory(const std::string& directory) override {
@@ -205,10 +220,36 @@ class PosixDisk final : public Disk {
   std::unique_ptr<DirectoryLock> LockDirectory(const std::string& directory) override {
     return std::make_unique<PosixDirectoryLock>(directory);
   }
+
+ private:
+  // Only a file that is new is given away, and never one that a symbolic link leads to.
+  void CreateForOwner(const std::string& path) const {
+    const Descriptor created(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode));
+    if (created.valid()) {
+      CheckGiven(fchown(created.get(), owner_->user, owner_->group), path);
+    } else if (errno != EEXIST) {
+      ThrowDiskError(errno, "open file", path);
+    }
+  }
+
+  // Some file systems have no owners to set, or do not let root set them.
+  static void CheckGiven(int result, const std::string& path) {
+    if (result != 0 && errno != EPERM && errno != EINVAL && errno != ENOTSUP)
+      ThrowDiskError(errno, "set the owner of", path);
+  }
+
+  const std::optional<FileOwner> owner_;
 };
 
 }  // namespace
 
-std::unique_ptr<Disk> MakePosixDisk() { return std::make_unique<PosixDisk>(); }
+std::unique_ptr<Disk> MakePosixDisk() { return std::make_unique<PosixDisk>(std::nullopt); }
+
+std::unique_ptr<Disk> MakePosixDiskFor(const std::string& folder) {
+  struct stat status{};
+  if (geteuid() != 0 || stat(folder.c_str(), &status) != 0 || status.st_uid == 0)
+    return MakePosixDisk();
+  return std::make_unique<PosixDisk>(FileOwner{status.st_uid, status.st_gid});
+}
 
 }  // namespace throngdb

@@ -1,73 +1,106 @@
 #include "storage/archive.h"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "base/log.h"
 #include "storage/format.h"
 #include "storage/write_ahead_log.h"
 
 namespace throngdb {
-namespace {
 
-static_assert(std::has_unique_object_representations_v<ArchivedEpoch>);
-
-std::optional<ArchivedEpoch> ReadStatus(Disk& disk, const std::string& directory) {
-  const std::string path = directory + "/status";
-  if (!disk.Exists(path)) return std::nullopt;
-  const std::string bytes = ReadWholeFile(disk, path);
-  ReadFileHeader(bytes, FileRole::kArchive, path);
-  ByteReader reader(std::string_view(bytes).substr(kFileHeaderBytes));
-  const auto checksum = reader.Read<uint32_t>();
-  if (checksum != Crc32c(reader.rest())) throw DamagedFile(path, "its checksum is wrong");
-  return reader.Read<ArchivedEpoch>();
-}
-
-void WriteStatus(Disk& disk, const std::string& directory, const ArchivedEpoch& status) {
-  std::string bytes = MakeFileHeader(FileRole::kArchive, status.folder_id);
-  WriteWholeFile(disk, directory + "/status.new",
-                 bytes.append(BytesOf(Crc32c(BytesOf(status)))).append(BytesOf(status)));
-  disk.Rename(directory + "/status.new", directory + "/status");
-  disk.SyncDirectory(directory);
-}
-
-}  // namespace
-
-std::vector<ArchivedEpoch> ArchivedEpoch::List(Disk& disk, const std::string& archive) {
-  std::vector<ArchivedEpoch> epochs;
-  for (const std::string& name : disk.List(archive)) {
-    if (name.find_first_not_of("0123456789") != std::string::npos) continue;
-    if (const auto status = ReadStatus(disk, archive + "/" + name)) epochs.push_back(*status);
-  }
-  std::ranges::sort(epochs, {}, &ArchivedEpoch::epoch);
-  return epochs;
-}
-
-std::string ArchivedEpoch::DirectoryIn(const std::string& archive) const {
-  return fmt::format("{}/{}", archive, epoch);
-}
-
-Archiver::Archiver(Disk& disk, const StorageOptions& options, const Control& found, Lsn replayed,
-                   uint64_t epoch)
+Archiver::Archiver(Disk& disk, const StorageOptions& options, const Control& found, Lsn oldest,
+                   Lsn replayed, uint64_t epoch)
     : disk_(disk),
       archive_(options.archive_directory),
+      most_kept_bytes_(options.checkpoint_log_bytes),
+      folder_id_(found.folder_id),
       source_(disk, found.LogDirectory(options.data_directory), found.log_segment_bytes,
               found.folder_id),
-      status_{found.folder_id, epoch, found.epoch, found.log_segment_bytes, replayed, replayed},
-      archived_(replayed) {
-  disk.MakeDirectory(archive_);
+      backlog_(found.backlog) {
+  std::vector<ArchiveBacklog::Run>& runs = backlog_.runs;
+  if (!archive_.empty() && !backlog_.is_kept()) {
+    backlog_.kept_from = oldest;
+    // Format 1 has no backlog, so the archive may have the last run, without its end.
+    if (runs.empty()) runs.push_back({.epoch = found.epoch});
+  }
+  if (!runs.empty() && runs.back().epoch == found.epoch) runs.back().end = replayed;
+  const ArchiveBacklog::Run own{epoch, found.epoch, replayed, replayed};
+  if (backlog_.is_kept()) runs.push_back(own);
+  status_ = EmptyStatusOf(own);
+}
+
+ArchivedEpoch Archiver::EmptyStatusOf(const ArchiveBacklog::Run& run) const {
+  return {folder_id_, run.epoch, run.parent, source_.segment_bytes(), run.start, run.start};
+}
+
+ArchiveBacklog Archiver::backlog() const {
+  const std::lock_guard lock(mutex_);
+  return backlog_;
+}
+
+Lsn Archiver::needed_from() const {
+  const std::lock_guard lock(mutex_);
+  return backlog_.kept_from;
+}
+
+void Archiver::LimitBacklog(const WriteAheadLog& log) {
+  if (!archive_.empty()) return;
+  {
+    const std::lock_guard lock(mutex_);
+    if (!backlog_.is_kept()) return;
+    if (log.end() <= backlog_.kept_from + most_kept_bytes_ && !log.out_of_space()) return;
+    backlog_.kept_from = Lsn::kMax;
+    // The first ties this folder to what the archive has, so that a restore can see the gap.
+    backlog_.runs.resize(1);
+  }
+  Log(LogLevel::kWarning,
+      "the log is no longer kept for the archive, so no restore can go past this run; "
+      "if archiving is turned on again, take a new backup");
+}
+
+void Archiver::CopyEarlierRuns() {
+  const ArchiveBacklog found = backlog();
+  for (size_t index = 0; index + 1 < found.runs.size(); ++index) {
+    const ArchiveBacklog::Run& next = found.runs[index + 1];
+    try {
+      CopyEarlierRun(found.runs[index], next);
+    } catch (const Error& error) {
+      // Trying again would not mend it, and would keep all later log out of the archive.
+      if (!error.Is(sqlstate::kDataCorrupted)) throw;
+      Log(LogLevel::kWarning, "the archive has a gap, so take a new backup: {}", error.what());
+    }
+    target_.reset();
+    const std::lock_guard lock(mutex_);
+    backlog_.runs.erase(backlog_.runs.begin());
+    backlog_.kept_from = std::max(backlog_.kept_from, next.start);
+  }
+}
+
+void Archiver::CopyEarlierRun(const ArchiveBacklog::Run& run, const ArchiveBacklog::Run& next) {
+  const std::optional<ArchivedEpoch> found = ArchivedEpoch::Read(disk_, archive_, run.epoch);
   // A copy's last epoch is its original's, which has another folder id.
-  std::optional<ArchivedEpoch> last =
-      ReadStatus(disk, ArchivedEpoch{.epoch = found.epoch}.DirectoryIn(archive_));
-  if (last && last->folder_id == found.folder_id && last->end < replayed)
-    Extend(*last, replayed, last->complete_until);
-  target_.reset();
-  Extend(status_, replayed, UnixMicrosNow());
+  if (found ? found->folder_id != folder_id_ : run.start == Lsn::kNone) return;
+  ArchivedEpoch status = found.value_or(EmptyStatusOf(run));
+  source_.OpenToRead(status.end);
+  const bool is_kept = status.end >= needed_from() && source_.limit() >= run.end;
+  const Lsn end = is_kept ? std::max(status.end, run.end) : status.end;
+  const bool reaches_next = end >= next.start;
+  if (!found || end > status.end) {
+    Extend(status, end, reaches_next ? static_cast<int64_t>(next.epoch) : status.complete_until);
+  }
+  if (!reaches_next) {
+    Log(LogLevel::kWarning,
+        "the archive has a gap, so take a new backup: the log from position {} to {} was not kept",
+        Raw(end), Raw(next.start));
+  }
 }
 
 void Archiver::Extend(ArchivedEpoch& status, Lsn end, int64_t complete_until) {
   constexpr uint64_t kPieceBytes = uint64_t{1} << 20;
-  const std::string directory = status.DirectoryIn(archive_);
   if (target_ == nullptr) {
+    const std::string directory = status.DirectoryIn(archive_);
     if (status.end == status.start) disk_.MakeDirectory(directory);
     target_ = std::make_unique<LogFiles>(disk_, directory, status.segment_bytes, status.folder_id);
     target_->Open(status.end);
@@ -83,26 +116,30 @@ void Archiver::Extend(ArchivedEpoch& status, Lsn end, int64_t complete_until) {
   ArchivedEpoch extended = status;
   extended.end = end;
   extended.complete_until = complete_until;
-  WriteStatus(disk_, directory, extended);
+  extended.Write(disk_, archive_);
   status = extended;
 }
 
 // A failed sync may have dropped the data, so it is all written again.
-void Archiver::TryExtend(Lsn end, int64_t complete_until) {
+void Archiver::TryCopy(Lsn end, int64_t complete_until) {
   try {
+    CopyEarlierRuns();
     Extend(status_, end, complete_until);
-    archived_ = end;
-    if (std::exchange(failing_, false)) Log(LogLevel::kInfo, "archiving has resumed");
   } catch (const Error& error) {
     target_.reset();
     if (!std::exchange(failing_, true))
       Log(LogLevel::kWarning, "archiving fails, so the log will grow: {}", error.what());
+    return;
   }
+  if (std::exchange(failing_, false)) Log(LogLevel::kInfo, "archiving has resumed");
+  const std::lock_guard lock(mutex_);
+  backlog_.kept_from = end;
 }
 
 void Archiver::Start(Runtime& runtime, WriteAheadLog& log) {
+  if (archive_.empty()) return;
   thread_ = runtime.StartThread("archiver", [this, &log] {
-    while (wake_.WaitFor(std::chrono::seconds(1)), !stopping_) {
+    for (; !stopping_; wake_.WaitFor(std::chrono::seconds(1))) {
       const int64_t now = UnixMicrosNow();
       const Lsn end = log.end();
       try {
@@ -110,7 +147,7 @@ void Archiver::Start(Runtime& runtime, WriteAheadLog& log) {
       } catch (const Error&) {
         return;  // The log has failed, and the server is stopping.
       }
-      TryExtend(end, now);
+      TryCopy(end, now);
     }
   });
 }
@@ -121,6 +158,8 @@ void Archiver::Stop() {
   thread_.reset();
 }
 
-void Archiver::Finish(Lsn end) { TryExtend(end, INT64_MAX); }
+void Archiver::Finish(Lsn end) {
+  if (!archive_.empty()) TryCopy(end, ArchivedEpoch::kStoppedCleanly);
+}
 
 }  // namespace throngdb

@@ -1,7 +1,14 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+
 #include "runtime/disk.h"
 #include "runtime/runtime.h"
+#include "storage/archived_epoch.h"
 #include "storage/control_file.h"
 #include "storage/log_files.h"
 
@@ -9,52 +16,50 @@ namespace throngdb {
 
 class WriteAheadLog;
 
-// What the archive holds of the log of one run of a server. Each has a directory of its own.
-struct ArchivedEpoch {
-  // All those in the archive, oldest first.
-  static std::vector<ArchivedEpoch> List(Disk& disk, const std::string& archive);
-
-  std::string DirectoryIn(const std::string& archive) const;
-
-  uint64_t folder_id = 0;
-  uint64_t epoch = 0;
-  uint64_t parent = 0;  // The epoch whose log this one continues, at `start`.
-  uint64_t segment_bytes = 0;
-  Lsn start = Lsn::kNone;
-  Lsn end = Lsn::kNone;
-  // Every commit before this time, in microseconds from 1970, is in it. INT64_MAX after a clean
-  // stop.
-  int64_t complete_until = 0;
-};
-
-// Copies the log to the archive, about once a second.
+// Copies the log to the archive, about once a second, and keeps track of what it has yet to copy.
+//
+// That backlog is saved with each checkpoint, so it outlasts restarts while the archive cannot be
+// written. It also outlasts runs that have no archive, for as long as it is small.
 class Archiver {
  public:
-  // `found` is the control as the server found it, and `replayed` where its log ended. What that
-  // run left unarchived is copied first. Blocks, and throws if the archive cannot be written.
-  Archiver(Disk& disk, const StorageOptions& options, const Control& found, Lsn replayed,
-           uint64_t epoch);
+  // `found` is the control as the server found it. Its log is there from `oldest` to `replayed`,
+  // where `epoch` goes on.
+  Archiver(Disk& disk, const StorageOptions& options, const Control& found, Lsn oldest,
+           Lsn replayed, uint64_t epoch);
   ~Archiver() { Stop(); }
 
+  // The control file must name the epoch by now.
   void Start(Runtime& runtime, WriteAheadLog& log);
   // The log has stopped at `end`, for good. Blocks.
   void Finish(Lsn end);
   void Stop();
 
-  // The log before this may be recycled. Any thread may call.
-  Lsn archived() const { return archived_; }
+  // Any thread may call the rest.
+  ArchiveBacklog backlog() const;
+  // The log before this may be recycled.
+  Lsn needed_from() const;
+  // In a run without an archive, gives the backlog up once it is too large or the disk is full.
+  void LimitBacklog(const WriteAheadLog& log);
 
  private:
+  ArchivedEpoch EmptyStatusOf(const ArchiveBacklog::Run& run) const;
+  void CopyEarlierRuns();
+  void CopyEarlierRun(const ArchiveBacklog::Run& run, const ArchiveBacklog::Run& next);
   void Extend(ArchivedEpoch& status, Lsn end, int64_t complete_until);
-  void TryExtend(Lsn end, int64_t complete_until);
+  void TryCopy(Lsn end, int64_t complete_until);
 
   Disk& disk_;
-  const std::string archive_;
+  const std::string archive_;  // Empty if this run has none.
+  const uint64_t most_kept_bytes_;
+  const uint64_t folder_id_;
   LogFiles source_;
-  ArchivedEpoch status_;
+  ArchivedEpoch status_;  // Of this run.
   std::unique_ptr<LogFiles> target_;
-  std::atomic<Lsn> archived_;
   bool failing_ = false;
+
+  mutable std::mutex mutex_;
+  ArchiveBacklog backlog_;  // While it is kept, this run is its last.
+
   std::atomic<bool> stopping_ = false;
   Event wake_;
   std::unique_ptr<Thread> thread_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
+#include <set>
 
 #include "base/crc32c.h"
 #include "base/log.h"
-#include "storage/archive.h"
+#include "storage/archive_history.h"
 #include "storage/file_set.h"
 #include "storage/format.h"
 #include "storage/log_reader.h"
@@ -43,25 +45,6 @@ void ReadIntactPages(File& file, const FileDescription& description, Duration pa
   }
 }
 
-// The epochs from `first` to the latest that descends from it after `position`, and began by
-// `until`.
-std::vector<ArchivedEpoch> ChooseHistory(const std::vector<ArchivedEpoch>& epochs, uint64_t first,
-                                         Lsn position, int64_t until) {
-  std::map<uint64_t, std::vector<ArchivedEpoch>> histories;
-  for (const ArchivedEpoch& epoch : epochs) {
-    const auto parent = histories.find(epoch.parent);
-    if (epoch.epoch == first) {
-      histories[first] = {epoch};
-    } else if (parent != histories.end() && epoch.start >= position &&
-               std::cmp_less_equal(epoch.epoch, until)) {
-      (histories[epoch.epoch] = parent->second).push_back(epoch);
-    }
-  }
-  if (histories.empty())
-    throw Unrestorable("the archive does not hold the log that follows this backup");
-  return histories.rbegin()->second;
-}
-
 }  // namespace
 
 FolderCopy::FolderCopy(Disk& disk, std::string source, std::string target,
@@ -95,24 +78,28 @@ void FolderCopy::Advance(std::string_view step, uint64_t bytes) {
 
 void FolderCopy::CopyFiles() {
   disk_.MakeDirectory(RetentionLockOf(target_));
-  for (const FileDescription& file : original_.files) {
-    if (file.persistence != Persistence::kLogged) continue;
+  std::set<std::string> directories;
+  for (size_t index = 0; index < original_.files.size(); ++index) {
+    const FileDescription& file = original_.files[index];
     // It is gone only if the log drops it, which verification checks.
-    if (disk_.Exists(PageFilePath(source_, original_.folder_id, file))) CopyPages(file);
+    if (file.persistence != Persistence::kLogged ||
+        !disk_.Exists(PageFilePath(source_, original_.folder_id, file)))
+      continue;
+    const std::string path = PageFilePath(target_, copy_.folder_id, copy_.files[index]);
+    const auto [directory, is_new] = directories.insert(std::filesystem::path(path).parent_path());
+    if (is_new) disk_.MakeDirectory(*directory);
+    CopyPages(file, path);
   }
+  for (const std::string& directory : directories) disk_.SyncDirectory(directory);
   CopyOwnLog();
   if (PeekControl(disk_, source_).epoch != original_.epoch)
     throw Unrestorable("the server restarted during the backup");
   retention_.reset();
 }
 
-void FolderCopy::CopyPages(const FileDescription& file) {
+void FolderCopy::CopyPages(const FileDescription& file, const std::string& path) {
   const auto from =
       disk_.Open(PageFilePath(source_, original_.folder_id, file), OpenMode::kReadOnly);
-  const std::string path = PageFilePath(
-      target_, copy_.folder_id, *std::ranges::find(copy_.files, file.id, &FileDescription::id));
-  const std::string directory = std::filesystem::path(path).parent_path();
-  disk_.MakeDirectory(directory);
   const auto to = disk_.Open(path, OpenMode::kReplace);
   to->Allocate(0, file.page_count * kPageBytes);
   const std::string header = MakeFileHeader(FileRole::kPages, copy_.folder_id);
@@ -125,7 +112,6 @@ void FolderCopy::CopyPages(const FileDescription& file) {
         Advance("copying", pages.size());
       });
   to->Sync();
-  disk_.SyncDirectory(directory);
 }
 
 void FolderCopy::CopyOwnLog() {
@@ -174,44 +160,81 @@ void FolderCopy::ReadBackLog(FunctionRef<void(std::string_view)> visit) {
     throw DamagedFile(log_->PathOf(reader.position()), "it does not read back");
 }
 
+std::string FolderCopy::CopyArchivedLog(const std::string& archive, const ArchivedEpoch& run,
+                                        Lsn end, FunctionRef<bool(std::string_view)> wants) {
+  LogFiles files(disk_, run.DirectoryIn(archive), run.segment_bytes, run.folder_id);
+  files.OpenToSalvage(copy_.copy_end);
+  for (LogReader reader(files, copy_.copy_end, run.folder_id + run.epoch);
+       reader.position() < end;) {
+    const std::optional<std::string_view> operations = reader.NextIfWhole();
+    if (!operations) {
+      const Lsn at = reader.position();
+      if (files.limit() < std::min(at + kMaxLogRecordBytes, end))
+        return fmt::format("file \"{}\" is missing", files.PathOf(files.limit()));
+      return fmt::format("file \"{}\" is damaged or cut short at log position {}",
+                         files.PathOf(at), Raw(at));
+    }
+    if (!wants(*operations)) break;
+    AppendRecord(*operations);
+  }
+  return "";
+}
+
 int64_t FolderCopy::FollowArchive(const std::string& archive, std::optional<int64_t> until,
-                                  CommitTime time_of) {
+                                  std::optional<uint64_t> branch, CommitTime time_of) {
   const int64_t target = until.value_or(INT64_MAX);
   int64_t last_commit = 0;
   ReadBackLog([&](std::string_view operations) {
     last_commit = time_of(operations).value_or(last_commit);
   });
-  // A backup's id is the time when it began.
-  if (last_commit > target || std::cmp_less(target, original_.folder_id))
-    throw Unrestorable("that time is before the end of this backup");
+  // Every commit up to this time has been copied. A backup's id is the time when it began.
+  int64_t reached = std::max(last_commit, static_cast<int64_t>(original_.folder_id));
+  if (target < reached) throw Unrestorable("that time is before the end of this backup");
 
-  const std::vector<ArchivedEpoch> history =
-      ChooseHistory(ArchivedEpoch::List(disk_, archive), original_.epoch, copy_.copy_end, target);
-  const Lsn first = copy_.copy_end;
-  for (size_t i = 0; i < history.size(); ++i) {
-    const ArchivedEpoch& epoch = history[i];
-    const Lsn end = i + 1 < history.size() ? history[i + 1].start : epoch.end;
-    copy_.epoch = epoch.epoch;  // Whoever serves the copy continues this one.
-    LogFiles files(disk_, epoch.DirectoryIn(archive), epoch.segment_bytes, epoch.folder_id);
-    files.OpenToRead(copy_.copy_end);
-    for (LogReader reader(files, copy_.copy_end, epoch.folder_id + epoch.epoch);
-         reader.position() < end;) {
-      const std::optional<std::string_view> operations = reader.NextIfWhole();
-      if (!operations)
-        throw DamagedFile(
-            files.PathOf(reader.position()),
-            fmt::format("log position {} is missing or invalid", Raw(reader.position())));
-      const int64_t committed = time_of(*operations).value_or(last_commit);
-      if (committed > target) return last_commit;
-      last_commit = committed;
-      AppendRecord(*operations);
-      if (records_.empty())
-        progress_("reading the archive", copy_.copy_end - first, history.back().end - first);
+  const Lsn first = copy_.backlog.kept_from = copy_.copy_end;
+  const std::vector<ArchiveHistory::Step> steps =
+      ArchiveHistory(disk_, archive, original_, first).Choose(branch, target);
+  bool passed_target = false;
+  const auto wants = [&](std::string_view operations) {
+    const int64_t committed = time_of(operations).value_or(last_commit);
+    passed_target = committed > target;
+    if (passed_target) return false;
+    last_commit = committed;
+    reached = std::max(reached, committed);
+    if (records_.empty()) {
+      progress_("reading the archive", copy_.copy_end - first,
+                std::max(steps.back().run.end, copy_.copy_end) - first);
+    }
+    return true;
+  };
+
+  std::string gap;
+  for (size_t index = 0; index < steps.size() && gap.empty(); ++index) {
+    const ArchivedEpoch& run = steps[index].run;
+    const ArchiveHistory::Step* next = index + 1 < steps.size() ? &steps[index + 1] : nullptr;
+    const bool is_followed = next != nullptr && next->fault.empty();
+    copy_.epoch = run.epoch;  // Whoever serves the copy continues this one.
+    gap = CopyArchivedLog(archive, run, is_followed ? std::min(run.end, next->run.start) : run.end,
+                          wants);
+    if (passed_target) return last_commit;
+    if (copy_.copy_end >= run.end && run.complete_until != ArchivedEpoch::kStoppedCleanly)
+      reached = std::max(reached, run.complete_until);
+    if (next == nullptr || !gap.empty()) break;
+    if (!is_followed) {
+      gap = next->fault;
+    } else if (next->run.start != copy_.copy_end) {
+      gap = fmt::format("its log ends at position {}, and run {} starts at {}", Raw(copy_.copy_end),
+                        next->run.epoch, Raw(next->run.start));
+    } else {
+      reached = std::max(reached, static_cast<int64_t>(next->run.epoch));
     }
   }
-  if (until && history.back().complete_until < *until)
-    throw Unrestorable("the archive ends before that time");
-  return last_commit;
+  if (until && *until <= reached) return last_commit;
+  if (gap.empty() && (!until || *until <= steps.back().run.complete_until)) return last_commit;
+  throw Unrestorable(gap.empty() ? "the archive ends before that time"
+                                 : "the archive has a gap: " + gap)
+      .Hint(fmt::format("A restore from this backup can go as far as --time '{}'.",
+                        UtcTimeText(reached)));
 }
 
 void FolderCopy::VerifyAndFinish() {
@@ -234,6 +257,9 @@ void FolderCopy::VerifyAndFinish() {
   });
   if (!missing.empty()) throw DamagedFile(missing.begin()->second, "it is missing");
   Advance("verifying", total_bytes_ - done_bytes_);
+  // The copy has yet to write any log of its own. If it is served without the original's archive
+  // at first, it must keep that log.
+  copy_.backlog = {.kept_from = copy_.backlog.is_kept() ? copy_.copy_end : Lsn::kMax};
   WriteControl(disk_, target_, copy_);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/disk.h"
+#include "storage/archived_epoch.h"
 #include "storage/control_file.h"
 #include "storage/log_files.h"
 
@@ -25,15 +26,20 @@ class FolderCopy {
   // Copies the pages and the source's own log.
   void CopyFiles();
   // Goes on through the archive, to just before the first commit after `until`, or to its end.
-  // Returns the time of the last commit, or 0 if there was none.
+  // Returns the time of the last commit, or 0 if there was none. If it cannot get that far, the
+  // error says how far it can.
   int64_t FollowArchive(const std::string& archive, std::optional<int64_t> until,
-                        CommitTime time_of);
+                        std::optional<uint64_t> branch, CommitTime time_of);
   // Reads all of it back. Only then does the target become a data folder.
   void VerifyAndFinish();
 
  private:
-  void CopyPages(const FileDescription& file);
+  void CopyPages(const FileDescription& file, const std::string& path);
   void CopyOwnLog();
+  // Appends the run's records as far as `end`, or until `wants` refuses one. Returns what stopped
+  // it short of both, if anything.
+  std::string CopyArchivedLog(const std::string& archive, const ArchivedEpoch& run, Lsn end,
+                              FunctionRef<bool(std::string_view operations)> wants);
   void AppendRecord(std::string_view operations);
   void FlushRecords();
   void Advance(std::string_view step, uint64_t bytes);

@@ -41,7 +41,7 @@ bool Checkpointer::IsDue() {
   const bool frees_a_segment = Raw(end) / segment_bytes > Raw(redo) / segment_bytes;
   // A backup or the archive held the last checkpoint back from freeing it.
   const bool keeps_old_log =
-      storage_.log_files().start() + segment_bytes <= std::min(redo, storage_.archived());
+      storage_.log_files().start() + segment_bytes <= std::min(redo, storage_.archiver().needed_from());
   return end - redo >= options.checkpoint_log_bytes ||
          (end > redo && MonotonicNow() - last_finished_.load() >= options.checkpoint_interval) ||
          ((frees_a_segment || keeps_old_log) && storage_.log().out_of_space());
@@ -51,6 +51,7 @@ void Checkpointer::Loop() {
   while (!stopping_ && !storage_.failure().tripped()) {
     try {
       RemoveDroppedFiles();
+      storage_.archiver().LimitBacklog(storage_.log());
       if (IsDue()) Run(Kind::kPaced);
     } catch (const Error& error) {
       Log(LogLevel::kWarning, "checkpoint failed: {}", error.what());
@@ -73,11 +74,11 @@ void Checkpointer::RemoveDroppedFiles() {
   if (!storage_.files().has_dropped()) return;
   const auto no_backup = TryExcludeBackups();
   if (no_backup == nullptr) return;
-  const auto unused = storage_.files().TakeUnused();
+  auto unused = storage_.files().TakeUnused();
   if (unused.empty()) return;
   for (const auto& file : unused) storage_.pool().Discard(*file);
   storage_.log().WaitDurable(storage_.log().end());
-  for (const auto& file : unused) storage_.files().Unlink(*file);
+  for (auto& file : unused) storage_.files().Unlink(std::move(file));
 }
 
 void Checkpointer::Run(Kind kind) {
@@ -96,6 +97,7 @@ void Checkpointer::Run(Kind kind) {
   next.redo = redo;
   next.stopped_cleanly = kind == Kind::kFinal;
   next.client_state = client_.SaveState();
+  next.backlog = storage_.archiver().backlog();
   next.files.clear();
   for (const auto& file : storage_.files().All()) {
     if (file->persistence() != Persistence::kTemporary) next.files.push_back(file->Describe());
@@ -122,7 +124,7 @@ void Checkpointer::Run(Kind kind) {
   const Lsn keep_until = kind == Kind::kFinal ? redo : log.end() + budget;
   RunBlocking([&] {
     if (const auto no_backup = TryExcludeBackups()) {
-      storage_.log_files().Recycle(std::min(redo, storage_.archived()), keep_until);
+      storage_.log_files().Recycle(std::min(redo, storage_.archiver().needed_from()), keep_until);
     }
   });
   log.SpaceChanged();

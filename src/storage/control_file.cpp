@@ -21,6 +21,9 @@ std::string Encode(const Control& control) {
   body.append(BytesOf(control.copy_end)).append(BytesOf(control.epoch_seed));
   AppendSized(body, control.log_directory);
   AppendSized(body, control.client_state);
+  body.append(BytesOf(control.backlog.kept_from));
+  body.append(BytesOf(static_cast<uint32_t>(control.backlog.runs.size())));
+  for (const ArchiveBacklog::Run& run : control.backlog.runs) body.append(BytesOf(run));
   for (const FileDescription& file : control.files) file.AppendTo(body);
 
   std::string bytes = MakeFileHeader(FileRole::kControl, control.folder_id);
@@ -49,6 +52,11 @@ std::optional<Control> Decode(std::string_view bytes, const std::string& path) {
   control.epoch_seed = body.Read<uint64_t>();
   control.log_directory = body.Sized();
   control.client_state = body.Sized();
+  if (FormatVersionOf(bytes) >= 2) {
+    control.backlog.kept_from = body.Read<Lsn>();
+    for (auto count = body.Read<uint32_t>(); count > 0; --count)
+      control.backlog.runs.push_back(body.Read<ArchiveBacklog::Run>());
+  }
   while (!body.empty()) control.files.push_back(FileDescription::ReadFrom(body));
   return control;
 }

@@ -11,6 +11,22 @@
 
 namespace throngdb {
 
+// The part of the folder's log that its archive may still lack.
+struct ArchiveBacklog {
+  // The log of one epoch.
+  struct Run {
+    uint64_t epoch = 0;
+    uint64_t parent = 0;
+    Lsn start = Lsn::kNone;  // kNone if it is not known.
+    Lsn end = Lsn::kNone;    // Set by the next start.
+  };
+
+  bool is_kept() const { return kept_from != Lsn::kMax; }
+
+  Lsn kept_from = Lsn::kMax;  // The log from here on is not recycled.
+  std::vector<Run> runs;      // Oldest first.
+};
+
 // What the last checkpoint left for recovery to start from.
 struct Control {
   uint64_t folder_id = 0;
@@ -27,6 +43,7 @@ struct Control {
   std::string log_directory;  // Empty: inside the data folder.
   std::vector<FileDescription> files;
   std::string client_state;
+  ArchiveBacklog backlog;
 
   std::string LogDirectory(const std::string& data_directory) const {
     return log_directory.empty() ? data_directory + "/log" : log_directory;

@@ -148,11 +148,16 @@ bool FileSet::has_dropped() const {
   return !dropped_.empty();
 }
 
-void FileSet::Unlink(const PageFile& file) {
+void FileSet::Unlink(std::shared_ptr<PageFile> file) {
   const std::lock_guard naming(naming_);
   // A reserved id may have been taken again, and with it the name.
-  if (file.persistence() == Persistence::kTemporary || Find(file.id()) != nullptr) return;
-  RunBlocking([&] { disk_.Remove(file.handle().path()); });
+  const bool owns_name =
+      file->persistence() != Persistence::kTemporary && Find(file->id()) == nullptr;
+  const std::string path = file->handle().path();
+  RunBlocking([&] {
+    file.reset();  // First, or the disk would have to keep it open.
+    if (owns_name) disk_.Remove(path);
+  });
 }
 
 void FileSet::PrepareDirectories() {
@@ -180,7 +185,10 @@ void FileSet::Open(const FileDescription& description) {
 
 void FileSet::Recreate(FileDescription description) { Enter(MakeEmpty(std::move(description))); }
 
-void FileSet::Forget(FileId id) { Leave(id); }
+void FileSet::Forget(FileId id) {
+  Leave(id);
+  for (auto& file : TakeUnused()) Unlink(std::move(file));
+}
 
 void FileSet::RemoveUnlisted() {
   std::set<std::string> listed;

@@ -49,7 +49,7 @@ class FileSet {
   // Dropped files that nobody uses any more, to be passed to Unlink once the log is flushed.
   std::vector<std::shared_ptr<PageFile>> TakeUnused();
   bool has_dropped() const;
-  void Unlink(const PageFile& file);
+  void Unlink(std::shared_ptr<PageFile> file);
 
   const std::string& temporary_directory() const { return temporary_directory_; }
 
@@ -59,6 +59,7 @@ class FileSet {
   // Throws if it is missing or damaged.
   void Open(const FileDescription& description);
   void Recreate(FileDescription description);
+  // The log drops it. Removes it at once, so that a long replay does not pile files up.
   void Forget(FileId id);
   void RemoveUnlisted();
   // Gives every file, and each later one, its attachment.

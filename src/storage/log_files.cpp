@@ -76,11 +76,16 @@ void LogFiles::OpenToRead(Lsn from) {
   while (disk_.Exists(SegmentPath(next_))) ++next_;
 }
 
+void LogFiles::OpenToSalvage(Lsn from) {
+  salvaging_ = true;
+  OpenToRead(from);
+}
+
 File& LogFiles::Select(Lsn lsn) {
   const uint64_t number = Raw(lsn) / segment_bytes_;
   if (current_ == nullptr || number != current_number_) {
     Sync();
-    current_.reset();  // Frees its descriptor, in case clients have taken all the others.
+    current_.reset();
     current_ =
         disk_.Open(SegmentPath(number), read_only_ ? OpenMode::kReadOnly : OpenMode::kExisting);
     current_number_ = number;
@@ -92,9 +97,9 @@ void LogFiles::Read(Lsn from, char* to, size_t size) {
   while (size > 0) {
     const uint64_t offset = Raw(from) % segment_bytes_;
     const size_t piece = std::min(size, segment_bytes_ - offset);
-    if (Select(from).Read(kSegmentHeaderBytes + offset, to, piece) != piece) {
-      throw DamagedFile(PathOf(from), "it has the wrong size");
-    }
+    const size_t read = Select(from).Read(kSegmentHeaderBytes + offset, to, piece);
+    if (read != piece && !salvaging_) throw DamagedFile(PathOf(from), "it has the wrong size");
+    std::fill(to + read, to + piece, '\0');
     from = from + piece;
     to += piece;
     size -= piece;

@@ -27,6 +27,8 @@ class LogFiles {
 
   // Instead of Open, for the log of another thread or process. It may be called again to see more.
   void OpenToRead(Lsn from);
+  // As OpenToRead, but what a short segment lacks reads as zeros, so the records before it count.
+  void OpenToSalvage(Lsn from);
   // Reads bytes below limit().
   void Read(Lsn from, char* to, size_t size);
   // Writes bytes below limit().
@@ -66,6 +68,7 @@ class LogFiles {
   uint64_t current_number_ = 0;
   bool current_unsynced_ = false;
   bool read_only_ = false;
+  bool salvaging_ = false;
 };
 
 }  // namespace throngdb

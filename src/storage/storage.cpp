@@ -3,19 +3,20 @@
 #include <algorithm>
 
 #include "base/log.h"
+#include "runtime/pooled_disk.h"
 
 namespace throngdb {
 
 Storage::Storage(Runtime& runtime, Disk& disk, StorageOptions options)
     : runtime_(runtime),
-      disk_(disk),
+      disk_(MakePooledDisk(disk, options.open_files)),
       options_(std::move(options)),
       control_(LockFolder()),
       failure_(options_.on_disk_failure),
-      log_files_(disk, control_.LogDirectory(options_.data_directory), control_.log_segment_bytes,
+      log_files_(*disk_, control_.LogDirectory(options_.data_directory), control_.log_segment_bytes,
                  control_.folder_id),
       log_(runtime, log_files_, failure_, options_),
-      files_(disk, log_, options_.data_directory, control_.folder_id),
+      files_(*disk_, log_, options_.data_directory, control_.folder_id),
       writer_(files_, log_, failure_, BufferPool::FrameCountFor(options_.memory_bytes)),
       pool_(runtime, BufferPool::FrameCountFor(options_.memory_bytes), writer_) {}
 
@@ -31,15 +32,15 @@ Control Storage::LockFolder() {
   RunBlocking([&] {
     const std::string& folder = options_.data_directory;
     const std::string& log_directory = options_.log_directory;
-    disk_.MakeDirectory(folder);
-    folder_lock_ = disk_.LockDirectory(folder);
-    control = ReadControl(disk_, folder);
+    disk_->MakeDirectory(folder);
+    folder_lock_ = disk_->LockDirectory(folder);
+    control = ReadControl(*disk_, folder);
     if (control) {
       if (!log_directory.empty()) control->log_directory = log_directory;
       return;
     }
-    if (!log_directory.empty() && disk_.Exists(log_directory) &&
-        LogFiles::HoldsSegments(disk_, log_directory)) {
+    if (!log_directory.empty() && disk_->Exists(log_directory) &&
+        LogFiles::HoldsSegments(*disk_, log_directory)) {
       throw Error(sqlstate::kObjectNotInPrerequisiteState,
                   "\"{}\" holds the log of another data folder", log_directory);
     }
@@ -48,7 +49,7 @@ Control Storage::LockFolder() {
                       .log_segment_bytes = options_.log_segment_bytes,
                       .stopped_cleanly = true,
                       .log_directory = log_directory};
-    WriteControl(disk_, folder, *control);
+    WriteControl(*disk_, folder, *control);
   });
   return *std::move(control);
 }
@@ -56,10 +57,10 @@ Control Storage::LockFolder() {
 FileFaults Storage::OpenFiles() {
   const std::string log_directory = control_.LogDirectory(options_.data_directory);
   const bool first_start = control_.epoch == 0;
-  if (first_start) disk_.MakeDirectory(log_directory);
-  const bool log_exists = disk_.Exists(log_directory);
+  if (first_start) disk_->MakeDirectory(log_directory);
+  const bool log_exists = disk_->Exists(log_directory);
   if (log_exists && log_directory != options_.data_directory) {
-    log_lock_ = disk_.LockDirectory(log_directory);
+    log_lock_ = disk_->LockDirectory(log_directory);
   }
   if (!(log_exists && log_files_.Open(control_.redo)) && !first_start) {
     throw DamagedFile(log_files_.PathOf(control_.redo), "it is missing")
@@ -81,9 +82,9 @@ FileFaults Storage::OpenFiles() {
       faults.emplace(file.id, error);
     }
   }
-  writer_.Recover(disk_, options_.data_directory + "/double-write", control_.folder_id,
+  writer_.Recover(*disk_, options_.data_directory + "/double-write", control_.folder_id,
                   control_.redo);
-  disk_.SyncDirectory(options_.data_directory);
+  disk_->SyncDirectory(options_.data_directory);
   return faults;
 }
 
@@ -105,26 +106,23 @@ void Storage::Recover(StorageClient& client) {
   // Records that survived beyond a torn one must never be replayed, so nothing is appended until
   // the control file names a new epoch.
   const uint64_t epoch = std::max<uint64_t>(control_.epoch + 1, UnixMicrosNow());
-  if (!options_.archive_directory.empty()) {
-    RunBlocking([&] {
-      archiver_ = std::make_unique<Archiver>(disk_, options_, control_, log_.end(), epoch);
-    });
-  }
+  archiver_ = std::make_unique<Archiver>(*disk_, options_, control_, log_files_.start(), log_.end(),
+                                         epoch);
   control_.epoch = epoch;
   control_.epoch_seed = control_.folder_id + epoch;
   checkpointer_ = std::make_unique<Checkpointer>(*this, client, control_);
   checkpointer_->Run(Checkpointer::Kind::kImmediate);
   log_.Start(control_.epoch_seed);
   checkpointer_->Start();
-  if (archiver_ != nullptr) archiver_->Start(runtime_, log_);
+  archiver_->Start(runtime_, log_);
 }
 
 void Storage::Close() {
   checkpointer_->Stop();
-  if (archiver_ != nullptr) archiver_->Stop();
+  archiver_->Stop();
   checkpointer_->Run(Checkpointer::Kind::kFinal);
   log_.Stop();
-  if (archiver_ != nullptr) RunBlocking([&] { archiver_->Finish(log_.flushed()); });
+  RunBlocking([&] { archiver_->Finish(log_.flushed()); });
 }
 
 StorageStatistics Storage::Statistics() const {
@@ -133,7 +131,7 @@ StorageStatistics Storage::Statistics() const {
                                .log_flushed = flushed,
                                .log_flushes = log_.flush_count(),
                                .log_file_bytes = log_files_.total_bytes(),
-                               .unarchived_bytes = flushed - std::min(flushed, archived()),
+                               .unarchived_bytes = flushed - std::min(flushed, archiver_->needed_from()),
                                .checkpoints = checkpointer_->count(),
                                .pages_written = writer_.pages_written()};
   pool_.Report(statistics);

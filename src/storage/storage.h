@@ -35,13 +35,12 @@ class Storage {
 
   PageEdit Edit(LogPriority priority) { return {pool_, log_, priority}; }
   StorageStatistics Statistics() const;
-  // The log before this is not needed for the archive.
-  Lsn archived() const { return archiver_ != nullptr ? archiver_->archived() : Lsn::kMax; }
   // Whether this is the first start of a backup.
   bool is_copy() const { return control_.copy_end != Lsn::kNone; }
 
   Runtime& runtime() const { return runtime_; }
-  Disk& disk() const { return disk_; }
+  // Its files share the descriptors that the options allow.
+  Disk& disk() const { return *disk_; }
   const StorageOptions& options() const { return options_; }
   FailureSwitch& failure() { return failure_; }
   LogFiles& log_files() { return log_files_; }
@@ -49,6 +48,7 @@ class Storage {
   FileSet& files() { return files_; }
   PageWriter& writer() { return writer_; }
   BufferPool& pool() { return pool_; }
+  Archiver& archiver() { return *archiver_; }
   Checkpointer& checkpointer() { return *checkpointer_; }
 
  private:
@@ -57,7 +57,7 @@ class Storage {
   FileFaults OpenFiles();
 
   Runtime& runtime_;
-  Disk& disk_;
+  const std::unique_ptr<Disk> disk_;
   const StorageOptions options_;
   std::unique_ptr<DirectoryLock> folder_lock_;
   std::unique_ptr<DirectoryLock> log_lock_;

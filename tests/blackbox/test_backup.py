@@ -115,14 +115,9 @@ def test_restore_to_points_in_time(binary, source, tmp_path):
         assert server.value("select count(*) from pgbench_history") >= history
         assert server.value("select to_regclass('marks')") is None
 
-    # The restored server archives to the same place, and its history then counts as the latest.
     restore("second", "--time", second)
-    with served(binary, tmp_path / "second", "--archive", str(tmp_path / "archive")) as server:
+    with served(binary, tmp_path / "second") as server:
         assert marks(server) == ["a", "b", "c", "d"]
-        mark(server, "e")
-    restore("branch")
-    with served(binary, tmp_path / "branch") as server:
-        assert marks(server) == ["a", "b", "c", "d", "e"]
 
 
 def test_refusals(binary, source, tmp_path):

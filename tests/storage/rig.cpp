@@ -27,6 +27,7 @@ StorageRig::StorageRig(uint64_t seed, std::unique_ptr<Runtime> own_runtime)
               .memory_bytes = 32 * kPageBytes,
               .log_buffer_bytes = 256 << 10,
               .log_segment_bytes = 256 << 10,
+              .open_files = 4,
               .checkpoint_log_bytes = 4 << 20,
               .on_disk_failure = [this](std::string_view /*cause*/) { ++failures; }} {
   ConfigureLog(LogLevel::kFatal, LogFormat::kText);

@@ -53,6 +53,7 @@ void Simulator::ChooseOptions() {
   options_.storage.log_buffer_bytes = uint64_t{256} << 10 << random_.Below(2);
   options_.storage.checkpoint_log_bytes = uint64_t{128} << 10 << random_.Below(5);
   options_.storage.checkpoint_interval = milliseconds(20 << random_.Below(6));
+  options_.storage.open_files = uint64_t{4} << random_.Below(4);
   options_.snapshot_patience = milliseconds(1 << random_.Below(6));
   options_.background_rollback_bytes = uint64_t{64} << random_.Below(12);
 }
