@@ -82,7 +82,8 @@ void AddRestoreOptions(CLI::App& command, RestoreRequest& request) {
   command.add_option("--time", request.time, "Stops at this time, in UTC unless it has a zone")
       ->type_name("TIME")
       ->needs(archive);
-  command.add_option("--branch", request.branch, "The branch to follow, if the archive has several")
+  command
+      .add_option("--branch", request.branch, "The branch to follow, if the archive has several")
       ->type_name("NUMBER")
       ->needs(archive);
   command

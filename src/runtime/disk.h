@@ -86,8 +86,8 @@ class Disk {
 };
 
 std::unique_ptr<Disk> MakePosixDisk();
-// For work on a data folder. If root runs it, whatever it creates is given to the owner of `folder`,
-// who could not open it otherwise.
+// For work on a data folder. If root runs it, whatever it creates is given to the owner of
+// `folder`, who could not open it otherwise.
 std::unique_ptr<Disk> MakePosixDiskFor(const std::string& folder);
 
 std::string ReadWholeFile(Disk& disk, const std::string& path);

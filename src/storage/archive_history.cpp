@@ -65,8 +65,8 @@ ArchiveHistory::ArchiveHistory(Disk& disk, const std::string& archive, const Con
                           .start = position,
                           .end = position};
   if (readable.try_emplace(root_, own).second) {
-    nodes_[root_].fault = unreadable.contains(root_) ? unreadable[root_]
-                                                     : fmt::format("it has no folder {}", root_);
+    nodes_[root_].fault =
+        unreadable.contains(root_) ? unreadable[root_] : fmt::format("it has no folder {}", root_);
   }
   nodes_[root_].run = readable[root_];
   for (const auto& [epoch, run] : readable) {
@@ -84,7 +84,8 @@ ArchiveHistory::ArchiveHistory(Disk& disk, const std::string& archive, const Con
   // Nothing tells whose these are, so they are taken to be the latest run's successors.
   for (const auto& [epoch, fault] : unreadable) {
     const ArchivedEpoch& latest = LatestBefore(epoch).run;
-    if (epoch != root_) Link(latest.epoch, {{.folder_id = latest.folder_id, .epoch = epoch}, fault});
+    if (epoch != root_)
+      Link(latest.epoch, {{.folder_id = latest.folder_id, .epoch = epoch}, fault});
   }
 }
 

@@ -171,8 +171,8 @@ std::string FolderCopy::CopyArchivedLog(const std::string& archive, const Archiv
       const Lsn at = reader.position();
       if (files.limit() < std::min(at + kMaxLogRecordBytes, end))
         return fmt::format("file \"{}\" is missing", files.PathOf(files.limit()));
-      return fmt::format("file \"{}\" is damaged or cut short at log position {}",
-                         files.PathOf(at), Raw(at));
+      return fmt::format("file \"{}\" is damaged or cut short at log position {}", files.PathOf(at),
+                         Raw(at));
     }
     if (!wants(*operations)) break;
     AppendRecord(*operations);

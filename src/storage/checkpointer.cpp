@@ -40,8 +40,8 @@ bool Checkpointer::IsDue() {
   const Lsn end = storage_.log().end();
   const bool frees_a_segment = Raw(end) / segment_bytes > Raw(redo) / segment_bytes;
   // A backup or the archive held the last checkpoint back from freeing it.
-  const bool keeps_old_log =
-      storage_.log_files().start() + segment_bytes <= std::min(redo, storage_.archiver().needed_from());
+  const bool keeps_old_log = storage_.log_files().start() + segment_bytes <=
+                             std::min(redo, storage_.archiver().needed_from());
   return end - redo >= options.checkpoint_log_bytes ||
          (end > redo && MonotonicNow() - last_finished_.load() >= options.checkpoint_interval) ||
          ((frees_a_segment || keeps_old_log) && storage_.log().out_of_space());

@@ -106,8 +106,8 @@ void Storage::Recover(StorageClient& client) {
   // Records that survived beyond a torn one must never be replayed, so nothing is appended until
   // the control file names a new epoch.
   const uint64_t epoch = std::max<uint64_t>(control_.epoch + 1, UnixMicrosNow());
-  archiver_ = std::make_unique<Archiver>(*disk_, options_, control_, log_files_.start(), log_.end(),
-                                         epoch);
+  archiver_ =
+      std::make_unique<Archiver>(*disk_, options_, control_, log_files_.start(), log_.end(), epoch);
   control_.epoch = epoch;
   control_.epoch_seed = control_.folder_id + epoch;
   checkpointer_ = std::make_unique<Checkpointer>(*this, client, control_);
@@ -127,13 +127,14 @@ void Storage::Close() {
 
 StorageStatistics Storage::Statistics() const {
   const Lsn flushed = log_.flushed();
-  StorageStatistics statistics{.log_end = log_.end(),
-                               .log_flushed = flushed,
-                               .log_flushes = log_.flush_count(),
-                               .log_file_bytes = log_files_.total_bytes(),
-                               .unarchived_bytes = flushed - std::min(flushed, archiver_->needed_from()),
-                               .checkpoints = checkpointer_->count(),
-                               .pages_written = writer_.pages_written()};
+  StorageStatistics statistics{
+      .log_end = log_.end(),
+      .log_flushed = flushed,
+      .log_flushes = log_.flush_count(),
+      .log_file_bytes = log_files_.total_bytes(),
+      .unarchived_bytes = flushed - std::min(flushed, archiver_->needed_from()),
+      .checkpoints = checkpointer_->count(),
+      .pages_written = writer_.pages_written()};
   pool_.Report(statistics);
   return statistics;
 }

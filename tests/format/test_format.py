@@ -53,6 +53,8 @@ def test_stored_folder_holds_its_contents(binary, server, tmp_path, version, end
         pass
     expected, expected_positions = dump(server)
     unpack(version, ending, tmp_path)
+    subprocess.run([binary, "check", "--data", tmp_path / "data"], check=True)
+    assert control_versions(tmp_path / "data") == [version] * 2
     with Throngdb(binary, *SMALL, folder=tmp_path) as stored:
         assert ("recovering" in stored.log()) == (ending == "killed")
         # This is what makes an earlier build refuse the folder.

@@ -15,7 +15,8 @@ void Downgrade(Disk& disk) {
   for (const std::string directory : {"data/log", "data/pages"}) {
     for (const std::string& name : disk.List(directory)) {
       const auto file = disk.Open(directory + "/" + name, OpenMode::kExisting);
-      file->Write(0, HeaderOfVersionOne(ReadWholeFile(disk, file->path())).data(), kFileHeaderBytes);
+      file->Write(0, HeaderOfVersionOne(ReadWholeFile(disk, file->path())).data(),
+                  kFileHeaderBytes);
       file->Sync();
     }
   }
