@@ -83,6 +83,10 @@ void AddRestoreOptions(CLI::App& command, RestoreRequest& request) {
       ->type_name("TIME")
       ->needs(archive);
   command
+      .add_option("--branch", request.branch, "The branch to follow, if the archive has several")
+      ->type_name("NUMBER")
+      ->needs(archive);
+  command
       .add_option("--tablespace", request.tablespaces,
                   "Puts a tablespace outside the data folder; may be repeated")
       ->type_name("OLD=NEW")
