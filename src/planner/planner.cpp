@@ -49,7 +49,7 @@ void PlanInto(Plan& plan, PlanHost& host, const ast::Statement& statement,
   }
   if (options.binds_only) return;
   std::vector<Slot> slots;
-  plan.root = Chooser(work, binder, options.parameter_values).PlanQuery(query, slots);
+  plan.root = Chooser(work, binder, options.parameter_values).PlanStatement(query, slots);
   for (size_t i = 0; i < slots.size(); ++i) plan.columns[i].slot = slots[i];
   ForgetGuessesOfLookUps(plan, *plan.root);
   ParameterizeLiterals(work, TraceDataFlow(work), options.literal_offsets.size());

@@ -17,8 +17,8 @@ class Chooser {
       : work_(work), binder_(binder), estimator_(work, parameters) {}
 
   // queries.cpp
-  // The results go to `columns`. If that is empty, slots are chosen and put in it.
-  PlanNode* PlanQuery(Query& query, std::vector<Slot>& columns);
+  // Puts the slots of the results in `columns`.
+  PlanNode* PlanStatement(Query& statement, std::vector<Slot>& columns);
 
   // expressions.cpp
   // A copy that the executor can evaluate: constants are folded and subqueries planned.
@@ -75,6 +75,8 @@ class Chooser {
   std::vector<const CtePlan*> PlanCtes(Query& query);
 
   // queries.cpp
+  // The results go to `columns`. If that is empty, slots are chosen and put in it.
+  PlanNode* PlanQuery(Query& query, std::vector<Slot>& columns);
   double RowsWanted(const LimitNode& limit);
   PlanNode* PlanSelect(Query& query, Output& output);
   PlanNode* PlanGrouping(Query& query, Block& block, Output& output);

@@ -24,18 +24,18 @@ bool IsEquality(const Expr& expr) {
 }
 
 double CallCost(const Workspace& work, const Expr& call) {
-  if (call.site->routine == oid::kNone) return call.function->cost;
   // PostgreSQL makes such a call while planning, so there it weighs nothing.
   if (call.function->volatility == Volatility::kImmutable &&
       std::ranges::all_of(call.args, IsConstant)) {
     return 0;
   }
+  if (call.site->routine == oid::kNone) return call.function->cost;
   return RoutineCost(work, work.catalog().Get<Routine>(call.site->routine));
 }
 
 double SubqueryCost(const Workspace& work, const Subquery& subquery) {
   const double run = subquery.plan != nullptr ? subquery.plan->cost : 0;
-  if (IsCorrelated(work, subquery)) return kSubqueryStartCost + run;
+  if (IsCorrelated(work, *subquery.query)) return kSubqueryStartCost + run;
   const bool compares = subquery.kind == SubqueryKind::kAny || subquery.kind == SubqueryKind::kAll;
   return compares && subquery.hash_probe.empty() ? kSubqueryStartCost + run : 0;
 }
@@ -96,11 +96,11 @@ void OrderByCost(const Workspace& work, std::vector<Expr*>& conditions) {
   for (const auto& [rank, condition] : ranked) conditions.push_back(condition);
 }
 
-bool IsCorrelated(const Workspace& work, const Subquery& subquery) {
+bool IsCorrelated(const Workspace& work, const Query& query) {
   bool found = false;
-  Visit(*subquery.query, [&](Expr& part) {
+  Visit(query, [&](Expr& part) {
     const Source* source = part.kind == ExprKind::kSlot ? work.OriginOf(part.slot).source : nullptr;
-    found = found || (source != nullptr && source->level < subquery.query->level);
+    found = found || (source != nullptr && source->level < query.level);
     return !found;
   });
   return found;

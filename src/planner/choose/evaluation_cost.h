@@ -16,6 +16,6 @@ double EvaluationCost(const Workspace& work, Expr* expr);
 void OrderByCost(const Workspace& work, std::vector<Expr*>& conditions);
 
 // Whether it reads a column of an enclosing query.
-bool IsCorrelated(const Workspace& work, const Subquery& subquery);
+bool IsCorrelated(const Workspace& work, const Query& query);
 
 }  // namespace throngdb::planning

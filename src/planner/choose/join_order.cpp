@@ -96,7 +96,7 @@ class JoinSearch {
   RelationSet RelationsOf(Expr* expr) const;
   void AddLink(Expr* condition, RelationSet reads, size_t owner);
   bool WaitsForMatch(Expr* condition) const;
-  void AddCondition(Expr* condition);
+  void AddCondition(Expr* condition, bool may_guard);
   void PlanMember(size_t index);
   void PlanInnerBlock(size_t index);
   PlanNode* Filtered(const Relation& relation, std::span<Expr* const> conditions);
@@ -131,7 +131,14 @@ JoinSearch::JoinSearch(Workspace& work, Estimator& estimator, std::span<Relation
     for (const Slot slot : relation.slots) givers_[slot] = members_.size();
     members_.push_back({.relation = &relation});
   }
-  for (Expr* condition : conditions) AddCondition(condition);
+  // A test of the outer row may be there to keep a later one from failing, as in
+  // `ON a.ref ~ '^\d+$' AND b.id = a.ref::int`. It must then run before the look-up.
+  const auto last_risk = std::ranges::find_if(
+      conditions.rbegin(), conditions.rend(),
+      [&](Expr* condition) { return WaitsForMatch(condition) && RelationsOf(condition).any(); });
+  for (auto next = conditions.begin(); next != conditions.end(); ++next) {
+    AddCondition(*next, /*may_guard=*/next < last_risk.base());
+  }
   for (size_t i = 0; i < members_.size(); ++i) PlanMember(i);
 }
 
@@ -160,10 +167,10 @@ bool JoinSearch::WaitsForMatch(Expr* condition) const {
   return joining_.contains(condition) && !IsLeakproof(work_, condition);
 }
 
-void JoinSearch::AddCondition(Expr* condition) {
+void JoinSearch::AddCondition(Expr* condition, bool may_guard) {
   const RelationSet reads = RelationsOf(condition);
   if (reads.none()) {
-    if (WaitsForMatch(condition)) return final_filters_.push_back(condition);
+    if (WaitsForMatch(condition) && !may_guard) return final_filters_.push_back(condition);
     if (!IsVolatile(condition)) return preconditions_.push_back(condition);
     (members_.size() == 1 ? members_[0].filters : final_filters_).push_back(condition);
     return;

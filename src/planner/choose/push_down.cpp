@@ -26,7 +26,7 @@ bool IsMovable(const Workspace& work, Expr* condition) {
   return !IsVolatile(condition) &&
          FindOwnPart(condition, [&](const Expr& part) {
            return part.subquery != nullptr &&
-                  (!part.args.empty() || IsCorrelated(work, *part.subquery));
+                  (!part.args.empty() || IsCorrelated(work, *part.subquery->query));
          }) == nullptr;
 }
 

@@ -9,6 +9,7 @@
 #include "planner/choose/join_order.h"
 #include "planner/choose/nodes.h"
 #include "planner/choose/push_down.h"
+#include "planner/choose/repeated_ctes.h"
 #include "planner/choose/single_evaluation.h"
 #include "planner/choose/unread_columns.h"
 #include "planner/walk.h"
@@ -58,9 +59,14 @@ bool IsCostly(const Workspace& work, Expr* value) {
 
 }  // namespace
 
+PlanNode* Chooser::PlanStatement(Query& statement, std::vector<Slot>& columns) {
+  CopyRepeatedCtes(work_);
+  DropUnreadColumns(work_, statement);
+  return PlanQuery(statement, columns);
+}
+
 PlanNode* Chooser::PlanQuery(Query& query, std::vector<Slot>& columns) {
   CheckStack();
-  if (query.level == 0) DropUnreadColumns(work_, query);
   std::vector<const CtePlan*> ctes = PlanCtes(query);
   Output output{.slots = columns};
   output.slots.resize(query.targets.size(), kNoSlot);

@@ -1,5 +1,6 @@
 #include "planner/choose/routine_cost.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -7,6 +8,9 @@
 #include "base/error.h"
 #include "parser/ast_query.h"
 #include "parser/parser.h"
+#include "planner/bind/binder.h"
+#include "planner/choose/evaluation_cost.h"
+#include "planner/walk.h"
 #include "runtime/fiber.h"
 
 namespace throngdb::planning {
@@ -110,15 +114,34 @@ const ast::Expr* SoleExpression(std::string_view body, Arena& arena) {
   return is_plain ? select->targets[0].expr : nullptr;
 }
 
+double CostOfText(const Workspace& work, std::string_view body) {
+  Arena tree;
+  const ast::Expr* expression = SoleExpression(body, tree);
+  return expression != nullptr ? CallCounter(work).Count(expression) : kNotPlain;
+}
+
+double CostOfTree(const Workspace& work, const StoredSql& body) {
+  // One that names a table or another routine is not plain, and need not be read.
+  const bool names_only_types = std::ranges::all_of(body.references, [&](const ObjectRef& named) {
+    return work.catalog().Find<UserType>(named.oid) != nullptr;
+  });
+  if (!names_only_types || !body.text.empty()) return kNotPlain;
+  Plan plan;
+  Workspace apart(work.host(), plan);
+  const Query& query = *Binder(apart, {}, nullptr).BindStoredQuery(body);
+  const bool is_plain = query.width == 1 && query.from.empty() && query.where == nullptr &&
+                        !plan.calls_routines && !HasSubquery(query.targets[0].value);
+  return is_plain ? EvaluationCost(apart, query.targets[0].value) : kNotPlain;
+}
+
 }  // namespace
 
 double RoutineCost(const Workspace& work, const Routine& routine) {
   if (routine.language != Language::kSql || routine.security_definer || !routine.settings.empty()) {
     return routine.cost;
   }
-  Arena tree;
-  const ast::Expr* expression = SoleExpression(routine.body, tree);
-  const double calls = expression != nullptr ? CallCounter(work).Count(expression) : kNotPlain;
+  const double calls = routine.standard_body.empty() ? CostOfText(work, routine.body)
+                                                     : CostOfTree(work, routine.standard_body);
   return std::isfinite(calls) ? calls : routine.cost;
 }
 

@@ -23,6 +23,8 @@ create function plain(kind text) returns bool language sql as $$ select kind = '
 select val from t where fussy(val) and lower(upper(kind)) = 'number';
 select val from t where val::int > 10 and cheap(kind);
 select val from t where val::int > 10 and plain(kind);
+create function standard(kind text) returns bool return kind = 'number';
+select val from t where val::int > 10 and standard(kind);
 alter function cheap cost 1000;
 select val from t where cheap(kind) and fussy(val);
 create table job as select i id, (i > 95)::text is_new from generate_series(1, 100) i;
@@ -46,6 +48,15 @@ select * from (select n, generate_series(1, 10 / n) from t) v where n = 5;
 select * from (select n, 10 / n from t intersect select 5, 2) v where n = 5;
 select * from (select n, 10 / n from t order by kind) v where n = (select 5);
 select (select r from (select id, 10 / id r from b order by x) v where v.id = a.id) from a;
+
+with w as not materialized (select n, 10 / n r from t) select x.r, y.r from w x, w y
+where x.n = 5 and y.n = 5;
+with c as (select 1 one), w as not materialized (
+  with recursive r (k) as (select 1 union all select k + 1 from r where k < 2)
+  select id, sum(10 / id) s, rank() over (partition by id order by k), (select max(id) + one from c)
+  from b full join a using (id), r, (select one from c) o where id < 5 group by id, k, one),
+z as not materialized (select * from w where id = 1 union all select * from w where id = 2)
+select * from z union all select * from z order by 1, 3;
 
 -- Columns that nothing reads.
 select n from (select n, 10 / n from t order by 1) v;
