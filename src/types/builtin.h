@@ -10,7 +10,7 @@ extern const Codec kAclItemCodec, kArrayCodec, kBitCodec, kBoolCodec, kByteaCode
     kDateCodec, kDomainCodec, kEnumCodec, kFloatCodec, kInetCodec, kIntegerCodec, kIntervalCodec,
     kJsonCodec, kJsonbCodec, kLsnCodec, kNameCodec, kNumericCodec, kOidCodec, kPseudoCodec,
     kRecordCodec, kRegCodec, kTextCodec, kTidCodec, kTimeCodec, kTimeTzCodec, kTimestampCodec,
-    kUuidCodec, kVectorCodec, kVoidCodec, kXid8Codec;
+    kUuidCodec, kVectorCodec, kVoidCodec, kXidCodec;
 
 extern const TypmodRules kBitTypmod, kBpcharTypmod, kIntervalTypmod, kNumericTypmod, kTimeTypmod,
     kTimeTzTypmod, kVarbitTypmod, kVarcharTypmod;
@@ -41,6 +41,7 @@ void AddDateTimeScanning(Registry& registry);
 void AddEnumFunctions(Registry& registry);
 void AddFloatFunctions(Registry& registry);
 void AddFormatFunctions(Registry& registry);
+void AddHashFunctions(Registry& registry);
 void AddInetFunctions(Registry& registry);
 void AddIntegerFunctions(Registry& registry);
 void AddIntervalFunctions(Registry& registry);
@@ -49,6 +50,7 @@ void AddJsonFunctions(Registry& registry);
 void AddJsonRecordFunctions(Registry& registry);
 void AddJsonbEditing(Registry& registry);
 void AddLikeFunctions(Registry& registry);
+void AddMomentComparisons(Registry& registry);
 void AddNumberFormatting(Registry& registry);
 void AddNumericFunctions(Registry& registry);
 void AddNumericMath(Registry& registry);

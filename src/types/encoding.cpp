@@ -15,6 +15,24 @@ constexpr char16_t kWin1252[32] = {0x20AC, 0,      0x201A, 0x0192, 0x201E, 0x202
                                    0,      0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
                                    0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0,      0x017E, 0x0178};
 
+// By number.
+// clang-format off
+constexpr std::string_view kEncodingNames[] = {
+    "SQL_ASCII", "EUC_JP", "EUC_CN", "EUC_KR", "EUC_TW", "EUC_JIS_2004", "UTF8", "MULE_INTERNAL",
+    "LATIN1", "LATIN2", "LATIN3", "LATIN4", "LATIN5", "LATIN6", "LATIN7", "LATIN8", "LATIN9",
+    "LATIN10", "WIN1256", "WIN1258", "WIN866", "WIN874", "KOI8R", "WIN1251", "WIN1252",
+    "ISO_8859_5", "ISO_8859_6", "ISO_8859_7", "ISO_8859_8", "WIN1250", "WIN1253", "WIN1254",
+    "WIN1255", "WIN1257", "KOI8U", "SJIS", "BIG5", "GBK", "UHC", "GB18030", "JOHAB",
+    "SHIFT_JIS_2004"};
+// clang-format on
+
+// What counts in an encoding's name.
+std::string EncodingKey(std::string_view name) {
+  std::string key = builtin::Lowercase(name);
+  std::erase_if(key, [](char c) { return !builtin::IsLetter(c) && !builtin::IsDigit(c); });
+  return key;
+}
+
 bool IsContinuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 std::string DescribeBytes(std::string_view bytes) {
@@ -71,8 +89,7 @@ bool IsPlainAsciiByte(char byte) { return static_cast<int8_t>(byte) > 0; }
 }  // namespace
 
 std::optional<Encoding> FindEncoding(std::string_view name) {
-  std::string key = builtin::Lowercase(name);
-  std::erase_if(key, [](char c) { return !builtin::IsLetter(c) && !builtin::IsDigit(c); });
+  const std::string key = EncodingKey(name);
   if (key == "utf8" || key == "unicode") return Encoding::kUtf8;
   if (key == "sqlascii") return Encoding::kSqlAscii;
   if (key == "latin1" || key == "iso88591") return Encoding::kLatin1;
@@ -80,18 +97,16 @@ std::optional<Encoding> FindEncoding(std::string_view name) {
   return std::nullopt;
 }
 
-std::string_view EncodingName(Encoding encoding) {
-  switch (encoding) {
-    case Encoding::kSqlAscii:
-      return "SQL_ASCII";
-    case Encoding::kUtf8:
-      return "UTF8";
-    case Encoding::kLatin1:
-      return "LATIN1";
-    case Encoding::kWin1252:
-      return "WIN1252";
-  }
-  return "";
+std::string_view EncodingName(Encoding encoding) { return kEncodingNames[Raw(encoding)]; }
+
+int EncodingNumber(std::string_view name) {
+  if (const std::optional<Encoding> encoding = FindEncoding(name)) return Raw(*encoding);
+  const auto* found = std::ranges::find(kEncodingNames, EncodingKey(name), EncodingKey);
+  return found == std::end(kEncodingNames) ? -1 : static_cast<int>(found - kEncodingNames);
+}
+
+std::string_view NameOfEncodingNumber(int number) {
+  return number >= 0 && number < std::ssize(kEncodingNames) ? kEncodingNames[number] : "";
 }
 
 void ValidateUtf8(std::string_view bytes) {

@@ -15,6 +15,10 @@ enum class Encoding { kSqlAscii = 0, kUtf8 = 6, kLatin1 = 8, kWin1252 = 24 };
 std::optional<Encoding> FindEncoding(std::string_view name);
 std::string_view EncodingName(Encoding encoding);
 
+// The same for all of PostgreSQL's encodings, by their numbers. -1 and "" stand for none.
+int EncodingNumber(std::string_view name);
+std::string_view NameOfEncodingNumber(int number);
+
 // Throws 22021 for malformed UTF-8 or a zero byte.
 void ValidateUtf8(std::string_view bytes);
 

@@ -12,6 +12,7 @@
 #include "types/numbers/decimal.h"
 #include "types/numbers/numbers.h"
 #include "types/time/interval.h"
+#include "types/pace.h"
 
 namespace throngdb {
 namespace {
@@ -51,21 +52,21 @@ class Lookup3 {
 };
 
 // A number hashes alike at every width that can hold it.
-uint64_t HashIntegerKey(int64_t number) {
+uint64_t HashIntegerKey(int64_t number, uint64_t seed) {
   const auto folded = static_cast<uint32_t>(number ^ ((number < 0 ? ~number : number) >> 32));
-  return StableHash(BytesOf(folded), kPartitionSeed);
+  return StableHash(BytesOf(folded), seed);
 }
 
-uint64_t HashFloatKey(double number) {
-  if (number == 0) return kPartitionSeed;
+uint64_t HashFloatKey(double number, uint64_t seed) {
+  if (number == 0) return seed;
   if (std::isnan(number)) number = std::numeric_limits<double>::quiet_NaN();
-  return StableHash(BytesOf(number), kPartitionSeed);
+  return StableHash(BytesOf(number), seed);
 }
 
 // Its digits in base 10,000 without zeros at either end, and the place of the first.
-uint64_t HashNumericKey(Value number) {
-  if (!builtin::IsFinite(number)) return kPartitionSeed;
-  if (builtin::SignOf(number) == 0) return kPartitionSeed - 1;
+uint64_t HashNumericKey(Value number, uint64_t seed) {
+  if (!builtin::IsFinite(number)) return seed;
+  if (builtin::SignOf(number) == 0) return seed - 1;
   const builtin::Decimal decimal = builtin::Unpack(number);
   const int places = (decimal.scale + 3) / 4;
   std::string digits = mpz_class(abs(builtin::AtScale(decimal, places * 4))).get_str();
@@ -75,37 +76,37 @@ uint64_t HashNumericKey(Value number) {
   std::string groups;
   for (size_t i = 0; i < digits.size(); i += 4)
     groups += BytesOf(static_cast<int16_t>(std::stoi(digits.substr(i, 4))));
-  return StableHash(groups, kPartitionSeed) ^ static_cast<uint64_t>(weight);
+  return StableHash(groups, seed) ^ static_cast<uint64_t>(weight);
 }
 
-uint64_t HashKeyValue(Value value, const Ordering* ordering) {
-  if (ordering == &builtin::kTextOrdering || ordering == &builtin::kByteaOrdering)
-    return StableHash(value.AsBytes(), kPartitionSeed);
-  if (ordering == &builtin::kIntegerOrdering || ordering == &builtin::kDateOrdering ||
-      ordering == &builtin::kTimestampOrdering || ordering == &builtin::kTimestampTzOrdering ||
-      ordering == &builtin::kWordOrdering || ordering == &builtin::kUnsignedOrdering)
-    return HashIntegerKey(value.AsInt());
-  if (ordering == &builtin::kIntervalOrdering)
-    return HashIntegerKey(static_cast<int64_t>(builtin::Interval::From(value).total_micros()));
-  if (ordering == &builtin::kFloatOrdering) return HashFloatKey(value.AsFloat());
-  if (ordering == &builtin::kNumericOrdering) return HashNumericKey(value);
-  if (ordering == &builtin::kArrayOrdering) {
+}  // namespace
+
+uint64_t StableHashOf(Value value, const Ordering& ordering, uint64_t seed) {
+  if (&ordering == &builtin::kTextOrdering || &ordering == &builtin::kByteaOrdering)
+    return StableHash(value.AsBytes(), seed);
+  if (&ordering == &builtin::kIntegerOrdering || &ordering == &builtin::kDateOrdering ||
+      &ordering == &builtin::kTimestampOrdering || &ordering == &builtin::kTimestampTzOrdering ||
+      &ordering == &builtin::kWordOrdering || &ordering == &builtin::kUnsignedOrdering)
+    return HashIntegerKey(value.AsInt(), seed);
+  if (&ordering == &builtin::kIntervalOrdering)
+    return HashIntegerKey(static_cast<int64_t>(builtin::Interval::From(value).total_micros()), seed);
+  if (&ordering == &builtin::kFloatOrdering) return HashFloatKey(value.AsFloat(), seed);
+  if (&ordering == &builtin::kNumericOrdering) return HashNumericKey(value, seed);
+  if (&ordering == &builtin::kArrayOrdering) {
     const ArrayView array(value);
     const Ordering& each = builtin::OrderingOf(array.representation());
     uint64_t hash = 1;
     for (size_t i = 0; i < array.size(); ++i)
-      hash = hash * 31 + (array[i].is_null() ? 0 : HashKeyValue(array[i], &each));
+      hash = hash * 31 + (array[i].is_null() ? 0 : StableHashOf(array[i], each, seed));
     return hash;
   }
   std::string key;
-  ordering->append_key(value, key);
+  ordering.append_key(value, key);
   const bool is_citext = std::ranges::any_of(
-      builtin::kCitextOrderings, [&](const Ordering& each) { return &each == ordering; });
-  if (ordering == &builtin::kBpcharOrdering || is_citext) key.pop_back();  // Its terminator.
-  return StableHash(key, kPartitionSeed);
+      builtin::kCitextOrderings, [&](const Ordering& each) { return &each == &ordering; });
+  if (&ordering == &builtin::kBpcharOrdering || is_citext) key.pop_back();  // Its terminator.
+  return StableHash(key, seed);
 }
-
-}  // namespace
 
 uint64_t StableHash(std::string_view bytes, uint64_t seed) {
   constexpr size_t kBlockBytes = 12;
@@ -115,7 +116,8 @@ uint64_t StableHash(std::string_view bytes, uint64_t seed) {
     state.Add(1, static_cast<uint32_t>(seed));
     state.Mix();
   }
-  for (; bytes.size() >= kBlockBytes; bytes.remove_prefix(kBlockBytes)) {
+  for (builtin::Pace pace; bytes.size() >= kBlockBytes; bytes.remove_prefix(kBlockBytes)) {
+    pace.Step(kBlockBytes);
     for (size_t word = 0; word < 3; ++word)
       state.Add(word, Load<uint32_t>(bytes.data() + 4 * word));
     state.Mix();
@@ -129,7 +131,7 @@ uint64_t StableHash(std::string_view bytes, uint64_t seed) {
 
 uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering) {
   if (value.is_null()) return hash;
-  return hash ^ (HashKeyValue(value, &ordering) + 0x49A0F4DD15E5A8E3 + (hash << 54) + (hash >> 7));
+  return hash ^ (StableHashOf(value, ordering, kPartitionSeed) + 0x49A0F4DD15E5A8E3 + (hash << 54) + (hash >> 7));
 }
 
 }  // namespace throngdb

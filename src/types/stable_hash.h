@@ -11,8 +11,12 @@ namespace throngdb {
 // Bob Jenkins's lookup3, started and ended as PostgreSQL does.
 uint64_t StableHash(std::string_view bytes, uint64_t seed = 0);
 
-// Adds one value of a partition key to `hash`, which starts at 0. For integers, text, bytea, uuid,
-// bool, date, time and timestamps, a row goes to the same partition as in PostgreSQL.
+// Equal values have equal hashes. For numbers, strings, uuid, bool, intervals, and dates and times
+// other than timetz, they are PostgreSQL's.
+uint64_t StableHashOf(Value value, const Ordering& ordering, uint64_t seed);
+
+// Adds one value of a partition key to `hash`, which starts at 0. Where its hash is PostgreSQL's,
+// a row goes to the same partition as there.
 uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering);
 
 }  // namespace throngdb

@@ -63,12 +63,19 @@ void PrintReg(Value value, const Type& type, Context& context, std::string& out)
 
 Value ParseTid(std::string_view text, const Type& type, Context& /*context*/) {
   std::string_view rest = TrimSpace(text);
-  const auto page = Consume(rest, "(") ? ConsumeNumber<uint32_t>(rest) : std::nullopt;
-  const bool has_comma = Consume(rest, ",");
-  ConsumeWhile(rest, IsSpace);
-  const auto slot = ConsumeNumber<uint16_t>(rest);
-  if (!page || !has_comma || !slot || rest != ")") throw InvalidInput(type.name, text);
-  return Value::Int(Raw(MakeRowId(PageNo{*page}, *slot)));
+  const auto number_after = [&](std::string_view mark, int64_t least, int64_t most) {
+    if (!Consume(rest, mark)) throw InvalidInput(type.name, text);
+    ConsumeWhile(rest, IsSpace);
+    Consume(rest, "+");
+    const std::optional<int64_t> number = ConsumeNumber<int64_t>(rest);
+    if (!number || *number < least || *number > most) throw InvalidInput(type.name, text);
+    return *number;
+  };
+  // A negative page wraps around, as an oid does.
+  const PageNo page{static_cast<uint32_t>(number_after("(", INT32_MIN, UINT32_MAX))};
+  const auto slot = static_cast<uint16_t>(number_after(",", 0, UINT16_MAX));
+  if (rest != ")") throw InvalidInput(type.name, text);
+  return Value::Int(Raw(MakeRowId(page, slot)));
 }
 
 void PrintTid(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
@@ -84,17 +91,32 @@ Value ReceiveTid(std::string_view bytes, const Type& /*type*/, Context& /*contex
   return Value::Int(Raw(row));
 }
 
-Value ParseXid8(std::string_view text, const Type& type, Context& /*context*/) {
+// xid, xid8 and cid: a number as C writes it, which wraps around if it is negative.
+Value ParseXid(std::string_view text, const Type& type, Context& /*context*/) {
   std::string_view rest = TrimSpace(text);
-  const auto number = ConsumeNumber<uint64_t>(rest);
-  if (!number || !rest.empty()) throw InvalidInput(type.name, text);
-  return Value::Int(*number);
+  const bool negative = Consume(rest, "-");
+  if (!negative) Consume(rest, "+");
+  const int base = Consume(rest, "0x") || Consume(rest, "0X") ? 16 : rest.starts_with('0') ? 8 : 10;
+  const auto size = ConsumeNumber<uint64_t>(rest, base);
+  if (!size || !rest.empty()) throw InvalidInput(type.name, text);
+  const uint64_t number = negative ? 0 - *size : *size;
+  return Value::Int(type.oid == oid::kXid8 ? number : static_cast<uint32_t>(number));
+}
+
+Value ReceiveXid(std::string_view bytes, const Type& type, Context& context) {
+  return (type.oid == oid::kXid8 ? ReceiveWord : ReceiveOid)(bytes, type, context);
 }
 
 Value ParseLsn(std::string_view text, const Type& type, Context& /*context*/) {
   std::string_view rest = text;
-  const auto high = ConsumeNumber<uint32_t>(rest, 16);
-  const auto low = Consume(rest, "/") ? ConsumeNumber<uint32_t>(rest, 16) : std::nullopt;
+  const auto half = [&] {
+    constexpr size_t kMostDigits = 8;
+    const size_t before = rest.size();
+    const std::optional<uint32_t> number = ConsumeNumber<uint32_t>(rest, 16);
+    return before - rest.size() <= kMostDigits ? number : std::nullopt;
+  };
+  const auto high = half();
+  const auto low = Consume(rest, "/") ? half() : std::nullopt;
   if (!high || !low || !rest.empty()) throw InvalidInput(type.name, text);
   return Value::Int(uint64_t{*high} << 32 | *low);
 }
@@ -193,16 +215,25 @@ Value LsnDifference(const Call& call) {
       call.arena());
 }
 
-Value MovedLsn(Value position, Value bytes, Arena& arena) {
-  if (!IsFinite(bytes)) throw Unsupported("moving a pg_lsn by a number that is not finite");
+Value LsnAt(Value position, Arena& arena) {
   std::string text;
-  const Value start = MakeNumeric(static_cast<uint64_t>(position.AsInt()), 0, arena);
-  AppendNumeric(RoundNumeric(AddNumerics(start, bytes, arena), 0, Rounding::kHalfAway, arena),
-                text);
+  AppendNumeric(RoundNumeric(position, 0, Rounding::kHalfAway, arena), text);
   std::string_view digits = text;
   const std::optional<uint64_t> moved = ConsumeNumber<uint64_t>(digits);
   if (!moved) throw Error(sqlstate::kInvalidParameterValue, "pg_lsn out of range");
   return Value::Int(*moved);
+}
+
+Value NumericToLsn(const Call& call) {
+  if (IsFinite(call[0])) return LsnAt(call[0], call.arena());
+  throw Error(sqlstate::kFeatureNotSupported, "cannot convert {} to pg_lsn",
+              KindOf(call[0]) == NumericKind::kNaN ? "NaN" : "infinity");
+}
+
+Value MovedLsn(Value position, Value bytes, Arena& arena) {
+  if (!IsFinite(bytes)) throw Unsupported("moving a pg_lsn by a number that is not finite");
+  const Value start = MakeNumeric(static_cast<uint64_t>(position.AsInt()), 0, arena);
+  return LsnAt(AddNumerics(start, bytes, arena), arena);
 }
 
 template <size_t Position>
@@ -215,17 +246,10 @@ Value LsnMinusBytes(const Call& call) {
 }
 
 Value EncodingToName(const Call& call) {
-  return Value::Bytes(EncodingName(static_cast<Encoding>(call.Int(0))));
+  return Value::Bytes(NameOfEncodingNumber(static_cast<int>(call.Int(0))));
 }
 
-Value NameToEncoding(const Call& call) {
-  const std::optional<Encoding> encoding = FindEncoding(call.Bytes(0));
-  return Value::Int(encoding ? Raw(*encoding) : -1);
-}
-
-Value ClientEncoding(const Call& call) {
-  return Value::Bytes(EncodingName(call.context.settings.client_encoding));
-}
+Value NameToEncoding(const Call& call) { return Value::Int(EncodingNumber(call.Bytes(0))); }
 
 Value DatabaseEncoding(const Call& /*call*/) { return Value::Bytes(EncodingName(Encoding::kUtf8)); }
 
@@ -249,19 +273,21 @@ Value SizePretty(const Call& call) {
 
 Value SizeBytes(const Call& call) {
   const std::string_view text = TrimSpace(call.Bytes(0));
-  const size_t split = text.find_last_of("0123456789.") + 1;
-  const std::string_view unit = TrimSpace(text.substr(split));
+  std::string_view rest = text;
+  const auto skip_sign = [&] { return Consume(rest, "-") || Consume(rest, "+"); };
+  skip_sign();
+  size_t digits = ConsumeWhile(rest, IsDigit).size();
+  if (Consume(rest, ".")) digits += ConsumeWhile(rest, IsDigit).size();
+  if (Consume(rest, "e") || Consume(rest, "E")) {
+    skip_sign();
+    if (ConsumeWhile(rest, IsDigit).empty()) digits = 0;
+  }
+  const std::string_view unit = TrimSpace(rest);
   Arena& arena = call.arena();
-  for (size_t i = 0; split > 0 && i < std::size(kSizeUnits); ++i) {
+  for (size_t i = 0; digits > 0 && i < std::size(kSizeUnits); ++i) {
     if (!unit.empty() && !EqualsIgnoringCase(unit, kSizeUnits[i])) continue;
-    Value number;
-    try {
-      number = ParseNumeric(text.substr(0, split), arena);
-    } catch (const Error& error) {
-      if (error.Is(sqlstate::kInvalidTextRepresentation)) break;
-      throw;
-    }
-    const Value size = MultiplyNumerics(number, MakeNumeric(int64_t{1} << 10 * i, 0, arena), arena);
+    const Value size = MultiplyNumerics(ParseNumeric(text.substr(0, text.size() - rest.size()), arena),
+                                        MakeNumeric(int64_t{1} << 10 * i, 0, arena), arena);
     return NumericToInteger(size, oid::kInt8, arena);
   }
   throw Error(sqlstate::kInvalidParameterValue, "invalid size: \"{}\"", call.Bytes(0));
@@ -287,10 +313,10 @@ constexpr FunctionEntry kSystemFunctions[] = {
     {"+(pg_lsn, numeric) pg_lsn", LsnPlusBytes<0>},
     {"+(numeric, pg_lsn) pg_lsn", LsnPlusBytes<1>},
     {"-(pg_lsn, numeric) pg_lsn", LsnMinusBytes},
+    {"pg_lsn(numeric) pg_lsn", NumericToLsn},
     {"pg_wal_lsn_diff(pg_lsn, pg_lsn) numeric", LsnDifference},
     {"pg_encoding_to_char(int4) name stable", EncodingToName},
     {"pg_char_to_encoding(name) int4 stable", NameToEncoding},
-    {"pg_client_encoding() name stable", ClientEncoding},
     {"getdatabaseencoding() name stable", DatabaseEncoding},
     {"pg_size_pretty(int8|numeric) text", SizePretty},
     {"pg_size_bytes(text) int8", SizeBytes},
@@ -323,7 +349,7 @@ constexpr CastEntry kSystemCasts[] = {
 const Codec kOidCodec = {ParseOid, PrintUnsigned, ReceiveOid, SendWord};
 const Codec kRegCodec = {ParseReg, PrintReg, ReceiveOid, SendWord};
 const Codec kTidCodec = {ParseTid, PrintTid, ReceiveTid, SendWord};
-const Codec kXid8Codec = {ParseXid8, PrintUnsigned, ReceiveWord, SendWord};
+const Codec kXidCodec = {ParseXid, PrintUnsigned, ReceiveXid, SendWord};
 const Codec kLsnCodec = {ParseLsn, PrintLsn, ReceiveWord, SendWord};
 const Codec kAclItemCodec = {ParseAclItem, PrintText, NoReceive, NoSend};
 const Codec kVoidCodec = {ReadVoid, WriteVoid, ReadVoid, WriteVoid};

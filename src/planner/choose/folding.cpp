@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "types/array.h"
+#include "types/moments.h"
+#include "types/resolution.h"
 
 namespace throngdb::planning {
 namespace {
@@ -59,11 +61,30 @@ Expr* ConstantLike(Workspace& work, const Expr& expr, Value value) {
   return constant;
 }
 
+// Turns a comparison of two kinds of moment into one within a single type.
+void AlignMoments(Workspace& work, Expr& test) {
+  const bool quantified = test.kind == ExprKind::kAny || test.kind == ExprKind::kAll;
+  if ((test.kind != ExprKind::kCall && !quantified) || test.function == nullptr) return;
+  const Oid wider = ComparedMomentType(*test.function);
+  if (wider == oid::kNone) return;
+  const size_t side = test.function->parameters[0].type == wider ? 1 : 0;
+  const Oid result = quantified && side == 1 ? work.TypeOf(wider).array : wider;
+  Expr* widened = work.Call(WideningToCompare(wider), result, {test.args[side]});
+  widened->syntax = Syntax::kImplicitCast;
+  test.args[side] = Fold(work, widened);
+  const Context& context = work.context();
+  const ResolvedCall within =
+      ResolveOperator(*context.registry, *context.types, test.function->name, wider, wider);
+  const Oid types[] = {wider, wider};
+  work.SetFunction(test, *within.function, types);
+}
+
 }  // namespace
 
 bool IsConstant(const Expr* expr) { return expr != nullptr && expr->kind == ExprKind::kConst; }
 
 Expr* Fold(Workspace& work, Expr* expr) {
+  AlignMoments(work, *expr);
   if (expr->kind == ExprKind::kCall && expr->function->strict &&
       expr->function->scalar != nullptr) {
     for (const Expr* arg : expr->args) {

@@ -7,14 +7,16 @@ namespace {
 
 constexpr absl::CivilDay kEpochDay(2000, 1, 1);
 
+constexpr size_t kSignificantLetters = 10;
+
 struct UnitNames {
   Unit unit;
-  std::string_view names;  // Each between spaces.
+  std::string_view names;  // Each between spaces. Only the first ten letters of a name count.
 };
 
 constexpr UnitNames kUnitNames[] = {
-    {Unit::kMicrosecond, " microsecond microseconds microsecon us usec usecs usecond useconds "},
-    {Unit::kMillisecond, " millisecond milliseconds millisecon ms msec msecs msecond mseconds "},
+    {Unit::kMicrosecond, " microsecon us usec usecs usecond useconds "},
+    {Unit::kMillisecond, " millisecon ms msec msecs msecond mseconds "},
     {Unit::kSecond, " second seconds s sec secs "},
     {Unit::kMinute, " minute minutes m min mins "},
     {Unit::kHour, " hour hours h hr hrs "},
@@ -33,8 +35,8 @@ constexpr UnitNames kUnitNames[] = {
     {Unit::kJulian, " julian j jd "},
     {Unit::kEpoch, " epoch "},
     {Unit::kTimeZone, " timezone "},
-    {Unit::kTimeZoneHour, " timezone_hour timezone_h "},
-    {Unit::kTimeZoneMinute, " timezone_minute timezone_m "},
+    {Unit::kTimeZoneHour, " timezone_h "},
+    {Unit::kTimeZoneMinute, " timezone_m "},
 };
 
 }  // namespace
@@ -90,13 +92,30 @@ int64_t ToInstant(Int128 local, const TimeZone& zone) {
   return CheckedTimestamp(local - offset * kMicrosPerSecond);
 }
 
+int64_t DateToTimestamp(int64_t date, const TimeZone& zone) {
+  if (!IsFiniteDate(date)) return date < 0 ? INT64_MIN : INT64_MAX;
+  if (!IsValidTimestamp(Combine(date, 0))) {
+    throw Error(sqlstate::kDatetimeFieldOverflow, "date out of range for timestamp");
+  }
+  return ToInstant(Combine(date, 0), zone);
+}
+
 std::optional<Unit> FindUnit(std::string_view name) {
+  name = name.substr(0, kSignificantLetters);
   if (name.find(' ') != std::string_view::npos) return std::nullopt;
+  if (EqualsIgnoringCase(name, "mm")) return Unit::kMinute;
   const std::string word = ' ' + Lowercase(name) + ' ';
   for (const UnitNames& entry : kUnitNames) {
     if (entry.names.find(word) != std::string_view::npos) return entry.unit;
   }
   return std::nullopt;
+}
+
+std::optional<Unit> FindFieldUnit(std::string_view name) {
+  const std::optional<Unit> unit = FindUnit(name);
+  const bool only_extracted =
+      (unit >= Unit::kDayOfWeek && unit <= Unit::kEpoch) || EqualsIgnoringCase(name, "mm");
+  return only_extracted ? std::nullopt : unit;
 }
 
 int64_t MicrosIn(Unit unit) {

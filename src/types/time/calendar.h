@@ -23,9 +23,9 @@ constexpr bool IsFiniteTimestamp(int64_t time) { return time != INT64_MIN && tim
 
 // From 4714-11-24 BC to the end of 5874897, and of 294276.
 constexpr bool IsValidDate(int64_t date) { return date >= -kJulianDayAtEpoch && date < 2145031949; }
-constexpr bool IsValidTimestamp(Int128 time) {
-  return time >= -kJulianDayAtEpoch * kMicrosPerDay && time < 9223371331200000000;
-}
+inline constexpr int64_t kFirstTimestamp = -kJulianDayAtEpoch * kMicrosPerDay;
+inline constexpr int64_t kTimestampsEnd = 9223371331200000000;
+constexpr bool IsValidTimestamp(Int128 time) { return time >= kFirstTimestamp && time < kTimestampsEnd; }
 
 // These throw 22008.
 int64_t CheckedDate(int64_t date);
@@ -69,6 +69,9 @@ TimeZone::Offset OffsetAt(int64_t instant, const TimeZone& zone);
 // Between a finite timestamptz and the clock time in a zone. Only ToInstant checks its result.
 int64_t ToLocal(int64_t instant, const TimeZone& zone);
 int64_t ToInstant(Int128 local, const TimeZone& zone);
+
+// The start of that day in a zone. Throws 22008.
+int64_t DateToTimestamp(int64_t date, const TimeZone& zone);
 
 struct TimeTz {
   int64_t time = 0;
@@ -114,6 +117,9 @@ enum class Unit : uint8_t {
 // Takes each of a unit's spellings, in any case.
 std::optional<Unit> FindUnit(std::string_view name);
 
+// The same, but not for the units from kDayOfWeek to kEpoch, which only extract knows.
+std::optional<Unit> FindFieldUnit(std::string_view name);
+
 // Of a unit no longer than a day.
 int64_t MicrosIn(Unit unit);
 
@@ -131,12 +137,6 @@ void AppendOffset(int64_t offset, bool always_minutes, std::string& out);
 
 // To this many decimal places of a second, half away from zero.
 Int128 RoundMicros(int64_t micros, int precision);
-
-// The offset that "EST" or "CEST" stands for.
-std::optional<int32_t> FindZoneAbbreviation(std::string_view name);
-
-// An abbreviation or a zone's name. Throws 22023 if it is neither.
-TimeZone ZoneNamed(std::string_view name);
 
 // date, timestamp or timestamptz as JSON has them: 2000-01-01T00:00:00+00:00.
 void AppendIso8601(Value value, Oid type, const TimeZone& zone, std::string& out);

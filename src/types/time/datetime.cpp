@@ -60,6 +60,7 @@ Value ReceiveDate(std::string_view bytes, const Type& type, Context& context) {
 int32_t OffsetOf(const ParsedDateTime& parsed, int64_t date, const Context& context) {
   if (parsed.offset) return *parsed.offset;
   const TimeZone& zone = parsed.zone ? *parsed.zone : context.settings.time_zone;
+  if (!IsValidDate(date)) return 0;
   return zone.AtLocalTime(date * (kMicrosPerDay / kMicrosPerSecond) +
                           parsed.time / kMicrosPerSecond);
 }

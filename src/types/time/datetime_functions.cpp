@@ -5,6 +5,8 @@
 
 #include "types/builtin.h"
 #include "types/time/interval.h"
+#include "types/time/zone_abbreviations.h"
+#include "types/time/tokens.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -19,14 +21,6 @@ const TimeZone& ZoneFor(Oid type, const Context& context) {
 
 const TimeZone& ArgumentZone(const Call& call) {
   return ZoneFor(call.context.types->BaseTypeOf(call.site.argument_types[0]).oid, call.context);
-}
-
-int64_t DateToTimestamp(int64_t date, const TimeZone& zone) {
-  if (!IsFiniteDate(date)) return date < 0 ? INT64_MIN : INT64_MAX;
-  if (!IsValidTimestamp(Combine(date, 0))) {
-    throw Error(sqlstate::kDatetimeFieldOverflow, "date out of range for timestamp");
-  }
-  return ToInstant(Combine(date, 0), zone);
 }
 
 Value FromDate(const Call& call) {
@@ -134,6 +128,8 @@ Value PlusTime(const Call& call) {
       Int128{midnight} + (time.is_bytes() ? TimeTz::From(time).utc_time() : time.AsInt())));
 }
 
+Value DateAndTimeInZone(const Call& call) { return InstantIn(PlusTime<0>(call), SessionZone(call)); }
+
 Value DateDifference(const Call& call) {
   if (!IsFiniteDate(call.Int(0)) || !IsFiniteDate(call.Int(1))) {
     throw Error(sqlstate::kDatetimeFieldOverflow, "cannot subtract infinite dates");
@@ -190,8 +186,13 @@ TimeZone ZoneArgument(const Call& call) {
   return TimeZone::Fixed(static_cast<int32_t>(offset.micros / kMicrosPerSecond));
 }
 
-Value LocalAtZone(const Call& call) { return InstantIn(call[1], ZoneArgument(call)); }
-Value InstantAtZone(const Call& call) { return LocalIn(call[1], ZoneArgument(call)); }
+Value LocalAtZone(const Call& call) {
+  return IsFiniteTimestamp(call.Int(1)) ? InstantIn(call[1], ZoneArgument(call)) : call[1];
+}
+
+Value InstantAtZone(const Call& call) {
+  return IsFiniteTimestamp(call.Int(1)) ? LocalIn(call[1], ZoneArgument(call)) : call[1];
+}
 
 Value TimeAtZone(const Call& call) {
   const int32_t offset = OffsetAt(call.context.transaction_time, ZoneArgument(call)).seconds;
@@ -247,11 +248,16 @@ Value MakeTimestamp(const Call& call) {
   if (call.size() == 6)
     return Value::Int(ToInstant(local, ZoneFor(call.site.result_type, call.context)));
   const std::string_view name = call.Bytes(6);
-  if (!name.starts_with('+') && !name.starts_with('-'))
-    return Value::Int(ToInstant(local, ZoneNamed(name)));
+  if (!name.empty() && IsDigit(name[0])) {
+    throw Error(sqlstate::kInvalidParameterValue, "invalid input syntax for type numeric time zone: \"{}\"", name)
+        .Hint(R"(Numeric time zones must have "-" or "+" as first character.)");
+  }
   // Here, unlike in a zone's name, a bare offset counts east.
-  const Value midnight = BuiltinType(oid::kTimeTz).Parse("00:00" + std::string(name), call.context);
-  return Value::Int(CheckedTimestamp(local + TimeTz::From(midnight).utc_time()));
+  const OffsetReading offset = ReadZoneOffset(name);
+  if (offset.fault == ReadingFault::kRange)
+    throw Error(sqlstate::kInvalidParameterValue, "numeric time zone \"{}\" out of range", name);
+  if (offset.fault == ReadingFault::kSyntax) return Value::Int(ToInstant(local, ZoneNamed(name)));
+  return Value::Int(CheckedTimestamp(local - offset.seconds * kMicrosPerSecond));
 }
 
 Value FromUnixTime(const Call& call) {
@@ -275,6 +281,7 @@ Value DateBin(const Call& call) {
                 "timestamps cannot be binned into intervals containing months or years");
   }
   const Int128 stride = Interval::From(call[0]).total_micros();
+  if (stride > INT64_MAX) throw Error(sqlstate::kDatetimeFieldOverflow, "interval out of range");
   if (stride <= 0)
     throw Error(sqlstate::kDatetimeFieldOverflow, "stride must be greater than zero");
   const Int128 excess = (Int128{call.Int(1)} - call.Int(2)) % stride;
@@ -349,6 +356,9 @@ constexpr FunctionEntry kTimeFunctions[] = {
     {"+(time, date) timestamp", PlusTime<1>},
     {"+(date, timetz) timestamptz", PlusTime<0>},
     {"+(timetz, date) timestamptz", PlusTime<1>},
+    {"timestamp(date, time) timestamp", PlusTime<0>},
+    {"timestamptz(date, timetz) timestamptz", PlusTime<0>},
+    {"timestamptz(date, time) timestamptz stable", DateAndTimeInZone},
     {"+(date, interval) timestamp", TimePlusInterval<0>},
     {"+(interval, date) timestamp", TimePlusInterval<1>},
     {"-(date, interval) timestamp", MinusInterval},

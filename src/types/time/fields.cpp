@@ -3,12 +3,13 @@
 #include "types/builtin.h"
 #include "types/numbers/numbers.h"
 #include "types/time/interval.h"
+#include "types/time/zone_abbreviations.h"
 
 namespace throngdb::builtin {
 namespace {
 
-Unit UnitArgument(const Call& call) {
-  if (const std::optional<Unit> unit = FindUnit(call.Bytes(0))) return *unit;
+Unit UnitArgument(const Call& call, std::optional<Unit> (*find)(std::string_view) = FindUnit) {
+  if (const std::optional<Unit> unit = find(call.Bytes(0))) return *unit;
   throw Error(sqlstate::kInvalidParameterValue, "unit \"{}\" not recognized for type {}",
               Lowercase(call.Bytes(0)), call.TypeOf(1).sql_name);
 }
@@ -144,10 +145,11 @@ Value Extract(const Call& call) {
 
 // Unlike extract, this takes a date for its midnight.
 Value DatePart(const Call& call) {
-  const bool clock_of_date =
-      call.site.argument_types[1] == oid::kDate && UnitArgument(call) <= Unit::kHour;
-  if (clock_of_date) return IsFiniteDate(call.Int(1)) ? Value::Float(0) : Value::Null();
-  const Value field = Extract(call);
+  const Oid type = call.site.argument_types[1];
+  const Oid types[] = {oid::kText, type == oid::kDate ? oid::kTimestamp : type};
+  const Value arguments[] = {
+      call[0], type == oid::kDate ? Value::Int(DateToTimestamp(call.Int(1), TimeZone())) : call[1]};
+  const Value field = Extract({call.context, {.argument_types = types}, arguments});
   return field.is_null() ? field : Value::Float(NumericToFloat(field));
 }
 
@@ -163,7 +165,7 @@ int64_t TruncateDate(int64_t date, Unit unit) {
 
 Value TruncateIn(const Call& call, const TimeZone& zone) {
   if (!IsFiniteTimestamp(call.Int(1))) return call[1];
-  const Unit unit = UnitArgument(call);
+  const Unit unit = UnitArgument(call, FindFieldUnit);
   if (unit > Unit::kMillennium) throw UnsupportedUnit(call);
   const int64_t local = ToLocal(call.Int(1), zone);
   // Within a day the offset is kept, so that a repeated hour stays the one that it was.
@@ -175,10 +177,17 @@ Value TruncateLocal(const Call& call) { return TruncateIn(call, TimeZone()); }
 Value TruncateInstant(const Call& call) {
   return TruncateIn(call, call.context.settings.time_zone);
 }
-Value TruncateInZone(const Call& call) { return TruncateIn(call, ZoneNamed(call.Bytes(2))); }
+
+// Here an abbreviation whose offset has changed stands for its whole zone.
+Value TruncateInZone(const Call& call) {
+  if (!IsFiniteTimestamp(call.Int(1))) return call[1];
+  const ZoneAbbreviation* abbreviation = FindZoneAbbreviation(call.Bytes(2));
+  const bool has_zone = abbreviation != nullptr && !abbreviation->zone.empty();
+  return TruncateIn(call, ZoneNamed(has_zone ? abbreviation->zone : call.Bytes(2)));
+}
 
 Value TruncateInterval(const Call& call) {
-  const Unit unit = UnitArgument(call);
+  const Unit unit = UnitArgument(call, FindFieldUnit);
   if (unit > Unit::kMillennium || unit == Unit::kWeek) throw UnsupportedUnit(call);
   return Truncate(Interval::From(call[1]), unit).ToValue(call.arena());
 }

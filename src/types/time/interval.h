@@ -43,6 +43,7 @@ Unit SmallestField(int32_t typmod);
 Interval Truncate(Interval interval, Unit unit);
 
 // The typmod says only what bare numbers mean: the caller applies it.
+Interval ReadInterval(std::string_view text, int32_t typmod, IntervalStyle style);
 Value ParseInterval(std::string_view text, int32_t typmod, Context& context);
 
 void AppendInterval(const Interval& interval, IntervalStyle style, std::string& out);

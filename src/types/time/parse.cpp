@@ -1,315 +1,445 @@
 #include "types/time/parse.h"
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <cmath>
+#include <span>
+#include <utility>
+
+#include "types/time/tokens.h"
+#include "types/time/zone_abbreviations.h"
 
 namespace throngdb::builtin {
 namespace {
 
-bool IsAlphanumeric(char c) { return IsLetter(c) || IsDigit(c); }
-bool IsDateSeparator(char c) { return c == '-' || c == '/' || c == '.'; }
-
-// From 1, or 0 if the word names no month.
-int FindMonth(std::string_view word) {
-  for (size_t i = 0; i < std::size(kMonthNames); ++i) {
-    if (EqualsIgnoringCase(word, kMonthNames[i]) ||
-        EqualsIgnoringCase(word, kMonthNames[i].substr(0, 3))) {
-      return static_cast<int>(i + 1);
-    }
-  }
-  return EqualsIgnoringCase(word, "sept") ? 9 : 0;
-}
-
-bool IsDayName(std::string_view word) {
-  return word.size() >= 3 && std::ranges::any_of(kDayNames, [&](std::string_view name) {
-           return StartsWithIgnoringCase(name, word);
-         });
-}
-
-// Punctuation that has no meaning in a date only separates its fields.
-bool IsFiller(char c) {
-  return IsSpace(c) ||
-         std::string_view(R"(!"#$%&'()*,/:;<=>?@[\]^_`{|}~)").find(c) != std::string_view::npos;
-}
-
-// Takes the text one token at a time. What a bare number means depends on what came before it.
+// Takes the tokens in order. What a number means depends on which parts have been given before it,
+// and no part may be given twice.
 class DateTimeParser {
  public:
   DateTimeParser(std::string_view text, Oid type, const Context& context)
-      : text_(text), rest_(text), type_(type), context_(context) {}
+      : text_(text),
+        type_(type),
+        wants_time_(type == oid::kTime || type == oid::kTimeTz),
+        context_(context) {}
 
   ParsedDateTime Run() {
-    while (true) {
-      ConsumeWhile(rest_, IsFiller);
-      if (rest_.empty()) return Finish();
-      if (IsDigit(rest_[0])) {
-        ReadNumeric();
-      } else if (IsLetter(rest_[0])) {
-        ReadWord();
-      } else if (rest_[0] == '+' || rest_[0] == '-') {
-        ReadSigned();
-      } else if (!Consume(rest_, ".")) {
-        throw Invalid();
-      }
-    }
+    const TimeTokens tokens(text_, TypeName());
+    tokens_ = tokens.all();
+    for (; at_ < tokens_.size(); ++at_) Read(tokens_[at_]);
+    return Finish();
   }
 
  private:
-  enum class Meridiem { kNone, kAm, kPm };
+  using Kind = TimeToken::Kind;
+  using Parts = uint32_t;
 
-  bool wants_time() const { return type_ == oid::kTime || type_ == oid::kTimeTz; }
-  bool has_date() const { return result_.date || (year_ && ((month_ && day_) || day_of_year_)); }
-  char Peek(size_t ahead) const { return ahead < rest_.size() ? rest_[ahead] : '\0'; }
+  static constexpr Parts kYear = 1U << 0;
+  static constexpr Parts kMonth = 1U << 1;
+  static constexpr Parts kDay = 1U << 2;
+  static constexpr Parts kHour = 1U << 3;
+  static constexpr Parts kMinute = 1U << 4;
+  static constexpr Parts kSecond = 1U << 5;
+  static constexpr Parts kFraction = 1U << 6;
+  static constexpr Parts kZone = 1U << 7;
+  static constexpr Parts kDaylightTime = 1U << 8;
+  static constexpr Parts kWeekday = 1U << 9;
+  static constexpr Parts kMeridiem = 1U << 10;
+  static constexpr Parts kEra = 1U << 11;
+  static constexpr Parts kSpecialValue = 1U << 12;
+  static constexpr Parts kDate = kYear | kMonth | kDay;
+  static constexpr Parts kTime = kHour | kMinute | kSecond | kFraction;
 
-  Error Invalid() const {
-    const Type& type = BuiltinType(type_);
-    const bool zoned = type_ == oid::kTimestampTz || type_ == oid::kTimeTz;
-    return InvalidDateTime(zoned ? type.sql_name : type.name, text_);
+  bool HasAll(Parts parts) const { return (given_ & parts) == parts; }
+  bool HasAny(Parts parts) const { return (given_ & parts) != 0; }
+
+  void Give(Parts parts) {
+    if (HasAny(parts)) throw Invalid();
+    given_ |= parts;
   }
+
+  std::string_view TypeName() const {
+    if (type_ == oid::kTimestampTz) return "timestamp with time zone";
+    if (type_ == oid::kTimeTz) return "time with time zone";
+    return type_ == oid::kDate ? "date" : type_ == oid::kTime ? "time" : "timestamp";
+  }
+
+  Error Invalid() const { return InvalidDateTime(TypeName(), text_); }
 
   Error Overflow() const {
     return Error(sqlstate::kDatetimeFieldOverflow, "date/time field value out of range: \"{}\"",
                  text_);
   }
 
-  int32_t Number(std::string_view digits) const {
-    int32_t number = 0;
-    if (digits.empty()) throw Invalid();
-    if (std::from_chars(digits.begin(), digits.end(), number).ec != std::errc()) throw Overflow();
-    return number;
+  int64_t ConsumeNumber(std::string_view& text) const {
+    const std::optional<int64_t> number = ConsumeInteger(text);
+    if (!number || !FitsInt32(*number)) throw Overflow();
+    return *number;
   }
 
-  template <typename T, typename U>
-  void SetOnce(std::optional<T>& field, const U& value) const {
-    if (field) throw Invalid();
-    field = value;
+  int64_t NumberAtStart(std::string_view text) const { return ConsumeNumber(text); }
+
+  double Fraction(std::string_view text) const {
+    if (const std::optional<double> fraction = ParseFraction(text)) return *fraction;
+    throw Invalid();
   }
 
-  int64_t ReadFraction() {
-    return Consume(rest_, ".") ? FractionToMicros(ConsumeWhile(rest_, IsDigit)) : 0;
-  }
-
-  void ReadNumeric() {
-    const size_t length = std::min(rest_.find_first_not_of("0123456789"), rest_.size());
-    const char next = Peek(length);
-    if (next == ':') return ReadClock();
-    const size_t second_end = rest_.find_first_not_of("0123456789", length + 1);
-    const bool three_parts = IsLetter(Peek(length + 1)) || Peek(second_end) == next;
-    const bool is_time = has_date() || (wants_time() && !(IsDateSeparator(next) && three_parts));
-    if (!is_time && IsDateSeparator(next) && (next != '.' || three_parts || length < 6)) {
-      return ReadSeparatedDate();
-    }
-    const std::string_view digits = ConsumeWhile(rest_, IsDigit);
-    if (is_time) {
-      if (length != 4 && length != 6) throw Invalid();
-      const int32_t second = length == 6 ? Number(digits.substr(4)) : 0;
-      SetClock(Number(digits.substr(0, 2)), Number(digits.substr(2, 2)), second, ReadFraction());
-    } else if (length >= 6 && !year_ && !month_ && !day_) {
-      year_ = Number(digits.substr(0, length - 4));
-      short_year_ = length == 6;
-      month_ = Number(digits.substr(length - 4, 2));
-      day_ = Number(digits.substr(length - 2));
-    } else {
-      AddDateNumber(digits);
+  void Read(const TimeToken& token) {
+    switch (token.kind) {
+      case Kind::kNumber:
+        return label_ ? ReadLabelledNumber(token.text) : ReadNumber(token.text);
+      case Kind::kClock:
+        return ReadColonTime(token.text);
+      case Kind::kSeparated:
+        return ReadSeparated(token.text);
+      case Kind::kSigned:
+        return ReadOffset(token.text);
+      case Kind::kWord:
+        return ReadWord(token.text);
     }
   }
 
-  // hh:mm[:ss[.fff]], or mm:ss.fff.
-  void ReadClock() {
-    const auto read = [&] {
-      const std::string_view digits = ConsumeWhile(rest_, IsDigit);
-      return digits.empty() ? 0 : Number(digits);
-    };
-    const int32_t first = read();
-    Consume(rest_, ":");
-    const int32_t second = read();
-    if (rest_.starts_with('.')) return SetClock(0, first, second, ReadFraction());
-    const int32_t third = Consume(rest_, ":") ? read() : 0;
-    SetClock(first, second, third, ReadFraction());
+  // Only T may label what is not a plain number.
+  void EndTimeLabel() {
+    if (wants_time_ || !label_) return;
+    if (std::exchange(label_, {})->kind != TimeWord::Kind::kTimeFollows) throw Invalid();
   }
 
-  void SetClock(int64_t hour, int64_t minute, int64_t second, int64_t micros) {
-    if (hour > 24 || minute > 59 || second > 60) throw Overflow();
-    SetOnce(time_, ((hour * 60 + minute) * 60 + second) * kMicrosPerSecond + micros);
+  void ReadColonTime(std::string_view text) {
+    EndTimeLabel();
+    const ClockReading clock = ReadClock(text, /*pair_is_minutes=*/false);
+    if (clock.fault == ReadingFault::kSyntax) throw Invalid();
+    if (clock.fault == ReadingFault::kRange || !FitsInt32(clock.hours)) throw Overflow();
+    if (!wants_time_ && clock.hours * kMicrosPerHour + clock.micros > kMicrosPerDay) throw Overflow();
+    Give(kTime);
+    // A leap second or a rounded fraction may have filled the last minute, or the last second.
+    hour_ = clock.hours;
+    minute_ = std::min<int64_t>(clock.micros / kMicrosPerMinute, 59);
+    second_ = std::min<int64_t>(clock.micros / kMicrosPerSecond - minute_ * 60, 60);
+    micros_ = clock.micros - (minute_ * 60 + second_) * kMicrosPerSecond;
   }
 
-  // 1999-01-08, 1/8/1999, 08-Jan-1999 or 1999.008. A month's name is placed before the numbers.
-  void ReadSeparatedDate() {
-    std::string_view numbers[3];
+  void ReadOffset(std::string_view text) {
+    const OffsetReading offset = ReadZoneOffset(text);
+    if (offset.fault == ReadingFault::kRange) {
+      throw Error(sqlstate::kInvalidTimeZoneDisplacementValue,
+                  "time zone displacement out of range: \"{}\"", text_);
+    }
+    if (offset.fault == ReadingFault::kSyntax) throw Invalid();
+    Give(kZone);
+    offset_ = offset.seconds;
+  }
+
+  // A date, a zone's name, or a number with an offset stuck to it.
+  void ReadSeparated(std::string_view text) {
+    if (!wants_time_ && label_ && label_->value == Raw(Unit::kJulian)) {
+      label_.reset();
+      const int64_t day = ConsumeNumber(text);
+      ReadOffset(text);
+      SetDate(day - kJulianDayAtEpoch);
+      return Give(kTime);
+    }
+    const bool is_date = wants_time_ ? StartsWithDate() || (at_ == 0 && NextIs(Kind::kClock))
+                                     : !label_ && !HasAll(kMonth | kDay);
+    if (is_date) return ReadDate(text);
+    if (!IsDigit(text[0]) && (wants_time_ || !label_)) {
+      zone_ = TimeZone::FromName(text);
+      if (!zone_) throw UnknownZone(text);
+      return Give(kZone);
+    }
+    EndTimeLabel();
+    const size_t minus = text.find('-');
+    if (HasAll(kTime) || minus == std::string_view::npos) throw Invalid();
+    ReadOffset(text.substr(minus));
+    ReadRunTogether(text.substr(0, minus), wants_time_);
+  }
+
+  bool NextIs(Kind kind) const { return at_ + 1 < tokens_.size() && tokens_[at_ + 1].kind == kind; }
+
+  // A time of day may have a date before it, for the sake of a zone's name after it.
+  bool StartsWithDate() const {
+    return at_ == 0 && tokens_.size() > 1 && tokens_.back().kind == Kind::kSeparated;
+  }
+
+  // 1999-01-08, 1/8/1999, 08-jan-1999 or 1999.008. A month's name is placed before the numbers.
+  void ReadDate(std::string_view text) {
+    std::array<std::string_view, 4> numbers;  // A fourth one is never right.
     size_t count = 0;
-    char separator = 0;
-    for (int part = 0; part < 3; ++part) {
-      if (part == 1) separator = Peek(0);
-      if (part > 0 && (!IsAlphanumeric(Peek(1)) || !Consume(rest_, {&separator, 1}))) break;
-      if (IsDigit(Peek(0))) {
-        numbers[count++] = ConsumeWhile(rest_, IsDigit);
+    bool month_named = false;
+    while (!text.empty()) {
+      ConsumeWhile(text, [](char c) { return !IsLetter(c) && !IsDigit(c); });
+      if (text.empty()) throw Invalid();
+      if (IsDigit(text[0])) {
+        numbers[std::min(count++, numbers.size() - 1)] = ConsumeWhile(text, IsDigit);
       } else {
-        SetMonthName(FindMonth(ConsumeWhile(rest_, IsLetter)));
+        const std::optional<TimeWord> word = FindTimeWord(ConsumeWhile(text, IsLetter));
+        if (!word || word->kind != TimeWord::Kind::kMonth) throw Invalid();
+        Give(kMonth);
+        month_ = word->value;
+        month_named = true;
       }
+      if (!text.empty()) text.remove_prefix(1);
     }
-    for (size_t i = 0; i < count; ++i) AddDateNumber(numbers[i]);
-    if (!has_date()) throw Invalid();
+    for (size_t i = 0; i < std::min(count, numbers.size()); ++i)
+      ReadDateNumber(numbers[i], month_named);
+    if ((given_ & ~kZone) != kDate || zone_is_abbreviated_) throw Invalid();
   }
 
-  void SetMonthName(int month) {
-    if (month == 0 || month_named_) throw Invalid();
-    // A number before the name was the day, as in "8 January".
-    if (month_) SetOnce(day_, *month_);
-    month_ = month;
-    month_named_ = true;
+  void ReadNumber(std::string_view text) {
+    const size_t point = text.find('.');
+    const bool has_point = point != std::string_view::npos;
+    if (has_point && (wants_time_ ? StartsWithDate() : !HasAny(kDate))) return ReadDate(text);
+    if (wants_time_) return ReadRunTogether(text, /*is_time=*/true);
+    const bool is_long = text.size() >= 6 && (!HasAny(kDate) || !HasAny(kTime));
+    if ((has_point && point > 2) || is_long) return ReadRunTogether(text, /*is_time=*/false);
+    ReadDateNumber(text, month_named_);
   }
 
-  void AddDateNumber(std::string_view digits) {
-    const int32_t number = Number(digits);
+  // yyyymmdd or yymmdd while the date is incomplete; hhmmss or hhmm, with any fraction.
+  void ReadRunTogether(std::string_view text, bool is_time) {
+    const std::string_view digits = text.substr(0, text.find('.'));
+    const size_t size = digits.size();
+    if (size < text.size()) {
+      std::string_view after_point = text.substr(size + 1);
+      const size_t places = ConsumeWhile(after_point, IsDigit).size();
+      micros_ = std::llrint(Fraction(text.substr(size, 1 + places)) * kMicrosPerSecond);
+    } else if (!is_time && !HasAll(kDate) && size >= 6) {
+      Give(kDate);
+      year_ = NumberAtStart(digits.substr(0, size - 4));
+      month_ = NumberAtStart(digits.substr(size - 4, 2));
+      day_ = NumberAtStart(digits.substr(size - 2));
+      short_year_ |= size == 6;
+      return;
+    }
+    if (size != 4 && size != 6) throw Invalid();
+    Give(kTime);
+    hour_ = NumberAtStart(digits.substr(0, 2));
+    minute_ = NumberAtStart(digits.substr(2, 2));
+    second_ = NumberAtStart(digits.substr(4));
+  }
+
+  void ReadDateNumber(std::string_view text, bool month_named) {
+    if (!IsDigit(text[0])) throw Invalid();
+    std::string_view fraction = text;
+    const int64_t number = ConsumeNumber(fraction);
+    if (!fraction.empty()) micros_ = std::llrint(Fraction(fraction) * kMicrosPerSecond);
+    const Parts date = given_ & kDate;
     const DateOrder order = context_.settings.date_order;
-    const bool long_number = digits.size() >= 3;
-    const bool is_first = !year_ && !day_ && (!month_ || month_named_);
-    if (has_date()) throw Invalid();
-    if ((is_first && (long_number || order == DateOrder::kYmd)) || (month_ && day_)) {
-      year_ = number;
-      short_year_ = !long_number;
-    } else if (year_ && !month_ && digits.size() == 3 && number >= 1 && number <= 366) {
+    const bool is_long = text.size() >= 3;
+    const bool is_first = date == 0 || (date == kMonth && month_named);
+    if (date == kDate) return ReadRunTogether(text, /*is_time=*/true);
+    if (date == (kYear | kDay)) throw Invalid();
+    if (date == kYear && text.size() == 3 && number >= 1 && number <= 366) {
+      Give(kMonth | kDay);
       day_of_year_ = number;
-    } else if (year_ && month_named_ && long_number && short_year_) {
+    } else if ((is_first && (is_long || order == DateOrder::kYmd)) || date == (kMonth | kDay)) {
+      Give(kYear);
+      year_ = number;
+      short_year_ = !is_long;
+    } else if (date == (kYear | kMonth) && month_named && is_long && short_year_) {
+      // In "8 Jan 1999" under YMD, what was taken for the year is the day.
+      Give(kDay);
       day_ = std::exchange(year_, number);
       short_year_ = false;
-    } else if (month_ || (is_first && order == DateOrder::kDmy)) {
+    } else if (HasAny(kMonth) || (is_first && order == DateOrder::kDmy)) {
+      Give(kDay);
       day_ = number;
     } else {
+      Give(kMonth);
       month_ = number;
     }
   }
 
-  void ReadSigned() {
-    const bool negative = rest_[0] == '-';
-    rest_ = TrimSpace(rest_.substr(1));
-    if (negative && EqualsIgnoringCase(rest_, "infinity")) {
-      result_.infinity = -1;
-      rest_ = {};
+  // J2451187, T040506, or one part of y2001m02d04h05mm06s07.
+  void ReadLabelledNumber(std::string_view text) {
+    const TimeWord label = *std::exchange(label_, {});
+    const auto unit = static_cast<Unit>(label.value);
+    std::string_view fraction = text;
+    const int64_t number = ConsumeNumber(fraction);
+    special_.reset();
+    if (label.kind == TimeWord::Kind::kTimeFollows) return ReadRunTogether(text, /*is_time=*/true);
+    if (unit == Unit::kJulian) {
+      SetDate(number - kJulianDayAtEpoch);
+      if (!fraction.empty()) SetTime(static_cast<int64_t>(Fraction(fraction) * kMicrosPerDay));
       return;
     }
-    const std::string_view digits = ConsumeWhile(rest_, IsDigit);
-    int32_t hours = Number(digits);
-    int32_t minutes = 0;
-    int32_t seconds = 0;
-    if (Consume(rest_, ":")) {
-      minutes = Number(ConsumeWhile(rest_, IsDigit));
-      if (Consume(rest_, ":")) seconds = Number(ConsumeWhile(rest_, IsDigit));
-    } else if (digits.size() > 2) {
-      minutes = hours % 100;
-      hours /= 100;
+    if (!fraction.empty()) {
+      if (unit != Unit::kSecond) throw Invalid();
+      Give(kFraction);
+      micros_ = std::llrint(Fraction(fraction) * kMicrosPerSecond);
     }
-    if (hours > 15 || minutes > 59 || seconds > 59) {
-      throw Error(sqlstate::kInvalidTimeZoneDisplacementValue,
-                  "time zone displacement out of range: \"{}\"", text_);
-    }
-    SetOffset((negative ? -1 : 1) * ((hours * 60 + minutes) * 60 + seconds));
+    const auto set = [&](Parts part, int64_t& field) {
+      Give(part);
+      field = number;
+    };
+    if (unit == Unit::kYear) return set(kYear, year_);
+    if (unit == Unit::kMonth && !HasAll(kMonth | kHour)) return set(kMonth, month_);
+    if (unit == Unit::kDay) return set(kDay, day_);
+    if (unit == Unit::kHour) return set(kHour, hour_);
+    if (unit == Unit::kMonth || unit == Unit::kMinute) return set(kMinute, minute_);
+    if (unit == Unit::kSecond) return set(kSecond, second_);
+    throw Invalid();
   }
 
-  void SetOffset(int32_t offset) {
-    if (result_.zone) throw Invalid();
-    SetOnce(result_.offset, offset);
+  void SetDate(int64_t date) {
+    Give(kDate);
+    whole_date_ = date;
   }
 
-  void ReadWord() {
-    const std::string_view start = rest_;
-    const std::string word = Lowercase(ConsumeWhile(rest_, IsLetter));
-    if (const int month = FindMonth(word)) {
-      if (!IsDateSeparator(Peek(0)) || !IsDigit(Peek(1))) return SetMonthName(month);
-      rest_ = start;
-      return ReadSeparatedDate();
-    }
-    if (ReadKeyword(word)) return;
-
-    rest_ = start;
-    const std::string_view name = ConsumeWhile(rest_, [](char c) {
-      return IsAlphanumeric(c) || IsDateSeparator(c) || c == '+' || c == '_' || c == ':';
-    });
-    if (const std::optional<int32_t> offset = FindZoneAbbreviation(name)) return SetOffset(*offset);
-    const bool is_one_word = name.size() == word.size();
-    if (result_.offset || ((is_one_word || (!has_date() && !time_)) && !TimeZone::FromName(name))) {
-      throw Invalid();
-    }
-    SetOnce(result_.zone, ZoneNamed(Lowercase(name)));
+  void SetTime(int64_t time) {
+    Give(kTime);
+    hour_ = time / kMicrosPerHour;
+    minute_ = time / kMicrosPerMinute % 60;
+    second_ = time / kMicrosPerSecond % 60;
+    micros_ = time % kMicrosPerSecond;
   }
 
-  bool ReadKeyword(std::string_view word) {
-    const TimeZone& zone = context_.settings.time_zone;
-    if (word == "am" || word == "pm") {
-      meridiem_ = word == "am" ? Meridiem::kAm : Meridiem::kPm;
-    } else if (word == "bc" || word == "ad") {
-      before_christ_ = word == "bc";
-    } else if (word == "infinity") {
-      result_.infinity = 1;
-    } else if (word == "epoch" || word == "allballs") {
-      if (word == "epoch") SetOnce(result_.date, ToDate({1970, 1, 1}));
-      if (word == "allballs") SetOnce(time_, 0);
-      SetOffset(0);
-    } else if (word == "now") {
-      const int64_t now = ToLocal(context_.transaction_time, zone);
-      SetOnce(result_.date, DateOf(now));
-      SetOnce(time_, TimeOf(now));
-      SetOffset(OffsetAt(context_.transaction_time, zone).seconds);
-    } else if (word == "today" || word == "tomorrow" || word == "yesterday") {
-      const int step = word == "today" ? 0 : word == "tomorrow" ? 1 : -1;
-      SetOnce(result_.date, DateOf(ToLocal(context_.transaction_time, zone)) + step);
-    } else if (word == "j" && IsDigit(Peek(0))) {
-      SetOnce(result_.date, Number(ConsumeWhile(rest_, IsDigit)) - kJulianDayAtEpoch);
-      if (rest_.starts_with('.'))
-        SetOnce(time_, ReadFraction() * (kMicrosPerDay / kMicrosPerSecond));
-    } else if (word == "t" && IsDigit(Peek(0))) {
-      return has_date() || wants_time();
+  void ReadWord(std::string_view text) {
+    if (const std::optional<TimeWord> word = FindTimeWord(text)) return ReadKeyword(*word);
+    const ZoneAbbreviation* abbreviation = FindZoneAbbreviation(text);
+    Give(abbreviation != nullptr && abbreviation->is_daylight_time ? kZone | kDaylightTime : kZone);
+    if (abbreviation != nullptr && abbreviation->zone.empty()) {
+      offset_ = abbreviation->offset();
+      return;
+    }
+    zone_is_abbreviated_ = abbreviation != nullptr;
+    zone_ = abbreviation != nullptr ? ZoneNamed(text) : TimeZone::FromName(text);
+    if (!zone_) throw Invalid();
+  }
+
+  void ReadKeyword(const TimeWord& word) {
+    switch (word.kind) {
+      case TimeWord::Kind::kIgnored:
+        return;
+      case TimeWord::Kind::kMeridiem:
+        meridiem_hours_ = word.value;
+        return Give(kMeridiem);
+      case TimeWord::Kind::kEra:
+        before_christ_ = word.value != 0;
+        return Give(kEra);
+      case TimeWord::Kind::kDaylightTime:
+        // Before an offset it is lost, as in PostgreSQL.
+        offset_ += 3600;
+        return Give(kDaylightTime);
+      case TimeWord::Kind::kTimeFollows:
+        if (!(wants_time_ || HasAll(kDate)) ||
+            !(NextIs(Kind::kNumber) || NextIs(Kind::kClock) || NextIs(Kind::kSeparated)))
+          throw Invalid();
+        [[fallthrough]];
+      case TimeWord::Kind::kLabel:
+        label_ = word;
+        return;
+      case TimeWord::Kind::kNow:
+        return SetNow();
+      case TimeWord::Kind::kMidnightUtc:
+        special_.reset();
+        SetTime(0);
+        offset_ = 0;
+        return Give(kZone);
+      default:
+        if (wants_time_) throw Invalid();
+        return ReadDateKeyword(word);
+    }
+  }
+
+  void ReadDateKeyword(const TimeWord& word) {
+    if (word.kind == TimeWord::Kind::kWeekday) {
+      Give(kWeekday);
+    } else if (word.kind == TimeWord::Kind::kRelativeDay) {
+      special_.reset();
+      SetDate(DateOf(ToLocal(context_.transaction_time, context_.settings.time_zone)) + word.value);
+    } else if (word.kind == TimeWord::Kind::kMonth) {
+      // A number before the name was the day, as in "8 January".
+      const bool was_day = HasAny(kMonth) && !month_named_ && month_ >= 1 && month_ <= 31;
+      Give(was_day ? kDay : kMonth);
+      if (was_day) day_ = month_;
+      month_ = word.value;
+      month_named_ = true;
     } else {
-      return word == "at" || word == "on" || IsDayName(word);
+      Give(kSpecialValue);
+      special_ = word;
     }
-    return true;
   }
 
-  int64_t DateFromFields() const {
-    if (result_.date || !has_date()) throw Invalid();
-    int64_t year = *year_;
-    if (short_year_ && !before_christ_) year += year < 70 ? 2000 : 1900;
-    if (year == 0) throw Overflow();
+  void SetNow() {
+    const int32_t offset = OffsetAt(context_.transaction_time, context_.settings.time_zone).seconds;
+    const int64_t now = context_.transaction_time + offset * kMicrosPerSecond;
+    special_.reset();
+    SetTime(TimeOf(now));
+    if (wants_time_) return;
+    SetDate(DateOf(now));
+    Give(kZone);
+    offset_ = offset;
+  }
+
+  // Checks those parts of the date that were given.
+  std::optional<int64_t> CheckedDateParts() const {
+    if (whole_date_) return whole_date_;
+    int64_t year = year_;
+    if (short_year_ && !before_christ_ && year < 100) year += year < 70 ? 2000 : 1900;
+    if (HasAny(kYear) && year <= 0) throw Overflow();
     if (before_christ_) year = 1 - year;
-    if (day_of_year_) return ToDate({year, 1, 1}) + *day_of_year_ - 1;
-    if (*month_ < 1 || *month_ > 12 || *day_ < 1 || *day_ > 31) {
+    if (day_of_year_ != 0) return ToDate({year, 1, 1}) + day_of_year_ - 1;
+    if ((HasAny(kMonth) && (month_ < 1 || month_ > 12)) || (HasAny(kDay) && (day_ < 1 || day_ > 31)))
       throw Overflow().Hint("Perhaps you need a different \"datestyle\" setting.");
-    }
-    if (*day_ > DaysInMonth(year, *month_)) throw Overflow();
-    return ToDate({year, *month_, *day_});
+    if (!HasAll(kDate)) return std::nullopt;
+    const CivilDate date{year, static_cast<int>(month_), static_cast<int>(day_)};
+    if (date.day > DaysInMonth(year, date.month)) throw Overflow();
+    return ToDate(date);
+  }
+
+  int64_t CheckedTimeParts() const {
+    if (HasAny(kMeridiem) && hour_ > 12) throw Overflow();
+    const int64_t hour = HasAny(kMeridiem) ? hour_ % 12 + meridiem_hours_ : hour_;
+    const int64_t time = ((hour * 60 + minute_) * 60 + second_) * kMicrosPerSecond + micros_;
+    if (wants_time_ && (minute_ > 59 || second_ > 60 || time > kMicrosPerDay)) throw Overflow();
+    return time;
   }
 
   ParsedDateTime Finish() {
-    if (year_ || month_ || day_) result_.date = DateFromFields();
-    if (wants_time() ? !time_ || result_.infinity != 0 : !result_.date && result_.infinity == 0) {
-      throw Invalid();
+    ParsedDateTime result;
+    result.date = CheckedDateParts();
+    result.time = CheckedTimeParts();
+    if (special_ && special_->kind == TimeWord::Kind::kInfinity) return {.infinity = special_->value};
+    if (special_) return {.date = ToDate({1970, 1, 1}), .offset = 0};
+    if (!HasAll(wants_time_ ? kTime : kDate)) throw Invalid();
+    if (HasAny(kZone) && !zone_) {
+      result.offset = offset_;
+      return result;
     }
-    result_.time = time_.value_or(0);
-    if (meridiem_ != Meridiem::kNone) {
-      constexpr int64_t kHalfDay = kMicrosPerDay / 2;
-      if (result_.time >= kHalfDay + kMicrosPerHour) throw Overflow();
-      result_.time = result_.time % kHalfDay + (meridiem_ == Meridiem::kPm ? kHalfDay : 0);
-    }
-    if (result_.time > kMicrosPerDay) throw Overflow();
-    return std::move(result_);
+    if (HasAny(kDaylightTime)) throw Invalid();
+    // With no date, a zone's name says too little unless its offset has never changed.
+    const bool needs_date = zone_ && !zone_is_abbreviated_ ? !zone_->is_fixed() : HasAny(kDate);
+    if (needs_date && !result.date) throw Invalid();
+    result.zone = std::move(zone_);
+    return result;
   }
 
   std::string_view text_;
-  std::string_view rest_;
   Oid type_;
+  bool wants_time_;
   const Context& context_;
+  std::span<const TimeToken> tokens_;
+  size_t at_ = 0;
 
-  ParsedDateTime result_;
-  std::optional<int32_t> year_;
-  std::optional<int32_t> month_;
-  std::optional<int32_t> day_;
-  std::optional<int32_t> day_of_year_;
-  std::optional<int64_t> time_;
+  Parts given_ = 0;
+  std::optional<TimeWord> label_;      // Of the next number.
+  std::optional<TimeWord> special_;    // An infinity or the epoch.
+  std::optional<int64_t> whole_date_;  // If it was not given part by part.
+  int64_t year_ = 0;
+  int64_t month_ = 0;
+  int64_t day_ = 0;
+  int64_t day_of_year_ = 0;
+  int64_t hour_ = 0;
+  int64_t minute_ = 0;
+  int64_t second_ = 0;
+  int64_t micros_ = 0;
+  int64_t meridiem_hours_ = 0;
+  int32_t offset_ = 0;
+  std::optional<TimeZone> zone_;
+  bool zone_is_abbreviated_ = false;
   bool short_year_ = false;
   bool month_named_ = false;
   bool before_christ_ = false;
-  Meridiem meridiem_ = Meridiem::kNone;
 };
 
 }  // namespace
@@ -321,16 +451,6 @@ ParsedDateTime ParseDateTime(std::string_view text, Oid type, const Context& con
 Error InvalidDateTime(std::string_view type_name, std::string_view text) {
   return Error(sqlstate::kInvalidDatetimeFormat, "invalid input syntax for type {}: \"{}\"",
                type_name, text);
-}
-
-int64_t FractionToMicros(std::string_view digits) {
-  double numerator = 0;
-  double denominator = 1;
-  for (const char digit : digits.substr(0, 15)) {
-    numerator = numerator * 10 + (digit - '0');
-    denominator *= 10;
-  }
-  return std::llrint(numerator / denominator * kMicrosPerSecond);
 }
 
 }  // namespace throngdb::builtin
