@@ -74,18 +74,18 @@ struct HashedType {
 };
 
 constexpr HashedType kHashedTypes[] = {
-    {"hashint2", "int2"},         {"hashint4", "int4"},
-    {"hashint8", "int8"},         {"hashfloat4", "float4"},
-    {"hashfloat8", "float8"},     {"hashoid", "oid"},
-    {"hashchar", "char"},         {"hashname", "name"},
-    {"hashbpchar", "bpchar"},     {"hashoidvector", "oidvector"},
-    {"hashinet", "inet"},         {"hashtid", "tid"},
-    {"hashenum", "anyenum"},      {"hash_numeric", "numeric"},
-    {"hash_array", "anyarray"},   {"hash_record", "record"},
-    {"hash_aclitem", "aclitem"},  {"time_hash", "time"},
-    {"timetz_hash", "timetz"},    {"timestamp_hash", "timestamp"},
+    {"hashint2", "int2"},          {"hashint4", "int4"},
+    {"hashint8", "int8"},          {"hashfloat4", "float4"},
+    {"hashfloat8", "float8"},      {"hashoid", "oid"},
+    {"hashchar", "char"},          {"hashname", "name"},
+    {"hashbpchar", "bpchar"},      {"hashoidvector", "oidvector"},
+    {"hashinet", "inet"},          {"hashtid", "tid"},
+    {"hashenum", "anyenum"},       {"hash_numeric", "numeric"},
+    {"hash_array", "anyarray"},    {"hash_record", "record"},
+    {"hash_aclitem", "aclitem"},   {"time_hash", "time"},
+    {"timetz_hash", "timetz"},     {"timestamp_hash", "timestamp"},
     {"interval_hash", "interval"}, {"uuid_hash", "uuid"},
-    {"pg_lsn_hash", "pg_lsn"},    {"jsonb_hash", "jsonb"},
+    {"pg_lsn_hash", "pg_lsn"},     {"jsonb_hash", "jsonb"},
 };
 
 }  // namespace

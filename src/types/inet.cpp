@@ -82,7 +82,8 @@ Value InetParse(std::string_view text, const Type& type, Context& context) {
   Inet inet = Inet::FromBytes({bytes, is_ipv6 ? 16U : 4U}, is_ipv6 ? 128 : 32);
   if (slash != std::string_view::npos) {
     const auto [end, error] = std::from_chars(text.begin() + slash + 1, text.end(), inet.prefix);
-    if (error != std::errc() || end != text.end()) throw InvalidInput(type.name, text);
+    if (error != std::errc() || end != text.end() || text[slash + 1] == '-')
+      throw InvalidInput(type.name, text);
   } else if (type.oid == oid::kCidr && !is_ipv6) {
     inet.prefix = ImpliedPrefix(bytes[0], written);
   }
@@ -219,6 +220,15 @@ Value SetMaskLength(const Call& call) {
   return inet.ToValue(call.arena());
 }
 
+// The smallest network that holds both.
+Value MergeNetworks(const Call& call) {
+  if (!SameFamily(call).AsBool())
+    throw Error(sqlstate::kInvalidParameterValue, "cannot merge addresses from different families");
+  Inet merged = First(call);
+  while (!Covers(merged, Inet::From(call[1]), /*strictly=*/false)) --merged.prefix;
+  return merged.With(merged.Network(merged.prefix)).ToValue(call.arena());
+}
+
 Inet Second(const Call& call, const char* operation) {
   if (!SameFamily(call).AsBool()) {
     throw Error(sqlstate::kInvalidParameterValue, "cannot {} inet values of different sizes",
@@ -285,6 +295,7 @@ constexpr FunctionEntry kInetFunctions[] = {
     {"netmask(inet) inet", Mask<true>},
     {"hostmask(inet) inet", Mask<false>},
     {"set_masklen(inet|cidr, int4) $1", SetMaskLength},
+    {"inet_merge(inet, inet) cidr", MergeNetworks},
     {"inet_same_family(inet, inet) bool", SameFamily},
 };
 

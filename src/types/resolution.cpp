@@ -354,8 +354,11 @@ ResolvedCall ResolveFunction(const Registry& registry, const TypeResolver& types
   const bool exact = chooser.KeepExact(request.argument_types);
   if (!exact) chooser.KeepBestByCoercion();
   // date('2000-01-01') is a cast, not the cast from another type that fits best.
-  const bool is_cast = !exact && request.argument_types.size() == 1 && request.routines.empty() &&
-                       FindBuiltinType(request.name) != nullptr;
+  const Type* named = FindBuiltinType(request.name);
+  const bool is_cast =
+      !exact && request.argument_types.size() == 1 && request.routines.empty() &&
+      named != nullptr &&
+      FindCoercion(registry, types, request.argument_types[0], named->oid, CastContext::kExplicit);
   const std::string_view kind = request.is_procedure ? "procedure" : "function";
   if (chooser.remaining() == 0 || is_cast) {
     if (registry.Find(request.name).empty() && request.routines.empty())

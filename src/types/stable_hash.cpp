@@ -11,8 +11,8 @@
 #include "types/builtin.h"
 #include "types/numbers/decimal.h"
 #include "types/numbers/numbers.h"
-#include "types/time/interval.h"
 #include "types/pace.h"
+#include "types/time/interval.h"
 
 namespace throngdb {
 namespace {
@@ -89,7 +89,8 @@ uint64_t StableHashOf(Value value, const Ordering& ordering, uint64_t seed) {
       &ordering == &builtin::kWordOrdering || &ordering == &builtin::kUnsignedOrdering)
     return HashIntegerKey(value.AsInt(), seed);
   if (&ordering == &builtin::kIntervalOrdering)
-    return HashIntegerKey(static_cast<int64_t>(builtin::Interval::From(value).total_micros()), seed);
+    return HashIntegerKey(static_cast<int64_t>(builtin::Interval::From(value).total_micros()),
+                          seed);
   if (&ordering == &builtin::kFloatOrdering) return HashFloatKey(value.AsFloat(), seed);
   if (&ordering == &builtin::kNumericOrdering) return HashNumericKey(value, seed);
   if (&ordering == &builtin::kArrayOrdering) {
@@ -131,7 +132,8 @@ uint64_t StableHash(std::string_view bytes, uint64_t seed) {
 
 uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering) {
   if (value.is_null()) return hash;
-  return hash ^ (StableHashOf(value, ordering, kPartitionSeed) + 0x49A0F4DD15E5A8E3 + (hash << 54) + (hash >> 7));
+  return hash ^ (StableHashOf(value, ordering, kPartitionSeed) + 0x49A0F4DD15E5A8E3 + (hash << 54) +
+                 (hash >> 7));
 }
 
 }  // namespace throngdb

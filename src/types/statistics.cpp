@@ -15,22 +15,30 @@ struct ExactMoments {
   StateValue squares;
 };
 
+Value ExactSum(Value left, Value right, Arena& arena) {
+  return AddNumerics(left, right, arena, DigitLimit::kIntermediate);
+}
+
+Value ExactProduct(Value left, Value right, Arena& arena) {
+  return MultiplyNumerics(left, right, arena, DigitLimit::kIntermediate);
+}
+
 void ExactMomentsStep(ExactMoments& state, Arena& state_arena, const Call& call) {
   Arena& arena = call.arena();
   const Value number = call[0].is_bytes() ? call[0] : MakeNumeric(call.Int(0), 0, arena);
-  const Value square = MultiplyNumerics(number, number, arena);
+  const Value square = ExactProduct(number, number, arena);
   const bool first = state.count++ == 0;
-  state.sum.Set(first ? number : AddNumerics(state.sum.value, number, arena), state_arena);
-  state.squares.Set(first ? square : AddNumerics(state.squares.value, square, arena), state_arena);
+  state.sum.Set(first ? number : ExactSum(state.sum.value, number, arena), state_arena);
+  state.squares.Set(first ? square : ExactSum(state.squares.value, square, arena), state_arena);
 }
 
 // `freedom` is 1 for a sample and 0 for a population.
 Value ExactSpread(const ExactMoments& state, int64_t freedom, bool root, Arena& arena) {
   if (state.count <= freedom) return Value::Null();
   if (!IsFinite(state.sum.value)) return SpecialNumeric(NumericKind::kNaN, arena);
-  const Value excess = SubtractNumerics(
-      MultiplyNumerics(MakeNumeric(state.count, 0, arena), state.squares.value, arena),
-      MultiplyNumerics(state.sum.value, state.sum.value, arena), arena);
+  const Value excess =
+      ExactSum(ExactProduct(MakeNumeric(state.count, 0, arena), state.squares.value, arena),
+               ExactProduct(state.sum.value, NegateNumeric(state.sum.value, arena), arena), arena);
   if (SignOf(excess) <= 0) return MakeNumeric(0, 0, arena);
   const Value variance = DivideNumerics(
       excess, MakeNumeric(Int128{state.count} * (state.count - freedom), 0, arena), arena);

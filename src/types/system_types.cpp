@@ -286,8 +286,9 @@ Value SizeBytes(const Call& call) {
   Arena& arena = call.arena();
   for (size_t i = 0; digits > 0 && i < std::size(kSizeUnits); ++i) {
     if (!unit.empty() && !EqualsIgnoringCase(unit, kSizeUnits[i])) continue;
-    const Value size = MultiplyNumerics(ParseNumeric(text.substr(0, text.size() - rest.size()), arena),
-                                        MakeNumeric(int64_t{1} << 10 * i, 0, arena), arena);
+    const Value size =
+        MultiplyNumerics(ParseNumeric(text.substr(0, text.size() - rest.size()), arena),
+                         MakeNumeric(int64_t{1} << 10 * i, 0, arena), arena);
     return NumericToInteger(size, oid::kInt8, arena);
   }
   throw Error(sqlstate::kInvalidParameterValue, "invalid size: \"{}\"", call.Bytes(0));

@@ -96,7 +96,8 @@ const std::vector<NamedZone::Period>& HistoryOf(const NamedZone& named) {
 // INTERVAL '+02:00', less the keyword.
 std::optional<int64_t> ParseIntervalOffset(std::string_view text) {
   text = builtin::TrimSpace(text);
-  if (!Consume(text, "'") || text.find('\'') + 1 != text.size() || text.empty()) return std::nullopt;
+  if (!Consume(text, "'") || text.find('\'') + 1 != text.size() || text.empty())
+    return std::nullopt;
   const builtin::Interval interval =
       builtin::ReadInterval(text.substr(0, text.size() - 1), kNoTypmod, IntervalStyle::kPostgres);
   if (interval.months != 0 || interval.days != 0) return std::nullopt;

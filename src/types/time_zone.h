@@ -24,9 +24,10 @@ class TimeZone {
   // Takes a zone's name in any case, or a POSIX zone.
   static std::optional<TimeZone> FromName(std::string_view name);
 
-  // What an abbreviation such as "MSK" meant at each time in a zone's history. If the zone has never
-  // used it, the zone itself.
-  static std::optional<TimeZone> FromAbbreviation(std::string_view abbreviation, std::string_view zone);
+  // What an abbreviation such as "MSK" meant at each time in a zone's history. If the zone has
+  // never used it, the zone itself.
+  static std::optional<TimeZone> FromAbbreviation(std::string_view abbreviation,
+                                                  std::string_view zone);
 
   static TimeZone Fixed(int32_t offset);
 

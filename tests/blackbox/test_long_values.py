@@ -9,7 +9,7 @@ LINEAR = {
     "length(translate(repeat('z', 1000000), repeat('é', 1000000) || 'z', 'x'))": 0,
     "strpos(repeat('a', 2000000), repeat('a', 1000000) || 'b')": 0,
     "repeat('a', 2000000) like '%' || repeat('a', 1000000) || 'b%'": False,
-    "repeat('a', 2000000) || 'b' like '%' || repeat('a_', 500000)": False,
+    "repeat('a', 2000000) || 'b' like '%' || repeat('_a', 500000)": False,
     "split_part(repeat('a,', 1000000) || 'b', ',', -1)": "b",
     "length(normalize('a' || repeat(U&'\\0301', 400000) || repeat(U&'\\0323', 400000)))": 800000,
 }

@@ -79,6 +79,11 @@ class Routines {
   const std::vector<Function>& all() const { return functions_; }
   Oid First(const std::string& prefix) const { return first_.at(prefix); }
 
+  const Function* Find(std::string_view name) const {
+    const auto found = std::ranges::find(functions_, name, &Function::name);
+    return found == functions_.end() ? nullptr : &*found;
+  }
+
  private:
   void Add(const std::string& prefix, Oid type, bool takes_typmod) {
     if (!first_.emplace(prefix, kFirstRoutineOid + functions_.size()).second) return;
@@ -164,18 +169,19 @@ const Function* FindFunction(const Registry& registry, Oid function) {
 }
 
 std::vector<const Function*> FindFunctions(const Registry& registry, std::string_view name) {
+  if (const Function* routine = TypeRoutines().Find(name)) return {routine};
   const std::span<const Function* const> registered = registry.Find(name);
   std::vector<const Function*> found(registered.begin(), registered.end());
-  for (const Function& routine : TypeRoutines().all()) {
-    if (registered.empty() && routine.name == name) found.push_back(&routine);
-  }
   if (name == BuiltinTrigger().name) found.push_back(&BuiltinTrigger());
   return found;
 }
 
 std::vector<const Function*> AllFunctions(const Registry& registry) {
   std::vector<const Function*> all = {&BuiltinTrigger()};
-  for (const Function& function : registry.functions()) all.push_back(&function);
+  // Some send routines can be called, and so are in the registry too.
+  for (const Function& function : registry.functions()) {
+    if (!function.name.ends_with("send")) all.push_back(&function);
+  }
   for (const Function& routine : TypeRoutines().all()) all.push_back(&routine);
   return all;
 }

@@ -101,6 +101,7 @@ Oid FunctionNamed(SystemHost& session, std::string_view text, bool is_operator,
   if (open == std::string_view::npos)
     throw Error(sqlstate::kInvalidTextRepresentation, "expected a left parenthesis");
   const SchemaAndName written = SplitQualified(session, text.substr(0, open));
+  if (!written.schema.empty()) session.catalog().GetSchema(session.search_path(), written.schema);
   const std::string_view schema =
       written.schema.empty() ? std::string_view("pg_catalog") : written.schema;
   const std::vector<Oid> types =

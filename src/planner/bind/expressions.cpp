@@ -296,7 +296,10 @@ Expr* Binder::BindSubquery(const ast::Subquery& syntax) {
       throw Error(sqlstate::kSyntaxError, "subquery must return only one column").At(syntax.offset);
     }
     const SlotType type = work_.plan().slots[columns[0]];
-    const bool wraps = syntax.type == Kind::kArray && !work_.TypeOf(type.type).is_array();
+    // An int2vector, or a domain over an array, has an array type of its own.
+    const Type& column = work_.TypeOf(type.type);
+    const bool wraps =
+        syntax.type == Kind::kArray && (!column.is_array() || column.array != oid::kNone);
     expr->type = wraps ? ArrayTypeOf(type.type) : type.type;
     expr->typmod = type.typmod;
     expr->collation = type.collation;

@@ -7,6 +7,7 @@
 #include "types/builtin.h"
 #include "types/formatting/picture.h"
 #include "types/numbers/decimal.h"
+#include "types/pace.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -34,24 +35,23 @@ struct NumberTemplate {
   };
 
   explicit NumberTemplate(std::string_view rest) {
-    while (!rest.empty()) {
+    for (Pace pace; !rest.empty(); pace.Step(kTemplateItemWork)) {
       const std::string_view start = rest;
-      if (ReadModifier(rest)) continue;
+      const bool follows_exponent = scientific;
+      if (ReadModifier(rest)) {
+        if (follows_exponent) Refuse("\"EEEE\" must be the last pattern used");
+        continue;
+      }
       const Mark mark = ReadMark(rest);
+      marks_ |= 1U << Raw(mark);
+      if (sign_style == SignStyle::kBefore || sign_style == SignStyle::kAfter) CheckSigns("S");
       items.push_back({mark, mark == Mark::kText
                                  ? ConsumeTemplateText(rest)
                                  : std::string(start.substr(0, start.size() - rest.size()))});
       if (scientific && mark != Mark::kText) Refuse("\"EEEE\" must be the last pattern used");
     }
     if (has_point && scales) Refuse("cannot use \"V\" and decimal point together");
-    if (sign_style != SignStyle::kBlankOrMinus && (Has(Mark::kPlus) || has_own_minus())) {
-      Refuse(fmt::format(R"(cannot use "{}" and "{}" together)",
-                         sign_style == SignStyle::kBrackets ? "PR" : "S",
-                         Has(Mark::kMinus)  ? "MI"
-                         : Has(Mark::kPlus) ? "PL"
-                                            : "SG"));
-    }
-    if (scientific && (fill || scales || sign_style != SignStyle::kBlankOrMinus ||
+    if (scientific && (fill || scales || blank_ || sign_style != SignStyle::kBlankOrMinus ||
                        Has(Mark::kPlus) || has_own_minus() || Has(Mark::kRoman))) {
       Refuse("\"EEEE\" is incompatible with other formats");
     }
@@ -60,13 +60,13 @@ struct NumberTemplate {
     }
   }
 
-  bool Has(Mark mark) const { return std::ranges::count(items, mark, &Item::mark) > 0; }
+  bool Has(Mark mark) const { return (marks_ & 1U << Raw(mark)) != 0; }
   bool has_own_minus() const { return Has(Mark::kMinus) || Has(Mark::kSign); }
 
   std::vector<Item> items;
   int whole = 0;  // The digits before the point, those after a V included.
   int fraction = 0;
-  int shift = 0;                  // The digits after a V.
+  int shift = 0;                  // The nines after a V.
   std::optional<int> first_zero;  // Leading zeros show from this digit on.
   int kept_fraction = 0;          // Up to the last 0: FM does not drop these.
   bool has_point = false;
@@ -81,10 +81,21 @@ struct NumberTemplate {
     throw Error(sqlstate::kSyntaxError, "{}", message);
   }
 
+  void CheckSigns(std::string_view attached) const {
+    if (!Has(Mark::kPlus) && !has_own_minus()) return;
+    Refuse(fmt::format(R"(cannot use "{}" and "{}" together)", attached,
+                       Has(Mark::kMinus)  ? "MI"
+                       : Has(Mark::kPlus) ? "PL"
+                                          : "SG"));
+  }
+
   void SetSignStyle(SignStyle style) {
-    if (sign_style != SignStyle::kBlankOrMinus) Refuse("cannot use \"S\" or \"PR\" twice");
+    const bool brackets = style == SignStyle::kBrackets;
+    if (sign_style != SignStyle::kBlankOrMinus && !(brackets && sign_style == style))
+      Refuse("cannot use \"S\" twice, or with \"PR\"");
+    CheckSigns(brackets ? "PR" : "S");
     sign_style = style;
-    digits_before_sign = whole;
+    digits_before_sign = whole - shift;
   }
 
   // What prints nothing in its own place.
@@ -97,8 +108,9 @@ struct NumberTemplate {
       scales = true;
     } else if (ConsumeKeyword(rest, "PR")) {
       SetSignStyle(SignStyle::kBrackets);
-    } else if (ConsumeKeyword(rest, "SP") || ConsumeKeyword(rest, "B") ||
-               ConsumeKeyword(rest, "C")) {
+    } else if (ConsumeKeyword(rest, "B")) {
+      blank_ |= whole == 0 && fraction == 0;
+    } else if (ConsumeKeyword(rest, "SP") || ConsumeKeyword(rest, "C")) {
       return true;
     } else if (!rest.starts_with("SG") && !rest.starts_with("sg") && ConsumeKeyword(rest, "S")) {
       SetSignStyle(has_point ? SignStyle::kAfter : SignStyle::kBefore);
@@ -127,9 +139,12 @@ struct NumberTemplate {
       Refuse(fmt::format(R"("{}" must be ahead of "PR")", digit));
     if (digit == '0' && !has_point && !first_zero) first_zero = whole;
     ++(has_point ? fraction : whole);
-    if (scales) ++shift;
+    if (scales && digit == '9') ++shift;
     if (digit == '0') kept_fraction = fraction;
   }
+
+  bool blank_ = false;  // B, which changes no output.
+  uint32_t marks_ = 0;  // A bit for each that occurs.
 };
 
 // Lays out a number that is already rounded.
@@ -144,6 +159,7 @@ class NumberPrinter {
       if (form.has_point) digits_.append(".").append(form.fraction, '#');
     }
     blanks_ = form.whole - static_cast<int>(whole);
+    all_digits_ = std::ssize(digits_);
     if (form.fill && whole < digits_.size()) {
       digits_.resize(std::min(
           digits_.size(), std::max(digits_.find_last_not_of('0'), whole + form.kept_fraction) + 1));
@@ -153,12 +169,15 @@ class NumberPrinter {
   }
 
   std::string Run() {
+    Pace pace;
     for (const NumberTemplate::Item& item : form_.items) {
+      pace.Step(kTemplateItemWork);
       switch (item.mark) {
         case Mark::kDigit:
         case Mark::kPoint:
-          // As in PostgreSQL, a point that the number lacks ends the output.
-          if (place_ - blanks_ == std::ssize(digits_) && lacks_point_) return std::move(out_);
+          // As in PostgreSQL, a place that the number lacks ends the output, unless FM drops it.
+          if (place_ - blanks_ >= all_digits_ && (lacks_point_ || !form_.fill || item.text == "0"))
+            return std::move(out_);
           AppendPlace();
           break;
         case Mark::kGroup:
@@ -177,7 +196,11 @@ class NumberPrinter {
           out_ += negative_ ? '-' : '+';
           break;
         case Mark::kOrdinal:
-          if (!negative_ && !form_.has_point && IsDigit(digits_.back())) {
+          if (!negative_ && !form_.has_point && !digits_.starts_with('#')) {
+            if (digits_.empty() || !IsDigit(digits_.back())) {
+              throw Error(sqlstate::kInvalidTextRepresentation, "\"{}\" is not a number",
+                          digits_.empty() ? "." : digits_);
+            }
             out_ += OrdinalSuffix(digits_, item.text == "th");
           }
           break;
@@ -200,7 +223,8 @@ class NumberPrinter {
   }
 
   void AppendTrailingSign() {
-    if (form_.sign_style == SignStyle::kBrackets) Append(negative_ ? ">" : "");
+    if (form_.sign_style == SignStyle::kBrackets && !form_.has_own_minus())
+      Append(negative_ ? ">" : "");
     if (form_.sign_style == SignStyle::kAfter) out_ += negative_ ? '-' : '+';
   }
 
@@ -227,6 +251,7 @@ class NumberPrinter {
   std::string digits_;
   int blanks_ = 0;  // The places to the left of the first digit.
   int place_ = 0;
+  int64_t all_digits_ = 0;  // Before FM dropped any.
   bool lacks_point_ = false;
   bool sign_pending_ = false;
   bool in_digits_ = false;
@@ -239,7 +264,9 @@ Value ScaledByPowerOfTen(Value numeric, int exponent, Arena& arena) {
 
 std::string RoundedText(Value numeric, int scale, Arena& arena) {
   std::string text;
-  AppendNumeric(RoundNumeric(numeric, scale, Rounding::kHalfAway, arena), text);
+  AppendNumeric(RoundNumeric(numeric, std::min(scale, kMaxScale), Rounding::kHalfAway, arena),
+                text);
+  if (IsFinite(numeric) && scale > kMaxScale) text.append(scale - kMaxScale, '0');
   return text;
 }
 
@@ -247,8 +274,6 @@ std::string RoundedText(Value numeric, int scale, Arena& arena) {
 struct AnyNumber {
   Value numeric;
   std::optional<double> real;
-
-  double approximate() const { return real ? *real : NumericToFloat(numeric); }
 };
 
 std::string ScientificText(const NumberTemplate& form, AnyNumber number, Arena& arena) {
@@ -257,18 +282,28 @@ std::string ScientificText(const NumberTemplate& form, AnyNumber number, Arena& 
   }
   if (number.real) return fmt::format("{: .{}e}", *number.real, std::min(form.fraction, 350));
   const int exponent = SignOf(number.numeric) == 0 ? 0 : LeadingExponent(number.numeric);
-  return fmt::format(
-      "{}{}e{:+03}", SignOf(number.numeric) < 0 ? "" : " ",
-      RoundedText(ScaledByPowerOfTen(number.numeric, -exponent, arena), form.fraction, arena),
-      exponent);
+  const int places = std::min(form.fraction, kMaxScale);
+  const int shifted_scale = ScaleOf(number.numeric) + exponent;
+  const Value mantissa =
+      Pack({AtScale({Unpack(number.numeric).coefficient, shifted_scale}, places), places}, arena);
+  return fmt::format("{}{}e{:+03}", SignOf(number.numeric) < 0 ? "" : " ",
+                     RoundedText(mantissa, form.fraction, arena), exponent);
 }
 
-std::string RomanText(const NumberTemplate& form, AnyNumber number) {
+std::string RomanText(const NumberTemplate& form, AnyNumber number, Arena& arena) {
   constexpr size_t kWidth = 15;
-  const double rounded = number.real ? std::rint(*number.real) : std::round(number.approximate());
+  const double rounded =
+      number.real
+          ? std::rint(*number.real)
+          : static_cast<double>(NumericToInteger(number.numeric, oid::kInt4, arena).AsInt());
   std::string text;
+  Pace pace;
   for (const NumberTemplate::Item& item : form.items) {
+    pace.Step(kTemplateItemWork);
     if (item.mark == Mark::kText) text += item.text;
+    const bool is_padding =
+        item.mark == Mark::kGroup || item.mark == Mark::kMinus || item.mark == Mark::kPlus;
+    if (item.mark == Mark::kCurrency || (is_padding && !form.fill)) text += ' ';
     if (item.mark != Mark::kRoman) continue;
     const std::string numeral = rounded >= 1 && rounded <= 3999
                                     ? RomanNumeral(static_cast<int64_t>(rounded), item.text == "rn")
@@ -278,16 +313,23 @@ std::string RomanText(const NumberTemplate& form, AnyNumber number) {
   return text;
 }
 
-// A float shows no more digits than it is sure of.
-std::string FloatText(const NumberTemplate& form, double number, int precision) {
-  if (std::isnan(number)) return "NaN";
-  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
-  const auto whole = static_cast<int>(fmt::format("{:.0f}", std::abs(number)).size());
-  return fmt::format("{:.{}f}", number, std::clamp(precision - whole, 0, form.fraction));
+// A float shows no more digits than it is sure of, so the template loses the places beyond them.
+std::string FloatText(NumberTemplate& form, double number, bool is_float4) {
+  const double factor = std::pow(10, form.shift);
+  number = is_float4 ? static_cast<float>(number) * static_cast<float>(factor) : number * factor;
+  const int precision = is_float4 ? 6 : 15;
+  const auto printed = [](double value, int places) -> std::string {
+    if (std::isnan(value)) return "NaN";
+    if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
+    return fmt::format("{:.{}f}", value, places);
+  };
+  const auto whole = static_cast<int>(printed(std::abs(number), 0).size());
+  form.fraction = std::clamp(precision - whole, 0, form.fraction);
+  return printed(number, form.fraction);
 }
 
 Value NumberToChar(const Call& call) {
-  const NumberTemplate form(call.Bytes(1));
+  NumberTemplate form(call.Bytes(1));
   const Type& type = call.TypeOf(0);
   Arena& arena = call.arena();
   AnyNumber number;
@@ -296,11 +338,13 @@ Value NumberToChar(const Call& call) {
   } else {
     number.numeric = type.oid == oid::kNumeric ? call[0] : MakeNumeric(call.Int(0), 0, arena);
   }
+  // A bigint that is too large for a Roman numeral prints as any other such number.
+  if (type.oid == oid::kInt8 && form.Has(Mark::kRoman))
+    number = {.real = static_cast<double>(call.Int(0))};
   if (form.scientific) return call.Copy(ScientificText(form, number, arena));
-  if (form.Has(Mark::kRoman)) return call.Copy(RomanText(form, number));
+  if (form.Has(Mark::kRoman)) return call.Copy(RomanText(form, number, arena));
   const std::string rounded =
-      number.real ? FloatText(form, *number.real * std::pow(10, form.shift),
-                              type.oid == oid::kFloat4 ? 6 : 15)
+      number.real ? FloatText(form, *number.real, type.oid == oid::kFloat4)
                   : RoundedText(ScaledByPowerOfTen(number.numeric, form.shift, arena),
                                 form.fraction, arena);
   return call.Copy(NumberPrinter(form, rounded).Run());
@@ -313,7 +357,9 @@ class NumberScanner {
 
   // Returns a sign, which may be blank, and the digits with their point.
   std::string Run() {
+    Pace pace;
     for (const NumberTemplate::Item& item : form_.items) {
+      pace.Step(kTemplateItemWork);
       if (rest_.empty()) break;
       if (item.mark == Mark::kDigit || item.mark == Mark::kPoint) {
         ReadPlace();

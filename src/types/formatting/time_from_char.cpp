@@ -74,7 +74,7 @@ class TimeScanner {
     int64_t hour = either(TimePart::kHour24, of_day / 3600);
     const int64_t minute = either(TimePart::kMinute, of_day / 60 % 60);
     const int64_t second = either(TimePart::kSecond, of_day % 60);
-    const int64_t micros = At(TimePart::kFraction);
+    const int64_t micros = At(TimePart::kFraction) + milliseconds_ * 1000;
     if (twelve_hours_) {
       if (hour < 1 || hour > 12) {
         throw Invalid(fmt::format("hour \"{}\" is invalid for the 12-hour clock", hour))
@@ -123,11 +123,15 @@ class TimeScanner {
   int64_t At(TimePart part) const { return values_[Raw(part)]; }
 
   void Set(TimePart part, int64_t value, const TimeTemplateItem& item) {
-    if (At(part) != 0 && At(part) != value) {
+    Set(values_[Raw(part)], value, item);
+  }
+
+  static void Set(int64_t& field, int64_t value, const TimeTemplateItem& item) {
+    if (field != 0 && field != value) {
       throw Invalid(
           fmt::format("conflicting values for \"{}\" field in formatting string", Spelling(item)));
     }
-    values_[Raw(part)] = value;
+    field = value;
   }
 
   // Year 0 is 1 BC.
@@ -275,11 +279,10 @@ class TimeScanner {
   void Store(const TimeTemplateItem& item, Number number) {
     switch (item.part) {
       case TimePart::kFraction:
-        if (item.keyword == "MS") number.digits = std::min<size_t>(number.digits, 3);
         if (item.keyword.starts_with("FF")) precision_ = static_cast<int>(item.width);
-        for (; number.digits < 6; ++number.digits) number.value *= 10;
-        values_[Raw(item.part)] += number.value;
-        return;
+        for (; number.digits < (item.keyword == "MS" ? 3 : 6); ++number.digits) number.value *= 10;
+        return Set(item.keyword == "MS" ? milliseconds_ : values_[Raw(item.part)], number.value,
+                   item);
       case TimePart::kHour12:
         return Set(TimePart::kHour24, number.value, item);
       case TimePart::kIsoDayOfYear:
@@ -294,6 +297,7 @@ class TimeScanner {
   std::string_view text_;
   std::string_view rest_;
   std::array<int64_t, Raw(TimePart::kIsoDayOfWeek) + 1> values_{};  // Zero if not given.
+  int64_t milliseconds_ = 0;                                        // They add to the microseconds.
   std::optional<bool> iso_;
   bool fixed_ = false;  // FX: no blank is skipped.
   bool twelve_hours_ = false;
@@ -305,9 +309,10 @@ class TimeScanner {
 
 Value DateFromChar(const Call& call) {
   const TimeScanner scanner(call.Bytes(0), call.Bytes(1));
-  // The time is dropped, but must be valid.
+  // The time and the zone are dropped, but must be valid.
   scanner.Time();
   const int64_t date = scanner.Date();
+  scanner.Offset();
   if (!IsValidDate(date)) {
     throw Error(sqlstate::kDatetimeFieldOverflow, "date out of range: \"{}\"", call.Bytes(0));
   }

@@ -155,7 +155,8 @@ class TimePrinter {
       AppendInt(number, digits, !padded ? 0 : item.width - (number < 0 && sign_counts ? 1 : 0));
     }
     out += digits;
-    if (!item.text.empty()) out += OrdinalSuffix(digits, item.text == "th");
+    if (!item.text.empty() && item.part != TimePart::kZoneMinute)
+      out += OrdinalSuffix(digits, item.text == "th");
   }
 
   std::optional<int64_t> date_;  // Nothing for an interval.

@@ -35,7 +35,7 @@ struct Decimal {
 
 // The numeric must be finite.
 Decimal Unpack(Value numeric);
-Value Pack(const Decimal& decimal, Arena& arena);
+Value Pack(const Decimal& decimal, Arena& arena, DigitLimit digit_limit = DigitLimit::kOfType);
 
 Error NumericOverflow();
 mpz_class PowerOfTen(int exponent);

@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <numbers>
@@ -25,19 +26,29 @@ Error InputOutOfRange() {
 
 template <typename Float>
 double ParseAs(std::string_view text, const Type& type) {
+  const auto out_of_range = [&] {
+    return Error(sqlstate::kNumericValueOutOfRange, "\"{}\" is out of range for type {}",
+                 TrimSpace(text), type.sql_name);
+  };
   std::string_view number = TrimSpace(text);
   if (number.starts_with('+') && !number.starts_with("+-")) number.remove_prefix(1);
   Float result = 0;
+  if (const std::string_view size = number.substr(number.starts_with('-') ? 1 : 0);
+      size.size() > 2 && StartsWithIgnoringCase(size, "0x") &&
+      (HexValue(size[2]) >= 0 || size[2] == '.')) {
+    const auto [end, error] =
+        std::from_chars(size.begin() + 2, size.end(), result, std::chars_format::hex);
+    if (error == std::errc::result_out_of_range) throw out_of_range();
+    if (error != std::errc() || end != size.end()) throw InvalidInput(type.sql_name, text);
+    return number.starts_with('-') ? -result : result;
+  }
   const auto [end, error] = fast_float::from_chars(number.begin(), number.end(), result);
   if (error == std::errc::invalid_argument || end != number.end()) {
     throw InvalidInput(type.sql_name, text);
   }
   if (result == 0 || std::isinf(result)) {
     const std::string_view mantissa = number.substr(0, number.find_first_of("eE"));
-    if (mantissa.find_first_of("123456789") != std::string_view::npos) {
-      throw Error(sqlstate::kNumericValueOutOfRange, "\"{}\" is out of range for type {}",
-                  TrimSpace(text), type.sql_name);
-    }
+    if (mantissa.find_first_of("123456789") != std::string_view::npos) throw out_of_range();
   }
   return result;
 }
@@ -45,6 +56,27 @@ double ParseAs(std::string_view text, const Type& type) {
 Value ParseFloat(std::string_view text, const Type& type, Context& /*context*/) {
   return Value::Float(type.oid == oid::kFloat4 ? ParseAs<float>(text, type)
                                                : ParseAs<double>(text, type));
+}
+
+// Whether a number in scientific notation lies just halfway between two floats.
+template <typename Float>
+bool IsBetweenFloats(std::string_view text) {
+  constexpr int kHalfwayBits = std::numeric_limits<Float>::digits + 1;
+  const size_t mark = text.find('e');
+  if (text[mark + 1] == '-') return false;
+  int fives = 0;
+  std::from_chars(text.begin() + mark + 2, text.end(), fives);
+  uint64_t odd_part = 0;
+  ++fives;
+  for (const char c : text.substr(0, mark)) {
+    if (!IsDigit(c)) continue;
+    odd_part = odd_part * 10 + (c - '0');
+    --fives;
+  }
+  if (fives < 0) return false;
+  odd_part >>= std::countr_zero(odd_part);
+  for (; fives > 0 && std::bit_width(odd_part) <= kHalfwayBits; --fives) odd_part *= 5;
+  return std::bit_width(odd_part) == kHalfwayBits;
 }
 
 template <typename Float>
@@ -64,7 +96,16 @@ void PrintAs(Float number, int extra_digits, std::string& out) {
   const double size = std::abs(number);
   const bool plain = size == 0 || (size >= Float{1e-4} && size < (kDigits == 6 ? 1e6 : 1e15));
   const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
-  out.append(text, std::to_chars(text, std::end(text), number, format).ptr);
+  char* end = std::to_chars(text, std::end(text), number, format).ptr;
+  // The shortest text may read back only by the rule for ties, which PostgreSQL does not rely on.
+  if (!plain && IsBetweenFloats<Float>({text, end})) {
+    Float read_back = 0;
+    for (int places = 0; read_back != number || IsBetweenFloats<Float>({text, end}); ++places) {
+      end = std::to_chars(text, std::end(text), number, format, places).ptr;
+      fast_float::from_chars(text, end, read_back);
+    }
+  }
+  out.append(text, end);
 }
 
 void PrintFloat(Value value, const Type& type, Context& context, std::string& out) {

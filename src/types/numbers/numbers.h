@@ -27,6 +27,9 @@ enum class NumericKind : uint8_t { kMinusInfinity, kFinite, kInfinity, kNaN };
 
 enum class Rounding : uint8_t { kHalfAway, kTowardZero, kFloor, kCeiling };
 
+// An intermediate result may have twice the digits that the type allows, on each side of the point.
+enum class DigitLimit : uint8_t { kOfType, kIntermediate };
+
 // A numeric is an integer coefficient and a count of decimal places. All of these take any numeric,
 // NaN and infinities included.
 NumericKind KindOf(Value numeric);
@@ -47,9 +50,11 @@ double NumericToFloat(Value numeric);
 Value NumericToInteger(Value numeric, Oid type, Arena& arena);
 
 Value NegateNumeric(Value numeric, Arena& arena);
-Value AddNumerics(Value left, Value right, Arena& arena);
+Value AddNumerics(Value left, Value right, Arena& arena,
+                  DigitLimit digit_limit = DigitLimit::kOfType);
 Value SubtractNumerics(Value left, Value right, Arena& arena);
-Value MultiplyNumerics(Value left, Value right, Arena& arena);
+Value MultiplyNumerics(Value left, Value right, Arena& arena,
+                       DigitLimit digit_limit = DigitLimit::kOfType);
 Value DivideNumerics(Value left, Value right, Arena& arena);
 
 // A negative scale rounds to tens, hundreds and so on.

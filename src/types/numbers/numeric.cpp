@@ -286,13 +286,14 @@ Decimal Unpack(Value numeric) {
   return decimal;
 }
 
-Value Pack(const Decimal& decimal, Arena& arena) {
+Value Pack(const Decimal& decimal, Arena& arena, DigitLimit digit_limit) {
   GiveWayAfterWideArithmetic();
   const mpz_class& coefficient = decimal.coefficient;
   if (coefficient.fits_slong_p()) return MakeNumeric(coefficient.get_si(), decimal.scale, arena);
   // GMP's count of digits may be one too many.
   const int limit = kMaxIntegerDigits + decimal.scale;
-  if (mpz_sizeinbase(coefficient.get_mpz_t(), 10) > static_cast<size_t>(limit) &&
+  if (digit_limit == DigitLimit::kOfType &&
+      mpz_sizeinbase(coefficient.get_mpz_t(), 10) > static_cast<size_t>(limit) &&
       abs(coefficient) >= PowerOfTen(limit)) {
     throw NumericOverflow();
   }

@@ -59,6 +59,9 @@ Value NumericSubtract(const Call& call) { return SubtractNumerics(call[0], call[
 Value NumericMultiply(const Call& call) { return MultiplyNumerics(call[0], call[1], call.arena()); }
 Value NumericDivide(const Call& call) { return DivideNumerics(call[0], call[1], call.arena()); }
 Value NumericNegate(const Call& call) { return NegateNumeric(call[0], call.arena()); }
+Value NumericIncrement(const Call& call) {
+  return AddNumerics(call[0], MakeNumeric(1, 0, call.arena()), call.arena());
+}
 Value NumericAbsolute(const Call& call) {
   return SignOf(call[0]) < 0 ? NumericNegate(call) : call[0];
 }
@@ -129,10 +132,12 @@ Value NumericWidthBucket(const Call& call) {
   if (direction * kNumericOrdering.compare(call[0], call[2]) >= 0) {
     return CheckedInteger(count + 1, oid::kInt4);
   }
-  const Value scaled = MultiplyNumerics(SubtractNumerics(call[0], call[1], arena),
-                                        MakeNumeric(count, 0, arena), arena);
-  const Value bucket =
-      DivideToScale(scaled, SubtractNumerics(call[2], call[1], arena), 0, Rounding::kFloor, arena);
+  const Value minus_low = NegateNumeric(call[1], arena);
+  const Value scaled =
+      MultiplyNumerics(AddNumerics(call[0], minus_low, arena, DigitLimit::kIntermediate),
+                       MakeNumeric(count, 0, arena), arena, DigitLimit::kIntermediate);
+  const Value width = AddNumerics(call[2], minus_low, arena, DigitLimit::kIntermediate);
+  const Value bucket = DivideToScale(scaled, width, 0, Rounding::kFloor, arena);
   return Value::Int(NumericToInteger(bucket, oid::kInt4, arena).AsInt() + 1);
 }
 
@@ -142,16 +147,25 @@ class NumericSeries final : public RowSource {
       : next_(first.AsBytes()), last_(last), step_(step) {}
 
   bool Next(Context& context, std::span<Value> row) override {
-    if (SignOf(step_) * kNumericOrdering.compare(Value::Bytes(next_), last_) > 0) return false;
-    row[0] = context.arena->Copy(Value::Bytes(next_));
-    next_ = AddNumerics(row[0], step_, *context.arena).AsBytes();
+    if (ended_ || IsBeyond(Value::Bytes(next_), last_)) return false;
+    Arena& arena = *context.arena;
+    row[0] = arena.Copy(Value::Bytes(next_));
+    // A step away from zero could overflow, so the last one is not taken.
+    ended_ =
+        SignOf(row[0]) == SignOf(step_) && IsBeyond(row[0], SubtractNumerics(last_, step_, arena));
+    if (!ended_) next_ = AddNumerics(row[0], step_, arena).AsBytes();
     return true;
   }
 
  private:
+  bool IsBeyond(Value number, Value limit) const {
+    return SignOf(step_) * kNumericOrdering.compare(number, limit) > 0;
+  }
+
   std::string next_;
   Value last_;
   Value step_;
+  bool ended_ = false;
 };
 
 RowSource* NumericGenerateSeries(const Call& call) {
@@ -199,6 +213,7 @@ constexpr FunctionEntry kNumericFunctions[] = {
     {"-(numeric) numeric", NumericNegate},
     {"@(numeric) numeric", NumericAbsolute},
     {"abs(numeric) numeric", NumericAbsolute},
+    {"numeric_inc(numeric) numeric", NumericIncrement},
     {"sign(numeric) numeric", NumericSign},
     {"round(numeric) numeric", Round<Rounding::kHalfAway>},
     {"round(numeric, int4) numeric", Round<Rounding::kHalfAway>},
@@ -259,24 +274,25 @@ Value NegateNumeric(Value numeric, Arena& arena) {
   }
   if (IsNaN(numeric)) return numeric;
   if (!IsFinite(numeric)) return SignedInfinity(-SignOf(numeric), arena);
-  return Pack({-Unpack(numeric).coefficient, ScaleOf(numeric)}, arena);
+  return Pack({-Unpack(numeric).coefficient, ScaleOf(numeric)}, arena, DigitLimit::kIntermediate);
 }
 
-Value AddNumerics(Value left, Value right, Arena& arena) {
+Value AddNumerics(Value left, Value right, Arena& arena, DigitLimit digit_limit) {
   if (const auto aligned = AlignSmall(left, right)) {
     return MakeNumeric(aligned->left + aligned->right, aligned->scale, arena);
   }
   if (!IsFinite(left)) return IsFinite(right) || KindOf(left) == KindOf(right) ? left : NaN(arena);
   if (!IsFinite(right)) return right;
   const int scale = std::max(ScaleOf(left), ScaleOf(right));
-  return Pack({AtScale(Unpack(left), scale) + AtScale(Unpack(right), scale), scale}, arena);
+  return Pack({AtScale(Unpack(left), scale) + AtScale(Unpack(right), scale), scale}, arena,
+              digit_limit);
 }
 
 Value SubtractNumerics(Value left, Value right, Arena& arena) {
   return AddNumerics(left, NegateNumeric(right, arena), arena);
 }
 
-Value MultiplyNumerics(Value left, Value right, Arena& arena) {
+Value MultiplyNumerics(Value left, Value right, Arena& arena, DigitLimit digit_limit) {
   const int scale = ScaleOf(left) + ScaleOf(right);
   const std::optional<int64_t> a = SmallCoefficient(left);
   const std::optional<int64_t> b = SmallCoefficient(right);
@@ -286,8 +302,8 @@ Value MultiplyNumerics(Value left, Value right, Arena& arena) {
     return SignedInfinity(SignOf(left) * SignOf(right), arena);
   }
   const Decimal product{Unpack(left).coefficient * Unpack(right).coefficient, scale};
-  const int kept = std::min(scale, kMaxScale);
-  return Pack({AtScale(product, kept), kept}, arena);
+  const int kept = digit_limit == DigitLimit::kOfType ? std::min(scale, kMaxScale) : scale;
+  return Pack({AtScale(product, kept), kept}, arena, digit_limit);
 }
 
 Value DivideNumerics(Value left, Value right, Arena& arena) {

@@ -192,6 +192,7 @@ Value NumericPower(const Call& call) {
   const bool negative =
       SignOf(base) < 0 && IsFinite(exponent) && Unpack(exponent).coefficient % 2 != 0;
   if (!IsFinite(base) || !IsFinite(exponent)) {
+    if (SignOf(base) < 0 && KindOf(exponent) == NumericKind::kNaN) return exponent;
     const double size =
         std::pow(std::abs(Representative(base, arena)), Representative(exponent, arena));
     return FromFloat(negative ? -size : size, arena);

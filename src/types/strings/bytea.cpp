@@ -17,6 +17,8 @@ namespace {
 constexpr std::string_view kBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+bool IsBetweenDigits(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+
 std::string DecodeHex(std::string_view text) {
   const auto digit = [&](size_t at) {
     if (at == text.size()) {
@@ -32,7 +34,7 @@ std::string DecodeHex(std::string_view text) {
   std::string bytes;
   Pace pace;
   for (size_t i = 0; i < text.size(); ++i, pace.Step()) {
-    if (IsSpace(text[i])) continue;
+    if (IsBetweenDigits(text[i])) continue;
     const int high = digit(i);
     bytes += static_cast<char>(high << 4 | digit(++i));
   }
@@ -93,7 +95,7 @@ std::string DecodeBase64(std::string_view text) {
   int padding = 0;
   Pace pace;
   for (size_t i = 0; i < text.size(); ++i, pace.Step()) {
-    if (IsSpace(text[i])) continue;
+    if (IsBetweenDigits(text[i])) continue;
     size_t digit = 0;
     if (text[i] == '=') {
       if (symbols < 2) {
@@ -164,6 +166,7 @@ Value Decode(const Call& call) {
 
 Encoding EncodingNamed(std::string_view name, const char* role) {
   if (const std::optional<Encoding> encoding = FindEncoding(name)) return *encoding;
+  if (EncodingNumber(name) >= 0) throw Unsupported(fmt::format("encoding {}", name));
   throw Error(sqlstate::kInvalidParameterValue, "invalid {} encoding name \"{}\"", role, name);
 }
 
@@ -201,7 +204,18 @@ Value ConvertFrom(const Call& call) {
 
 Value Convert(const Call& call) {
   const Encoding from = EncodingNamed(call.Bytes(1), "source");
-  return Recode(call.Bytes(0), from, EncodingNamed(call.Bytes(2), "destination"), call.arena());
+  const Encoding to = EncodingNamed(call.Bytes(2), "destination");
+  if (to != Encoding::kSqlAscii && from != Encoding::kSqlAscii && from != to)
+    return Recode(call.Bytes(0), from, to, call.arena());
+  // The bytes stay, but must be valid. In an encoding of single bytes, all but zero are.
+  const Encoding checked =
+      from == Encoding::kUtf8 || to == Encoding::kUtf8 ? Encoding::kUtf8 : Encoding::kLatin1;
+  Recode(call.Bytes(0), checked, checked, call.arena());
+  return call[0];
+}
+
+Value LengthInEncoding(const Call& call) {
+  return Value::Int(LengthInCharacters(ConvertFrom(call).AsBytes()));
 }
 
 template <const EVP_MD* (*Algorithm)()>
@@ -263,6 +277,7 @@ constexpr FunctionEntry kByteaFunctions[] = {
     {"convert_to(text, name) bytea stable", ConvertTo},
     {"convert_from(bytea, name) text stable", ConvertFrom},
     {"convert(bytea, name, name) bytea stable", Convert},
+    {"length(bytea, name) int4 stable", LengthInEncoding},
     {"md5(text|bytea) text", Md5},
     {"sha224(bytea) bytea", Digest<EVP_sha224>},
     {"sha256(bytea) bytea", Digest<EVP_sha256>},

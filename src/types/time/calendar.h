@@ -25,7 +25,9 @@ constexpr bool IsFiniteTimestamp(int64_t time) { return time != INT64_MIN && tim
 constexpr bool IsValidDate(int64_t date) { return date >= -kJulianDayAtEpoch && date < 2145031949; }
 inline constexpr int64_t kFirstTimestamp = -kJulianDayAtEpoch * kMicrosPerDay;
 inline constexpr int64_t kTimestampsEnd = 9223371331200000000;
-constexpr bool IsValidTimestamp(Int128 time) { return time >= kFirstTimestamp && time < kTimestampsEnd; }
+constexpr bool IsValidTimestamp(Int128 time) {
+  return time >= kFirstTimestamp && time < kTimestampsEnd;
+}
 
 // These throw 22008.
 int64_t CheckedDate(int64_t date);

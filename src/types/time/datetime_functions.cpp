@@ -5,8 +5,8 @@
 
 #include "types/builtin.h"
 #include "types/time/interval.h"
-#include "types/time/zone_abbreviations.h"
 #include "types/time/tokens.h"
+#include "types/time/zone_abbreviations.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -128,7 +128,9 @@ Value PlusTime(const Call& call) {
       Int128{midnight} + (time.is_bytes() ? TimeTz::From(time).utc_time() : time.AsInt())));
 }
 
-Value DateAndTimeInZone(const Call& call) { return InstantIn(PlusTime<0>(call), SessionZone(call)); }
+Value DateAndTimeInZone(const Call& call) {
+  return InstantIn(PlusTime<0>(call), SessionZone(call));
+}
 
 Value DateDifference(const Call& call) {
   if (!IsFiniteDate(call.Int(0)) || !IsFiniteDate(call.Int(1))) {
@@ -249,7 +251,8 @@ Value MakeTimestamp(const Call& call) {
     return Value::Int(ToInstant(local, ZoneFor(call.site.result_type, call.context)));
   const std::string_view name = call.Bytes(6);
   if (!name.empty() && IsDigit(name[0])) {
-    throw Error(sqlstate::kInvalidParameterValue, "invalid input syntax for type numeric time zone: \"{}\"", name)
+    throw Error(sqlstate::kInvalidParameterValue,
+                "invalid input syntax for type numeric time zone: \"{}\"", name)
         .Hint(R"(Numeric time zones must have "-" or "+" as first character.)");
   }
   // Here, unlike in a zone's name, a bare offset counts east.

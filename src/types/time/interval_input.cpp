@@ -62,7 +62,9 @@ class IntervalSum {
     years_ = -years_;
   }
 
-  Interval Total() const { return Interval::Checked(int64_t{years_} * 12 + months_, days_, micros_); }
+  Interval Total() const {
+    return Interval::Checked(int64_t{years_} * 12 + months_, days_, micros_);
+  }
 
  private:
   template <typename Field>
@@ -221,8 +223,7 @@ class WordedIntervalReader {
     // The least interval has no positive twin, but must read back as it is printed.
     const bool fits = micros <= Int128{INT64_MAX} + (negative ? 1 : 0);
     if (clock.fault != ReadingFault::kNone || !fits) {
-      throw is_signed || clock.fault == ReadingFault::kSyntax ? sum_.Invalid()
-                                                                     : sum_.Overflow();
+      throw is_signed || clock.fault == ReadingFault::kSyntax ? sum_.Invalid() : sum_.Overflow();
     }
     sum_.AddMicros(negative ? -micros : micros);
     Claim(Unit::kMicrosecond, Unit::kHour);

@@ -104,7 +104,6 @@ void AppendSqlStandard(const Interval& interval, std::string& out) {
 
 }  // namespace
 
-
 void AppendInterval(const Interval& interval, IntervalStyle style, std::string& out) {
   switch (style) {
     case IntervalStyle::kPostgres:

@@ -31,7 +31,8 @@ int64_t Widened(int64_t word, Oid source, Oid target, const Context& context) {
 Value WidenToCompare(const Call& call) {
   const Type& source = call.context.types->BaseTypeOf(call.site.argument_types[0]);
   const Type& target = CastTarget(call);
-  if (!source.is_array()) return Value::Int(Widened(call.Int(0), source.oid, target.oid, call.context));
+  if (!source.is_array())
+    return Value::Int(Widened(call.Int(0), source.oid, target.oid, call.context));
   const ArrayView array(call[0]);
   const Oid from = call.context.types->BaseTypeOf(source.element).oid;
   const std::span<Value> elements = array.Elements(call.arena());
@@ -84,8 +85,8 @@ void AddMomentComparisons(Registry& registry) {
 }  // namespace builtin
 
 Oid ComparedMomentType(const Function& function) {
-  if (!function.is_operator ||
-      std::ranges::count(builtin::kMomentOperators, function.scalar, &builtin::MomentOperator::body) == 0)
+  if (!function.is_operator || std::ranges::count(builtin::kMomentOperators, function.scalar,
+                                                  &builtin::MomentOperator::body) == 0)
     return oid::kNone;
   return builtin::WiderMomentType(function.parameters[0].type, function.parameters[1].type);
 }

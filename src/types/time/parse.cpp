@@ -109,7 +109,8 @@ class DateTimeParser {
     const ClockReading clock = ReadClock(text, /*pair_is_minutes=*/false);
     if (clock.fault == ReadingFault::kSyntax) throw Invalid();
     if (clock.fault == ReadingFault::kRange || !FitsInt32(clock.hours)) throw Overflow();
-    if (!wants_time_ && clock.hours * kMicrosPerHour + clock.micros > kMicrosPerDay) throw Overflow();
+    if (!wants_time_ && clock.hours * kMicrosPerHour + clock.micros > kMicrosPerDay)
+      throw Overflow();
     Give(kTime);
     // A leap second or a rounded fraction may have filled the last minute, or the last second.
     hour_ = clock.hours;
@@ -379,7 +380,8 @@ class DateTimeParser {
     if (HasAny(kYear) && year <= 0) throw Overflow();
     if (before_christ_) year = 1 - year;
     if (day_of_year_ != 0) return ToDate({year, 1, 1}) + day_of_year_ - 1;
-    if ((HasAny(kMonth) && (month_ < 1 || month_ > 12)) || (HasAny(kDay) && (day_ < 1 || day_ > 31)))
+    if ((HasAny(kMonth) && (month_ < 1 || month_ > 12)) ||
+        (HasAny(kDay) && (day_ < 1 || day_ > 31)))
       throw Overflow().Hint("Perhaps you need a different \"datestyle\" setting.");
     if (!HasAll(kDate)) return std::nullopt;
     const CivilDate date{year, static_cast<int>(month_), static_cast<int>(day_)};
@@ -399,7 +401,8 @@ class DateTimeParser {
     ParsedDateTime result;
     result.date = CheckedDateParts();
     result.time = CheckedTimeParts();
-    if (special_ && special_->kind == TimeWord::Kind::kInfinity) return {.infinity = special_->value};
+    if (special_ && special_->kind == TimeWord::Kind::kInfinity)
+      return {.infinity = special_->value};
     if (special_) return {.date = ToDate({1970, 1, 1}), .offset = 0};
     if (!HasAll(wants_time_ ? kTime : kDate)) throw Invalid();
     if (HasAny(kZone) && !zone_) {

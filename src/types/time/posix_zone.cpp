@@ -123,7 +123,9 @@ TimeZone::Offset PosixZone::AtInstant(int64_t utc_seconds) const {
 int32_t PosixZone::AtLocalTime(int64_t local_seconds) const {
   if (!daylight_) return standard_.offset;
   const auto [lesser, greater] = std::minmax(standard_.offset, daylight_->offset);
-  const auto holds = [&](int32_t offset) { return AtInstant(local_seconds - offset).seconds == offset; };
+  const auto holds = [&](int32_t offset) {
+    return AtInstant(local_seconds - offset).seconds == offset;
+  };
   return holds(greater) && !holds(lesser) ? greater : lesser;
 }
 

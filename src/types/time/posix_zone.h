@@ -17,7 +17,8 @@ class PosixZone {
   // The text must be in upper case. Daylight time with no dates follows the rule of the USA.
   static std::optional<PosixZone> Parse(std::string_view text);
 
-  PosixZone(std::string abbreviation, int32_t offset) : standard_{std::move(abbreviation), offset} {}
+  PosixZone(std::string abbreviation, int32_t offset)
+      : standard_{std::move(abbreviation), offset} {}
 
   bool is_fixed() const { return !daylight_ || daylight_->offset == standard_.offset; }
   TimeZone::Offset AtInstant(int64_t utc_seconds) const;

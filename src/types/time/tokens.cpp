@@ -148,7 +148,8 @@ std::optional<TimeWord> FindTimeWord(std::string_view word) {
   const auto is_spelt = [&](std::string_view name) {
     return EqualsIgnoringCase(word, word.size() == 3 ? name.substr(0, 3) : name);
   };
-  if (const auto* month = std::ranges::find_if(kMonthNames, is_spelt); month != std::end(kMonthNames))
+  if (const auto* month = std::ranges::find_if(kMonthNames, is_spelt);
+      month != std::end(kMonthNames))
     return TimeWord{TimeWord::Kind::kMonth, static_cast<int>(month - kMonthNames) + 1};
   if (std::ranges::any_of(kDayNames, is_spelt)) return TimeWord{TimeWord::Kind::kWeekday};
   return std::nullopt;
