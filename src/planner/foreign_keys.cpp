@@ -1,6 +1,8 @@
 // The statements that enforce a foreign key.
 #include <fmt/format.h>
 
+#include <set>
+
 #include "planner/planner.h"
 #include "types/quoting.h"
 
@@ -89,10 +91,22 @@ class ForeignKeySql {
           type.ordering != catalog_.BaseTypeOf(child_.table.columns[child_.key[i]].type).ordering) {
         child += "::pg_catalog." + QuoteIdentifier(type.name);
       }
-      tests.push_back(
-          fmt::format("{} = {}", searched == &child_ ? parameter : parent_.Column(i), child));
+      tests.push_back(fmt::format("{} = {}{}", searched == &child_ ? parameter : parent_.Column(i),
+                                  child, CollationsConflict(i) ? R"( COLLATE "C")" : ""));
     }
     return fmt::format("{}", fmt::join(tests, " AND "));
+  }
+
+  // Among the two columns, and parameters of their types. Any collation will then do for equality.
+  bool CollationsConflict(size_t part) const {
+    std::set<Oid> named;
+    for (const Side* side : {&child_, &parent_}) {
+      const Column& column = side->table.columns[side->key[part]];
+      named.insert({column.collation, catalog_.TypeOf(column.type).collation});
+    }
+    named.erase(oid::kNone);
+    named.erase(oid::kDefaultCollation);
+    return named.size() > 1;
   }
 
   // With no `value`, the columns get the new key.

@@ -4,7 +4,6 @@
 
 #include "planner/walk.h"
 #include "runtime/fiber.h"
-#include "types/collation.h"
 
 namespace throngdb::planning {
 namespace {
@@ -21,12 +20,6 @@ std::string_view SystemColumnName(int column) {
 
 Source* WholeRowSource(const Expr& expr) {
   return expr.kind == ExprKind::kRelabel && expr.name == "*" ? expr.details->source : nullptr;
-}
-
-std::string_view BuiltinCollationName(Oid collation) {
-  const std::span<const Collation> all = BuiltinCollations();
-  const auto found = std::ranges::find(all, collation, &Collation::oid);
-  return found != all.end() ? found->name : std::string_view();
 }
 
 Workspace::Workspace(PlanHost& host, Plan& plan)
@@ -106,36 +99,12 @@ void Workspace::SetFunction(Expr& expr, const Function& function,
   const std::span<Oid> types = plan_.arena.NewArray<Oid>(argument_types.size());
   std::ranges::copy(argument_types, types.begin());
   expr.function = &function;
-  auto* site = New<CallSite>(CallSite{types, expr.type, expr.input_collation, expr.variadic});
+  auto* site = New<CallSite>(CallSite{types, expr.type, context_.types->ActualCollation(expr.input_collation), expr.variadic});
   if (function.oid >= kFirstUserOid) {
     site->routine = function.oid;
     plan_.calls_routines |= catalog().Get<Routine>(function.oid).language != Language::kBuiltIn;
   }
   expr.site = site;
-}
-
-void Workspace::DeriveCollation(Expr& expr, std::span<Expr* const> inputs) {
-  const Expr* strongest = nullptr;
-  for (const Expr* input : inputs) {
-    if (input == nullptr || input->collation == oid::kNone) continue;
-    if (strongest != nullptr && strongest->explicit_collation) {
-      if (input->explicit_collation && input->collation != strongest->collation) {
-        throw Error(sqlstate::kCollationMismatch,
-                    R"(collation mismatch between explicit collations "{}" and "{}")",
-                    BuiltinCollationName(strongest->collation),
-                    BuiltinCollationName(input->collation))
-            .At(input->offset);
-      }
-    } else if (strongest == nullptr || input->explicit_collation ||
-               strongest->collation == oid::kDefaultCollation) {
-      strongest = input;
-    }
-  }
-  expr.input_collation = strongest != nullptr ? strongest->collation : oid::kNone;
-  expr.collation = TypeOf(expr.type).collation;
-  if (expr.collation == oid::kNone || strongest == nullptr) return;
-  expr.collation = strongest->collation;
-  expr.explicit_collation = strongest->explicit_collation;
 }
 
 Expr* Workspace::ReferTo(Source& source, std::string_view name, Expr* value, int offset) {
@@ -175,6 +144,9 @@ bool Workspace::Equal(const Expr* left, const Expr* right) {
   CheckStack();
   YieldPoint();
   const size_t matched = matched_slots_.size();
+  const bool uses_collation = left->function != nullptr || left->kind == ExprKind::kGreatest ||
+                              left->kind == ExprKind::kLeast;
+  if (uses_collation && left->input_collation != right->input_collation) return false;
   bool equal = true;
   switch (left->kind) {
     case ExprKind::kConst:

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/function_ref.h"
+#include "planner/collations.h"
 #include "planner/planner.h"
 #include "planner/query.h"
 #include "types/function.h"
@@ -76,7 +77,10 @@ class Workspace {
   // Gives `expr` its function, and the site that goes with its type and input collation.
   void SetFunction(Expr& expr, const Function& function, std::span<const Oid> argument_types);
   // Derives the collations of `expr` from those of `inputs`.
-  void DeriveCollation(Expr& expr, std::span<Expr* const> inputs);
+  void DeriveCollation(Expr& expr, std::span<Expr* const> inputs) {
+    planning::DeriveCollation(*context_.types, collation_conflict_, expr, inputs);
+  }
+  CollationConflict& collation_conflict() { return collation_conflict_; }
 
   // Marks `value` as what the text `source.name` means, where the name is "*" or "tableoid".
   Expr* ReferTo(Source& source, std::string_view name, Expr* value, int offset);
@@ -111,6 +115,7 @@ class Workspace {
   Plan& plan_;
   Context& context_;
   Arena* lent_over_;
+  CollationConflict collation_conflict_ = CollationConflict::kIndeterminate;
   std::vector<SlotOrigin> origins_;
   std::vector<bool> pinned_;
   std::vector<int> session_literals_;
@@ -120,7 +125,5 @@ class Workspace {
 
 // The source whose whole row the expression is, or null.
 Source* WholeRowSource(const Expr& expr);
-
-std::string_view BuiltinCollationName(Oid collation);
 
 }  // namespace throngdb::planning

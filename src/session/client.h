@@ -30,6 +30,7 @@ struct ResultField {
   int32_t typmod = kNoTypmod;
   Oid table = 0;
   int16_t column_number = 0;
+  Oid collation = 0;
 };
 
 // The columns of a result. It is used on one worker only.

@@ -24,7 +24,7 @@ bool HasPolymorphicParameter(const Routine& routine) {
 }
 
 RoutineTypes TypesIn(const Call& call, const Routine& routine) {
-  RoutineTypes types{.result = call.site.result_type};
+  RoutineTypes types{.result = call.site.result_type, .collation = call.site.collation};
   if (!HasPolymorphicParameter(routine)) return types;
   size_t argument = 0;
   size_t column = 0;

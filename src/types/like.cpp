@@ -122,6 +122,7 @@ Value Like(const Call& call) {
 
 template <bool Expected>
 Value Ilike(const Call& call) {
+  RequireCollation(call.site.collation, "ILIKE");
   const auto folded = [&](size_t index) {
     return ChangeCase(call.Bytes(index), LetterCase::kLower, call.site.collation);
   };

@@ -189,11 +189,6 @@ int CompareNullsLast(const Ordering& ordering, Value left, Value right) {
   return ordering.compare(left, right);
 }
 
-void AppendNullableKey(const Ordering& ordering, Value value, std::string& out) {
-  out += value.is_null() ? '\2' : '\1';
-  if (!value.is_null()) ordering.append_key(value, out);
-}
-
 void AppendNested(std::span<const Dimension> dimensions, std::string_view punctuation,
                   std::string& out, FunctionRef<void(size_t index)> append_element) {
   size_t next = 0;

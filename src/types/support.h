@@ -99,7 +99,6 @@ void AppendBytesKey(std::string_view bytes, std::string& out);
 
 // For the parts of arrays and records. A key starts with 1, or is just 2 for a null.
 int CompareNullsLast(const Ordering& ordering, Value left, Value right);
-void AppendNullableKey(const Ordering& ordering, Value value, std::string& out);
 
 // Lays out an array's elements. `punctuation` is what opens, separates and closes a list: "{,}".
 void AppendNested(std::span<const Dimension> dimensions, std::string_view punctuation,

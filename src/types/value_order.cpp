@@ -43,9 +43,9 @@ ValueOrder::ValueOrder(const TypeResolver& types, Oid type, Oid collation) {
       types_ = &types;
     return;
   }
-  if (inner->oid == oid::kJsonb || inner->oid == oid::kUnknown) {
+  if (inner->oid == oid::kJsonb || (inner->oid == oid::kUnknown && collation == oid::kNone)) {
     collation = oid::kDefaultCollation;
-  } else if (inner->collation == oid::kNone) {
+  } else if (inner->collation == oid::kNone && inner->oid != oid::kUnknown) {
     return;
   }
   collation = types.ActualCollation(collation);

@@ -7,6 +7,7 @@
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/sequences.h"
 #include "parser/parser.h"
+#include "types/collation.h"
 #include "types/quoting.h"
 
 namespace throngdb::ddl {
@@ -93,6 +94,12 @@ Column MakeColumn(ExecutionContext& session, std::string_view name, SlotType typ
   RequireUsageOfType(session, type.type);
   RequireStorableType(session, name, type.type);
   const Type& found = session.catalog().TypeOf(type.type);
+  if (type.collation == kIndeterminateCollation) {
+    throw Error(sqlstate::kIndeterminateCollation,
+                "no collation was derived for column \"{}\" with collatable type {}", name,
+                found.sql_name)
+        .Hint("Use the COLLATE clause to set the collation explicitly.");
+  }
   Column column;
   column.name = name;
   column.type = type.type;

@@ -20,10 +20,11 @@ KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<const SortKey> keys)
   }
 }
 
-KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<Expr* const> keys)
+KeyEncoder::KeyEncoder(PlanFrame& frame, std::span<Expr* const> keys, bool collated)
     : frame_(frame), parts_(frame.arena.NewArray<Part>(keys.size())) {
   for (size_t i = 0; i < keys.size(); ++i) {
     parts_[i] = {.value = keys[i], .order = ValueOrder(OrderingOf(frame.context, keys[i]->type))};
+    if (collated) parts_[i].order = {*frame.context.types, keys[i]->type, keys[i]->collation};
   }
 }
 

@@ -17,7 +17,8 @@ class KeyEncoder {
   static constexpr char kNullLast = 2;
 
   KeyEncoder(PlanFrame& frame, std::span<const SortKey> keys);
-  KeyEncoder(PlanFrame& frame, std::span<Expr* const> keys);
+  // These two sort text by its bytes, unless `collated`.
+  KeyEncoder(PlanFrame& frame, std::span<Expr* const> keys, bool collated = false);
   KeyEncoder(PlanFrame& frame, std::span<const Slot> keys);
 
   // Valid until the next call. Intermediate values go to `arena`.

@@ -27,7 +27,7 @@ class SortedArguments {
  public:
   SortedArguments(PlanFrame& frame, const AggregateCall& call, std::span<Expr* const> arguments)
       : order_(frame, call.order),
-        values_(frame, call.distinct ? arguments : std::span<Expr* const>()),
+        values_(frame, call.distinct ? arguments : std::span<Expr* const>(), /*collated=*/true),
         sorter_(frame.session.spill_space()),
         distinct_(call.distinct) {}
 

@@ -132,6 +132,8 @@ class Binder {
   // coercion.cpp
   SlotType ResolveType(const ast::TypeName& name);
   Oid ResolveCollationName(const ast::QualifiedName& name);
+  // Likewise, but the type must be one that has collations.
+  Oid CollationForType(Oid type, const ast::QualifiedName& name);
   Expr* Coerce(Expr* expr, Oid type, int32_t typmod = kNoTypmod);
 
   // calls.cpp
@@ -162,6 +164,7 @@ class Binder {
     Override<const StoredSql*> stored_;
     Override<int> depth_;
     Override<FormatSettings> settings_;
+    Override<CollationConflict> conflict_;
   };
 
   // coercion.cpp

@@ -59,11 +59,22 @@ SlotType Binder::ResolveType(const ast::TypeName& name) {
 }
 
 Oid Binder::ResolveCollationName(const ast::QualifiedName& name) {
+  CheckDatabase(name);
   if (name.schema.empty() || name.schema == "pg_catalog") {
     if (const Collation* collation = FindCollation(name.name)) return collation->oid;
+  } else {
+    WithPosition(name.offset, [&] { work_.catalog().GetSchema(search_path(), name.schema); });
   }
   throw Error(sqlstate::kUndefinedObject, R"(collation "{}" for encoding "UTF8" does not exist)",
               Spell(name))
+      .At(name.offset);
+}
+
+Oid Binder::CollationForType(Oid type, const ast::QualifiedName& name) {
+  const Oid collation = ResolveCollationName(name);
+  if (work_.TypeOf(type).collation != oid::kNone) return collation;
+  throw Error(sqlstate::kDatatypeMismatch, "collations are not supported by type {}",
+              work_.NameOf(type))
       .At(name.offset);
 }
 
@@ -183,7 +194,7 @@ Expr* Binder::CheckDomain(Expr* expr, const Type& domain, CastContext context,
   if (continues_cast) expr->inner_step = true;
   Expr* checked = work_.NewExpr(ExprKind::kCheckDomain, domain.oid, {expr});
   checked->syntax = CastSyntax(context);
-  checked->collation = domain.collation;
+  work_.DeriveCollation(*checked, checked->args);
   AddDomainChecks(*checked);
   return checked;
 }
@@ -315,6 +326,7 @@ SlotType Binder::Unify(std::span<Expr*> exprs, std::string_view construct) {
 
 // `what` is "ordering" or "equality".
 void Binder::RequireOrdering(const Expr& expr, std::string_view what, int offset) {
+  RejectCollationConflict(expr);
   const Type& type = work_.BaseTypeOf(expr.type);
   if (type.ordering != nullptr && (!type.is_array() || work_.OrderingOf(type.element) != nullptr)) {
     return;

@@ -105,7 +105,7 @@ Expr* Binder::BindOperator(const ast::Operator& syntax) {
   for (const Slot column : columns) {
     const SlotType type = work_.plan().slots[column];
     fields.push_back(
-        MakeField(work_.Read(held), {"", type.type, type.typmod}, static_cast<int>(fields.size())));
+        MakeField(work_.Read(held), {"", type.type, type.typmod, type.collation}, static_cast<int>(fields.size())));
   }
   Expr* let = work_.NewExpr(ExprKind::kLet, oid::kBool,
                             {row, CompareRows(symbol, left->args, fields, syntax.offset)});

@@ -75,7 +75,7 @@ std::optional<std::vector<Field>> Binder::FieldsOf(Expr* composite) {
       std::vector<Field> fields;
       for (size_t i = 0; i < composite->args.size(); ++i) {
         const Expr& value = *composite->args[i];
-        fields.push_back({std::string(composite->names[i]), value.type, value.typmod});
+        fields.push_back({std::string(composite->names[i]), value.type, value.typmod, value.collation});
       }
       return fields;
     }
@@ -108,7 +108,7 @@ std::optional<std::vector<Field>> Binder::FieldsOf(Expr* composite) {
 Expr* Binder::MakeField(Expr* composite, const Field& field, int index) {
   Expr* part = work_.NewExpr(ExprKind::kField, field.type, {composite});
   part->typmod = field.typmod;
-  part->collation = work_.TypeOf(field.type).collation;
+  part->collation = types_.CollationOf(field);
   part->index = index;
   part->name = work_.Copy(field.name);
   ReferToField(composite->type, index);

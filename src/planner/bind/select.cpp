@@ -261,8 +261,15 @@ Source* Binder::BindSetOperation(const ast::Select& syntax, CteBinding* recursiv
       branch.slots.push_back(work_.NewSlotFor(*value));
       pair[side] = work_.Read(branch.slots.back(), StartOf(value));
     }
-    AddColumn(*source, left->targets[column].name, Unify(pair, kNames[which]));
+    SlotType common = Unify(pair, kNames[which]);
+    // A COLLATE clause in a branch counts here, though not from within a subquery.
+    Expr both{.type = common.type,
+              .args = {left->targets[column].value, right->targets[column].value}};
+    work_.DeriveCollation(both, both.args);
+    common.collation = both.collation;
+    AddColumn(*source, left->targets[column].name, common);
     if (!source->all || source->set_operator != SetOperator::kUnion) {
+      RejectCollationConflict(both);
       RequireOrdering(*pair[0], "equality");
     }
     for (size_t side = 0; side < 2; ++side) source->branches[side].values.push_back(pair[side]);

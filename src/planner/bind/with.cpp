@@ -3,6 +3,7 @@
 
 #include "planner/bind/binder.h"
 #include "planner/walk.h"
+#include "types/collation.h"
 
 namespace throngdb::planning {
 namespace {
@@ -123,8 +124,9 @@ void Binder::DescribeCte(CteBinding& binding, const Query& query) {
   for (size_t i = 0; i < query.width; ++i) {
     const Expr& value = *query.targets[i].value;
     cte.column_names.push_back(i < aliases.size() ? work_.Copy(aliases[i]) : query.targets[i].name);
+    const Oid of_literal = value.collation != oid::kNone ? value.collation : oid::kDefaultCollation;
     cte.column_types.push_back(value.type == oid::kUnknown
-                                   ? SlotType{oid::kText, kNoTypmod, oid::kDefaultCollation}
+                                   ? SlotType{oid::kText, kNoTypmod, of_literal}
                                    : SlotType{value.type, value.typmod, value.collation});
   }
 }
@@ -144,7 +146,18 @@ void Binder::CheckRecursiveCte(const CteBinding& binding) {
   for (size_t i = 0; i < query.width; ++i) {
     const SlotType first = cte.column_types[i];
     const Expr& overall = *query.targets[i].value;
-    if (first.type == overall.type && first.typmod == overall.typmod) continue;
+    if (first.type == overall.type && first.typmod == overall.typmod) {
+      if (first.collation == overall.collation ||
+          work_.collation_conflict() == CollationConflict::kFirstWins) {
+        continue;
+      }
+      throw Error(sqlstate::kCollationMismatch,
+                  R"(recursive query "{}" column {} has collation "{}" in non-recursive term but )"
+                  R"(collation "{}" overall)",
+                  cte.name, i + 1, CollationName(first.collation), CollationName(overall.collation))
+          .Hint("Use the COLLATE clause to set the collation of the non-recursive term.")
+          .At(StartOf(branches[0].query->targets[i].value));
+    }
     throw Error(sqlstate::kDatatypeMismatch,
                 R"(recursive query "{}" column {} has type {} in non-recursive term but type {} )"
                 "overall",

@@ -6,6 +6,7 @@
 #include "planner/builtins.h"
 #include "planner/workspace.h"
 #include "runtime/fiber.h"
+#include "types/collation.h"
 #include "types/quoting.h"
 #include "types/registry.h"
 
@@ -612,7 +613,7 @@ void ExpressionPrinter::Print(const Expr& expr, Casts casts) {
     case ExprKind::kCollate:
       Open();
       PrintOperand(*args[0], expr, casts);
-      Add(" COLLATE " + QuoteIdentifier(BuiltinCollationName(expr.collation)));
+      Add(" COLLATE " + QuoteIdentifier(CollationName(expr.collation)));
       return Close();
     case ExprKind::kRowCompare:
       return PrintRowComparison(expr, expr.name, nullptr);

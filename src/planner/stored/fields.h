@@ -176,6 +176,7 @@ void Fields(Io& io, Field& field) {
   io("name", field.name);
   io("type", field.type);
   io("typmod", field.typmod, kNoTypmod);
+  io("collation", CollationField{field.collation});
 }
 
 template <typename Io>

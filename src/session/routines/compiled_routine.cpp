@@ -3,6 +3,7 @@
 #include "parser/ast_ddl.h"
 #include "planner/definitions.h"
 #include "session/routines/row_sets.h"
+#include "types/collation.h"
 #include "types/resolution.h"
 
 namespace throngdb {
@@ -54,7 +55,7 @@ SlotType TypeLike(PlanHost& host, const Variable& variable, std::span<const Slot
   if (meaning.variable != plpgsql::kNoVariable) {
     for (const Field& field : type_of(meaning.variable).fields) {
       if (field.name == names.back())
-        return {field.type, field.typmod, host.catalog().TypeOf(field.type).collation};
+        return {field.type, field.typmod, host.catalog().CollationOf(field)};
     }
   }
   if (names.size() == 1)
@@ -68,14 +69,26 @@ SlotType TypeLike(PlanHost& host, const Variable& variable, std::span<const Slot
   return {column.type, column.typmod, column.collation};
 }
 
-SlotType TypeOfVariable(PlanHost& host, const Variable& variable,
+SlotType UnderCollation(SlotType type, Oid of_call) {
+  if (type.collation != oid::kNone && of_call != oid::kNone && of_call != kIndeterminateCollation)
+    type.collation = DeclaredCollation(of_call);
+  return type;
+}
+
+SlotType TypeOfVariable(PlanHost& host, const Variable& variable, Oid call_collation,
                         std::span<const SlotType> earlier) {
   Arena arena;
   SlotType type = variable.typed == Variable::Type::kNamed
-                      ? ResolveTypeName(host, ParseTypeName(variable.type, arena))
+                      ? UnderCollation(ResolveTypeName(host, ParseTypeName(variable.type, arena)), call_collation)
                       : TypeLike(host, variable, earlier);
-  if (!variable.collation.empty()) type.collation = ResolveCollation(host, {variable.collation});
   const Type& found = host.catalog().TypeOf(type.type);
+  if (!variable.collation.empty()) {
+    if (found.collation == oid::kNone) {
+      throw Error(sqlstate::kDatatypeMismatch, "collations are not supported by type {}",
+                  found.sql_name);
+    }
+    type.collation = ResolveCollation(host, {variable.collation});
+  }
   if (found.kind == TypeKind::kPseudo && !found.is_row()) {
     throw Error(sqlstate::kFeatureNotSupported, "variable \"{}\" has pseudo-type {}", variable.name,
                 found.sql_name);
@@ -88,9 +101,11 @@ SlotType TypeOfVariable(PlanHost& host, const Variable& variable,
 CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineTypes actual)
     : catalog(host.catalog()), routine(source), types(std::move(actual)) {
   Heading heading{.name = routine.name, .result = ResultOf(routine)};
+  // A standard body was bound when it was written.
+  const Oid collation = routine.standard_body.empty() ? types.collation : oid::kNone;
   const auto give = [&](std::string_view name, Oid type) {
     heading.given.emplace_back(name);
-    variable_types.push_back({type, kNoTypmod, catalog.TypeOf(type).collation});
+    variable_types.push_back(UnderCollation({type, kNoTypmod, catalog.TypeOf(type).collation}, collation));
     return static_cast<int>(variable_types.size() - 1);
   };
   const bool is_sql = routine.language == Language::kSql;
@@ -130,7 +145,7 @@ CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineT
 
   for (const Variable& variable : std::span(program.variables).subspan(variable_types.size())) {
     try {
-      variable_types.push_back(TypeOfVariable(host, variable, variable_types));
+      variable_types.push_back(TypeOfVariable(host, variable, collation, variable_types));
     } catch (Error& error) {
       error.diagnostic().byte_offset = -1;
       error.diagnostic().context = fmt::format(

@@ -21,6 +21,7 @@ struct RoutineTypes {
   Oid result = oid::kNone;
   std::string old_table;  // What the trigger calls its transition tables.
   std::string new_table;
+  Oid collation = oid::kNone;  // Of the call. Its parameters and variables take it.
 };
 
 // A routine that is ready to run, under one version of the catalog and one search path. Its

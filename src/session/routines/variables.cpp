@@ -26,7 +26,7 @@ CachedPlan::RecordShape Invocation::ShapeOf(int variable) const {
   const RecordView record(values_[variable]);
   shape.type = record.type();
   for (size_t i = 0; shape.type == oid::kRecord && i < record.size(); ++i)
-    shape.fields.push_back({std::string(record.field_name(i)), record.field_type(i)});
+    shape.fields.push_back({std::string(record.field_name(i)), record.field_type(i), kNoTypmod, record.field_collation(i)});
   return shape;
 }
 
@@ -37,7 +37,7 @@ bool Invocation::HasShape(const CachedPlan::RecordShape& shape) const {
       (shape.type == oid::kRecord && record.size() != shape.fields.size()))
     return false;
   for (size_t i = 0; i < shape.fields.size(); ++i) {
-    if (record.field_type(i) != shape.fields[i].type ||
+    if (record.field_type(i) != shape.fields[i].type || record.field_collation(i) != shape.fields[i].collation ||
         record.field_name(i) != shape.fields[i].name)
       return false;
   }
@@ -70,7 +70,7 @@ Invocation::Row Invocation::Expand(Value record) {
   expanded_.clear();
   for (const RecordField& field : fields) {
     values[expanded_.size()] = field.value;
-    expanded_.push_back({std::string(field.name), field.type->oid});
+    expanded_.push_back({std::string(field.name), field.type->oid, kNoTypmod, field.collation});
   }
   return {expanded_, values};
 }
