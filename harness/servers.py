@@ -255,7 +255,8 @@ class Postgres(Server):
     def launch(self) -> None:
         if not self.data.exists():
             subprocess.run(self._program("initdb", "--username=postgres", "--auth=trust",
-                                         "--encoding=UTF8", "--locale=C", "--no-sync"),
+                                         "--encoding=UTF8", "--locale=C", "--lc-ctype=C.UTF-8",
+                                         "--no-sync"),
                            cwd=self.folder, stdout=subprocess.DEVNULL, check=True)
         super().launch()
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "catalog/access.h"
+#include "types/collation.h"
 #include "types/extensions.h"
 
 namespace throngdb {
@@ -25,7 +26,7 @@ Acl SchemaAcl(Oid owner) {
 }
 
 Database& AddDatabase(std::vector<ObjectPtr>& objects, Oid oid, std::string_view name,
-                      std::string_view comment) {
+                      std::string_view comment, const Locale& locale) {
   auto& schema = Add<Schema>(objects, kPublicSchema, "public");
   schema.database = oid;
   schema.owner = kDatabaseOwnerRole;
@@ -42,6 +43,8 @@ Database& AddDatabase(std::vector<ObjectPtr>& objects, Oid oid, std::string_view
 
   auto& database = Add<Database>(objects, oid, name);
   database.comment = comment;
+  database.locale = locale;
+  database.text_rules = TextRulesVersion();
   return database;
 }
 
@@ -53,7 +56,7 @@ void MakeTemplate(Database& database) {
 
 }  // namespace
 
-std::vector<ObjectPtr> InitialObjects() {
+std::vector<ObjectPtr> InitialObjects(const Locale& locale) {
   std::vector<ObjectPtr> objects;
   auto& superuser = Add<Role>(objects, kBootstrapRole, "postgres");
   superuser.superuser = true;
@@ -80,13 +83,14 @@ std::vector<ObjectPtr> InitialObjects() {
   Add<Tablespace>(objects, kDefaultTablespace, "pg_default");
   Add<Tablespace>(objects, kGlobalTablespace, "pg_global");
 
-  MakeTemplate(
-      AddDatabase(objects, kTemplate1Database, "template1", "default template for new databases"));
+  MakeTemplate(AddDatabase(objects, kTemplate1Database, "template1",
+                           "default template for new databases", locale));
   Database& pristine =
-      AddDatabase(objects, kTemplate0Database, "template0", "unmodifiable empty database");
+      AddDatabase(objects, kTemplate0Database, "template0", "unmodifiable empty database", locale);
   MakeTemplate(pristine);
   pristine.allows_connections = false;
-  AddDatabase(objects, kPostgresDatabase, "postgres", "default administrative connection database");
+  AddDatabase(objects, kPostgresDatabase, "postgres", "default administrative connection database",
+              locale);
   return objects;
 }
 

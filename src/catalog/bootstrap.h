@@ -7,7 +7,7 @@
 namespace throngdb {
 
 // What a fresh data folder stores: the superuser, the built-in tablespaces and three databases.
-std::vector<ObjectPtr> InitialObjects();
+std::vector<ObjectPtr> InitialObjects(const Locale& locale);
 
 // pg_catalog and information_schema, which every database shares and which are never stored.
 std::vector<ObjectPtr> SystemSchemas();

@@ -59,10 +59,12 @@ void LoadCounters(Transaction& transaction, const Snapshot& snapshot, const Load
 
 }  // namespace
 
-Catalog::Catalog(Store& store, std::span<const ObjectPtr> system_objects) : store_(store) {
+Catalog::Catalog(Store& store, std::span<const ObjectPtr> system_objects,
+                 const Locale& first_locale)
+    : store_(store) {
   Transaction transaction(store);
   transaction.Begin();
-  if (!store.FileExists(kObjectFile.file)) Bootstrap(transaction);
+  if (!store.FileExists(kObjectFile.file)) Bootstrap(transaction, first_locale);
   std::vector<ObjectPtr> objects = Load(transaction);
   transaction.Commit();
   store.WaitDurable(transaction.dependency());
@@ -79,11 +81,11 @@ Catalog::Catalog(Store& store, std::span<const ObjectPtr> system_objects) : stor
 
 Catalog::~Catalog() = default;
 
-void Catalog::Bootstrap(Transaction& transaction) {
+void Catalog::Bootstrap(Transaction& transaction, const Locale& locale) {
   store_.CreateReservedFile(transaction, kObjectFile.file, FileKind::kHeap);
   store_.CreateReservedFile(transaction, kCounterFile.file, FileKind::kHeap);
   const Snapshot snapshot = transaction.BeginCommand();
-  for (const ObjectPtr& object : InitialObjects()) {
+  for (const ObjectPtr& object : InitialObjects(locale)) {
     const std::string bytes = SerializeObject(*object);
     const Value values[] = {Value::Int(kFirstUserOid), Value::Bytes(bytes)};
     WriteCatalogRow(transaction, snapshot, kObjectFile, RowId::kNone, values);

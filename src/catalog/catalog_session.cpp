@@ -84,7 +84,7 @@ CatalogSession::~CatalogSession() {
   catalog_.database_of_session_.erase(pid_);
 }
 
-void CatalogSession::Connect(std::string_view database_name) {
+void CatalogSession::Connect(std::string_view database_name, bool is_server) {
   transaction_.Begin();
   try {
     // The lock waits for whoever drops, renames or copies the database.
@@ -97,7 +97,7 @@ void CatalogSession::Connect(std::string_view database_name) {
     if (database == nullptr) {
       throw Error(sqlstate::kInvalidCatalogName, "database \"{}\" does not exist", database_name);
     }
-    if (!database->allows_connections) {
+    if (!database->allows_connections && !is_server) {
       throw Error(sqlstate::kObjectNotInPrerequisiteState,
                   "database \"{}\" is not currently accepting connections", database_name);
     }

@@ -31,7 +31,8 @@ class CatalogSession final : private CommitObserver {
   ~CatalogSession();
 
   // Enters a database, which then cannot be dropped. Call it once, outside a transaction.
-  void Connect(std::string_view database_name);
+  // The server itself may enter one that allows no connections.
+  void Connect(std::string_view database_name, bool is_server = false);
 
   const CatalogView& view() const { return view_; }
 

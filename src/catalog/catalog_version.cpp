@@ -62,6 +62,7 @@ class Types final : public TypeResolver {
     const UserType* found = object != nullptr ? object->As<UserType>() : nullptr;
     return found != nullptr ? &found->type : nullptr;
   }
+  Oid database_collation() const override { return version_.CollationOf(database_); }
 
  private:
   const CatalogVersion& version_;
@@ -82,7 +83,8 @@ Type Describe(const CatalogVersion& version, const UserType& type) {
       std::vector<Field> fields;
       if (const Object* relation = version.Find(type.database, type.relation)) {
         for (const Column& column : relation->As<Table>()->columns) {
-          fields.push_back({column.name, column.dropped ? 0 : column.type, column.typmod});
+          fields.push_back(
+              {column.name, column.dropped ? 0 : column.type, column.typmod, column.collation});
         }
       }
       return MakeCompositeType(type.oid, type.name, std::move(fields));
@@ -93,11 +95,18 @@ Type Describe(const CatalogVersion& version, const UserType& type) {
   Panic("a type of unknown kind is in the catalog");
 }
 
-void DescribeKeys(const CatalogVersion& version, Oid database, std::vector<KeyColumn>& keys) {
+// Keys follow their collation if they are to serve ranges. But a row's order can change with its
+// type, so its key stays in the order of bytes.
+void DescribeKeys(const CatalogVersion& version, Oid database, bool serves_ranges,
+                  std::vector<KeyColumn>& keys) {
   const Types types(version, database);
   for (KeyColumn& key : keys) {
     const Type& type = types.BaseTypeOf(key.type);
-    key.ordering = type.ordering;
+    key.order = ValueOrder(types, key.type, key.collation);
+    if (!serves_ranges || key.ignores_collation || key.operator_class.ends_with("_pattern_ops") ||
+        key.order.reads_types()) {
+      key.order = ValueOrder(*type.ordering);
+    }
     key.terms = type.is_array()              ? TermSource::kArray
                 : key.operator_class.empty() ? TermSource::kJsonb
                                              : TermSource::kJsonbPaths;
@@ -109,6 +118,12 @@ void DescribeKeys(const CatalogVersion& version, Oid database, std::vector<KeyCo
 const Object* CatalogVersion::Find(Oid database, Oid oid) const {
   const Object* object = by_oid_.Find(OidKey(database, oid));
   return object != nullptr || database == 0 ? object : by_oid_.Find(OidKey(0, oid));
+}
+
+Oid CatalogVersion::CollationOf(Oid database) const {
+  const Object* object = Find(0, database);
+  const Database* found = object != nullptr ? object->As<Database>() : nullptr;
+  return found != nullptr ? found->collation : oid::kCCollation;
 }
 
 const Object* CatalogVersion::FindByName(Oid database, ObjectKind kind, Oid schema,
@@ -173,12 +188,16 @@ void CatalogVersion::Put(const ObjectPtr& object) {
     PutType(*type, DowncastOrNull<UserType>(old));
   } else if (const auto* index = object->As<Index>()) {
     const auto copy = std::make_shared<Index>(*index);
-    DescribeKeys(*this, index->database, copy->keys);
+    DescribeKeys(*this, index->database, index->method == "btree", copy->keys);
     Hold(copy);
     Attach(copy);
   } else if (const auto* routine = object->As<Routine>()) {
     const auto copy = std::make_shared<Routine>(*routine);
     copy->Describe(Types(*this, routine->database));
+    Hold(copy);
+  } else if (const auto* database = object->As<Database>()) {
+    const auto copy = std::make_shared<Database>(*database);
+    copy->collation = CollationOfLocale(copy->locale);
     Hold(copy);
   } else {
     Hold(object);
@@ -207,7 +226,8 @@ void CatalogVersion::PutTable(Table table, const Table* old) {
   table.constraints = old->constraints;
   table.referenced_by = old->referenced_by;
   table.triggers = old->triggers;
-  DescribeKeys(*this, table.database, table.partition_key);
+  DescribeKeys(*this, table.database, table.partition_strategy != PartitionStrategy::kHash,
+               table.partition_key);
   table.partitions = table.is_partitioned() ? std::make_shared<PartitionMapCell>() : nullptr;
   if (old->parent != table.parent) {
     ForgetPartitions(table.database, old->parent);
@@ -310,12 +330,13 @@ void CatalogVersion::UpdateLookups(const Object* old, const Object* now) {
 }
 
 void SortForPutting(std::vector<ObjectPtr>& objects) {
-  // Types come first, and each is younger than the type that it is built from. What hangs on a
+  // Databases come first. Each type is younger than the type that it is built from. What hangs on a
   // table comes after the tables.
   std::ranges::sort(objects, {}, [](const ObjectPtr& object) {
-    const int rank = object->kind == ObjectKind::kType    ? 0
-                     : object->kind <= ObjectKind::kTable ? 1
-                                                          : 2;
+    const int rank = object->kind == ObjectKind::kDatabase ? -1
+                     : object->kind == ObjectKind::kType   ? 0
+                     : object->kind <= ObjectKind::kTable  ? 1
+                                                           : 2;
     return std::tuple(rank, object->database, object->oid);
   });
 }

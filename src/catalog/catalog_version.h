@@ -23,6 +23,8 @@ class CatalogVersion {
  public:
   // These look in `database`, then among the objects that every database sees.
   const Object* Find(Oid database, Oid oid) const;
+  // What "default" stands for there. C if there is no such database.
+  Oid CollationOf(Oid database) const;
   // Tables and indexes share their names. Constraints may repeat one.
   const Object* FindByName(Oid database, ObjectKind kind, Oid schema, std::string_view name) const;
 

@@ -39,7 +39,10 @@ bool Contains(const std::vector<Oid>& oids, Oid oid) {
 }  // namespace
 
 CatalogView::CatalogView(std::shared_ptr<const CatalogVersion> contents, Oid database)
-    : contents_(std::move(contents)), version_(contents_->number), database_(database) {}
+    : contents_(std::move(contents)),
+      version_(contents_->number),
+      database_(database),
+      collation_(contents_->CollationOf(database)) {}
 
 const Object* CatalogView::FindObject(Oid oid) const { return contents_->Find(database_, oid); }
 

@@ -60,6 +60,7 @@ class CatalogView final : public TypeResolver {
 
   const Type* FindUserType(Oid type) const override;
   Oid PublicType(Oid type) const override;
+  Oid database_collation() const override { return collation_; }
 
   const Database* FindDatabase(std::string_view name) const;
   const Role* FindRole(std::string_view name) const;
@@ -121,6 +122,7 @@ class CatalogView final : public TypeResolver {
   std::shared_ptr<const CatalogVersion> contents_;
   uint64_t version_ = 0;
   Oid database_ = 0;
+  Oid collation_ = oid::kCCollation;
 };
 
 }  // namespace throngdb

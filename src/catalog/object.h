@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/ids.h"
+#include "types/locale.h"
 
 namespace throngdb {
 
@@ -161,9 +162,12 @@ struct Database : Object {
   bool allows_connections = true;
   int32_t connection_limit = -1;
   Oid tablespace = kDefaultTablespace;
-  std::string collate = "C";
-  std::string ctype = "C";
+  Locale locale;
+  // The TextRulesVersion that the keys of its indexes were made with. Empty in format 1.
+  std::string text_rules;
   std::vector<ScopedSetting> settings;
+
+  Oid collation = 0;  // Not stored: what its locale comes to.
 };
 
 struct Membership {

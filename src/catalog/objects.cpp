@@ -56,7 +56,7 @@ void KeyColumn::AppendTo(std::string& key, Value value) const {
   }
   key.push_back(kNotNullMarker);
   const size_t start = key.size();
-  ordering->append_key(value, key);
+  order.AppendKey(value, key);
   if (!descending) return;
   for (size_t i = start; i < key.size(); ++i) key[i] = static_cast<char>(~key[i]);
 }

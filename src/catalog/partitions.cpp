@@ -95,7 +95,7 @@ Oid PartitionMap::Route(std::span<const Value> key) const {
   if (strategy_ == PartitionStrategy::kHash) {
     uint64_t hash = 0;
     for (size_t i = 0; i < key.size(); ++i)
-      hash = HashForPartition(hash, key[i], *key_[i].ordering);
+      hash = HashForPartition(hash, key[i], *key_[i].order.ordering());
     for (const auto& [modulus, by_remainder] : remainders_) {
       const auto found = by_remainder.find(static_cast<uint32_t>(hash % modulus));
       if (found != by_remainder.end()) return found->second;
@@ -197,7 +197,8 @@ bool HaveSameKeys(const Table& table, std::span<const KeyColumn> keys, const Tab
             ? table.columns[key.column].name == other_table.columns[other.column].name
             : key.column == other.column &&
                   HaveSameMeaning(table, key.expression, other_table, other.expression);
-    return same_value && key.descending == other.descending &&
+    return same_value && key.collation == other.collation &&
+           key.ignores_collation == other.ignores_collation && key.descending == other.descending &&
            key.nulls_first == other.nulls_first && key.operator_class == other.operator_class;
   });
 }

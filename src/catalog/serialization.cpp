@@ -11,6 +11,7 @@
 #include "catalog/kinds.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
+#include "types/collation.h"
 
 namespace throngdb {
 namespace {
@@ -21,6 +22,24 @@ using Option = Options::value_type;
 
 template <typename T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
+
+// A zero byte and the collation's name. Format 1 has its oid instead.
+struct NamedCollation {
+  Oid& oid;
+};
+
+template <typename Io>
+void CollationField(Io& io, uint64_t tag, Oid& collation) {
+  NamedCollation named{collation};
+  io(tag, named);
+}
+
+template <typename Io>
+void Fields(Io& io, Locale& locale) {
+  io(1, locale.collate);
+  io(2, locale.ctype);
+  io(3, locale.icu);
+}
 
 template <typename Io>
 void Fields(Io& io, ObjectRef& reference) {
@@ -79,7 +98,7 @@ void Fields(Io& io, Column& column) {
   io(1, column.name);
   io(2, column.type);
   io(3, column.typmod);
-  io(4, column.collation);
+  CollationField(io, 4, column.collation);
   io(5, column.width);
   io(6, column.dimensions);
   io(7, column.not_null);
@@ -104,10 +123,12 @@ void Fields(Io& io, KeyColumn& key) {
   io(3, key.name);
   io(4, key.type);
   io(5, key.typmod);
-  io(6, key.collation);
+  CollationField(io, 6, key.collation);
   io(7, key.operator_class);
   io(8, key.descending);
   io(9, key.nulls_first);
+  if constexpr (Io::kReads) key.ignores_collation = IsIcuCollation(key.collation);  // In format 1.
+  io(10, key.ignores_collation);
 }
 
 template <typename Io>
@@ -184,9 +205,14 @@ void Fields(Io& io, Database& database) {
   io(21, database.allows_connections);
   io(22, database.connection_limit);
   io(23, database.tablespace);
-  io(24, database.collate);
-  io(25, database.ctype);
+  // Format 1 has the names of locales here, but treats each as C.
+  for (const uint64_t tag : {24, 25}) {
+    std::optional<std::string> ignored;
+    io(tag, ignored);
+  }
   io(26, database.settings);
+  io(27, database.locale);
+  io(28, database.text_rules);
 }
 
 template <typename Io>
@@ -239,6 +265,7 @@ void Fields(Io& io, Table& table) {
   io(38, table.bound);
   io(39, table.row_security);
   io(40, table.forces_row_security);
+  io(41, table.has_stray_rows);
 }
 
 template <typename Io>
@@ -295,7 +322,7 @@ void Fields(Io& io, UserType& type) {
   io(25, type.labels);
   io(26, type.base);
   io(27, type.base_typmod);
-  io(28, type.collation);
+  CollationField(io, 28, type.collation);
   io(29, type.not_null);
   io(30, type.default_value);
   io(31, type.extension);
@@ -389,6 +416,8 @@ std::string_view TakeCounted(std::string_view& bytes) {
 
 class Writer {
  public:
+  static constexpr bool kReads = false;
+
   template <typename T>
   void operator()(uint64_t tag, T& field) {
     AppendVarint(bytes_, tag);
@@ -411,6 +440,10 @@ class Writer {
 
   static std::string Encode(std::string& text) { return text; }
   static std::string Encode(float& number) { return EncodeNumber(std::bit_cast<uint32_t>(number)); }
+
+  static std::string Encode(NamedCollation& collation) {
+    return '\0' + GetCollation(collation.oid).name;
+  }
 
   static std::string Encode(OwnedValue& owned) {
     const Value value = owned.get();
@@ -443,6 +476,8 @@ class Writer {
 // Fields are stored, and asked for, in the order of their tags.
 class Reader {
  public:
+  static constexpr bool kReads = true;
+
   explicit Reader(std::string_view bytes) : rest_(bytes) {}
 
   template <typename T>
@@ -462,6 +497,11 @@ class Reader {
 
   static void Decode(std::string_view bytes, float& number) {
     number = std::bit_cast<float>(static_cast<uint32_t>(TakeVarint(bytes)));
+  }
+
+  static void Decode(std::string_view bytes, NamedCollation& collation) {
+    const auto number = static_cast<Oid>(TakeVarint(bytes));
+    collation.oid = number != 0 ? GetCollation(number).oid : StoredCollation(bytes);
   }
 
   static void Decode(std::string_view bytes, OwnedValue& value) {

@@ -14,13 +14,13 @@
 #include "catalog/trigger.h"
 #include "storage/options.h"
 #include "types/search_terms.h"
+#include "types/value_order.h"
 
 namespace throngdb {
 
 class ComputedRows;
 class PartitionMapCell;
 class SequenceCounter;
-struct Ordering;
 
 inline constexpr size_t kMaxColumns = 1600;
 inline constexpr size_t kMaxIndexColumns = 32;
@@ -109,8 +109,9 @@ struct KeyColumn {
   std::string operator_class;  // Empty for the type's default.
   bool descending = false;
   bool nulls_first = false;
+  bool ignores_collation = false;  // Format 1 keeps all text in the order of its bytes.
   // Not stored.
-  const Ordering* ordering = nullptr;
+  ValueOrder order;
   TermSource terms = TermSource::kArray;  // In a GIN index.
 };
 
@@ -265,6 +266,8 @@ struct Table : Object {
   std::vector<KeyColumn> partition_key;
   Oid parent = 0;  // If it is a partition. It has the parent's columns, in any order.
   PartitionBound bound;
+  // A new version of ICU has left some row in the wrong partition, so none may be passed over.
+  bool has_stray_rows = false;
 
   Sequence sequence;  // A sequence's columns are last_value, log_cnt and is_called.
 

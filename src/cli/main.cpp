@@ -37,6 +37,7 @@ constexpr Flag kServingFlags[] = {
     {"--port", "port", "PORT", "The TCP port [5432]"},
     {"--listen", "listen_addresses", "HOSTS", "Addresses, separated by commas, or * [127.0.0.1]"},
     {"--workers", "workers", "N", "Worker threads [one for each core]"},
+    {"--locale", "locale", "NAME", "For a new data folder, as in en_US.UTF-8 [C.UTF-8]"},
     {"--auth", "authentication", "METHOD", "scram-sha-256, or on loopback, trust [scram-sha-256]"},
     {"--password-file", "password_file", "FILE", "Holds the password of postgres [a random one]"},
     {"--hba-file", "hba_file", "FILE", "Rules in the format of pg_hba.conf"},

@@ -83,8 +83,9 @@ void RejectCollationConflict(const Expr& expr) {
   const Contest contest = ContestOf(std::span(expr.args).subspan(expr.kind == ExprKind::kLet));
   if (contest.rival != nullptr) {
     throw CollationMismatch(contest, "implicit")
-        .Hint("You can choose the collation by applying the COLLATE clause to one or both "
-              "expressions.")
+        .Hint(
+            "You can choose the collation by applying the COLLATE clause to one or both "
+            "expressions.")
         .At(StartOf(contest.rival));
   }
   if (contest.strongest != nullptr) RejectCollationConflict(*contest.strongest);

@@ -220,6 +220,16 @@ SlotType ResolveTypeName(PlanHost& host, const ast::TypeName& name) {
   return Binder(work, {}, nullptr).ResolveType(name);
 }
 
+bool NamesCollation(PlanHost& host, const Table& table, const KeyColumn& key) {
+  if (key.collation == oid::kNone) return false;
+  if (key.column >= 0) return key.collation != table.columns[key.column].collation;
+  Plan plan;
+  Workspace work(host, plan);
+  Binder binder(work, {}, nullptr);
+  return key.collation !=
+         binder.BindStored(key.expression, {ExpressionUse::kIndexKey, &table})->collation;
+}
+
 Oid ResolveCollation(PlanHost& host, const ast::QualifiedName& name) {
   Plan plan;
   Workspace work(host, plan);

@@ -104,6 +104,8 @@ StoredSql BindStandardBody(PlanHost& host, const Routine& routine, const ast::Se
 // A type, with its modifier checked and encoded. Serial types are the caller's business.
 SlotType ResolveTypeName(PlanHost& host, const ast::TypeName& name);
 Oid ResolveCollation(PlanHost& host, const ast::QualifiedName& name);
+// Whether the key's collation is another than that of its column or expression.
+bool NamesCollation(PlanHost& host, const Table& table, const KeyColumn& key);
 
 // As pg_get_expr and pg_get_viewdef, with names qualified as the host's search path requires.
 std::string DeparseExpression(PlanHost& host, const StoredSql& expression,

@@ -1,6 +1,7 @@
 #include "planner/predicates.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "planner/walk.h"
 #include "runtime/fiber.h"
@@ -79,7 +80,11 @@ class Prover {
       }
     }
     if (items.empty() || items.size() > kMaxListItems) return test;
-    for (Expr*& item : items) item = work_.Call(*test->function, oid::kBool, {test->args[0], item});
+    for (Expr*& item : items) {
+      Expr* single = work_.New<Expr>(*test);
+      single->kind = ExprKind::kCall;
+      single->args[1] = std::exchange(item, single);
+    }
     return test->kind == ExprKind::kAny ? work_.Or(items) : work_.And(items);
   }
 
@@ -104,11 +109,15 @@ class Prover {
     const std::optional<Compared> have = AgainstConstant(known);
     const std::optional<Compared> want = AgainstConstant(wanted);
     if (!have || !want) return work_.Equal(known, wanted);
-    if (have->ordering != want->ordering || !work_.Equal(have->left, want->left)) return false;
+    const ValueOrder& order = have->is_equality() ? want->order : have->order;
+    if (have->order.ordering() != want->order.ordering() ||
+        (!want->is_equality() && want->order != order) || !work_.Equal(have->left, want->left)) {
+      return false;
+    }
     work_.Pin(*have->right);
     work_.Pin(*want->right);
     return ComparisonImplies(have->op, want->op,
-                             have->ordering->compare(have->right->value, want->right->value));
+                             order.Compare(have->right->value, want->right->value));
   }
 
   Workspace& work_;
@@ -122,18 +131,19 @@ Compared Compared::Flipped() const {
   if (op == Comparison::kLessOrEqual) mirrored = Comparison::kGreaterOrEqual;
   if (op == Comparison::kGreater) mirrored = Comparison::kLess;
   if (op == Comparison::kGreaterOrEqual) mirrored = Comparison::kLessOrEqual;
-  return {right, mirrored, left, ordering};
+  return {right, mirrored, left, order};
 }
 
 std::optional<Compared> AsComparison(Workspace& work, Expr* condition) {
   if (condition->kind == ExprKind::kCall && condition->function->comparison != Comparison::kNone) {
-    const Comparison op = condition->function->comparison;
-    if (IsIcuCollation(condition->input_collation) && op != Comparison::kEqual &&
-        op != Comparison::kNotEqual) {
+    const Oid type = condition->args[0]->type;
+    if (condition->input_collation == kIndeterminateCollation || work.OrderingOf(type) == nullptr)
       return std::nullopt;
-    }
-    return Compared{StripRelabels(condition->args[0]), op, StripRelabels(condition->args[1]),
-                    work.OrderingOf(condition->args[0]->type)};
+    Compared compared{StripRelabels(condition->args[0]), condition->function->comparison,
+                      StripRelabels(condition->args[1]), ValueOrder(*work.OrderingOf(type))};
+    if (!compared.is_equality())
+      compared.order = ValueOrder(work.catalog(), type, condition->input_collation);
+    return compared;
   }
   const bool is_negated =
       condition->kind == ExprKind::kNot || condition->kind == ExprKind::kIsFalse;
@@ -141,7 +151,7 @@ std::optional<Compared> AsComparison(Workspace& work, Expr* condition) {
       is_negated || condition->kind == ExprKind::kIsTrue ? condition->args[0] : condition;
   if (operand->kind != ExprKind::kSlot) return std::nullopt;
   return Compared{operand, Comparison::kEqual, work.Constant(oid::kBool, Value::Bool(!is_negated)),
-                  work.OrderingOf(oid::kBool)};
+                  ValueOrder(*work.OrderingOf(oid::kBool))};
 }
 
 bool Implies(Workspace& work, std::span<Expr* const> known, Expr* predicate) {

@@ -5,16 +5,18 @@
 #include <span>
 
 #include "planner/workspace.h"
+#include "types/value_order.h"
 
 namespace throngdb::planning {
 
-// `left op right` by the Ordering that both sides share, with relabelling stripped from them.
+// `left op right` in an order that both sides share, with relabelling stripped from them.
 struct Compared {
   Expr* left = nullptr;
   Comparison op = Comparison::kNone;
   Expr* right = nullptr;
-  const Ordering* ordering = nullptr;
+  ValueOrder order;  // Plain for an equality, which holds under every collation.
 
+  bool is_equality() const { return op == Comparison::kEqual || op == Comparison::kNotEqual; }
   Compared Flipped() const;
 };
 

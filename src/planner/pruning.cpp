@@ -73,7 +73,7 @@ void SelectPartitions(const Plan& plan, const ScanNode& scan, const CatalogView&
     const Index& key = *each.probes[0].index.index;
     return HaveSameKeys(table, table.partition_key, plan.TableOf(key.table), key.keys);
   });
-  if (pruning == scan.pruning.end()) {
+  if (pruning == scan.pruning.end() || table.has_stray_rows) {
     selected.insert(selected.end(), map.all().begin(), map.all().end());
     return;
   }

@@ -99,7 +99,8 @@ void Workspace::SetFunction(Expr& expr, const Function& function,
   const std::span<Oid> types = plan_.arena.NewArray<Oid>(argument_types.size());
   std::ranges::copy(argument_types, types.begin());
   expr.function = &function;
-  auto* site = New<CallSite>(CallSite{types, expr.type, context_.types->ActualCollation(expr.input_collation), expr.variadic});
+  auto* site = New<CallSite>(CallSite{
+      types, expr.type, context_.types->ActualCollation(expr.input_collation), expr.variadic});
   if (function.oid >= kFirstUserOid) {
     site->routine = function.oid;
     plan_.calls_routines |= catalog().Get<Routine>(function.oid).language != Language::kBuiltIn;

@@ -128,6 +128,7 @@ Server::Server(Settings settings)
 void Server::Open(Settings settings) {
   auto instance = std::make_unique<Instance>(*runtime_, *disk_, std::move(settings));
   UpgradeStoredSql(*instance);
+  AdoptTextRules(*instance);
   SecureFolder(*instance);
   instance_ = std::move(instance);
 }

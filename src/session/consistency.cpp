@@ -1,6 +1,7 @@
 #include "session/consistency.h"
 
 #include "base/log.h"
+#include "commands/ddl/text_rules.h"
 #include "executor/row_evaluator.h"
 #include "session/absent_client.h"
 #include "session/session.h"
@@ -98,7 +99,8 @@ void CheckDatabase(Instance& instance, const std::string& user, const std::strin
     if (!table->is_stored()) continue;
     check("table", *table, table->file, [&] { TableChecker(session, *table).CheckRows(); });
     for (const auto& index : table->indexes) {
-      if (!index->valid) continue;
+      // The next start rebuilds one whose keys are stale.
+      if (!index->valid || ddl::HasStaleKeys(session, *index)) continue;
       check("index", *index, index->file,
             [&] { TableChecker(session, *table).CheckIndex(*index); });
     }

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "base/log.h"
 #include "commands/system.h"
 #include "runtime/fiber.h"
 #include "runtime/runtime.h"
@@ -43,12 +44,30 @@ size_t ReservedConnections(const Settings& settings) {
               reserved, limit);
 }
 
+Locale FirstLocaleOf(const Settings& settings) {
+  const std::string_view given = settings.Get("locale");
+  const std::string name(given.empty() ? kDefaultLocale : given);
+  return {.collate = name, .ctype = name};
+}
+
+void WarnOfUnusedLocale(const Settings& settings, const CatalogView& shared) {
+  const auto* first = shared.Find<Database>(kTemplate0Database);
+  if (settings.Get("locale").empty() || first == nullptr ||
+      first->collation == CollationOfLocale(FirstLocaleOf(settings))) {
+    return;
+  }
+  Log(LogLevel::kWarning,
+      "locale {} applies only to a new data folder, and this one has {}; use CREATE DATABASE "
+      "with LOCALE",
+      settings.Get("locale"), first->locale.collate);
+}
+
 }  // namespace
 
 Instance::Instance(Runtime& runtime, Disk& disk, Settings settings)
     : settings_(std::move(settings)),
       store_(runtime, disk, StoreOptionsOf(settings_)),
-      catalog_(store_, MakeSystemObjects()),
+      catalog_(store_, MakeSystemObjects(), FirstLocaleOf(settings_)),
       backends_(runtime, settings_.Number("max_connections"), ReservedConnections(settings_)),
       workers_(runtime.worker_count()),
       start_time_(UnixMicrosNow() - kUnixMicrosAtEpoch) {
@@ -56,6 +75,7 @@ Instance::Instance(Runtime& runtime, Disk& disk, Settings settings)
   RegisterSystemFunctions(registry_);
   RegisterSessionFunctions(registry_);
   Reconfigure(settings_);
+  WarnOfUnusedLocale(settings_, catalog_.Newest(0));
   if (store_.is_copy()) AdoptCopy();
 }
 

@@ -12,8 +12,12 @@ namespace {
 constexpr uint32_t kRunsBetweenSizeChecks = 16;
 
 ResultField FieldOf(const ResultColumn& column, const CatalogView& types) {
-  ResultField field{std::string(column.name), &types.TypeOf(column.type), column.typmod,
-                    column.table, column.column_number, column.collation};
+  ResultField field{std::string(column.name),
+                    &types.TypeOf(column.type),
+                    column.typmod,
+                    column.table,
+                    column.column_number,
+                    column.collation};
   while (field.type->is_domain()) {
     field.typmod = field.type->base_typmod;
     field.type = &types.TypeOf(field.type->base);

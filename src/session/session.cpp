@@ -103,7 +103,7 @@ const Role& Session::Authorize(const SessionRequest& request) {
     return *role;
   };
   find_role(instance_.catalog().Newest(0));  // A bad user is reported before a bad database.
-  own_catalog.Connect(request.database);
+  own_catalog.Connect(request.database, request.is_server);
   const Role& role = find_role(own_catalog.Refresh());
   login_role_ = session_role_ = current_role_ = role.oid;
   if (request.is_server) return role;

@@ -34,6 +34,9 @@ void Session::ApplyStartupSettings(const Role& role, const SessionRequest& reque
   settings_.SetInternal("session_authorization", role.name, SettingScope::kDefault);
   settings_.SetInternal("is_superuser", OnOff(role.superuser), SettingScope::kDefault);
   const Oid database = catalog().database();
+  const Locale& locale = catalog().Get<Database>(database).locale;
+  settings_.SetInternal("lc_collate", locale.collate, SettingScope::kDefault);
+  settings_.SetInternal("lc_ctype", locale.ctype, SettingScope::kDefault);
   std::vector<ScopedSetting> stored = catalog().Get<Database>(database).settings;
   for (const Oid scope : {Oid{0}, database}) {
     for (const ScopedSetting& setting : role.settings) {

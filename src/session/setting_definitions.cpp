@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "catalog/object.h"
+#include "types/locale.h"
 
 namespace throngdb {
 namespace {
@@ -147,6 +148,11 @@ bool ChooseLogBuffer(std::string& value, SettingValues& /*values*/) {
 // These locales all format as C does.
 bool CheckLocale(std::string& value, SettingValues& /*values*/) {
   return value.empty() || value == "C" || value == "POSIX" || value.starts_with("C.");
+}
+
+bool CheckFirstLocale(std::string& value, SettingValues& /*values*/) {
+  if (!value.empty()) CheckLocaleName(value);
+  return true;
 }
 
 bool CheckLanguage(std::string& value, SettingValues& values) {
@@ -299,6 +305,8 @@ constexpr SettingDefinition kDefinitions[] = {
     String("lc_numeric", "C", "The locale of numbers.", 0, CheckLocale),
     String("lc_time", "C", "The locale of dates and times.", 0, CheckLocale),
     String("listen_addresses", "127.0.0.1", "The addresses on which clients connect.", kAtStart),
+    String("locale", "", "The locale of a new data folder. Empty for C.UTF-8.", kAtStart,
+           CheckFirstLocale),
     Timeout("lock_timeout", "Fails a statement that waits this long for a lock.",
             StoreMilliseconds<&SettingValues::lock_timeout>),
     Enum("log_format", "text", "text,json", "How the server's messages are written.", kAtReload),

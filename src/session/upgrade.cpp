@@ -1,11 +1,16 @@
 #include "session/upgrade.h"
 
+#include <algorithm>
+
 #include "base/log.h"
 #include "commands/ddl/index_build.h"
 #include "commands/ddl/lookup.h"
+#include "commands/ddl/partitions.h"
 #include "commands/ddl/stored_text.h"
+#include "commands/ddl/text_rules.h"
 #include "session/absent_client.h"
 #include "session/session.h"
+#include "types/collation.h"
 
 namespace throngdb {
 namespace {
@@ -29,6 +34,18 @@ bool Attempt(Session& session, Oid object, std::string_view otherwise, FunctionR
   return true;
 }
 
+void Invalidate(Session& session, Oid index) {
+  session.catalog_session().Alter<Index>(
+      index, [](Index& edited) { edited.valid = edited.ready = false; });
+}
+
+void RebuildOrInvalidate(Session& session, Oid index) {
+  if (!Attempt(session, index, "could not be rebuilt, and is invalid until a REINDEX",
+               [&] { ddl::RebuildIndex(session, index); })) {
+    Invalidate(session, index);
+  }
+}
+
 void UpgradeDatabase(Instance& instance, const Database& database, std::span<const Oid> objects) {
   AbsentClient client;
   Session session(instance, client, {.database = database.name, .is_server = true});
@@ -43,14 +60,38 @@ void UpgradeDatabase(Instance& instance, const Database& database, std::span<con
       suspects.push_back(oid);
     }
   }
-  for (const Oid oid : suspects) {
-    if (Attempt(session, oid, "could not be rebuilt, and is invalid until a REINDEX",
-                [&] { ddl::RebuildIndex(session, oid); })) {
+  for (const Oid oid : suspects) RebuildOrInvalidate(session, oid);
+  session.block().CommitImplicit();
+}
+
+void AdoptTextRulesIn(Instance& instance, const Database& database) {
+  AbsentClient client;
+  Session session(instance, client, {.database = database.name, .is_server = true});
+  session.block().BeginImplicit();
+  const CatalogView before = session.catalog();
+  for (const Index* index : before.List<Index>()) {
+    if (index->file == FileId::kNone || !index->ready || !ddl::HasStaleKeys(session, *index))
+      continue;
+    if (!index->valid) {
+      Invalidate(session, index->oid);
       continue;
     }
-    session.catalog_session().Alter<Index>(oid,
-                                           [](Index& index) { index.valid = index.ready = false; });
+    Log(LogLevel::kInfo, R"(rebuilding index "{}" of database "{}" for {})", index->name,
+        database.name, TextRulesVersion());
+    RebuildOrInvalidate(session, index->oid);
   }
+  for (const Table* table : before.List<Table>()) {
+    if (!table->has_stray_rows &&
+        !(table->is_partitioned() && ddl::HasStaleBounds(session, *table)))
+      continue;
+    const bool fits =
+        Attempt(session, table->oid, "is read in full until its rows are moved by an UPDATE",
+                [&] { ddl::VerifyPartitions(session, table->oid); });
+    session.catalog_session().Alter<Table>(table->oid,
+                                           [&](Table& edited) { edited.has_stray_rows = !fits; });
+  }
+  session.catalog_session().Alter<Database>(
+      database.oid, [](Database& edited) { edited.text_rules = TextRulesVersion(); });
   session.block().CommitImplicit();
 }
 
@@ -65,6 +106,17 @@ void UpgradeStoredSql(Instance& instance) {
     Log(LogLevel::kInfo, "upgrading {} definitions of database \"{}\"", objects.size(),
         database->name);
     UpgradeDatabase(instance, *database, objects);
+  }
+}
+
+void AdoptTextRules(Instance& instance) {
+  const CatalogView shared = instance.catalog().Newest(0);
+  for (const Database* database : shared.List<Database>()) {
+    const CatalogView catalog = instance.catalog().Newest(database->oid);
+    if (database->text_rules != TextRulesVersion() ||
+        std::ranges::any_of(catalog.List<Table>(), &Table::has_stray_rows)) {
+      AdoptTextRulesIn(instance, *database);
+    }
   }
 }
 

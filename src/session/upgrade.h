@@ -8,4 +8,8 @@ namespace throngdb {
 // one transaction, and is told by its texts, so after a crash it is simply done again.
 void UpgradeStoredSql(Instance& instance);
 
+// Rebuilds the indexes whose keys another version of ICU made, before any client is served. Each
+// database is one transaction, which also records the new version.
+void AdoptTextRules(Instance& instance);
+
 }  // namespace throngdb

@@ -24,7 +24,7 @@ constexpr std::string_view kUnsupportedFunctions =
     "brin_* gin_* get_current_ts_config has_foreign_data_wrapper_privilege "
     "has_language_privilege has_parameter_privilege has_server_privilege inet_merge makeaclitem "
     "mxid_age txid_snapshot_* txid_status txid_visible_in_snapshot "
-    "pg_available_* pg_collation_actual_version pg_column_* pg_control_* pg_current_* "
+    "pg_available_* pg_column_* pg_control_* pg_current_* "
     "pg_drop_replication_slot pg_encoding_max_length pg_event_trigger_* "
     "pg_extension_* pg_filenode_relation pg_get_object_address pg_identify_object* "
     "pg_import_system_collations pg_index_has_property pg_indexam_* pg_is_wal_replay_paused "

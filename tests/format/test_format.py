@@ -48,7 +48,8 @@ def control_versions(data):
 
 @pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("version", stored_versions())
-def test_stored_folder_holds_its_contents(binary, server, tmp_path, version, ending):
+def test_stored_folder_holds_its_contents(binary, start_server, tmp_path, version, ending):
+    server = start_server(*(["--locale", "C"] if version == 1 else []))
     with filled(server, version):
         pass
     expected, expected_positions = dump(server)

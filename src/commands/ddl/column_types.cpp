@@ -76,6 +76,7 @@ class TypeChange {
   // Other types call for other operators, so these are bound anew from their text: a constraint's
   // check, or an index's keys and then its predicate.
   std::map<Oid, std::vector<std::string>> texts_;
+  std::set<std::pair<Oid, size_t>> collated_keys_;  // Those that name their collation.
 };
 
 void TypeChange::Add(const ast::AlterAction& action) {
@@ -187,8 +188,10 @@ void TypeChange::PrintDependents() {
   for (const Oid oid : indexes_) {
     const auto& index = catalog.Get<Index>(oid);
     const auto* table = &catalog.Get<Table>(index.table);
-    for (const KeyColumn& key : index.keys)
-      print(oid, key.expression, {ExpressionUse::kIndexKey, table});
+    for (size_t i = 0; i < index.keys.size(); ++i) {
+      print(oid, index.keys[i].expression, {ExpressionUse::kIndexKey, table});
+      if (NamesCollation(session_, *table, index.keys[i])) collated_keys_.emplace(oid, i);
+    }
     print(oid, index.predicate, {ExpressionUse::kIndexPredicate, table});
   }
   for (const Oid oid : constraints_) {
@@ -203,19 +206,20 @@ void TypeChange::RebindIndex(Index& index) const {
   const std::vector<std::string>& texts = texts_.at(index.oid);
   for (size_t i = 0; i < index.keys.size(); ++i) {
     KeyColumn& key = index.keys[i];
+    const auto follow = [&](Oid collation) {
+      if (collation == 0 || !collated_keys_.contains({index.oid, i})) key.collation = collation;
+    };
     if (key.column < 0) {
       BoundExpression bound = Rebind(session_, texts[i], {ExpressionUse::kIndexKey, &table});
       key.expression = std::move(bound.sql);
       key.type = bound.type;
       key.typmod = bound.typmod;
-      key.collation = bound.collation;
+      follow(bound.collation);
       continue;
     }
     if (table.oid != old_.oid) continue;
     const Column& column = table.columns[key.column];
-    if (column.collation == 0 || key.collation == old_.columns[key.column].collation) {
-      key.collation = column.collation;
-    }
+    follow(column.collation);
     key.type = column.type;
     key.typmod = column.typmod;
     key.operator_class = OperatorClass(session_, index, key.type, key.operator_class);
@@ -248,7 +252,7 @@ void TypeChange::Apply(std::set<Oid>& in_doubt) {
     const bool same_keys =
         !after.has_expressions() && after.predicate.empty() &&
         std::ranges::equal(before.keys, after.keys, [](const KeyColumn& was, const KeyColumn& now) {
-          return was.ordering == now.ordering && was.collation == now.collation;
+          return was.order == now.order;
         });
     if ((!rewrites || after.table != old_.oid) && !same_keys) RebuildIndex(session_, oid);
   }
@@ -262,12 +266,16 @@ void TypeChange::Apply(std::set<Oid>& in_doubt) {
           Rebind(session_, texts_.at(oid)[0], CheckScope(catalog.view(), constraint)).sql;
     });
   }
+  const auto changes_collation = [&](int position) {
+    return columns_[position].collation != old_.columns[position].collation;
+  };
+  if (rewrites || std::ranges::any_of(changed_, changes_collation))
+    in_doubt.insert(constraints_.begin(), constraints_.end());
   if (!rewrites) return;
 
   RewriteTable(session_, old_, std::move(recomputed_));
   std::erase_if(changed_, [&](int position) { return !columns_[position].not_null; });
   VerifyNotNull(session_, catalog.view().Get<Table>(old_.oid), changed_);
-  in_doubt.insert(constraints_.begin(), constraints_.end());
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "base/downcast.h"
 #include "catalog/catalog_version.h"
 #include "catalog/sequences.h"
+#include "commands/ddl/database_locale.h"
 #include "commands/ddl/index_build.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/names.h"
@@ -18,6 +19,7 @@
 #include "commands/ddl/table_data.h"
 #include "parser/ast_utility.h"
 #include "runtime/fiber.h"
+#include "types/collation.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -27,21 +29,13 @@ using ast::ObjectType;
 constexpr std::chrono::seconds kPatienceWithSessions{5};
 constexpr std::chrono::milliseconds kSessionPollInterval{5};
 
-// In lower case and without punctuation, as names of encodings and locales are compared.
+// In lower case and without punctuation, as names of encodings are compared.
 std::string Folded(std::string_view name) {
   std::string folded;
   for (const unsigned char letter : name) {
     if (std::isalnum(letter) != 0) folded.push_back(static_cast<char>(std::tolower(letter)));
   }
   return folded;
-}
-
-// Text is always ordered by its bytes, which is what these locales ask for.
-std::string CheckedLocale(std::string_view name) {
-  const std::string folded = Folded(name);
-  if (folded == "c" || folded == "posix" || folded == "cutf8") return std::string(name);
-  throw Unsupported(fmt::format("database locale \"{}\"", name))
-      .Hint("Use the locale C or C.UTF-8.");
 }
 
 // Returns whether it is one of the options that ALTER DATABASE can change too.
@@ -86,13 +80,9 @@ void ApplyOption(ExecutionContext& session, Database& database, const ast::Optio
     if (folded != "utf8" && folded != "unicode" && folded != "6") {
       throw Unsupported(fmt::format("database encoding \"{}\"", option.value));
     }
-  } else if (name == "locale" || name == "lc_collate" || name == "lc_ctype") {
-    if (name != "lc_ctype") database.collate = CheckedLocale(option.value);
-    if (name != "lc_collate") database.ctype = CheckedLocale(option.value);
-  } else if (name == "icu_locale" || name == "oid" ||
-             (name == "locale_provider" && folded != "libc")) {
+  } else if (name == "oid" || name == "collation_version") {
     throw Unsupported(fmt::format("database option {} = {}", name, option.value));
-  } else if (name != "template" && name != "strategy" && name != "locale_provider") {
+  } else if (name != "template" && name != "strategy" && !IsLocaleOption(option)) {
     throw Unrecognized(option);
   }
 }
@@ -193,11 +183,12 @@ void CreateDatabase(ExecutionContext& session, const ast::CreateDatabase& statem
   database.name = statement.name;
   database.owner = session.current_role();
   database.tablespace = source.tablespace;
-  database.collate = source.collate;
-  database.ctype = source.ctype;
+  database.text_rules = TextRulesVersion();
   for (const ast::Option& option : statement.options) ApplyOption(session, database, option);
   ClaimGlobalName(session, ObjectKind::kDatabase, database.name);
   RequireNoOtherSessions(session, source, "source database");
+  database.locale = ChooseLocale(statement.options, source,
+                                 session.catalog_session().catalog().Newest(source.oid));
   CopyDatabase(session, source.oid, session.catalog_session().Create(std::move(database)).oid);
 }
 

@@ -106,10 +106,17 @@ void SetPartitionKey(ExecutionContext& session, Table& draft, const ast::Partiti
                   "cannot use constant expression as partition key");
     }
     const KeyColumn& added = index.keys.emplace_back(KeyOf(session, draft, index, part));
-    if (draft.partition_strategy == PartitionStrategy::kRange && IsIcuCollation(added.collation))
-      throw Unsupported("a range partition key with an ICU collation");
-    if (session.catalog().BaseTypeOf(added.type).is_row())
-      throw Unsupported("a partition key of a composite type");
+    if (added.collation == kIndeterminateCollation) {
+      throw Error(sqlstate::kInvalidTableDefinition,
+                  "no collation was derived for partition key column {} with collatable type {}",
+                  index.keys.size(), TypeName(session, added.type))
+          .Hint("Use the COLLATE clause to set the collation explicitly.");
+    }
+    const Type& type = session.catalog().BaseTypeOf(added.type);
+    const bool orders_rows = draft.partition_strategy == PartitionStrategy::kRange &&
+                             type.ordering != nullptr &&
+                             ValueOrder(session.catalog(), type.oid, added.collation).reads_types();
+    if (type.is_row() || orders_rows) throw Unsupported("a partition key of a composite type");
   }
   CheckKeys(session, index);
   draft.partition_key = std::move(index.keys);

@@ -92,6 +92,13 @@ void VerifyBounds(ExecutionContext& session, Oid partition, std::string_view mes
 
 }  // namespace
 
+void VerifyPartitions(ExecutionContext& session, Oid partitioned) {
+  const CatalogView catalog = session.catalog();
+  for (const Oid partition : PartitionsOf(catalog, catalog.Get<Table>(partitioned)).all())
+    VerifyBounds(session, partition,
+                 "partition constraint of relation \"{}\" is violated by some row");
+}
+
 const Table& OpenPartitioned(ExecutionContext& session, const ast::QualifiedName& name) {
   const Table& parent = OpenTable(session, name, TableLockMode::kShareUpdateExclusive);
   if (!parent.is_partitioned())

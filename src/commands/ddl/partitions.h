@@ -23,6 +23,9 @@ void AttachPartition(ExecutionContext& session, const Table& parent,
 void DetachPartition(ExecutionContext& session, const Table& parent,
                      const ast::AlterAction& action);
 
+// Throws 23514 if a partition of this table holds a row that is not within its bounds.
+void VerifyPartitions(ExecutionContext& session, Oid partitioned);
+
 // Those that refer to the table or to one of its ancestors.
 std::vector<std::shared_ptr<const Constraint>> ForeignKeysTo(const CatalogView& catalog,
                                                              const Table& table);

@@ -6,6 +6,7 @@
 #include "commands/system/relation.h"
 #include "commands/system/values.h"
 #include "types/array.h"
+#include "types/collation.h"
 
 namespace throngdb::system {
 namespace {
@@ -28,10 +29,12 @@ void ScanInitialPrivileges(Scan& scan) {
 
 void ScanDatabases(Scan& scan) {
   for (const Database* database : scan.Objects<Database>("oid")) {
-    scan.Emit({database->oid, database->name, database->owner, database->is_template,
-               database->allows_connections, database->connection_limit, database->tablespace,
-               database->collate, database->ctype,
-               AclArray(scan.catalog(), database->acl, scan.arena())});
+    const Locale& locale = database->locale;
+    const std::string version = CollationVersion(database->collation);
+    scan.Emit({database->oid, database->name, database->owner, locale.icu.empty() ? 'c' : 'i',
+               database->is_template, database->allows_connections, database->connection_limit,
+               database->tablespace, locale.collate, locale.ctype, NullIfEmpty(locale.icu),
+               NullIfEmpty(version), AclArray(scan.catalog(), database->acl, scan.arena())});
   }
 }
 
@@ -122,10 +125,10 @@ constexpr Relation kClusterCatalogs[] = {
     {3394, "pg_init_privs", ScanInitialPrivileges,
      "objoid oid, classoid oid, objsubid int4=0, privtype char=i, initprivs _aclitem"},
     {kPgDatabase, "pg_database", ScanDatabases,
-     "oid oid*, datname name, datdba oid, encoding int4=6, datlocprovider char=c, "
+     "oid oid*, datname name, datdba oid, encoding int4=6, datlocprovider char, "
      "datistemplate bool, datallowconn bool, datconnlimit int4, datfrozenxid xid=0, "
      "datminmxid xid=0, dattablespace oid, datcollate text, datctype text, "
-     "daticulocale text=null, datcollversion text=null, datacl _aclitem"},
+     "daticulocale text, datcollversion text, datacl _aclitem"},
     {kPgTablespace, "pg_tablespace", ScanTablespaces,
      "oid oid*, spcname name, spcowner oid, spcacl _aclitem, spcoptions _text"},
     {kPgAuthid, "pg_authid", ScanAuthid,

@@ -11,6 +11,7 @@
 #include "commands/system/values.h"
 #include "parser/ast_query.h"
 #include "planner/definitions.h"
+#include "types/collation.h"
 #include "types/quoting.h"
 
 namespace throngdb::system {
@@ -249,9 +250,7 @@ std::string KeyText(SystemHost& session, const Table& table, const KeyColumn& ke
 
 std::string KeyOptions(SystemHost& session, const Table& table, const KeyColumn& key) {
   std::string text;
-  const Oid usual = key.column >= 0 ? table.columns[key.column].collation
-                                    : session.catalog().TypeOf(key.type).collation;
-  if (key.collation != 0 && key.collation != usual)
+  if (NamesCollation(session, table, key))
     text += " COLLATE " + QuoteIdentifier(CollationName(key.collation));
   if (!key.operator_class.empty()) text += ' ' + key.operator_class;
   if (key.descending) text += " DESC";

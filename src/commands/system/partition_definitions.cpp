@@ -155,7 +155,7 @@ class BoundTests {
     std::ranges::sort(values, [&](const BoundValue& left, const BoundValue& right) {
       const Value one = left.value.get();
       const Value other = right.value.get();
-      return !one.is_null() && (other.is_null() || key_[0].ordering->compare(one, other) < 0);
+      return !one.is_null() && (other.is_null() || key_[0].order.Compare(one, other) < 0);
     });
     Tests others = is_list ? OfList(values) : NotNull();
     if (!is_list) others.push_back(Joined(ranges, " OR "));

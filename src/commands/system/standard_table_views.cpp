@@ -8,6 +8,7 @@
 #include "commands/system/standard.h"
 #include "commands/system/type_facts.h"
 #include "commands/system/values.h"
+#include "types/collation.h"
 
 namespace throngdb::system {
 namespace {

@@ -80,10 +80,13 @@ void ScanCollations(Scan& scan) {
     if (wanted && *wanted != collation.oid) continue;
     char provider = IsIcuCollation(collation.oid) ? 'i' : 'c';
     if (collation.oid == oid::kDefaultCollation) provider = 'd';
-    const Value locale =
-        OnlyIf(provider == 'c', collation.oid == oid::kPosixCollation ? "POSIX" : "C");
-    scan.Emit({collation.oid, collation.name, provider, locale, locale,
-               NullIfEmpty(collation.icu_locale)});
+    const bool is_ucs = collation.name == "ucs_basic";
+    const Value locale = OnlyIf(provider == 'c', is_ucs ? "C" : std::string_view(collation.name));
+    constexpr int kUtf8 = 6;
+    const int encoding = is_ucs || collation.letters == LetterRules::kUnicode ? kUtf8 : -1;
+    const std::string version = CollationVersion(collation.oid);
+    scan.Emit({collation.oid, collation.name, provider, encoding, locale, locale,
+               NullIfEmpty(collation.icu_locale), NullIfEmpty(version)});
   }
 }
 
@@ -130,8 +133,8 @@ constexpr Relation kTypeCatalogs[] = {
     {3501, "pg_enum", ScanEnums, "oid oid, enumtypid oid*, enumsortorder float4, enumlabel name"},
     {3456, "pg_collation", ScanCollations,
      "oid oid*, collname name, collnamespace oid=11, collowner oid=10, collprovider char, "
-     "collisdeterministic bool=true, collencoding int4=-1, collcollate text, collctype text, "
-     "colliculocale text, collversion text=null"},
+     "collisdeterministic bool=true, collencoding int4, collcollate text, collctype text, "
+     "colliculocale text, collversion text"},
     {2601, "pg_am", ScanAccessMethods, "oid oid, amname name, amhandler regproc=0, amtype char"},
     {2616, "pg_opclass", ScanOperatorClasses,
      "oid oid, opcmethod oid, opcname name, opcnamespace oid=11, opcowner oid=10, opcfamily oid, "

@@ -21,15 +21,15 @@ bool IsFixed(const Plan& plan, const Expr& expr) {
 
 }  // namespace
 
-std::span<Value> DistinctElements(Value array, const Ordering& ordering, Arena& arena) {
+std::span<Value> DistinctElements(Value array, const ValueOrder& order, Arena& arena) {
   const std::span<Value> elements = ArrayView(array).Elements(arena);
   auto end = std::remove_if(elements.begin(), elements.end(), std::mem_fn(&Value::is_null));
   std::sort(elements.begin(), end, [&](Value a, Value b) {
     YieldPoint();
-    return ordering.compare(a, b) < 0;
+    return order.Compare(a, b) < 0;
   });
   end = std::unique(elements.begin(), end,
-                    [&](Value a, Value b) { return ordering.compare(a, b) == 0; });
+                    [&](Value a, Value b) { return order.Compare(a, b) == 0; });
   return {elements.begin(), end};
 }
 
@@ -49,7 +49,7 @@ const ElementSet* ElementSet::Of(PlanFrame& frame, const Expr& expr, Value array
     const ArrayView view(array);
     for (size_t i = 0; i < view.size(); ++i) set->has_null_ |= view[i].is_null();
     set->ordering_ = &OrderingOf(frame.context, expr.args[0]->type);
-    set->elements_ = DistinctElements(array, *set->ordering_, frame.arena);
+    set->elements_ = DistinctElements(array, ValueOrder(*set->ordering_), frame.arena);
   }
   return set->ordering_ != nullptr ? set : nullptr;
 }

@@ -3,11 +3,12 @@
 #include <span>
 
 #include "executor/frame.h"
+#include "types/value_order.h"
 
 namespace throngdb {
 
 // Sorts the array's elements that are not null, and drops the repeats.
-std::span<Value> DistinctElements(Value array, const Ordering& ordering, Arena& arena);
+std::span<Value> DistinctElements(Value array, const ValueOrder& order, Arena& arena);
 
 // Answers IN and NOT IN by binary search, for a long list that is the same for every row.
 class ElementSet {

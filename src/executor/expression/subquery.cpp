@@ -69,7 +69,8 @@ class ValueSubquery final : public SubqueryRunner {
     std::vector<Value> values;
     for (const Slot slot : subquery().columns) {
       const SlotType& type = frame().plan.slots[slot];
-      fields.push_back({fmt::format("f{}", fields.size() + 1), type.type, type.typmod, type.collation});
+      fields.push_back(
+          {fmt::format("f{}", fields.size() + 1), type.type, type.typmod, type.collation});
       values.push_back(frame().slots[slot]);
     }
     frame().context.arena = &arena;

@@ -106,7 +106,7 @@ class Prober final : public RowFinder {
   }
 
   std::span<const Value> SortedElements(Value array, const KeyColumn& key, Arena& arena) const {
-    const std::span<Value> elements = DistinctElements(array, *key.ordering, arena);
+    const std::span<Value> elements = DistinctElements(array, key.order, arena);
     if (key.descending != probe_.backward) std::ranges::reverse(elements);
     return elements;
   }

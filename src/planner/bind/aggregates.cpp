@@ -82,7 +82,9 @@ const AggregateSteps* Binder::BindAggregateSteps(const Routine& aggregate, const
         resolved.function,
         {.argument_types = inputs,
          .result_type = result,
-         .collation = call.collation != oid::kNone ? call.collation : types_.ActualCollation(work_.TypeOf(state).collation),
+         .collation = call.collation != oid::kNone
+                          ? call.collation
+                          : types_.ActualCollation(work_.TypeOf(state).collation),
          .routine = support.routine}};
   };
   auto* steps = work_.New<AggregateSteps>();

@@ -104,8 +104,8 @@ Expr* Binder::BindOperator(const ast::Operator& syntax) {
   std::vector<Expr*> fields;
   for (const Slot column : columns) {
     const SlotType type = work_.plan().slots[column];
-    fields.push_back(
-        MakeField(work_.Read(held), {"", type.type, type.typmod, type.collation}, static_cast<int>(fields.size())));
+    fields.push_back(MakeField(work_.Read(held), {"", type.type, type.typmod, type.collation},
+                               static_cast<int>(fields.size())));
   }
   Expr* let = work_.NewExpr(ExprKind::kLet, oid::kBool,
                             {row, CompareRows(symbol, left->args, fields, syntax.offset)});

@@ -75,7 +75,8 @@ std::optional<std::vector<Field>> Binder::FieldsOf(Expr* composite) {
       std::vector<Field> fields;
       for (size_t i = 0; i < composite->args.size(); ++i) {
         const Expr& value = *composite->args[i];
-        fields.push_back({std::string(composite->names[i]), value.type, value.typmod, value.collation});
+        fields.push_back(
+            {std::string(composite->names[i]), value.type, value.typmod, value.collation});
       }
       return fields;
     }

@@ -255,8 +255,7 @@ void Binder::AddCall(Source& source, Expr* call, std::string_view name,
     added.columns.push_back(
         field.type == oid::kNone
             ? AddColumn(source, "", {oid::kInt4})
-            : AddColumn(source, field.name,
-                        {field.type, field.typmod, types_.CollationOf(field)}));
+            : AddColumn(source, field.name, {field.type, field.typmod, types_.CollationOf(field)}));
   }
 }
 
@@ -285,7 +284,10 @@ Source* Binder::BindFromFunction(const ast::FromFunction& syntax) {
     std::vector<Field> defined;
     for (const ast::TypedColumn& column : call.columns) {
       const SlotType resolved = ResolveType(column.type);
-      defined.push_back({std::string(column.name), resolved.type, resolved.typmod, column.collation.name.empty() ? oid::kNone : CollationForType(resolved.type, column.collation)});
+      defined.push_back({std::string(column.name), resolved.type, resolved.typmod,
+                         column.collation.name.empty()
+                             ? oid::kNone
+                             : CollationForType(resolved.type, column.collation)});
     }
     AddCall(*source, bound, takes_alias ? syntax.alias.name : name_of(call), defined);
   }

@@ -66,7 +66,9 @@ Binder::InCatalog::InCatalog(Binder& binder, const StoredSql& sql)
     : stored_(binder.stored_, &sql),
       depth_(binder.stored_depth_, binder.stored_depth_ + 1),
       settings_(binder.work_.context().settings, FormatSettings()),
-      conflict_(binder.work_.collation_conflict(), sql.text.empty() ? CollationConflict::kIndeterminate : CollationConflict::kFirstWins) {}
+      conflict_(binder.work_.collation_conflict(), sql.text.empty()
+                                                       ? CollationConflict::kIndeterminate
+                                                       : CollationConflict::kFirstWins) {}
 
 const SearchPath& Binder::search_path() const {
   return stored_ || options_.internal ? stored_path_ : work_.host().search_path();

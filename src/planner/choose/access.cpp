@@ -10,7 +10,6 @@
 #include "planner/choose/nodes.h"
 #include "planner/predicates.h"
 #include "planner/walk.h"
-#include "types/collation.h"
 #include "types/like.h"
 
 namespace throngdb::planning {
@@ -49,8 +48,9 @@ void TableAccess::AddTerm(Term term, Terms& terms) const {
 void TableAccess::AddComparison(Expr* condition, Expr* comparison, Terms& terms) {
   const std::optional<Compared> written = AsComparison(work_, comparison);
   if (!written || written->op == Comparison::kNotEqual) return;
-  const auto [key, op, value, ordering] = ReadsTable(written->left) ? *written : written->Flipped();
-  Term term{Term::Kind::kEqual, condition, key, ordering, value};
+  const auto [key, op, value, order] = ReadsTable(written->left) ? *written : written->Flipped();
+  Term term{Term::Kind::kEqual, condition, key, order.ordering(), value};
+  term.order = order;
   if (op != Comparison::kEqual) {
     const bool is_upper = op == Comparison::kLess || op == Comparison::kLessOrEqual;
     term.kind = is_upper ? Term::Kind::kUpper : Term::Kind::kLower;
@@ -69,10 +69,10 @@ void TableAccess::AddLike(Expr* condition, Terms& terms) {
   }
   for (const bool is_lower : {true, false}) {
     const Function& bound = is_lower ? Builtins().like_lower_bound : Builtins().like_upper_bound;
-    AddTerm(
-        {is_lower ? Term::Kind::kLower : Term::Kind::kUpper, condition, condition->args[0],
-         work_.OrderingOf(oid::kText), work_.Call(bound, oid::kText, {pattern}), is_lower, false},
-        terms);
+    AddTerm({is_lower ? Term::Kind::kLower : Term::Kind::kUpper, condition, condition->args[0],
+             work_.OrderingOf(oid::kText), work_.Call(bound, oid::kText, {pattern}), is_lower,
+             false, ValueOrder(*work_.OrderingOf(oid::kText))},
+            terms);
   }
 }
 
@@ -100,8 +100,10 @@ TableAccess::Terms TableAccess::TermsOf(std::span<Expr* const> conditions) {
 
 const TableAccess::Term* TableAccess::FindTerm(const Terms& terms, Term::Kind kind,
                                                const IndexKeys& index, size_t column) {
+  const ValueOrder& order = index.index->keys[column].order;
+  const bool is_bound = kind == Term::Kind::kLower || kind == Term::Kind::kUpper;
   for (const Term& term : terms) {
-    if (term.kind == kind && term.ordering == index.index->keys[column].ordering &&
+    if (term.kind == kind && (is_bound ? term.order == order : term.ordering == order.ordering()) &&
         work_.Equal(term.key, StripRelabels(index.keys[column]))) {
       return &term;
     }
@@ -330,10 +332,10 @@ bool TableAccess::GivesOrder(const IndexProbe& probe, const Terms& terms,
       continue;
     }
     while (is_fixed(column)) ++column;
-    // Index keys are in byte order, whatever their collation.
-    if (column == index.keys.size() || IsIcuCollation(key.value->collation)) return false;
+    if (column == index.keys.size()) return false;
     const KeyColumn& part = index.index->keys[column];
-    if (part.ordering != ordering || !work_.Equal(StripRelabels(index.keys[column]), value) ||
+    if (part.order != ValueOrder(work_.catalog(), key.value->type, key.value->collation) ||
+        !work_.Equal(StripRelabels(index.keys[column]), value) ||
         (part.descending != probe.backward) != key.descending) {
       return false;
     }

@@ -33,6 +33,7 @@ class TableAccess {
     Expr* value = nullptr;
     bool inclusive = false;
     bool exact = true;  // It says all that the condition does.
+    ValueOrder order;   // Of a bound.
   };
   using Terms = std::vector<Term>;
 

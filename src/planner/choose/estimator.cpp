@@ -205,14 +205,15 @@ double Estimator::EqualShare(const Compared& compared) {
   const TableColumn column = ColumnOf(compared.left);
   if (ColumnOf(compared.right).table != nullptr) return 1 / distinct;
   if (column.table == nullptr || IsUniqueColumn(*column.table, column.position)) return average;
-  return Share(compared.left, compared.ordering, {Guess::Kind::kEqual, compared.right}, average);
+  return Share(compared.left, compared.order.ordering(), {Guess::Kind::kEqual, compared.right},
+               average);
 }
 
 // `other`, if there is one, bounds the same column from the other side.
 double Estimator::RangeShare(const Compared& one, const Compared* other) {
   Guess guess{Guess::Kind::kRange, one.right, other != nullptr ? other->right : nullptr};
   if (IsUpperBound(one.op)) std::swap(guess.first, guess.second);
-  return Share(one.left, one.ordering, guess,
+  return Share(one.left, one.order.ordering(), guess,
                other != nullptr ? kDefaultNarrowShare : kDefaultShare);
 }
 
@@ -286,7 +287,7 @@ double Estimator::Selectivity(std::span<Expr* const> conditions) {
       continue;
     }
     const auto other = std::ranges::find_if(bounds, [&](const Compared& earlier) {
-      return earlier.left->slot == bound->left->slot && earlier.ordering == bound->ordering &&
+      return earlier.left->slot == bound->left->slot && earlier.order == bound->order &&
              IsLowerBound(earlier.op) != IsLowerBound(bound->op);
     });
     if (other == bounds.end()) {

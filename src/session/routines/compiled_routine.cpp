@@ -79,7 +79,8 @@ SlotType TypeOfVariable(PlanHost& host, const Variable& variable, Oid call_colla
                         std::span<const SlotType> earlier) {
   Arena arena;
   SlotType type = variable.typed == Variable::Type::kNamed
-                      ? UnderCollation(ResolveTypeName(host, ParseTypeName(variable.type, arena)), call_collation)
+                      ? UnderCollation(ResolveTypeName(host, ParseTypeName(variable.type, arena)),
+                                       call_collation)
                       : TypeLike(host, variable, earlier);
   const Type& found = host.catalog().TypeOf(type.type);
   if (!variable.collation.empty()) {
@@ -105,7 +106,8 @@ CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineT
   const Oid collation = routine.standard_body.empty() ? types.collation : oid::kNone;
   const auto give = [&](std::string_view name, Oid type) {
     heading.given.emplace_back(name);
-    variable_types.push_back(UnderCollation({type, kNoTypmod, catalog.TypeOf(type).collation}, collation));
+    variable_types.push_back(
+        UnderCollation({type, kNoTypmod, catalog.TypeOf(type).collation}, collation));
     return static_cast<int>(variable_types.size() - 1);
   };
   const bool is_sql = routine.language == Language::kSql;

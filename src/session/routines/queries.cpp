@@ -151,8 +151,8 @@ void Invocation::Start(NestedStatement& nested, const Statement& statement, bool
 
 std::span<const Field> Invocation::FieldsOf(const RowShape& shape) {
   for (size_t i = shape.as_fields.size(); i < shape.fields.size(); ++i) {
-    shape.as_fields.push_back(
-        {shape.fields[i].name, shape.fields[i].type->oid, shape.fields[i].typmod, shape.fields[i].collation});
+    shape.as_fields.push_back({shape.fields[i].name, shape.fields[i].type->oid,
+                               shape.fields[i].typmod, shape.fields[i].collation});
   }
   return shape.as_fields;
 }

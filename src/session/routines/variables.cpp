@@ -26,7 +26,8 @@ CachedPlan::RecordShape Invocation::ShapeOf(int variable) const {
   const RecordView record(values_[variable]);
   shape.type = record.type();
   for (size_t i = 0; shape.type == oid::kRecord && i < record.size(); ++i)
-    shape.fields.push_back({std::string(record.field_name(i)), record.field_type(i), kNoTypmod, record.field_collation(i)});
+    shape.fields.push_back({std::string(record.field_name(i)), record.field_type(i), kNoTypmod,
+                            record.field_collation(i)});
   return shape;
 }
 
@@ -37,7 +38,8 @@ bool Invocation::HasShape(const CachedPlan::RecordShape& shape) const {
       (shape.type == oid::kRecord && record.size() != shape.fields.size()))
     return false;
   for (size_t i = 0; i < shape.fields.size(); ++i) {
-    if (record.field_type(i) != shape.fields[i].type || record.field_collation(i) != shape.fields[i].collation ||
+    if (record.field_type(i) != shape.fields[i].type ||
+        record.field_collation(i) != shape.fields[i].collation ||
         record.field_name(i) != shape.fields[i].name)
       return false;
   }

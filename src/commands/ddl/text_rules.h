@@ -1,0 +1,17 @@
+// What is stored that a new version of ICU or of Unicode can make wrong.
+#pragma once
+
+#include "catalog/table.h"
+
+namespace throngdb {
+class ExecutionContext;
+}
+
+namespace throngdb::ddl {
+
+// Whether the database's `text_rules` are not the current ones, and a row's keys or its place among
+// the partitions can depend on them. True if in doubt.
+bool HasStaleKeys(ExecutionContext& session, const Index& index);
+bool HasStaleBounds(ExecutionContext& session, const Table& partitioned);
+
+}  // namespace throngdb::ddl
