@@ -19,6 +19,7 @@ LOADED = [  # The file, COPY's options, and the rows.
     ("it's;'a;\\'b'\n", "csv, quote '''', escape '\\', delimiter ';'", [("it's", "a;'b")]),
     ("nail,1\n\n \t\nboard,2\r\n\r\n\x1a", "csv", [NAIL, BOARD]),
     ("\n\nitem,note\n\nnail,1\n", "csv, header", [NAIL]),
+    ("sep=,\nitem,note\nnail,1\n", "csv, header", [NAIL]),
     (",\n", "csv", [(None, None)]),
     ("\t\n\n", "csv, delimiter '\t'", [(None, None)]),
     ("nail,1\r\nboard,2\nnail,1\rboard,2\r\r\n", "csv", [NAIL, BOARD] * 2),
@@ -32,6 +33,7 @@ REFUSED = [  # The file, COPY's options, and part of the message or the hint.
     ('nail,1\n"board,2\nnail,1\n', "csv", "row that starts on line 2"),
     ('nail,"5\\" long"\n', "csv", "ESCAPE"),
     ('"nail";"1"\n', "csv", "DELIMITER ';'"),
+    ("sep=;\nitem;note\n", "csv, header", "DELIMITER ';'"),
     ('nail;5" long\n', "csv", "DELIMITER ';'"),
     ("nail,1\n\\.\nboard,2\n", "csv", "end marker"),
     (f"{MARK}é,1\n", "csv, encoding 'win1252'", "ENCODING 'UTF8'"),
@@ -71,6 +73,16 @@ def test_a_refusal_names_its_cause(load):
 def test_an_error_names_the_line_of_the_file(load):
     with pytest.raises(psycopg.DataError, match="line 6, column n"):
         load('1,"a\r\nb\nc"\n\n\rx,d\n', "csv", "n, item")
+
+
+def test_a_doubtful_header_gets_a_notice(connection, load):
+    notices = []
+    connection.add_notice_handler(lambda notice: notices.append(notice.message_primary))
+    for header in ["Item,Note", "what,why", "Note,Item", "Stock list,\nitem,note"]:
+        load(f"{header}\nnail,1\n", "csv, header")
+    assert notices == [
+        "the header has the columns in another order, but fields were read by position",
+        "line 2 seems to name the columns, but was read as a row"]
 
 
 def test_lines_of_one_column_are_all_rows(connection, load):

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <vector>
 
+#include "catalog/table.h"
 #include "commands/copy/fields.h"
 #include "types/type.h"
 
@@ -50,16 +51,21 @@ bool SameIgnoringCase(std::string_view left, std::string_view right) {
   });
 }
 
-// COPY goes by the order of fields, whatever their header says.
-std::string HeaderHint(const RefusedLine& refused) {
-  if (refused.options.header != CopyOptions::Header::kPresent) return {};
+std::vector<std::string_view> NamesIn(std::string_view header, char delimiter) {
   std::vector<std::string_view> names;
-  for (std::string_view rest = refused.header; !rest.empty();) {
-    std::string_view name = rest.substr(0, rest.find(refused.options.delimiter));
+  for (std::string_view rest = header; !rest.empty() && names.size() <= kMaxColumns;) {
+    std::string_view name = rest.substr(0, rest.find(delimiter));
     rest.remove_prefix(std::min(rest.size(), name.size() + 1));
     name.remove_prefix(std::min(name.size(), name.find_first_not_of("\" ")));
     names.push_back(name.substr(0, name.find_last_not_of("\" ") + 1));
   }
+  return names;
+}
+
+// COPY goes by the order of fields, whatever their header says.
+std::string HeaderHint(const RefusedLine& refused) {
+  if (refused.options.header != CopyOptions::Header::kPresent) return {};
+  const std::vector<std::string_view> names = NamesIn(refused.header, refused.options.delimiter);
   const auto known = std::ranges::count_if(refused.columns, [&](const CopyColumn& column) {
     return std::ranges::any_of(
         names, [&](std::string_view name) { return SameIgnoringCase(name, column.name); });
@@ -111,6 +117,15 @@ std::string EncodingHint(const Error& error, const CopyOptions& options, bool st
   if (NeedsConversion(options.encoding) || error.diagnostic().message.ends_with(": 0x00"))
     return {};
   return "The data is not in UTF-8. Name its encoding, as with the option ENCODING 'WIN1252'.";
+}
+
+bool IsHeaderInOtherOrder(std::string_view header, const CopyOptions& options,
+                          std::span<const CopyColumn> columns) {
+  const std::vector<std::string_view> names = NamesIn(header, options.delimiter);
+  std::vector<std::string_view> wanted;
+  for (const CopyColumn& column : columns) wanted.push_back(column.name);
+  return !std::ranges::equal(names, wanted, SameIgnoringCase) &&
+         std::ranges::is_permutation(names, wanted, SameIgnoringCase);
 }
 
 std::string QuotingHint(const Error& error, const CopyOptions& options, std::string_view line,

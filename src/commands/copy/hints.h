@@ -18,6 +18,10 @@ std::string EncodingHint(const Error& error, const CopyOptions& options, bool st
 std::string QuotingHint(const Error& error, const CopyOptions& options, std::string_view line,
                         uint64_t line_number);
 
+// Whether it names exactly these columns, but not in their order.
+bool IsHeaderInOtherOrder(std::string_view header, const CopyOptions& options,
+                          std::span<const CopyColumn> columns);
+
 struct RefusedLine {
   const CopyOptions& options;
   std::span<const CopyColumn> columns;

@@ -1,4 +1,6 @@
 // Reads the text and CSV formats.
+#include <algorithm>
+
 #include "commands/copy/fields.h"
 #include "commands/copy/hints.h"
 #include "commands/copy/line_reader.h"
@@ -7,6 +9,8 @@
 
 namespace throngdb {
 namespace {
+
+constexpr uint64_t kMostTitleLines = 10;
 
 std::string Excerpt(std::string_view text) {
   constexpr size_t kMostBytes = 100;
@@ -27,18 +31,18 @@ class TextReader final : public RowReader {
         splitter_(options) {}
 
   bool Next(Context& context, std::span<Value> row) override {
-    if (lines_.line_number() == 0 && options_.header != CopyOptions::Header::kNone) {
-      const bool present = NextLine(/*skips_blank=*/options_.csv() && !columns_.empty());
-      if (options_.header == CopyOptions::Header::kMatch) MatchHeader();
-      if (!present) return false;
-      header_ = lines_.line();
-    }
+    if (lines_.line_number() == 0 && options_.header != CopyOptions::Header::kNone && !ReadHeader())
+      return false;
     // With one column, an empty line is how a null is written.
     if (!NextLine(/*skips_blank=*/options_.csv() && columns_.size() > 1)) return false;
     last_empty_line_ = lines_.line().empty() ? lines_.line_number() : 0;
     const std::vector<CopyField>& fields = splitter_.Split(lines_.line(), columns_.size() + 1);
     if (columns_.empty() ? !lines_.line().empty() : fields.size() > columns_.size()) {
       throw Error(sqlstate::kBadCopyFileFormat, "extra data after last expected column");
+    }
+    if (lines_.line_number() <= kMostTitleLines && header_doubt_.empty() && NamesColumns(fields)) {
+      header_doubt_ = fmt::format("line {} seems to name the columns, but was read as a row",
+                                  lines_.line_number());
     }
     for (size_t i = 0; i < columns_.size(); ++i) {
       if (i == fields.size()) {
@@ -84,11 +88,39 @@ class TextReader final : public RowReader {
   }
 
   std::string Doubt() const override {
-    if (!options_.csv() || columns_.size() != 1 || last_empty_line_ == 0) return {};
+    if (!options_.csv() || columns_.size() != 1 || last_empty_line_ == 0) return header_doubt_;
     return fmt::format("line {}, the last, is empty and was read as a row", last_empty_line_);
   }
 
  private:
+  // False if the data ends first.
+  bool ReadHeader() {
+    const bool skips_blank = options_.csv() && !columns_.empty();
+    bool present = NextLine(skips_blank);
+    // Excel takes the delimiter from such a line.
+    if (const std::string_view line = lines_.line();
+        options_.csv() && columns_.size() > 1 && line.size() == 5 && line.starts_with("sep=")) {
+      if (line.back() != options_.delimiter) {
+        throw Error(sqlstate::kBadCopyFileFormat, "the data names another delimiter")
+            .Hint(fmt::format("Use the option DELIMITER '{}'.", line.back()));
+      }
+      present = NextLine(skips_blank);
+    }
+    if (options_.header == CopyOptions::Header::kMatch) MatchHeader();
+    header_ = lines_.line();
+    if (options_.csv() && IsHeaderInOtherOrder(header_, options_, columns_)) {
+      header_doubt_ =
+          "the header has the columns in another order, but fields were read by position";
+    }
+    return present;
+  }
+
+  bool NamesColumns(const std::vector<CopyField>& fields) const {
+    return options_.csv() && columns_.size() > 1 &&
+           options_.header == CopyOptions::Header::kPresent &&
+           std::ranges::equal(fields, columns_, {}, &CopyField::text, &CopyColumn::name);
+  }
+
   bool IsAtBlankLine() const {
     return columns_.size() > 1 ? IsBlankLine(lines_.line(), options_) : lines_.line().empty();
   }
@@ -123,6 +155,7 @@ class TextReader final : public RowReader {
   LineReader lines_;
   FieldSplitter splitter_;
   std::string header_;
+  std::string header_doubt_;
   bool has_line_ = false;
   uint64_t last_empty_line_ = 0;        // 0 unless the latest row was one.
   const CopyColumn* column_ = nullptr;  // While its field is being converted.
