@@ -8,8 +8,12 @@ foreach(name protocol session copy type_input log_records pages)
   target_compile_options(fuzz_${name} PRIVATE -O0)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   if(THRONGDB_SANITIZE MATCHES address)
+    set(runs 300)
+    if(name STREQUAL session)  # Each of its inputs opens a data folder.
+      set(runs 30)
+    endif()
     add_test(NAME fuzz_${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/run
-             $<TARGET_FILE:fuzz_${name}> -seed=1 -runs=300)
+             $<TARGET_FILE:fuzz_${name}> -seed=1 -runs=${runs})
   else()
     set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()

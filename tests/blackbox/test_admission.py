@@ -11,7 +11,7 @@ import time
 import psycopg
 import pytest
 
-from harness import wire
+from harness import ROOT, wire
 from harness.servers import ServerFailure, Throngdb
 from harness.wire import Wire
 
@@ -38,6 +38,20 @@ def test_a_hash_of_the_empty_password_clears_it(connection):
     for empty in ["", scram_verifier(b""), "md5" + hashlib.md5(b"ann").hexdigest()]:
         assert not is_kept(f"'{empty}'")
     assert notices == ["empty string is not a valid password, clearing password"] * 3
+
+
+def test_an_empty_password_that_format_1_has_stored_lets_nobody_in(start_server, tmp_path):
+    """In that folder, scram_user and md5_user have a hash of it, and sound_user has `x`."""
+    subprocess.run(["tar", "-xf", ROOT / "tests/format/1/empty_passwords.tar.xz"], cwd=tmp_path,
+                   check=True)
+    rules = tmp_path / "hba.conf"
+    rules.write_text("host all postgres all trust\nhost all all all password\n")
+    server = start_server("--hba-file", str(rules), folder=tmp_path, trust=False)
+    for user, password, answer in [("scram_user", "", "E 28P01"), ("md5_user", "", "E 28P01"),
+                                   ("sound_user", "x", "K")] * 2:
+        with contextlib.closing(Wire(server)) as client:
+            assert answer in client.ask(wire.startup(server, user=user),
+                                        wire.message("p", wire.text(password)))
 
 
 def log_in_at_once(server, count, **parameters):

@@ -4,6 +4,7 @@ goes on. Each seed takes a few scripts; `--seeds` sets how many seeds run."""
 import random
 import re
 import select
+import time
 
 from psycopg import pq
 
@@ -11,11 +12,12 @@ from harness import ROOT
 
 SCRIPTS_OF_SEED = 3
 STATEMENTS_OF_SCRIPT = 120
-MUTANTS_OF_STATEMENT = 2
+MOST_MUTANTS_OF_STATEMENT = 6  # Until one gets past the grammar.
+SYNTAX_ERROR = b"42601"
 CANCEL_AFTER_SECONDS = 1
 CANCELS_BEFORE_GIVING_UP = 60
 
-TOKEN = re.compile(r"'(?:[^']|'')*'|\"[^\"]*\"|\$\w*\$|\w+|::|[<>=!|&@#~*/+-]+|\S")
+TOKEN = re.compile(r"'(?:[^']|'')*'|\"[^\"]*\"|\$\w*\$|\$?\w+|::|[<>=!|&@#~*/+-]+|\S")
 # They reach beyond their database, or end the session.
 UNSAFE = re.compile(r"\b(copy|tablespace|database|system|pg_terminate_backend|idle_\w+)\b", re.I)
 ODDITIES = """null default * () '' '{}' 0 -1 1.5 'NaN' 'infinity' 2147483647 (-2147483648)
@@ -77,15 +79,17 @@ def join(tokens):
 
 def run(client, sql, extended=False):
     """Returns the SQLSTATE, if it fails."""
+    print(sql)  # For when the server dies.
     session = client.pgconn
     if extended:
         session.send_query_params(sql.encode(), None)
     else:
         session.send_query(sql.encode())
-    state, cancels = None, 0
+    state, start, cancels = None, time.monotonic(), 0
     while True:
         while session.flush() or session.is_busy():
-            if not select.select([session.socket], [], [], CANCEL_AFTER_SECONDS)[0]:
+            select.select([session.socket], [], [], CANCEL_AFTER_SECONDS)
+            if time.monotonic() - start > (cancels + 1) * CANCEL_AFTER_SECONDS:
                 cancels += 1
                 assert cancels < CANCELS_BEFORE_GIVING_UP, f"cannot be cancelled: {sql}"
                 client.cancel()
@@ -117,13 +121,15 @@ def test_mutants(start_server, seed):
         statements = list(statements_of(script))[:STATEMENTS_OF_SCRIPT]
         with server.scratch_database() as database, server.connect(database) as client:
             for tokens in statements:
-                for _ in range(MUTANTS_OF_STATEMENT):
+                for _ in range(MOST_MUTANTS_OF_STATEMENT):
                     mutant = join(mutate(rng, tokens, statements))
-                    if not UNSAFE.search(mutant):
-                        print(mutant)  # For when the server dies.
-                        states.append(try_and_undo(client, mutant, rng.random() < 0.3))
+                    if UNSAFE.search(mutant):
+                        continue
+                    states.append(try_and_undo(client, mutant, rng.random() < 0.3))
+                    if states[-1] != SYNTAX_ERROR:
+                        break
                 if not UNSAFE.search(join(tokens)):
                     run(client, join(tokens))
             run(client, "rollback")
             assert run(client, "discard all") is None and run(client, "select 1") is None
-    assert None in states and b"42601" in states
+    assert None in states and SYNTAX_ERROR in states
