@@ -38,6 +38,7 @@ struct TriggerCall {
   TriggerEvent event;
   Value old_row;
   Value new_row;
+  RowId row = RowId::kNone;  // Where it is stored, if it is.
   std::shared_ptr<const TransitionTables> transitions;
 };
 
@@ -118,6 +119,9 @@ class ExecutionContext : public FunctionHost, public PlanHost {
     ExecutionContext& session_;
   };
   const Running* running() const { return running_; }
+  // The actions of foreign keys that are under way. Each counts as a trigger.
+  int action_depth() const { return action_depth_; }
+  [[nodiscard]] Override<int> EnterAction() { return {action_depth_, action_depth_ + 1}; }
   // Under session_replication_role = replica.
   bool is_replica() const { return is_replica_; }
   // Throws 42501, with "cannot" and `deed`, during Maintenance.
@@ -183,6 +187,7 @@ class ExecutionContext : public FunctionHost, public PlanHost {
   std::unique_ptr<SequenceMemory> sequence_memory_;
   std::string key_buffer_;
   const Running* running_ = nullptr;
+  int action_depth_ = 0;
   bool is_replica_ = false;
   bool is_restricted_ = false;
 

@@ -70,7 +70,9 @@ Value SetConfig(const Call& call) {
   return call.Copy(*session.GetSetting(call.Bytes(0)));
 }
 
-Value TriggerDepth(const Call& call) { return Value::Int(SessionOf(call).trigger_depth()); }
+Value TriggerDepth(const Call& call) {
+  return Value::Int(SessionOf(call).trigger_depth() + SessionOf(call).action_depth());
+}
 
 Value BackendPid(const Call& call) { return Value::Int(SessionOf(call).pid()); }
 

@@ -279,8 +279,14 @@ RowFate FateOf(Transaction& transaction, const Snapshot& snapshot, const TableRe
   Engine& engine = transaction.state().engine;
   VersionChain chain(engine, engine.File(table.file));
   if (!chain.Start(row)) return {};
-  return {chain.header().command > snapshot.command(),
-          chain.header().Has(RowHeader::kLeftPartition)};
+  RowFate fate{.left_partition = chain.header().Has(RowHeader::kLeftPartition)};
+  // What counts is the command that first replaced the version which the snapshot sees.
+  while (chain.header().writer.xid() == transaction.xid() &&
+         chain.header().command >= snapshot.command()) {
+    fate.by_later_command = chain.header().command > snapshot.command();
+    if (chain.Older() != VersionChain::Step::kTaken) break;
+  }
+  return fate;
 }
 
 }  // namespace throngdb

@@ -27,7 +27,7 @@ enum class CheckKind : uint8_t {
 struct PendingCheck {
   Oid constraint = 0;
   CheckKind kind = CheckKind::kChildWritten;
-  RowId row = RowId::kNone;  // Not for a parent.
+  RowId row = RowId::kNone;  // Not for a parent, nor for a statement.
   std::span<const Value> keys;
 };
 

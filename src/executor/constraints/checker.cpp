@@ -69,7 +69,7 @@ void Checker::Fire(const Trigger& trigger, const PendingCheck& check, CheckQueue
   const ArenaScope scope(session_.context(), arena_);
   const TriggerEvent event = EventOf(check.kind);
   last_parent_constraint_ = 0;
-  TriggerCall call{trigger, event, check.keys[0], check.keys[1]};
+  TriggerCall call{trigger, event, check.keys[0], check.keys[1], check.row};
   if (queue != nullptr && trigger.has_transition_tables())
     call.transitions =
         queue->statement_triggers().TablesToRead(trigger, event, session_.spill_space());
@@ -133,13 +133,14 @@ void Checker::CheckParent(const Constraint& foreign_key, const PendingCheck& che
   const std::span<const Value> old_key = check.keys.first(foreign_key.columns.size());
   switch (ActionOf(foreign_key, check.kind)) {
     case ReferentialAction::kCascade:
-      RunStep(foreign_key, deleted ? kCascadeDelete : kCascadeUpdate, check.keys, cascades);
+      TakeAction(foreign_key, deleted ? kCascadeDelete : kCascadeUpdate, check.keys, cascades);
       break;
     case ReferentialAction::kSetNull:
-      RunStep(foreign_key, deleted ? kSetNullOnDelete : kSetNullOnUpdate, old_key, cascades);
+      TakeAction(foreign_key, deleted ? kSetNullOnDelete : kSetNullOnUpdate, old_key, cascades);
       break;
     case ReferentialAction::kSetDefault:
-      RunStep(foreign_key, deleted ? kSetDefaultOnDelete : kSetDefaultOnUpdate, old_key, cascades);
+      TakeAction(foreign_key, deleted ? kSetDefaultOnDelete : kSetDefaultOnUpdate, old_key,
+                 cascades);
       [[fallthrough]];  // The default may be the very key that has gone.
     case ReferentialAction::kNoAction:
       if (!IsKeyTakenAgain(foreign_key, old_key)) RequireNoChild(foreign_key, old_key);
@@ -147,6 +148,25 @@ void Checker::CheckParent(const Constraint& foreign_key, const PendingCheck& che
     case ReferentialAction::kRestrict:
       RequireNoChild(foreign_key, old_key);
       break;
+  }
+}
+
+// Whoever changed the parent may have no rights on the children, and has not chosen to run their
+// defaults, checks and BEFORE triggers. AFTER triggers are only queued here, and fire as that role.
+void Checker::TakeAction(const Constraint& foreign_key, ForeignKeyStep step,
+                         std::span<const Value> key, CheckQueue* cascades) {
+  const auto& children = session_.catalog().Get<Table>(foreign_key.table);
+  const bool may_read = (session_.access().Held(children) & privilege::kSelect) != 0;
+  const ActingAs owner(session_, children.owner);
+  const auto deeper = session_.EnterAction();
+  try {
+    RunStep(foreign_key, step, key, cascades);
+  } catch (Error& error) {
+    // A broken constraint's detail shows what the owner may read.
+    Diagnostic& diagnostic = error.diagnostic();
+    if (!may_read && diagnostic.sqlstate.starts_with("23") && !diagnostic.table.empty())
+      diagnostic.detail.clear();
+    throw;
   }
 }
 

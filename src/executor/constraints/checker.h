@@ -30,6 +30,9 @@ class Checker {
   void Fire(const Trigger& trigger, const PendingCheck& check, CheckQueue* queue);
   void CheckChild(const Constraint& foreign_key, RowId row);
   void CheckParent(const Constraint& foreign_key, const PendingCheck& check, CheckQueue* cascades);
+  // Runs a step that writes to the children.
+  void TakeAction(const Constraint& foreign_key, ForeignKeyStep step, std::span<const Value> key,
+                  CheckQueue* cascades);
   void RequireNoChild(const Constraint& foreign_key, std::span<const Value> key);
   bool IsKeyTakenAgain(const Constraint& foreign_key, std::span<const Value> key);
   void CheckUnique(const Constraint& constraint, RowId row);

@@ -110,7 +110,6 @@ bool RowChanger::FinishInsert(RowWriter& writer, std::span<const IndexKey> keys,
   if (named_.table().is_view()) return true;
   if (!writer.Insert(keys, arena)) return false;
   ShowWritten(writer);
-  writer.triggers().QueueAfter(true, {}, arena);
   if (!moving_) triggers().Gather(TriggerEvent::kInsert, arena);
   return true;
 }
@@ -129,15 +128,13 @@ bool RowChanger::MayBatch(const RowWriter& writer) const {
 
 std::optional<WriteStatus> RowChanger::Delete(RowWriter& writer, RowId row, Basis basis,
                                               Arena& arena, bool moves) {
-  const Change change{TriggerEvent::kDelete};
+  const Change change{.event = TriggerEvent::kDelete, .row = row};
   if (!writer.triggers().Fire(TriggerTiming::kBefore, true, change, arena)) return std::nullopt;
-  const WriteStatus status = writer.Delete(row, basis, arena, moves);
-  if (status == WriteStatus::kDone) writer.triggers().QueueAfter(true, change, arena);
-  return status;
+  return writer.Delete(row, basis, arena, moves);
 }
 
-std::optional<WriteStatus> RowChanger::Update(RowWriter& writer, const Change& change, RowId row,
-                                              Basis basis, Arena& arena, bool may_move) {
+std::optional<WriteStatus> RowChanger::Update(RowWriter& writer, const Change& change, Basis basis,
+                                              Arena& arena, bool may_move) {
   std::ranges::copy(named_.old_row(), named_.new_row().begin());
   Assign(frame_, change.assignments, arena);
   if (&writer != &named_) {
@@ -147,28 +144,27 @@ std::optional<WriteStatus> RowChanger::Update(RowWriter& writer, const Change& c
   if (!writer.triggers().Fire(TriggerTiming::kBefore, true, change, arena)) return std::nullopt;
 
   if (!writer.FitsBounds(arena)) {
-    ShowNewRow(writer);
-    named_.RequireFitsBounds(arena);
     if (!may_move) {
       throw Error(sqlstate::kFeatureNotSupported, "invalid ON UPDATE specification")
           .Detail(
               "The result tuple would appear in a different partition than the original tuple.");
     }
+    ShowNewRow(writer);
+    named_.RequireFitsBounds(arena);
     const Override moving(moving_, true);
-    const std::optional<WriteStatus> status = Delete(writer, row, basis, arena, /*moves=*/true);
+    const std::optional<WriteStatus> status =
+        Delete(writer, change.row, basis, arena, /*moves=*/true);
     return status != WriteStatus::kDone || Insert(arena) ? status : std::nullopt;
   }
   writer.CompleteNewRow(arena);
-  const WriteStatus status = writer.Update(row, basis, arena);
-  if (status != WriteStatus::kDone) return status;
-  ShowWritten(writer);
-  writer.triggers().QueueAfter(true, change, arena);
+  const WriteStatus status = writer.Update(change, basis, arena);
+  if (status == WriteStatus::kDone) ShowWritten(writer);
   return status;
 }
 
 std::optional<WriteStatus> RowChanger::Replace(const WriteAction& action, Basis basis, Arena& arena,
                                                bool may_move) {
-  const Change change = ChangeOf(action);
+  Change change = ChangeOf(action);
   if (named_.table().is_view()) {
     std::ranges::copy(named_.old_row(), named_.new_row().begin());
     Assign(frame_, action.assignments, arena);
@@ -177,17 +173,17 @@ std::optional<WriteStatus> RowChanger::Replace(const WriteAction& action, Basis 
                : std::nullopt;
   }
   RowWriter& writer = WriterOfOldRow();
-  const RowId row = frame_.IdOf(rows_.old_row);
+  const RowId row = change.row = frame_.IdOf(rows_.old_row);
   std::optional<WriteStatus> status = WriteStatus::kDone;
   // A trigger must fire once, and for the version that is then replaced.
   if (basis == Basis::kSnapshot && writer.triggers().HasBeforeRow()) {
     status = LockRow(frame_.transaction, *frame_.write_snapshot, writer.table_ref(), row,
                      writer.LockModeFor(change), /*wait=*/true, {}, arena);
   }
-  if (status == WriteStatus::kDone) {
-    status = action.kind == WriteKind::kDelete
-                 ? Delete(writer, row, basis, arena, /*moves=*/false)
-                 : Update(writer, change, row, basis, arena, may_move);
+  const bool is_attempted = status == WriteStatus::kDone;
+  if (is_attempted) {
+    status = action.kind == WriteKind::kDelete ? Delete(writer, row, basis, arena, /*moves=*/false)
+                                               : Update(writer, change, basis, arena, may_move);
   }
   if (status == WriteStatus::kDone) triggers().Gather(change.event, arena);
   if (status == WriteStatus::kDeleted) RequireNotMoved(frame_, writer.stored(), row);
@@ -197,7 +193,7 @@ std::optional<WriteStatus> RowChanger::Replace(const WriteAction& action, Basis 
     throw Error(
         sqlstate::kTriggeredDataChangeViolation,
         "tuple to be {} was already modified by an operation triggered by the current command",
-        action.kind == WriteKind::kDelete ? "deleted" : "updated")
+        is_attempted && action.kind == WriteKind::kDelete ? "deleted" : "updated")
         .Hint(
             "Consider using an AFTER trigger instead of a BEFORE trigger to propagate changes to "
             "other rows.");

@@ -44,7 +44,7 @@ class RowChanger {
   void ShowWritten(const RowWriter& writer) const;
   std::optional<WriteStatus> Delete(RowWriter& writer, RowId row, Basis basis, Arena& arena,
                                     bool moves);
-  std::optional<WriteStatus> Update(RowWriter& writer, const Change& change, RowId row, Basis basis,
+  std::optional<WriteStatus> Update(RowWriter& writer, const Change& change, Basis basis,
                                     Arena& arena, bool may_move);
 
   PlanFrame& frame_;

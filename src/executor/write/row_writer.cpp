@@ -147,7 +147,8 @@ bool RowWriter::Insert(std::span<const IndexKey> keys, Arena& arena) {
     ThrowDuplicate(result.index, arena);
   }
   written_row_ = result.row;
-  QueueChecks(result.row, keys, {}, new_row(), arena);
+  triggers().QueueAfterRow({.row = result.row}, arena,
+                           [&] { QueueChecks(result.row, keys, {}, new_row(), arena); });
   return true;
 }
 
@@ -198,7 +199,8 @@ bool RowWriter::OldRowHas(const IndexKey& key, Arena& arena) const {
   return entry.exists() && entry.Key() == key.key;
 }
 
-WriteStatus RowWriter::Update(RowId row, Basis basis, Arena& arena) {
+WriteStatus RowWriter::Update(const Change& change, Basis basis, Arena& arena) {
+  const RowId row = change.row;
   const std::span<const uint16_t> changed = ChangedColumns(arena);
   RowUpdate update{.values = new_row(),
                    .changed = changed,
@@ -213,15 +215,18 @@ WriteStatus RowWriter::Update(RowId row, Basis basis, Arena& arena) {
   if (result.status == WriteStatus::kDuplicateKey) ThrowDuplicate(result.index, arena);
   if (result.status != WriteStatus::kDone) return result.status;
   written_row_ = row;
-  QueueChecks(row, update.new_keys, old_row(), new_row(), arena);
+  triggers().QueueAfterRow(change, arena,
+                           [&] { QueueChecks(row, update.new_keys, old_row(), new_row(), arena); });
   return WriteStatus::kDone;
 }
 
 WriteStatus RowWriter::Delete(RowId row, Basis basis, Arena& arena, bool moves) {
   const WriteResult result = DeleteRow(frame_.transaction, *frame_.write_snapshot, table_ref(), row,
                                        basis, KeysOf(writer_.old_indexes, nullptr, arena), moves);
-  if (result.status == WriteStatus::kDone)
+  if (result.status != WriteStatus::kDone) return result.status;
+  triggers().QueueAfterRow({.event = TriggerEvent::kDelete, .row = row}, arena, [&] {
     QueueParentChecks(old_row(), moves ? new_row() : std::span<Value>(), arena, moves);
+  });
   return result.status;
 }
 

@@ -13,7 +13,7 @@
 namespace throngdb {
 
 // Writes the old and new rows in a frame's slots to their table. It enforces NOT NULL, CHECK and
-// unique constraints, and queues the checks that must wait for the end of the statement.
+// unique constraints, and queues the checks and AFTER triggers that wait for the statement's end.
 // Each `arena` takes what is computed for one row.
 class RowWriter {
  public:
@@ -49,7 +49,7 @@ class RowWriter {
   void InsertAll(std::span<NewRow> rows, size_t& failed, Arena& arena);
 
   // These replace the old row. Neither gives kDuplicateKey.
-  WriteStatus Update(RowId row, Basis basis, Arena& arena);
+  WriteStatus Update(const Change& change, Basis basis, Arena& arena);
   // If it `moves`, the new row will go to another partition, and foreign keys see an update.
   WriteStatus Delete(RowId row, Basis basis, Arena& arena, bool moves = false);
   bool OldRowHas(const IndexKey& key, Arena& arena) const;

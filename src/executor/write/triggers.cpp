@@ -1,6 +1,7 @@
 #include "executor/write/triggers.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "executor/constraints/check_queue.h"
 #include "executor/expression/evaluate.h"
@@ -72,7 +73,7 @@ bool Triggers::FireEach(TriggerTiming timing, bool per_row, const Change& change
     const auto [old_row, new_row] = Rows(per_row, change.event, arena);
     frame_.context.arena = &arena;
     const Value result =
-        frame_.session.FireTrigger({*bound.trigger, change.event, old_row, new_row});
+        frame_.session.FireTrigger({*bound.trigger, change.event, old_row, new_row, change.row});
     if (!per_row) continue;
     if (result.is_null()) return false;
     if (change.event == TriggerEvent::kDelete) continue;
@@ -83,18 +84,24 @@ bool Triggers::FireEach(TriggerTiming timing, bool per_row, const Change& change
   return true;
 }
 
-void Triggers::QueueEach(bool per_row, const Change& change, Arena& arena) const {
+void Triggers::QueueEach(bool per_row, const Change& change, Arena& arena,
+                         FunctionRef<void()> queue_checks) const {
+  // In PostgreSQL a foreign key is a trigger of this name, and users name theirs to go before it.
+  constexpr std::string_view kNameOfChecks = "RI_ConstraintTrigger";
+  bool has_checks = false;
   const CheckKind kind = change.event == TriggerEvent::kInsert   ? CheckKind::kInserted
                          : change.event == TriggerEvent::kUpdate ? CheckKind::kUpdated
                                                                  : CheckKind::kDeleted;
   for (const TableWriter::BoundTrigger& bound : writer_.triggers) {
+    if (bound.trigger->name > kNameOfChecks && !std::exchange(has_checks, true)) queue_checks();
     if (!Fires(bound, TriggerTiming::kAfter, per_row, change, arena)) continue;
     const std::array<Value, 2> rows = Rows(per_row, change.event, arena);
     CheckQueue& queue = frame_.Checks();
     if (!per_row)
       queue.statement_triggers().NoteQueued({bound.trigger->oid, change.event}, queue.size());
-    queue.Add({bound.trigger->oid, kind, RowId::kNone, rows});
+    queue.Add({bound.trigger->oid, kind, change.row, rows});
   }
+  if (!has_checks) queue_checks();
 }
 
 void Triggers::GatherIfWanted(TriggerEvent event, Arena& arena) const {

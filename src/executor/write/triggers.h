@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/function_ref.h"
 #include "executor/frame.h"
 
 namespace throngdb {
@@ -10,6 +11,7 @@ struct Change {
   // Of an update: what it assigns, and the row of the named table that that goes to.
   std::span<const Assignment> assignments;
   const TableRow* named = nullptr;
+  RowId row = RowId::kNone;  // For a row that is stored.
 };
 
 // Fires the triggers of one table or view, over the rows in a frame's slots.
@@ -26,7 +28,12 @@ class Triggers {
     return empty() || FireEach(timing, per_row, change, arena);
   }
   void QueueAfter(bool per_row, const Change& change, Arena& arena) const {
-    if (!empty()) QueueEach(per_row, change, arena);
+    if (!empty()) QueueEach(per_row, change, arena, [] {});
+  }
+  // `queue_checks` is called where the constraints stand in the order of the triggers' names.
+  template <typename QueueChecks>
+  void QueueAfterRow(const Change& change, Arena& arena, QueueChecks queue_checks) const {
+    empty() ? queue_checks() : QueueEach(/*per_row=*/true, change, arena, queue_checks);
   }
 
   // Adds the row to the transition tables, if a trigger reads them.
@@ -39,7 +46,8 @@ class Triggers {
   bool Sets(const Change& change, int position) const;
   void GatherIfWanted(TriggerEvent event, Arena& arena) const;
   bool FireEach(TriggerTiming timing, bool per_row, const Change& change, Arena& arena) const;
-  void QueueEach(bool per_row, const Change& change, Arena& arena) const;
+  void QueueEach(bool per_row, const Change& change, Arena& arena,
+                 FunctionRef<void()> queue_checks) const;
   bool Fires(const TableWriter::BoundTrigger& bound, TriggerTiming timing, bool per_row,
              const Change& change, Arena& arena) const;
   // The old row and the new one.

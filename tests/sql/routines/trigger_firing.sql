@@ -26,3 +26,49 @@ alter table only events disable trigger t;
 select tgrelid::regclass::text, tgnargs, tgenabled from pg_trigger where tgname = 't' order by 1;
 create constraint trigger c after insert on events_a1 for each row execute function tell();
 create or replace trigger c after insert on events for each row execute function tell();
+
+-- A statement may not go on to a row that one of its triggers has changed.
+create table nodes (id int primary key, up int, kids int);
+create function lose_kid() returns trigger language plpgsql as
+  $$ begin update nodes set kids = kids - 1 where id = old.up; return old; end $$;
+create trigger lose_kid before delete on nodes for each row execute function lose_kid();
+insert into nodes values (2, 1, 0), (1, null, 1);
+delete from nodes;
+
+-- But a join that meets a row again skips it, whatever a trigger did to it after the first time.
+create table tallies (id int, n int, touches int);
+insert into tallies values (1, 0, 0), (2, 0, 0);
+create function touch() returns int language sql as
+  'update tallies set touches = touches + 1 where id = 1 returning 0';
+update tallies set n = n + 1 from (values (1), (1)) v (id) where tallies.id = v.id returning touch();
+
+-- A foreign key's action runs as the children's owner, and counts as a trigger. AFTER triggers fire
+-- later, as the role that wrote the parent. Those whose names sort before "RI_" precede the action.
+begin;
+create role trigger_firing_owner;
+create role trigger_firing_writer;
+create table parents (id int primary key);
+create table children (id int references parents on delete cascade on update set null);
+create function who() returns trigger language plpgsql as $$
+begin
+  raise notice '% % as %, depth %', tg_name, tg_op, current_user, pg_trigger_depth();
+  return coalesce(new, old);
+end $$;
+create trigger "0_parent" after update or delete on parents for each row execute function who();
+create trigger parent after update or delete on parents for each row execute function who();
+create trigger before_all before update or delete on children execute function who();
+create trigger before_row before update or delete on children for each row execute function who();
+create trigger after_row after update or delete on children for each row execute function who();
+create trigger after_all after update or delete on children execute function who();
+alter table children owner to trigger_firing_owner;
+grant all on parents to trigger_firing_writer;
+insert into parents values (1), (2), (3);
+insert into children values (1), (2), (3);
+set role trigger_firing_writer;
+delete from parents where id = 1;
+update parents set id = 20 where id = 2;
+reset role;
+create function climb() returns trigger language plpgsql as 'begin reset role; return old; end';
+create trigger climb before delete on children for each row execute function climb();
+delete from parents where id = 3;
+rollback;
