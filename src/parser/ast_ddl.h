@@ -138,6 +138,7 @@ struct LikeClause {
   bool generated = false;
   bool identity = false;
   bool indexes = false;
+  bool storage = false;
 };
 
 // Exactly one is set.

@@ -161,7 +161,14 @@ void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
     const Object& relation = OpenRelation(session, target.name, ReindexMode(statement));
     if (target.type == ast::ObjectType::kIndex || !HoldsRows(relation))
       RequireType(relation, target.type);
-    if (const auto* index = relation.As<Index>()) {
+    if (statement.concurrently && relation.database == 0)
+      throw Error(sqlstate::kFeatureNotSupported, "cannot reindex system catalogs concurrently");
+    const auto* index = relation.As<Index>();
+    if (session.catalog()
+            .Get<Table>(index != nullptr ? index->table : relation.oid)
+            .is_partitioned())
+      RequireOwnTransaction(session, index != nullptr ? "REINDEX INDEX" : "REINDEX TABLE");
+    if (index != nullptr) {
       ReindexTable(session, statement, index->table, index->oid);
     } else if (relation.As<Table>()->indexes.empty() && relation.As<Table>()->is_stored()) {
       Notice(session, fmt::format("table \"{}\" has no indexes to reindex", relation.name));
@@ -284,7 +291,12 @@ void NameIndex(ExecutionContext& session, const Table& table, Index& index, bool
   std::vector<std::string> columns;
   if (!index.primary) {
     for (const KeyColumn& key : index.keys) columns.push_back(key.name);
-    for (const int column : index.included) columns.push_back(table.columns[column].name);
+    for (const int column : index.included) {
+      std::string name = table.columns[column].name;
+      for (int number = 1; std::ranges::count(columns, name) > 0; ++number)
+        name = table.columns[column].name + std::to_string(number);
+      columns.push_back(std::move(name));
+    }
   }
   const char* label = for_constraint ? "key" : "idx";
   index.name = ChooseRelationName(session, table.schema, table.name, columns,

@@ -47,6 +47,7 @@ void Like::DeclareColumns(Table& draft) const {
         MakeColumn(session_, source.name, {source.type, source.typmod, source.collation});
     column.not_null = source.not_null;
     column.generated = source.generated && clause_.generated;
+    if (clause_.storage) column.storage = source.storage;
     if (clause_.comments) column.comment = source.comment;
     draft.columns.push_back(std::move(column));
   }

@@ -1,6 +1,7 @@
 #include "commands/ddl/materialized_views.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "catalog/catalog_session.h"
 #include "commands/ddl/columns.h"
@@ -9,6 +10,8 @@
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/tables.h"
 #include "executor/execution.h"
+#include "executor/spill/packed_row.h"
+#include "executor/spill/sorter.h"
 #include "planner/definitions.h"
 #include "table/transaction.h"
 
@@ -37,6 +40,42 @@ void DeleteRows(ExecutionContext& session, const Table& view) {
       PlanSql(session, "DELETE FROM " + FullName(session.catalog(), view), {.internal = true});
   Arena arena;
   Execution(session, *plan, {}, session.transaction().BeginCommand(), arena).Next();
+}
+
+// Two equal rows without a null break any unique index, and have an error of their own.
+void RequireDistinctRows(ExecutionContext& session, const Table& view) {
+  const Maintenance maintenance(session, view.owner);
+  const std::unique_ptr<Plan> plan = PlanStoredQuery(session, view.query);
+  Arena arena;
+  Execution rows(session, *plan, {}, session.transaction().BeginCommand(), arena);
+  Sorter sorter(session.spill_space());
+  for (std::string buffer; rows.Next();) {
+    if (std::ranges::none_of(rows.row(), &Value::is_null))
+      sorter.Add(packed::WriteRow(rows.row(), buffer), {});
+  }
+  sorter.Finish();
+  for (std::string previous; sorter.Next(); previous = sorter.key()) {
+    if (sorter.key() != previous) continue;
+    throw Error(
+        sqlstate::kCardinalityViolation,
+        "new data for materialized view \"{}\" contains duplicate rows without any null columns",
+        view.name);
+  }
+}
+
+// Readers go on seeing the old rows, as with any change to a table.
+void ReplaceRows(ExecutionContext& session, const Table& view) {
+  std::optional<Error> duplicate;
+  try {
+    DeleteRows(session, view);
+    Populate(session, view);
+    return;
+  } catch (Error& error) {
+    if (!error.Is(sqlstate::kUniqueViolation)) throw;
+    duplicate = std::move(error);
+  }
+  RequireDistinctRows(session, view);
+  throw std::move(*duplicate);
 }
 
 void RequireRefreshableConcurrently(ExecutionContext& session, const Table& view, bool with_data) {
@@ -96,10 +135,8 @@ void Refresh(ExecutionContext& session, const ast::Refresh& statement) {
     throw Error(sqlstate::kFeatureNotSupported, "\"{}\" is not a materialized view", relation.name);
   const Table& view = *relation.As<Table>();
   if (!statement.concurrently) return ReplaceContents(session, view, statement.with_data);
-  // Readers go on seeing the old rows, as with any change to a table.
   RequireRefreshableConcurrently(session, view, statement.with_data);
-  DeleteRows(session, view);
-  Populate(session, view);
+  ReplaceRows(session, view);
 }
 
 }  // namespace throngdb::ddl

@@ -26,8 +26,19 @@ const Table& GiveNewHeap(ExecutionContext& session, Oid oid) {
 }
 
 void RebuildIndexes(ExecutionContext& session, const Table& table, bool has_old_versions) {
-  for (const auto& index : table.indexes)
-    RebuildIndex(session, index->oid, /*heap_is_new=*/!has_old_versions);
+  for (const auto& index : table.indexes) {
+    if (index->valid || !index->unique) {
+      RebuildIndex(session, index->oid, /*heap_is_new=*/!has_old_versions);
+      continue;
+    }
+    // The rows may well break it. Its entries lead into the old heap, so it waits empty for a
+    // REINDEX.
+    session.catalog_session().Alter<Index>(index->oid, [&](Index& edited) {
+      edited.file = NewFile(session, FileKind::kIndex, table.persistence, edited.tablespace);
+      edited.ready = false;
+      session.transaction().store().SetIndexIncomplete(edited.file, true);
+    });
+  }
 }
 
 // Whether computing it for rows that are gone would leave no trace.

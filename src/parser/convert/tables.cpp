@@ -216,7 +216,8 @@ const ast::Statement* Converter::ToCreateTable(const CreateStmt& raw) {
                                          .defaults = has(CREATE_TABLE_LIKE_DEFAULTS),
                                          .generated = has(CREATE_TABLE_LIKE_GENERATED),
                                          .identity = has(CREATE_TABLE_LIKE_IDENTITY),
-                                         .indexes = has(CREATE_TABLE_LIKE_INDEXES)})};
+                                         .indexes = has(CREATE_TABLE_LIKE_INDEXES),
+                                         .storage = has(CREATE_TABLE_LIKE_STORAGE)})};
   });
   return &create;
 }

@@ -15,3 +15,28 @@ create table refs_1 (id int constraint own references keys);
 alter table refs attach partition refs_1 default;
 alter table refs alter constraint top deferrable initially deferred;
 select conname, condeferred from pg_constraint where contype = 'f' order by 1;
+
+-- A rewrite leaves a unique index invalid if it was so.
+create unique index concurrently tags_t on tags (t);
+vacuum full tags;
+insert into tags values ('y', 2);
+select indisvalid from pg_index where indexrelid = 'tags_t'::regclass;
+
+create materialized view copy_of_tags as select * from tags where n = 2;
+create unique index on copy_of_tags (t);
+insert into tags values ('y', 2);
+refresh materialized view concurrently copy_of_tags;
+drop materialized view copy_of_tags;
+delete from tags where t = 'y' or ctid = (select min(ctid) from tags);
+reindex index tags_t;
+select indisvalid from pg_index where indexrelid = 'tags_t'::regclass;
+
+create index on refs (id);
+begin;
+reindex table refs;
+rollback;
+
+create table stored (a text);
+alter table stored alter a set storage main;
+create table stored_alike (like stored including storage);
+select attstorage from pg_attribute where attrelid = 'stored_alike'::regclass and attnum = 1;
