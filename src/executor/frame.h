@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/arena.h"
+#include "executor/ctid.h"
 #include "executor/execution_context.h"
 #include "planner/plan.h"
 
@@ -46,10 +47,8 @@ struct PlanFrame {
     return row.table->columns.empty() ? std::span<Value>()
                                       : slots.subspan(row.first, row.table->columns.size());
   }
-  void SetId(const TableRow& row, RowId id) const {
-    SetIfRead(row.row_id, Value::Int(static_cast<int64_t>(id)));
-  }
-  RowId IdOf(const TableRow& row) const { return static_cast<RowId>(slots[row.row_id].AsInt()); }
+  void SetId(const TableRow& row, RowId id) const { SetIfRead(row.row_id, CtidOf(id)); }
+  RowId IdOf(const TableRow& row) const { return RowAt(slots[row.row_id]); }
 
   // The statement's, made on first use.
   CheckQueue& Checks();

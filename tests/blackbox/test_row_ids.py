@@ -33,6 +33,16 @@ def test_only_rows_are_found(server, connection, statement):
                     "delete": (0, None, None)}[statement.split()[0]]
 
 
+def test_ranges_of_pages_share_no_row(connection):
+    """Tools read a table in such pieces, since PostgreSQL has no row at (n,0)."""
+    connection.execute("create table t as select generate_series(1, 2000) id")
+    assert connection.execute("select id from t where ctid = '(0,1)'").fetchall() == [(1,)]
+    piece = "select id from t where ctid between %s::tid and %s::tid"
+    found = [id for page in range(20)
+             for (id,) in connection.execute(piece, [f"({page},0)", f"({page + 1},0)"])]
+    assert sorted(found) == list(range(1, 2001))
+
+
 @pytest.mark.parametrize("fillfactor, pages", [(100, 2), (50, 4), (10, 20)])
 def test_fillfactor(connection, fillfactor, pages):
     connection.execute(f"create table spaced (t text) with (fillfactor = {fillfactor})")

@@ -9,6 +9,7 @@
 #include "runtime/runtime.h"
 #include "transaction/locks/lock_manager.h"
 #include "types/array.h"
+#include "executor/ctid.h"
 
 namespace throngdb::system {
 namespace {
@@ -101,11 +102,12 @@ LockTarget RowTargetOf(const CatalogView& catalog, const LockTag& tag,
   }
   const auto table = tables.find(FileId{tag.database});
   const bool known = table != tables.end();
+  const RowId ctid{tag.id - kCtidShift};
   return {.type = "tuple",
           .database = OnlyIf(known, catalog.database()),
           .relation = known ? Value::Int(table->second) : Value(),
-          .page = Value::Int(static_cast<int32_t>(Raw(PageOf(RowId{tag.id})))),
-          .tuple = Value::Int(static_cast<int16_t>(SlotOf(RowId{tag.id})))};
+          .page = Value::Int(static_cast<int32_t>(Raw(PageOf(ctid)))),
+          .tuple = Value::Int(static_cast<int16_t>(SlotOf(ctid)))};
 }
 
 LockTarget TargetOf(const CatalogView& catalog, const LockTag& tag) {

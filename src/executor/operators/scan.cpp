@@ -50,7 +50,7 @@ class RowIdScan final : public Operator {
   bool Produce() override {
     if (std::exchange(fetched_, true)) return false;
     const Value id = Evaluate(frame(), *scan_.row_id, scratch());
-    const auto row = static_cast<RowId>(id.AsInt());
+    const RowId row = RowAt(id);
     frame().SetId(scan_.row, row);
     return !id.is_null() &&
            FetchRow(frame().transaction, frame().snapshot, table_.ref(), row, target_, scratch());
