@@ -174,9 +174,13 @@ void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
 std::optional<uint64_t> CreateTableAs(ExecutionContext& session,
                                       const ast::CreateTableAs& statement,
                                       const PlanOptions& options) {
-  const std::unique_ptr<Plan> plan = PlanStatement(session, *statement.query, options);
+  // Planning computes constants, which must not fail a query that will not run.
+  PlanOptions describing = options;
+  describing.binds_only = true;
+  std::unique_ptr<Plan> plan = PlanStatement(session, *statement.query, describing);
   std::optional<Table> draft = DraftTable(session, statement.table);
   if (!draft.has_value()) return std::nullopt;
+  if (statement.with_data) plan = PlanStatement(session, *statement.query, options);
   if (statement.columns.size() > plan->columns.size()) {
     throw Error(sqlstate::kSyntaxError, "too many column names were specified");
   }

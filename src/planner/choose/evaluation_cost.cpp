@@ -96,6 +96,21 @@ void OrderByCost(const Workspace& work, std::vector<Expr*>& conditions) {
   for (const auto& [rank, condition] : ranked) conditions.push_back(condition);
 }
 
+void TestSafePartsFirst(const Workspace& work, Expr& alternatives) {
+  if (alternatives.kind != ExprKind::kOr || IsVolatile(&alternatives)) return;
+  for (Expr* arm : alternatives.args) {
+    if (arm->kind != ExprKind::kAnd) continue;
+    PutLast(arm->args, [&](Expr* part) { return !IsLeakproof(work, part); });
+  }
+}
+
+void PutLast(std::vector<Expr*>& conditions, FunctionRef<bool(Expr*)> waits) {
+  std::vector<Expr*> last;
+  std::ranges::copy_if(conditions, std::back_inserter(last), waits);
+  std::erase_if(conditions, waits);
+  conditions.insert(conditions.end(), last.begin(), last.end());
+}
+
 bool IsCorrelated(const Workspace& work, const Query& query) {
   bool found = false;
   Visit(query, [&](Expr& part) {

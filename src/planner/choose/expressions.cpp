@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "planner/choose/chooser.h"
+#include "planner/choose/evaluation_cost.h"
 #include "planner/choose/folding.h"
 #include "planner/choose/nodes.h"
 #include "planner/choose/single_evaluation.h"
@@ -246,6 +247,7 @@ std::vector<Expr*> Chooser::SimplifyConditions(std::span<Expr* const> conditions
   if (Expr* all = Simplify(work_.And({conditions.begin(), conditions.end()}))) {
     SplitThroughNegations(work_, all, false, conjuncts);
   }
+  for (Expr* conjunct : conjuncts) TestSafePartsFirst(work_, *conjunct);
   const auto constant = std::ranges::find_if(conjuncts, IsConstant);
   if (constant == conjuncts.end()) return conjuncts;
   work_.Pin(**constant);

@@ -5,6 +5,7 @@
 #include "planner/bind/binder.h"
 #include "planner/choose/chooser.h"
 #include "planner/choose/folding.h"
+#include "planner/choose/implied_equalities.h"
 #include "planner/choose/join_order.h"
 #include "planner/choose/nodes.h"
 #include "planner/choose/push_down.h"
@@ -58,32 +59,6 @@ Expr* NullUnless(Workspace& work, Slot present, Expr* value) {
   choice->typmod = value->typmod;
   choice->collation = value->collation;
   return choice;
-}
-
-bool EquatesSlot(const Expr* condition) {
-  return condition->kind == ExprKind::kCall &&
-         condition->function->comparison == Comparison::kEqual &&
-         condition->args[0]->kind == ExprKind::kSlot;
-}
-
-bool FixesSlot(const Expr* condition) {
-  return EquatesSlot(condition) && (condition->args[1]->kind == ExprKind::kConst ||
-                                    condition->args[1]->kind == ExprKind::kParameter);
-}
-
-// From `a = value` and `a = b`, gives `b = value`. Null if they are not of that form.
-Expr* CarryAcross(Workspace& work, const Expr* fixed, const Expr* link) {
-  if (!EquatesSlot(link) || link->args[1]->kind != ExprKind::kSlot ||
-      link->args[0]->type != link->args[1]->type) {
-    return nullptr;
-  }
-  for (const int side : {0, 1}) {
-    if (link->args[side]->slot != fixed->args[0]->slot) continue;
-    Expr* implied = work.New<Expr>(*fixed);
-    implied->args[0] = link->args[1 - side];
-    return implied;
-  }
-  return nullptr;
 }
 
 }  // namespace
@@ -281,14 +256,7 @@ void Chooser::PrepareRelation(const Block& whole, Relation& relation,
     work_.ForEachInput(&part, note_read);
     return false;
   });
-  for (Expr* condition : conditions) {
-    PushDown(work_, whole, source, condition);
-    for (Expr* known : fixed) {
-      if (Expr* implied = CarryAcross(work_, known, condition)) {
-        PushDown(work_, whole, source, implied);
-      }
-    }
-  }
+  for (Expr* condition : conditions) PushDown(work_, whole, source, condition);
   relation.plan = PlanSource(source);
   if (marks) relation.plan = AddProjection(work_, relation.plan, {{source.present, work_.True()}});
 }
@@ -297,9 +265,14 @@ void Chooser::PrepareRelation(const Block& whole, Relation& relation,
 void Chooser::Prepare(const Block& whole, Block& block, std::vector<Expr*> fixed) {
   CheckStack();
   block.conditions = SimplifyConditions(block.conditions);
-  std::ranges::copy_if(block.conditions, std::back_inserter(fixed), FixesSlot);
+  const std::vector<Expr*> implied = ImplyEqualities(work_, block.conditions, fixed);
+  std::vector<Expr*> known = block.conditions;
+  known.insert(known.end(), implied.begin(), implied.end());
+  for (Expr* equality : implied) {
+    if (SparesRiskyTest(work_, block, *equality)) block.conditions.push_back(equality);
+  }
   for (Relation& relation : block.relations) {
-    PrepareRelation(whole, relation, block.conditions, fixed);
+    PrepareRelation(whole, relation, known, fixed);
   }
 }
 

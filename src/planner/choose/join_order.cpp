@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "planner/choose/evaluation_cost.h"
 #include "planner/choose/nodes.h"
 #include "planner/leakproof.h"
 #include "planner/walk.h"
@@ -190,12 +191,7 @@ PlanNode* JoinSearch::Filtered(const Relation& relation, std::span<Expr* const> 
                        : AddFilter(work_, relation.plan, {conditions.begin(), conditions.end()},
                                    estimator_.Selectivity(conditions));
   if (conditions.size() > 1 && plan->filter != nullptr && plan->filter->kind == ExprKind::kAnd) {
-    std::vector<Expr*>& tests = plan->filter->args;
-    const auto waits = [&](Expr* condition) { return WaitsForMatch(condition); };
-    std::vector<Expr*> last;
-    std::ranges::copy_if(tests, std::back_inserter(last), waits);
-    std::erase_if(tests, waits);
-    tests.insert(tests.end(), last.begin(), last.end());
+    PutLast(plan->filter->args, [&](Expr* condition) { return WaitsForMatch(condition); });
   }
   return plan;
 }

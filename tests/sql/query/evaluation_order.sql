@@ -16,6 +16,11 @@ select val from t where (select val::int > id from b where id = 2) and upper(kin
 select val from (select * from t where val::int > 10) v where kind = 'number';
 select t.n from t join a on val::int > id and n = id + 4 or false where kind = 'number';
 update t set n = n where val::int > 10 and kind = 'number' returning val;
+select val from t where (val::int > 10 and kind = 'number') or (val::int < 5 and kind = 'number');
+select val from t join a on t.n = a.id where a.id = 7 and val::int > 10;
+select a.id, val from a left join t on t.n = a.id and val::int > 10 where a.id = 1;
+select s from (select n, sum(val::int) s from t group by n) v join a on n = a.id join b using (id)
+where b.id = 1;
 create function fussy(text) returns bool language plpgsql as 'begin return $1::int > 0; end';
 create function cheap(text) returns bool language plpgsql cost 0.5
   as $$ begin return $1 = 'number'; end $$;
@@ -90,6 +95,11 @@ select a.id, k from a left join (select 3 k, id from b full join a using (id) wh
 order by 1;
 select a.id, b.id from a left join b on a.id = b.id and 10 / a.d > 1 order by 1;
 select * from (select * from a where id < 0) e left join (select 10 / id id from b offset 0) v using (id);
+
+-- A query that is only described.
+create table if not exists a as select 1 / 0;
+create table a as select 1 / 0;
+create table shape as select 1 / 0 with no data;
 
 -- A barrier's own conditions come first, whatever the others cost.
 create function spy(text) returns bool language plpgsql cost 0.0001
