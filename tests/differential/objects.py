@@ -20,8 +20,8 @@ TYPE_NAMES = {"int4": "int", "int8": "bigint"}
 COLUMNS_QUERY = """
     select relkind, relname, attname, typname from pg_class c
     join pg_attribute on attrelid = c.oid join pg_type t on t.oid = atttypid
-    where relnamespace = 'public'::regnamespace and relkind in ('r', 'v') and attnum > 0
-      and relname <> 'audit' order by relname, attnum"""
+    where relnamespace = 'public'::regnamespace and relkind in ('r', 'p', 'v') and attnum > 0
+      and not relispartition and relname <> 'audit' order by relname, attnum"""
 ROUTINES_QUERY = """
     select proretset, proname, parameter.typname, result.typname from pg_proc p
     join pg_type parameter on parameter.oid = proargtypes[0]
@@ -66,7 +66,7 @@ class Architect:
         schema = self.schema
         schema.tables, schema.views, schema.functions, schema.set_functions = {}, {}, [], []
         for kind, relation, column, type_name in self.oracle.execute(COLUMNS_QUERY):
-            columns = (schema.tables if kind == "r" else schema.views).setdefault(relation, {})
+            columns = (schema.views if kind == "v" else schema.tables).setdefault(relation, {})
             columns[column] = TYPE_NAMES.get(type_name, type_name)
         for is_set, name, *types in self.oracle.execute(ROUTINES_QUERY):
             routine = Routine(name, *(TYPE_NAMES.get(each, each) for each in types))
@@ -86,7 +86,13 @@ class Architect:
     def table(self, name: str, rows: int) -> Iterator[str]:
         kinds = self.random.choices([*TYPES, "int", "text"], k=5)
         columns = ", ".join(f"c{place} {self.declared(kind)}" for place, kind in enumerate(kinds))
-        yield f"create table {name} (id int{self.maybe(' primary key')}, {columns})"
+        create = f"create table {name} (id int{self.maybe(' primary key')}, {columns})"
+        if self.random.random() < 0.15:
+            yield f"{create} partition by range (id)"
+            yield f"create table {name}_low partition of {name} for values from (0) to (3)"
+            yield f"create table {name}_rest partition of {name} default"
+        else:
+            yield create
         literal = self._for_text.literal
         values = [f"({row}, {', '.join(map(literal, kinds))})" for row in range(rows)]
         if values:

@@ -7,6 +7,7 @@ rows shows little.
 
 import itertools
 import random
+import re
 from dataclasses import dataclass, field
 from typing import Callable
 
@@ -38,6 +39,7 @@ FOR_ANY_TYPE = ["coalesce({}, {})", "nullif({}, {})", "case when {bool} then {} 
 COMPARISONS = ["=", "=", "<>", "<>", "<", "<=", "<=", ">", ">=", ">="]
 COLLATIONS = ['"C"', '"en-x-icu"', '"sv-x-icu"']
 NARROWER = {"bigint": "int", "numeric": "bigint"}
+LITERAL = re.compile(rf"\((?:-?[\d.]+|'[^']*')\)::({'|'.join(TYPES)})")
 SUBQUERY_COLUMNS = ["x0", "x1", "x2"]
 DIRECTIONS = ["", "", " desc", " nulls first", " desc nulls last"]
 FRAMES = ["", "range between current row and unbounded following", "groups 1 preceding",
@@ -66,15 +68,28 @@ class Generator:
         self.schema = schema
         self._names = itertools.count()
         self._ctes: dict[str, Columns] = {}
+        self._earlier: list[tuple[str, bool]] = []
 
     def statement(self) -> tuple[str, bool]:
         """Also tells whether the order of its rows is fixed."""
         self._names = itertools.count()
         if self.chance(0.06):
             return self.change(), False
+        if self._earlier and self.chance(0.12):
+            query, is_ordered = self.pick(self._earlier[-10:])
+            return self.with_other_literals(query), is_ordered
         types = self.random.choices(TYPES, k=self.random.randint(1, 3))
         query = self.query(types, [], 2)
-        return (self.ordered(query, len(types)), True) if self.chance(0.4) else (query, False)
+        is_ordered = self.chance(0.4)
+        self._earlier.append((self.ordered(query, len(types)) if is_ordered else query, is_ordered))
+        return self._earlier[-1]
+
+    def with_other_literals(self, query: str) -> str:
+        """It meets the cached plan of the first text, perhaps after a change of the schema."""
+        def vary(literal: re.Match[str]) -> str:
+            return self.literal(literal[1]) if self.chance(0.5) else literal[0]
+
+        return LITERAL.sub(vary, query)
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability

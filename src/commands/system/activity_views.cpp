@@ -6,10 +6,10 @@
 
 #include "commands/system/relation.h"
 #include "commands/system/values.h"
+#include "executor/ctid.h"
 #include "runtime/runtime.h"
 #include "transaction/locks/lock_manager.h"
 #include "types/array.h"
-#include "executor/ctid.h"
 
 namespace throngdb::system {
 namespace {
