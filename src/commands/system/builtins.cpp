@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "types/collation.h"
 
 namespace throngdb::system {
 namespace {
@@ -149,12 +148,6 @@ Oid OperatorClassOf(const CatalogView& catalog, const Index& index, const KeyCol
     }
   }
   return 0;
-}
-
-std::string_view CollationName(Oid collation) {
-  const std::span<const Collation> all = BuiltinCollations();
-  const auto found = std::ranges::find(all, collation, &Collation::oid);
-  return found == all.end() ? std::string_view() : found->name;
 }
 
 Oid RoutineOf(const Type& type, TypeRoutine routine) {

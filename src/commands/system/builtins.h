@@ -46,9 +46,6 @@ inline constexpr GinClass kGinClasses[] = {{10064, 2745, "array_ops", oid::kAnyA
 
 Oid OperatorClassOf(const CatalogView& catalog, const Index& index, const KeyColumn& key);
 
-// Empty if there is none.
-std::string_view CollationName(Oid collation);
-
 // Drivers choose how to read a type by the names of these functions. They cannot be called.
 enum class TypeRoutine : uint8_t { kInput, kOutput, kReceive, kSend };
 Oid RoutineOf(const Type& type, TypeRoutine routine);

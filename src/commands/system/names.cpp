@@ -9,6 +9,7 @@
 #include "parser/ast_expression.h"
 #include "parser/parser.h"
 #include "planner/definitions.h"
+#include "types/collation.h"
 #include "types/quoting.h"
 
 namespace throngdb {
@@ -220,6 +221,19 @@ Value FunctionIsVisible(const Call& call) {
   return function != nullptr ? Value::Bool(SchemaOf(*function) == kCatalogSchema) : Value();
 }
 
+Value CollationActualVersion(const Call& call) {
+  const std::string version = CollationVersion(call.context.types->ActualCollation(call.Int(0)));
+  return version.empty() ? Value() : call.Copy(version);
+}
+
+Value DatabaseCollationActualVersion(const Call& call) {
+  const auto* database = call.context.Host<SystemHost>().catalog().Find<Database>(call.Int(0));
+  if (database == nullptr)
+    throw Error(sqlstate::kUndefinedObject, "database with OID {} does not exist", call.Int(0));
+  const std::string version = CollationVersion(database->collation);
+  return version.empty() ? Value() : call.Copy(version);
+}
+
 Value CollationIsVisible(const Call& call) {
   return CollationName(call.Int(0)).empty() ? Value() : Value::Bool(true);
 }
@@ -273,6 +287,8 @@ constexpr FunctionEntry kNameFunctions[] = {
     {"pg_function_is_visible(oid) bool stable", FunctionIsVisible},
     {"pg_operator_is_visible(oid) bool stable", FunctionIsVisible},
     {"pg_collation_is_visible(oid) bool stable", CollationIsVisible},
+    {"pg_collation_actual_version(oid) text volatile", CollationActualVersion},
+    {"pg_database_collation_actual_version(oid) text volatile", DatabaseCollationActualVersion},
     {"pg_opclass_is_visible(oid) bool stable", OperatorClassIsVisible},
     {"pg_is_other_temp_schema(oid) bool stable", IsOtherTemporarySchema},
     {"pg_get_serial_sequence(text, text) text stable", SerialSequence},
@@ -365,7 +381,7 @@ std::string SystemHost::ObjectName(Oid reg_type, Oid object) {
       return system::FindType(catalog(), object) != nullptr ? system::FormatType(*this, object)
                                                             : "";
     case oid::kRegcollation: {
-      const std::string_view name = system::CollationName(object);
+      const std::string_view name = CollationName(object);
       return name.empty() ? "" : QuoteIdentifier(name);
     }
     case oid::kRegnamespace:

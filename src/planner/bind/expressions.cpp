@@ -215,8 +215,8 @@ Expr* Binder::BindCast(const ast::Cast& syntax) {
 }
 
 Expr* Binder::BindCollate(const ast::Collate& syntax) {
-  Expr* operand = ResolveUnknown(Bind(*syntax.operand));
-  if (work_.TypeOf(operand->type).collation == oid::kNone) {
+  Expr* operand = Bind(*syntax.operand);
+  if (operand->type != oid::kUnknown && work_.TypeOf(operand->type).collation == oid::kNone) {
     throw Error(sqlstate::kDatatypeMismatch, "collations are not supported by type {}",
                 work_.NameOf(operand->type))
         .At(syntax.offset);
