@@ -195,13 +195,6 @@ void CatalogSession::Within(Oid database, FunctionRef<void()> work) {
   go_back();
 }
 
-CatalogView CatalogSession::Preview(std::span<const ObjectPtr> objects) const {
-  const auto version = std::make_shared<CatalogVersion>(view_.contents());
-  for (const ObjectPtr& object : objects) version->Put(object);
-  version->number = catalog_.NextVersionNumber();
-  return {version, database_};
-}
-
 bool CatalogSession::HasUncommittedFile(const Table& table) const {
   return FileOf(catalog_.newest()->Find(table.database, table.oid)) != table.file;
 }

@@ -90,9 +90,6 @@ class CatalogSession final : private CommitObserver {
   // Runs `work` as if the session were connected to the other database.
   void Within(Oid database, FunctionRef<void()> work);
 
-  // What the view would be with these objects in place of those that have their oids.
-  CatalogView Preview(std::span<const ObjectPtr> objects) const;
-
   // Whether this transaction made the table's file.
   bool HasUncommittedFile(const Table& table) const;
 

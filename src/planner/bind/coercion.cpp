@@ -195,6 +195,7 @@ Expr* Binder::CheckDomain(Expr* expr, const Type& domain, CastContext context,
   Expr* checked = work_.NewExpr(ExprKind::kCheckDomain, domain.oid, {expr});
   checked->syntax = CastSyntax(context);
   work_.DeriveCollation(*checked, checked->args);
+  Refer(domain.oid);
   AddDomainChecks(*checked);
   return checked;
 }

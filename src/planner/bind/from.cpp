@@ -363,11 +363,12 @@ Source* Binder::BindJoin(const ast::FromJoin& syntax, Namespace& names) {
   }
   MarkNullableSides(*join);
 
+  join->using_alias = work_.Copy(syntax.using_alias);
   if (!syntax.alias.name.empty()) return join;
   for (Visible& item : inside) item.by_column = false;
   if (!syntax.using_alias.empty()) {
     Source* merged = work_.New<Source>(*join);
-    merged->name = join->using_alias = work_.Copy(syntax.using_alias);
+    merged->name = join->using_alias;
     merged->columns.resize(join->using_columns.size());
     const Namespace alias{{.source = merged, .by_column = false}};
     CheckNameConflicts(inside, alias);

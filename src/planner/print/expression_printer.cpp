@@ -318,7 +318,7 @@ bool ExpressionPrinter::PrintKeywordCall(const Expr& call) {
   struct Form {
     std::string_view function;
     size_t arguments;
-    std::string_view pattern;  // A digit stands for that argument.
+    std::string_view pattern;  // A digit stands for that argument, and # for the last as a word.
   };
   static constexpr Form kForms[] = {
       {"overlaps", 4, "((0, 1) OVERLAPS (2, 3))"},
@@ -334,6 +334,11 @@ bool ExpressionPrinter::PrintKeywordCall(const Expr& call) {
       {"rtrim", 1, "TRIM(TRAILING FROM 0)"},
       {"rtrim", 2, "TRIM(TRAILING 1 FROM 0)"},
       {"timezone", 2, "(1 AT TIME ZONE 0)"},
+      {"pg_collation_for", 1, "COLLATION FOR (0)"},
+      {"is_normalized", 1, "(0 IS NORMALIZED)"},
+      {"is_normalized", 2, "(0 IS # NORMALIZED)"},
+      {"normalize", 1, "NORMALIZE(0)"},
+      {"normalize", 2, "NORMALIZE(0, #)"},
   };
   const std::string& name = call.function->name;
   if (name == "extract" && call.args[0]->kind == ExprKind::kConst) {
@@ -343,9 +348,11 @@ bool ExpressionPrinter::PrintKeywordCall(const Expr& call) {
     Add(")");
     return true;
   }
-  const auto* form = std::ranges::find_if(kForms, [&](const Form& each) {
-    return each.function == name && each.arguments == call.args.size();
-  });
+  const size_t written =
+      call.args.size() -
+      (call.details != nullptr ? std::ranges::count(call.details->positions, -1) : 0);
+  const auto* form = std::ranges::find_if(
+      kForms, [&](const Form& each) { return each.function == name && each.arguments == written; });
   if (form == std::end(kForms)) return false;
   std::string_view pattern = form->pattern;
   if (name == "substring" && call.args[1]->type != oid::kInt4) {
@@ -353,7 +360,9 @@ bool ExpressionPrinter::PrintKeywordCall(const Expr& call) {
     pattern = "SUBSTRING(0 SIMILAR 1 ESCAPE 2)";
   }
   for (const char letter : pattern) {
-    if (letter < '0' || letter > '9') {
+    if (letter == '#') {
+      Add(ConstantText(*call.args.back()));
+    } else if (letter < '0' || letter > '9') {
       out_ += letter;
     } else if (name == "timezone") {
       PrintOperand(*call.args[letter - '0'], call, Casts::kWritten);

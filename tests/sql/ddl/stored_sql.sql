@@ -137,7 +137,12 @@ insert into copied (a, b) values ('Ab', 3) returning *;
 insert into copied (a, b) values ('Abc', 3);
 \d copied
 
--- Row locks and privileges are those of the definition.
+-- Calls that are written with keywords.
+create view keywords as select 'a' is normalized as a, 'a' is nfkc normalized as b, normalize('a') as c,
+  normalize('a', nfd) as d, collation for ('a'::text) as e from (rhs join rhs r using (k) as merged) j;
+select pg_get_viewdef('keywords', true);
+
+-- Row locks are those of the definition.
 create view locking as select b from rhs for update skip locked;
 begin read only;
 select * from locking;
