@@ -68,10 +68,20 @@ std::string ChangeEachLetter(std::string_view text, LetterCase target, bool turk
 std::string ChangeCaseWithIcu(std::string_view text, LetterCase target, const std::string& tag) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::Locale locale = icu::Locale::forLanguageTag(tag, status);
-  auto wide = icu::UnicodeString::fromUTF8(text);
-  if (target == LetterCase::kLower) wide.toLower(locale);
-  if (target == LetterCase::kUpper) wide.toUpper(locale);
-  if (target == LetterCase::kTitle) wide.toTitle(nullptr, locale);
+  icu::UnicodeString wide;
+  const auto change = [&] {
+    wide = icu::UnicodeString::fromUTF8(text);
+    if (target == LetterCase::kLower) wide.toLower(locale);
+    if (target == LetterCase::kUpper) wide.toUpper(locale);
+    if (target == LetterCase::kTitle) wide.toTitle(nullptr, locale);
+  };
+  // A letter's case can depend on any amount of context, so a long text cannot be cut into pieces.
+  if (text.size() > kCaseBytesPerYield) {
+    RunBlocking(change);
+    CheckInterrupts();
+  } else {
+    change();
+  }
   if (wide.isBogus()) throw Error(sqlstate::kOutOfMemory, "could not change the case of a string");
   std::string result;
   builtin::CheckValueSize(wide.toUTF8String(result).size());

@@ -173,7 +173,9 @@ void AppendIntegerKey(int64_t number, std::string& out) {
 
 // A zero ends the key, so 0 and 1 inside it become 1 1 and 1 2.
 void AppendBytesKey(std::string_view bytes, std::string& out) {
+  Pace pace;
   for (const char byte : bytes) {
+    pace.Step();
     if (byte == 0 || byte == 1) {
       out += '\1';
       out += static_cast<char>(byte + 1);

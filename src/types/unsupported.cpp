@@ -22,7 +22,7 @@ constexpr std::string_view kUnsupportedFunctions =
     "pg_backup_* pg_create_* pg_logical_* pg_replication_* pg_ls_* pg_read_* pg_switch_wal "
     "citext_* satisfies_hash_partition "
     "brin_* gin_* get_current_ts_config has_foreign_data_wrapper_privilege "
-    "has_language_privilege has_parameter_privilege has_server_privilege inet_merge makeaclitem "
+    "has_language_privilege has_parameter_privilege has_server_privilege makeaclitem "
     "mxid_age txid_snapshot_* txid_status txid_visible_in_snapshot "
     "pg_available_* pg_column_* pg_control_* pg_current_* "
     "pg_drop_replication_slot pg_encoding_max_length pg_event_trigger_* "

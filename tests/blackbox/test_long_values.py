@@ -10,6 +10,7 @@ LINEAR = {
     "strpos(repeat('a', 2000000), repeat('a', 1000000) || 'b')": 0,
     "repeat('a', 2000000) like '%' || repeat('a', 1000000) || 'b%'": False,
     "repeat('a', 2000000) || 'b' like '%' || repeat('_a', 500000)": False,
+    "to_number(repeat('0', 2000000) || '7', repeat('9', 2000001))": 7,
     "split_part(repeat('a,', 1000000) || 'b', ',', -1)": "b",
     "length(normalize('a' || repeat(U&'\\0301', 400000) || repeat(U&'\\0323', 400000)))": 800000,
 }

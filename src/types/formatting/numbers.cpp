@@ -400,11 +400,9 @@ class NumberScanner {
     if (rest_.empty()) return;
     const char next = rest_[0];
     rest_.remove_prefix(CharacterBytes(next));
-    const size_t point = digits_.find('.');
-    if (point != std::string::npos && std::cmp_greater(digits_.size() - point, form_.fraction))
-      return;
-    const bool usable =
-        IsDigit(next) || (next == '.' && form_.has_point && point == std::string::npos);
+    if (point_ && std::cmp_greater(digits_.size() - *point_, form_.fraction)) return;
+    const bool usable = IsDigit(next) || (next == '.' && form_.has_point && !point_);
+    if (usable && next == '.') point_ = digits_.size();
     if (usable) digits_ += next;
     if (sign_ != ' ' || digits_.find_first_not_of('.') == std::string::npos) return;
     if (form_.sign_style == SignStyle::kBefore || form_.sign_style == SignStyle::kAfter) {
@@ -418,6 +416,7 @@ class NumberScanner {
   std::string_view rest_;
   char sign_ = ' ';
   std::string digits_;
+  std::optional<size_t> point_;  // Its place in `digits_`.
 };
 
 Value ToNumber(const Call& call) {

@@ -47,8 +47,8 @@ double ParseAs(std::string_view text, const Type& type) {
     throw InvalidInput(type.sql_name, text);
   }
   if (result == 0 || std::isinf(result)) {
-    const std::string_view mantissa = number.substr(0, number.find_first_of("eE"));
-    if (mantissa.find_first_of("123456789") != std::string_view::npos) throw out_of_range();
+    ConsumeWhile(number, [](char c) { return c == '-' || c == '0' || c == '.'; });
+    if (!number.empty() && IsDigit(number[0])) throw out_of_range();
   }
   return result;
 }
@@ -157,7 +157,7 @@ Value FloatNegate(const Call& call) { return Value::Float(-call.Float(0)); }
 Value FloatSign(const Call& call) { return Value::Float(ThreeWay(call.Float(0), 0.0)); }
 Value Pi(const Call& /*call*/) { return Value::Float(std::numbers::pi); }
 Value Degrees(const Call& call) { return FloatResult(call, call.Float(0) / kRadiansPerDegree); }
-Value Radians(const Call& call) { return FloatResult(call, call.Float(0) * kRadiansPerDegree); }
+Value Radians(const Call& call) { return FloatResult(call, call.Float(0) * kRadiansPerDegree, call.Float(0) == 0); }
 Value Atan2(const Call& call) { return Value::Float(std::atan2(call.Float(0), call.Float(1))); }
 
 template <double (*Compute)(double)>

@@ -215,7 +215,10 @@ Value Convert(const Call& call) {
 }
 
 Value LengthInEncoding(const Call& call) {
-  return Value::Int(LengthInCharacters(ConvertFrom(call).AsBytes()));
+  const bool is_utf8 = EncodingNamed(call.Bytes(1), "source") == Encoding::kUtf8;
+  const Encoding checked = is_utf8 ? Encoding::kUtf8 : Encoding::kLatin1;
+  const Value text = Recode(call.Bytes(0), checked, Encoding::kUtf8, call.arena());
+  return Value::Int(LengthInCharacters(text.AsBytes()));
 }
 
 template <const EVP_MD* (*Algorithm)()>

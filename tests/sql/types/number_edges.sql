@@ -30,3 +30,5 @@ select convert('\x81', 'win1252', 'sql_ascii'), length('\xc3a9', 'utf8'), length
 select convert('\x81', 'sql_ascii', 'utf8');
 select pg_typeof(array(select '4 5'::int2vector)), array(select '4 5'::int2vector);
 select 'no_such_schema.f'::regproc;
+select length('\xc3a9', 'sql_ascii'), to_char(12.345::float4, '99V99');
+select radians(5e-324);
