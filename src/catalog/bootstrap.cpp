@@ -45,6 +45,7 @@ Database& AddDatabase(std::vector<ObjectPtr>& objects, Oid oid, std::string_view
   database.comment = comment;
   database.locale = locale;
   database.text_rules = TextRulesVersion();
+  database.has_postgres_text_hash = true;
   return database;
 }
 

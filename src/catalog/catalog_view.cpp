@@ -44,6 +44,11 @@ CatalogView::CatalogView(std::shared_ptr<const CatalogVersion> contents, Oid dat
       database_(database),
       collation_(contents_->CollationOf(database)) {}
 
+bool CatalogView::keeps_first_text_hash() const {
+  const Database* database = Find<Database>(database_);
+  return database != nullptr && !database->has_postgres_text_hash;
+}
+
 const Object* CatalogView::FindObject(Oid oid) const { return contents_->Find(database_, oid); }
 
 const Type* CatalogView::FindUserType(Oid type) const {

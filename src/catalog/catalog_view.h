@@ -61,6 +61,7 @@ class CatalogView final : public TypeResolver {
   const Type* FindUserType(Oid type) const override;
   Oid PublicType(Oid type) const override;
   Oid database_collation() const override { return collation_; }
+  bool keeps_first_text_hash() const override;
 
   const Database* FindDatabase(std::string_view name) const;
   const Role* FindRole(std::string_view name) const;

@@ -165,6 +165,7 @@ struct Database : Object {
   Locale locale;
   // The TextRulesVersion that the keys of its indexes were made with. Empty in format 1.
   std::string text_rules;
+  bool has_postgres_text_hash = false;  // See TypeResolver::keeps_first_text_hash.
   std::vector<ScopedSetting> settings;
 
   Oid collation = 0;  // Not stored: what its locale comes to.

@@ -213,6 +213,7 @@ void Fields(Io& io, Database& database) {
   io(26, database.settings);
   io(27, database.locale);
   io(28, database.text_rules);
+  io(29, database.has_postgres_text_hash);
 }
 
 template <typename Io>

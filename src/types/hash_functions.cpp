@@ -68,6 +68,22 @@ Value HashToInt8(const Call& call) {
   return Value::Int(HashAsPostgres(call[0], call.TypeOf(0), call.Int(1), call.context));
 }
 
+// Rows, indexes, checks and partitions of a database of format 1 may depend on the numbers of then.
+Value HashText(const Call& call) {
+  if (!call.context.types->keeps_first_text_hash()) return HashToInt4(call);
+  return Value::Int(static_cast<int32_t>(HashBytes(call.Bytes(0))));
+}
+
+Value HashTextExtended(const Call& call) {
+  if (!call.context.types->keeps_first_text_hash()) return HashToInt8(call);
+  return Value::Int(CombineHashes(HashBytes(call.Bytes(0)), call.Int(1)));
+}
+
+constexpr FunctionEntry kTextHashFunctions[] = {
+    {"hashtext(text) int4", HashText},
+    {"hashtextextended(text, int8) int8", HashTextExtended},
+};
+
 struct HashedType {
   std::string_view function;
   std::string_view type;
@@ -91,6 +107,7 @@ constexpr HashedType kHashedTypes[] = {
 }  // namespace
 
 void AddHashFunctions(Registry& registry) {
+  registry.Add(kTextHashFunctions);
   for (const auto& [function, type] : kHashedTypes) {
     const char* joint = function.find('_') == std::string_view::npos ? "" : "_";
     const std::string plain = fmt::format("{}({}) int4", function, type);

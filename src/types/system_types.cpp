@@ -294,15 +294,6 @@ Value SizeBytes(const Call& call) {
   throw Error(sqlstate::kInvalidParameterValue, "invalid size: \"{}\"", call.Bytes(0));
 }
 
-// Applications derive advisory lock keys from these. The numbers are not PostgreSQL's.
-Value HashText(const Call& call) {
-  return Value::Int(static_cast<int32_t>(HashBytes(call.Bytes(0))));
-}
-
-Value HashTextExtended(const Call& call) {
-  return Value::Int(CombineHashes(HashBytes(call.Bytes(0)), call.Int(1)));
-}
-
 constexpr FunctionEntry kSystemFunctions[] = {
     {"pg_column_size(any) int4 stable", StoredSize},
     {"pg_typeof(any) regtype stable nonstrict", TypeOfArgument},
@@ -321,8 +312,6 @@ constexpr FunctionEntry kSystemFunctions[] = {
     {"getdatabaseencoding() name stable", DatabaseEncoding},
     {"pg_size_pretty(int8|numeric) text", SizePretty},
     {"pg_size_bytes(text) int8", SizeBytes},
-    {"hashtext(text) int4", HashText},
-    {"hashtextextended(text, int8) int8", HashTextExtended},
 };
 
 #define THRONG_REG_TYPES \

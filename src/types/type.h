@@ -194,6 +194,9 @@ class TypeResolver {
   // What oid::kDefaultCollation stands for in this database.
   virtual Oid database_collation() const { return oid::kCCollation; }
 
+  // Whether this database may hold what hashtext gave in format 1, and so keeps those numbers.
+  virtual bool keeps_first_text_hash() const { return false; }
+
   // The collation that does the work of a declared one.
   Oid ActualCollation(Oid declared) const {
     return declared == oid::kDefaultCollation ? database_collation() : declared;

@@ -184,6 +184,8 @@ void CreateDatabase(ExecutionContext& session, const ast::CreateDatabase& statem
   database.owner = session.current_role();
   database.tablespace = source.tablespace;
   database.text_rules = TextRulesVersion();
+  database.has_postgres_text_hash =
+      source.has_postgres_text_hash || source.oid == kTemplate0Database;
   for (const ast::Option& option : statement.options) ApplyOption(session, database, option);
   ClaimGlobalName(session, ObjectKind::kDatabase, database.name);
   RequireNoOtherSessions(session, source, "source database");

@@ -32,6 +32,27 @@ bool HasPartOfType(const TypeResolver& types, Oid type, Oid collation,
   return test(base.oid, collation) || std::ranges::any_of(base.fields, in_field);
 }
 
+// Whether format 1 had a wrong result for some arguments of this call.
+bool WasMendedSinceFormat1(const TypeResolver& types, const Expr& call) {
+  constexpr std::string_view kNames[] = {
+      "timezone", "position",    "pg_size_pretty", "^", "pow", "power", "~", "~*", "!~",
+      "!~*",      "textregexeq", "texticregexeq"};
+  if (call.function == nullptr || call.function->oid >= kFirstUserOid || call.args.empty())
+    return false;
+  const std::string& name = call.function->name;
+  const auto has_float = [&](const Expr* argument) {
+    return argument != nullptr &&
+           HasPartOfType(types, argument->type, oid::kNone, [](Oid type, Oid /*collation*/) {
+             return type == oid::kFloat4 || type == oid::kFloat8;
+           });
+  };
+  const bool prints_float = types.BaseTypeOf(call.type).category == TypeCategory::kString &&
+                            std::ranges::any_of(call.args, has_float);
+  const bool takes_pattern =
+      name.starts_with("regexp_") || (name == "substring" && call.args[1]->type != oid::kInt4);
+  return prints_float || takes_pattern || std::ranges::count(kNames, name) > 0;
+}
+
 bool AreStale(ExecutionContext& session, const Table& table, const Index& index) {
   const CatalogView& types = session.catalog();
   const std::string& made_with = types.Get<Database>(types.database()).text_rules;
@@ -56,6 +77,7 @@ bool AreStale(ExecutionContext& session, const Table& table, const Index& index)
   };
   const auto depends = [&](const Expr& part) {
     return (suspects_routines && part.site != nullptr && part.site->routine != oid::kNone) ||
+           (made_with.empty() && WasMendedSinceFormat1(types, part)) ||
            HasPartOfType(types, part.type, part.collation, is_text);
   };
   ExpressionPlan planned;

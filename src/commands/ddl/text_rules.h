@@ -1,4 +1,4 @@
-// What is stored that a new version of ICU or of Unicode can make wrong.
+// What is stored that a new version of ICU or of Unicode, or a mended function, can make wrong.
 #pragma once
 
 #include "catalog/table.h"

@@ -157,7 +157,9 @@ Value FloatNegate(const Call& call) { return Value::Float(-call.Float(0)); }
 Value FloatSign(const Call& call) { return Value::Float(ThreeWay(call.Float(0), 0.0)); }
 Value Pi(const Call& /*call*/) { return Value::Float(std::numbers::pi); }
 Value Degrees(const Call& call) { return FloatResult(call, call.Float(0) / kRadiansPerDegree); }
-Value Radians(const Call& call) { return FloatResult(call, call.Float(0) * kRadiansPerDegree, call.Float(0) == 0); }
+Value Radians(const Call& call) {
+  return FloatResult(call, call.Float(0) * kRadiansPerDegree, call.Float(0) == 0);
+}
 Value Atan2(const Call& call) { return Value::Float(std::atan2(call.Float(0), call.Float(1))); }
 
 template <double (*Compute)(double)>
