@@ -54,8 +54,4 @@ std::string DefaultSocketDirectory();
 // Sets the options of an accepted socket, and tells what it connects.
 Route PrepareClientSocket(int fd);
 
-uint64_t OpenFileLimit();
-// Lets the process open as many files as it is allowed to, and returns that number.
-uint64_t RaiseOpenFileLimit();
-
 }  // namespace throngdb

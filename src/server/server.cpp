@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "base/log.h"
+#include "runtime/descriptor_budget.h"
 #include "runtime/fiber.h"
 #include "runtime/timer.h"
 #include "server/connection.h"
@@ -22,8 +23,6 @@
 namespace throngdb {
 namespace {
 
-// Sockets beyond max_connections, so that cancel requests get in and refusals can be explained.
-constexpr size_t kSpareSockets = 1024;
 constexpr Duration kAcceptRetryDelay = std::chrono::milliseconds(50);
 
 std::vector<std::string> ListSetting(const Settings& settings, std::string_view name) {
@@ -33,19 +32,15 @@ std::vector<std::string> ListSetting(const Settings& settings, std::string_view 
   return items;
 }
 
-// The highest descriptors are kept for the files that open sessions and the log will need.
-uint64_t DescriptorsForClients(uint64_t files) {
-  return files - std::min<uint64_t>(files / 4, 1024);
-}
-
-size_t SocketLimit(size_t max_connections) {
+// Raises the limit on open files, and returns `max_connections`.
+size_t MakeRoomForClients(size_t worker_count, size_t max_connections) {
   const uint64_t files = RaiseOpenFileLimit();
-  const uint64_t sockets = DescriptorsForClients(files);
+  const uint64_t sockets = DivideDescriptors(worker_count, max_connections).sockets;
   if (sockets < max_connections) {
     Log(LogLevel::kWarning, "the limit of {} open files allows only {} connections; see ulimit -n",
         files, sockets);
   }
-  return max_connections + kSpareSockets;
+  return max_connections;
 }
 
 void TurnAway(const Descriptor& socket, SqlState state, std::string_view reason) {
@@ -101,14 +96,14 @@ class Acceptor final : public Socket {
 
 Server::Server(Settings settings)
     : workers_(settings.Number("workers")),
-      socket_limit_(SocketLimit(settings.Number("max_connections"))),
+      max_connections_(MakeRoomForClients(workers_.size(), settings.Number("max_connections"))),
       listeners_(ListSetting(settings, "listen_addresses"),
                  static_cast<uint16_t>(settings.Number("port")),
                  ListSetting(settings, "unix_socket_directories"),
                  std::string(settings.Get("data_directory")),
                  /*only_loopback=*/settings.Get("authentication") == "trust"),
       free_reserved_sockets_(settings.Number("superuser_reserved_connections")),
-      disk_(MakePosixDisk()),
+      disk_(MakePosixDiskFor(std::string(settings.Get("data_directory")))),
       runtime_(MakeThreadedRuntime({.worker_count = static_cast<int>(workers_.size()),
                                     .pin_workers = settings.Get("pin_workers") == "on"})) {
   settings.Set("port", std::to_string(listeners_.port()), SettingScope::kDefault);
@@ -174,8 +169,9 @@ void Server::Admit(Descriptor socket) {
     return TurnAway(socket, sqlstate::kCannotConnectNow, "the database system is shutting down");
   }
   const bool is_reserved =
-      std::cmp_greater_equal(socket.get(), DescriptorsForClients(OpenFileLimit()));
-  if (connections_.size() >= socket_limit_ || (is_reserved && free_reserved_sockets_ == 0)) {
+      connections_.size() >= DivideDescriptors(workers_.size(), max_connections_).sockets;
+  if (connections_.size() >= max_connections_ + kSpareSockets ||
+      (is_reserved && free_reserved_sockets_ == 0)) {
     return TurnAway(socket, sqlstate::kTooManyConnections, "sorry, too many clients already");
   }
   const auto idlest = std::ranges::min_element(workers_, {}, &WorkerState::connection_count);

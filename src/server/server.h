@@ -60,7 +60,7 @@ class Server {
   void Open(Settings settings);
 
   std::vector<WorkerState> workers_;
-  size_t socket_limit_;
+  size_t max_connections_;
   Listeners listeners_;
   PasswordScreen password_screen_;
 

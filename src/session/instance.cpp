@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "commands/system.h"
+#include "runtime/descriptor_budget.h"
 #include "runtime/fiber.h"
 #include "runtime/runtime.h"
 #include "session/functions.h"
@@ -12,7 +13,7 @@
 namespace throngdb {
 namespace {
 
-StoreOptions StoreOptionsOf(const Settings& settings) {
+StoreOptions StoreOptionsOf(const Settings& settings, int worker_count) {
   const auto bytes = [&](std::string_view name) {
     return static_cast<uint64_t>(settings.Bytes(name));
   };
@@ -27,6 +28,8 @@ StoreOptions StoreOptionsOf(const Settings& settings) {
   options.storage.memory_bytes = bytes("shared_buffers");
   options.storage.log_buffer_bytes = power_of_two_bytes("wal_buffers");
   options.storage.log_segment_bytes = power_of_two_bytes("wal_segment_size");
+  options.storage.open_files =
+      DivideDescriptors(worker_count, settings.Number("max_connections")).files;
   options.storage.checkpoint_log_bytes = bytes("max_wal_size");
   options.storage.checkpoint_interval = settings.Time("checkpoint_timeout");
   options.storage.log_flush_interval = settings.Time("wal_writer_delay");
@@ -66,7 +69,7 @@ void WarnOfUnusedLocale(const Settings& settings, const CatalogView& shared) {
 
 Instance::Instance(Runtime& runtime, Disk& disk, Settings settings)
     : settings_(std::move(settings)),
-      store_(runtime, disk, StoreOptionsOf(settings_)),
+      store_(runtime, disk, StoreOptionsOf(settings_, runtime.worker_count())),
       catalog_(store_, MakeSystemObjects(), FirstLocaleOf(settings_)),
       backends_(runtime, settings_.Number("max_connections"), ReservedConnections(settings_)),
       workers_(runtime.worker_count()),
