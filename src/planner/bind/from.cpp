@@ -272,6 +272,11 @@ Source* Binder::BindFromFunction(const ast::FromFunction& syntax) {
     const auto* function = call.expr->If<ast::FunctionCall>();
     if (function != nullptr && function->name.name == "unnest" && function->name.schema.empty() &&
         function->arguments.size() > 1) {
+      if (!call.columns.empty()) {
+        throw Error(sqlstate::kSyntaxError,
+                    "UNNEST() with multiple arguments cannot have a column definition list")
+            .At(function->offset);
+      }
       for (size_t i = 0; i < function->arguments.size(); ++i) {
         ast::FunctionCall single = *function;
         single.arguments = function->arguments.subspan(i, 1);
@@ -283,6 +288,10 @@ Source* Binder::BindFromFunction(const ast::FromFunction& syntax) {
     Expr* bound = ResolveUnknown(Bind(*call.expr));
     std::vector<Field> defined;
     for (const ast::TypedColumn& column : call.columns) {
+      if (!stored_ && std::ranges::count(defined, column.name, &Field::name) > 0) {
+        throw Error(sqlstate::kDuplicateColumn, R"(column name "{}" specified more than once)",
+                    column.name);
+      }
       const SlotType resolved = ResolveType(column.type);
       defined.push_back({std::string(column.name), resolved.type, resolved.typmod,
                          column.collation.name.empty()

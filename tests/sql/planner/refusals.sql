@@ -14,6 +14,8 @@ from t;
 select a from t order by a fetch first null row with ties;
 select array(select null::int[]);
 select array(select '{}'::int[]);
+select * from unnest(array[1], array['a']) u (a int, b text);
+select * from json_to_record('{}') r (a int, a int);
 
 -- Only a cycle is mutual recursion.
 with recursive a as (table b), b as (table a) table a;
