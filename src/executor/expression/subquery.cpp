@@ -122,7 +122,7 @@ class CorrelatedTest final : public SubqueryRunner {
   RowArena scratch_;
 };
 
-// ANY and ALL over rows that are read once and kept.
+// ANY and ALL over rows that are read once, only as far as some test needs, and kept.
 class KeptTest : public SubqueryRunner {
  public:
   KeptTest(PlanFrame& frame, const Subquery& subquery)
@@ -132,25 +132,28 @@ class KeptTest : public SubqueryRunner {
         reader_(rows_) {}
 
   Value Run(const Expr& expr, Arena& /*arena*/) override {
-    if (!std::exchange(loaded_, true)) {
-      for (root().Start(); root().Next();) Keep();
-    }
-    return Test(expr);
-  }
-
- protected:
-  virtual void Keep() { rows_.AppendPacked(frame().Save(subquery().columns, packing_)); }
-
-  virtual Value Test(const Expr& expr) {
     return TestEachRow([&] { return Evaluate(frame(), *expr.args[0], FreshScratch()); });
   }
 
+ protected:
+  bool NextOfSubquery() {
+    if (!std::exchange(started_, true)) root().Start();
+    return root().Next();
+  }
+
+  void KeepRow() { rows_.AppendPacked(frame().Save(subquery().columns, packing_)); }
+
+  // The kept rows come first, so the subquery goes on with its last row back in the slots.
   template <typename RowTest>
   Value TestEachRow(RowTest test) {
     Quantifier quantifier(subquery().kind == SubqueryKind::kAny);
     for (uint64_t i = 0; i < rows_.size(); ++i) {
       YieldPoint();
       frame().Restore(subquery().columns, reader_.ReadPacked(i));
+      if (quantifier.Add(test())) return quantifier.result();
+    }
+    while (NextOfSubquery()) {
+      KeepRow();
       if (quantifier.Add(test())) break;
     }
     return quantifier.result();
@@ -166,7 +169,7 @@ class KeptTest : public SubqueryRunner {
   RowStore rows_;
   RowStore::Reader reader_;
   std::string packing_;
-  bool loaded_ = false;
+  bool started_ = false;
 };
 
 // IN. Where nulls meet several columns, only the rows themselves tell false from unknown.
@@ -181,14 +184,15 @@ class HashedTest final : public KeptTest {
  private:
   bool has_one_column() const { return subquery().columns.size() == 1; }
 
-  void Keep() override {
+  void Keep() {
     if (!keys_.Insert(row_key_.Encode(FreshScratch()))) return;
     RequireMemory(keys_.memory_bytes(), "the rows of a subquery");
     has_null_ |= row_key_.has_null();
-    if (!has_one_column()) KeptTest::Keep();
+    if (!has_one_column()) KeepRow();
   }
 
-  Value Test(const Expr& /*expr*/) override {
+  Value Run(const Expr& /*expr*/, Arena& /*arena*/) override {
+    while (NextOfSubquery()) Keep();
     if (keys_.size() == 0) return Value::Bool(false);
     EvaluateAll(frame(), subquery().hash_probe, probe_.data(), FreshScratch());
     key_.clear();

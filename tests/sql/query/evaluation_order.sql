@@ -81,6 +81,8 @@ select kind, count from totals order by 1;
 
 -- Rows that a limit leaves out, or that do not join.
 select fussy(val) from t order by kind limit 1;
+select 5 > any (select 10 / g from generate_series(5, 0, -1) g);
+select id, id < all (select g + generate_series(0, 1) from generate_series(3, 1, -1) g) from b order by id desc;
 select r from a left join (select id, 10 / id r from b) v using (id) order by a.id;
 select a.id, r, c, k from a left join (select id, 10 / id r, coalesce(x, -1) c, 3 k from b) v using (id)
 order by 1;
