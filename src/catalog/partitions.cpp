@@ -95,7 +95,7 @@ Oid PartitionMap::Route(std::span<const Value> key) const {
   if (strategy_ == PartitionStrategy::kHash) {
     uint64_t hash = 0;
     for (size_t i = 0; i < key.size(); ++i)
-      hash = HashForPartition(hash, key[i], *key_[i].order.ordering());
+      hash = HashForPartition(hash, key[i], *key_[i].order.ordering(), key_[i].hashes_portably);
     for (const auto& [modulus, by_remainder] : remainders_) {
       const auto found = by_remainder.find(static_cast<uint32_t>(hash % modulus));
       if (found != by_remainder.end()) return found->second;

@@ -129,6 +129,7 @@ void Fields(Io& io, KeyColumn& key) {
   io(9, key.nulls_first);
   if constexpr (Io::kReads) key.ignores_collation = IsIcuCollation(key.collation);  // In format 1.
   io(10, key.ignores_collation);
+  io(11, key.hashes_portably);
 }
 
 template <typename Io>

@@ -109,6 +109,7 @@ struct KeyColumn {
   std::string operator_class;  // Empty for the type's default.
   bool descending = false;
   bool nulls_first = false;
+  bool hashes_portably = false;    // In a partition key. See HashForPartition.
   bool ignores_collation = false;  // Format 1 keeps all text in the order of its bytes.
   // Not stored.
   ValueOrder order;

@@ -7,17 +7,23 @@
 #include <limits>
 
 #include "base/bytes.h"
+#include "base/function_ref.h"
+#include "runtime/fiber.h"
 #include "types/array.h"
 #include "types/builtin.h"
+#include "types/json/jsonb.h"
 #include "types/numbers/decimal.h"
 #include "types/numbers/numbers.h"
 #include "types/pace.h"
+#include "types/time/calendar.h"
 #include "types/time/interval.h"
 
 namespace throngdb {
 namespace {
 
 constexpr uint64_t kPartitionSeed = 0x7A5B22367996DCFD;
+constexpr uint64_t kJsonArrayMark = 0x4000000040000000;
+constexpr uint64_t kJsonObjectMark = 0x2000000020000000;
 
 class Lookup3 {
  public:
@@ -79,6 +85,63 @@ uint64_t HashNumericKey(Value number, uint64_t seed) {
   return StableHash(groups, seed) ^ static_cast<uint64_t>(weight);
 }
 
+uint64_t HashArrayKey(const ArrayView& array,
+                      FunctionRef<uint64_t(Value, const Ordering&)> hash_element) {
+  const Ordering& each = builtin::OrderingOf(array.representation());
+  uint64_t hash = 1;
+  for (size_t i = 0; i < array.size(); ++i)
+    hash = hash * 31 + (array[i].is_null() ? 0 : hash_element(array[i], each));
+  return hash;
+}
+
+// The family as the wire numbers it, the prefix's length, and the address.
+uint64_t HashInetKey(std::string_view stored) {
+  constexpr size_t kIpv4Bytes = 5;
+  return StableHash((stored.size() == kIpv4Bytes ? '\2' : '\3') + std::string(stored),
+                    kPartitionSeed);
+}
+
+// Folds in the start of each container and each scalar, in the order in which they are printed.
+void HashJsonbParts(builtin::Jsonb json, uint64_t& hash) {
+  using enum builtin::JsonKind;
+  CheckStack();
+  const auto add = [&hash](uint64_t part) {
+    hash = (uint64_t{std::rotl(static_cast<uint32_t>(hash >> 32), 1)} << 32 |
+            std::rotl(static_cast<uint32_t>(hash), 1)) ^
+           part;
+  };
+  if (json.kind() == kNull) return add(kPartitionSeed + 1);
+  if (json.kind() == kBoolean) return add(HashIntegerKey(json.scalar()[0], kPartitionSeed));
+  if (json.kind() == kNumber)
+    return add(HashNumericKey(Value::Bytes(json.scalar()), kPartitionSeed));
+  if (json.kind() == kString) return add(StableHash(json.scalar(), kPartitionSeed));
+  hash ^= json.is_array() ? kJsonArrayMark : kJsonObjectMark;
+  for (size_t i = 0; i < json.size(); ++i) {
+    if (json.is_object()) add(StableHash(json.key(i), kPartitionSeed));
+    HashJsonbParts(json[i], hash);
+  }
+}
+
+uint64_t HashJsonbKey(builtin::Jsonb json) {
+  if (!json.is_scalar() && json.size() == 0) return kPartitionSeed;
+  uint64_t hash = json.is_scalar() ? kJsonArrayMark : 0;  // It counts as an array of itself.
+  HashJsonbParts(json, hash);
+  return hash;
+}
+
+uint64_t HashPortably(Value value, const Ordering& ordering) {
+  if (&ordering == &builtin::kInetOrdering) return HashInetKey(value.AsBytes());
+  if (&ordering == &builtin::kJsonbOrdering) return HashJsonbKey(builtin::Jsonb(value));
+  if (&ordering == &builtin::kTimeTzOrdering) {
+    const builtin::TimeTz time = builtin::TimeTz::From(value);
+    return HashIntegerKey(time.time, kPartitionSeed) ^ HashIntegerKey(-time.offset, kPartitionSeed);
+  }
+  if (&ordering != &builtin::kArrayOrdering) return StableHashOf(value, ordering, kPartitionSeed);
+  return HashArrayKey(ArrayView(value), [](Value element, const Ordering& each) {
+    return HashPortably(element, each);
+  });
+}
+
 }  // namespace
 
 uint64_t StableHashOf(Value value, const Ordering& ordering, uint64_t seed) {
@@ -94,12 +157,9 @@ uint64_t StableHashOf(Value value, const Ordering& ordering, uint64_t seed) {
   if (&ordering == &builtin::kFloatOrdering) return HashFloatKey(value.AsFloat(), seed);
   if (&ordering == &builtin::kNumericOrdering) return HashNumericKey(value, seed);
   if (&ordering == &builtin::kArrayOrdering) {
-    const ArrayView array(value);
-    const Ordering& each = builtin::OrderingOf(array.representation());
-    uint64_t hash = 1;
-    for (size_t i = 0; i < array.size(); ++i)
-      hash = hash * 31 + (array[i].is_null() ? 0 : StableHashOf(array[i], each, seed));
-    return hash;
+    return HashArrayKey(ArrayView(value), [seed](Value element, const Ordering& each) {
+      return StableHashOf(element, each, seed);
+    });
   }
   std::string key;
   ordering.append_key(value, key);
@@ -130,10 +190,11 @@ uint64_t StableHash(std::string_view bytes, uint64_t seed) {
   return state.Finish();
 }
 
-uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering) {
+uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering, bool portably) {
   if (value.is_null()) return hash;
-  return hash ^ (StableHashOf(value, ordering, kPartitionSeed) + 0x49A0F4DD15E5A8E3 + (hash << 54) +
-                 (hash >> 7));
+  const uint64_t own =
+      portably ? HashPortably(value, ordering) : StableHashOf(value, ordering, kPartitionSeed);
+  return hash ^ (own + 0x49A0F4DD15E5A8E3 + (hash << 54) + (hash >> 7));
 }
 
 }  // namespace throngdb

@@ -15,8 +15,9 @@ uint64_t StableHash(std::string_view bytes, uint64_t seed = 0);
 // other than timetz, they are PostgreSQL's.
 uint64_t StableHashOf(Value value, const Ordering& ordering, uint64_t seed);
 
-// Adds one value of a partition key to `hash`, which starts at 0. Where its hash is PostgreSQL's,
-// a row goes to the same partition as there.
-uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering);
+// Adds one value of a partition key to `hash`, which starts at 0. A row goes to the same partition
+// as in PostgreSQL, but for a key of inet, cidr, timetz or jsonb only if it is hashed `portably`,
+// which those of format 1 are not.
+uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering, bool portably);
 
 }  // namespace throngdb

@@ -119,6 +119,7 @@ void SetPartitionKey(ExecutionContext& session, Table& draft, const ast::Partiti
     if (type.is_row() || orders_rows) throw Unsupported("a partition key of a composite type");
   }
   CheckKeys(session, index);
+  for (KeyColumn& part : index.keys) part.hashes_portably = true;
   draft.partition_key = std::move(index.keys);
   for (int column = 0; column < std::ssize(draft.columns); ++column) {
     if (draft.columns[column].generated && IsInPartitionKey(draft, column))
