@@ -42,8 +42,7 @@ class ForeignKeySql {
       case kFindViolation:
         break;
     }
-    std::vector<std::string> columns;
-    for (size_t i = 0; i < key_.columns.size(); ++i) columns.push_back(child_.Column(i));
+    const std::vector<std::string> columns = ChildColumns();
     return fmt::format(
         "SELECT {} FROM {} WHERE ({} IS DISTINCT FROM NULL) "
         "AND NOT EXISTS (SELECT FROM {} WHERE {}) LIMIT 1",
@@ -51,6 +50,12 @@ class ForeignKeySql {
         fmt::join(columns,
                   key_.match_full ? " IS DISTINCT FROM NULL OR " : " IS DISTINCT FROM NULL AND "),
         From(parent_), Match(nullptr));
+  }
+
+  std::string SearchForChild(const Table& parents) const {
+    return fmt::format("SELECT {} FROM {} WHERE EXISTS (SELECT FROM {} WHERE {}) LIMIT 1",
+                       fmt::join(ChildColumns(), ", "), From(child_),
+                       From({parents, parent_.key, parent_.alias}), Match(nullptr));
   }
 
   std::vector<Oid> ParameterTypes(ForeignKeyStep step) const {
@@ -73,6 +78,12 @@ class ForeignKeySql {
       return fmt::format("{}.{}", alias, QuoteIdentifier(table.columns[key[part]].name));
     }
   };
+
+  std::vector<std::string> ChildColumns() const {
+    std::vector<std::string> columns;
+    for (size_t i = 0; i < key_.columns.size(); ++i) columns.push_back(child_.Column(i));
+    return columns;
+  }
 
   std::string From(const Side& side) const {
     return fmt::format("{}.{} {}", QuoteIdentifier(catalog_.SchemaName(side.table)),
@@ -135,6 +146,12 @@ std::unique_ptr<Plan> PlanForeignKeyStep(PlanHost& host, const Constraint& forei
   const ForeignKeySql sql(host.catalog(), foreign_key);
   const std::vector<Oid> types = sql.ParameterTypes(step);
   return PlanSql(host, sql.Text(step), {.parameter_types = types, .internal = true});
+}
+
+std::unique_ptr<Plan> PlanSearchForChild(PlanHost& host, const Constraint& foreign_key,
+                                         const Table& parents) {
+  return PlanSql(host, ForeignKeySql(host.catalog(), foreign_key).SearchForChild(parents),
+                 {.internal = true});
 }
 
 }  // namespace throngdb

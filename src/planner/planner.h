@@ -112,6 +112,9 @@ enum class ForeignKeyStep : uint8_t {
 };
 std::unique_ptr<Plan> PlanForeignKeyStep(PlanHost& host, const Constraint& foreign_key,
                                          ForeignKeyStep step);
+// Gives the key of one child row whose parent is in `parents`, a table with the referenced columns.
+std::unique_ptr<Plan> PlanSearchForChild(PlanHost& host, const Constraint& foreign_key,
+                                         const Table& parents);
 
 // The lines of EXPLAIN. `measured` is empty, or has an element for each node id.
 struct NodeMeasurement {

@@ -1,4 +1,4 @@
-# A partition that comes or goes waits for those who write what its foreign keys refer to.
+# ATTACH PARTITION and ADD FOREIGN KEY wait for those who write a partition of the referenced table.
 setup {
   create table orders (id int primary key) partition by list (id);
   create table orders_7 partition of orders for values in (7);
@@ -15,13 +15,10 @@ teardown { drop table if exists lines_7, lines_8, lines, orders_7, orders_8, ord
 session w
 setup { begin; }
 step delete_7 { delete from orders_7; }
-step defer { set constraints all deferred; }
-step delete_8 { delete from orders_8; }
 step commit { commit; }
 
 session d
 step attach { alter table lines attach partition lines_7 for values in (7); }
-step detach { alter table lines detach partition lines_8; }
 step add_key { alter table lines_7 add constraint k foreign key (id) references orders; }
 step count { select (select count(*) from orders) as orders, (select count(*) from lines) as lines; }
 

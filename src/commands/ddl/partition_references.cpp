@@ -1,6 +1,13 @@
 #include "commands/ddl/partition_references.h"
 
+#include <memory>
+
 #include "commands/ddl/inheritance.h"
+#include "commands/ddl/partitions.h"
+#include "executor/constraints/violations.h"
+#include "executor/execution.h"
+#include "executor/frame.h"
+#include "planner/planner.h"
 
 namespace throngdb::ddl {
 
@@ -15,6 +22,17 @@ void RequireNoPendingSearches(ExecutionContext& session, const Table& table) {
   for (const auto& key : table.constraints) {
     if (const auto* referenced = session.catalog().Find<Table>(key->referenced_table))
       session.RequireNoDeferredChecks(*referenced, "ALTER TABLE");
+  }
+}
+
+void RequireUnreferenced(ExecutionContext& session, const Table& former_parent,
+                         const Table& detached) {
+  for (const auto& key : ForeignKeysTo(session.catalog(), former_parent)) {
+    const std::unique_ptr<Plan> plan = PlanSearchForChild(session, *key, detached);
+    Arena arena;
+    const ArenaScope scope(session.context(), arena);
+    Execution children(session, *plan, {}, session.transaction().BeginCommandAtLatest(), arena);
+    if (children.Next()) throw ReferencedPartition(session, *key, detached, children.row());
   }
 }
 

@@ -13,4 +13,8 @@ void ShutOutWritersOfParents(ExecutionContext& session, const Table& table);
 // Throws 55006 if this transaction has yet to look in the table for the children of some row.
 void RequireNoPendingSearches(ExecutionContext& session, const Table& table);
 
+// Throws 23503 if a foreign key to `former_parent`, valid or not, leads to a row of `detached`.
+void RequireUnreferenced(ExecutionContext& session, const Table& former_parent,
+                         const Table& detached);
+
 }  // namespace throngdb::ddl

@@ -10,6 +10,7 @@
 #include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/partition_bounds.h"
+#include "commands/ddl/partition_references.h"
 #include "commands/ddl/table_data.h"
 #include "executor/row_evaluator.h"
 #include "planner/definitions.h"
@@ -163,6 +164,7 @@ void MakePartition(ExecutionContext& session, Oid parent, Oid table,
 void AttachPartition(ExecutionContext& session, const Table& parent,
                      const ast::AlterAction& action) {
   RequirePartitioned(parent);
+  ShutOutWritersOfParents(session, parent);
   const Table& table = OpenTable(session, action.partition, TableLockMode::kAccessExclusive);
   if (table.parent != 0)
     throw Error(sqlstate::kWrongObjectType, "\"{}\" is already a partition", table.name);
@@ -198,6 +200,8 @@ void DetachPartition(ExecutionContext& session, const Table& parent,
                 found.name, parent.name);
   };
   open(TableLockMode::kAccessShare);  // The parent's owner may lock no other table.
+  ShutOutWritersOfParents(session, parent);
+  RequireNoPendingSearches(session, parent);
   const Table& table = open(TableLockMode::kAccessExclusive);
   LockFamily(session, table.oid, TableLockMode::kAccessExclusive);
   session.RequireNoDeferredChecks(table, "ALTER TABLE");
@@ -206,10 +210,7 @@ void DetachPartition(ExecutionContext& session, const Table& parent,
     edited.parent = 0;
     edited.bound = {};
   });
-  for (const auto& key :
-       ForeignKeysTo(session.catalog(), session.catalog().Get<Table>(parent.oid))) {
-    if (key->validated) VerifyConstraint(session, *key);
-  }
+  RequireUnreferenced(session, session.catalog().Get<Table>(parent.oid), table);
 }
 
 std::vector<std::shared_ptr<const Constraint>> ForeignKeysTo(const CatalogView& catalog,

@@ -181,6 +181,19 @@ Error RemainingChild(ExecutionContext& session, const Constraint& foreign_key,
       .OnConstraint(foreign_key.name);
 }
 
+Error ReferencedPartition(ExecutionContext& session, const Constraint& foreign_key,
+                          const Table& partition, std::span<const Value> child_key) {
+  const auto& child = session.catalog().Get<Table>(foreign_key.table);
+  return Error(sqlstate::kForeignKeyViolation,
+               R"(removing partition "{}" violates foreign key constraint "{}")", partition.name,
+               foreign_key.name)
+      .Detail(fmt::format("Key{} is still referenced from table \"{}\".",
+                          DescribeColumns(session, child, foreign_key.columns, child_key),
+                          child.name))
+      .OnTable(session.catalog().SchemaName(child), child.name)
+      .OnConstraint(foreign_key.name);
+}
+
 Error DomainNullViolation(ExecutionContext& session, Oid domain) {
   return OnDomain(Error(sqlstate::kNotNullViolation, "domain {} does not allow null values",
                         session.ObjectName(oid::kRegtype, domain)),

@@ -31,6 +31,9 @@ Error MissingParent(ExecutionContext& session, const Constraint& foreign_key,
 Error RemainingChild(ExecutionContext& session, const Constraint& foreign_key,
                      std::span<const Value> parent_key);
 
+Error ReferencedPartition(ExecutionContext& session, const Constraint& foreign_key,
+                          const Table& partition, std::span<const Value> child_key);
+
 Error DomainNullViolation(ExecutionContext& session, Oid domain);
 Error DomainCheckViolation(ExecutionContext& session, Oid domain, std::string_view constraint);
 
