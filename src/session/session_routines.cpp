@@ -131,6 +131,16 @@ Value Session::FireTrigger(const TriggerCall& call) {
     Arena& arena = *context().arena;
     const std::span<Value> arguments = arena.NewArray<Value>(trigger.arguments.size());
     std::ranges::transform(trigger.arguments, arguments.begin(), Value::Bytes);
+    // A new row has no place until it is written.
+    const bool is_written = trigger.timing == TriggerTiming::kAfter;
+    const auto place = [&](Value row, bool is_stored) {
+      constexpr RowId kNowhere = MakeRowId(PageNo{UINT32_MAX}, 0);
+      return row.is_null() ? row
+                           : Value::Int(static_cast<int64_t>(is_stored ? call.row : kNowhere));
+    };
+    const auto holder = [&](Value row, bool is_stored) {
+      return row.is_null() ? row : Value::Int(is_stored ? table.oid : oid::kNone);
+    };
     const Value given[] = {call.new_row,
                            call.old_row,
                            Value::Bytes(trigger.name),
@@ -144,7 +154,11 @@ Value Session::FireTrigger(const TriggerCall& call) {
                            Value::Int(std::ssize(arguments)),
                            arguments.empty()
                                ? Value::Null()
-                               : MakeArray(BuiltinType(oid::kText), arguments, arena, /*lower=*/0)};
+                               : MakeArray(BuiltinType(oid::kText), arguments, arena, /*lower=*/0),
+                           place(call.new_row, is_written),
+                           place(call.old_row, !table.is_view()),
+                           holder(call.new_row, is_written),
+                           holder(call.old_row, !table.is_view())};
     static_assert(std::size(given) == std::size(kTriggerVariables));
     int variable = invocation.compiled().found;
     for (const Value value : given) invocation.Lend(++variable, value);

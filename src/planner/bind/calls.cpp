@@ -70,8 +70,12 @@ Expr* Binder::MakeCall(const ResolvedCall& resolved, std::span<Expr* const> writ
     }
     rearranged = rearranged || argument.source != static_cast<int>(args.size());
     positions.push_back(argument.source);
-    args.push_back(IsPolymorphic(argument.type) ? ResolveUnknown(value)
-                                                : Coerce(value, argument.type));
+    // The default of a variadic parameter is the whole array.
+    const bool is_array = argument.source < 0 && resolved.function->variadic &&
+                          args.size() + 1 == resolved.arguments.size();
+    args.push_back(IsPolymorphic(argument.type)
+                       ? ResolveUnknown(value)
+                       : Coerce(value, is_array ? ArrayTypeOf(argument.type) : argument.type));
   }
   Expr* call = work_.Call(*resolved.function, resolved.result_type, std::move(args), offset);
   if (rearranged) DetailsOf(*call).positions = std::move(positions);
@@ -106,6 +110,10 @@ ResolvedCall Binder::ResolveAmongRoutines(const ast::FunctionCall& syntax,
       ++request.before_builtins;
   }
   request.routines = functions;
+  request.default_type = [this](const Function& function, size_t parameter) {
+    const auto* routine = work_.catalog().Find<Routine>(function.oid);
+    return routine != nullptr ? RoutineDefault(*routine, parameter)->type : oid::kUnknown;
+  };
   ResolvedCall resolved = ResolveFunction(registry_, types_, request);
   const auto* routine = work_.catalog().Find<Routine>(resolved.function->oid);
   if (routine != nullptr) DemandUsage(*routine, syntax.name);
@@ -125,7 +133,12 @@ Query* Binder::BindProcedureCall(const ast::Call& syntax) {
   Level level(*this, query);
   level.scope.clause = {.name = "CALL arguments", .without_subqueries = "CALL argument"};
   const Expr* call = work_.plan().call = BindCall(*syntax.call, /*is_procedure=*/true);
-  for (Expr* argument : call->args) query->targets.push_back({argument});
+  const auto& procedure = work_.catalog().Get<Routine>(call->function->oid);
+  for (Expr* argument : call->args) {
+    // What is passed for an output only holds its place.
+    const bool is_input = procedure.ParameterAt(query->targets.size()).is_input();
+    query->targets.push_back({is_input ? argument : work_.Constant(argument->type, Value::Null())});
+  }
   query->width = query->targets.size();
   return query;
 }

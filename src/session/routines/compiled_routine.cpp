@@ -2,6 +2,7 @@
 
 #include "parser/ast_ddl.h"
 #include "planner/definitions.h"
+#include "runtime/fiber.h"
 #include "session/routines/row_sets.h"
 #include "types/collation.h"
 #include "types/resolution.h"
@@ -17,6 +18,7 @@ Heading::Result ResultOf(const Routine& routine) {
   const bool has_outputs = std::ranges::any_of(routine.parameters, &RoutineParameter::is_output);
   if (routine.language == Language::kSql && has_outputs) return routine.returns_set ? kSet : kValue;
   if (routine.is_procedure) return kProcedure;
+  if (routine.language == Language::kSql && routine.result == oid::kVoid) return kVoid;
   if (routine.returns_set) return has_outputs ? kSetOfOutputs : kSet;
   if (has_outputs) return kOutputs;
   return routine.result == oid::kVoid ? kVoid : kValue;
@@ -97,6 +99,24 @@ SlotType TypeOfVariable(PlanHost& host, const Variable& variable, Oid call_colla
   return type;
 }
 
+// A row variable takes a whole row, so it cannot be one target among several, or of a diagnostic.
+void CheckTargets(const CompiledRoutine& compiled, const plpgsql::Statement& statement) {
+  CheckStack();
+  const bool are_scalars =
+      statement.targets.size() > 1 || statement.kind == plpgsql::Statement::Kind::kDiagnostics;
+  for (const plpgsql::Target& target : statement.targets) {
+    if (!are_scalars || !target.field.empty() ||
+        !compiled.catalog.BaseTypeOf(compiled.variable_types[target.variable].type).is_row())
+      continue;
+    throw Error(sqlstate::kSyntaxError, "\"{}\" is not a scalar variable",
+                compiled.program.variables[target.variable].name);
+  }
+  for (const plpgsql::Statement& inner : statement.body) CheckTargets(compiled, inner);
+  for (const plpgsql::Branch& branch : statement.branches) {
+    for (const plpgsql::Statement& inner : branch.body) CheckTargets(compiled, inner);
+  }
+}
+
 }  // namespace
 
 CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineTypes actual)
@@ -133,7 +153,8 @@ CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineT
     if (routine.result == oid::kTrigger) {
       const Oid given[] = {types.result, types.result, oid::kName, oid::kText,
                            oid::kText,   oid::kText,   oid::kOid,  oid::kName,
-                           oid::kName,   oid::kName,   oid::kInt4, oid::kTextArray};
+                           oid::kName,   oid::kName,   oid::kInt4, oid::kTextArray,
+                           oid::kTid,    oid::kTid,    oid::kOid,  oid::kOid};
       for (size_t i = 0; i < std::size(given); ++i) give(kTriggerVariables[i], given[i]);
     }
     plpgsql::ParsePlpgsql(routine.body, heading, program);
@@ -155,6 +176,7 @@ CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineT
       throw;
     }
   }
+  CheckTargets(*this, program.main);
 }
 
 const std::shared_ptr<Query>& CompiledRoutine::Parse(const plpgsql::Sql& sql) {

@@ -7,10 +7,12 @@
 
 namespace throngdb {
 
-// The variables that a trigger function is given, after FOUND.
+// The variables that a trigger function is given, after FOUND. The last ones stand for
+// the system columns of the first two.
 inline constexpr std::string_view kTriggerVariables[] = {
     "new",      "old",        "tg_name",       "tg_when",         "tg_level", "tg_op",
-    "tg_relid", "tg_relname", "tg_table_name", "tg_table_schema", "tg_nargs", "tg_argv"};
+    "tg_relid", "tg_relname", "tg_table_name", "tg_table_schema", "tg_nargs", "tg_argv",
+    "new.ctid", "old.ctid",   "new.tableoid",  "old.tableoid"};
 
 // What the types of a routine's parameters and result are in one call. For a trigger, the result is
 // the table's row type.

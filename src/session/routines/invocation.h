@@ -51,6 +51,8 @@ class Invocation final : private Variables {
 
   // variables.cpp
   std::optional<PlanVariable> Find(ast::Names names, bool has_star) override;
+  // The variable for this field of NEW or OLD, if it is a system column.
+  int FindSystemColumn(int row, std::string_view field) const;
   void Use(const PlanVariable& variable) override;
   plpgsql::NameConflict conflict() const override { return compiled_->program.conflict; }
   CachedPlan::RecordShape ShapeOf(int variable) const;

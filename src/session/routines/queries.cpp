@@ -252,12 +252,15 @@ std::vector<plpgsql::Target> Invocation::OutputsOf(const Plan& call) const {
     while (argument->syntax == Syntax::kImplicitCast) argument = argument->args[0];
     const bool is_field = argument->kind == ExprKind::kField;
     const Expr& variable = is_field ? *argument->args[0] : *argument;
-    if (variable.kind != ExprKind::kParameter || VariableAt(variable.index).constant) {
+    if (variable.kind != ExprKind::kParameter) {
       throw Error(sqlstate::kSyntaxError,
                   "procedure parameter \"{}\" is an output parameter but corresponding argument is "
                   "not writable",
                   procedure.parameters[i].name);
     }
+    if (const plpgsql::Variable& declared = VariableAt(variable.index); declared.constant)
+      throw Error(sqlstate::kErrorInAssignment, "variable \"{}\" is declared CONSTANT",
+                  declared.name);
     targets.push_back({variable.index, std::string(is_field ? argument->name : "")});
   }
   return targets;
@@ -306,6 +309,9 @@ void Invocation::Check() {
   if (statements.empty() && compiled_->routine.result != oid::kVoid) CheckResultColumns(nullptr);
   for (const Statement& statement : statements) {
     const std::shared_ptr<CachedPlan> plan = PlanOf(*statement.sql, /*binds_only=*/true);
+    if (plan != nullptr && plan->plan->call != nullptr && plan->returns_rows)
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "calling procedures with output arguments is not supported in SQL functions");
     if (statement.kind == Statement::Kind::kResult)
       CheckResultColumns(plan != nullptr && plan->returns_rows ? &plan->shape : nullptr);
     if (plan == nullptr) return;  // It may make what the later ones need.

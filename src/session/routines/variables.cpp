@@ -53,6 +53,11 @@ std::optional<PlanVariable> Invocation::Find(ast::Names names, bool has_star) {
       scope_, path, [&](int variable) { return BaseTypeOf(TypeOf(variable).type).is_row(); });
   if (meaning.variable == plpgsql::kNoVariable || meaning.names_used > names.size())
     return std::nullopt;
+  if (meaning.names_used < names.size()) {
+    const int column = FindSystemColumn(meaning.variable, names[meaning.names_used]);
+    if (column != plpgsql::kNoVariable)
+      return PlanVariable{column, TypeOf(column), meaning.names_used + 1};
+  }
   PlanVariable variable{meaning.variable, TypeOf(meaning.variable), meaning.names_used};
   if (variable.type.type == oid::kRecord && !values_[variable.index].is_null()) {
     CachedPlan::RecordShape shape = ShapeOf(variable.index);
@@ -60,6 +65,19 @@ std::optional<PlanVariable> Invocation::Find(ast::Names names, bool has_star) {
     variable.fields = std::move(shape.fields);
   }
   return variable;
+}
+
+int Invocation::FindSystemColumn(int row, std::string_view field) const {
+  const int first = compiled_->found + 1;
+  if (compiled_->routine.result != oid::kTrigger || (row != first && row != first + 1) ||
+      std::ranges::count(BaseTypeOf(TypeOf(row).type).fields, field, &Field::name) > 0)
+    return plpgsql::kNoVariable;
+  if (field == "xmin" || field == "xmax" || field == "cmin" || field == "cmax")
+    throw Unsupported(fmt::format("the system column {} in a trigger", field));
+  const auto* found = std::ranges::find(
+      kTriggerVariables, fmt::format("{}.{}", kTriggerVariables[row - first], field));
+  return found != std::end(kTriggerVariables) ? first + static_cast<int>(found - kTriggerVariables)
+                                              : plpgsql::kNoVariable;
 }
 
 void Invocation::Use(const PlanVariable& variable) {

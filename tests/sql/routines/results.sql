@@ -50,3 +50,32 @@ create procedure twin(a int, out b int) language sql as 'select 1';
 drop procedure twin(int, int);
 drop procedure twin(in int, in int);
 drop procedure twin(int, int);
+
+create function how_many(variadic numbers int[] default '{4,5}') returns int language sql as
+  'select cardinality(numbers)';
+select how_many(), how_many(1), how_many(variadic '{}');
+create function with_rest(first anyelement, variadic rest anyarray default array[3]) returns text language sql as
+  'select array_prepend(first, rest)::text';
+select with_rest(1), with_rest(1, 2);
+
+-- The argument for an output is not evaluated.
+create sequence calls;
+create procedure nine(out n int, inout m int) language sql as 'select 9, m';
+call nine(5 / 0, 1);
+call nine(nextval('calls')::int, nextval('calls')::int);
+do $$ declare a int; b int := 2; begin call nine(a, b); raise notice '% %', a, b; end $$;
+create procedure outer_call(inout n int) language sql as 'call nine(n, n)';
+
+create function no_rows() returns setof void language sql as 'insert into counts values (7) returning n';
+select * from no_rows();
+select count(*) from counts where n = 7;
+
+-- The default of a polymorphic parameter binds it as an argument would.
+create function same(a anyelement default 1) returns anyelement language sql as 'select a';
+create function second(a anyelement, b anyelement default 1) returns anyelement language sql as 'select b';
+select same(), same('x'::text), second(2);
+\set VERBOSITY sqlstate
+select second('x'::text);
+do $$ declare p pair; n int; begin select 1, 2 into n, p; end $$;
+do $$ declare p pair; begin get diagnostics p = row_count; end $$;
+do $$ declare a constant int := 1; b int; begin call nine(a, b); end $$;

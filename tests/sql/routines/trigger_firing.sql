@@ -72,3 +72,18 @@ create function climb() returns trigger language plpgsql as 'begin reset role; r
 create trigger climb before delete on children for each row execute function climb();
 delete from parents where id = 3;
 rollback;
+
+-- System columns of OLD and NEW.
+create table items (n int);
+create function locate() returns trigger language plpgsql as $$
+begin
+  raise notice '% %: old in %, new in %, found %', tg_when, tg_op, old.tableoid::regclass,
+    new.tableoid::regclass, (select array_agg(n) from items where ctid in (old.ctid, new.ctid));
+  return coalesce(new, old);
+end $$;
+create trigger a before insert or update or delete on items for each row execute function locate();
+create trigger b after insert or update or delete on items for each row execute function locate();
+insert into items values (1);
+update items set n = 2;
+delete from items;
+create trigger c before update on items for each row when (new.tableoid <> 0) execute function locate();
