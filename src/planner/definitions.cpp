@@ -5,6 +5,7 @@
 #include "planner/bind/binder.h"
 #include "planner/choose/chooser.h"
 #include "planner/stored/tree_writer.h"
+#include "planner/updatability.h"
 #include "planner/variables.h"
 #include "planner/walk.h"
 
@@ -93,6 +94,11 @@ BoundExpression BindForCatalog(PlanHost& host, const ExpressionScope& scope,
       bound.columns.push_back(origin.column);
     }
   });
+  const auto is_new_tableoid = [](const Expr& part) {
+    return part.kind == ExprKind::kRelabel && part.name == "tableoid" &&
+           part.details->source->name == "new";
+  };
+  bound.reads_new_tableoid = planning::FindPart(expr, is_new_tableoid) != nullptr;
   while (expr->kind == ExprKind::kCollate) expr = expr->args[0];
   if (expr->kind == ExprKind::kSlot && !bound.columns.empty())
     bound.plain_column = bound.columns[0];
@@ -179,17 +185,11 @@ BoundView BindView(PlanHost& host, const ast::Select& query,
                               target.value->type, target.value->typmod, target.value->collation});
     }
     view.sql = WithReferences(planning::StoreQuery(work, bound), binder);
-    view.updatable = planning::WhyNotUpdatable(bound).empty();
+    view.updatable = planning::WhyNotUpdatable(work, bound, /*assigns=*/true).empty();
     view.uses_temporary = std::ranges::any_of(
         plan.locks, [&](const PlanLock& lock) { return plan.catalog.IsTemporary(*lock.table); });
   });
   return view;
-}
-
-bool IsUpdatableView(PlanHost& host, const Table& view) {
-  Plan plan;
-  Workspace work(host, plan);
-  return planning::WhyNotUpdatable(*Binder(work, {}, nullptr).BindStoredQuery(view.query)).empty();
 }
 
 ExpressionScope DefaultScope(const RoutineParameter& parameter) {

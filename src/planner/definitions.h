@@ -60,6 +60,7 @@ struct BoundExpression {
   bool reads_old = false;  // Of a trigger's condition.
   bool reads_new = false;
   bool reads_new_generated = false;
+  bool reads_new_tableoid = false;
 };
 
 // Checks all that `use` demands, immutability included.
@@ -95,8 +96,6 @@ struct BoundView {
 // `column_names` rename the first columns.
 BoundView BindView(PlanHost& host, const ast::Select& query,
                    std::span<const std::string> column_names = {});
-
-bool IsUpdatableView(PlanHost& host, const Table& view);
 
 // The body of a routine in the standard's syntax. Its parameters become $1, $2 and so on.
 StoredSql BindStandardBody(PlanHost& host, const Routine& routine, const ast::Select& query);

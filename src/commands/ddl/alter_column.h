@@ -19,7 +19,9 @@ bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAc
 void InheritNewColumn(ExecutionContext& session, const Table& partition);
 
 // All at once, so that each USING reads the old row and the table is copied at most once.
-void ChangeColumnTypes(ExecutionContext& session, std::span<const Oid> family,
+// `family` is as it was before the statement, so USING may read a column that has just been
+// dropped.
+void ChangeColumnTypes(ExecutionContext& session, std::span<const Table* const> family,
                        std::span<const ast::AlterAction* const> actions);
 
 // Any other action on an existing column.

@@ -13,7 +13,6 @@
 #include "commands/ddl/inheritance.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/options.h"
-#include "commands/ddl/partition_references.h"
 #include "commands/ddl/partitions.h"
 #include "commands/ddl/privileges.h"
 #include "commands/ddl/sequences.h"
@@ -21,6 +20,7 @@
 #include "commands/ddl/tables.h"
 #include "commands/ddl/tablespaces.h"
 #include "commands/ddl/triggers.h"
+#include "planner/updatability.h"
 #include "runtime/fiber.h"
 
 namespace throngdb::ddl {
@@ -233,6 +233,7 @@ void ChangeOptions(ExecutionContext& session, const Object& relation,
                           : table.is_stored()    ? OptionsOf::kTable
                                                  : OptionsOf::kView);
     ApplyViewOptions(table);
+    RequireCheckable(session, table);
   });
 }
 
@@ -367,13 +368,10 @@ void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAc
       return SetTriggerState(session, *table, action.name,
                              static_cast<TriggerState>(action.trigger_state), only);
     case Action::kAttachPartition:
-      if (table == nullptr) return AttachIndex(session, *relation.As<Index>(), action.partition);
-      ShutOutWritersOfParents(session, *table);
-      return AttachPartition(session, *table, action);
+      return table != nullptr ? AttachPartition(session, *table, action)
+                              : AttachIndex(session, *relation.As<Index>(), action.partition);
     case Action::kDetachPartition:
-      DetachPartition(session, *table, action);
-      ShutOutWritersOfParents(session, *table);
-      return RequireNoPendingSearches(session, *table);
+      return DetachPartition(session, *table, action);
     default:
       return AlterColumn(session, *table, action);
   }
@@ -428,8 +426,10 @@ void AlterTable(ExecutionContext& session, const ast::AlterTable& statement) {
     }
   };
 
+  std::vector<const Table*> originals;
+  for (const Oid member : family) originals.push_back(session.catalog().Find<Table>(member));
   run(Pass::kDrop);
-  ChangeColumnTypes(session, family, in_pass(Pass::kRetype));
+  ChangeColumnTypes(session, originals, in_pass(Pass::kRetype));
   std::vector<const ast::Constraint*> constraints;
   for (const ast::AlterAction* action : in_pass(Pass::kAddColumn)) {
     if (!AddColumn(session, newest(oid), *action)) continue;

@@ -52,8 +52,11 @@ BoundExpression Rebind(ExecutionContext& session, std::string_view text,
 
 class TypeChange {
  public:
-  TypeChange(ExecutionContext& session, const Table& table)
-      : session_(session), old_(table), columns_(table.columns) {}
+  TypeChange(ExecutionContext& session, const Table& original)
+      : session_(session),
+        original_(original),
+        old_(session.catalog().Get<Table>(original.oid)),
+        columns_(old_.columns) {}
 
   void Add(const ast::AlterAction& action);
   // Adds the constraints that the new values may break.
@@ -67,6 +70,7 @@ class TypeChange {
   void RebindIndex(Index& index) const;
 
   ExecutionContext& session_;
+  const Table& original_;  // Before the statement dropped any column.
   const Table& old_;
   std::vector<Column> columns_;
   std::vector<int> changed_;
@@ -106,11 +110,11 @@ void TypeChange::Add(const ast::AlterAction& action) {
     Arena arena;
     const ast::Expr& value =
         action.expr != nullptr ? *action.expr : ParseExpression(QuoteIdentifier(from.name), arena);
-    ExpressionScope scope{ExpressionUse::kAlterUsing, &old_};
+    ExpressionScope scope{ExpressionUse::kAlterUsing, &original_};
     const BoundExpression bound = BindExpression(session_, value, scope);
     if (!value.Is<ast::Constant>()) CheckCastable(action, bound.type, to);
     if (bound.plain_column != position || !KeepsValues(from, to)) {
-      scope = {ExpressionUse::kAlterUsing, &old_, to.type, to.typmod, from.name};
+      scope = {ExpressionUse::kAlterUsing, &original_, to.type, to.typmod, from.name};
       recomputed_.push_back({position, PlanExpression(session_, value, scope)});
     }
   }
@@ -273,19 +277,19 @@ void TypeChange::Apply(std::set<Oid>& in_doubt) {
     in_doubt.insert(constraints_.begin(), constraints_.end());
   if (!rewrites) return;
 
-  RewriteTable(session_, old_, std::move(recomputed_));
+  RewriteTable(session_, original_, std::move(recomputed_));
   std::erase_if(changed_, [&](int position) { return !columns_[position].not_null; });
   VerifyNotNull(session_, catalog.view().Get<Table>(old_.oid), changed_);
 }
 
 }  // namespace
 
-void ChangeColumnTypes(ExecutionContext& session, std::span<const Oid> family,
+void ChangeColumnTypes(ExecutionContext& session, std::span<const Table* const> family,
                        std::span<const ast::AlterAction* const> actions) {
   if (actions.empty()) return;
   std::set<Oid> in_doubt;
-  for (const Oid table : family | std::views::reverse) {
-    TypeChange change(session, session.catalog().Get<Table>(table));
+  for (const Table* table : family | std::views::reverse) {
+    TypeChange change(session, *table);
     for (const ast::AlterAction* action : actions) change.Add(*action);
     change.Apply(in_doubt);
   }

@@ -53,6 +53,9 @@ StoredSql BindWhen(ExecutionContext& session, const Table& table, const Trigger&
   refuse_if(!trigger.per_row && (bound.reads_old || bound.reads_new), "statement", "column");
   refuse_if(trigger.Has(TriggerEvent::kInsert) && bound.reads_old, "INSERT", "OLD");
   refuse_if(trigger.Has(TriggerEvent::kDelete) && bound.reads_new, "DELETE", "NEW");
+  if (trigger.timing == TriggerTiming::kBefore && bound.reads_new_tableoid)
+    throw Error(sqlstate::kFeatureNotSupported,
+                "BEFORE trigger's WHEN condition cannot reference NEW system columns");
   if (trigger.timing == TriggerTiming::kBefore && bound.reads_new_generated) {
     throw Error(sqlstate::kInvalidObjectDefinition,
                 "BEFORE trigger's WHEN condition cannot reference NEW generated columns");

@@ -11,6 +11,7 @@
 #include "commands/system/values.h"
 #include "parser/ast_query.h"
 #include "planner/definitions.h"
+#include "planner/updatability.h"
 #include "types/collation.h"
 #include "types/quoting.h"
 
@@ -321,9 +322,15 @@ std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty) 
   return view.query.empty() ? "" : DeparseView(session, view, pretty);
 }
 
-bool IsUpdatable(SystemHost& session, const Table& table) {
-  if (!table.is_view()) return RelationLetter(table) == 'r' || table.is_partitioned();
-  return IsUpdatableView(session, table);
+bool IsInsertable(SystemHost& session, const Table& table) {
+  return (PossibleWrites(session, table, /*with_triggers=*/false) & Raw(TriggerEvent::kInsert)) !=
+         0;
+}
+
+bool IsUpdatable(SystemHost& session, const Table& table, std::optional<int> column,
+                 bool with_triggers) {
+  constexpr uint8_t kNeeded = Raw(TriggerEvent::kUpdate) | Raw(TriggerEvent::kDelete);
+  return (PossibleWrites(session, table, with_triggers, column) & kNeeded) == kNeeded;
 }
 
 Value NodeTree(TreeKind kind, Oid object, Arena& arena, int position) {

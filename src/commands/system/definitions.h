@@ -1,6 +1,7 @@
 // Prints definitions as PostgreSQL's pg_get_* functions do.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "base/arena.h"
@@ -24,7 +25,10 @@ std::string KeyText(SystemHost& session, const Table& table, const KeyColumn& ke
 std::string KeyOptions(SystemHost& session, const Table& table, const KeyColumn& key);
 
 // Whether INSERT, UPDATE and DELETE may name it.
-bool IsUpdatable(SystemHost& session, const Table& table);
+// Whether rows can be inserted, or both updated and deleted, without a trigger.
+bool IsInsertable(SystemHost& session, const Table& table);
+bool IsUpdatable(SystemHost& session, const Table& table, std::optional<int> column = {},
+                 bool with_triggers = false);
 
 // What a pg_node_tree holds here: where the expression is in the catalog, for pg_get_expr, and then
 // its stored text. Null if there is no expression.

@@ -12,6 +12,7 @@
 #include "commands/system/type_facts.h"
 #include "commands/system/values.h"
 #include "parser/keywords.h"
+#include "planner/updatability.h"
 #include "runtime/runtime.h"
 #include "types/array.h"
 
@@ -148,12 +149,19 @@ Value RelationIsUpdatable(const Call& call) {
       {TriggerEvent::kUpdate, 4}, {TriggerEvent::kInsert, 8}, {TriggerEvent::kDelete, 16}};
   const Table* table = TableOf(call);
   if (table == nullptr) return Value::Int(0);
-  const bool updatable = IsUpdatable(SessionOf(call), *table);
+  const uint8_t writes = PossibleWrites(SessionOf(call), *table, call.Bool(1));
   int mask = 0;
   for (const auto& [event, bit] : kBits) {
-    if (updatable || (call.Bool(1) && table->HasInsteadTrigger(event))) mask |= bit;
+    if ((writes & Raw(event)) != 0) mask |= bit;
   }
   return Value::Int(mask);
+}
+
+Value ColumnIsUpdatable(const Call& call) {
+  const Table* table = TableOf(call);
+  return Value::Bool(
+      table != nullptr && call.Int(1) > 0 &&
+      IsUpdatable(SessionOf(call), *table, static_cast<int>(call.Int(1)) - 1, call.Bool(2)));
 }
 
 Value IndexColumnHasProperty(const Call& call) {
@@ -245,6 +253,7 @@ constexpr FunctionEntry kAssortedFunctions[] = {
      "text) stable",
      Keywords},
     {"pg_relation_filenode(regclass) oid stable", RelationFileNode},
+    {"pg_column_is_updatable(regclass, int2, bool) bool stable", ColumnIsUpdatable},
     {"pg_relation_is_updatable(regclass, bool) int4 stable", RelationIsUpdatable},
     {"pg_index_column_has_property(regclass, int4, text) bool stable", IndexColumnHasProperty},
     {"pg_stat_clear_snapshot() void volatile", ClearStatisticsSnapshot},

@@ -27,7 +27,7 @@ void ScanStandardTables(Scan& scan) {
     const char* type = RelationLetter(*table) == 'v' ? "VIEW" : "BASE TABLE";
     if (scan.catalog().IsTemporary(*table)) type = "LOCAL TEMPORARY";
     scan.Emit({DatabaseName(scan), scan.catalog().SchemaName(*table), table->name, type,
-               YesOrNo(scan.Reads("is_insertable_into") && IsUpdatable(scan.session(), *table))});
+               YesOrNo(scan.Reads("is_insertable_into") && IsInsertable(scan.session(), *table))});
   }
 }
 
@@ -89,9 +89,11 @@ void EmitColumn(Scan& scan, const Table& table, size_t position, bool updatable)
 
 void ScanColumns(Scan& scan) {
   for (const Table* table : ShownRelations(scan, "table_name", "rpv")) {
-    const bool updatable = scan.Reads("is_updatable") && IsUpdatable(scan.session(), *table);
     for (size_t i = 0; i < table->columns.size(); ++i) {
-      if (!table->columns[i].dropped) EmitColumn(scan, *table, i, updatable);
+      if (table->columns[i].dropped) continue;
+      EmitColumn(
+          scan, *table, i,
+          scan.Reads("is_updatable") && IsUpdatable(scan.session(), *table, static_cast<int>(i)));
     }
   }
 }
@@ -99,10 +101,10 @@ void ScanColumns(Scan& scan) {
 void ScanStandardViews(Scan& scan) {
   constexpr const char* kCheckOptions[] = {"NONE", "LOCAL", "CASCADED"};
   for (const Table* view : ShownRelations(scan, "table_name", "v")) {
-    const char* updatable = YesOrNo(IsUpdatable(scan.session(), *view));
     scan.Emit({DatabaseName(scan), scan.catalog().SchemaName(*view), view->name,
                NullIfEmpty(ViewDefinition(scan.session(), *view)),
-               kCheckOptions[Raw(view->view_check)], updatable, updatable,
+               kCheckOptions[Raw(view->view_check)], YesOrNo(IsUpdatable(scan.session(), *view)),
+               YesOrNo(IsInsertable(scan.session(), *view)),
                YesOrNo(view->HasInsteadTrigger(TriggerEvent::kUpdate)),
                YesOrNo(view->HasInsteadTrigger(TriggerEvent::kDelete)),
                YesOrNo(view->HasInsteadTrigger(TriggerEvent::kInsert))});

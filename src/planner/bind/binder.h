@@ -86,15 +86,20 @@ using HeldLocks = std::vector<std::pair<Oid, PlanLockMode>>;
 // Runs `attempt` until it throws no CatalogMoved.
 void RetryWhileCatalogMoves(FunctionRef<void(HeldLocks&)> attempt);
 
+// What one view, of those that a statement writes through, asks of a row.
+struct ViewFilter {
+  const Table* view = nullptr;
+  Expr* condition = nullptr;  // Null if it shows every row.
+};
+
 // A table or an updatable view that a statement writes, over one row's slots.
 struct WriteTarget {
   Source* named = nullptr;  // What the statement's text refers to.
   Source* table = nullptr;
   std::vector<int> table_columns;  // For each column of `named`, or -1 if it is computed.
   std::vector<std::pair<Source*, std::vector<int>>> below;  // The same two, under each view.
-  std::vector<Expr*> conditions;                            // Of the views.
+  std::vector<ViewFilter> filters;                          // The lowest view's first.
   std::vector<Expr*> checks;                                // Of those WITH CHECK OPTION.
-  bool has_barrier = false;
 };
 
 class Binder {
@@ -337,7 +342,8 @@ class Binder {
   void ReadFromView(const WriteTarget& target);
   size_t FindTargetColumn(const WriteTarget& target, const ast::ColumnTarget& column);
   Expr* CoerceToColumn(Expr* value, SlotType type, std::string_view column);
-  Expr* TargetDefault(const WriteTarget& target, size_t column);
+  Expr* TargetDefault(const WriteTarget& target, size_t column, WriteKind kind);
+  void ApplyViewDefaults(const WriteTarget& target, std::span<Expr*> row);
 
   // write.cpp
   Query* BindInsert(const ast::Insert& syntax);
@@ -412,9 +418,6 @@ class Binder {
 
 // What a select list calls an expression that has no alias. Empty if nothing suggests a name.
 std::string_view SuggestName(const ast::Expr& syntax);
-
-// Why no statement can write through this view, or empty if one can.
-std::string_view WhyNotUpdatable(const Query& view);
 
 // The last steps of binding a join.
 void AddUnmergedColumns(Source& join);

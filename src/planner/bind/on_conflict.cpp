@@ -135,10 +135,10 @@ void Binder::BindOnConflict(const ast::OnConflict& syntax, const WriteTarget& ol
   clause->action = BindAssignments(old_row, new_row, syntax.assignments);
   Expr* condition = BindCondition(clause::kWhere, syntax.where, "WHERE");
   // The row was found by its key, not through the views. Nothing may read it until they show it.
-  for (Expr* shown : old_row.conditions | std::views::reverse) {
-    Expr* reject =
-        work_.Call(Builtins().reject_hidden_row, oid::kBool,
-                   {work_.Constant(oid::kText, Value::Bytes(old_row.named->row.table->name))});
+  for (const auto& [view, shown] : old_row.filters | std::views::reverse) {
+    if (shown == nullptr) continue;
+    Expr* reject = work_.Call(Builtins().reject_hidden_row, oid::kBool,
+                              {work_.Constant(oid::kText, Value::Bytes(view->name))});
     condition = work_.NewExpr(ExprKind::kCase, oid::kBool,
                               {shown, condition != nullptr ? condition : work_.True(), reject});
   }

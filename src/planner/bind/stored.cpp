@@ -135,6 +135,9 @@ void Binder::CheckDefinition(Expr* expr, const ExpressionScope& scope) {
       throw Error(sqlstate::kFeatureNotSupported,
                   "index creation on system columns is not supported");
     }
+    if (column < 0 && scope.use == ExpressionUse::kTriggerCondition)
+      throw Unsupported(
+          fmt::format("the system column {} in this WHEN condition", SystemColumnName(column)));
     if (column < 0) {
       throw Error(sqlstate::kInvalidColumnReference,
                   R"(system column "{}" reference in {} is invalid)", SystemColumnName(column),

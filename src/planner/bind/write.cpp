@@ -26,6 +26,17 @@ std::string ExplainGenerated(const Column& column) {
       column.generated ? "a generated column" : "an identity column defined as GENERATED ALWAYS");
 }
 
+// Throws unless an insert may give the column a value of its own.
+void RequireInsertable(const Column& stored, ast::Overriding overriding) {
+  if (stored.generated ||
+      (stored.identity == Identity::kAlways && overriding == ast::Overriding::kNone)) {
+    throw Error(sqlstate::kGeneratedAlways, R"(cannot insert a non-DEFAULT value into column "{}")",
+                stored.name)
+        .Detail(ExplainGenerated(stored))
+        .Hint(stored.generated ? "" : "Use OVERRIDING SYSTEM VALUE to override.");
+  }
+}
+
 void CheckInsertWidth(std::span<const ast::ColumnTarget> columns, std::span<Expr* const> values) {
   if (values.size() > columns.size()) {
     throw Error(sqlstate::kSyntaxError, "INSERT has more expressions than target columns")
@@ -115,13 +126,7 @@ bool Binder::TakesDefault(const WriteTarget& target, size_t column, const Expr& 
   const Column& stored = StoredColumn(target, column);
   if (IsDefault(&value)) return true;
   if (stored.identity != Identity::kNone && overriding == ast::Overriding::kUserValue) return true;
-  if (stored.generated ||
-      (stored.identity == Identity::kAlways && overriding == ast::Overriding::kNone)) {
-    throw Error(sqlstate::kGeneratedAlways, R"(cannot insert a non-DEFAULT value into column "{}")",
-                stored.name)
-        .Detail(ExplainGenerated(stored))
-        .Hint(stored.generated ? "" : "Use OVERRIDING SYSTEM VALUE to override.");
-  }
+  RequireInsertable(stored, overriding);
   return false;
 }
 
@@ -155,14 +160,10 @@ WriteAction Binder::MakeInsert(const WriteTarget& target,
     if (cell != nullptr) cell = CoerceToColumn(cell, type, columns[i].name);
     if (TakesDefault(target, column, *values[i], overriding)) cell = nullptr;
   }
-  for (size_t column = 0; column < target.table_columns.size(); ++column) {
-    const int stored = target.table_columns[column];
-    if (target.named != target.table && stored >= 0 && row[stored] == nullptr) {
-      row[stored] = TargetDefault(target, column);
-    }
-  }
+  ApplyViewDefaults(target, row);
   WriteAction action{.kind = WriteKind::kInsert};
   for (int column = 0; column < static_cast<int>(row.size()); ++column) {
+    if (row[column] != nullptr) RequireInsertable(table.columns[column], overriding);
     if (Expr* value = row[column] != nullptr ? row[column] : DefaultOf(table, column)) {
       action.assignments.push_back({target.table->row.first + column, value});
     }
@@ -194,7 +195,7 @@ std::vector<Expr*> Binder::BindInsertRows(std::vector<std::vector<Expr*>> rows,
         all_default = false;
         continue;
       }
-      if (fallback == nullptr) fallback = TargetDefault(target, column);
+      if (fallback == nullptr) fallback = TargetDefault(target, column, WriteKind::kInsert);
       row[i] = fallback;
     }
     if (all_default) {
@@ -317,9 +318,11 @@ WriteAction Binder::BindAssignments(const WriteTarget& old_row, const WriteTarge
         if (built == nullptr) built = ReadColumn(*old_row.named, column, -1);
         value = built = AssignPath(built, written.name, written.path, value, written.offset);
       }
-      row[place] = IsDefault(value) ? TargetDefault(old_row, column)
+      row[place] = IsDefault(value) ? TargetDefault(old_row, column, WriteKind::kUpdate)
                                     : CoerceToColumn(value, TypeOfColumn(stored), written.name);
-      if (!IsDefault(value) && (stored.generated || stored.identity == Identity::kAlways)) {
+      // Through a view, DEFAULT is the view's, and so a value like any other.
+      const bool is_own_default = IsDefault(value) && old_row.named == old_row.table;
+      if (!is_own_default && (stored.generated || stored.identity == Identity::kAlways)) {
         throw Error(sqlstate::kGeneratedAlways, R"(column "{}" can only be updated to DEFAULT)",
                     stored.name)
             .Detail(ExplainGenerated(stored));
@@ -343,9 +346,14 @@ WriteTarget Binder::BindChangedRows(const Table& relation, const ast::FromTable&
   scope_->sources.push_back(target.named);
   scope_->names = {{.source = target.named, .lateral_only = true, .lateral_allowed = false}};
   BindFrom(from);
-  std::vector<Expr*> conditions = target.conditions;
+  std::vector<Expr*> conditions;
+  bool has_barrier = false;
+  for (const auto& [view, condition] : target.filters) {
+    conditions.push_back(condition);
+    has_barrier |= view->HasFlag("security_barrier");
+  }
   conditions.push_back(BindCondition(clause::kWhere, where, "WHERE"));
-  query.where = target.has_barrier ? TestInTurn(work_, conditions) : work_.And(conditions);
+  query.where = has_barrier ? TestInTurn(work_, conditions) : work_.And(conditions);
   return target;
 }
 

@@ -1,8 +1,10 @@
 // The table that a statement writes, which it may reach through simple views.
 #include <algorithm>
+#include <ranges>
 
 #include "planner/bind/binder.h"
 #include "planner/builtins.h"
+#include "planner/updatability.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
 
@@ -26,35 +28,22 @@ TriggerEvent EventOf(CommandKind command) {
   return command == CommandKind::kDelete ? TriggerEvent::kDelete : TriggerEvent::kUpdate;
 }
 
-}  // namespace
-
-std::string_view WhyNotUpdatable(const Query& view) {
-  const Source* only = view.from.size() == 1 ? view.from[0] : nullptr;
-  const std::pair<bool, std::string_view> obstacles[] = {
-      {!view.distinct.empty(), "containing DISTINCT"},
-      {view.has_group_by, "containing GROUP BY"},
-      {view.having != nullptr, "containing HAVING"},
-      {only != nullptr && only->kind == SourceKind::kSetOperation,
-       "containing UNION, INTERSECT, or EXCEPT"},
-      {!view.ctes.empty(), "containing WITH"},
-      {view.limit != nullptr || view.offset != nullptr, "containing LIMIT or OFFSET"},
-      {!view.aggregates.empty(), "that return aggregate functions"},
-      {!view.window_calls.empty(), "that return window functions"},
-      {view.returns_sets, "that return set-returning functions"},
-      {only == nullptr || only->row.table == nullptr || only->row.table->is_materialized(),
-       "that do not select from a single table or view"}};
-  for (const auto& [present, reason] : obstacles) {
-    if (present) return reason;
-  }
-  return {};
+Error ComputedColumn(CommandKind command, const Table& view, std::string_view column) {
+  return Error(sqlstate::kFeatureNotSupported, R"(cannot {} column "{}" of view "{}")",
+               VerbsOf(command).plain, column, view.name)
+      .Detail("View columns that are not columns of their base relation are not updatable.");
 }
+
+}  // namespace
 
 // `checked`: a view above has a cascaded check option.
 WriteTarget Binder::OpenView(const Table& view, bool checked) {
   const Oid outer_asker = asker_;
   const Override asker(asker_, AskerWithin(view));
   Query& query = *BindStoredQuery(view.query);
-  if (const std::string_view reason = WhyNotUpdatable(query); !reason.empty()) {
+  if (const std::string_view reason =
+          WhyNotUpdatable(work_, query, scope_->query->command != CommandKind::kDelete);
+      !reason.empty()) {
     const Verbs verbs = VerbsOf(scope_->query->command);
     throw Error(sqlstate::kObjectNotInPrerequisiteState, R"(cannot {} view "{}")", verbs.plain,
                 view.name)
@@ -74,10 +63,9 @@ WriteTarget Binder::OpenView(const Table& view, bool checked) {
   target.below.emplace_back(below.named, below.table_columns);
   target.table_columns.clear();
   for (size_t i = 0; i < view.columns.size(); ++i) {
-    Expr* value = query.targets[i].value;
-    const int column = value->kind == ExprKind::kSlot ? work_.OriginOf(value->slot).column : -1;
+    const int column = BaseColumnOf(work_, query, i);
     target.table_columns.push_back(column >= 0 ? below.table_columns[column] : -1);
-    target.named->columns.push_back({view.columns[i].name, kNoSlot, value});
+    target.named->columns.push_back({view.columns[i].name, kNoSlot, query.targets[i].value});
   }
   Visit(query, [&](Expr& part) {
     if (part.kind != ExprKind::kSlot || work_.OriginOf(part.slot).source != &base) return true;
@@ -86,9 +74,8 @@ WriteTarget Binder::OpenView(const Table& view, bool checked) {
                        : *work_.Read(SystemSlot(*below.table, column));
     return false;
   });
+  target.filters.push_back({&view, query.where});
   if (query.where == nullptr) return target;
-  target.conditions.push_back(query.where);
-  target.has_barrier |= view.HasFlag("security_barrier");
   if (checked || view.view_check != ViewCheck::kNone) {
     const Table& table = *target.table->row.table;
     Expr* reject = work_.Call(
@@ -155,11 +142,8 @@ size_t Binder::FindTargetColumn(const WriteTarget& target, const ast::ColumnTarg
                 column.name, relation.name)
         .At(column.offset);
   }
-  if (target.table_columns[found] < 0) {
-    throw Error(sqlstate::kFeatureNotSupported, R"(cannot {} column "{}" of view "{}")",
-                VerbsOf(scope_->query->command).plain, column.name, relation.name)
-        .Detail("View columns that are not columns of their base relation are not updatable.");
-  }
+  if (target.table_columns[found] < 0)
+    throw ComputedColumn(scope_->query->command, relation, column.name);
   return found;
 }
 
@@ -174,14 +158,37 @@ Expr* Binder::CoerceToColumn(Expr* value, SlotType type, std::string_view column
       .At(StartOf(value));
 }
 
-// Never a null pointer. A view's own default comes before its table's.
-Expr* Binder::TargetDefault(const WriteTarget& target, size_t column) {
+// Never a null pointer. An insert takes the default of the highest view that has one, or else the
+// table's. An update looks no further than the relation that it names.
+Expr* Binder::TargetDefault(const WriteTarget& target, size_t column, WriteKind kind) {
   const Table& relation = *target.named->row.table;
-  const int stored = target.table_columns[column];
-  Expr* value = relation.columns[column].default_value.empty()
-                    ? DefaultOf(*target.table->row.table, stored)
-                    : DefaultOf(relation, static_cast<int>(column));
+  Expr* value = nullptr;
+  if (kind == WriteKind::kUpdate) {
+    value = DefaultOf(relation, static_cast<int>(column));
+  } else {
+    const int stored = target.table_columns[column];
+    std::vector<Expr*> row(target.table->columns.size());
+    ApplyViewDefaults(target, row);
+    value = row[stored] != nullptr ? row[stored] : DefaultOf(*target.table->row.table, stored);
+  }
   return value != nullptr ? value : work_.Constant(relation.columns[column].type, Value::Null());
+}
+
+// Fills the gaps in a new row of the table, as far as the views above it have defaults.
+void Binder::ApplyViewDefaults(const WriteTarget& target, std::span<Expr*> row) {
+  const auto apply = [&](const Source& level, const std::vector<int>& table_columns) {
+    if (&level == target.table) return;
+    const Table& view = *level.row.table;
+    for (int column = 0; column < std::ssize(view.columns); ++column) {
+      if (view.columns[column].default_value.empty()) continue;
+      const int stored = table_columns[column];
+      if (stored < 0) throw ComputedColumn(CommandKind::kInsert, view, view.columns[column].name);
+      if (row[stored] == nullptr) row[stored] = DefaultOf(view, column);
+    }
+  };
+  apply(*target.named, target.table_columns);
+  for (const auto& [level, table_columns] : target.below | std::views::reverse)
+    apply(*level, table_columns);
 }
 
 }  // namespace throngdb::planning

@@ -40,3 +40,22 @@ create table stored (a text);
 alter table stored alter a set storage main;
 create table stored_alike (like stored including storage);
 select attstorage from pg_attribute where attrelid = 'stored_alike'::regclass and attnum = 1;
+
+-- USING reads the row as it was before the statement.
+create table merged (a int, b text);
+insert into merged values (1, 'one');
+alter table merged add c text default 'late';
+alter table merged alter a type text using a || b || c, drop b, drop c;
+table merged;
+
+-- A partition stays while any key leads to it, valid or not.
+create table orders (id int primary key) partition by list (id);
+create table orders_1 partition of orders for values in (1);
+create table orders_2 partition of orders for values in (2);
+insert into orders values (1), (2);
+create table lines (id int);
+insert into lines values (1), (9);
+alter table lines add foreign key (id) references orders not valid;
+\set VERBOSITY sqlstate
+alter table orders detach partition orders_1;
+alter table orders detach partition orders_2;

@@ -1,0 +1,31 @@
+// Which writes pass through a view without a trigger.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "planner/planner.h"
+
+namespace throngdb {
+
+// The TriggerEvents that work on a relation, as a mask. With a `column`, one that would write it.
+uint8_t PossibleWrites(PlanHost& host, const Table& relation, bool with_triggers,
+                       std::optional<int> column = {});
+
+// Throws 0A000 if the view has a check option that no write could ever meet.
+void RequireCheckable(PlanHost& host, const Table& view);
+
+namespace planning {
+
+class Workspace;
+struct Query;
+
+// The column of its base relation that a column of a simple view is, or a negative number.
+int BaseColumnOf(Workspace& work, const Query& view, size_t column);
+
+// As in "Views ... are not automatically updatable". Empty if it is.
+std::string_view WhyNotUpdatable(Workspace& work, const Query& view, bool assigns);
+
+}  // namespace planning
+}  // namespace throngdb
