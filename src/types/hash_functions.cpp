@@ -52,9 +52,16 @@ uint64_t HashAsPostgres(Value value, const Type& declared, uint64_t seed, Contex
     type.Send(value, context, bytes);
     return StableHash(bytes.erase(2, 2), seed);  // The family, the prefix and the address.
   }
+  if (type.oid == oid::kTid) {
+    const auto row = static_cast<RowId>(value.AsInt());
+    const uint32_t page = Raw(PageOf(row));
+    const uint16_t halves[] = {static_cast<uint16_t>(page >> 16), static_cast<uint16_t>(page),
+                               static_cast<uint16_t>(SlotOf(row))};
+    return StableHash(BytesOf(halves), seed);
+  }
   if (type.oid == oid::kChar) return HashWordAsPostgres(value.AsInt(), seed);
-  if (type.kind == TypeKind::kEnum || type.oid == oid::kTid || type.codec == &kJsonbCodec ||
-      type.codec == &kAclItemCodec || type.codec == &kBitCodec) {
+  if (type.kind == TypeKind::kEnum || type.codec == &kJsonbCodec || type.codec == &kAclItemCodec ||
+      type.codec == &kBitCodec) {
     throw Unsupported(fmt::format("a hash function for type {}", type.sql_name));
   }
   return StableHashOf(value, OrderingOf(type), seed);

@@ -3,8 +3,11 @@
 #include <arpa/inet.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <string>
 #include <tuple>
+#include <utility>
 
 #include "types/builtin.h"
 #include "types/support.h"
@@ -62,6 +65,15 @@ int ParseOctets(std::string_view text, char* octets) {
   return 0;
 }
 
+// A network as up to eight hexadecimal digits. Returns as ParseOctets does.
+int ParseHexOctets(std::string_view digits, char* octets) {
+  if (digits.size() > 8 || std::ranges::any_of(digits, [](char c) { return HexValue(c) < 0; }))
+    return 0;
+  for (size_t i = 0; i < digits.size(); ++i)
+    octets[i / 2] = static_cast<char>(octets[i / 2] | HexValue(digits[i]) << (i % 2 == 0 ? 4 : 0));
+  return static_cast<int>((digits.size() + 1) / 2);
+}
+
 // A cidr with no length takes that of its old address class, or of the octets that are written.
 int ImpliedPrefix(uint8_t first_octet, int octets) {
   if (first_octet >= 224 && first_octet < 240 && octets == 1) return 4;
@@ -77,8 +89,10 @@ Value InetParse(std::string_view text, const Type& type, Context& context) {
   const std::string address(text.substr(0, slash));
   const bool is_ipv6 = address.find(':') != std::string::npos;
   char bytes[16] = {};
-  const int written =
-      is_ipv6 ? 16 * inet_pton(AF_INET6, address.c_str(), bytes) : ParseOctets(address, bytes);
+  const bool is_hex = type.oid == oid::kCidr && StartsWithIgnoringCase(address, "0x");
+  const int written = is_ipv6  ? 16 * inet_pton(AF_INET6, address.c_str(), bytes)
+                      : is_hex ? ParseHexOctets(std::string_view(address).substr(2), bytes)
+                               : ParseOctets(address, bytes);
   Inet inet = Inet::FromBytes({bytes, is_ipv6 ? 16U : 4U}, is_ipv6 ? 128 : 32);
   if (slash != std::string_view::npos) {
     const auto [end, error] = std::from_chars(text.begin() + slash + 1, text.end(), inet.prefix);
@@ -173,17 +187,42 @@ Value FullText(const Call& call) { return call.Copy(Text(call[0], true)); }
 Value Abbreviate(const Call& call) {
   return call.Copy(ToText(call[0], call.TypeOf(0), call.context));
 }
+
+// Writes only the groups that the prefix reaches, but at least two.
+std::string AbbreviatedIpv6(const Inet& network) {
+  if (network.prefix == 0) return "::";
+  const int count = std::max((network.prefix + 15) / 16, 2);
+  std::array<uint16_t, 8> groups{};
+  int gap_start = 0;  // Of the longest run of zeros.
+  int gap_size = 0;
+  for (int i = 0, run = 0; i < count; ++i) {
+    groups[i] = static_cast<uint16_t>(network.address >> (112 - 16 * i));
+    run = groups[i] == 0 ? run + 1 : 0;
+    if (run > gap_size) std::tie(gap_start, gap_size) = std::pair(i + 1 - run, run);
+  }
+  const bool ends_in_ipv4 =
+      gap_start == 0 && (gap_size == 6 || (gap_size == 5 && groups[5] == 0xFFFF) ||
+                         (gap_size == 7 && groups[7] > 0xFF && (groups[7] & 0xFF) != 1));
+  std::string text;
+  for (int i = 0; i < count; ++i) {
+    if (i >= gap_start && i < gap_start + gap_size) {
+      text.append((i == gap_start ? 1 : 0) + (i == count - 1 ? 1 : 0), ':');
+    } else if (ends_in_ipv4 && i >= 6) {
+      text += fmt::format("{}{}", i == 6 ? ':' : '.', groups[i] >> 8);
+      if (i == 6 || network.prefix > 120) text += fmt::format(".{}", groups[i] & 0xFF);
+    } else {
+      text += fmt::format("{}{:x}", text.empty() ? "" : ":", groups[i]);
+    }
+  }
+  return text;
+}
+
 // Leaves out the bytes, or IPv6's groups, that lie beyond the prefix.
 Value AbbreviateNetwork(const Call& call) {
   const Inet network = First(call);
-  std::string text = Text(call[0], false);
-  if (network.width == 32) {
-    for (int bits = 24; bits >= std::max(network.prefix, 1); bits -= 8)
-      text.resize(text.rfind('.'));
-  } else if (network.prefix > 16 && network.prefix <= 112 && text.ends_with("::") &&
-             (network.address & network.HostMask((network.prefix - 1) / 16 * 16)) != 0) {
-    text.resize(text.size() - 2);
-  }
+  std::string text = network.width == 32 ? Text(call[0], false) : AbbreviatedIpv6(network);
+  for (int bits = 24; network.width == 32 && bits >= std::max(network.prefix, 1); bits -= 8)
+    text.resize(text.rfind('.'));
   return call.Copy(fmt::format("{}/{}", text, network.prefix));
 }
 

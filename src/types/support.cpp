@@ -26,6 +26,16 @@ class ListSource final : public RowSource {
   std::span<const Value> rest_;
 };
 
+template <char (*Change)(char)>
+std::string WithEachByte(std::string_view text) {
+  std::string result(text);
+  char* next = result.data();
+  ForEachPiece(text, [&](std::string_view piece) {
+    next = std::ranges::transform(piece, next, [](char c) { return Change(c); }).out;
+  });
+  return result;
+}
+
 }  // namespace
 
 std::string_view TrimSpace(std::string_view text) {
@@ -35,17 +45,9 @@ std::string_view TrimSpace(std::string_view text) {
   return text;
 }
 
-std::string Lowercase(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = ToLower(c);
-  return result;
-}
+std::string Lowercase(std::string_view text) { return WithEachByte<ToLower>(text); }
 
-std::string Uppercase(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = ToUpper(c);
-  return result;
-}
+std::string Uppercase(std::string_view text) { return WithEachByte<ToUpper>(text); }
 
 bool EqualsIgnoringCase(std::string_view left, std::string_view right) {
   if (left.size() != right.size()) return false;

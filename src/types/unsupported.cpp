@@ -20,7 +20,7 @@ constexpr std::string_view kUnsupportedFunctions =
     "xml* xpath* query_to_xml* table_to_xml* range_agg range_intersect_agg range_merge "
     "lo_* loread lowrite to_ascii pg_current_snapshot txid_current_snapshot "
     "pg_backup_* pg_create_* pg_logical_* pg_replication_* pg_ls_* pg_read_* pg_switch_wal "
-    "citext_* satisfies_hash_partition "
+    "citext_* satisfies_hash_partition amvalidate currtid2 pg_get_catalog_foreign_keys "
     "brin_* gin_* get_current_ts_config has_foreign_data_wrapper_privilege "
     "has_language_privilege has_parameter_privilege has_server_privilege makeaclitem "
     "mxid_age txid_snapshot_* txid_status txid_visible_in_snapshot "

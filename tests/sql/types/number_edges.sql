@@ -32,3 +32,4 @@ select pg_typeof(array(select '4 5'::int2vector)), array(select '4 5'::int2vecto
 select 'no_such_schema.f'::regproc;
 select length('\xc3a9', 'sql_ascii'), to_char(12.345::float4, '99V99');
 select radians(5e-324);
+select abbrev(n::cidr) from unnest(array['1:0:0:2::/64', '::ffff:1.2.3.0/120', '1::/16', '::/0', '::1', '2001:db8::/32', '1:2::/100', '0x0a', '0xC0a81/24']) n;

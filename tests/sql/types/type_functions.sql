@@ -15,3 +15,4 @@ select hashname('abc'), hashbpchar('abc  '), hash_numeric(12345.6780), hash_nume
 select time_hash('11:09'), timetz_hash('11:09+02'), timetz_hash_extended('11:09-07', 5), timestamp_hash('1999-01-01'), interval_hash('1 mon -3 sec'), pg_lsn_hash('16/B374D84'), uuid_hash('a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11');
 select hash_array(array[1, null, 3]), hash_array_extended(array['a', 'b'], 9), hash_record(row(1, 'a'::text, null::date)), hash_record_extended(row(true, date '2001-01-01'), 2);
 select hashtext(''), hashtext('abc'), hashtext(repeat('é', 20000)), hashtextextended('abc', 0), hashtextextended('abc', -7);
+select hashtid('(70000,3)'), hashtidextended('(1,2)', 5);
