@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "commands/ddl/lookup.h"
 #include "runtime/fiber.h"
 #include "session/session.h"
 #include "types/array.h"
@@ -37,13 +38,20 @@ Value CurrentDatabase(const Call& call) {
 
 Value CurrentQuery(const Call& call) { return call.Copy(SessionOf(call).CurrentQuery()); }
 
+// A temporary schema that heads the path has to exist before it can be named.
+const SearchPath& CompleteSearchPath(Session& session) {
+  if (session.search_path().creates_temporary && session.search_path().temporary == 0)
+    ddl::CreationSchema(session, {}, /*temporary=*/true);
+  return session.search_path();
+}
+
 Value CurrentSchema(const Call& call) {
-  const SearchPath& path = SessionOf(call).search_path();
+  const SearchPath& path = CompleteSearchPath(SessionOf(call));
   return path.named.empty() ? Value::Null() : NameOf(call, path.named.front());
 }
 
 Value CurrentSchemas(const Call& call) {
-  const SearchPath& path = SessionOf(call).search_path();
+  const SearchPath& path = CompleteSearchPath(SessionOf(call));
   std::vector<Value> names;
   for (const Oid schema : call.Bool(0) ? path.schemas : path.named) {
     names.push_back(NameOf(call, schema));

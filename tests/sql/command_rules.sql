@@ -31,8 +31,9 @@ create temp table parent (id int primary key) on commit delete rows;
 create temp table child (id int references parent);
 create temp table child (id int references parent) on commit delete rows;
 
--- A partitioned table cannot name the database's own tablespace.
+-- A partitioned table or index cannot name the database's own tablespace.
 create table placed (n int) partition by list (n) tablespace pg_default;
+create index on parted (n) tablespace pg_default;
 
 select has_table_privilege(1, 'select'), has_table_privilege(10, 'select'),
        has_sequence_privilege(10, 'usage'), has_table_privilege('fresh', 'rule');

@@ -200,6 +200,7 @@ Index DraftIndex(ExecutionContext& session, const Table& table, std::string_view
   index.owner = table.owner;
   index.table = table.oid;
   index.tablespace = ChooseTablespace(session, tablespace, table.persistence);
+  if (table.is_partitioned()) RequireInheritableTablespace(tablespace, index.tablespace);
   SetOptions(index.options, index.is_inverted() ? OptionsOf::kGinIndex : OptionsOf::kIndex,
              options);
   return index;

@@ -124,11 +124,7 @@ void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
                           ? parent->tablespace
                           : ChooseTablespace(session, tablespace, table->persistence);
   if (statement.partition_key != nullptr) {
-    // It would be stored as no tablespace at all, which its partitions would not follow.
-    if (!tablespace.empty() && table->tablespace == 0) {
-      throw Error(sqlstate::kFeatureNotSupported,
-                  "cannot specify default tablespace for partitioned relations");
-    }
+    RequireInheritableTablespace(tablespace, table->tablespace);
     table->relation_kind = RelationKind::kPartitioned;
     SetOptions(table->options, OptionsOf::kPartitionedTable, statement.table.options);
   }

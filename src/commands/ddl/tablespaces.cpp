@@ -123,6 +123,12 @@ Oid ChooseTablespace(ExecutionContext& session, std::string_view name, Persisten
   return tablespace->oid;
 }
 
+void RequireInheritableTablespace(std::string_view name, Oid chosen) {
+  if (name.empty() || chosen != 0) return;
+  throw Error(sqlstate::kFeatureNotSupported,
+              "cannot specify default tablespace for partitioned relations");
+}
+
 std::string DirectoryOf(ExecutionContext& session, Oid tablespace) {
   const CatalogView& catalog = session.catalog();
   if (tablespace == 0) tablespace = catalog.Get<Database>(catalog.database()).tablespace;

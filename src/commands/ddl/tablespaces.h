@@ -19,6 +19,10 @@ void DropTablespace(ExecutionContext& session, const ast::Drop& statement);
 // What a relation stores for a TABLESPACE clause, which may be empty: 0 for the database's own.
 Oid ChooseTablespace(ExecutionContext& session, std::string_view name, Persistence persistence);
 
+// For a partitioned relation. The database's own tablespace is stored as none, which its partitions
+// would not follow, so it may not be named.
+void RequireInheritableTablespace(std::string_view name, Oid chosen);
+
 // Where the files go. Empty for the data folder.
 std::string DirectoryOf(ExecutionContext& session, Oid tablespace);
 
