@@ -42,6 +42,14 @@ select pg_size_pretty(11528652096115048447), pg_size_pretty(-1152865209611504844
 select pg_size_bytes('-.kb');
 select pg_size_bytes('++1 MB');
 
+-- The defaults of built-in functions can be shown.
+select count(parameter_default) > 0 from information_schema.parameters;
+select pg_get_function_arguments('pg_terminate_backend'::regproc) like '%DEFAULT%';
+
+-- A check of the whole row is not named after a column.
+create table whole (n int check (whole is not null));
+select conname from pg_constraint where conrelid = 'whole'::regclass;
+
 set vacuum_cost_delay = 0.9;
 show vacuum_cost_delay;
 set vacuum_cost_delay = '10s';

@@ -62,7 +62,7 @@ void AddCheck(ExecutionContext& session, const Table& table, const Clause& claus
   check.validated = table_is_new || !clause.not_valid;
   if (check.name.empty()) {
     std::vector<std::string> columns = NamesOf(table, check.columns);
-    if (columns.size() > 1) columns.clear();
+    if (columns.size() > 1 || check.check.reads_whole_row) columns.clear();
     check.name = ChooseConstraintName(session, table.schema, table.name, columns, "check");
   }
   const Constraint& added = session.catalog_session().Create(std::move(check));

@@ -176,7 +176,7 @@ std::string TreeText(SystemHost& session, TreeKind kind, const Object& object, s
     std::string list;
     for (const RoutineParameter& parameter : routine->parameters) {
       if (!parameter.default_value.empty())
-        AppendItem(list, ParameterDefaultText(session, parameter));
+        AppendItem(list, ParameterDefaultText(session, *routine, parameter));
     }
     return list;
   }

@@ -25,7 +25,7 @@ std::string ParameterList(SystemHost& session, const Routine& routine, Listed li
     if (!parameter.name.empty()) item += QuoteIdentifier(parameter.name) + ' ';
     item += FormatType(session, parameter.type);
     if (listed == Listed::kAll && !parameter.default_value.empty())
-      item += " DEFAULT " + ParameterDefaultText(session, parameter);
+      item += " DEFAULT " + ParameterDefaultText(session, routine, parameter);
   }
   return fmt::to_string(fmt::join(items, ", "));
 }
@@ -113,7 +113,7 @@ Value GetArgumentDefault(const Call& call) {
   if (!routine || call.Int(1) < 1 || call.Int(1) > std::ssize(routine->parameters))
     return Value::Null();
   const std::string text =
-      ParameterDefaultText(SessionOf(call), routine->parameters[call.Int(1) - 1]);
+      ParameterDefaultText(SessionOf(call), *routine, routine->parameters[call.Int(1) - 1]);
   return text.empty() ? Value::Null() : call.Copy(text);
 }
 
@@ -134,10 +134,12 @@ std::string_view ModeName(ParameterMode mode) {
   return mode == ParameterMode::kInOut ? "INOUT" : "OUT";
 }
 
-std::string ParameterDefaultText(SystemHost& session, const RoutineParameter& parameter) {
-  return parameter.default_value.empty()
-             ? ""
-             : DeparseExpression(session, parameter.default_value, DefaultScope(parameter), false);
+std::string ParameterDefaultText(SystemHost& session, const Routine& routine,
+                                 const RoutineParameter& parameter) {
+  // A built-in routine's default is a literal, which AsRoutine gives as text.
+  if (parameter.default_value.empty() || routine.oid < kFirstUserOid)
+    return parameter.default_value.tree;
+  return DeparseExpression(session, parameter.default_value, DefaultScope(parameter), false);
 }
 
 Routine AsRoutine(const Function& function) {

@@ -14,7 +14,8 @@ Routine AsRoutine(const Function& function);
 
 std::string_view ModeName(ParameterMode mode);
 // Empty if there is none.
-std::string ParameterDefaultText(SystemHost& session, const RoutineParameter& parameter);
+std::string ParameterDefaultText(SystemHost& session, const Routine& routine,
+                                 const RoutineParameter& parameter);
 
 void RegisterRoutineFunctions(Registry& registry);
 

@@ -129,7 +129,7 @@ void ScanParameters(Scan& scan) {
                  parameter.is_output() ? ModeName(parameter.mode) : "IN",
                  NullIfEmpty(parameter.name), facts.data_type, DatabaseName(scan), facts.udt_schema,
                  facts.udt_name, std::to_string(number),
-                 NullIfEmpty(ParameterDefaultText(scan.session(), parameter))});
+                 NullIfEmpty(ParameterDefaultText(scan.session(), routine, parameter))});
     }
   });
 }
