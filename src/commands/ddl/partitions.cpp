@@ -108,7 +108,6 @@ const Table& OpenPartitioned(ExecutionContext& session, const ast::QualifiedName
 }
 
 void TakeColumnsOfParent(const Table& parent, Table& draft) {
-  if (draft.tablespace == 0) draft.tablespace = parent.tablespace;
   for (const Column& source : parent.columns) {
     if (!source.dropped) draft.columns.push_back(InheritedColumn(source));
   }
