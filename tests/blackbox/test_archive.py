@@ -178,6 +178,15 @@ def test_damage_is_a_gap(site):
     assert site.marks_before_the_gap() == [1, 2, 3, 4]
 
 
+def test_missing_run_that_logged_nothing_is_no_gap(site):
+    """As a check of a folder of format 1 used to leave."""
+    with site.serve(*ARCHIVE):
+        pass
+    site.run(3, *ARCHIVE)
+    shutil.rmtree(runs_in(site.archive)[1])
+    assert site.restored_marks() == [1, 2, 3]
+
+
 @pytest.mark.parametrize("original_goes_on", [False, True])
 def test_drill_is_never_followed_unasked(site, original_goes_on):
     with site.serve(*ARCHIVE) as server:

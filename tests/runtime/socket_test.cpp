@@ -26,6 +26,8 @@ class Echo final : public Socket {
     Wake();
   }
 
+  using Socket::TrySend;
+
   bool Serve() override {
     if (nudged_.exchange(false)) Send("!");
     std::array<char, 1000> buffer;
@@ -71,6 +73,13 @@ class SocketTest : public testing::Test {
   Echo* echo_ = nullptr;
   std::unique_ptr<Runtime> runtime_ = MakeThreadedRuntime({});
 };
+
+using SocketDeathTest = SocketTest;
+
+TEST_F(SocketDeathTest, OnlyItsWorkerUsesIt) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_DEATH(echo_->TrySend("!"), "worker");
+}
 
 TEST_F(SocketTest, ServesOneRequestAfterAnother) {
   for (int i = 100; i < 600; ++i) {
