@@ -8,6 +8,7 @@
 #include "planner/choose/single_evaluation.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
+#include "types/collation.h"
 
 namespace throngdb::planning {
 namespace {
@@ -196,7 +197,7 @@ void Chooser::PrepareHashing(Subquery& subquery, Expr* test) {
   SplitConjuncts(test, equalities);
   if (equalities.size() != subquery.columns.size()) return;
   for (const Expr* equality : equalities) {
-    if (equality->kind != ExprKind::kCall || equality->function->comparison != Comparison::kEqual) {
+    if (equality->kind != ExprKind::kCall || equality->function->comparison != Comparison::kEqual || equality->input_collation == kIndeterminateCollation) {
       return;
     }
   }

@@ -14,6 +14,7 @@
 #include "planner/leakproof.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
+#include "types/collation.h"
 
 namespace throngdb::planning {
 namespace {
@@ -26,7 +27,7 @@ bool IsWithin(const RelationSet& part, const RelationSet& whole) { return (part 
 
 bool IsHashable(Expr* condition) {
   return condition->kind == ExprKind::kCall &&
-         condition->function->comparison == Comparison::kEqual && !IsVolatile(condition);
+         condition->function->comparison == Comparison::kEqual && condition->input_collation != kIndeterminateCollation && !IsVolatile(condition);
 }
 
 // Whether running it again costs only time, and a condition could make that short.
