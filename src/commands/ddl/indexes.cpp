@@ -13,8 +13,11 @@
 #include "commands/ddl/options.h"
 #include "commands/ddl/partition_bounds.h"
 #include "commands/ddl/tablespaces.h"
+#include "parser/ast_expression.h"
 #include "planner/definitions.h"
+#include "runtime/fiber.h"
 #include "table/succession.h"
+#include "types/collation.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -66,6 +69,12 @@ void CheckMethod(const ast::CreateIndex& statement) {
 
 KeyColumn ExpressionKey(ExecutionContext& session, const Table& table,
                         const ast::Expr& expression) {
+  if (const auto* collated = expression.If<ast::Collate>()) {
+    CheckStack();
+    KeyColumn key = ExpressionKey(session, table, *collated->operand);
+    key.collation = CollationFor(session, key.type, collated->collation);
+    return key;
+  }
   BoundExpression bound = BindExpression(session, expression, {ExpressionUse::kIndexKey, &table});
   KeyColumn key;
   if (bound.plain_column >= 0) {
@@ -276,6 +285,7 @@ void CheckKeys(ExecutionContext& session, Index& index) {
               "for the data type.");
     }
     RequireStorableType(session, key->name, key->type);
+    RequireCollation(key->collation, "index expression");
     const std::string stem(Clip(key->name, kMaxNameBytes - 2));
     const auto same_name = [&](const KeyColumn& other) { return other.name == key->name; };
     for (int number = 1; std::any_of(index.keys.begin(), key, same_name); ++number) {

@@ -9,6 +9,8 @@
 #include "catalog/partitions.h"
 #include "commands/system/names.h"
 #include "planner/definitions.h"
+#include "types/collation.h"
+#include "types/quoting.h"
 #include "types/support.h"
 
 namespace throngdb::system {
@@ -75,9 +77,11 @@ class BoundTests {
   }
 
   std::string Constant(size_t i, const BoundValue& value) const {
-    const std::string text = BoundText(session_, key_[i], value);
-    return text.starts_with('\'') ? text + "::" + FormatType(session_, key_[i].type, key_[i].typmod)
-                                  : text;
+    std::string text = BoundText(session_, key_[i], value);
+    if (text.starts_with('\'')) text += "::" + FormatType(session_, key_[i].type, key_[i].typmod);
+    if (NamesCollation(session_, parent_, key_[i]))
+      text += " COLLATE " + QuoteIdentifier(CollationName(key_[i].collation));
+    return text;
   }
 
   std::string Compared(size_t i, std::string_view symbol, const BoundValue& value) const {

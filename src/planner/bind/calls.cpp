@@ -78,6 +78,15 @@ Expr* Binder::MakeCall(const ResolvedCall& resolved, std::span<Expr* const> writ
                        : Coerce(value, is_array ? ArrayTypeOf(argument.type) : argument.type));
   }
   Expr* call = work_.Call(*resolved.function, resolved.result_type, std::move(args), offset);
+  if (routine != nullptr && written.size() < call->args.size()) {
+    // A parameter's default has no say in the collation.
+    std::vector<Expr*> given;
+    for (size_t i = 0; i < positions.size(); ++i) {
+      if (positions[i] >= 0) given.push_back(call->args[i]);
+    }
+    work_.DeriveCollation(*call, given);
+    work_.SetFunction(*call, *resolved.function, call->site->argument_types);
+  }
   if (rearranged) DetailsOf(*call).positions = std::move(positions);
   if (!resolved.columns.empty()) DetailsOf(*call).columns = resolved.columns;
   if (routine != nullptr) {

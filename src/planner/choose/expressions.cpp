@@ -197,7 +197,8 @@ void Chooser::PrepareHashing(Subquery& subquery, Expr* test) {
   SplitConjuncts(test, equalities);
   if (equalities.size() != subquery.columns.size()) return;
   for (const Expr* equality : equalities) {
-    if (equality->kind != ExprKind::kCall || equality->function->comparison != Comparison::kEqual || equality->input_collation == kIndeterminateCollation) {
+    if (equality->kind != ExprKind::kCall || equality->function->comparison != Comparison::kEqual ||
+        equality->input_collation == kIndeterminateCollation) {
       return;
     }
   }

@@ -27,7 +27,8 @@ bool IsWithin(const RelationSet& part, const RelationSet& whole) { return (part 
 
 bool IsHashable(Expr* condition) {
   return condition->kind == ExprKind::kCall &&
-         condition->function->comparison == Comparison::kEqual && condition->input_collation != kIndeterminateCollation && !IsVolatile(condition);
+         condition->function->comparison == Comparison::kEqual &&
+         condition->input_collation != kIndeterminateCollation && !IsVolatile(condition);
 }
 
 // Whether running it again costs only time, and a condition could make that short.

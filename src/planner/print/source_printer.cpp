@@ -5,6 +5,7 @@
 #include "planner/print/query_printer.h"
 #include "planner/walk.h"
 #include "runtime/fiber.h"
+#include "types/collation.h"
 #include "types/quoting.h"
 
 namespace throngdb::planning {
@@ -189,6 +190,8 @@ void QueryPrinter::PrintColumnDefinitions(const Source& source, const CallSource
     const SlotType type = work_.plan().slots[slot];
     AddName(namings_[&source].columns[work_.OriginOf(slot).column]);
     Add(" " + TypeName(type.type, type.typmod));
+    if (type.collation != work_.TypeOf(type.type).collation)
+      Add(" COLLATE " + QuoteIdentifier(CollationName(type.collation)));
   });
   Add(")");
 }

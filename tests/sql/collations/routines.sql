@@ -23,6 +23,8 @@ select before_b_nested(d), before_b_nested(en), before_b_standard(en), before_b_
 
 create function which(a text, b text) returns text language sql as 'select collation for (a)';
 select which(d, d), which(d, en), which(sv, d), which(en, sv), which(en, sv collate "C") from t;
+create function defaulted(a text, b text = '' collate "en-x-icu") returns text language sql as 'select collation for (b)';
+select defaulted(d), defaulted(sv) from t;
 create function against_column(x text) returns bool language sql as 'select x < en from t';
 select against_column('z');
 select against_column('z' collate "sv-x-icu");
