@@ -14,6 +14,7 @@
 
 #include "runtime/fiber.h"
 #include "types/builtin.h"
+#include "types/pace.h"
 #include "types/support.h"
 
 namespace throngdb {
@@ -70,7 +71,9 @@ Value Build(Oid element, const Type& representation, std::span<const Value> elem
   char* slot = std::fill_n(bitmap, bitmap_bytes, 0);
   char* const payload = slot + slot_bytes * elements.size();
   char* end = payload;
+  builtin::Pace pace;
   for (size_t i = 0; i < elements.size(); ++i, slot += slot_bytes) {
+    pace.Step(slot_bytes + elements[i].AsBytes().size());
     if (elements[i].is_null()) bitmap[i / 8] = static_cast<char>(bitmap[i / 8] | 1 << i % 8);
     if (width == 0) end = std::ranges::copy(elements[i].AsBytes(), end).out;
     const int64_t word = width == 0 ? end - payload : elements[i].AsInt();
@@ -208,8 +211,14 @@ Value ArrayView::operator[](size_t index) const {
 
 std::span<Value> ArrayView::Elements(Arena& arena) const {
   const std::span<Value> elements = arena.NewArray<Value>(size_);
-  for (size_t i = 0; i < size_; ++i) elements[i] = (*this)[i];
+  builtin::Pace pace;
+  for (size_t i = 0; i < size_; ++i, pace.Step(sizeof(Value))) elements[i] = (*this)[i];
   return elements;
+}
+
+void ArrayView::AppendTo(std::vector<Value>& elements) const {
+  builtin::Pace pace;
+  for (size_t i = 0; i < size_; ++i, pace.Step(sizeof(Value))) elements.push_back((*this)[i]);
 }
 
 Value ArrayView::Rebuild(std::span<const Value> elements, std::span<const Dimension> dimensions,
@@ -239,7 +248,8 @@ Value StackArrays(const Type& element, std::span<const Value> arrays, Arena& are
       throw SubscriptError(
           "multidimensional arrays must have array expressions with matching dimensions");
     }
-    for (size_t i = 0; i < array.size(); ++i) elements.push_back(array[i]);
+    YieldPoint();
+    array.AppendTo(elements);
   }
   std::vector<Dimension> shape = {{static_cast<int32_t>(arrays.size())}};
   shape.insert(shape.end(), first.dimensions().begin(), first.dimensions().end());
@@ -340,7 +350,8 @@ Value AssignArraySlice(Value array, std::span<const SliceBounds> bounds, Value s
     }
     const int32_t lower = bounds[d].lower.value_or(box[d].lower);
     const int32_t upper = bounds[d].upper.value_or(box[d].upper());
-    if (lower > upper) throw SubscriptError("upper bound cannot be less than lower bound");
+    // An empty array may be given an empty slice.
+    if (lower > int64_t{upper} + (is_empty ? 1 : 0)) throw SubscriptError("upper bound cannot be less than lower bound");
     box[d] = Spanning(lower, upper);
     builtin::CheckArraySize(count *= box[d].length);
   }

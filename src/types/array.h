@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "types/type.h"
 #include "types/value_order.h"
@@ -40,6 +41,8 @@ class ArrayView {
   size_t size() const { return size_; }
   Value operator[](size_t index) const;
   std::span<Value> Elements(Arena& arena) const;
+  void AppendTo(std::vector<Value>& elements) const;
+  bool has_nulls() const { return nulls_ != nullptr; }
 
   // An array of the same element type.
   Value Rebuild(std::span<const Value> elements, std::span<const Dimension> dimensions,

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "runtime/fiber.h"
 #include "types/array.h"
 #include "types/builtin.h"
+#include "types/pace.h"
 #include "types/support.h"
 #include "types/value_order.h"
 
@@ -65,8 +65,11 @@ Value Push(const Call& call) {
     if (view.dimensions().size() > 1) {
       throw Error(sqlstate::kDataException, "argument must be empty or one-dimensional array");
     }
-    for (size_t i = 0; i < view.size(); ++i) elements.push_back(view[i]);
+    view.AppendTo(elements);
     lower = LowerBound(view);
+    if (!AtEnd && lower == INT32_MIN) {
+      throw Error(sqlstate::kNumericValueOutOfRange, "integer out of range");
+    }
   }
   elements.insert(AtEnd ? elements.end() : elements.begin(), call[AtEnd ? 1 : 0]);
   return MakeArray(ResultElement(call), elements, call.arena(), lower);
@@ -88,15 +91,27 @@ Value ArrayConcatenate(const Call& call) {
   std::vector<Dimension> shape(outer.begin(), outer.end());
   shape[0].length += same_depth ? inner[0].length : 1;
   std::vector<Value> elements;
-  for (size_t i = 0; i < left.size(); ++i) elements.push_back(left[i]);
-  for (size_t i = 0; i < right.size(); ++i) elements.push_back(right[i]);
+  left.AppendTo(elements);
+  right.AppendTo(elements);
   return left.Rebuild(elements, shape, call.arena());
 }
 
-// As IS NOT DISTINCT FROM.
-bool ElementMatches(const ArrayView& array, size_t index, Value wanted) {
-  return CompareNullsLast(OrderingOf(array.representation()), array[index], wanted) == 0;
-}
+// Compares an array's elements with one value, as IS NOT DISTINCT FROM does.
+class ElementSearch {
+ public:
+  ElementSearch(const ArrayView& array, Value wanted) : array_(array), wanted_(wanted) {}
+
+  bool Matches(size_t index) {
+    const Value element = array_[index];
+    pace_.Step(sizeof(Value) + element.AsBytes().size());
+    return CompareNullsLast(OrderingOf(array_.representation()), element, wanted_) == 0;
+  }
+
+ private:
+  const ArrayView& array_;
+  Value wanted_;
+  Pace pace_;
+};
 
 void RequireOneDimension(const ArrayView& array, const char* action) {
   if (array.dimensions().size() > 1) {
@@ -109,12 +124,14 @@ Value ArrayPosition(const Call& call) {
   if (call[0].is_null()) return call[0];
   const ArrayView array(call[0]);
   RequireOneDimension(array, "searching for elements in");
+  if (array.size() == 0 || (call[1].is_null() && !array.has_nulls())) return Value::Null();
   if (call.size() == 3 && call[2].is_null()) {
     throw Error(sqlstate::kNullValueNotAllowed, "initial position must not be null");
   }
   const int64_t first = call.size() == 3 ? call.Int(2) - LowerBound(array) : 0;
+  ElementSearch search(array, call[1]);
   for (int64_t i = std::max<int64_t>(first, 0); i < std::ssize(array); ++i) {
-    if (ElementMatches(array, i, call[1])) return Value::Int(LowerBound(array) + i);
+    if (search.Matches(i)) return Value::Int(LowerBound(array) + i);
   }
   return Value::Null();
 }
@@ -123,9 +140,10 @@ Value AllPositions(const Call& call) {
   if (call[0].is_null()) return call[0];
   const ArrayView array(call[0]);
   RequireOneDimension(array, "searching for elements in");
+  ElementSearch search(array, call[1]);
   std::vector<Value> positions;
   for (int64_t i = 0; i < std::ssize(array); ++i) {
-    if (ElementMatches(array, i, call[1])) positions.push_back(Value::Int(LowerBound(array) + i));
+    if (search.Matches(i)) positions.push_back(Value::Int(LowerBound(array) + i));
   }
   return MakeArray(BuiltinType(oid::kInt4), positions, call.arena());
 }
@@ -134,9 +152,10 @@ Value Remove(const Call& call) {
   if (call[0].is_null()) return call[0];
   const ArrayView array(call[0]);
   RequireOneDimension(array, "removing elements from");
+  ElementSearch search(array, call[1]);
   std::vector<Value> kept;
   for (size_t i = 0; i < array.size(); ++i) {
-    if (!ElementMatches(array, i, call[1])) kept.push_back(array[i]);
+    if (!search.Matches(i)) kept.push_back(array[i]);
   }
   return MakeArray(ResultElement(call), kept, call.arena(), LowerBound(array));
 }
@@ -144,9 +163,10 @@ Value Remove(const Call& call) {
 Value ArrayReplace(const Call& call) {
   if (call[0].is_null()) return call[0];
   const ArrayView array(call[0]);
+  ElementSearch search(array, call[1]);
   const std::span<Value> elements = array.Elements(call.arena());
   for (size_t i = 0; i < array.size(); ++i) {
-    if (ElementMatches(array, i, call[1])) elements[i] = call[2];
+    if (search.Matches(i)) elements[i] = call[2];
   }
   return array.Rebuild(elements, array.dimensions(), call.arena());
 }
@@ -156,13 +176,26 @@ bool AnyMembershipIs(bool membership, Value haystack_value, Value needles_value)
   const ArrayView haystack(haystack_value);
   const ArrayView needles(needles_value);
   const Ordering& ordering = OrderingOf(haystack.representation());
-  for (size_t n = 0; n < needles.size(); ++n) {
-    if (haystack.size() > 256) YieldPoint();
-    const Value needle = needles[n];
-    bool found = false;
-    for (size_t h = 0; h < haystack.size() && !found && !needle.is_null(); ++h) {
-      found = CompareNullsLast(ordering, haystack[h], needle) == 0;
+  Pace pace;
+  const auto compare = [&](Value left, Value right) {
+    pace.Step(sizeof(Value) + left.AsBytes().size());
+    return CompareNullsLast(ordering, left, right);
+  };
+  const auto less = [&](Value left, Value right) { return compare(left, right) < 0; };
+  // Two long arrays would take quadratic time.
+  constexpr size_t kSortedFrom = 32;
+  std::vector<Value> sorted;
+  if (std::min(haystack.size(), needles.size()) >= kSortedFrom) haystack.AppendTo(sorted);
+  std::ranges::sort(sorted, less);
+  const auto holds = [&](Value needle) {
+    if (!sorted.empty()) return std::ranges::binary_search(sorted, needle, less);
+    for (size_t i = 0; i < haystack.size(); ++i) {
+      if (compare(haystack[i], needle) == 0) return true;
     }
+    return false;
+  };
+  for (size_t i = 0; i < needles.size(); ++i) {
+    const bool found = !needles[i].is_null() && holds(needles[i]);
     if (found == membership) return true;
   }
   return false;
@@ -183,7 +216,9 @@ Value ToString(const Call& call) {
   const bool shows_nulls = call.size() == 3 && !call[2].is_null();
   std::string text;
   bool started = false;
+  Pace pace;
   for (size_t i = 0; i < array.size(); ++i) {
+    pace.Step(sizeof(Value) + array[i].AsBytes().size());
     if (array[i].is_null() && !shows_nulls) continue;
     if (std::exchange(started, true)) text += call.Bytes(1);
     if (array[i].is_null()) {
@@ -203,7 +238,7 @@ Value Fill(const Call& call) {
   }
   const ArrayView lengths(call[1]);
   const ArrayView lowers(call[call.size() - 1]);
-  if (lengths.dimensions().size() > 1 || lowers.size() != lengths.size()) {
+  if (lengths.dimensions().size() > 1 || lowers.dimensions().size() > 1 || lowers.size() != lengths.size()) {
     throw Error(sqlstate::kArraySubscriptError, "wrong number of array subscripts");
   }
   std::vector<Dimension> shape;
@@ -262,13 +297,26 @@ class Elements final : public RowSource {
 
 RowSource* Unnest(const Call& call) { return call.arena().New<Elements>(call[0]); }
 
+class SubscriptSeries final : public RowSource {
+ public:
+  SubscriptSeries(Dimension dimension, bool reversed) : dimension_(dimension), reversed_(reversed) {}
+
+  bool Next(Context& /*context*/, std::span<Value> row) override {
+    if (given_ == dimension_.length) return false;
+    row[0] = Value::Int(reversed_ ? dimension_.upper() - given_ : dimension_.lower + given_);
+    ++given_;
+    return true;
+  }
+
+ private:
+  Dimension dimension_;
+  bool reversed_;
+  int32_t given_ = 0;
+};
+
 RowSource* Subscripts(const Call& call) {
-  const Dimension dimension = RequestedDimension(call).value_or(Dimension{});
-  std::vector<Value> subscripts;
-  for (int32_t i = 0; i < dimension.length; ++i)
-    subscripts.push_back(Value::Int(dimension.lower + i));
-  if (call.size() == 3 && call.Bool(2)) std::ranges::reverse(subscripts);
-  return ListRows(subscripts, call.arena());
+  return call.arena().New<SubscriptSeries>(RequestedDimension(call).value_or(Dimension{}),
+                                           call.size() == 3 && call.Bool(2));
 }
 
 constexpr FunctionEntry kArrayFunctions[] = {

@@ -7,6 +7,7 @@
 #include "runtime/fiber.h"
 #include "types/array.h"
 #include "types/builtin.h"
+#include "types/pace.h"
 #include "types/support.h"
 
 namespace throngdb::builtin {
@@ -106,6 +107,7 @@ class ArrayParser {
     }
     int32_t length = 0;
     while (!Accept("}")) {
+      pace_.Step(sizeof(Value));
       if (length++ > 0 && !Accept(",")) throw Unexpected();
       if (Accept("{")) {
         ReadList(depth + 1);
@@ -129,6 +131,7 @@ class ArrayParser {
     while (!rest_.empty() && stops.find(rest_[0]) == std::string_view::npos) {
       if (Consume(rest_, "\\")) escaped_end = scratch_.size() + 1;
       if (rest_.empty()) throw Unexpected();
+      pace_.Step();
       scratch_ += rest_[0];
       rest_.remove_prefix(1);
     }
@@ -146,6 +149,7 @@ class ArrayParser {
   std::string_view rest_;
   Arena& arena_;
   std::string scratch_;
+  Pace pace_;
 };
 
 Value ParseArray(std::string_view text, const Type& type, Context& context) {
@@ -153,7 +157,9 @@ Value ParseArray(std::string_view text, const Type& type, Context& context) {
   const Type& element = ElementOf(type, context);
   ArrayParser parser(text, *context.arena);
   parser.Run();
+  Pace pace;
   for (Value& value : parser.elements) {
+    pace.Step(sizeof(Value) + value.AsBytes().size());
     if (value.is_null()) {
       CheckDomains(element, value, context);
     } else {
@@ -163,14 +169,18 @@ Value ParseArray(std::string_view text, const Type& type, Context& context) {
   return MakeArray(element, parser.elements, parser.dimensions, *context.arena);
 }
 
-void AppendElement(std::string_view text, std::string& out) {
-  if (!text.empty() && text.find_first_of("\"\\{}, \t\n\r\v\f") == std::string_view::npos &&
-      !EqualsIgnoringCase(text, "null")) {
+void AppendElement(std::string_view text, std::string& out, Pace& pace) {
+  std::string_view rest = text;
+  ConsumeWhile(rest, [](char c) {
+    return c != '"' && c != '\\' && c != '{' && c != '}' && c != ',' && !IsSpace(c);
+  });
+  if (!text.empty() && rest.empty() && !EqualsIgnoringCase(text, "null")) {
     out += text;
     return;
   }
   out += '"';
   for (const char c : text) {
+    pace.Step();
     if (c == '"' || c == '\\') out += '\\';
     out += c;
   }
@@ -187,13 +197,15 @@ void PrintArray(Value value, const Type& /*type*/, Context& context, std::string
   }
   const Type& element = context.TypeOf(array.element_type());
   std::string text;
+  Pace pace;
   AppendNested(dimensions, "{,}", out, [&](size_t index) {
+    pace.Step(sizeof(Value) + text.size());
     text.clear();
     if (array[index].is_null()) {
       out += "NULL";
     } else {
       element.Print(array[index], context, text);
-      AppendElement(text, out);
+      AppendElement(text, out, pace);
     }
   });
 }
@@ -219,7 +231,9 @@ Value ReceiveArray(std::string_view bytes, const Type& type, Context& context) {
     CheckArraySize(count *= dimension.length);
   }
   std::vector<Value> elements;
-  while (elements.size() < count) elements.push_back(reader.ReadField(element, kNoTypmod, context));
+  for (Pace pace; elements.size() < count; pace.Step(sizeof(Value))) {
+    elements.push_back(reader.ReadField(element, kNoTypmod, context));
+  }
   reader.Finish();
   return MakeArray(element, elements, dimensions, *context.arena);
 }
@@ -227,23 +241,27 @@ Value ReceiveArray(std::string_view bytes, const Type& type, Context& context) {
 void SendArray(Value value, const Type& /*type*/, Context& context, std::string& out) {
   CheckStack();
   const ArrayView array(value);
-  bool has_nulls = false;
-  for (size_t i = 0; i < array.size(); ++i) has_nulls |= array[i].is_null();
   AppendBigEndian<int32_t>(out, array.dimensions().size());
-  AppendBigEndian<int32_t>(out, has_nulls ? 1 : 0);
+  AppendBigEndian<int32_t>(out, array.has_nulls() ? 1 : 0);
   AppendBigEndian(out, array.element_type());
   for (const Dimension& dimension : array.dimensions()) {
     AppendBigEndian(out, dimension.length);
     AppendBigEndian(out, dimension.lower);
   }
   const Type& element = context.TypeOf(array.element_type());
-  for (size_t i = 0; i < array.size(); ++i) SendField(array[i], element, context, out);
+  Pace pace;
+  for (size_t i = 0; i < array.size(); ++i) {
+    pace.Step(sizeof(Value) + array[i].AsBytes().size());
+    SendField(array[i], element, context, out);
+  }
 }
 
 Value ParseVector(std::string_view text, const Type& type, Context& context) {
   const Type& element = BuiltinType(type.element);
   std::vector<Value> elements;
   for (text = TrimSpace(text); !text.empty(); text = TrimSpace(text)) {
+    YieldPoint();
+    CheckArraySize(elements.size());
     elements.push_back(
         element.Parse(ConsumeWhile(text, [](char c) { return !IsSpace(c); }), context));
   }

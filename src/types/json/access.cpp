@@ -1,10 +1,12 @@
 // The operators, functions and casts that read json and jsonb.
 
 #include <algorithm>
+#include <vector>
 
 #include "runtime/fiber.h"
 #include "types/builtin.h"
 #include "types/json/document.h"
+#include "types/pace.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -28,10 +30,13 @@ Value JsonElement(const Call& call) {
 
 Value JsonAtPath(const Call& call) {
   const bool is_array = call.site.argument_types[1] == oid::kTextArray;
+  const std::span<const Value> path =
+      is_array ? ArrayView(call[1]).Elements(call.arena()) : call.arguments.subspan(1);
+  if (std::ranges::any_of(path, &Value::is_null)) return Value::Null();
   std::optional<JsonDocument> part(std::in_place, call, 0);
-  for (const Value step :
-       is_array ? ArrayView(call[1]).Elements(call.arena()) : call.arguments.subspan(1)) {
-    if (!part || step.is_null()) return Value::Null();
+  for (const Value step : path) {
+    if (!part) break;
+    YieldPoint();
     const std::optional<int32_t> index = ParseJsonIndex(step.AsBytes());
     part = index && part->kind() == JsonKind::kArray ? part->Element(*index)
                                                      : part->Field(step.AsBytes());
@@ -40,21 +45,28 @@ Value JsonAtPath(const Call& call) {
 }
 
 Value JsonTypeName(const Call& call) {
-  return Value::Bytes(JsonKindName(JsonDocument(call, 0).kind()));
+  return Value::Bytes(JsonKindName(JsonDocument(call, 0, JsonDocument::Strings::kUntouched).kind()));
 }
 
 // The messages for a scalar and for the other kind of container.
-std::vector<JsonMember> MembersOfKind(const JsonDocument& document, JsonKind kind,
-                                      std::string_view if_scalar, std::string_view if_other) {
-  if (document.kind() == kind) return document.Members();
+void RequireKind(const JsonDocument& document, JsonKind kind, std::string_view if_scalar,
+                 std::string_view if_other) {
+  if (document.kind() == kind) return;
   throw Error(sqlstate::kInvalidParameterValue, "{}",
               IsContainer(document.kind()) ? if_other : if_scalar);
 }
 
+std::vector<JsonMember> MembersOfKind(const JsonDocument& document, JsonKind kind,
+                                      std::string_view if_scalar, std::string_view if_other) {
+  RequireKind(document, kind, if_scalar, if_other);
+  return document.Members();
+}
+
 Value JsonArrayLength(const Call& call) {
-  return Value::Int(std::ssize(MembersOfKind(JsonDocument(call, 0), JsonKind::kArray,
-                                             "cannot get array length of a scalar",
-                                             "cannot get array length of a non-array")));
+  const JsonDocument document(call, 0, JsonDocument::Strings::kUntouched);
+  RequireKind(document, JsonKind::kArray, "cannot get array length of a scalar",
+              "cannot get array length of a non-array");
+  return Value::Int(static_cast<int64_t>(document.CountMembers()));
 }
 
 RowSource* JsonObjectKeys(const Call& call) {
@@ -77,6 +89,7 @@ RowSource* ListPairs(const Call& call, bool as_text) {
            ? MembersOfKind(document, JsonKind::kObject, refusal, refusal)
            : MembersOfKind(document, JsonKind::kObject, "cannot deconstruct a scalar",
                            "cannot deconstruct an array as an object")) {
+    YieldPoint();
     rows.push_back(Value::Bytes(member.key));
     rows.push_back(as_text ? member.document.PlainText() : member.document.value());
   }
@@ -87,69 +100,100 @@ RowSource* JsonEach(const Call& call) { return ListPairs(call, false); }
 RowSource* JsonEachText(const Call& call) { return ListPairs(call, true); }
 
 RowSource* JsonArrayElements(const Call& call) {
-  const JsonDocument document(call, 0);
-  const std::string refusal = document.is_binary()
-                                  ? "cannot extract elements from "
-                                  : fmt::format("cannot call json_array_elements{} on ",
-                                                call.site.result_type == oid::kText ? "_text" : "");
+  const bool as_text = call.site.result_type == oid::kText;
+  const JsonDocument document(
+      call, 0, as_text ? JsonDocument::Strings::kDecoded : JsonDocument::Strings::kUntouched);
+  const std::string refusal =
+      document.is_binary()
+          ? "cannot extract elements from "
+          : fmt::format("cannot call json_array_elements{} on ", as_text ? "_text" : "");
   std::vector<Value> rows;
   for (const JsonMember& member :
        MembersOfKind(document, JsonKind::kArray, refusal + "a scalar",
                      refusal + (document.is_binary() ? "an object" : "a non-array"))) {
+    YieldPoint();
     rows.push_back(FoundPart(call, member.document));
   }
   return ListRows(rows, call.arena());
 }
 
-bool Encloses(Jsonb whole, Jsonb part);
-
-bool SomeElementEncloses(Jsonb array, Jsonb part) {
-  for (size_t i = 0; i < array.size(); ++i) {
-    if (Encloses(array[i], part)) return true;
+// Tells whether one value contains another.
+class Containment {
+ public:
+  // Only at the top does an array contain a bare scalar.
+  bool Test(Jsonb whole, Jsonb part) {
+    return whole.is_array() && part.is_scalar() ? SomeElementEncloses(whole, part)
+                                                : Encloses(whole, part);
   }
-  // The search is quadratic for two long arrays.
-  if (array.size() > 64) YieldPoint();
-  return false;
-}
 
-bool Encloses(Jsonb whole, Jsonb part) {
-  if (whole.kind() != part.kind()) return false;
-  if (part.is_scalar()) return whole.Compare(part) == 0;
-  CheckStack();
-  for (size_t i = 0; i < part.size(); ++i) {
-    if (i % 64 == 63) YieldPoint();
-    if (part.is_array()) {
-      if (!SomeElementEncloses(whole, part[i])) return false;
-    } else if (const auto at = whole.Find(part.key(i)); !at || !Encloses(whole[*at], part[i])) {
-      return false;
+ private:
+  // Of two arrays at least this long, the scalars of one are sorted and then searched.
+  static constexpr size_t kSortedFrom = 32;
+
+  bool Encloses(Jsonb whole, Jsonb part) {
+    pace_.Step(sizeof(Value));
+    if (whole.kind() != part.kind()) return false;
+    if (part.is_scalar()) return whole.Compare(part) == 0;
+    CheckStack();
+    if (part.is_array()) return EnclosesElements(whole, part);
+    for (size_t i = 0; i < part.size(); ++i) {
+      const std::optional<size_t> at = whole.Find(part.key(i));
+      if (!at || !Encloses(whole[*at], part[i])) return false;
     }
+    return true;
   }
-  return true;
-}
 
-// Only at the top does an array contain a bare scalar.
-Value TopEncloses(Jsonb whole, Jsonb part) {
-  return Value::Bool(whole.is_array() && part.is_scalar() ? SomeElementEncloses(whole, part)
-                                                          : Encloses(whole, part));
-}
+  bool SomeElementEncloses(Jsonb array, Jsonb part) {
+    for (size_t i = 0; i < array.size(); ++i) {
+      if (Encloses(array[i], part)) return true;
+    }
+    return false;
+  }
 
-Value JsonbContains(const Call& call) { return TopEncloses(Jsonb(call[0]), Jsonb(call[1])); }
-Value JsonbContained(const Call& call) { return TopEncloses(Jsonb(call[1]), Jsonb(call[0])); }
+  bool EnclosesElements(Jsonb whole, Jsonb part) {
+    const auto less = [&](Jsonb left, Jsonb right) {
+      pace_.Step(sizeof(Value));
+      return left.Compare(right) < 0;
+    };
+    const bool sorted = std::min(whole.size(), part.size()) >= kSortedFrom;
+    std::vector<Jsonb> scalars;
+    for (size_t i = 0; sorted && i < whole.size(); ++i) {
+      if (whole[i].is_scalar()) scalars.push_back(whole[i]);
+    }
+    std::ranges::sort(scalars, less);
+    for (size_t i = 0; i < part.size(); ++i) {
+      if (sorted && part[i].is_scalar() ? !std::ranges::binary_search(scalars, part[i], less)
+                                        : !SomeElementEncloses(whole, part[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
 
-bool HasKeyOrString(Jsonb whole, std::string_view key) {
+  Pace pace_;
+};
+
+Value JsonbContains(const Call& call) { return Value::Bool(Containment().Test(Jsonb(call[0]), Jsonb(call[1]))); }
+Value JsonbContained(const Call& call) { return Value::Bool(Containment().Test(Jsonb(call[1]), Jsonb(call[0]))); }
+
+bool HasKeyOrString(Jsonb whole, std::string_view key, Pace& pace) {
+  pace.Step(sizeof(Value));
   for (size_t i = 0; whole.is_array() && i < whole.size(); ++i) {
+    pace.Step(sizeof(Value));
     if (whole[i].IsString(key)) return true;
   }
   return whole.IsString(key) || whole.Find(key).has_value();
 }
 
 Value JsonbExists(const Call& call) {
-  return Value::Bool(HasKeyOrString(Jsonb(call[0]), call.Bytes(1)));
+  Pace pace;
+  return Value::Bool(HasKeyOrString(Jsonb(call[0]), call.Bytes(1), pace));
 }
 
 bool SomeKeyIs(bool present, const Call& call) {
+  Pace pace;
   return std::ranges::any_of(ArrayView(call[1]).Elements(call.arena()), [&](Value key) {
-    return !key.is_null() && HasKeyOrString(Jsonb(call[0]), key.AsBytes()) == present;
+    return !key.is_null() && HasKeyOrString(Jsonb(call[0]), key.AsBytes(), pace) == present;
   });
 }
 

@@ -50,6 +50,7 @@ bool IsJsonNumberType(const Type& type) {
 void AppendAsJson(TypedValue source, Context& context, std::string& out,
                   std::string_view separator) {
   CheckStack();
+  YieldPoint();
   CheckValueSize(out.size());
   const Value value = source.value;
   const Type& type = context.types->BaseTypeOf(source.type->oid);

@@ -1,5 +1,7 @@
 #include "types/json/document.h"
 
+#include "runtime/fiber.h"
+
 namespace throngdb::builtin {
 
 JsonKind JsonDocument::kind() const {
@@ -12,6 +14,7 @@ std::vector<JsonMember> JsonDocument::Members() const {
     const Jsonb whole(value_);
     CheckArraySize(whole.size());
     for (size_t i = 0; i < whole.size(); ++i) {
+      YieldPoint();
       members.push_back({whole.is_object() ? whole.key(i) : "", Part(whole[i].value())});
     }
   } else if (JsonReader reader(value_.AsBytes()); IsContainer(reader.Peek())) {
@@ -22,6 +25,36 @@ std::vector<JsonMember> JsonDocument::Members() const {
     });
   }
   return members;
+}
+
+size_t JsonDocument::CountMembers() const {
+  if (is_binary_) return Jsonb(value_).size();
+  size_t count = 0;
+  if (JsonReader reader(value_.AsBytes()); IsContainer(reader.Peek())) {
+    reader.ReadMembers([&](std::string_view /*quoted_key*/) {
+      reader.Skip();
+      ++count;
+    });
+  }
+  return count;
+}
+
+std::vector<std::optional<JsonDocument>> JsonDocument::Fields(
+    std::span<const throngdb::Field> fields) const {
+  std::vector<std::optional<JsonDocument>> found(fields.size());
+  if (is_binary_) {
+    for (size_t i = 0; i < fields.size(); ++i) found[i] = Field(fields[i].name);
+  } else if (JsonReader reader(value_.AsBytes()); reader.Peek() == JsonKind::kObject) {
+    reader.ReadMembers([&](std::string_view quoted_key) {
+      YieldPoint();
+      const std::string key = UnquoteJson(quoted_key);
+      const JsonDocument part = Part(Value::Bytes(reader.Skip()));
+      for (size_t i = 0; i < fields.size(); ++i) {
+        if (fields[i].name == key) found[i] = part;
+      }
+    });
+  }
+  return found;
 }
 
 std::optional<JsonDocument> JsonDocument::Field(std::string_view key) const {
@@ -39,11 +72,19 @@ std::optional<JsonDocument> JsonDocument::Field(std::string_view key) const {
 
 std::optional<JsonDocument> JsonDocument::Element(int64_t index) const {
   if (kind() != JsonKind::kArray) return std::nullopt;
-  const std::vector<JsonMember> members = is_binary_ ? std::vector<JsonMember>() : Members();
-  const auto size = static_cast<int64_t>(is_binary_ ? Jsonb(value_).size() : members.size());
-  if (index < 0) index += size;
-  if (index < 0 || index >= size) return std::nullopt;
-  return is_binary_ ? Part(Jsonb(value_)[index].value()) : members[index].document;
+  if (index < 0) index += static_cast<int64_t>(CountMembers());
+  std::optional<JsonDocument> found;
+  if (is_binary_) {
+    const Jsonb whole(value_);
+    if (index >= 0 && index < std::ssize(whole)) found = Part(whole[index].value());
+  } else {
+    JsonReader reader(value_.AsBytes());
+    reader.ReadMembers([&](std::string_view /*quoted_key*/) {
+      const std::string_view text = reader.Skip();
+      if (index-- == 0) found = Part(Value::Bytes(text));
+    });
+  }
+  return found;
 }
 
 std::string_view JsonDocument::JsonText() const {

@@ -12,9 +12,13 @@ class JsonDocument {
   JsonDocument(Value value, bool is_binary, Arena& arena)
       : value_(value), is_binary_(is_binary), arena_(&arena) {}
 
-  // One of a call's arguments.
-  JsonDocument(const Call& call, size_t index)
-      : JsonDocument(call[index], call.site.argument_types[index] == oid::kJsonb, call.arena()) {}
+  // One of a call's arguments. The json type admits escapes that stand for no character of text.
+  // A function that may decode strings refuses them, wherever in the document they are.
+  enum class Strings : uint8_t { kDecoded, kUntouched };
+  JsonDocument(const Call& call, size_t index, Strings strings = Strings::kDecoded)
+      : JsonDocument(call[index], call.site.argument_types[index] == oid::kJsonb, call.arena()) {
+    if (!is_binary_ && strings == Strings::kDecoded) CheckJsonEscapes(value_.AsBytes());
+  }
 
   // Of the same type as the whole.
   Value value() const { return value_; }
@@ -23,6 +27,10 @@ class JsonDocument {
 
   // A scalar has none.
   std::vector<JsonMember> Members() const;
+  size_t CountMembers() const;
+
+  // What `Field` gives for the name of each. It reads the document only once.
+  std::vector<std::optional<JsonDocument>> Fields(std::span<const throngdb::Field> fields) const;
 
   // Nothing unless this is an object, or an array, that has it. A negative index counts back.
   std::optional<JsonDocument> Field(std::string_view key) const;

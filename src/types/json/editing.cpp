@@ -1,6 +1,7 @@
 // The operators and functions that give a changed copy of a jsonb value.
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "runtime/fiber.h"
 #include "types/builtin.h"
@@ -44,22 +45,30 @@ Value WithoutMembers(const Call& call, FunctionRef<bool(Jsonb, size_t)> is_remov
   JsonbWriter writer;
   writer.Begin(whole.kind());
   for (size_t i = 0; i < whole.size(); ++i) {
+    YieldPoint();
     if (!is_removed(whole, i)) writer.AddMember(whole, i);
   }
   writer.End();
   return writer.Finish(call.arena());
 }
 
-Value JsonbDeleteKeys(const Call& call) {
-  const std::span<const Value> keys = call.site.argument_types[1] == oid::kText
-                                          ? call.arguments.subspan(1)
-                                          : TextList(call[1], call.arena());
+Value WithoutKeys(const Call& call, FunctionRef<bool(std::string_view)> is_removed) {
   return WithoutMembers(call, [&](Jsonb whole, size_t i) {
-    return std::ranges::any_of(keys, [&](Value key) {
-      return !key.is_null() &&
-             (whole.is_object() ? whole.key(i) == key.AsBytes() : whole[i].IsString(key.AsBytes()));
-    });
+    if (whole.is_object()) return is_removed(whole.key(i));
+    return whole[i].kind() == JsonKind::kString && is_removed(whole[i].scalar());
   });
+}
+
+Value JsonbDeleteKeys(const Call& call) {
+  if (call.site.argument_types[1] == oid::kText) {
+    return WithoutKeys(call, [&](std::string_view key) { return key == call.Bytes(1); });
+  }
+  std::unordered_set<std::string_view> keys;
+  for (const Value key : TextList(call[1], call.arena())) {
+    YieldPoint();
+    if (!key.is_null()) keys.insert(key.AsBytes());
+  }
+  return WithoutKeys(call, [&](std::string_view key) { return keys.contains(key); });
 }
 
 Value JsonbDeleteIndex(const Call& call) {
@@ -246,33 +255,35 @@ Value JsonbAssignSubscript(const Call& call) {
       .Apply(call[0], call.arena());
 }
 
-void AppendWithoutNulls(const JsonDocument& document, std::string& out) {
-  CheckStack();
-  const JsonKind kind = document.kind();
-  if (kind == JsonKind::kString) return AppendJsonString(document.PlainText().AsBytes(), out);
+void AppendWithoutNulls(JsonReader& reader, std::string& out) {
+  const JsonKind kind = reader.Peek();
+  if (kind == JsonKind::kString) return AppendJsonString(UnquoteJson(reader.Skip()), out);
   if (!IsContainer(kind)) {
-    out += TrimSpace(document.JsonText());
+    out += reader.Skip();
     return;
   }
   out += kind == JsonKind::kArray ? '[' : '{';
   const size_t start = out.size();
-  for (const JsonMember& member : document.Members()) {
-    if (kind == JsonKind::kObject && member.document.kind() == JsonKind::kNull) continue;
+  reader.ReadMembers([&](std::string_view quoted_key) {
+    if (kind == JsonKind::kObject && reader.Peek() == JsonKind::kNull) {
+      reader.Skip();
+      return;
+    }
     if (out.size() > start) out += ',';
     if (kind == JsonKind::kObject) {
-      AppendJsonString(member.key, out);
+      AppendJsonString(UnquoteJson(quoted_key), out);
       out += ':';
     }
-    AppendWithoutNulls(member.document, out);
-    CheckValueSize(out.size());
-  }
+    AppendWithoutNulls(reader, out);
+  });
   out += kind == JsonKind::kArray ? ']' : '}';
 }
 
 Value JsonStripNulls(const Call& call) {
   const JsonDocument document(call, 0);
+  JsonReader reader(document.JsonText());
   std::string text;
-  AppendWithoutNulls(document, text);
+  AppendWithoutNulls(reader, text);
   return document.is_binary() ? Jsonb::Parse(text, call.arena()).value() : call.Copy(text);
 }
 

@@ -159,6 +159,7 @@ void Jsonb::Print(std::optional<size_t> indent, std::string& out) const {
   const std::optional<size_t> inner = indent ? std::optional(*indent + 4) : std::nullopt;
   out += is_array() ? '[' : '{';
   for (size_t i = 0; i < size(); ++i) {
+    YieldPoint();
     if (i > 0) out += inner ? "," : ", ";
     if (inner) out.append("\n").append(*inner, ' ');
     if (is_object()) {
@@ -194,6 +195,7 @@ void JsonbWriter::AddScalar(JsonKind kind, std::string_view bytes) {
   CheckValueSize(bytes_.size() + bytes.size());
   bytes_ += static_cast<char>(kind);
   bytes_ += bytes;
+  pace_.Step(bytes.size() + sizeof(Value));
   ends_.push_back(bytes_.size());
 }
 
@@ -218,7 +220,8 @@ void JsonbWriter::SortMembers(const Open& object) {
   }
   if (in_order) return;
 
-  std::sort(members.begin(), members.end(), [](const Member& left, const Member& right) {
+  std::sort(members.begin(), members.end(), [&](const Member& left, const Member& right) {
+    pace_.Step(sizeof(Member));
     return left.key == right.key ? left.key.data() < right.key.data()
                                  : KeyPrecedes(left.key, right.key);
   });
@@ -230,6 +233,7 @@ void JsonbWriter::SortMembers(const Open& object) {
     ends_.push_back(start + 1 + members[i].key.size());
     ends_.push_back(start + members[i].bytes.size());
     sorted += members[i].bytes;
+    pace_.Step(members[i].bytes.size());
   }
   bytes_.replace(object.start + 1, std::string::npos, sorted);
 }

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "types/json/text.h"
+#include "types/pace.h"
 #include "types/support.h"
 
 namespace throngdb::builtin {
@@ -83,6 +84,7 @@ class JsonbWriter {
   std::string bytes_;
   std::vector<Open> open_;
   std::vector<uint32_t> ends_;  // Of the finished children of the open containers.
+  Pace pace_;
 };
 
 // As `Ordering::append_key`, with the strings in the order of a collation.

@@ -19,12 +19,13 @@ Value RowFromJson(const JsonDocument& document, Oid type, std::span<const Field>
                 document.kind() == JsonKind::kArray ? "an array" : "a scalar");
   }
   const std::span<Value> values = context.arena->NewArray<Value>(fields.size());
+  const std::vector<std::optional<JsonDocument>> members = document.Fields(fields);
   for (size_t i = 0; i < fields.size(); ++i) {
     if (fields[i].type == oid::kNone) continue;
     const Type& field_type = context.TypeOf(fields[i].type);
     if (!defaults.is_null()) values[i] = RecordView(defaults)[i];
-    if (const std::optional<JsonDocument> member = document.Field(fields[i].name)) {
-      values[i] = FromJson(*member, field_type, fields[i].typmod, values[i], context);
+    if (members[i]) {
+      values[i] = FromJson(*members[i], field_type, fields[i].typmod, values[i], context);
     }
     CheckDomains(field_type, values[i], context);
   }
@@ -39,6 +40,7 @@ Value ArrayFromJson(const JsonDocument& document, const Type& element, int32_t t
   do {
     std::vector<JsonMember> inner;
     for (size_t i = 0; i < level.size(); ++i) {
+      YieldPoint();
       if (level[i].document.kind() != JsonKind::kArray) {
         throw Error(sqlstate::kInvalidTextRepresentation, "expected JSON array");
       }
@@ -66,6 +68,7 @@ Value ArrayFromJson(const JsonDocument& document, const Type& element, int32_t t
 Value FromJson(const JsonDocument& document, const Type& type, int32_t typmod, Value defaults,
                Context& context) {
   CheckStack();
+  YieldPoint();
   if (document.kind() == JsonKind::kNull) return Value::Null();
   if (type.is_domain()) {
     return FromJson(document, context.TypeOf(type.base), type.base_typmod, defaults, context);
@@ -83,47 +86,56 @@ Value FromJson(const JsonDocument& document, const Type& type, int32_t typmod, V
   return type.Parse(document.PlainText().AsBytes(), context, typmod);
 }
 
-void RequireRowResult(const Call& call, std::string_view suffix) {
-  if (CastTarget(call).is_row()) return;
-  throw Error(sqlstate::kDatatypeMismatch, "first argument of {}_populate_{} must be a row type",
-              call.TypeOf(1).name, suffix);
-}
-
-// The row's type is the call's, or comes from its column definition list or its first argument.
-Value PopulatedRow(const Call& call, const JsonDocument& document) {
-  const Type& declared = call.context.TypeOf(call.site.result_type);
-  const Type& type = CastTarget(call);
-  const Value defaults = call.size() == 2 ? call[0] : Value::Null();
-  std::span<const Field> fields = type.fields;
-  std::vector<Field> described;
-  if (type.oid == oid::kRecord && !defaults.is_null()) {
-    if (!call.site.result_columns.empty()) {
-      throw Unsupported("a column definition list together with a row of defaults");
+// The fields are those of the result's type, of the first argument, or of the column definition list.
+class RowMaker {
+ public:
+  RowMaker(const Call& call, std::string_view suffix)
+      : call_(call), defaults_(call.size() == 2 ? call[0] : Value::Null()) {
+    const Type& type = CastTarget(call);
+    const auto name = [&] {
+      return fmt::format("{}_{}_{}", call.TypeOf(call.size() - 1).name,
+                         call.size() == 2 ? "populate" : "to", suffix);
+    };
+    if (!type.is_row()) {
+      throw Error(sqlstate::kDatatypeMismatch, "first argument of {} must be a row type", name());
     }
-    for (const RecordField& field : ExpandRecord(defaults, call.context)) {
-      described.push_back({std::string(field.name), field.type->oid});
-    }
-    fields = described;
-  } else if (type.oid == oid::kRecord) {
-    fields = call.site.result_columns;
-    if (fields.empty()) {
-      throw Error(sqlstate::kFeatureNotSupported, "could not determine row type for result")
+    if (type.oid != oid::kRecord) {
+      fields_ = type.fields;
+    } else if (!defaults_.is_null()) {
+      for (const RecordField& field : ExpandRecord(defaults_, call.context)) {
+        described_.push_back({std::string(field.name), field.type->oid});
+      }
+      fields_ = described_;
+    } else if (!call.site.result_columns.empty()) {
+      fields_ = call.site.result_columns;
+    } else {
+      throw Error(sqlstate::kFeatureNotSupported, "could not determine row type for result of {}",
+                  name())
           .Hint("Call the function in the FROM clause, with a column definition list.");
     }
   }
-  const Value row = RowFromJson(document, type.oid, fields, defaults, call.context);
-  CheckDomains(declared, row, call.context);
-  return row;
-}
+
+  Value Make(const JsonDocument& document) const {
+    const Value row = RowFromJson(document, CastTarget(call_).oid, fields_, defaults_, call_.context);
+    CheckDomains(call_.context.TypeOf(call_.site.result_type), row, call_.context);
+    return row;
+  }
+
+ private:
+  const Call& call_;
+  Value defaults_;
+  std::vector<Field> described_;
+  std::span<const Field> fields_;
+};
 
 Value JsonToRecord(const Call& call) {
-  RequireRowResult(call, "record");
+  const RowMaker maker(call, "record");
   const size_t last = call.size() - 1;
-  return call[last].is_null() ? call[0] : PopulatedRow(call, JsonDocument(call, last));
+  return call[last].is_null() ? call[0] : maker.Make(JsonDocument(call, last));
 }
 
 RowSource* JsonToRecordSet(const Call& call) {
-  RequireRowResult(call, "recordset");
+  const RowMaker maker(call, "recordset");
   const size_t last = call.size() - 1;
   std::vector<Value> rows;
   if (call[last].is_null()) return ListRows(rows, call.arena());
@@ -142,7 +154,7 @@ RowSource* JsonToRecordSet(const Call& call) {
       throw Error(sqlstate::kInvalidParameterValue, "argument of {} must be an array of objects",
                   name);
     }
-    rows.push_back(PopulatedRow(call, member.document));
+    rows.push_back(maker.Make(member.document));
   }
   return ListRows(rows, call.arena());
 }

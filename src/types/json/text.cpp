@@ -82,8 +82,9 @@ std::string_view JsonKindName(JsonKind kind) {
   return kNames[Raw(kind) - Raw(JsonKind::kNull)];
 }
 
-size_t JsonReader::StringBytes() const {
+size_t JsonReader::StringBytes() {
   for (size_t at = 1; at < rest_.size(); ++at) {
+    pace_.Step();
     const auto byte = static_cast<unsigned char>(rest_[at]);
     if (byte == '"') return at + 1;
     if (byte < ' ') {
@@ -170,6 +171,7 @@ void JsonReader::ReadMembers(FunctionRef<void(std::string_view quoted_key)> read
       wanted = "string";
     }
     read_member(key);
+    pace_.Step(sizeof(Value));
   } while (Accept(","));
   if (!Accept(close)) throw Expected(fmt::format(R"("," or "{}")", close));
 }
@@ -182,7 +184,8 @@ void JsonReader::Finish() {
 std::string UnquoteJson(std::string_view quoted) {
   std::string_view rest = quoted.substr(1, quoted.size() - 2);
   std::string text;
-  for (size_t at = 0; (at = rest.find('\\')) != std::string_view::npos;) {
+  Pace pace;
+  for (size_t at = 0; (at = rest.find('\\')) != std::string_view::npos; pace.Step(at + 2)) {
     text += rest.substr(0, at);
     const char letter = rest[at + 1];
     rest.remove_prefix(at + 2);
@@ -196,9 +199,20 @@ std::string UnquoteJson(std::string_view quoted) {
   return text;
 }
 
+void CheckJsonEscapes(std::string_view json) {
+  Pace pace;
+  for (size_t at = 0; (at = json.find('\\')) != std::string_view::npos; pace.Step(at + 2)) {
+    const char letter = json[at + 1];
+    json.remove_prefix(at + 2);
+    if (letter == 'u') ConsumeEscapedCodePoint(json);
+  }
+}
+
 void AppendJsonString(std::string_view text, std::string& out) {
   out += '"';
+  Pace pace;
   for (const char c : text) {
+    pace.Step();
     if (static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\') {
       out += c;
     } else if (const size_t at = kJsonEscapedCharacters.find(c); at != std::string_view::npos) {

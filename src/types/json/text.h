@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/function_ref.h"
+#include "types/pace.h"
 
 namespace throngdb::builtin {
 
@@ -42,15 +43,19 @@ class JsonReader {
  private:
   // Empty at the end.
   std::string_view NextToken();
-  size_t StringBytes() const;
+  size_t StringBytes();
   bool Accept(std::string_view punctuation);
   Error Expected(std::string_view what);
 
   std::string_view rest_;
+  Pace pace_;
 };
 
 // Takes a string as `JsonReader` returned it. Throws if an escape stands for no character of text.
 std::string UnquoteJson(std::string_view quoted);
+
+// Throws as `UnquoteJson` would for any string in this valid JSON.
+void CheckJsonEscapes(std::string_view json);
 
 void AppendJsonString(std::string_view text, std::string& out);
 
