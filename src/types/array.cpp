@@ -351,7 +351,8 @@ Value AssignArraySlice(Value array, std::span<const SliceBounds> bounds, Value s
     const int32_t lower = bounds[d].lower.value_or(box[d].lower);
     const int32_t upper = bounds[d].upper.value_or(box[d].upper());
     // An empty array may be given an empty slice.
-    if (lower > int64_t{upper} + (is_empty ? 1 : 0)) throw SubscriptError("upper bound cannot be less than lower bound");
+    if (lower > int64_t{upper} + (is_empty ? 1 : 0))
+      throw SubscriptError("upper bound cannot be less than lower bound");
     box[d] = Spanning(lower, upper);
     builtin::CheckArraySize(count *= box[d].length);
   }

@@ -46,8 +46,13 @@ Value ReceiveOid(std::string_view bytes, const Type& type, Context& context) {
   return Value::Int(static_cast<Oid>(ReceiveWord(bytes, type, context).AsInt()));
 }
 
+// How oid 0 is written. A dash would be the name of an operator.
+std::string_view NoObject(const Type& type) {
+  return type.oid == oid::kRegoper || type.oid == oid::kRegoperator ? "0" : "-";
+}
+
 Value ParseReg(std::string_view text, const Type& type, Context& context) {
-  if (text == "-") return Value::Int(0);
+  if (text == NoObject(type)) return Value::Int(0);
   if (!text.empty() && std::ranges::all_of(text, IsDigit)) {
     return BuiltinType(oid::kOid).Parse(text, context);
   }
@@ -55,8 +60,8 @@ Value ParseReg(std::string_view text, const Type& type, Context& context) {
 }
 
 void PrintReg(Value value, const Type& type, Context& context, std::string& out) {
-  const std::string name =
-      value.AsInt() == 0 ? "-" : context.host->ObjectName(type.oid, value.AsInt());
+  const std::string name = value.AsInt() == 0 ? std::string(NoObject(type))
+                                              : context.host->ObjectName(type.oid, value.AsInt());
   if (name.empty()) AppendInt(value.AsInt(), out);
   out += name;
 }

@@ -78,7 +78,8 @@ TEST_F(LongContainersTest, Arrays) {
        {"array_append", "array_position", "array_positions", "array_remove", "array_to_string"}) {
     ExpectCancelled(name, {texts_, word_});
   }
-  for (const char* name : {"||", "@>", "&&", "json_object"}) ExpectCancelled(name, {texts_, texts_});
+  for (const char* name : {"||", "@>", "&&", "json_object"})
+    ExpectCancelled(name, {texts_, texts_});
   ExpectCancelled("to_json", {texts_});
 }
 

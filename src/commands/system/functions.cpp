@@ -175,8 +175,9 @@ Value IndexColumnHasProperty(const Call& call) {
 Value IsPublishable(const Call& call) {
   if (ObjectOf(call) == nullptr) return Value::Null();
   const Table* table = TableOf(call);
-  return Value::Bool(table != nullptr && table->is_stored() &&
-                     table->persistence == Persistence::kLogged);
+  return Value::Bool(table != nullptr &&
+                     (table->relation_kind == RelationKind::kTable || table->is_partitioned()) &&
+                     table->oid >= kFirstUserOid && table->persistence == Persistence::kLogged);
 }
 
 RowSource* OptionsToTable(const Call& call) {

@@ -73,7 +73,7 @@ Oid TypeNamed(SystemHost& session, std::string_view text) {
 }
 
 // The types in "(a, b)". NONE stands for an operator's missing operand, and is left out.
-std::vector<Oid> ArgumentTypes(SystemHost& session, std::string_view list) {
+std::vector<Oid> ArgumentTypes(SystemHost& session, std::string_view list, bool is_operator) {
   list = list.substr(0, list.find_last_not_of(' ') + 1);
   if (!list.ends_with(')'))
     throw Error(sqlstate::kInvalidTextRepresentation, "expected a right parenthesis");
@@ -81,6 +81,7 @@ std::vector<Oid> ArgumentTypes(SystemHost& session, std::string_view list) {
   int depth = 0;
   bool quoted = false;
   size_t start = 1;
+  size_t written = 0;
   for (size_t i = 0; i < list.size(); ++i) {
     quoted = quoted != (list[i] == '"');
     if (quoted) continue;
@@ -91,6 +92,11 @@ std::vector<Oid> ArgumentTypes(SystemHost& session, std::string_view list) {
     if (!type.empty() && type != "NONE" && type != "none")
       types.push_back(TypeNamed(session, type));
     start = i + 1;
+    ++written;
+  }
+  if (is_operator && written == 1) {
+    throw Error(sqlstate::kUndefinedParameter, "missing argument")
+        .Hint("Use NONE to denote the missing argument of a unary operator.");
   }
   return types;
 }
@@ -105,7 +111,7 @@ Oid FunctionNamed(SystemHost& session, std::string_view text, bool is_operator,
   const std::string_view schema =
       written.schema.empty() ? std::string_view("pg_catalog") : written.schema;
   const std::vector<Oid> types =
-      has_arguments ? ArgumentTypes(session, text.substr(open)) : std::vector<Oid>();
+      has_arguments ? ArgumentTypes(session, text.substr(open), is_operator) : std::vector<Oid>();
   std::vector<Oid> routines;
   for (const Routine* routine :
        session.catalog().FindRoutines(session.search_path(), written.schema, written.name)) {
@@ -169,6 +175,10 @@ Value ToRegType(const Call& call) {
   try {
     return Value::Int(SessionOf(call).FindObject(call.site.result_type, call.Bytes(0)));
   } catch (const Error& error) {
+    // The types of a signature must exist.
+    const bool has_signature =
+        call.site.result_type == oid::kRegprocedure || call.site.result_type == oid::kRegoperator;
+    if (has_signature && error.Is(sqlstate::kUndefinedObject)) throw;
     for (const SqlState missing :
          {sqlstate::kUndefinedTable, sqlstate::kUndefinedObject, sqlstate::kUndefinedFunction,
           sqlstate::kAmbiguousFunction, sqlstate::kInvalidSchemaName}) {

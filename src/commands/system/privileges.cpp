@@ -76,6 +76,7 @@ RowSource* AclExplode(const Call& call) {
 
 struct WantedPrivilege {
   std::string name;
+  std::string written;
   bool with_option = false;
 };
 
@@ -85,11 +86,13 @@ std::vector<WantedPrivilege> SplitPrivileges(std::string_view list) {
     if (c == ',') {
       wanted.emplace_back();
     } else if (c != ' ' || !wanted.back().name.empty()) {
+      wanted.back().written += c;
       wanted.back().name += static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
     }
   }
   for (WantedPrivilege& privilege : wanted) {
     privilege.name.erase(privilege.name.find_last_not_of(' ') + 1);
+    privilege.written.resize(privilege.name.size());
     for (const std::string_view suffix : {" WITH GRANT OPTION", " WITH ADMIN OPTION"}) {
       if (!privilege.name.ends_with(suffix)) continue;
       privilege.name.resize(privilege.name.size() - suffix.size());
@@ -153,7 +156,7 @@ class Inquiry {
     for (const WantedPrivilege& wanted : SplitPrivileges(call_.Bytes(call_.size() - 1))) {
       if (kind == 'r' && wanted.name == "RULE") continue;  // Obsolete, and nobody has it.
       const uint32_t bit = 1U << (std::ranges::find(kNames, wanted.name) - kNames);
-      if ((bit & AllPrivileges(kind)) == 0) throw UnknownPrivilege(wanted.name);
+      if ((bit & AllPrivileges(kind)) == 0) throw UnknownPrivilege(wanted.written);
       granted = granted || (bit & (wanted.with_option ? grantable : held)) != 0;
     }
     return Value::Bool(granted);
@@ -163,7 +166,7 @@ class Inquiry {
     const Oid target = RoleAt(first_);
     bool granted = false;
     for (const WantedPrivilege& wanted : SplitPrivileges(call_.Bytes(call_.size() - 1))) {
-      if (wanted.name != "MEMBER" && wanted.name != "USAGE") throw UnknownPrivilege(wanted.name);
+      if (wanted.name != "MEMBER" && wanted.name != "USAGE") throw UnknownPrivilege(wanted.written);
       granted |= wanted.with_option       ? IsAdminOf(catalog(), access_.role(), target)
                  : wanted.name == "USAGE" ? access_.HasPowersOf(target)
                                           : IsMemberOf(catalog(), access_.role(), target);

@@ -238,7 +238,8 @@ Value Fill(const Call& call) {
   }
   const ArrayView lengths(call[1]);
   const ArrayView lowers(call[call.size() - 1]);
-  if (lengths.dimensions().size() > 1 || lowers.dimensions().size() > 1 || lowers.size() != lengths.size()) {
+  if (lengths.dimensions().size() > 1 || lowers.dimensions().size() > 1 ||
+      lowers.size() != lengths.size()) {
     throw Error(sqlstate::kArraySubscriptError, "wrong number of array subscripts");
   }
   std::vector<Dimension> shape;
@@ -299,7 +300,8 @@ RowSource* Unnest(const Call& call) { return call.arena().New<Elements>(call[0])
 
 class SubscriptSeries final : public RowSource {
  public:
-  SubscriptSeries(Dimension dimension, bool reversed) : dimension_(dimension), reversed_(reversed) {}
+  SubscriptSeries(Dimension dimension, bool reversed)
+      : dimension_(dimension), reversed_(reversed) {}
 
   bool Next(Context& /*context*/, std::span<Value> row) override {
     if (given_ == dimension_.length) return false;

@@ -45,7 +45,8 @@ Value JsonAtPath(const Call& call) {
 }
 
 Value JsonTypeName(const Call& call) {
-  return Value::Bytes(JsonKindName(JsonDocument(call, 0, JsonDocument::Strings::kUntouched).kind()));
+  return Value::Bytes(
+      JsonKindName(JsonDocument(call, 0, JsonDocument::Strings::kUntouched).kind()));
 }
 
 // The messages for a scalar and for the other kind of container.
@@ -173,8 +174,12 @@ class Containment {
   Pace pace_;
 };
 
-Value JsonbContains(const Call& call) { return Value::Bool(Containment().Test(Jsonb(call[0]), Jsonb(call[1]))); }
-Value JsonbContained(const Call& call) { return Value::Bool(Containment().Test(Jsonb(call[1]), Jsonb(call[0]))); }
+Value JsonbContains(const Call& call) {
+  return Value::Bool(Containment().Test(Jsonb(call[0]), Jsonb(call[1])));
+}
+Value JsonbContained(const Call& call) {
+  return Value::Bool(Containment().Test(Jsonb(call[1]), Jsonb(call[0])));
+}
 
 bool HasKeyOrString(Jsonb whole, std::string_view key, Pace& pace) {
   pace.Step(sizeof(Value));

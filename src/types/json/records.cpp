@@ -86,7 +86,8 @@ Value FromJson(const JsonDocument& document, const Type& type, int32_t typmod, V
   return type.Parse(document.PlainText().AsBytes(), context, typmod);
 }
 
-// The fields are those of the result's type, of the first argument, or of the column definition list.
+// The fields are those of the result's type, of the first argument, or of the column definition
+// list.
 class RowMaker {
  public:
   RowMaker(const Call& call, std::string_view suffix)
@@ -116,7 +117,8 @@ class RowMaker {
   }
 
   Value Make(const JsonDocument& document) const {
-    const Value row = RowFromJson(document, CastTarget(call_).oid, fields_, defaults_, call_.context);
+    const Value row =
+        RowFromJson(document, CastTarget(call_).oid, fields_, defaults_, call_.context);
     CheckDomains(call_.context.TypeOf(call_.site.result_type), row, call_.context);
     return row;
   }
