@@ -6,6 +6,8 @@
 #include "runtime/concurrently.h"
 #include "runtime/seeded_random.h"
 #include "runtime/simulated_disk.h"
+#include "runtime/simulation.h"
+#include "table/engine.h"
 #include "table/simulation/tables.h"
 #include "table/store.h"
 #include "table/succession.h"
@@ -407,25 +409,39 @@ TEST(SimulationRace, RollingBackToASavepointWakesTheRowsWaiter) {
   });
 }
 
+// The first writer's worker has no undo page yet, so after its turn has come it lets go of the row's
+// page and waits for the disk. A reader then holds the page, and both writers want it next.
 TEST(SimulationRace, AWriterKeepsItsPlaceInTheQueueWhileItLatchesThePageAgain) {
-  Scene::Play(12, [](Scene& scene) {
+  Scene::Play(24, [](Scene& scene) {
     const FoundRow row = scene.Add(Version(0));
-    const Row large = Version(1, 20'000);  // The first attempt finds that it does not fit.
     const auto holder = scene.Begin();
     scene.Update(*holder, row, Version(9));
+    int writing = 2;
     const auto write = [&](Duration delay, const Row& next, WriteStatus expected) {
       SleepFor(delay);
       const auto writer = scene.Begin();
       EXPECT_EQ(scene.Update(*writer, row, next), expected);
       writer->Commit();
+      --writing;
+    };
+    const auto hold_page = [&] {
+      SleepFor(milliseconds(200));
+      Engine& engine = scene.store->engine();
+      PageFile& heap = engine.File(scene.table.heap);
+      while (writing > 0) {
+        SleepFor(microseconds(30));
+        const PageView view = engine.storage.pool().View(heap, PageOf(row.id));
+        const SharedGuard guard(view.frame->latch, heap.lock_class());
+        SimulateDelay(milliseconds(3));
+      }
     };
     scene.Race({[&] {
                   SleepFor(milliseconds(200));
                   holder->Rollback();
                 },
-                [&] { write(milliseconds(1), large, WriteStatus::kDone); },
+                [&] { write(milliseconds(1), Version(1), WriteStatus::kDone); }, hold_page,
                 [&] { write(milliseconds(100), Version(2), WriteStatus::kUpdated); }});
-    scene.Expect({large});
+    scene.Expect({Version(1)});
   });
 }
 
