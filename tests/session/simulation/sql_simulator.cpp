@@ -13,6 +13,7 @@ namespace throngdb::simulation {
 namespace {
 
 constexpr int kTransactionsPerLife = 16;
+constexpr uint64_t kOperationsOfFirstStart = 100;
 constexpr uint64_t kMostValuesDrawn = 500'000;
 
 std::string SuffixOf(int client) { return fmt::format("of{}", client); }
@@ -69,7 +70,23 @@ Settings SqlSimulator::ChooseSettings() {
   return settings;
 }
 
+void SqlSimulator::ScheduleCrash(uint64_t most_operations) {
+  stage_ = Stage::kStarting;
+  operations_until_crash_ = 1 + random_.Below(most_operations);
+  disk_->SetFaultHook([this](DiskOperation operation, const std::string& /*path*/) {
+    if (operation != DiskOperation::kRead && !image_ && --operations_until_crash_ == 0) Crash();
+    return false;
+  });
+}
+
 void SqlSimulator::Prepare() {
+  // The first start, which makes the catalog, is interrupted too.
+  for (int tries = 0; tries < 2; ++tries) {
+    ScheduleCrash(kOperationsOfFirstStart);
+    std::make_unique<Instance>(*runtime_, *disk_, ChooseSettings())->Close();
+    if (image_) disk_ = std::move(image_);
+  }
+  disk_->SetFaultHook(nullptr);
   const auto instance = std::make_unique<Instance>(*runtime_, *disk_, ChooseSettings());
   SqlConnection(*instance, "postgres", trace_).Run("create sequence shared");
   SqlConnection(*instance, "template1", trace_)
@@ -79,12 +96,7 @@ void SqlSimulator::Prepare() {
 
 // A crash only takes an image of the disk, for the next life. This one runs to an orderly end.
 void SqlSimulator::Live() {
-  stage_ = Stage::kStarting;
-  operations_until_crash_ = 1 + random_.Below(uint64_t{64} << random_.Below(6));
-  disk_->SetFaultHook([this](DiskOperation operation, const std::string& /*path*/) {
-    if (operation != DiskOperation::kRead && !image_ && --operations_until_crash_ == 0) Crash();
-    return false;
-  });
+  ScheduleCrash(uint64_t{64} << random_.Below(6));
   {
     const auto instance = std::make_unique<Instance>(*runtime_, *disk_, ChooseSettings());
     CheckAgainstPromise(*instance);

@@ -41,6 +41,7 @@ class SqlSimulator {
   enum class Stage : uint8_t { kStarting, kServing, kClosing };
 
   Settings ChooseSettings();
+  void ScheduleCrash(uint64_t most_operations);
   void Prepare();
   void Live();
   void Crash();
