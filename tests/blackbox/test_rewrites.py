@@ -3,6 +3,9 @@
 PostgreSQL shows most of these empty. tests/isolation/older_snapshots.spec has the rest.
 """
 
+import itertools
+import random
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
@@ -111,3 +114,52 @@ def test_changes_after_a_rewrite_in_its_transaction(server, writer):
     assert seen_by_transaction(server, writer, f"""
         alter table t alter n type bigint; {CHANGE}; alter table t drop constraint t_pkey;
         create index on t (id)""", "vacuum t") == BEFORE
+
+
+@pytest.mark.concurrent
+def test_totals_hold_while_the_table_is_rebuilt(start_server):
+    server = start_server("-c", "snapshot_patience=5ms")
+    server.sql("""
+        create table t (id serial primary key, slot int, n int, pad text);
+        insert into t (slot, n) select g, 10 from generate_series(0, 19) g;
+        create index on t (slot);
+        create materialized view m as select slot, n from t;
+        create index on m (slot);
+        create function totals() returns int8[] language plpgsql stable set enable_seqscan = off
+        as $$ begin return array[(select sum(n) from t), (select sum(n) from t where slot >= 0),
+                                 (select sum(n) from m where slot >= 0)]; end $$""")
+    done = threading.Event()
+
+    def write():
+        choose = random.Random(1).randrange
+        with server.connect() as connection:
+            while not done.is_set():
+                connection.execute(f"""
+                    update t set n = n + 1, pad = repeat('x', {choose(4000)})
+                        where slot = {choose(20)};
+                    with gone as (delete from t where slot = {choose(20)} returning slot, n)
+                    insert into t (slot, n) select slot, n - 1 from gone""")
+
+    def read(level):
+        with server.connect() as connection:
+            for pause in itertools.cycle([0, 0.02, 0.1]):
+                connection.execute(f"begin isolation level {level}")
+                assert connection.execute(f"select pg_sleep({pause}), totals()").fetchone()[1] == [
+                    200, 200, 200]
+                connection.execute("commit")
+                if done.is_set():
+                    return
+
+    with ThreadPoolExecutor(3) as pool, server.connect() as rebuilder:
+        others = [pool.submit(write), pool.submit(read, "read committed"),
+                  pool.submit(read, "repeatable read")]
+        try:
+            for statement in ["vacuum full t", "alter table t alter pad type text using pad || 'y'",
+                              "refresh materialized view m", "reindex table t",
+                              "alter table t set unlogged", "alter table t set logged"] * 15:
+                rebuilder.execute(statement)
+                rebuilder.execute("select pg_sleep(0.01)")
+        finally:
+            done.set()
+        for other in others:
+            other.result()

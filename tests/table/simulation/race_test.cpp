@@ -409,8 +409,8 @@ TEST(SimulationRace, RollingBackToASavepointWakesTheRowsWaiter) {
   });
 }
 
-// The first writer's worker has no undo page yet, so after its turn has come it lets go of the row's
-// page and waits for the disk. A reader then holds the page, and both writers want it next.
+// The first writer's worker has no undo page yet, so after its turn has come it lets go of the
+// row's page and waits for the disk. A reader then holds the page, and both writers want it next.
 TEST(SimulationRace, AWriterKeepsItsPlaceInTheQueueWhileItLatchesThePageAgain) {
   Scene::Play(24, [](Scene& scene) {
     const FoundRow row = scene.Add(Version(0));
