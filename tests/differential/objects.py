@@ -13,6 +13,8 @@ from harness.servers import Connection
 from tests.differential.queries import (COLLATIONS, DIRECTIONS, NARROWER, SUBQUERY_COLUMNS, TYPES,
                                         Generator, Routine, Schema)
 
+Maker = Callable[[], Iterator[str]]
+
 LASTING_COLUMNS = ["id", "c0", "c1"]
 MOST_VIEW_ROWS = 40  # Queries join several views, and views each other.
 TYPE_NAMES = {"int4": "int", "int8": "bigint"}
@@ -49,13 +51,15 @@ class Architect:
         for number, size in enumerate([self.pick([0, 1, 5, 5, 8]), 12, 15, self.pick([12, 25])]):
             yield from self.table(f"t{number}", size)
         self.read_catalog()
-        for make in [*[self.index] * 6, *[self.function] * 6, self.set_function, *[self.view] * 3,
-                     self.trigger]:
-            yield from make()
-            self.read_catalog()
+        counts: dict[Maker, int] = {self.index: 6, self.function: 6, self.set_function: 1,
+                                    self.view: 3, self.trigger: 1}
+        for make, count in counts.items():
+            for _ in range(count):
+                yield from make()
+                self.read_catalog()
 
     def alter(self) -> Iterator[str]:
-        makers: list[Callable[[], Iterator[str]]] = [
+        makers: list[Maker] = [
             self.index, self.function, self.set_function, self.overload, self.overload, self.view,
             self.view, self.trigger, self.add_column, self.add_column, self.drop_column,
             self.rename, self.drop_object]
