@@ -170,7 +170,7 @@ def assert_same(actual, expected):
 def libraries(servers):
     for server in servers:
         psql(server, "create role reader; create role writer in role reader;"
-                     f"create database {DATABASE};", "postgres")
+                     f"create database {DATABASE} template template0 locale 'C';", "postgres")
         psql(server, LIBRARY + "analyze;")
     return servers
 

@@ -89,7 +89,16 @@ void ScanAttributes(Scan& scan) {
   }
 }
 
-void ScanCharacterSets(Scan& scan) { scan.Emit({DatabaseName(scan)}); }
+// It names a collation only if one has the name of the database's locale.
+void ScanCharacterSets(Scan& scan) {
+  const Locale& locale = scan.catalog().Get<Database>(scan.catalog().database()).locale;
+  const Collation* named = FindCollation(locale.collate == "C" ? "ucs_basic" : locale.collate);
+  if (named == nullptr || locale.ctype != locale.collate) {
+    scan.Emit({DatabaseName(scan), Value(), Value()});
+  } else {
+    scan.Emit({DatabaseName(scan), "pg_catalog", named->name});
+  }
+}
 
 void ScanStandardCollations(Scan& scan) {
   for (const Collation& collation : BuiltinCollations())
@@ -177,8 +186,8 @@ constexpr Relation kStandardTypeViews[] = {
     {13030, "character_sets", ScanCharacterSets,
      "character_set_catalog name=null, character_set_schema name=null, "
      "character_set_name name=UTF8, character_repertoire name=UCS, form_of_use name=UTF8, "
-     "default_collate_catalog name, default_collate_schema name=pg_catalog, "
-     "default_collate_name name=ucs_basic"},
+     "default_collate_catalog name, default_collate_schema name, "
+     "default_collate_name name"},
     {13031, "collations", ScanStandardCollations,
      "collation_catalog name, collation_schema name=pg_catalog, collation_name name, "
      "pad_attribute varchar=NO PAD"},

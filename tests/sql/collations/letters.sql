@@ -1,5 +1,6 @@
 -- A new database has Unicode's letters, in the order of their code points.
 show lc_ctype;
+select default_collate_schema, default_collate_name from information_schema.character_sets;
 select upper('éßÿµǆıſ'), lower('ÉİΣΟΔΟΣẞǅK'), initcap('élan vital d''ÉTÉ ǆx 1é ٣é é-é_é');
 select upper('plain'), lower('PLAIN'), initcap('plain tEXT 1st'), upper('ⱥ𐐨'), lower('Ⱥ𐐀');
 select upper('é' collate "C"), upper('é' collate "POSIX"), upper('é' collate ucs_basic),
