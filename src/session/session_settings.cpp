@@ -3,6 +3,7 @@
 
 #include "session/session.h"
 #include "transaction/locks/locker.h"
+#include "types/encoding.h"
 #include "types/quoting.h"
 
 namespace throngdb {
@@ -76,6 +77,15 @@ void Session::SetSetting(std::string_view name, std::optional<std::string_view> 
       own_catalog.Refresh().FindTablespace(*text) == nullptr) {
     throw InvalidSettingValue(name, *text)
         .Detail(fmt::format("Tablespace \"{}\" does not exist.", *text));
+  }
+  if (name == "application_name" && scope != SettingScope::kDefault && text &&
+      text->size() > kMaxNameBytes) {
+    const std::string_view kept = ClipToBytes(*text, kMaxNameBytes);
+    SendNotice(
+        NoticeLevel::kNotice,
+        Error(sqlstate::kNameTooLong, R"(identifier "{}" will be truncated to "{}")", *text, kept)
+            .diagnostic());
+    text = kept;
   }
   if (name == "role" || name == "session_authorization") {
     SetIdentity(name, text, scope);
