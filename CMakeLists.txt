@@ -24,8 +24,8 @@ include(cmake/compilation.cmake)
 include(cmake/layers.cmake)
 
 # Lowest first: a layer links, and may include, only those before it.
-throngdb_layers(base runtime storage transaction table types catalog parser planner executor
-                commands session server cli)
+throngdb_layers(base runtime storage transaction table types catalog parser binder deparse planner
+                executor commands system session server cli)
 
 if(THRONGDB_TESTS)
   include(cmake/sharing.cmake)

@@ -10,11 +10,12 @@ set(THRONGDB_UNOPTIMIZED "^$" CACHE STRING "Pattern for the targets that are com
 # layers that every statement passes through get it.
 set(THRONGDB_INLINED "^$" CACHE STRING "Pattern for the targets that Clang inlines more in")
 
+set(THRONGDB_FILES_IN_LARGE_LAYER 45)
 set(THRONGDB_FILES_FOR_OWN_UNIT 8)
 
-# Adds `sources`, which lie under `folder`. In a unity build they form one unit, but for each
-# subfolder with many files, which forms its own. CMake's own unity files hold absolute paths, which
-# would keep clones from sharing a ccache.
+# Adds `sources`, which lie under `folder`. In a unity build they form one unit, but in a large
+# layer each subfolder with many files forms its own. CMake's own unity files hold absolute paths,
+# which would keep clones from sharing a ccache.
 function(throngdb_add_sources target folder sources)
   if(NOT THRONGDB_UNITY)
     target_sources(${target} PRIVATE ${sources})
@@ -22,10 +23,11 @@ function(throngdb_add_sources target folder sources)
   endif()
   cmake_path(GET folder PARENT_PATH include_root)
   set(units "")
+  list(LENGTH sources layer_files)
   foreach(source IN LISTS sources)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${include_root} OUTPUT_VARIABLE name)
     set(unit ${target})
-    if(name MATCHES "^([^/]+/([^/]+))/")
+    if(layer_files GREATER_EQUAL THRONGDB_FILES_IN_LARGE_LAYER AND name MATCHES "^([^/]+/([^/]+))/")
       set(subfolder ${CMAKE_MATCH_2})
       file(GLOB_RECURSE siblings ${include_root}/${CMAKE_MATCH_1}/*.cpp)
       list(LENGTH siblings count)

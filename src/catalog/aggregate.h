@@ -5,7 +5,7 @@
 
 #include "catalog/catalog_view.h"
 #include "catalog/routine.h"
-#include "types/resolution.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 

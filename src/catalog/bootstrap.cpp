@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "catalog/access.h"
-#include "types/collation.h"
-#include "types/extensions.h"
+#include "types/collations/collation.h"
+#include "types/core/extensions.h"
 
 namespace throngdb {
 namespace {

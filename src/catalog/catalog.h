@@ -12,7 +12,7 @@
 #include "base/ids.h"
 #include "catalog/catalog_view.h"
 #include "catalog/object.h"
-#include "runtime/latch.h"
+#include "runtime/sync/latch.h"
 
 namespace throngdb {
 

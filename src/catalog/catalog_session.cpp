@@ -13,7 +13,7 @@
 #include "catalog/catalog_version.h"
 #include "catalog/sequence_counter.h"
 #include "catalog/serialization.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 #include "table/store.h"
 #include "transaction/locks/locker.h"
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/ids.h"
-#include "types/locale.h"
+#include "types/collations/locale.h"
 
 namespace throngdb {
 

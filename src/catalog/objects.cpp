@@ -7,7 +7,7 @@
 #include "catalog/routine.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
-#include "types/type.h"
+#include "types/core/type.h"
 
 namespace throngdb {
 namespace {

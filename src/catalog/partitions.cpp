@@ -8,7 +8,7 @@
 
 #include "base/bytes.h"
 #include "catalog/stored_tree.h"
-#include "types/stable_hash.h"
+#include "types/core/stable_hash.h"
 
 namespace throngdb {
 namespace {

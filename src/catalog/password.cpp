@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "base/check.h"
 #include "base/error.h"
-#include "types/extensions.h"
-#include "types/user_aggregate.h"
+#include "types/aggregates/user_aggregate.h"
+#include "types/core/extensions.h"
 
 namespace throngdb {
 

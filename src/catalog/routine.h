@@ -1,7 +1,7 @@
 #pragma once
 
 #include "catalog/object.h"
-#include "types/function.h"
+#include "types/core/function.h"
 
 namespace throngdb {
 

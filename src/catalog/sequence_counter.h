@@ -4,8 +4,8 @@
 
 #include "base/ids.h"
 #include "catalog/sequences.h"
-#include "runtime/latch.h"
-#include "runtime/waiter.h"
+#include "runtime/sync/latch.h"
+#include "runtime/sync/waiter.h"
 
 namespace throngdb {
 

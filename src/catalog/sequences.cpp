@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "catalog/catalog_files.h"
 #include "catalog/sequence_counter.h"
-#include "runtime/interrupts.h"
+#include "runtime/fibers/interrupts.h"
 #include "table/transaction.h"
 
 namespace throngdb {

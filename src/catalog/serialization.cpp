@@ -11,7 +11,7 @@
 #include "catalog/kinds.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
-#include "types/collation.h"
+#include "types/collations/collation.h"
 
 namespace throngdb {
 namespace {

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "base/byte_reader.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

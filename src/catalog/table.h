@@ -13,8 +13,8 @@
 #include "catalog/object.h"
 #include "catalog/trigger.h"
 #include "storage/options.h"
-#include "types/search_terms.h"
-#include "types/value_order.h"
+#include "types/core/search_terms.h"
+#include "types/core/value_order.h"
 
 namespace throngdb {
 

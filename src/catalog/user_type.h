@@ -8,7 +8,7 @@
 
 #include "catalog/object.h"
 #include "catalog/table.h"
-#include "types/type.h"
+#include "types/core/type.h"
 
 namespace throngdb {
 

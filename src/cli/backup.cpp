@@ -1,5 +1,5 @@
 // `throngdb backup` and `throngdb restore`.
-#include "storage/backup.h"
+#include "storage/backup/backup.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -7,12 +7,12 @@
 
 #include "cli/commands.h"
 #include "cli/progress_bar.h"
-#include "runtime/disk.h"
-#include "session/settings.h"
-#include "storage/archive_history.h"
-#include "storage/file_set.h"
+#include "runtime/io/disk.h"
+#include "session/settings/settings.h"
+#include "storage/backup/archive_history.h"
+#include "storage/buffer/file_set.h"
 #include "table/store.h"
-#include "types/context.h"
+#include "types/core/context.h"
 
 namespace throngdb {
 namespace {

@@ -1,8 +1,8 @@
 #include <filesystem>
 
 #include "cli/commands.h"
-#include "runtime/disk.h"
-#include "runtime/overlay_disk.h"
+#include "runtime/io/disk.h"
+#include "runtime/io/overlay_disk.h"
 #include "runtime/runtime.h"
 #include "session/consistency.h"
 #include "session/instance.h"

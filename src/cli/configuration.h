@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/configuration_file.h"
-#include "session/settings.h"
+#include "session/settings/settings.h"
 
 namespace throngdb {
 

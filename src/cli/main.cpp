@@ -11,7 +11,7 @@
 #include "cli/configuration.h"
 #include "runtime/runtime.h"
 #include "server/listener.h"
-#include "session/settings.h"
+#include "session/settings/settings.h"
 
 namespace throngdb {
 namespace {

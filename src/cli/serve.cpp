@@ -10,9 +10,9 @@
 #include "base/log.h"
 #include "base/log_output.h"
 #include "cli/commands.h"
-#include "runtime/disk.h"
+#include "runtime/io/disk.h"
 #include "server/server.h"
-#include "storage/control_file.h"
+#include "storage/recovery/control_file.h"
 
 namespace throngdb {
 namespace {

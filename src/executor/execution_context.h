@@ -15,7 +15,7 @@
 #include "executor/spill/spill_file.h"
 #include "planner/planner.h"
 #include "table/transaction.h"
-#include "types/context.h"
+#include "types/core/context.h"
 
 namespace throngdb {
 

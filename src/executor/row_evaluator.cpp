@@ -6,7 +6,7 @@
 #include "executor/constraints/violations.h"
 #include "executor/execution.h"
 #include "executor/expression/evaluate.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

@@ -7,7 +7,7 @@
 #include "executor/expression/evaluate.h"
 #include "executor/write/insert_batch.h"
 #include "executor/write/row_changer.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 

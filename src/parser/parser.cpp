@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 // Last, for its macros.
 #include "parser/convert/converter.h"

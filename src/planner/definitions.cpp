@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "planner/bind/binder.h"
-#include "planner/choose/chooser.h"
-#include "planner/stored/tree_writer.h"
-#include "planner/updatability.h"
-#include "planner/variables.h"
-#include "planner/walk.h"
+#include "binder/clauses/binder.h"
+#include "binder/stored/tree_writer.h"
+#include "binder/updatability.h"
+#include "binder/variables.h"
+#include "binder/walk.h"
+#include "planner/paths/chooser.h"
 
 namespace throngdb {
 namespace {

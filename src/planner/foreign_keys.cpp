@@ -4,7 +4,7 @@
 #include <set>
 
 #include "planner/planner.h"
-#include "types/quoting.h"
+#include "types/strings/quoting.h"
 
 namespace throngdb {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "catalog/routine.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb::planning {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner/workspace.h"
+#include "binder/workspace.h"
 
 namespace throngdb::planning {
 

@@ -13,8 +13,8 @@
 #include "base/arena.h"
 #include "base/downcast.h"
 #include "base/ids.h"
+#include "binder/expr.h"
 #include "catalog/catalog_view.h"
-#include "planner/expr.h"
 #include "planner/statistics/guess.h"
 
 namespace throngdb {

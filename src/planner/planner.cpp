@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include "binder/clauses/binder.h"
 #include "catalog/access.h"
 #include "parser/parser.h"
-#include "planner/bind/binder.h"
-#include "planner/choose/chooser.h"
-#include "planner/choose/data_flow.h"
-#include "planner/choose/literals.h"
-#include "planner/choose/nodes.h"
+#include "planner/paths/chooser.h"
+#include "planner/paths/data_flow.h"
+#include "planner/paths/nodes.h"
+#include "planner/rewrite/literals.h"
 #include "planner/statistics/table_statistics.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace planning {

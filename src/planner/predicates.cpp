@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "planner/walk.h"
-#include "runtime/fiber.h"
-#include "types/array.h"
-#include "types/collation.h"
+#include "binder/walk.h"
+#include "runtime/fibers/fiber.h"
+#include "types/arrays/array.h"
+#include "types/collations/collation.h"
 
 namespace throngdb::planning {
 namespace {

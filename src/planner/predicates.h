@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "planner/workspace.h"
-#include "types/value_order.h"
+#include "binder/workspace.h"
+#include "types/core/value_order.h"
 
 namespace throngdb::planning {
 

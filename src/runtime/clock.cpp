@@ -1,7 +1,7 @@
 #include "runtime/clock.h"
 
-#include "runtime/simulation.h"
-#include "runtime/thread_state.h"
+#include "runtime/fibers/thread_state.h"
+#include "runtime/simulation/simulation.h"
 
 namespace throngdb {
 

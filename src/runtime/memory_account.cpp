@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/interrupts.h"
+#include "runtime/fibers/interrupts.h"
 
 namespace throngdb {
 

@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "base/error.h"
-#include "runtime/thread_state.h"
+#include "runtime/fibers/thread_state.h"
 
 namespace throngdb {
 

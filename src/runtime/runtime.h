@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/function_ref.h"
-#include "runtime/lock_statistics.h"
+#include "runtime/sync/lock_statistics.h"
 
 namespace throngdb {
 

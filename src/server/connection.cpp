@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "base/prefetch.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 #include "server/login.h"
 #include "server/server.h"
 #include "server/startup.h"

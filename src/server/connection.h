@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "runtime/timer.h"
+#include "runtime/fibers/timer.h"
 #include "server/listener.h"
 #include "server/message_socket.h"
 #include "server/wire_client.h"

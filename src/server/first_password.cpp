@@ -8,7 +8,7 @@
 
 #include "base/log.h"
 #include "catalog/password.h"
-#include "runtime/disk.h"
+#include "runtime/io/disk.h"
 
 namespace throngdb {
 namespace {

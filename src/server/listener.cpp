@@ -15,7 +15,7 @@
 #include <system_error>
 
 #include "base/error.h"
-#include "session/client.h"
+#include "session/protocol/client.h"
 
 namespace throngdb {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/descriptor.h"
+#include "runtime/io/descriptor.h"
 #include "server/socket_lock.h"
 
 namespace throngdb {

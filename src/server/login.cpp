@@ -7,7 +7,7 @@
 #include "server/listener.h"
 #include "server/scram.h"
 #include "server/wire.h"
-#include "types/context.h"
+#include "types/core/context.h"
 
 namespace throngdb {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 #include "server/wire.h"
 
 namespace throngdb {

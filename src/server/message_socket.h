@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/arena.h"
-#include "runtime/socket.h"
+#include "runtime/io/socket.h"
 #include "server/tls.h"
-#include "session/pool.h"
+#include "session/statements/pool.h"
 
 namespace throngdb {
 

@@ -10,9 +10,9 @@
 #include <system_error>
 
 #include "base/log.h"
-#include "runtime/descriptor_budget.h"
-#include "runtime/fiber.h"
-#include "runtime/timer.h"
+#include "runtime/fibers/fiber.h"
+#include "runtime/fibers/timer.h"
+#include "runtime/io/descriptor_budget.h"
 #include "server/connection.h"
 #include "server/first_password.h"
 #include "server/login.h"

@@ -7,9 +7,9 @@
 #include <unordered_set>
 #include <vector>
 
-#include "runtime/disk.h"
+#include "runtime/io/disk.h"
 #include "runtime/runtime.h"
-#include "runtime/waiter.h"
+#include "runtime/sync/waiter.h"
 #include "server/listener.h"
 #include "server/message_socket.h"
 #include "server/password_screen.h"

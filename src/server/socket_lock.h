@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "runtime/descriptor.h"
+#include "runtime/io/descriptor.h"
 
 namespace throngdb {
 

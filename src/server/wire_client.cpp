@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "executor/frame.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 #include "server/wire.h"
 #include "session/session.h"
 

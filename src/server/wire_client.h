@@ -6,10 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/timer.h"
+#include "runtime/fibers/timer.h"
 #include "server/message_socket.h"
-#include "session/client.h"
-#include "session/transaction_block.h"
+#include "session/protocol/client.h"
+#include "session/transaction/transaction_block.h"
 
 namespace throngdb {
 

@@ -1,9 +1,9 @@
 #include "session/consistency.h"
 
 #include "base/log.h"
-#include "commands/ddl/text_rules.h"
+#include "commands/indexes/text_rules.h"
 #include "executor/row_evaluator.h"
-#include "session/absent_client.h"
+#include "session/protocol/absent_client.h"
 #include "session/session.h"
 #include "table/cursor.h"
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <csignal>
 
-#include "commands/ddl/lookup.h"
-#include "runtime/fiber.h"
+#include "commands/objects/lookup.h"
+#include "runtime/fibers/fiber.h"
 #include "session/session.h"
-#include "types/array.h"
-#include "types/registry.h"
+#include "types/arrays/array.h"
+#include "types/core/registry.h"
 #include "types/time/interval.h"
 
 namespace throngdb {

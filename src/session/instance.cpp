@@ -3,12 +3,12 @@
 #include <bit>
 
 #include "base/log.h"
-#include "commands/system.h"
-#include "runtime/descriptor_budget.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
+#include "runtime/io/descriptor_budget.h"
 #include "runtime/runtime.h"
 #include "session/functions.h"
-#include "storage/file_set.h"
+#include "storage/buffer/file_set.h"
+#include "system/system.h"
 
 namespace throngdb {
 namespace {

@@ -5,19 +5,19 @@
 #include <vector>
 
 #include "catalog/catalog.h"
-#include "commands/system.h"
 #include "planner/statistics/table_statistics.h"
-#include "session/backends.h"
-#include "session/notifications.h"
-#include "session/plan_cache.h"
-#include "session/pool.h"
-#include "session/portal.h"
+#include "session/activity/backends.h"
+#include "session/activity/work_statistics.h"
+#include "session/plans/plan_cache.h"
 #include "session/routines/compiled_routine.h"
-#include "session/settings.h"
-#include "session/snapshot_exports.h"
-#include "session/work_statistics.h"
+#include "session/settings/settings.h"
+#include "session/statements/pool.h"
+#include "session/statements/portal.h"
+#include "session/transaction/notifications.h"
+#include "session/transaction/snapshot_exports.h"
+#include "system/system.h"
 #include "table/store.h"
-#include "types/registry.h"
+#include "types/core/registry.h"
 
 namespace throngdb {
 

@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "commands/ddl.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

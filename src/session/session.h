@@ -12,16 +12,16 @@
 
 #include "base/function_ref.h"
 #include "base/log.h"
-#include "commands/system.h"
 #include "parser/ast_routine.h"
-#include "runtime/timer.h"
-#include "session/client.h"
+#include "runtime/fibers/timer.h"
 #include "session/instance.h"
-#include "session/plan_provider.h"
-#include "session/portal.h"
-#include "session/prepared_statements.h"
-#include "session/settings.h"
-#include "session/transaction_block.h"
+#include "session/plans/plan_provider.h"
+#include "session/protocol/client.h"
+#include "session/settings/settings.h"
+#include "session/statements/portal.h"
+#include "session/statements/prepared_statements.h"
+#include "session/transaction/transaction_block.h"
+#include "system/system.h"
 
 namespace throngdb {
 

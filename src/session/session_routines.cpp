@@ -5,9 +5,9 @@
 #include "session/routines/invocation.h"
 #include "session/routines/row_sets.h"
 #include "session/session.h"
-#include "types/array.h"
-#include "types/record.h"
-#include "types/resolution.h"
+#include "types/arrays/array.h"
+#include "types/records/record.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 namespace {

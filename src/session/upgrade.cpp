@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "base/log.h"
-#include "commands/ddl/index_build.h"
-#include "commands/ddl/lookup.h"
-#include "commands/ddl/partitions.h"
-#include "commands/ddl/stored_text.h"
-#include "commands/ddl/text_rules.h"
-#include "session/absent_client.h"
+#include "commands/indexes/index_build.h"
+#include "commands/indexes/text_rules.h"
+#include "commands/objects/lookup.h"
+#include "commands/objects/stored_text.h"
+#include "commands/partitions/partitions.h"
+#include "session/protocol/absent_client.h"
 #include "session/session.h"
-#include "types/collation.h"
+#include "types/collations/collation.h"
 
 namespace throngdb {
 namespace {

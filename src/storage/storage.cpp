@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/log.h"
-#include "runtime/pooled_disk.h"
+#include "runtime/io/pooled_disk.h"
 
 namespace throngdb {
 

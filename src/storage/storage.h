@@ -3,20 +3,20 @@
 #include <memory>
 #include <string>
 
-#include "runtime/disk.h"
+#include "runtime/io/disk.h"
 #include "runtime/runtime.h"
-#include "storage/archive.h"
-#include "storage/buffer_pool.h"
-#include "storage/checkpointer.h"
+#include "storage/backup/archive.h"
+#include "storage/buffer/buffer_pool.h"
+#include "storage/buffer/file_set.h"
+#include "storage/buffer/page_edit.h"
+#include "storage/buffer/page_writer.h"
 #include "storage/client.h"
 #include "storage/failure.h"
-#include "storage/file_set.h"
-#include "storage/log_files.h"
+#include "storage/log/log_files.h"
+#include "storage/log/write_ahead_log.h"
 #include "storage/options.h"
-#include "storage/page_edit.h"
-#include "storage/page_writer.h"
-#include "storage/redo.h"
-#include "storage/write_ahead_log.h"
+#include "storage/recovery/checkpointer.h"
+#include "storage/recovery/redo.h"
 
 namespace throngdb {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "table/engine.h"
-#include "table/large_values.h"
+#include "table/heap/large_values.h"
 
 namespace throngdb {
 namespace {

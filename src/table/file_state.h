@@ -3,10 +3,10 @@
 
 #include <atomic>
 
-#include "runtime/disk.h"
+#include "runtime/io/disk.h"
+#include "storage/buffer/page_file.h"
 #include "storage/format.h"
-#include "storage/page_file.h"
-#include "table/heap_space.h"
+#include "table/heap/heap_space.h"
 #include "transaction/snapshot.h"
 
 namespace throngdb {

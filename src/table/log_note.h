@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/bytes.h"
-#include "storage/page_edit.h"
+#include "storage/buffer/page_edit.h"
 
 namespace throngdb {
 

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "base/byte_reader.h"
-#include "storage/btree_node.h"
+#include "storage/btree/btree_node.h"
 #include "table/engine.h"
-#include "table/heap_page.h"
+#include "table/heap/heap_page.h"
 #include "table/log_note.h"
 
 namespace throngdb {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/check.h"
-#include "storage/btree_cursor.h"
+#include "storage/btree/btree_cursor.h"
 #include "table/engine.h"
-#include "table/index_entry.h"
+#include "table/index/index_entry.h"
 #include "table/log_note.h"
 
 namespace throngdb {

@@ -2,9 +2,9 @@
 
 #include "base/check.h"
 #include "table/engine.h"
+#include "table/heap/succession.h"
 #include "table/log_note.h"
-#include "table/rollback.h"
-#include "table/succession.h"
+#include "table/undo/rollback.h"
 
 namespace throngdb {
 namespace {

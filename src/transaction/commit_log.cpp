@@ -4,8 +4,8 @@
 
 #include "base/check.h"
 #include "base/error.h"
-#include "runtime/fiber.h"
-#include "runtime/lock_statistics.h"
+#include "runtime/fibers/fiber.h"
+#include "runtime/sync/lock_statistics.h"
 
 namespace throngdb {
 

@@ -9,7 +9,7 @@
 
 #include "base/function_ref.h"
 #include "base/ids.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/atomic_max.h"
-#include "runtime/latch.h"
+#include "runtime/sync/latch.h"
 #include "transaction/snapshot.h"
 
 namespace throngdb {

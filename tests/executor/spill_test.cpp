@@ -13,7 +13,7 @@
 #include "executor/spill/key_table.h"
 #include "executor/spill/row_store.h"
 #include "executor/spill/sorter.h"
-#include "runtime/simulated_disk.h"
+#include "runtime/simulation/simulated_disk.h"
 
 namespace throngdb {
 namespace {

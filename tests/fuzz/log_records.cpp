@@ -2,9 +2,9 @@
 #include "base/bytes.h"
 #include "base/crc32c.h"
 #include "fuzz/rig.h"
-#include "storage/control_file.h"
-#include "storage/log_files.h"
-#include "storage/log_record.h"
+#include "storage/log/log_files.h"
+#include "storage/log/log_record.h"
+#include "storage/recovery/control_file.h"
 
 namespace throngdb {
 namespace {

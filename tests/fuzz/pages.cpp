@@ -1,8 +1,8 @@
 // Two bytes pick a page. The rest are offsets and bytes to put there, under a right checksum.
 #include "fuzz/rig.h"
-#include "storage/control_file.h"
-#include "storage/file_set.h"
+#include "storage/buffer/file_set.h"
 #include "storage/format.h"
+#include "storage/recovery/control_file.h"
 
 namespace throngdb {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "base/log.h"
 #include "runtime/runtime.h"
-#include "runtime/simulated_disk.h"
-#include "session/absent_client.h"
+#include "runtime/simulation/simulated_disk.h"
 #include "session/instance.h"
+#include "session/protocol/absent_client.h"
 #include "session/session.h"
 
 namespace throngdb {

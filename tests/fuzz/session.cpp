@@ -5,7 +5,7 @@
 
 #include "base/check.h"
 #include "fuzz/rig.h"
-#include "runtime/timer.h"
+#include "runtime/fibers/timer.h"
 
 namespace throngdb {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/function_ref.h"
 #include "runtime/runtime.h"
-#include "runtime/waiter.h"
+#include "runtime/sync/waiter.h"
 
 namespace throngdb {
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "runtime/simulated_disk.h"
+#include "runtime/simulation/simulated_disk.h"
 #include "runtime/sqlstate_of.h"
 
 namespace throngdb {

@@ -1,12 +1,12 @@
-#include "runtime/overlay_disk.h"
+#include "runtime/io/overlay_disk.h"
 
 #include <gtest/gtest.h>
 
 #include <string>
 #include <vector>
 
-#include "runtime/seeded_random.h"
-#include "runtime/simulated_disk.h"
+#include "runtime/simulation/seeded_random.h"
+#include "runtime/simulation/simulated_disk.h"
 
 namespace throngdb {
 namespace {

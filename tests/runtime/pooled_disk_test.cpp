@@ -1,4 +1,4 @@
-#include "runtime/pooled_disk.h"
+#include "runtime/io/pooled_disk.h"
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>
@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "runtime/concurrently.h"
-#include "runtime/descriptor.h"
-#include "runtime/simulated_disk.h"
+#include "runtime/io/descriptor.h"
+#include "runtime/simulation/simulated_disk.h"
 #include "runtime/sqlstate_of.h"
 
 namespace throngdb {

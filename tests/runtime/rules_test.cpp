@@ -4,11 +4,11 @@
 #include <chrono>
 #include <mutex>
 
-#include "runtime/disk.h"
+#include "runtime/fibers/timer.h"
+#include "runtime/io/disk.h"
 #include "runtime/runtime.h"
-#include "runtime/simulated_disk.h"
-#include "runtime/timer.h"
-#include "runtime/waiter.h"
+#include "runtime/simulation/simulated_disk.h"
+#include "runtime/sync/waiter.h"
 
 namespace throngdb {
 namespace {

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "runtime/concurrently.h"
-#include "runtime/fiber.h"
-#include "runtime/latch.h"
+#include "runtime/fibers/fiber.h"
+#include "runtime/fibers/timer.h"
 #include "runtime/sqlstate_of.h"
-#include "runtime/timer.h"
+#include "runtime/sync/latch.h"
 
 namespace throngdb {
 namespace {

@@ -1,4 +1,4 @@
-#include "runtime/socket.h"
+#include "runtime/io/socket.h"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -8,9 +8,9 @@
 #include <string>
 #include <thread>
 
-#include "runtime/descriptor.h"
+#include "runtime/io/descriptor.h"
 #include "runtime/runtime.h"
-#include "runtime/waiter.h"
+#include "runtime/sync/waiter.h"
 
 namespace throngdb {
 namespace {

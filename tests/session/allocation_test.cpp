@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <new>
 
-#include "runtime/disk.h"
+#include "runtime/fibers/sanitizers.h"
+#include "runtime/io/disk.h"
 #include "runtime/runtime.h"
-#include "runtime/sanitizers.h"
-#include "session/absent_client.h"
+#include "session/protocol/absent_client.h"
 #include "session/session.h"
 
 namespace {

@@ -1,8 +1,8 @@
-#include "session/notifications.h"
+#include "session/transaction/notifications.h"
 
 #include <gtest/gtest.h>
 
-#include "session/absent_client.h"
+#include "session/protocol/absent_client.h"
 
 namespace throngdb {
 namespace {

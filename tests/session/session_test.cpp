@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "runtime/runtime.h"
-#include "runtime/simulated_disk.h"
-#include "session/absent_client.h"
+#include "runtime/simulation/simulated_disk.h"
 #include "session/consistency.h"
+#include "session/protocol/absent_client.h"
 #include "table/cursor.h"
 
 namespace throngdb {

@@ -13,7 +13,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "runtime/thread_state.h"
+#include "runtime/fibers/thread_state.h"
 
 namespace throngdb::sharing {
 namespace {

@@ -1,11 +1,11 @@
-#include "storage/btree.h"
+#include "storage/btree/btree.h"
 
 #include <algorithm>
 #include <map>
 
 #include "runtime/concurrently.h"
-#include "storage/btree_builder.h"
-#include "storage/btree_cursor.h"
+#include "storage/btree/btree_builder.h"
+#include "storage/btree/btree_cursor.h"
 #include "storage/rig.h"
 
 namespace throngdb {

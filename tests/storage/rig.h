@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/seeded_random.h"
-#include "runtime/simulated_disk.h"
+#include "runtime/simulation/seeded_random.h"
+#include "runtime/simulation/simulated_disk.h"
 #include "storage/storage.h"
 
 namespace throngdb {

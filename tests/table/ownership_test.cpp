@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "runtime/runtime.h"
-#include "runtime/simulated_disk.h"
+#include "runtime/simulation/simulated_disk.h"
 #include "table/engine.h"
 
 namespace throngdb {

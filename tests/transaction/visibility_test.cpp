@@ -5,7 +5,7 @@
 #include <set>
 
 #include "runtime/concurrently.h"
-#include "runtime/seeded_random.h"
+#include "runtime/simulation/seeded_random.h"
 #include "transaction/commit_log.h"
 #include "transaction/locks/lock_manager.h"
 #include "transaction/snapshot_registry.h"

@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/interrupts.h"
+#include "runtime/fibers/interrupts.h"
 #include "runtime/sqlstate_of.h"
-#include "types/resolution.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 namespace {

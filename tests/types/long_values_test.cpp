@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "runtime/interrupts.h"
+#include "runtime/fibers/interrupts.h"
 #include "runtime/memory_account.h"
 #include "runtime/sqlstate_of.h"
-#include "types/resolution.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 namespace {

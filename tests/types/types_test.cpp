@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 #include "runtime/sqlstate_of.h"
-#include "types/resolution.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "commands/copy/directions.h"
 #include "commands/copy/server_file.h"
-#include "types/quoting.h"
+#include "types/strings/quoting.h"
 
 namespace throngdb {
 namespace {

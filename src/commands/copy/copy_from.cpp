@@ -5,7 +5,7 @@
 #include "commands/copy/row_reader.h"
 #include "executor/row_evaluator.h"
 #include "executor/row_inserter.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

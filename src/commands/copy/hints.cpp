@@ -6,7 +6,7 @@
 
 #include "catalog/table.h"
 #include "commands/copy/fields.h"
-#include "types/type.h"
+#include "types/core/type.h"
 
 namespace throngdb {
 namespace {

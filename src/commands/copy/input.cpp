@@ -1,6 +1,6 @@
 #include "commands/copy/input.h"
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 

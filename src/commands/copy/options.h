@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "parser/ast_utility.h"
-#include "types/encoding.h"
+#include "types/strings/encoding.h"
 
 namespace throngdb {
 

@@ -9,7 +9,7 @@
 #include "base/value.h"
 #include "commands/copy/input.h"
 #include "commands/copy/options.h"
-#include "types/context.h"
+#include "types/core/context.h"
 
 namespace throngdb {
 

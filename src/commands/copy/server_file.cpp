@@ -10,7 +10,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

@@ -5,7 +5,7 @@
 #include "commands/copy/hints.h"
 #include "commands/copy/line_reader.h"
 #include "commands/copy/row_reader.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

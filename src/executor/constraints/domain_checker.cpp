@@ -2,7 +2,7 @@
 
 #include "executor/constraints/violations.h"
 #include "executor/expression/evaluate.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 

@@ -4,8 +4,8 @@
 
 #include "catalog/partitions.h"
 #include "planner/definitions.h"
-#include "types/encoding.h"
-#include "types/quoting.h"
+#include "types/strings/encoding.h"
+#include "types/strings/quoting.h"
 
 namespace throngdb {
 namespace {

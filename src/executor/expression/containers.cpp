@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "executor/expression/evaluate.h"
-#include "types/array.h"
-#include "types/record.h"
+#include "types/arrays/array.h"
+#include "types/records/record.h"
 
 namespace throngdb {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "executor/frame.h"
-#include "types/record.h"
+#include "types/records/record.h"
 
 namespace throngdb {
 

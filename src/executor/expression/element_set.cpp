@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "executor/expression/evaluate.h"
-#include "runtime/fiber.h"
-#include "types/array.h"
+#include "runtime/fibers/fiber.h"
+#include "types/arrays/array.h"
 
 namespace throngdb {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "executor/frame.h"
-#include "types/value_order.h"
+#include "types/core/value_order.h"
 
 namespace throngdb {
 

@@ -6,9 +6,9 @@
 #include "executor/expression/containers.h"
 #include "executor/expression/element_set.h"
 #include "executor/expression/subquery.h"
-#include "runtime/fiber.h"
-#include "types/array.h"
-#include "types/record.h"
+#include "runtime/fibers/fiber.h"
+#include "types/arrays/array.h"
+#include "types/records/record.h"
 
 namespace throngdb {
 namespace {

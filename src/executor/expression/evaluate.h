@@ -4,8 +4,8 @@
 #include <span>
 
 #include "executor/frame.h"
-#include "types/function.h"
-#include "types/value_order.h"
+#include "types/core/function.h"
+#include "types/core/value_order.h"
 
 namespace throngdb {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "executor/frame.h"
-#include "types/value_order.h"
+#include "types/core/value_order.h"
 
 namespace throngdb {
 

@@ -10,8 +10,8 @@
 #include "executor/operators/operator.h"
 #include "executor/spill/key_table.h"
 #include "executor/spill/row_store.h"
-#include "types/array.h"
-#include "types/record.h"
+#include "types/arrays/array.h"
+#include "types/records/record.h"
 
 namespace throngdb {
 

@@ -7,8 +7,8 @@
 #include "table/store.h"
 #include "transaction/locks/lock_manager.h"
 #include "transaction/ssi/serializable.h"
-#include "types/array.h"
-#include "types/registry.h"
+#include "types/arrays/array.h"
+#include "types/core/registry.h"
 
 namespace throngdb {
 namespace {

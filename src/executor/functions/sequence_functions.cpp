@@ -2,7 +2,7 @@
 
 #include "catalog/sequences.h"
 #include "executor/execution_context.h"
-#include "types/registry.h"
+#include "types/core/registry.h"
 
 namespace throngdb {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "executor/expression/containers.h"
 #include "executor/operators/builders.h"
-#include "types/record.h"
+#include "types/records/record.h"
 
 namespace throngdb {
 namespace {

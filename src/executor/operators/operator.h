@@ -5,7 +5,7 @@
 
 #include "executor/expression/evaluate.h"
 #include "executor/frame.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "executor/expression/evaluate.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

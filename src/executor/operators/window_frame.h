@@ -7,7 +7,7 @@
 
 #include "executor/frame.h"
 #include "executor/spill/row_store.h"
-#include "types/function.h"
+#include "types/core/function.h"
 
 namespace throngdb {
 

@@ -9,7 +9,7 @@
 
 #include "base/bytes.h"
 #include "executor/spill/record.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "executor/spill/record.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "executor/spill/record.h"
-#include "runtime/disk.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
+#include "runtime/io/disk.h"
 
 namespace throngdb {
 namespace {

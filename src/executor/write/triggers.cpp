@@ -5,7 +5,7 @@
 
 #include "executor/constraints/check_queue.h"
 #include "executor/expression/evaluate.h"
-#include "types/record.h"
+#include "types/records/record.h"
 
 namespace throngdb {
 

@@ -4,7 +4,7 @@
 #include <csetjmp>
 #include <string>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 extern "C" {
 // PostgreSQL declares this in parser/parser.h, a name that one of our headers hides.

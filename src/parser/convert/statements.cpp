@@ -1,4 +1,4 @@
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 // Last, for its macros.
 #include "parser/convert/converter.h"
 

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "parser/plpgsql/grammar.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb::plpgsql {
 

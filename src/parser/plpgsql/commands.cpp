@@ -5,7 +5,7 @@
 
 #include "parser/plpgsql/conditions.h"
 #include "parser/plpgsql/grammar.h"
-#include "types/support.h"
+#include "types/core/support.h"
 
 namespace throngdb::plpgsql {
 namespace {

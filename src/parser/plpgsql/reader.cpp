@@ -4,9 +4,9 @@
 
 #include "parser/ast_expression.h"
 #include "parser/parser.h"
-#include "runtime/fiber.h"
-#include "types/encoding.h"
-#include "types/support.h"
+#include "runtime/fibers/fiber.h"
+#include "types/core/support.h"
+#include "types/strings/encoding.h"
 
 namespace throngdb::plpgsql {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/arena.h"
-#include "types/type.h"
+#include "types/core/type.h"
 
 namespace throngdb::planning {
 

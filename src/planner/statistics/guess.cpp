@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "planner/statistics/distribution.h"
-#include "types/array.h"
-#include "types/like.h"
+#include "types/arrays/array.h"
+#include "types/strings/like.h"
 
 namespace throngdb::planning {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "planner/expr.h"
+#include "binder/expr.h"
 
 namespace throngdb::planning {
 

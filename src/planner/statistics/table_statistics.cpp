@@ -4,7 +4,7 @@
 
 #include "planner/statistics/distribution.h"
 #include "runtime/clock.h"
-#include "table/sample.h"
+#include "table/heap/sample.h"
 #include "table/store.h"
 
 namespace throngdb {

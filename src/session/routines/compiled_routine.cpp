@@ -2,10 +2,10 @@
 
 #include "parser/ast_ddl.h"
 #include "planner/definitions.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 #include "session/routines/row_sets.h"
-#include "types/collation.h"
-#include "types/resolution.h"
+#include "types/collations/collation.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 namespace {

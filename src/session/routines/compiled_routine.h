@@ -3,7 +3,7 @@
 #include "catalog/catalog_view.h"
 #include "parser/plpgsql/program.h"
 #include "planner/planner.h"
-#include "session/plan_cache.h"
+#include "session/plans/plan_cache.h"
 
 namespace throngdb {
 

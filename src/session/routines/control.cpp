@@ -4,9 +4,9 @@
 #include "executor/frame.h"
 #include "executor/spill/row_store.h"
 #include "session/routines/invocation.h"
-#include "types/array.h"
-#include "types/record.h"
-#include "types/resolution.h"
+#include "types/arrays/array.h"
+#include "types/records/record.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 namespace {

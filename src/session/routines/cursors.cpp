@@ -2,8 +2,8 @@
 #include "base/override.h"
 #include "executor/expression/evaluate.h"
 #include "session/routines/invocation.h"
-#include "types/record.h"
-#include "types/resolution.h"
+#include "types/records/record.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 

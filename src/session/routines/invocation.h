@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner/variables.h"
+#include "binder/variables.h"
 #include "session/routines/compiled_routine.h"
 #include "session/session.h"
 

@@ -1,8 +1,8 @@
 // Plans and runs the SQL of a routine.
 #include "executor/expression/evaluate.h"
 #include "session/routines/invocation.h"
-#include "types/record.h"
-#include "types/resolution.h"
+#include "types/records/record.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 

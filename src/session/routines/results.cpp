@@ -4,8 +4,8 @@
 #include "executor/expression/evaluate.h"
 #include "executor/spill/row_store.h"
 #include "session/routines/invocation.h"
-#include "types/record.h"
-#include "types/resolution.h"
+#include "types/records/record.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "executor/constraints/statement_triggers.h"
 #include "session/routines/invocation.h"
-#include "types/record.h"
+#include "types/records/record.h"
 
 namespace throngdb {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "executor/spill/row_store.h"
-#include "types/function.h"
+#include "types/core/function.h"
 
 namespace throngdb {
 

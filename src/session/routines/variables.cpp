@@ -1,8 +1,8 @@
 // The variables of an invocation, and conversions between their types.
 #include "executor/expression/evaluate.h"
 #include "session/routines/invocation.h"
-#include "types/record.h"
-#include "types/resolution.h"
+#include "types/records/record.h"
+#include "types/resolution/resolution.h"
 
 namespace throngdb {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/latch.h"
+#include "runtime/sync/latch.h"
 #include "transaction/locks/locker.h"
 
 namespace throngdb {

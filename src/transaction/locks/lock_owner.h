@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "base/function_ref.h"
-#include "runtime/latch.h"
-#include "runtime/waiter.h"
+#include "runtime/sync/latch.h"
+#include "runtime/sync/waiter.h"
 #include "transaction/locks/lock_tag.h"
 #include "transaction/locks/mode_set.h"
 

@@ -9,7 +9,7 @@
 #include "base/function_ref.h"
 #include "base/ids.h"
 #include "runtime/clock.h"
-#include "runtime/lock_statistics.h"
+#include "runtime/sync/lock_statistics.h"
 #include "transaction/locks/lock_tag.h"
 #include "transaction/locks/modes.h"
 

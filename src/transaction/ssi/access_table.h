@@ -6,7 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "runtime/latch.h"
+#include "runtime/sync/latch.h"
 #include "transaction/ssi/conflict_graph.h"
 
 namespace throngdb::ssi {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/function_ref.h"
-#include "runtime/latch.h"
+#include "runtime/sync/latch.h"
 #include "transaction/ssi/participant.h"
 
 namespace throngdb::ssi {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/ids.h"
-#include "runtime/waiter.h"
+#include "runtime/sync/waiter.h"
 
 namespace throngdb::ssi {
 

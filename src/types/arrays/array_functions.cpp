@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "types/array.h"
-#include "types/builtin.h"
-#include "types/pace.h"
-#include "types/support.h"
-#include "types/value_order.h"
+#include "types/arrays/array.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
+#include "types/core/support.h"
+#include "types/core/value_order.h"
 
 namespace throngdb::builtin {
 namespace {

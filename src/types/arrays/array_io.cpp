@@ -4,11 +4,11 @@
 #include <charconv>
 #include <vector>
 
-#include "runtime/fiber.h"
-#include "types/array.h"
-#include "types/builtin.h"
-#include "types/pace.h"
-#include "types/support.h"
+#include "runtime/fibers/fiber.h"
+#include "types/arrays/array.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
+#include "types/core/support.h"
 
 namespace throngdb::builtin {
 namespace {

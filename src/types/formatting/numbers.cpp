@@ -4,10 +4,10 @@
 #include <cmath>
 #include <vector>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
 #include "types/formatting/picture.h"
 #include "types/numbers/decimal.h"
-#include "types/pace.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -1,7 +1,7 @@
 #include "types/formatting/picture.h"
 
-#include "types/pace.h"
-#include "types/support.h"
+#include "types/core/pace.h"
+#include "types/core/support.h"
 
 namespace throngdb::builtin {
 

@@ -3,10 +3,10 @@
 #include <array>
 #include <charconv>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
 #include "types/formatting/picture.h"
 #include "types/formatting/time_template.h"
-#include "types/pace.h"
 #include "types/time/calendar.h"
 
 namespace throngdb::builtin {

@@ -1,8 +1,8 @@
 #include "types/formatting/time_template.h"
 
+#include "types/core/pace.h"
+#include "types/core/support.h"
 #include "types/formatting/picture.h"
-#include "types/pace.h"
-#include "types/support.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "types/collation.h"
+#include "types/collations/collation.h"
 
 namespace throngdb::builtin {
 

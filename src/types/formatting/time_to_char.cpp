@@ -1,9 +1,9 @@
 // to_char for timestamps and intervals.
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
 #include "types/formatting/picture.h"
 #include "types/formatting/time_template.h"
-#include "types/pace.h"
 #include "types/time/interval.h"
 
 namespace throngdb::builtin {

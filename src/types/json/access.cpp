@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "runtime/fiber.h"
-#include "types/builtin.h"
+#include "runtime/fibers/fiber.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
 #include "types/json/document.h"
-#include "types/pace.h"
 
 namespace throngdb::builtin {
 namespace {

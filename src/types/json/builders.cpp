@@ -1,9 +1,9 @@
 // Functions and aggregates that make json or jsonb from SQL values. All of them write text first.
 
-#include "runtime/fiber.h"
-#include "types/builtin.h"
+#include "runtime/fibers/fiber.h"
+#include "types/core/builtin.h"
 #include "types/json/jsonb.h"
-#include "types/record.h"
+#include "types/records/record.h"
 #include "types/time/calendar.h"
 
 namespace throngdb::builtin {

@@ -1,6 +1,6 @@
 #include "types/json/document.h"
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb::builtin {
 

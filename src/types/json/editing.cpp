@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "runtime/fiber.h"
-#include "types/builtin.h"
+#include "runtime/fibers/fiber.h"
+#include "types/core/builtin.h"
 #include "types/json/document.h"
 
 namespace throngdb::builtin {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "runtime/fiber.h"
-#include "types/builtin.h"
-#include "types/collation.h"
+#include "runtime/fibers/fiber.h"
+#include "types/collations/collation.h"
+#include "types/core/builtin.h"
 #include "types/numbers/numbers.h"
 
 namespace throngdb::builtin {

@@ -14,9 +14,9 @@
 #include <optional>
 #include <vector>
 
+#include "types/core/pace.h"
+#include "types/core/support.h"
 #include "types/json/text.h"
-#include "types/pace.h"
-#include "types/support.h"
 
 namespace throngdb::builtin {
 

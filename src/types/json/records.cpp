@@ -1,9 +1,9 @@
 // The functions that turn JSON objects into rows.
 
-#include "runtime/fiber.h"
-#include "types/builtin.h"
+#include "runtime/fibers/fiber.h"
+#include "types/core/builtin.h"
 #include "types/json/document.h"
-#include "types/record.h"
+#include "types/records/record.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "runtime/fiber.h"
-#include "types/builtin.h"
-#include "types/support.h"
+#include "runtime/fibers/fiber.h"
+#include "types/core/builtin.h"
+#include "types/core/support.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 #include "base/function_ref.h"
-#include "types/pace.h"
+#include "types/core/pace.h"
 
 namespace throngdb::builtin {
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
 #include "types/numbers/numbers.h"
 
 namespace throngdb::builtin {

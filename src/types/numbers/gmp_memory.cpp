@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "base/error.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 #include "runtime/memory_account.h"
-#include "types/pace.h"
+#include "types/core/pace.h"
 
 namespace throngdb::builtin {
 namespace {

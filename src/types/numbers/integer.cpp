@@ -3,7 +3,7 @@
 #include <charconv>
 #include <numeric>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
 #include "types/numbers/numbers.h"
 
 namespace throngdb::builtin {

@@ -9,7 +9,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
 #include "types/numbers/decimal.h"
 #include "types/numbers/gmp_memory.h"
 

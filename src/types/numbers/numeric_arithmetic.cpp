@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
 #include "types/numbers/decimal.h"
 
 namespace throngdb::builtin {

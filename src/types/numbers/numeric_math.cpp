@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
 #include "types/numbers/decimal.h"
 #include "types/numbers/gmp_memory.h"
 

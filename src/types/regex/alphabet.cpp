@@ -3,7 +3,7 @@
 #include <bit>
 #include <utility>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb::regex {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 #include "types/regex/tree.h"
 
 namespace throngdb::regex {

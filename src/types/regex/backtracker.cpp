@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb::regex {
 namespace {

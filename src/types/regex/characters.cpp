@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "runtime/fiber.h"
-#include "types/support.h"
+#include "runtime/fibers/fiber.h"
+#include "types/core/support.h"
 
 namespace throngdb::regex {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "types/collation.h"
+#include "types/collations/collation.h"
 
 namespace throngdb::regex {
 

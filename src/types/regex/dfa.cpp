@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/check.h"
-#include "types/support.h"
+#include "types/core/support.h"
 
 namespace throngdb::regex {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb::regex {
 

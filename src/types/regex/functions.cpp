@@ -3,11 +3,11 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/fiber.h"
-#include "types/builtin.h"
-#include "types/collation.h"
+#include "runtime/fibers/fiber.h"
+#include "types/collations/collation.h"
+#include "types/core/builtin.h"
+#include "types/core/support.h"
 #include "types/regex/regex.h"
-#include "types/support.h"
 
 namespace throngdb::builtin {
 namespace {

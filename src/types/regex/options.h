@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "types/collation.h"
+#include "types/collations/collation.h"
 
 namespace throngdb::regex {
 

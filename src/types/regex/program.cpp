@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/override.h"
-#include "runtime/fiber.h"
-#include "types/encoding.h"
+#include "runtime/fibers/fiber.h"
+#include "types/strings/encoding.h"
 
 namespace throngdb::regex {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 #include "types/regex/backtracker.h"
 #include "types/regex/syntax.h"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "types/context.h"
+#include "types/core/context.h"
 #include "types/regex/dfa.h"
 #include "types/regex/dissector.h"
 #include "types/regex/options.h"

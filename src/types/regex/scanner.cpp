@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb::regex {
 namespace {

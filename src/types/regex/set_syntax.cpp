@@ -5,9 +5,9 @@
 #include <string>
 #include <utility>
 
-#include "runtime/fiber.h"
-#include "types/encoding.h"
-#include "types/support.h"
+#include "runtime/fibers/fiber.h"
+#include "types/core/support.h"
+#include "types/strings/encoding.h"
 
 namespace throngdb::regex {
 namespace {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/override.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
+#include "types/core/support.h"
 #include "types/regex/set_syntax.h"
-#include "types/support.h"
 
 namespace throngdb::regex {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
 #include "types/numbers/numbers.h"
-#include "types/pace.h"
 #include "types/strings/scanning.h"
 
 namespace throngdb::builtin {

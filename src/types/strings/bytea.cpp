@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <bit>
 
-#include "types/builtin.h"
-#include "types/pace.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
+#include "types/core/support.h"
 #include "types/strings/digest.h"
 #include "types/strings/scanning.h"
-#include "types/support.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -2,10 +2,10 @@
 //
 // Which strings are equal depends on the database's letter rules. So there is an Ordering for each
 // kind of rules, under a representation of its own, which arrays and rows record.
-#include "types/builtin.h"
-#include "types/collation.h"
-#include "types/registry.h"
-#include "types/support.h"
+#include "types/collations/collation.h"
+#include "types/core/builtin.h"
+#include "types/core/registry.h"
+#include "types/core/support.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-#include "types/pace.h"
+#include "types/core/pace.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -3,11 +3,11 @@
 #include <charconv>
 #include <vector>
 
-#include "types/builtin.h"
-#include "types/pace.h"
-#include "types/quoting.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
+#include "types/core/support.h"
+#include "types/strings/quoting.h"
 #include "types/strings/scanning.h"
-#include "types/support.h"
 
 namespace throngdb::builtin {
 namespace {

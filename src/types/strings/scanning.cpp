@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "types/encoding.h"
-#include "types/pace.h"
+#include "types/core/pace.h"
+#include "types/strings/encoding.h"
 
 namespace throngdb::builtin {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "types/builtin.h"
-#include "types/support.h"
+#include "types/core/builtin.h"
+#include "types/core/support.h"
 
 namespace throngdb::builtin {
 namespace {

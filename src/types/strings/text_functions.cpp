@@ -8,11 +8,11 @@
 #include <set>
 #include <vector>
 
-#include "types/array.h"
-#include "types/builtin.h"
-#include "types/collation.h"
+#include "types/arrays/array.h"
+#include "types/collations/collation.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
 #include "types/numbers/numbers.h"
-#include "types/pace.h"
 #include "types/strings/scanning.h"
 
 namespace throngdb::builtin {

@@ -7,10 +7,10 @@
 #include <map>
 #include <string>
 
-#include "types/builtin.h"
-#include "types/pace.h"
+#include "types/core/builtin.h"
+#include "types/core/pace.h"
+#include "types/core/support.h"
 #include "types/strings/scanning.h"
-#include "types/support.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "types/support.h"
+#include "types/core/support.h"
 
 namespace throngdb::builtin {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
 #include "types/time/parse.h"
 
 namespace throngdb::builtin {

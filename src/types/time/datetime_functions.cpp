@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
 #include "types/time/interval.h"
 #include "types/time/tokens.h"
 #include "types/time/zone_abbreviations.h"

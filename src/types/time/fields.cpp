@@ -1,6 +1,6 @@
 // extract, date_part and date_trunc.
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
 #include "types/numbers/numbers.h"
 #include "types/time/interval.h"
 #include "types/time/zone_abbreviations.h"

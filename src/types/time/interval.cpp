@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "types/builtin.h"
+#include "types/core/builtin.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "types/pace.h"
+#include "types/core/pace.h"
 #include "types/time/interval.h"
 #include "types/time/parse.h"
 #include "types/time/tokens.h"

@@ -1,10 +1,10 @@
-#include "types/moments.h"
+#include "types/time/moments.h"
 
 #include <algorithm>
 #include <span>
 
-#include "types/array.h"
-#include "types/builtin.h"
+#include "types/arrays/array.h"
+#include "types/core/builtin.h"
 #include "types/time/calendar.h"
 
 namespace throngdb {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "types/time_zone.h"
+#include "types/time/time_zone.h"
 
 namespace throngdb::builtin {
 

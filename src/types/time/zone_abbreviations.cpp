@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "types/support.h"
+#include "types/core/support.h"
 
 namespace throngdb::builtin {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "types/time_zone.h"
+#include "types/time/time_zone.h"
 
 namespace throngdb::builtin {
 

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <utility>
 
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace throngdb::simulation {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "runtime/disk.h"
-#include "runtime/seeded_random.h"
+#include "runtime/io/disk.h"
+#include "runtime/simulation/seeded_random.h"
 #include "session/simulation/schema_model.h"
 
 namespace throngdb::simulation {

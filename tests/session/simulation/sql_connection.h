@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "session/absent_client.h"
+#include "session/protocol/absent_client.h"
 #include "session/session.h"
 
 namespace throngdb::simulation {

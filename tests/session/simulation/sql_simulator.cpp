@@ -5,7 +5,7 @@
 
 #include "base/check.h"
 #include "runtime/concurrently.h"
-#include "runtime/timer.h"
+#include "runtime/fibers/timer.h"
 #include "session/simulation/inspection.h"
 #include "table/simulation/tables.h"
 

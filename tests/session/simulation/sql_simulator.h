@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "runtime/runtime.h"
-#include "runtime/seeded_random.h"
-#include "runtime/simulated_disk.h"
+#include "runtime/simulation/seeded_random.h"
+#include "runtime/simulation/simulated_disk.h"
 #include "session/instance.h"
 #include "session/simulation/random_ddl.h"
 #include "session/simulation/sql_connection.h"

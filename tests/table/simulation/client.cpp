@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "catalog/table.h"
-#include "runtime/fiber.h"
+#include "runtime/fibers/fiber.h"
 #include "table/store.h"
 #include "transaction/locks/locker.h"
 

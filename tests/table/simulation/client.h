@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "runtime/clock.h"
-#include "runtime/interrupts.h"
-#include "runtime/seeded_random.h"
+#include "runtime/fibers/interrupts.h"
+#include "runtime/simulation/seeded_random.h"
 #include "table/simulation/tables.h"
 #include "transaction/locks/modes.h"
 

@@ -4,13 +4,13 @@
 
 #include "base/log.h"
 #include "runtime/concurrently.h"
-#include "runtime/seeded_random.h"
-#include "runtime/simulated_disk.h"
-#include "runtime/simulation.h"
+#include "runtime/simulation/seeded_random.h"
+#include "runtime/simulation/simulated_disk.h"
+#include "runtime/simulation/simulation.h"
 #include "table/engine.h"
+#include "table/heap/succession.h"
 #include "table/simulation/tables.h"
 #include "table/store.h"
-#include "table/succession.h"
 
 namespace throngdb::simulation {
 namespace {

@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "catalog/table.h"
 #include "runtime/concurrently.h"
-#include "runtime/timer.h"
+#include "runtime/fibers/timer.h"
 #include "table/simulation/leftovers.h"
 
 namespace throngdb::simulation {

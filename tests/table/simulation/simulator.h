@@ -4,7 +4,7 @@
 #include <string>
 
 #include "runtime/runtime.h"
-#include "runtime/simulated_disk.h"
+#include "runtime/simulation/simulated_disk.h"
 #include "table/simulation/client.h"
 #include "table/store.h"
 

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <map>
 
-#include "runtime/seeded_random.h"
+#include "runtime/simulation/seeded_random.h"
 #include "table/store.h"
 
 namespace throngdb::simulation {

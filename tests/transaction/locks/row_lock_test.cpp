@@ -1,4 +1,4 @@
-#include "runtime/seeded_random.h"
+#include "runtime/simulation/seeded_random.h"
 #include "transaction/locks/lock_scenario.h"
 #include "transaction/locks/mode_set.h"
 

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "runtime/concurrently.h"
-#include "runtime/seeded_random.h"
+#include "runtime/simulation/seeded_random.h"
 #include "runtime/sqlstate_of.h"
 
 namespace throngdb {

@@ -1,0 +1,331 @@
+#include "commands/indexes/indexes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "catalog/partitions.h"
+#include "commands/databases/tablespaces.h"
+#include "commands/indexes/concurrent_indexes.h"
+#include "commands/indexes/index_build.h"
+#include "commands/objects/lookup.h"
+#include "commands/objects/names.h"
+#include "commands/partitions/partition_bounds.h"
+#include "commands/partitions/propagation.h"
+#include "commands/tables/columns.h"
+#include "commands/tables/options.h"
+#include "parser/ast_expression.h"
+#include "planner/definitions.h"
+#include "runtime/fibers/fiber.h"
+#include "table/heap/succession.h"
+#include "types/collations/collation.h"
+
+namespace throngdb::ddl {
+namespace {
+
+// An operator class other than its family's default.
+struct ClassVariant {
+  std::string_view name;
+  std::string_view family;
+  bool is_inverted = false;
+};
+
+constexpr ClassVariant kClassVariants[] = {
+    {"text_pattern_ops", "text"},     {"varchar_pattern_ops", "text"},
+    {"varchar_ops", "text"},          {"bpchar_pattern_ops", "bpchar"},
+    {"citext_pattern_ops", "citext"}, {"jsonb_path_ops", "jsonb", true},
+};
+
+int IndexedColumn(const Table& table, std::string_view name) {
+  if (const int position = table.FindColumn(name); position >= 0) return position;
+  if (IsSystemColumn(name)) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "index creation on system columns is not supported");
+  }
+  throw Error(sqlstate::kUndefinedColumn, "column \"{}\" does not exist", name);
+}
+
+void CheckMethod(const ast::CreateIndex& statement) {
+  const std::string_view method = statement.method;
+  if (method == "btree") return;
+  if (method == "gist" || method == "spgist" || method == "brin") {
+    throw Unsupported(fmt::format("index access method \"{}\"", method));
+  }
+  if (method != "hash" && method != "gin") {
+    throw Error(sqlstate::kUndefinedObject, "access method \"{}\" does not exist", method);
+  }
+  const auto refuse_if = [&](bool wanted, std::string_view feature) {
+    if (wanted)
+      throw Error(sqlstate::kFeatureNotSupported, "access method \"{}\" does not support {}",
+                  method, feature);
+  };
+  refuse_if(statement.unique, "unique indexes");
+  refuse_if(!statement.include.empty(), "included columns");
+  refuse_if(statement.keys.size() > 1 && method == "hash", "multicolumn indexes");
+  for (const ast::IndexElement& key : statement.keys) {
+    refuse_if(key.descending, "ASC/DESC options");
+    refuse_if(key.nulls != ast::NullsOrder::kDefault, "NULLS FIRST/LAST options");
+  }
+}
+
+KeyColumn ExpressionKey(ExecutionContext& session, const Table& table,
+                        const ast::Expr& expression) {
+  if (const auto* collated = expression.If<ast::Collate>()) {
+    CheckStack();
+    KeyColumn key = ExpressionKey(session, table, *collated->operand);
+    key.collation = CollationFor(session, key.type, collated->collation);
+    return key;
+  }
+  BoundExpression bound = BindExpression(session, expression, {ExpressionUse::kIndexKey, &table});
+  KeyColumn key;
+  if (bound.plain_column >= 0) {
+    key = KeyOn(table, bound.plain_column);
+  } else {
+    key.expression = std::move(bound.sql);
+    key.name = bound.name.empty() ? "expr" : bound.name;
+    key.type = bound.type;
+    key.typmod = bound.typmod;
+  }
+  key.collation = bound.collation;
+  return key;
+}
+
+TableLockMode ReindexMode(const ast::Reindex& statement) {
+  return statement.concurrently ? TableLockMode::kShareUpdateExclusive
+                                : TableLockMode::kAccessExclusive;
+}
+
+// Every index of the table, or `only` that one if it is not 0.
+void ReindexTable(ExecutionContext& session, const ast::Reindex& statement, Oid oid, Oid only = 0) {
+  const Object* table = session.catalog_session().LockObject(oid, ReindexMode(statement));
+  if (table == nullptr) return;
+  if (table->As<Table>()->is_partitioned()) {
+    const std::vector<Oid> partitions = PartitionsOf(session.catalog(), *table->As<Table>()).all();
+    for (const Oid partition : partitions) {
+      const auto& indexes = session.catalog().Get<Table>(partition).indexes;
+      const auto part = std::ranges::find(indexes, only, &Index::parent);
+      if (only == 0 || part != indexes.end())
+        ReindexTable(session, statement, partition, only == 0 ? 0 : (*part)->oid);
+    }
+    return;
+  }
+  if (statement.concurrently && !session.catalog().IsTemporary(*table)) {
+    return ReindexConcurrently(session, oid, only);
+  }
+  for (const auto& index : table->As<Table>()->indexes) {
+    if (only == 0 || index->oid == only) RebuildIndex(session, index->oid);
+  }
+}
+
+}  // namespace
+
+void CreateIndex(ExecutionContext& session, const ast::CreateIndex& statement) {
+  if (statement.concurrently) RequireOwnTransaction(session, "CREATE INDEX CONCURRENTLY");
+  const Object& relation = OpenRelation(
+      session, statement.table,
+      statement.concurrently ? TableLockMode::kShareUpdateExclusive : TableLockMode::kShare);
+  RequireUserObject(relation);
+  if (!HoldsRows(relation)) {
+    throw Error(sqlstate::kWrongObjectType, "cannot create index on relation \"{}\"",
+                relation.name);
+  }
+  const Table& table = *relation.As<Table>();
+  session.RequireNoDeferredChecks(table, "CREATE INDEX");
+  if (statement.concurrently && table.is_partitioned())
+    throw Error(sqlstate::kFeatureNotSupported,
+                "cannot create index on partitioned table \"{}\" concurrently", table.name);
+  CheckMethod(statement);
+
+  Index index =
+      DraftIndex(session, table, statement.tablespace, statement.options, statement.method);
+  index.name = statement.name;
+  index.unique = statement.unique;
+  index.nulls_not_distinct = statement.nulls_not_distinct;
+  if (statement.where != nullptr) {
+    index.predicate =
+        BindExpression(session, *statement.where, {ExpressionUse::kIndexPredicate, &table}).sql;
+  }
+  for (const ast::IndexElement& element : statement.keys) {
+    index.keys.push_back(KeyOf(session, table, index, element));
+  }
+  for (const std::string_view name : statement.include) {
+    index.included.push_back(IndexedColumn(table, name));
+  }
+  CheckKeys(session, index);
+  if (statement.if_not_exists && !ClaimRelationName(session, table.schema, index.name, true))
+    return;
+  NameIndex(session, table, index, /*for_constraint=*/false);
+
+  if (!statement.concurrently || table.persistence == Persistence::kTemporary) {
+    AddIndex(session, std::move(index));
+    if (!statement.table.only) PassDown(session, table, TableLockMode::kShare);
+  } else {
+    BuildIndexConcurrently(session, std::move(index));
+  }
+}
+
+void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
+  if (statement.concurrently) RequireOwnTransaction(session, "REINDEX CONCURRENTLY");
+  const ast::ObjectName& target = statement.object;
+  if (target.type == ast::ObjectType::kIndex || target.type == ast::ObjectType::kTable) {
+    const Object& relation = OpenRelation(session, target.name, ReindexMode(statement));
+    if (target.type == ast::ObjectType::kIndex || !HoldsRows(relation))
+      RequireType(relation, target.type);
+    if (statement.concurrently && relation.database == 0)
+      throw Error(sqlstate::kFeatureNotSupported, "cannot reindex system catalogs concurrently");
+    const auto* index = relation.As<Index>();
+    if (session.catalog()
+            .Get<Table>(index != nullptr ? index->table : relation.oid)
+            .is_partitioned())
+      RequireOwnTransaction(session, index != nullptr ? "REINDEX INDEX" : "REINDEX TABLE");
+    if (index != nullptr) {
+      ReindexTable(session, statement, index->table, index->oid);
+    } else if (relation.As<Table>()->indexes.empty() && relation.As<Table>()->is_stored()) {
+      Notice(session, fmt::format("table \"{}\" has no indexes to reindex", relation.name));
+    } else {
+      ReindexTable(session, statement, relation.oid);
+    }
+    return;
+  }
+  const bool whole_database = target.type == ast::ObjectType::kDatabase;
+  RequireOwnTransaction(session, whole_database ? "REINDEX DATABASE" : "REINDEX SCHEMA");
+  const Oid scope = OpenObject(session, target.type, target.name, TableLockMode::kAccessShare).oid;
+  const CatalogView catalog = session.catalog();
+  if (whole_database && scope != catalog.database()) {
+    throw Error(sqlstate::kFeatureNotSupported, "can only reindex the currently open database");
+  }
+  for (const Table* table : catalog.List<Table>()) {
+    if (table->indexes.empty() || table->is_partitioned() || catalog.IsTemporary(*table)) continue;
+    if (!whole_database && table->schema != scope) continue;
+    ReindexTable(session, statement, table->oid);
+    session.CommitAndBegin();
+  }
+}
+
+Index DraftIndex(ExecutionContext& session, const Table& table, std::string_view tablespace,
+                 ast::List<ast::Option> options, std::string_view method) {
+  Index index;
+  index.method = method;
+  index.schema = table.schema;
+  index.owner = table.owner;
+  index.table = table.oid;
+  index.tablespace = ChooseTablespace(session, tablespace, table.persistence);
+  if (table.is_partitioned()) RequireInheritableTablespace(tablespace, index.tablespace);
+  SetOptions(index.options, index.is_inverted() ? OptionsOf::kGinIndex : OptionsOf::kIndex,
+             options);
+  return index;
+}
+
+KeyColumn KeyOf(ExecutionContext& session, const Table& table, const Index& index,
+                const ast::IndexElement& element) {
+  KeyColumn key = element.expr != nullptr ? ExpressionKey(session, table, *element.expr)
+                                          : KeyOn(table, IndexedColumn(table, element.column));
+  if (!element.collation.name.empty()) {
+    key.collation = CollationFor(session, key.type, element.collation);
+  }
+  key.operator_class = OperatorClass(session, index, key.type, element.operator_class.name);
+  key.descending = element.descending;
+  key.nulls_first = ast::SortItem{nullptr, element.descending, element.nulls}.nulls_first();
+  return key;
+}
+
+KeyColumn KeyOn(const Table& table, int column) {
+  const Column& source = table.columns[column];
+  KeyColumn key;
+  key.column = column;
+  key.name = source.name;
+  key.type = source.type;
+  key.typmod = source.typmod;
+  key.collation = source.collation;
+  return key;
+}
+
+std::string OperatorClass(ExecutionContext& session, const Index& index, Oid key_type,
+                          std::string_view name) {
+  const Type& type = session.catalog().BaseTypeOf(key_type);
+  const bool is_text = type.oid == oid::kText || type.oid == oid::kVarchar;
+  std::string family = is_text ? "text" : type.name;
+  if (type.is_array()) family = "array";
+  if (type.kind == TypeKind::kEnum) family = "enum";
+  if (type.is_row()) family = "record";
+  if (type.oid == oid::kCitext) family = "citext";
+  if (name.starts_with("gin_") || name.starts_with("tsvector_"))
+    throw Unsupported(fmt::format("operator class \"{}\"", name));
+  if (name.empty() || name == family + "_ops") return {};
+  const bool is_inverted = index.is_inverted();
+  const auto variant = std::ranges::find_if(kClassVariants, [&](const ClassVariant& each) {
+    return each.name == name && each.is_inverted == is_inverted;
+  });
+  if (variant != std::end(kClassVariants) && variant->family == family) return std::string(name);
+  if (variant != std::end(kClassVariants) || name == "array_ops" || name == "jsonb_ops" ||
+      (!is_inverted && name.ends_with("_ops") &&
+       FindBuiltinType(name.substr(0, name.size() - 4)) != nullptr)) {
+    throw Error(sqlstate::kDatatypeMismatch, "operator class \"{}\" does not accept data type {}",
+                name, TypeName(session, key_type));
+  }
+  throw Error(sqlstate::kUndefinedObject,
+              R"(operator class "{}" does not exist for access method "{}")", name, index.method);
+}
+
+void CheckKeys(ExecutionContext& session, Index& index) {
+  if (index.keys.size() + index.included.size() > kMaxIndexColumns) {
+    throw Error(sqlstate::kTooManyColumns, "cannot use more than {} columns in an index",
+                kMaxIndexColumns);
+  }
+  for (auto key = index.keys.begin(); key != index.keys.end(); ++key) {
+    const Type& type = session.catalog().BaseTypeOf(key->type);
+    const bool has_terms =
+        type.oid == oid::kJsonb ||
+        (type.is_array() && session.catalog().BaseTypeOf(type.element).ordering != nullptr);
+    if (index.is_inverted() ? !has_terms : type.ordering == nullptr) {
+      throw Error(sqlstate::kUndefinedObject,
+                  "data type {} has no default operator class for access method \"{}\"",
+                  TypeName(session, key->type), index.method)
+          .Hint(
+              "You must specify an operator class for the index or define a default operator class "
+              "for the data type.");
+    }
+    RequireStorableType(session, key->name, key->type);
+    RequireCollation(key->collation, "index expression");
+    const std::string stem(Clip(key->name, kMaxNameBytes - 2));
+    const auto same_name = [&](const KeyColumn& other) { return other.name == key->name; };
+    for (int number = 1; std::any_of(index.keys.begin(), key, same_name); ++number) {
+      key->name = stem + std::to_string(number);
+    }
+  }
+}
+
+void NameIndex(ExecutionContext& session, const Table& table, Index& index, bool for_constraint) {
+  if (!index.name.empty()) {
+    ClaimRelationName(session, table.schema, index.name);
+    return;
+  }
+  std::vector<std::string> columns;
+  if (!index.primary) {
+    for (const KeyColumn& key : index.keys) columns.push_back(key.name);
+    for (const int column : index.included) {
+      std::string name = table.columns[column].name;
+      for (int number = 1; std::ranges::count(columns, name) > 0; ++number)
+        name = table.columns[column].name + std::to_string(number);
+      columns.push_back(std::move(name));
+    }
+  }
+  const char* label = for_constraint ? "key" : "idx";
+  index.name = ChooseRelationName(session, table.schema, table.name, columns,
+                                  index.primary ? "pkey" : label, for_constraint);
+}
+
+Oid AddIndex(ExecutionContext& session, Index index) {
+  CatalogSession& catalog = session.catalog_session();
+  const auto& table = catalog.view().Get<Table>(index.table);
+  if (table.is_partitioned()) {
+    if (index.unique) RequireCoversPartitionKey(table, index);
+    index.valid = PartitionsOf(catalog.view(), table).all().empty();
+  }
+  const Oid oid = catalog.Create(std::move(index)).oid;
+  const bool heap_is_new = table.is_stored() && catalog.HasUncommittedFile(table) &&
+                           !IsUncommittedCopy(session.transaction(), table.file);
+  RebuildIndex(session, oid, heap_is_new);
+  return oid;
+}
+
+}  // namespace throngdb::ddl

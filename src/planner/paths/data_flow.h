@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "binder/workspace.h"
+
+namespace throngdb::planning {
+
+// Completes a plan that has its root and columns. It drops values that nothing reads, numbers the
+// nodes, and works out which slots each must read, keep and hand on, and which are correlated.
+// Returns every expression that the nodes evaluate.
+std::vector<Expr*> TraceDataFlow(Workspace& work);
+
+}  // namespace throngdb::planning

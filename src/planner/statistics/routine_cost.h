@@ -1,0 +1,13 @@
+#pragma once
+
+#include "binder/workspace.h"
+#include "catalog/routine.h"
+
+namespace throngdb::planning {
+
+// What one call costs, in calls of a built-in operator. That is the routine's COST, unless it is an
+// SQL function that only names an expression: then it costs what the expression does, so that it
+// can guard a costlier condition.
+double RoutineCost(const Workspace& work, const Routine& routine);
+
+}  // namespace throngdb::planning

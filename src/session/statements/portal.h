@@ -1,0 +1,171 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/function_ref.h"
+#include "executor/execution.h"
+#include "parser/ast_utility.h"
+#include "session/plans/plan_cache.h"
+#include "session/statements/pool.h"
+
+namespace throngdb {
+
+using RowSink = FunctionRef<void(std::span<const Value>)>;
+
+// The memory of a statement from the time its parameters are given until its last row.
+struct Workspace {
+  void Clear() {
+    execution.reset();
+    parameters = {};
+    command_parameter_types = {};
+    arena.Reset();
+  }
+
+  Arena arena;
+  std::span<Value> parameters;
+  std::span<const Oid> command_parameter_types;  // Of a statement that has no plan to tell them.
+  std::optional<Execution> execution;
+};
+
+// A statement with its parameters, and a position in its rows. A cursor is a portal too.
+//
+// Rows are numbered from 1. Position 0 is before the first, and one past the last is after it.
+class Portal {
+ public:
+  enum class State : uint8_t {
+    kBound,
+    kStarted,
+    kRunning,  // If it is left in this state, by an exception, it cannot go on.
+    kDone,     // Of a statement that returns no rows.
+  };
+  struct CursorOptions {
+    bool scroll = false;
+    bool hold = false;
+    bool binary = false;
+  };
+
+  Portal();
+  Portal(const Portal&) = delete;
+  Portal& operator=(const Portal&) = delete;
+  ~Portal();
+
+  // Takes a snapshot, unless it is given one. The plan's tables must be locked.
+  void Start(ExecutionContext& session, std::span<NodeMeasurement> measurements = {},
+             const Snapshot* snapshot = nullptr);
+  // Gives the portal the rows that `produce` passes to its sink, in place of a plan's.
+  void Fill(ExecutionContext& session, FunctionRef<void(RowSink)> produce);
+
+  // Runs a plan whose rows nobody wants, and returns the count for its command tag.
+  uint64_t RunToEnd();
+  // Runs the plan to its end, and keeps the rows that have yet to be read.
+  void Materialize(ExecutionContext& session);
+
+  // These return the number of rows passed to the sink.
+  uint64_t Forward(uint64_t count, RowSink sink);
+  uint64_t Fetch(ast::Fetch::Direction direction, int64_t count, RowSink sink);
+
+  // Frees all but the description of its rows.
+  void Abandon();
+  // Makes it as good as new.
+  void Clear();
+
+  bool executing() const { return workspace != nullptr && workspace->execution.has_value(); }
+
+  std::shared_ptr<Query> query;      // Null while the unnamed portal does not exist.
+  std::shared_ptr<CachedPlan> plan;  // Null if nothing is planned.
+  Pool<Workspace>::Loan workspace;
+  std::string result_formats;  // See Formats.
+  State state = State::kBound;
+  CursorOptions cursor;
+  bool outlived_transaction = false;
+  int pins = 0;
+  uint64_t serial = 0;  // Grows in order of creation.
+  int64_t creation_time = 0;
+
+ private:
+  struct StoredRows;
+
+  void KeepRows(ExecutionContext& session);
+  std::optional<std::span<const Value>> Load(uint64_t number);
+  uint64_t Backward(uint64_t count, RowSink sink);
+  uint64_t Jump(int64_t number, RowSink sink);
+  void RequireScroll() const;
+
+  uint64_t position_ = 0;
+  uint64_t produced_ = 0;
+  std::unique_ptr<StoredRows> stored_;
+};
+
+// A session's portals, by name. The empty name is the protocol's unnamed portal.
+class Portals {
+ public:
+  // Keeps a portal, which need not be one of these, from being closed by the statements that it
+  // runs.
+  class Pin {
+   public:
+    Pin(Portals& portals, Portal& portal)
+        : portals_(portals), portal_(portal), outer_(std::exchange(portals.pinned_, this)) {
+      ++portal.pins;
+    }
+    Pin(const Pin&) = delete;
+    Pin& operator=(const Pin&) = delete;
+    ~Pin() {
+      --portal_.pins;
+      portals_.pinned_ = outer_;
+    }
+
+   private:
+    friend class Portals;
+    Portals& portals_;
+    Portal& portal_;
+    Pin* outer_;
+  };
+
+  Portal* Find(std::string_view name);
+  // For a cursor that was given no name.
+  std::string UnusedName();
+  // Replaces the unnamed portal. Throws 42P03 if another name is taken.
+  Portal& Create(std::string_view name, std::shared_ptr<Query> query);
+  // These leave pinned ones alone.
+  void Close(std::string_view name);
+  // All but the unnamed one.
+  void CloseNamed();
+  // Stores the rest of the rows of pinned portals, which then outlast the transaction.
+  void StorePinned(ExecutionContext& session);
+
+  uint64_t TakeSavepoint() const { return last_serial_; }
+  // Closes the portals made since, held ones of earlier transactions excepted.
+  void RollbackTo(uint64_t savepoint);
+  // Stores the rest of the rows of held cursors, and closes all other portals.
+  void BeforeCommit(ExecutionContext& session) {
+    Close({});
+    if (!named_.empty()) KeepOnlyHeld(session);
+  }
+  void Committed();
+
+  // Throws 55006, naming `command`, if it has changed a table that a portal or a running statement
+  // still uses.
+  void RequireTablesUnchanged(ExecutionContext& session, const CatalogView& before,
+                              std::string_view command) const;
+
+  const std::map<std::string, Portal, std::less<>>& named() const { return named_; }
+
+ private:
+  void KeepOnlyHeld(ExecutionContext& session);
+
+  Portal unnamed_;
+  Pin* pinned_ = nullptr;
+  uint64_t last_serial_ = 0;
+  uint64_t made_up_names_ = 0;
+  std::map<std::string, Portal, std::less<>> named_;
+};
+
+}  // namespace throngdb

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "session/plans/plan_cache.h"
+
+namespace throngdb {
+
+struct PreparedStatement {
+  std::span<const Oid> parameter_types() const {
+    return plan != nullptr ? plan->plan->parameter_types : declared_types;
+  }
+
+  std::string name;
+  std::shared_ptr<Query> query;
+  std::shared_ptr<CachedPlan> plan;  // Null if nothing is planned.
+  std::vector<Oid> declared_types;   // Only if nothing is planned.
+  int64_t prepare_time = 0;
+  bool from_sql = false;
+};
+
+// A session's statements, by name. The empty name is the protocol's unnamed statement.
+class PreparedStatements {
+ public:
+  // Throws 26000 if there is none.
+  PreparedStatement& Get(std::string_view name);
+  // Replaces the unnamed statement. Throws 42P05 if another name is taken.
+  void Add(PreparedStatement statement);
+  void Remove(std::string_view name);
+  void RemoveNamed() { named_.clear(); }
+  // Has each one planned again at its next use.
+  void ExpirePlans();
+
+  std::vector<const PreparedStatement*> ListNamed() const;
+
+ private:
+  struct Slot {
+    size_t hash;
+    std::unique_ptr<PreparedStatement> statement;
+  };
+
+  std::vector<Slot>::iterator Find(std::string_view name);
+
+  // Sorted by hash: a session's memory is cold when its turn comes, and this reads the least of it.
+  std::vector<Slot> named_;
+  PreparedStatement unnamed_;
+};
+
+}  // namespace throngdb

@@ -1,0 +1,257 @@
+#include "session/transaction/transaction_block.h"
+
+#include "commands/ddl.h"
+#include "runtime/fibers/interrupts.h"
+
+namespace throngdb {
+namespace {
+
+using Action = ast::Transaction::Action;
+
+TransactionOptions OptionsOf(const TransactionBlock::Modes& modes) {
+  Isolation isolation = Isolation::kReadCommitted;
+  if (modes.isolation == ast::Isolation::kRepeatableRead) isolation = Isolation::kRepeatableRead;
+  if (modes.isolation == ast::Isolation::kSerializable) isolation = Isolation::kSerializable;
+  return {isolation, modes.read_only, modes.deferrable};
+}
+
+void RefuseIf(bool too_late, std::string_view message) {
+  if (too_late) throw Error(sqlstate::kActiveSqlTransaction, "{}", message);
+}
+
+}  // namespace
+
+Error OutsideTransactionBlock(std::string_view command) {
+  return Error(sqlstate::kNoActiveSqlTransaction, "{} can only be used in transaction blocks",
+               command);
+}
+
+TransactionBlock::Modes TransactionBlock::DefaultModes() const {
+  const SettingValues& values = settings_.values();
+  return {values.default_isolation, values.default_read_only, values.default_deferrable};
+}
+
+void TransactionBlock::Begin(State state, const Modes& modes) {
+  modes_ = modes;
+  transaction_.Begin(OptionsOf(modes));
+  Context& context = session_.context();
+  context.transaction_time = context.statement_time;
+  state_ = state;
+}
+
+void TransactionBlock::Commit() {
+  // An error from here on ends the transaction, rather than leaving a failed block.
+  state_ = State::kImplicit;
+  session_.RunDeferredChecks();
+  portals_.BeforeCommit(session_);
+  if (session_.catalog_session().temporary_schema() != 0) RunOnCommitActions(session_);
+  session_.catalog_session().BeforeCommit();
+
+  const DeferInterrupts defer;
+  if (notifications_.has_commands()) {
+    notifications_.CommitWith(transaction_, session_.catalog().database());
+  } else {
+    transaction_.Commit();
+  }
+  Reveal();  // Before SET LOCAL synchronous_commit lapses.
+  ++counts_->commits;
+  portals_.Committed();
+  settings_.Commit();
+  End();
+}
+
+void TransactionBlock::Rollback() {
+  const DeferInterrupts defer;
+  Reveal();
+  portals_.RollbackTo(0);
+  if (transaction_.active()) {
+    transaction_.Rollback();
+    ++counts_->rollbacks;
+  }
+  notifications_.RollbackTo(0);
+  settings_.RollbackTo(0);
+  End();
+}
+
+void TransactionBlock::End() {
+  session_.catalog_session().EndTransaction();
+  session_.ForgetDeferredChecks();
+  savepoints_.clear();
+  for (const auto& [id, snapshot] : exported_) exports_.Remove(id);
+  exported_.clear();
+  state_ = State::kIdle;
+}
+
+void TransactionBlock::Fail() {
+  Reveal();
+  if (state_ == State::kImplicit) {
+    Rollback();
+  } else if (state_ == State::kExplicit) {
+    if (savepoints_.empty()) {
+      Rollback();
+    } else {
+      RollbackTo(savepoints_.back());
+    }
+    state_ = State::kFailed;
+  }
+}
+
+std::string_view TransactionBlock::Run(const ast::Transaction& statement) {
+  switch (statement.action) {
+    case Action::kBegin:
+    case Action::kStart:
+      if (state_ == State::kExplicit) {
+        Warn(sqlstate::kActiveSqlTransaction, "there is already a transaction in progress");
+      }
+      SetModes(statement.modes);
+      state_ = State::kExplicit;
+      return statement.action == Action::kBegin ? "BEGIN" : "START TRANSACTION";
+    case Action::kCommit:
+    case Action::kRollback:
+      return Finish(statement);
+    case Action::kSavepoint:
+      RequireBlock("SAVEPOINT");
+      TakeSavepoint(statement.savepoint);
+      return "SAVEPOINT";
+    case Action::kRelease: {
+      RequireBlock("RELEASE SAVEPOINT");
+      const size_t index = FindSavepoint(statement.savepoint);
+      RestoreAccessMode(savepoints_[index]);
+      savepoints_.resize(index);
+      return "RELEASE";
+    }
+    case Action::kRollbackTo:
+      break;
+  }
+  RequireBlock("ROLLBACK TO SAVEPOINT");
+  savepoints_.resize(FindSavepoint(statement.savepoint) + 1);
+  RollbackTo(savepoints_.back());
+  state_ = State::kExplicit;
+  return "ROLLBACK";
+}
+
+std::string_view TransactionBlock::Finish(const ast::Transaction& statement) {
+  const bool asks_to_commit = statement.action == Action::kCommit;
+  if (statement.chain) RequireBlock(asks_to_commit ? "COMMIT AND CHAIN" : "ROLLBACK AND CHAIN");
+  if (state_ == State::kImplicit) {
+    Warn(sqlstate::kNoActiveSqlTransaction, "there is no transaction in progress");
+  }
+  const bool commits = asks_to_commit && state_ != State::kFailed;
+  if (commits) {
+    Commit();
+  } else {
+    Rollback();
+  }
+  if (statement.chain) Begin(State::kExplicit, modes_);
+  return commits ? "COMMIT" : "ROLLBACK";
+}
+
+void TransactionBlock::SetModes(const ast::TransactionModes& modes) {
+  if (!modes.isolation && !modes.read_only && !modes.deferrable) return;
+  const bool nested = !savepoints_.empty();
+  const bool has_read = transaction_.has_taken_snapshot();
+  if (modes.isolation.value_or(modes_.isolation) != modes_.isolation) {
+    RefuseIf(has_read, "SET TRANSACTION ISOLATION LEVEL must be called before any query");
+    RefuseIf(nested, "SET TRANSACTION ISOLATION LEVEL must not be called in a subtransaction");
+  }
+  if (modes_.read_only && modes.read_only == false) {
+    RefuseIf(nested, "cannot set transaction read-write mode inside a read-only transaction");
+    RefuseIf(has_read, "transaction read-write mode must be set before any query");
+  }
+  if (modes.deferrable) {
+    RefuseIf(nested, "SET TRANSACTION [NOT] DEFERRABLE cannot be called within a subtransaction");
+    RefuseIf(has_read, "SET TRANSACTION [NOT] DEFERRABLE must be called before any query");
+  }
+  modes_ = {modes.isolation.value_or(modes_.isolation), modes.read_only.value_or(modes_.read_only),
+            modes.deferrable.value_or(modes_.deferrable)};
+  transaction_.SetOptions(OptionsOf(modes_));
+}
+
+void TransactionBlock::TakeSavepoint(std::string_view name) {
+  savepoints_.push_back({std::string(name), transaction_.TakeSavepoint(),
+                         session_.catalog_session().TakeSavepoint(), session_.MarkDeferredChecks(),
+                         settings_.TakeSavepoint(), notifications_.TakeSavepoint(),
+                         portals_.TakeSavepoint(), modes_.read_only});
+}
+
+size_t TransactionBlock::FindSavepoint(std::string_view name) const {
+  for (size_t index = savepoints_.size(); index-- > 0;) {
+    if (savepoints_[index].name == name) return index;
+  }
+  throw Error(sqlstate::kInvalidSavepointSpecification, "savepoint \"{}\" does not exist", name);
+}
+
+void TransactionBlock::RollbackTo(const Mark& mark) {
+  const DeferInterrupts defer;
+  portals_.RollbackTo(mark.portals);
+  transaction_.RollbackTo(mark.rows);
+  session_.catalog_session().RollbackTo(mark.catalog);
+  session_.RollBackDeferredChecks(mark.deferred_checks);
+  settings_.RollbackTo(mark.settings);
+  notifications_.RollbackTo(mark.notifications);
+  RestoreAccessMode(mark);
+}
+
+void TransactionBlock::RestoreAccessMode(const Mark& mark) {
+  if (std::exchange(modes_.read_only, mark.read_only) != mark.read_only) {
+    transaction_.SetOptions(OptionsOf(modes_));
+  }
+}
+
+void TransactionBlock::EndInnerBlock(bool keep) {
+  keep ? RestoreAccessMode(savepoints_.back()) : RollbackTo(savepoints_.back());
+  savepoints_.pop_back();
+}
+
+void TransactionBlock::Restart(bool commit, bool chain) {
+  portals_.StorePinned(session_);
+  const Modes modes = modes_;
+  commit ? Commit() : Rollback();
+  Begin(State::kImplicit, chain ? modes : DefaultModes());
+  session_.context().transaction_time = session_.ClockTime();
+}
+
+std::string TransactionBlock::ExportSnapshot() {
+  RefuseIf(!savepoints_.empty(), "cannot export a snapshot from a subtransaction");
+  Snapshot snapshot = transaction_.BeginCommand();
+  std::string id = exports_.Add(
+      session_.pid(), {snapshot.csn(), session_.catalog().database(), transaction_.options()});
+  exported_.emplace_back(id, std::move(snapshot));
+  return id;
+}
+
+void TransactionBlock::ImportSnapshot(std::string_view id) {
+  RefuseIf(transaction_.has_taken_snapshot() || !savepoints_.empty(),
+           "SET TRANSACTION SNAPSHOT must be called before any query");
+  const auto refuse_if = [](bool unfit, std::string_view message) {
+    if (unfit) throw Error(sqlstate::kFeatureNotSupported, "{}", message);
+  };
+  const TransactionOptions& own = transaction_.options();
+  refuse_if(own.isolation == Isolation::kReadCommitted,
+            "a snapshot-importing transaction must have isolation level SERIALIZABLE or "
+            "REPEATABLE READ");
+  const std::optional<SnapshotExports::Export> source = exports_.Find(id);
+  if (source && own.isolation == Isolation::kSerializable) {
+    refuse_if(source->options.isolation != Isolation::kSerializable,
+              "a serializable transaction cannot import a snapshot from a non-serializable "
+              "transaction");
+    refuse_if(source->options.read_only && !own.read_only,
+              "a non-read-only serializable transaction cannot import a snapshot from a read-only "
+              "transaction");
+  }
+  refuse_if(source && source->database != session_.catalog().database(),
+            "cannot import a snapshot from a different database");
+  if (!source || !transaction_.ImportSnapshot(source->csn)) {
+    throw Error(sqlstate::kInvalidParameterValue, "invalid snapshot identifier: \"{}\"", id);
+  }
+}
+
+void TransactionBlock::RequireBlock(std::string_view command) const {
+  if (state_ == State::kImplicit) throw OutsideTransactionBlock(command);
+}
+
+void TransactionBlock::Warn(SqlState state, std::string_view message) {
+  session_.SendNotice(NoticeLevel::kWarning, {state.code, std::string(message)});
+}
+
+}  // namespace throngdb

@@ -1,0 +1,36 @@
+// The names of objects, as a session would write and read them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "system/system.h"
+#include "types/core/registry.h"
+
+namespace throngdb::system {
+
+inline SystemHost& SessionOf(const Call& call) { return call.context.Host<SystemHost>(); }
+
+std::string QualifiedName(const CatalogView& catalog, const Object& object);
+
+// Quoted, and qualified unless the search path finds it.
+std::string VisibleName(SystemHost& session, const Object& object);
+
+// Null if there is none.
+const Type* FindType(const CatalogView& catalog, Oid type);
+
+// As format_type, which tells a typmod of -1 from none.
+std::string FormatType(SystemHost& session, Oid type, std::optional<int32_t> typmod = {});
+
+// The parts of a dotted name, unquoted and folded. Throws 42602 if it is malformed.
+std::vector<std::string> SplitName(std::string_view text);
+
+// Throws if there is no such table, index or the like.
+const Object& RelationNamed(SystemHost& session, std::string_view text);
+
+void RegisterNameFunctions(Registry& registry);
+
+}  // namespace throngdb::system

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "storage/btree/btree.h"
+#include "table/engine.h"
+#include "table/table.h"
+
+namespace throngdb {
+
+// Enters a row under a key, subject to the key's uniqueness, and returns the row that already has
+// the key if that kept it from doing so. `companion` is as for BTree::Add. May wait for writers.
+RowId AddKey(Transaction& transaction, PageFile& heap, RowId row, const IndexKey& key,
+             BTree::Companion companion);
+
+// Makes sure that an index that is still being built has an entry which is about to be removed.
+void CompleteEntry(Engine& engine, RowId row, const IndexKey& key);
+
+}  // namespace throngdb

@@ -1,0 +1,75 @@
+#include "types/core/extensions.h"
+
+#include <openssl/evp.h>
+#include <openssl/rand.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/bytes.h"
+#include "types/core/support.h"
+#include "types/strings/digest.h"
+
+namespace throngdb {
+namespace {
+
+const EVP_MD* DigestNamed(std::string_view written) {
+  constexpr std::string_view kNames[] = {"md5", "sha1", "sha224", "sha256", "sha384", "sha512"};
+  const std::string name = builtin::Lowercase(written);
+  const EVP_MD* digest =
+      std::ranges::count(kNames, name) > 0 ? EVP_get_digestbyname(name.c_str()) : nullptr;
+  if (digest != nullptr) return digest;
+  throw Error(sqlstate::kInvalidParameterValue, "Cannot use \"{}\": No such hash algorithm",
+              written);
+}
+
+Value PlainDigest(const Call& call) {
+  return call.Copy(builtin::DigestOf(DigestNamed(call.Bytes(1)), {call.Bytes(0)}));
+}
+
+Value KeyedDigest(const Call& call) {
+  return call.Copy(builtin::HmacOf(DigestNamed(call.Bytes(2)), call.Bytes(1), call.Bytes(0)));
+}
+
+Value GenerateRandomBytes(const Call& call) {
+  constexpr int64_t kMostBytes = 1024;
+  const int64_t count = call.Int(0);
+  if (count < 1 || count > kMostBytes) throw Error(SqlState{"39000"}, "Length not in range");
+  unsigned char bytes[kMostBytes];
+  if (RAND_bytes(bytes, static_cast<int>(count)) != 1)
+    throw Error(sqlstate::kSystemError, "could not generate random values");
+  return call.Copy(BytesOf(bytes).substr(0, count));
+}
+
+constexpr ExtensionDefinition kExtensions[] = {
+    {"citext", "1.6", "data type for case-insensitive character strings"},
+    {"pg_stat_statements", "1.10",
+     "track planning and execution statistics of all SQL statements executed", false},
+    {"pgcrypto", "1.3", "cryptographic functions"},
+    {"plpgsql", "1.0", "PL/pgSQL procedural language"},
+    {"uuid-ossp", "1.1", "generate universally unique identifiers (UUIDs)"},
+};
+
+constexpr ExtensionFunction kCryptoMembers[] = {
+    {"pgcrypto", "digest", {"digest(text|bytea, text) bytea", PlainDigest}},
+    {"pgcrypto", "hmac_text", {"hmac(text, text, text) bytea", KeyedDigest}},
+    {"pgcrypto", "hmac_bytea", {"hmac(bytea, bytea, text) bytea", KeyedDigest}},
+    {"pgcrypto", "random_bytes", {"gen_random_bytes(int4) bytea volatile", GenerateRandomBytes}},
+    {"pgcrypto", "random_uuid", {"gen_random_uuid() uuid volatile", builtin::RandomUuid}},
+
+};
+
+}  // namespace
+
+std::span<const ExtensionDefinition> AvailableExtensions() { return kExtensions; }
+
+std::span<const ExtensionFunction> ExtensionFunctions() {
+  static const std::vector<ExtensionFunction> all = [] {
+    std::vector<ExtensionFunction> members(std::begin(kCryptoMembers), std::end(kCryptoMembers));
+    members.insert(members.end(), UuidMembers().begin(), UuidMembers().end());
+    return members;
+  }();
+  return all;
+}
+
+}  // namespace throngdb
