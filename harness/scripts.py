@@ -1,5 +1,5 @@
 """Runs psql scripts (.sql) and concurrent schedules (.spec); the .out file beside each holds what
-PostgreSQL 15 printed for it."""
+PostgreSQL printed for it."""
 
 import difflib
 import re
@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from harness import ROOT
-from harness.installations import ISOLATION_TESTER, POSTGRES_15
+from harness.installations import ISOLATION_TESTER, POSTGRES_15, POSTGRES_18, Installation
 from harness.servers import Endpoint
 
 LIMIT_SECONDS = 240
@@ -21,6 +21,11 @@ class Unfinished(AssertionError):
 
 def all_scripts() -> list[Path]:
     return sorted([*ROOT.glob("tests/sql/**/*.sql"), *ROOT.glob("tests/isolation/**/*.spec")])
+
+
+def oracle_of(script: Path) -> Installation:
+    """The PostgreSQL whose output the script expects."""
+    return POSTGRES_18 if script.resolve().parent.name == "18" else POSTGRES_15
 
 
 def output_of(script: Path, server: Endpoint) -> str:
