@@ -60,7 +60,7 @@ ObjectTags TagsOf(ast::ObjectType type) {
   return {};
 }
 
-std::string_view TagOf(const ast::Transaction& transaction) {
+std::string_view TagOfKind(const ast::Transaction& transaction) {
   using enum ast::Transaction::Action;
   switch (transaction.action) {
     case kBegin:
@@ -80,7 +80,7 @@ std::string_view TagOf(const ast::Transaction& transaction) {
   return {};
 }
 
-std::string_view TagOf(const ast::Discard& discard) {
+std::string_view TagOfKind(const ast::Discard& discard) {
   using enum ast::Discard::What;
   if (discard.what == kAll) return "DISCARD ALL";
   if (discard.what == kPlans) return "DISCARD PLANS";
@@ -210,11 +210,11 @@ std::string_view CommandTag(const ast::Statement& statement) {
     case kGrantRole:
       return statement.As<ast::GrantRole>().revoke ? "REVOKE ROLE" : "GRANT ROLE";
     case kTransaction:
-      return TagOf(statement.As<ast::Transaction>());
+      return TagOfKind(statement.As<ast::Transaction>());
     case kSet:
       return statement.As<ast::Set>().action >= ast::Set::Action::kReset ? "RESET" : "SET";
     case kDiscard:
-      return TagOf(statement.As<ast::Discard>());
+      return TagOfKind(statement.As<ast::Discard>());
     case kDeallocate:
       return statement.As<ast::Deallocate>().name.empty() ? "DEALLOCATE ALL" : "DEALLOCATE";
     case kFetch:
