@@ -88,7 +88,9 @@ enum class ReferentialAction : uint8_t { kNoAction, kRestrict, kCascade, kSetNul
 
 // A constraint written on a column arrives as if written on the table: `columns` names the column.
 struct Constraint {
-  enum class Type : uint8_t { kCheck, kPrimaryKey, kUnique, kForeignKey };
+  // kNotNull is `NOT NULL column`, on a table or in ALTER TABLE ... ADD. On a column it sets the
+  // fields of ColumnDefinition instead.
+  enum class Type : uint8_t { kCheck, kPrimaryKey, kUnique, kForeignKey, kNotNull };
 
   Type type = Type::kCheck;
   std::string_view name;
@@ -96,10 +98,11 @@ struct Constraint {
   bool deferrable = false;
   bool initially_deferred = false;
   bool not_valid = false;
+  bool enforced = true;  // Only kCheck and kForeignKey can be NOT ENFORCED.
   int offset = -1;
 
   const Expr* check = nullptr;
-  bool no_inherit = false;
+  bool no_inherit = false;  // kCheck and kNotNull.
 
   // kPrimaryKey and kUnique.
   Names include;
@@ -122,9 +125,13 @@ struct ColumnDefinition {
   std::string_view name;
   TypeName type;
   QualifiedName collation;
-  std::optional<bool> not_null;  // False if NULL was written.
+  std::optional<bool> not_null;    // False if NULL was written.
+  std::string_view not_null_name;  // CONSTRAINT name NOT NULL.
+  bool not_null_no_inherit = false;
+  std::string_view storage;  // STORAGE, in lower case; may be "default".
   const Expr* default_value = nullptr;
   const Expr* generated = nullptr;
+  bool is_virtual = false;  // `generated`, unless STORED was written.
   const Identity* identity = nullptr;
   List<Constraint> constraints;
   int offset = -1;
@@ -312,16 +319,17 @@ struct AlterAction {
     kDropDefault,         // name
     kSetNotNull,          // name
     kDropNotNull,         // name
+    kSetExpression,       // name, expr
     kDropExpression,      // name, if_exists
     kAddIdentity,         // name, identity
     kSetIdentity,         // name, identity (its options), always
     kDropIdentity,        // name, if_exists
-    kSetStatistics,       // name, statistics_target
-    kSetStorage,          // name, storage
+    kSetStatistics,       // name, statistics_target (-1 for DEFAULT)
+    kSetStorage,          // name, storage (may be "default")
     kSetColumnOptions,    // name, options
     kResetColumnOptions,  // name, options
     kAddConstraint,       // constraint
-    kAlterConstraint,     // constraint (its name, deferrable and initially_deferred)
+    kAlterConstraint,     // constraint (its name and timing), sets_timing, enforced, inherit
     kValidateConstraint,  // name of a constraint
     kDropConstraint,      // name of a constraint, if_exists, cascade
     kSetOwner,            // owner
@@ -353,6 +361,9 @@ struct AlterAction {
   const Expr* expr = nullptr;
   const Identity* identity = nullptr;
   std::optional<bool> always;
+  bool sets_timing = true;  // [NOT] DEFERRABLE or INITIALLY was written, or nothing was.
+  std::optional<bool> enforced;
+  std::optional<bool> inherit;
   List<Option> options;
   RoleName owner;
   std::string_view storage;
@@ -493,7 +504,12 @@ struct GrantRole : StatementOf<StatementKind::kGrantRole> {
   Names roles;
   List<RoleName> grantees;
   std::optional<RoleName> grantor;
-  bool admin_option = false;
+  bool admin_option = false;  // WITH ADMIN OPTION or TRUE; REVOKE ADMIN OPTION FOR.
+  // WITH ADMIN, INHERIT or SET. REVOKE ... OPTION FOR sets the one that it names to false.
+  std::optional<bool> admin;
+  std::optional<bool> inherit;
+  std::optional<bool> set;
+  bool cascade = false;
 };
 
 struct Reindex : StatementOf<StatementKind::kReindex> {

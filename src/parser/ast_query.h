@@ -26,6 +26,7 @@ struct FromTable : NodeOf<FromItem, FromKind::kTable> {
   QualifiedName name;
 };
 
+// Its alias may be empty.
 struct FromSubquery : NodeOf<FromItem, FromKind::kSubquery> {
   const Select* query = nullptr;
   bool lateral = false;
@@ -160,6 +161,14 @@ struct OnConflict {
 
 enum class Overriding : uint8_t { kNone, kUserValue, kSystemValue };
 
+// RETURNING WITH (OLD AS a, NEW AS b). What was not written is empty.
+struct ReturningAliases {
+  std::string_view old_name;
+  std::string_view new_name;
+  int old_offset = -1;
+  int new_offset = -1;
+};
+
 struct Insert : StatementOf<StatementKind::kInsert> {
   With with;
   FromTable table;
@@ -168,6 +177,7 @@ struct Insert : StatementOf<StatementKind::kInsert> {
   const Select* source = nullptr;  // Null for DEFAULT VALUES.
   const OnConflict* on_conflict = nullptr;
   List<Target> returning;
+  ReturningAliases returning_aliases;
 };
 
 struct Update : StatementOf<StatementKind::kUpdate> {
@@ -177,6 +187,7 @@ struct Update : StatementOf<StatementKind::kUpdate> {
   FromItems from;
   const Expr* where = nullptr;
   List<Target> returning;
+  ReturningAliases returning_aliases;
 };
 
 struct Delete : StatementOf<StatementKind::kDelete> {
@@ -185,12 +196,14 @@ struct Delete : StatementOf<StatementKind::kDelete> {
   FromItems from;  // USING.
   const Expr* where = nullptr;
   List<Target> returning;
+  ReturningAliases returning_aliases;
 };
 
 struct MergeWhen {
   enum class Action : uint8_t { kNothing, kInsert, kUpdate, kDelete };
 
   bool matched = false;
+  bool by_source = false;  // NOT MATCHED BY SOURCE; `matched` is then false.
   const Expr* condition = nullptr;
   Action action = Action::kNothing;
   List<Assignment> assignments;  // kUpdate.
@@ -205,6 +218,9 @@ struct Merge : StatementOf<StatementKind::kMerge> {
   const FromItem* source = nullptr;
   const Expr* on = nullptr;
   List<MergeWhen> whens;
+  // merge_action() is an ordinary FunctionCall, since a user's function may have that name.
+  List<Target> returning;
+  ReturningAliases returning_aliases;
 };
 
 struct Call : StatementOf<StatementKind::kCall> {
