@@ -35,6 +35,10 @@ enum class ExprKind : uint8_t {
   kIndirection,
   kSubquery,
   kDefault,
+  // ast_json.h
+  kIsJson,
+  kJsonConstructor,
+  kJsonQuery,
 };
 
 struct Expr : Node<ExprKind> {};

@@ -14,7 +14,7 @@ struct Alias {
   Names columns;
 };
 
-enum class FromKind : uint8_t { kTable, kSubquery, kFunction, kJoin };
+enum class FromKind : uint8_t { kTable, kSubquery, kFunction, kJoin, kJsonTable };
 
 struct FromItem : Node<FromKind> {
   Alias alias;

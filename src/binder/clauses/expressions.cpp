@@ -65,6 +65,10 @@ Expr* Binder::Bind(const ast::Expr& syntax) {
     }
     case ast::ExprKind::kSubquery:
       return BindSubquery(syntax.As<ast::Subquery>());
+    case ast::ExprKind::kIsJson:
+    case ast::ExprKind::kJsonConstructor:
+    case ast::ExprKind::kJsonQuery:
+      throw Unsupported("SQL/JSON").At(syntax.offset);
     case ast::ExprKind::kDefault:
       break;
   }

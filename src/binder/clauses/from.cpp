@@ -407,6 +407,8 @@ Source* Binder::BindFromItem(const ast::FromItem& item, Namespace& names) {
     case ast::FromKind::kJoin:
       source = BindJoin(item.As<ast::FromJoin>(), names);
       break;
+    case ast::FromKind::kJsonTable:
+      throw Unsupported("JSON_TABLE").At(item.offset);
   }
   ApplyAlias(*source, item.alias);
   scope_->sources.push_back(source);
