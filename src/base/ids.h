@@ -13,7 +13,7 @@ enum class Xid : uint64_t { kNone = 0 };
 enum class Lsn : uint64_t { kNone = 0, kMax = UINT64_MAX };
 
 // A commit sequence number: the log position just past a transaction's commit record.
-using Csn = Lsn;
+enum class Csn : uint64_t { kNone = 0, kMax = UINT64_MAX };
 
 // A file of pages: one heap or one index. Never reused.
 enum class FileId : uint32_t { kNone = 0 };
@@ -31,6 +31,11 @@ template <typename Id>
 constexpr std::underlying_type_t<Id> Raw(Id id) {
   return static_cast<std::underlying_type_t<Id>>(id);
 }
+
+// A CSN counts the commits up to a position in the log, and is durable once that position is.
+constexpr Csn CsnAt(Lsn position) { return Csn{Raw(position)}; }
+constexpr Lsn LsnOf(Csn csn) { return Lsn{Raw(csn)}; }
+constexpr Csn After(Csn csn) { return Csn{Raw(csn) + 1}; }
 
 constexpr RowId MakeRowId(PageNo page, uint16_t slot) {
   return RowId{uint64_t{Raw(page)} << 16 | slot};

@@ -11,7 +11,7 @@
 #include "session/settings/settings.h"
 #include "storage/backup/archive_history.h"
 #include "storage/buffer/file_set.h"
-#include "table/store.h"
+#include "table/log_note.h"
 #include "types/core/context.h"
 
 namespace throngdb {

@@ -29,6 +29,21 @@ struct RestoreRequest {
 // `settings` name the new folders.
 int Restore(const RestoreRequest& request, const Settings& settings);
 
+struct LogInspection {
+  std::string data;
+  std::string log_directory;     // Empty for where the folder last had it.
+  std::optional<uint64_t> from;  // Nothing for where a recovery would start.
+  uint64_t limit = UINT64_MAX;   // Of records.
+};
+int InspectLog(const LogInspection& request);
+
+struct PageInspection {
+  std::string data;
+  uint32_t file = 0;
+  uint32_t page = 0;
+};
+int InspectPage(const PageInspection& request);
+
 struct TopOptions {
   std::string host;  // Whatever is empty is left to libpq's environment.
   std::string port;

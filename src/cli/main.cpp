@@ -94,6 +94,21 @@ void AddRestoreOptions(CLI::App& command, RestoreRequest& request) {
       ->allow_extra_args(false);
 }
 
+void AddLogOptions(CLI::App& command, LogInspection& request) {
+  command.add_option("--data", request.data, "The data folder")->type_name("DIR")->required();
+  command.add_option("--wal-dir", request.log_directory, "The log's folder, if it has been moved")
+      ->type_name("DIR");
+  command.add_option("--from", request.from, "Where a record starts [the last checkpoint]")
+      ->type_name("POSITION");
+  command.add_option("--limit", request.limit, "Stops after this many records")->type_name("N");
+}
+
+void AddPageOptions(CLI::App& command, PageInspection& request) {
+  command.add_option("--data", request.data, "The data folder")->type_name("DIR")->required();
+  command.add_option("file", request.file, "As pg_relation_filenode gives it")->required();
+  command.add_option("page", request.page, "From 1")->required();
+}
+
 void AddTopOptions(CLI::App& command, TopOptions& options) {
   command.set_help_flag("--help", "Print this help message and exit");
   command.add_option("-h,--host", options.host, "A host, or the folder of the Unix socket");
@@ -131,6 +146,15 @@ int Main(int argc, char** argv) {
   AddRestoreOptions(*restore, request);
   AddFlags(*restore, kFolderFlags, configuration);
 
+  CLI::App* inspect = app.add_subcommand("inspect", "Print what the log or a page holds");
+  inspect->require_subcommand(1);
+  LogInspection log_request;
+  CLI::App* log = inspect->add_subcommand("log", "Print the log's records");
+  AddLogOptions(*log, log_request);
+  PageInspection page_request;
+  CLI::App* page = inspect->add_subcommand("page", "Print a page as it is in its file");
+  AddPageOptions(*page, page_request);
+
   TopOptions top_options;
   CLI::App* top = app.add_subcommand("top", "Watch a running server");
   AddTopOptions(*top, top_options);
@@ -138,6 +162,8 @@ int Main(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
   if (serve->parsed()) return Serve(configuration);
   if (backup->parsed()) return Backup(source, target);
+  if (log->parsed()) return InspectLog(log_request);
+  if (page->parsed()) return InspectPage(page_request);
   if (top->parsed()) return Top(top_options);
   Settings settings = configuration.Load();
   ConfigureProcess(settings);

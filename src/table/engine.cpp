@@ -20,7 +20,7 @@ Engine::Engine(Runtime& runtime, Disk& disk, const StoreOptions& store_options)
     if (file.kind() != FileKind::kHeap) return std::make_unique<IndexState>();
     return std::make_unique<HeapState>(file.page_count(), runtime.worker_count());
   });
-  started_at = storage.log().flushed();
+  started_at = CsnAt(storage.log().flushed());
   snapshots.RaiseNewest(started_at);
   recovery.Resume(*this);
   retirement.Start();

@@ -40,27 +40,18 @@ void Recovery::RestoreState(std::string_view state) {
   }
 }
 
-void Recovery::ReplayNote(std::string_view note, Lsn record_end) {
-  ByteReader reader(note);
-  const auto kind = reader.Read<NoteKind>();
-  if (kind < NoteKind::kBegin || kind > NoteKind::kForget)
-    throw Error(sqlstate::kDataCorrupted, "the note before log position {} is invalid",
-                Raw(record_end));
-  if (kind == NoteKind::kCommit) {
-    const auto xid = reader.Read<Xid>();
-    if (xid == Xid::kNone) return;
-    unretired_[xid] = record_end;
-    StartBeyond(xid);
-    return;
-  }
-  while (!reader.empty()) {
-    const auto xid = reader.Read<Xid>();
-    if (kind == NoteKind::kForget) {
+void Recovery::ReplayNote(std::string_view bytes, Lsn record_end) {
+  const LogNote note = LogNote::Decode(bytes);
+  for (const Xid xid : note.xids) {
+    if (note.kind == NoteKind::kForget) {
       unretired_.erase(xid);
-      continue;
+    } else if (note.kind == NoteKind::kBegin) {
+      unretired_.try_emplace(xid, Csn::kNone);
+      StartBeyond(xid);
+    } else if (xid != Xid::kNone) {
+      unretired_[xid] = CsnAt(record_end);
+      StartBeyond(xid);
     }
-    unretired_.try_emplace(xid, Csn::kNone);
-    StartBeyond(xid);
   }
 }
 

@@ -19,7 +19,7 @@ class Recovery final : public StorageClient {
 
   std::string SaveState() override;
   void RestoreState(std::string_view state) override;
-  void ReplayNote(std::string_view note, Lsn record_end) override;
+  void ReplayNote(std::string_view bytes, Lsn record_end) override;
   std::string_view FindPageFault(FileKind kind, const char* page) const override;
 
   // After the replay, and before any new transaction: enters the unretired ones in the commit log,

@@ -102,8 +102,8 @@ void Store::SetIndexIncomplete(FileId id, bool incomplete) {
   }
 }
 
-void Store::WaitDurable(Csn csn) { engine_->storage.log().WaitDurable(csn); }
-bool Store::IsDurable(Csn csn) const { return csn <= engine_->storage.log().flushed(); }
+void Store::WaitDurable(Csn csn) { engine_->storage.log().WaitDurable(LsnOf(csn)); }
+bool Store::IsDurable(Csn csn) const { return LsnOf(csn) <= engine_->storage.log().flushed(); }
 void Store::Checkpoint() { engine_->storage.checkpointer().Run(Checkpointer::Kind::kImmediate); }
 void Store::AwaitRetirement() { engine_->retirement.Await(); }
 
@@ -148,15 +148,6 @@ bool Store::is_copy() const { return engine_->storage.is_copy(); }
 void Store::Adopt() {
   engine_->storage.checkpointer().ForgetCopy();
   Checkpoint();
-}
-
-std::optional<int64_t> CommitTimeOf(std::string_view operations) {
-  ByteReader record(operations);
-  if (record.Read<LogOperation>() != LogOperation::kNote) return std::nullopt;
-  ByteReader note(record.Bytes(record.Read<uint16_t>()));
-  if (note.Read<NoteKind>() != NoteKind::kCommit) return std::nullopt;
-  note.Read<Xid>();
-  return note.Read<int64_t>();
 }
 
 }  // namespace throngdb

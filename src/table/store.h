@@ -110,7 +110,4 @@ class Store {
   std::unique_ptr<Engine> engine_;
 };
 
-// When the transaction that this log record commits did so, in microseconds from 1970.
-std::optional<int64_t> CommitTimeOf(std::string_view operations);
-
 }  // namespace throngdb

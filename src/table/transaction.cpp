@@ -23,7 +23,7 @@ Csn PublishCommit(Engine& engine, PageEdit& edit, UndoTrail& trail) {
     engine.commit_log.Set(xid, Outcome::Committing());
   }
   NoteCommit(edit, xid, now);
-  const Csn csn = edit.Commit();
+  const Csn csn = CsnAt(edit.Commit());
   engine.snapshots.RaiseNewest(csn);
   SimulationPoint();
   if (xid != Xid::kNone) {

@@ -10,6 +10,7 @@
 #include "storage/backup/archive_history.h"
 #include "storage/buffer/file_set.h"
 #include "storage/format.h"
+#include "storage/log/log_operation.h"
 #include "storage/log/log_reader.h"
 #include "storage/log/log_record.h"
 
@@ -252,8 +253,8 @@ void FolderCopy::VerifyAndFinish() {
   }
   ReadBackLog([&](std::string_view operations) {
     ByteReader record(operations);
-    if (record.Read<LogOperation>() == LogOperation::kDropFile)
-      missing.erase(record.Read<FileId>());
+    const logged::Operation first = logged::Decode(record);
+    if (const auto* drop = std::get_if<logged::DropFile>(&first)) missing.erase(drop->file);
   });
   if (!missing.empty()) throw DamagedFile(missing.begin()->second, "it is missing");
   Advance("verifying", total_bytes_ - done_bytes_);

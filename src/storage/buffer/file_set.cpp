@@ -7,6 +7,7 @@
 #include "base/atomic_max.h"
 #include "storage/btree/btree.h"
 #include "storage/format.h"
+#include "storage/log/log_operation.h"
 
 namespace throngdb {
 
@@ -108,8 +109,7 @@ void FileSet::Create(FileDescription description) {
     RunBlocking([&] { disk_.Remove(path); });
   }
   RunBlocking([&] { file = MakeEmpty(std::move(description)); });
-  std::string operation(1, static_cast<char>(LogOperation::kCreateFile));
-  file->Describe().AppendTo(operation);
+  const std::string operation = logged::Encode(logged::CreateFile{file->Describe()});
   try {
     log_.Secure(LogPriority::kNewWork);
   } catch (const Error&) {
@@ -124,8 +124,7 @@ void FileSet::Create(FileDescription description) {
 }
 
 void FileSet::Drop(FileId id) {
-  std::string operation(1, static_cast<char>(LogOperation::kDropFile));
-  operation.append(BytesOf(id));
+  const std::string operation = logged::Encode(logged::DropFile{id});
   log_.Secure(LogPriority::kFinishing);
   const ExclusiveGuard guard(latch_, LockClass::kFileDirectory);
   if (!files_.contains(id)) return;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/check.h"
+#include "storage/log/log_operation.h"
 
 namespace throngdb {
 namespace {
@@ -68,16 +69,11 @@ LatchedPage PageEdit::Upgrade(const PageFile& file, const PageView& view) {
   return {};
 }
 
-template <typename... Fields>
-void PageEdit::Emit(LogOperation operation, std::string_view tail, Fields... fields) {
-  const size_t added = 1 + (sizeof(Fields) + ... + 0) + tail.size();
-  THRONG_CHECK(sizeof(LogRecordHeader) + size_ + added <= kMaxLogRecordBytes);
+template <typename Operation>
+void PageEdit::Emit(Operation operation) {
+  constexpr size_t kRoom = kMaxLogRecordBytes - sizeof(LogRecordHeader);
   if (record_ == nullptr) record_ = log_.scratch();
-  char* out = record_ + size_;
-  *out++ = static_cast<char>(operation);
-  ((throngdb::Put(out, fields), out += sizeof fields), ...);
-  if (!tail.empty()) std::memcpy(out, tail.data(), tail.size());
-  size_ += added;
+  size_ += logged::Encode(operation, {record_ + size_, kRoom - size_});
 }
 
 void PageEdit::Begin() {
@@ -91,11 +87,11 @@ bool PageEdit::Select(LatchedPage page) {
   MarkDirty(frame);
   if (!frame.file->logged()) return false;
   selected_ = &frame;
-  Emit(LogOperation::kSelectPage, {}, frame.file->id(), frame.page());
+  Emit(logged::SelectPage{frame.file->id(), frame.page()});
   for (Held& held : std::span(pages_.data(), page_count_)) {
     if (held.frame != &frame || held.logged_change) continue;
     held.logged_change = true;
-    if (frame.fresh) Emit(LogOperation::kClear, {});
+    if (frame.fresh) Emit(logged::ClearPage{});
   }
   return true;
 }
@@ -103,10 +99,7 @@ bool PageEdit::Select(LatchedPage page) {
 void PageEdit::Write(LatchedPage page, size_t offset, std::string_view bytes) {
   THRONG_CHECK(offset >= kPageHeaderBytes && offset + bytes.size() <= kPageBytes);
   if (bytes.empty()) return;
-  if (Select(page)) {
-    Emit(LogOperation::kWrite, bytes, static_cast<uint16_t>(offset),
-         static_cast<uint16_t>(bytes.size()));
-  }
+  if (Select(page)) Emit(logged::WriteBytes{static_cast<uint16_t>(offset), bytes});
   std::memmove(Writable(page) + offset, bytes.data(), bytes.size());
 }
 
@@ -114,8 +107,8 @@ void PageEdit::Move(LatchedPage page, size_t to, size_t from, size_t size) {
   THRONG_CHECK(std::min(to, from) >= kPageHeaderBytes && std::max(to, from) + size <= kPageBytes);
   if (size == 0) return;
   if (Select(page)) {
-    Emit(LogOperation::kMove, {}, static_cast<uint16_t>(to), static_cast<uint16_t>(from),
-         static_cast<uint16_t>(size));
+    Emit(logged::MoveBytes{static_cast<uint16_t>(to), static_cast<uint16_t>(from),
+                           static_cast<uint16_t>(size)});
   }
   std::memmove(Writable(page) + to, page.data + from, size);
 }
@@ -128,7 +121,7 @@ void PageEdit::WriteHint(LatchedPage page, size_t offset, std::string_view bytes
 
 void PageEdit::Note(std::string_view bytes) {
   Begin();
-  Emit(LogOperation::kNote, bytes, static_cast<uint16_t>(bytes.size()));
+  Emit(logged::Note{bytes});
 }
 
 Lsn PageEdit::Commit() {

@@ -75,8 +75,8 @@ class PageEdit {
   void Begin();
   // Marks the page dirty, and returns whether its changes are logged.
   bool Select(LatchedPage page);
-  template <typename... Fields>
-  void Emit(LogOperation operation, std::string_view tail, Fields... fields);
+  template <typename Operation>
+  void Emit(Operation operation);
 
   BufferPool& pool_;
   WriteAheadLog& log_;

@@ -5,26 +5,14 @@
 #include <memory>
 #include <string>
 
-#include "base/byte_reader.h"
 #include "base/ids.h"
 #include "runtime/io/disk.h"
 #include "runtime/sync/latch.h"
 #include "runtime/sync/waiter.h"
 #include "storage/buffer/sparse_array.h"
-#include "storage/options.h"
+#include "storage/file_description.h"
 
 namespace throngdb {
-
-struct FileDescription {
-  FileId id = FileId::kNone;
-  FileKind kind = FileKind::kHeap;
-  Persistence persistence = Persistence::kLogged;
-  uint32_t page_count = 0;
-  std::string tablespace;  // Empty for the data folder.
-
-  void AppendTo(std::string& out) const;
-  static FileDescription ReadFrom(ByteReader& reader);
-};
 
 // What the layer above keeps in memory for a file.
 class FileAttachment {

@@ -4,6 +4,7 @@
 
 #include "runtime/fibers/fiber.h"
 #include "storage/format.h"
+#include "storage/log/log_operation.h"
 #include "storage/log/log_record.h"
 
 namespace throngdb {
@@ -40,21 +41,21 @@ std::optional<std::string_view> LogReader::RecordAt(Lsn start) {
 }
 
 bool LogReader::IsWitnessed(Lsn lsn) {
-  constexpr size_t kMagicOffset = sizeof(LogRecordHeader) + 1;
+  constexpr size_t kWitnessRecordBytes = sizeof(LogRecordHeader) + logged::kWitnessBytes;
   constexpr size_t kStepBytes = 4096;
   const Lsn stop = std::min(lsn + kWitnessSearchBytes, files_.limit());
   for (Lsn at = lsn; at + kWitnessRecordBytes <= stop;) {
     const std::string_view bytes = BytesAt(at, kStepBytes + kWitnessRecordBytes);
-    const size_t found = bytes.find(kWitnessMagic, kMagicOffset);
+    const size_t found = bytes.find(logged::kWitnessStart, sizeof(LogRecordHeader));
     if (found == std::string_view::npos) {
       at = at + kStepBytes;
       continue;
     }
-    at = at + (found - kMagicOffset);
+    at = at + (found - sizeof(LogRecordHeader));
     const std::optional<std::string_view> operations = RecordAt(at);
-    if (operations && operations->size() == kWitnessRecordBytes - sizeof(LogRecordHeader) &&
-        Load<Lsn>(operations->data() + 1 + kWitnessMagic.size()) > lsn) {
-      return true;
+    if (operations && operations->size() == logged::kWitnessBytes) {
+      ByteReader reader(*operations);
+      if (std::get<logged::Witness>(logged::Decode(reader)).durable > lsn) return true;
     }
     at = at + 1;
   }

@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "storage/format.h"
+#include "storage/log/log_operation.h"
 
 namespace throngdb {
 namespace {
@@ -192,10 +193,10 @@ void WriteAheadLog::AppendWitness() {
   const Lsn durable = flushed();
   if (durable == witnessed_ || end() > admit_until_[Raw(LogPriority::kFinishing)].load()) return;
   AllowOneRecord();
-  std::string operation(1, static_cast<char>(LogOperation::kWitness));
-  const Lsn witness_end = Append(operation.append(kWitnessMagic).append(BytesOf(durable)));
+  const Lsn witness_end = Append(logged::Encode(logged::Witness{durable}));
   // A witness needs no witness of its own, so an idle log comes to rest.
-  witnessed_ = witness_end - durable == kWitnessRecordBytes ? witness_end : durable;
+  const bool is_alone = witness_end - durable == sizeof(LogRecordHeader) + logged::kWitnessBytes;
+  witnessed_ = is_alone ? witness_end : durable;
 }
 
 void WriteAheadLog::Flush() {

@@ -7,7 +7,7 @@
 
 #include "base/ids.h"
 #include "runtime/io/disk.h"
-#include "storage/buffer/page_file.h"
+#include "storage/file_description.h"
 
 namespace throngdb {
 

@@ -1,9 +1,12 @@
 #include "storage/recovery/redo.h"
 
 #include <algorithm>
+#include <cstring>
+#include <variant>
 #include <vector>
 
 #include "base/log.h"
+#include "storage/log/log_operation.h"
 #include "storage/log/log_reader.h"
 
 namespace throngdb {
@@ -14,12 +17,18 @@ constexpr uint64_t kMostSkippedPages = uint64_t{1} << 20;
 
 struct PageChange {
   uint64_t frame_key;
-  LogOperation operation;
-  uint16_t offset = 0;
-  uint16_t source = 0;
-  uint16_t size = 0;
-  const char* bytes = nullptr;
+  std::variant<logged::ClearPage, logged::WriteBytes, logged::MoveBytes> operation;
 };
+
+void Apply(logged::ClearPage /*clear*/, char* page) { std::memset(page, 0, kPageBytes); }
+
+void Apply(logged::WriteBytes write, char* page) {
+  std::ranges::copy(write.bytes, page + write.offset);
+}
+
+void Apply(logged::MoveBytes move, char* page) {
+  std::memmove(page + move.to, page + move.from, move.size);
+}
 
 class Replayer {
  public:
@@ -31,10 +40,14 @@ class Replayer {
         is_copy_(is_copy) {}
 
   void Replay(std::string_view operations, Lsn end) {
-    Parse(operations, end);
+    changes_.clear();
+    selected_ = 0;
+    end_ = end;
+    for (ByteReader reader(operations); !reader.empty();)
+      std::visit([this](const auto& operation) { Take(operation); }, Decode(reader));
     // Each page takes all of its changes at once, since it may be written out between two.
     for (size_t first = 0; first < changes_.size(); ++first) {
-      if (changes_[first].frame_key != 0) ApplyToPage(std::span(changes_).subspan(first), end);
+      if (changes_[first].frame_key != 0) ApplyToPage(std::span(changes_).subspan(first));
     }
   }
 
@@ -43,56 +56,30 @@ class Replayer {
   }
 
  private:
-  void Parse(std::string_view operations, Lsn end) {
-    changes_.clear();
-    uint64_t selected = 0;
-    for (ByteReader reader(operations); !reader.empty();) {
-      PageChange change{selected, reader.Read<LogOperation>()};
-      switch (change.operation) {
-        case LogOperation::kSelectPage: {
-          const auto file = reader.Read<FileId>();
-          selected = FrameKey(file, reader.Read<PageNo>());
-          continue;
-        }
-        case LogOperation::kClear:
-          break;
-        case LogOperation::kWrite:
-          change.offset = reader.Read<uint16_t>();
-          change.size = reader.Read<uint16_t>();
-          change.bytes = reader.Bytes(change.size).data();
-          break;
-        case LogOperation::kMove:
-          change.offset = reader.Read<uint16_t>();
-          change.source = reader.Read<uint16_t>();
-          change.size = reader.Read<uint16_t>();
-          break;
-        case LogOperation::kNote:
-          client_.ReplayNote(reader.Bytes(reader.Read<uint16_t>()), end);
-          continue;
-        case LogOperation::kCreateFile:
-          CreateFile(FileDescription::ReadFrom(reader));
-          continue;
-        case LogOperation::kDropFile:
-          DropFile(reader.Read<FileId>());
-          continue;
-        case LogOperation::kWitness:
-          reader.Bytes(kWitnessMagic.size() + sizeof(Lsn));
-          continue;
-        default:
-          throw Invalid(end);
-      }
-      if (selected == 0 ||
-          size_t{std::max(change.offset, change.source)} + change.size > kPageBytes)
-        throw Invalid(end);
-      changes_.push_back(change);
+  logged::Operation Decode(ByteReader& reader) const {
+    try {
+      return logged::Decode(reader);
+    } catch (const Error&) {
+      throw Invalid();
     }
   }
 
-  static Error Invalid(Lsn end) {
-    return {sqlstate::kDataCorrupted, "the log record before position {} is invalid", Raw(end)};
+  Error Invalid() const {
+    return {sqlstate::kDataCorrupted, "the log record before position {} is invalid", Raw(end_)};
   }
 
-  void CreateFile(FileDescription file) {
+  void Take(logged::SelectPage select) { selected_ = FrameKey(select.file, select.page); }
+  void Take(logged::Note note) { client_.ReplayNote(note.bytes, end_); }
+  void Take(logged::Witness /*witness*/) {}
+
+  template <typename ChangeOfPage>
+  void Take(ChangeOfPage change) {
+    if (selected_ == 0) throw Invalid();
+    changes_.push_back({selected_, change});
+  }
+
+  void Take(const logged::CreateFile& create) {
+    FileDescription file = create.file;
     files_.RaiseNextId(Raw(file.id) + 1);
     if (file.persistence == Persistence::kTemporary || files_.Find(file.id) != nullptr) return;
     faults_.erase(file.id);
@@ -100,7 +87,8 @@ class Replayer {
     RunBlocking([&] { files_.Recreate(std::move(file)); });
   }
 
-  void DropFile(FileId id) {
+  void Take(logged::DropFile drop) {
+    const FileId id = drop.file;
     faults_.erase(id);
     if (PageFile* file = files_.Find(id)) pool_.Discard(*file);
     files_.Forget(id);
@@ -125,30 +113,22 @@ class Replayer {
   }
 
   // Applies the changes that are for the same page as the first, and strikes them out.
-  void ApplyToPage(std::span<PageChange> changes, Lsn end) {
+  void ApplyToPage(std::span<PageChange> changes) {
     const uint64_t key = changes.front().frame_key;
-    const bool clear = changes.front().operation == LogOperation::kClear;
+    const bool clear = std::holds_alternative<logged::ClearPage>(changes.front().operation);
     PageView view;
     const bool needed = View(key, clear ? PageContents::kUnwanted : PageContents::kStored, view) &&
-                        (clear || PageLsn(view.data) < end);
+                        (clear || PageLsn(view.data) < end_);
     for (PageChange& change : changes) {
       if (change.frame_key != key) continue;
       change.frame_key = 0;
-      if (needed) Apply(change, view.data);
+      if (needed)
+        std::visit([&](auto operation) { Apply(operation, view.data); }, change.operation);
     }
     if (!needed) return;
-    SetPageLsn(view.data, end);
+    SetPageLsn(view.data, end_);
     view.frame->dirty = true;
-    if (clear) view.frame->born = end;
-  }
-
-  static void Apply(const PageChange& change, char* data) {
-    if (change.operation == LogOperation::kClear) {
-      std::memset(data, 0, kPageBytes);
-    } else {
-      const bool moved = change.operation == LogOperation::kMove;
-      std::memmove(data + change.offset, moved ? data + change.source : change.bytes, change.size);
-    }
+    if (clear) view.frame->born = end_;
   }
 
   FileSet& files_;
@@ -156,7 +136,10 @@ class Replayer {
   StorageClient& client_;
   FileFaults faults_;
   bool is_copy_;
+  // Of the record being replayed.
   std::vector<PageChange> changes_;
+  uint64_t selected_ = 0;
+  Lsn end_ = Lsn::kNone;
 };
 
 }  // namespace

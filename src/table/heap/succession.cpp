@@ -203,7 +203,7 @@ class HeapCopier {
           convert_(values_, /*is_current=*/false);
       if (!converted) return LoseHistory();
       if (copy == RowId::kNone) copy = exists ? writer_.Flush() : writer_.AddTombstone(end);
-      writer_.Bury(copy, *begin, std::max(csn, succession_.history_from.load()) + 1, *converted);
+      writer_.Bury(copy, *begin, After(std::max(csn, succession_.history_from.load())), *converted);
       has_buried_ = true;
       end = *begin;
       older = older_.lower_bound(end);

@@ -108,7 +108,7 @@ void Graveyard::BuryVersion(FileId heap, RowId row, Csn begin, Csn end, std::str
 
 std::optional<Csn> Graveyard::ReadVersion(FileId heap, RowId row, Csn snapshot,
                                           ArenaString& payload) {
-  RowItems items(Tree(), ItemKind::kVersion, heap, row, snapshot + 1, Csn::kMax, false);
+  RowItems items(Tree(), ItemKind::kVersion, heap, row, After(snapshot), Csn::kMax, false);
   std::string_view item;
   if (!items.Next(item) || CsnIn(item, kItemBeginOffset) > snapshot) return std::nullopt;
   const Csn begin = CsnIn(item, kItemBeginOffset);
@@ -119,7 +119,7 @@ std::optional<Csn> Graveyard::ReadVersion(FileId heap, RowId row, Csn snapshot,
 }
 
 std::optional<Csn> Graveyard::LastVersionEnd(FileId heap, RowId row, Csn limit) {
-  RowItems items(Tree(), ItemKind::kVersion, heap, row, Csn::kNone, limit + 1, true);
+  RowItems items(Tree(), ItemKind::kVersion, heap, row, Csn::kNone, After(limit), true);
   std::string_view item;
   return items.Next(item) ? std::optional(EndOfItem(item)) : std::nullopt;
 }

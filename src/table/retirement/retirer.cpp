@@ -117,7 +117,7 @@ void Retirer::RunPass() {
   RunPhase(RetirementPhase::kRemoveKeys, all.Horizon(RetirementPhase::kPreserve), steps);
   // Without its entry in the commit log, a transaction passes as durable.
   RunPhase(RetirementPhase::kFree,
-           std::min(all.Horizon(RetirementPhase::kRemoveKeys), engine_.storage.log().flushed()),
+           std::min(all.Horizon(RetirementPhase::kRemoveKeys), CsnAt(engine_.storage.log().flushed())),
            steps);
   all.NoteProgress();
   LogForgotten();
@@ -179,8 +179,7 @@ void Retirer::LogForgotten() {
     PageEdit edit = engine_.storage.Edit(LogPriority::kFinishing);
     const size_t kept = forgotten_.size() - std::min(forgotten_.size(), kMostIdsInNote);
     const std::span ids = std::span(forgotten_).subspan(kept);
-    std::string note(1, static_cast<char>(NoteKind::kForget));
-    edit.Note(note.append(reinterpret_cast<const char*>(ids.data()), ids.size_bytes()));
+    NoteForgotten(edit, ids);
     edit.Commit();
     for (const Xid xid : ids) engine_.commit_log.Release(xid);
     forgotten_.resize(kept);
@@ -287,7 +286,7 @@ void Retirement::Await() {
     }
   };
   const Csn newest = engine_.snapshots.newest();
-  engine_.storage.log().WaitDurable(newest);
+  engine_.storage.log().WaitDurable(LsnOf(newest));
   for (const Retirer& retirer : retirers_) {
     const uint64_t aborts = retirer.aborts.Read();
     await([&] { return retirer.undone.Read() >= aborts; });

@@ -5,9 +5,16 @@
 
 #include "base/bytes.h"
 #include "base/ids.h"
+#include "storage/format.h"
 #include "table/heap/row_header.h"
 
 namespace throngdb {
+
+struct UndoPageHeader {
+  uint32_t generation;
+  uint32_t end;  // Of the last record.
+};
+inline constexpr size_t kFirstUndoOffset = kPageHeaderBytes + sizeof(UndoPageHeader);
 
 enum class UndoKind : uint8_t {
   kInsert = 1,      // `detail` slots from `row` on were filled.

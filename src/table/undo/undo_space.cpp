@@ -5,12 +5,7 @@
 namespace throngdb {
 namespace {
 
-struct UndoPageHeader {
-  uint32_t generation;
-  uint32_t end;  // Of the last record.
-};
-constexpr size_t kFirstRecordOffset = kPageHeaderBytes + sizeof(UndoPageHeader);
-static_assert(kFirstRecordOffset + sizeof(UndoHeader) + sizeof(VersionUndo) + kMaxPayloadBytes <=
+static_assert(kFirstUndoOffset + sizeof(UndoHeader) + sizeof(VersionUndo) + kMaxPayloadBytes <=
               kPageBytes);
 
 constexpr int kOffsetBits = 13;
@@ -93,7 +88,7 @@ void UndoSpace::SearchPage(UndoPage& page, FunctionRef<UndoTrail*(const UndoReco
   page.generation = std::max(header.generation, 1U);
   const std::string_view used(copy.data(), std::min<size_t>(header.end, kPageBytes));
   UndoRecord record;
-  for (size_t offset = kFirstRecordOffset; offset < used.size(); offset += record.header.bytes) {
+  for (size_t offset = kFirstUndoOffset; offset < used.size(); offset += record.header.bytes) {
     const UndoPointer at = PointerTo(page, offset);
     if (!ParseUndoRecord(used.substr(offset), at, record)) throw Damaged(at);
     if (UndoTrail* trail = adopt(record)) ExtendTrail(*trail, page, offset, record.header);
@@ -139,7 +134,7 @@ void UndoSpace::SwitchPage(size_t record_bytes) {
     return;
   }
   page.generation = page.generation % kLastGeneration + 1;
-  worker.used = kFirstRecordOffset;
+  worker.used = kFirstUndoOffset;
   if (UndoPage* full = std::exchange(worker.current, &page)) Unuse(*full);
 }
 
@@ -174,7 +169,7 @@ UndoPointer UndoSpace::next_pointer() const {
 UndoPointer UndoSpace::Append(PageEdit& edit, LatchedPage page, UndoTrail& trail, UndoHeader header,
                               std::string_view body, std::string_view more) {
   Worker& worker = workers_[CurrentWorkerIndex()];
-  if (trail.next_sequence == 0) NoteTransaction(edit, NoteKind::kBegin, trail.xid);
+  if (trail.next_sequence == 0) NoteBegin(edit, trail.xid);
   header.bytes = static_cast<uint16_t>(sizeof header + body.size() + more.size());
   header.sequence = trail.next_sequence++;
   header.xid = trail.xid;
