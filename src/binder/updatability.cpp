@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "binder/clauses/binder.h"
+#include "binder/binder.h"
 #include "runtime/fibers/fiber.h"
 
 namespace throngdb {
@@ -16,7 +16,7 @@ constexpr uint8_t kEveryWrite =
     Raw(TriggerEvent::kInsert) | Raw(TriggerEvent::kUpdate) | Raw(TriggerEvent::kDelete);
 
 // An insert or update must be able to assign one of `columns`. `open` are the views above.
-uint8_t WritesTo(PlanHost& host, const Table& relation, bool with_triggers,
+uint8_t WritesTo(BindHost& host, const Table& relation, bool with_triggers,
                  std::vector<int> columns, std::vector<Oid> open) {
   CheckStack();
   if (!relation.is_view())
@@ -27,12 +27,11 @@ uint8_t WritesTo(PlanHost& host, const Table& relation, bool with_triggers,
   for (const TriggerEvent event : kTriggerEvents) {
     if (with_triggers && relation.HasInsteadTrigger(event)) by_triggers |= Raw(event);
   }
-  Plan plan;
-  planning::Workspace work(host, plan);
-  const planning::Query& query =
-      *planning::Binder(work, {}, nullptr).BindStoredQuery(relation.query);
-  if (!planning::WhyNotUpdatable(work, query, /*assigns=*/false).empty()) return by_triggers;
-  for (int& column : columns) column = planning::BaseColumnOf(work, query, column);
+  BoundStatement statement;
+  binder::Workspace work(host, statement);
+  const binder::Query& query = *binder::Binder(work).BindStoredQuery(relation.query);
+  if (!binder::WhyNotUpdatable(work, query, /*assigns=*/false).empty()) return by_triggers;
+  for (int& column : columns) column = binder::BaseColumnOf(work, query, column);
   std::erase_if(columns, [](int column) { return column < 0; });
   const uint8_t own = columns.empty() ? Raw(TriggerEvent::kDelete) : kEveryWrite;
   open.push_back(relation.oid);
@@ -42,7 +41,7 @@ uint8_t WritesTo(PlanHost& host, const Table& relation, bool with_triggers,
 
 }  // namespace
 
-uint8_t PossibleWrites(PlanHost& host, const Table& relation, bool with_triggers,
+uint8_t PossibleWrites(BindHost& host, const Table& relation, bool with_triggers,
                        std::optional<int> column) {
   std::vector<int> columns(relation.columns.size());
   std::iota(columns.begin(), columns.end(), 0);
@@ -50,19 +49,19 @@ uint8_t PossibleWrites(PlanHost& host, const Table& relation, bool with_triggers
   return WritesTo(host, relation, with_triggers, std::move(columns), {});
 }
 
-void RequireCheckable(PlanHost& host, const Table& view) {
+void RequireCheckable(BindHost& host, const Table& view) {
   if (view.view_check == ViewCheck::kNone) return;
-  Plan plan;
-  planning::Workspace work(host, plan);
-  const planning::Query& query = *planning::Binder(work, {}, nullptr).BindStoredQuery(view.query);
-  const std::string_view reason = planning::WhyNotUpdatable(work, query, /*assigns=*/true);
+  BoundStatement statement;
+  binder::Workspace work(host, statement);
+  const binder::Query& query = *binder::Binder(work).BindStoredQuery(view.query);
+  const std::string_view reason = binder::WhyNotUpdatable(work, query, /*assigns=*/true);
   if (reason.empty()) return;
   throw Error(sqlstate::kFeatureNotSupported,
               "WITH CHECK OPTION is supported only on automatically updatable views")
       .Hint(fmt::format("Views {} are not automatically updatable.", reason));
 }
 
-namespace planning {
+namespace binder {
 
 int BaseColumnOf(Workspace& work, const Query& view, size_t column) {
   const Expr* value = view.targets[column].value;
@@ -94,5 +93,5 @@ std::string_view WhyNotUpdatable(Workspace& work, const Query& view, bool assign
   return {};
 }
 
-}  // namespace planning
+}  // namespace binder
 }  // namespace throngdb

@@ -5,18 +5,18 @@
 #include <optional>
 #include <string_view>
 
-#include "planner/planner.h"
+#include "binder/host.h"
 
 namespace throngdb {
 
 // The TriggerEvents that work on a relation, as a mask. With a `column`, one that would write it.
-uint8_t PossibleWrites(PlanHost& host, const Table& relation, bool with_triggers,
+uint8_t PossibleWrites(BindHost& host, const Table& relation, bool with_triggers,
                        std::optional<int> column = {});
 
 // Throws 0A000 if the view has a check option that no write could ever meet.
-void RequireCheckable(PlanHost& host, const Table& view);
+void RequireCheckable(BindHost& host, const Table& view);
 
-namespace planning {
+namespace binder {
 
 class Workspace;
 struct Query;
@@ -27,5 +27,5 @@ int BaseColumnOf(Workspace& work, const Query& view, size_t column);
 // As in "Views ... are not automatically updatable". Empty if it is.
 std::string_view WhyNotUpdatable(Workspace& work, const Query& view, bool assigns);
 
-}  // namespace planning
+}  // namespace binder
 }  // namespace throngdb

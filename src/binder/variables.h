@@ -1,7 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
+#include "binder/tree/statement.h"
 #include "parser/plpgsql/program.h"
-#include "planner/plan.h"
+#include "types/core/type.h"
 
 namespace throngdb {
 

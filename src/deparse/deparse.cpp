@@ -1,21 +1,21 @@
-// Stored SQL as text.
-#include "binder/clauses/binder.h"
+#include "deparse/deparse.h"
+
+#include "binder/binder.h"
 #include "deparse/query_printer.h"
-#include "planner/definitions.h"
 
 namespace throngdb {
-namespace planning {
+namespace deparse {
 namespace {
 
 // Reads it without taking locks.
 class StoredReader {
  public:
-  explicit StoredReader(PlanHost& host, std::span<const Oid> parameter_types = {})
-      : work_(host, plan_), binder_(work_, {.parameter_types = parameter_types}, nullptr) {}
+  explicit StoredReader(BindHost& host, std::span<const Oid> parameter_types = {})
+      : work_(host, statement_), binder_(work_, {.parameter_types = parameter_types}) {}
 
   Workspace& work() { return work_; }
   const Expr& Read(const StoredSql& expression, const ExpressionScope& scope) {
-    return *binder_.BindStored(expression, scope);
+    return *binder_.stored().BindStored(expression, scope);
   }
   const Query& Read(const StoredSql& query) { return *binder_.BindStoredQuery(query); }
 
@@ -25,52 +25,52 @@ class StoredReader {
   }
 
  private:
-  Plan plan_;
+  BoundStatement statement_;
   Workspace work_;
-  Binder binder_;
+  binder::Binder binder_;
 };
 
 }  // namespace
 
-}  // namespace planning
+}  // namespace deparse
 
-std::string DeparseExpression(PlanHost& host, const StoredSql& expression,
+std::string DeparseExpression(BindHost& host, const StoredSql& expression,
                               const ExpressionScope& scope, bool pretty) {
-  planning::StoredReader reader(host);
+  deparse::StoredReader reader(host);
   const Expr& bound = reader.Read(expression, scope);
   return reader.Printer(pretty).TextOf(bound);
 }
 
-std::string DeparseIndexKey(PlanHost& host, const StoredSql& expression, const Table& table,
+std::string DeparseIndexKey(BindHost& host, const StoredSql& expression, const Table& table,
                             bool pretty) {
-  planning::StoredReader reader(host);
+  deparse::StoredReader reader(host);
   const Expr& bound = reader.Read(expression, {.use = ExpressionUse::kIndexKey, .table = &table});
   const std::string text = reader.Printer(pretty).TextOf(bound);
-  return planning::LooksLikeCall(bound) ? text : "(" + text + ")";
+  return deparse::LooksLikeCall(bound) ? text : "(" + text + ")";
 }
 
-std::string DeparseView(PlanHost& host, const Table& view, bool pretty) {
-  planning::StoredReader reader(host);
-  const planning::Query& bound = reader.Read(view.query);
+std::string DeparseView(BindHost& host, const Table& view, bool pretty) {
+  deparse::StoredReader reader(host);
+  const binder::Query& bound = reader.Read(view.query);
   return reader.Printer(pretty).TextOf(bound, view.columns) + ";";
 }
 
-std::string DeparseForRebinding(PlanHost& host, const StoredSql& expression,
+std::string DeparseForRebinding(BindHost& host, const StoredSql& expression,
                                 const ExpressionScope& scope) {
-  planning::StoredReader reader(host);
+  deparse::StoredReader reader(host);
   const Expr& bound = reader.Read(expression, scope);
   const SearchPath path{.schemas = {kCatalogSchema}, .temporary = host.search_path().temporary};
-  return planning::QueryPrinter(reader.work(), host.catalog(), path, planning::PrintStyle::kExact)
+  return deparse::QueryPrinter(reader.work(), host.catalog(), path, deparse::PrintStyle::kExact)
       .TextOf(bound);
 }
 
-std::string DeparseStandardBody(PlanHost& host, const Routine& routine) {
+std::string DeparseStandardBody(BindHost& host, const Routine& routine) {
   const std::vector<Oid> types = routine.InputTypes();
-  planning::StoredReader reader(host, types);
-  const planning::Query& bound = reader.Read(routine.standard_body);
-  planning::QueryPrinter printer(
+  deparse::StoredReader reader(host, types);
+  const binder::Query& bound = reader.Read(routine.standard_body);
+  deparse::QueryPrinter printer(
       reader.work(), host.catalog(), host.search_path(),
-      routine.is_atomic ? planning::PrintStyle::kPlain : planning::PrintStyle::kOneLine);
+      routine.is_atomic ? deparse::PrintStyle::kPlain : deparse::PrintStyle::kOneLine);
   printer.PrintAsBodyOf(routine);
   if (!routine.is_atomic) return "RETURN " + printer.TextOf(*bound.targets[0].value);
   return fmt::format("BEGIN ATOMIC\n{};\nEND", printer.TextOf(bound));

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "binder/builtins.h"
-#include "binder/workspace.h"
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
 #include "types/core/registry.h"
 #include "types/strings/quoting.h"
 
-namespace throngdb::planning {
+namespace throngdb::deparse {
 namespace {
 
 bool IsOperatorCall(const Expr& expr) {
@@ -629,4 +627,4 @@ void ExpressionPrinter::Print(const Expr& expr, Casts casts) {
   }
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::deparse

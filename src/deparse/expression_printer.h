@@ -6,10 +6,10 @@
 #include <string_view>
 
 #include "base/function_ref.h"
-#include "binder/query.h"
+#include "deparse/bound_tree.h"
 #include "types/core/context.h"
 
-namespace throngdb::planning {
+namespace throngdb::deparse {
 
 enum class PrintStyle : uint8_t {
   kPlain,   // Every operation in parentheses.
@@ -108,4 +108,4 @@ bool LooksLikeCall(const Expr& expr);
 // The comparisons of single fields that a comparison of rows was expanded into.
 void CollectFieldComparisons(const Expr& test, std::vector<const Expr*>& comparisons);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::deparse

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "binder/clauses/binder.h"
-#include "binder/walk.h"
 #include "runtime/fibers/fiber.h"
 #include "types/strings/quoting.h"
 
-namespace throngdb::planning {
+namespace throngdb::deparse {
 namespace {
 
 // Where a clause's line starts, from the indentation of the query's body.
@@ -383,4 +381,4 @@ void QueryPrinter::PrintFinalClauses(const Query& query, bool by_position) {
   }
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::deparse

@@ -6,12 +6,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "binder/workspace.h"
 #include "catalog/routine.h"
+#include "deparse/bound_tree.h"
 #include "deparse/expression_printer.h"
 #include "deparse/source_names.h"
 
-namespace throngdb::planning {
+namespace throngdb::deparse {
 
 // Prints bound queries and expressions in the layout of pg_get_viewdef.
 class QueryPrinter final : public ExpressionPrinter {
@@ -77,4 +77,4 @@ class QueryPrinter final : public ExpressionPrinter {
   std::vector<std::string_view> ctes_in_scope_;
 };
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::deparse

@@ -6,7 +6,7 @@
 #include "runtime/fibers/fiber.h"
 #include "types/strings/encoding.h"
 
-namespace throngdb::planning {
+namespace throngdb::deparse {
 namespace {
 
 // Appends _1, _2, ... as needed.
@@ -131,4 +131,4 @@ void SourceNames::NameColumns(const Source& source) {
   }
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::deparse

@@ -11,9 +11,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "binder/query.h"
+#include "deparse/bound_tree.h"
 
-namespace throngdb::planning {
+namespace throngdb::deparse {
 
 struct SourceName {
   std::string name;
@@ -46,4 +46,4 @@ class SourceNames {
   std::vector<std::string> exclusive_;  // No other column of this FROM clause may have them.
 };
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::deparse

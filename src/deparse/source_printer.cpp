@@ -1,14 +1,12 @@
 // Prints the items of FROM, and the references to their columns.
 #include <algorithm>
 
-#include "binder/clauses/binder.h"
-#include "binder/walk.h"
 #include "deparse/query_printer.h"
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
 #include "types/strings/quoting.h"
 
-namespace throngdb::planning {
+namespace throngdb::deparse {
 
 // Makes references to the columns within `source` read as they must from outside it.
 void QueryPrinter::Expose(const Source& source) {
@@ -187,7 +185,7 @@ void QueryPrinter::PrintColumnDefinitions(const Source& source, const CallSource
   Add("(");
   Join(call.columns.size(), [&](size_t i) {
     const Slot slot = call.columns[i];
-    const SlotType type = work_.plan().slots[slot];
+    const SlotType type = work_.statement().slots[slot];
     AddName(namings_[&source].columns[work_.OriginOf(slot).column]);
     Add(" " + TypeName(type.type, type.typmod));
     if (type.collation != work_.TypeOf(type.type).collation)
@@ -196,4 +194,4 @@ void QueryPrinter::PrintColumnDefinitions(const Source& source, const CallSource
   Add(")");
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::deparse

@@ -48,7 +48,7 @@ std::optional<PlainExpression> PlainExpression::Of(const Plan& plan) {
     return node.kind == kind && node.filter == nullptr && node.precondition == nullptr;
   };
   const bool is_plain = plan.columns.size() == 1 && plan.call == nullptr &&
-                        plan.subquery_count == 0 && plan.cte_count == 0 &&
+                        plan.subqueries.empty() && plan.cte_count == 0 &&
                         is_bare(*plan.root, NodeKind::kProject) &&
                         is_bare(*plan.root->inputs[0], NodeKind::kOneRow);
   return is_plain ? std::optional(PlainExpression(plan)) : std::nullopt;

@@ -12,8 +12,8 @@
 #include "base/override.h"
 #include "catalog/access.h"
 #include "catalog/catalog_session.h"
+#include "compiler/compiler.h"
 #include "executor/spill/spill_file.h"
-#include "planner/planner.h"
 #include "table/transaction.h"
 #include "types/core/context.h"
 

@@ -8,7 +8,7 @@ namespace throngdb {
 PlanFrame::PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
                      const Snapshot& reading, Arena& memory)
     : PlanFrame(host, running, arguments, reading, memory, running.slots.size()) {
-  subqueries = memory.NewArray<SubqueryRunner*>(running.subquery_count);
+  subqueries = memory.NewArray<SubqueryRunner*>(running.subqueries.size());
   ctes = memory.NewArray<CteRows*>(running.cte_count);
 }
 

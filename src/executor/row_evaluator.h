@@ -9,7 +9,8 @@
 
 #include "base/arena.h"
 #include "base/function_ref.h"
-#include "planner/definitions.h"
+#include "binder/definitions.h"
+#include "compiler/expressions.h"
 #include "table/table.h"
 
 namespace throngdb {

@@ -14,7 +14,7 @@
 #include "types/strings/quoting.h"
 
 namespace throngdb {
-namespace planning {
+namespace planner {
 namespace {
 
 // A computed value is shown as its expression, which nesting could make grow without bound.
@@ -109,11 +109,12 @@ bool IsTransparent(const PlanNode& node) {
          node.filter == nullptr && node.precondition == nullptr;
 }
 
-class Explainer final : public ExpressionPrinter {
+class Explainer final : public deparse::ExpressionPrinter {
  public:
   Explainer(PlanHost& host, const Plan& plan, bool costs, bool timing,
             std::span<const NodeMeasurement> measured)
-      : ExpressionPrinter(host.context(), plan.catalog, host.search_path(), PrintStyle::kOneLine),
+      : ExpressionPrinter(host.context(), plan.catalog, host.search_path(),
+                          deparse::PrintStyle::kOneLine),
         plan_(plan),
         measured_(measured),
         costs_(costs),
@@ -162,9 +163,10 @@ class Explainer final : public ExpressionPrinter {
   void NoteSubqueries(const Expr* expr) {
     if (expr == nullptr) return;
     CheckStack();
-    if (expr->kind == ExprKind::kSubquery && seen_.insert(expr->subquery->plan).second) {
-      attached_.push_back(
-          {fmt::format("SubPlan {}", expr->subquery->id + 1), expr->subquery->plan});
+    if (expr->kind == ExprKind::kSubquery &&
+        seen_.insert(plan_.subqueries[expr->subquery->id]).second) {
+      attached_.push_back({fmt::format("SubPlan {}", expr->subquery->id + 1),
+                           plan_.subqueries[expr->subquery->id]});
     }
     for (const Expr* arg : expr->args) NoteSubqueries(arg);
   }
@@ -419,11 +421,11 @@ class Explainer final : public ExpressionPrinter {
 };
 
 }  // namespace
-}  // namespace planning
+}  // namespace planner
 
 std::vector<std::string> ExplainPlan(PlanHost& host, const Plan& plan, bool costs, bool timing,
                                      std::span<const NodeMeasurement> measured) {
-  return planning::Explainer(host, plan, costs, timing, measured).Lines();
+  return planner::Explainer(host, plan, costs, timing, measured).Lines();
 }
 
 }  // namespace throngdb

@@ -6,32 +6,20 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include "base/arena.h"
 #include "base/downcast.h"
 #include "base/ids.h"
-#include "binder/expr.h"
-#include "catalog/catalog_view.h"
+#include "binder/tree/statement.h"
+#include "binder/tree/writes.h"
 #include "planner/statistics/guess.h"
 
 namespace throngdb {
 
 struct ScannedPartitions;
-
-struct Assignment {
-  Slot slot = kNoSlot;
-  Expr* value = nullptr;
-};
-
-// Compared by its expression's type and collation. For grouping and hashing only `value` counts.
-struct SortKey {
-  Expr* value = nullptr;
-  bool descending = false;
-  bool nulls_first = false;
-};
 
 enum class NodeKind : uint8_t {
   kOneRow,  // A plain PlanNode: one row of no columns.
@@ -78,13 +66,6 @@ struct PlanNode {
   }
 };
 
-// An index's key columns and predicate, over the slots of one row of its table.
-struct IndexKeys {
-  const Index* index = nullptr;
-  std::vector<Expr*> keys;
-  Expr* predicate = nullptr;
-};
-
 // The values below share the key column's Ordering. A null value matches nothing. All are evaluated
 // at each start.
 struct KeyMatch {
@@ -114,17 +95,6 @@ struct IndexProbe {
     Expr* operand = nullptr;
     std::string_view symbol;
   } search;
-};
-
-// Column i of the table, dropped ones counted, is in slot `first + i`.
-struct TableRow {
-  const Table* table = nullptr;
-  Slot first = kNoSlot;
-  // Each is kNoSlot unless something reads it. The row id is a word, and also serves as ctid.
-  Slot row_id = kNoSlot;
-  Slot xmin = kNoSlot;
-  Slot xmax = kNoSlot;
-  Slot partition = kNoSlot;  // Of a partitioned table: the oid of the row's own table.
 };
 
 // Which keys of a partition key a scan wants: those of any of the probes. Their index is made up,
@@ -169,13 +139,6 @@ struct ValuesNode : PlanNode {
   std::vector<std::vector<Expr*>> values;
 };
 
-// A call that may return a set, or any other expression, which gives one row.
-struct CallSource {
-  Expr* call = nullptr;
-  std::vector<Slot> columns;
-  bool expand = false;  // The results are composites, whose fields go to the columns.
-};
-
 // Runs its sources side by side until all have ended; one that ends early gives nulls. A
 // kProjectSet does so for each row of its input.
 struct FunctionScanNode : PlanNode {
@@ -192,10 +155,6 @@ struct ProjectNode : PlanNode {
 
   std::vector<Assignment> assignments;  // In order: one may read an earlier one.
 };
-
-// A semi join produces an outer row once, with its first match still in the inner slots. A side
-// without a match has its `outputs` set to null. Only a hash join can be kRight or kFull.
-enum class JoinKind : uint8_t { kInner, kLeft, kRight, kFull, kSemi, kAnti };
 
 // inputs[0] is the outer side. inputs[1] is restarted for each outer row, or hashed. A nested loop
 // keeps the outer side's order.
@@ -251,32 +210,6 @@ struct SortNode : PlanNode {
 
   std::vector<SortKey> keys;
   const LimitNode* limit = nullptr;  // If set, no more than its count + offset rows are read.
-};
-
-struct FrameBound {
-  enum class Kind : uint8_t {
-    kUnboundedPreceding,
-    kPreceding,
-    kCurrentRow,
-    kFollowing,
-    kUnboundedFollowing
-  };
-  Kind kind = Kind::kCurrentRow;
-  Expr* offset = nullptr;  // bigint for ROWS and GROUPS.
-  // RANGE with an offset: the bound's place, computed from the current row, and the ordering value
-  // of a row in the same type, to compare it with. Direction is already allowed for.
-  Expr* edge = nullptr;
-  Expr* position = nullptr;
-  Expr* negative = nullptr;  // RANGE: true if the offset is below zero, which is an error.
-};
-
-struct WindowFrame {
-  enum class Unit : uint8_t { kRange, kRows, kGroups };
-  enum class Exclusion : uint8_t { kNone, kCurrentRow, kGroup, kTies };
-  Unit unit = Unit::kRange;
-  FrameBound start{.kind = FrameBound::Kind::kUnboundedPreceding};
-  FrameBound end;
-  Exclusion exclusion = Exclusion::kNone;
 };
 
 // The input is sorted by partition, then order. A call is an aggregate or a window function.
@@ -341,9 +274,6 @@ struct RecheckStep {
   std::vector<Slot> nulled;
 };
 
-enum class RowLockStrength : uint8_t { kKeyShare, kShare, kNoKeyUpdate, kUpdate };
-enum class RowLockWait : uint8_t { kWait, kSkip, kError };
-
 struct LockRowsNode : PlanNode {
   static constexpr NodeKind kKind = NodeKind::kLockRows;
 
@@ -354,59 +284,6 @@ struct LockRowsNode : PlanNode {
   };
   std::vector<Target> targets;
   std::vector<RecheckStep> recheck;
-};
-
-// What it takes to write rows of one table. Every column of the old row is read.
-struct TableWriter {
-  struct Check {
-    std::string_view name;
-    Expr* condition = nullptr;
-  };
-  struct BoundTrigger {
-    const Trigger* trigger = nullptr;
-    Expr* condition = nullptr;
-  };
-  // A foreign key to the table or to an ancestor, with the key's positions in this table.
-  struct Reference {
-    const Constraint* constraint = nullptr;
-    std::vector<int> columns;
-  };
-  // The partition key of an ancestor, or of the table itself, over the new row.
-  struct Level {
-    Oid table = 0;
-    std::vector<Expr*> key;
-  };
-
-  TableRow old_row;
-  TableRow new_row;                    // Its system slots are set after the write.
-  std::vector<Assignment> generated;   // Over the new row.
-  std::vector<Check> checks;           // Over the new row, by name. NOT NULL is left to the table.
-  std::vector<IndexKeys> old_indexes;  // One for each of the table's indexes, in its order.
-  std::vector<IndexKeys> new_indexes;
-  std::vector<BoundTrigger> triggers;
-  std::vector<Reference> references;
-  std::vector<Level> ancestors;  // The parent first.
-  std::vector<Expr*> partition_key;
-};
-
-enum class WriteKind : uint8_t { kInsert, kUpdate, kDelete, kNothing };
-
-// An insert starts from a new row of nulls, and an update from a copy of the old row. A delete's
-// RETURNING reads the old row, and the others' the new one.
-struct WriteAction {
-  WriteKind kind = WriteKind::kNothing;
-  std::vector<Assignment> assignments;  // Defaults included. Some may be to scratch slots.
-  Expr* condition = nullptr;            // MERGE's AND, or the WHERE of DO UPDATE.
-  bool matched = false;                 // MERGE.
-};
-
-// For DO UPDATE, copy the proposed row to the slots from `excluded`, load the conflicting row as
-// the old row, and run the action.
-struct OnConflict {
-  std::vector<const Index*> arbiters;
-  bool has_target = false;  // Otherwise every unique index of a partition is an arbiter too.
-  Slot excluded = kNoSlot;
-  WriteAction action;  // kNothing or kUpdate.
 };
 
 // Writes once for each input row, and produces a row for each one written. RETURNING is a
@@ -423,12 +300,6 @@ struct ModifyNode : PlanNode {
   std::vector<RecheckStep> recheck;
 };
 
-struct SlotType {
-  Oid type = 0;
-  int32_t typmod = -1;
-  Oid collation = 0;
-};
-
 struct ResultColumn {
   std::string_view name;
   Slot slot = kNoSlot;
@@ -437,26 +308,6 @@ struct ResultColumn {
   Oid collation = 0;
   Oid table = 0;
   int16_t column_number = 0;
-};
-
-enum class PlanLockMode : uint8_t { kAccessShare, kRowShare, kRowExclusive };
-
-struct PlanLock {
-  const Table* table = nullptr;
-  PlanLockMode mode = PlanLockMode::kAccessShare;
-};
-
-// Privileges that a plan needs, of which any one will do.
-struct Demand {
-  static constexpr int kWholeObject = -1;
-  static constexpr int kAnyColumn = -2;
-
-  const Object* object = nullptr;
-  Oid role = 0;  // The owner of the view that asks, or 0 for whoever runs the plan.
-  uint32_t privileges = 0;
-  int column = kWholeObject;
-
-  auto operator<=>(const Demand&) const = default;
 };
 
 // What became of a literal that the plan cache lifted out of the text.
@@ -470,8 +321,6 @@ struct LiteralUse {
   bool operator==(const LiteralUse&) const = default;
 };
 
-enum class CommandKind : uint8_t { kSelect, kInsert, kUpdate, kDelete, kMerge };
-
 // When a table's contents were looked at, and how large it was then.
 struct Observation {
   FileId heap = FileId::kNone;
@@ -482,44 +331,35 @@ struct Observation {
       true;  // A plan locks no partition, so the file of one may be dropped at any time.
 };
 
-struct Plan {
+struct Plan : BoundStatement {
   // As `catalog` has it. It remembers the answer, since searching a large catalog is slow.
   const Table& TableOf(Oid table) const {
     const Table*& known = known_tables[table];
     return *(known != nullptr ? known : known = &catalog.Get<Table>(table));
   }
 
-  Arena arena;  // Owns everything below.
-  CatalogView catalog;
   Csn usable_from = Csn::kNone;  // Older snapshots may not use one of its indexes.
   std::vector<Observation> observations;
-  std::vector<planning::Guess> guesses;  // Those that depend on parameters.
+  std::vector<planner::Guess> guesses;  // Those that depend on parameters.
   CommandKind command = CommandKind::kSelect;
   // Made once, in order, before the root starts. Their values must last the whole execution.
   std::vector<Assignment> prelude;
   PlanNode* root = nullptr;
+  // By Subquery::id. Unless one is `correlated`, one run of it serves the whole execution.
+  std::vector<PlanNode*> subqueries;
   const ModifyNode* modify = nullptr;        // The one whose rows the command tag counts.
   std::vector<const CtePlan*> writing_ctes;  // Run to their end after the root, read or not.
   bool returns_rows = false;
   // It holds a date or time whose text may mean something else later or under other settings.
   bool session_dependent = false;
-  bool writes = false;  // Changes or locks rows.
-  bool calls_routines = false;
-  // Of CALL. The plan gives one row, of the arguments.
-  const Expr* call = nullptr;
   // The writers of partitions, which are planned as rows first reach them.
   mutable std::unordered_map<Oid, std::unique_ptr<Plan>> partition_writers;
   mutable std::unordered_map<Oid, const Table*> known_tables;
   mutable std::shared_ptr<ScannedPartitions> scanned_partitions;  // The executor's.
   std::vector<ResultColumn> columns;
-  std::vector<Oid> parameter_types;
   std::vector<LiteralUse> literals;
-  std::vector<PlanLock> locks;  // To take before each run.
-  std::vector<Demand> demands;
-  mutable Oid cleared_role = 0;  // The last to meet them. Any GRANT or REVOKE expires the plan.
-  std::vector<SlotType> slots;
+  mutable Oid cleared_role = 0;  // The last to meet its demands. GRANT and REVOKE expire it.
   int node_count = 0;
-  int subquery_count = 0;
   int cte_count = 0;
 };
 

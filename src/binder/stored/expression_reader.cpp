@@ -1,10 +1,10 @@
 // Reads expressions, and fills in what has a definition of its own.
-#include "binder/builtins.h"
 #include "binder/stored/tree_reader.h"
+#include "binder/tree/builtins.h"
 #include "catalog/access.h"
 #include "types/records/reshape.h"
 
-namespace throngdb::planning::stored {
+namespace throngdb::binder::stored {
 namespace {
 
 // Dependencies keep a column's type from changing under its readers. This is the check of that.
@@ -30,16 +30,16 @@ Expr* TreeReader::ReadReference(const TreeNode& node) {
   if (const TreeField* field = node.Find("column")) {
     const TreeNode column = field->AsNode();
     if (column.Find("system") != nullptr) {
-      read = binder_.FindSystemColumn(OwnerOf(column), column.Text("system"), -1);
+      read = parts_.columns.FindSystemColumn(OwnerOf(column), column.Text("system"), -1);
     } else {
       const ColumnPlace place = PlaceOf(column);
-      read = binder_.ReadColumn(*place.source, place.column, -1);
+      read = parts_.columns.ReadColumn(*place.source, place.column, -1);
       RequireType(work_, place.source->columns[place.column].name, read->type, type);
     }
   } else if (const TreeField* row = node.Find("whole row")) {
     read = ReadWholeRow(OwnerOf(row->AsNode()), type);
   } else if (const TreeField* table = node.Find("tableoid")) {
-    read = binder_.FindSystemColumn(OwnerOf(table->AsNode()), "tableoid", -1);
+    read = parts_.columns.FindSystemColumn(OwnerOf(table->AsNode()), "tableoid", -1);
   } else if (node.Find("domain value") != nullptr) {
     if (domain_value_ != kNoSlot) read = work_.Read(domain_value_);
   } else {
@@ -54,13 +54,13 @@ Expr* TreeReader::ReadReference(const TreeNode& node) {
 
 // A partition's trigger sees rows of the type that its condition was written for.
 Expr* TreeReader::ReadWholeRow(Source& source, Oid type) {
-  Expr* whole = binder_.WholeRow(source, -1);
+  Expr* whole = parts_.columns.WholeRow(source, -1);
   if (whole->type == type) return whole;
   if (source.row.table == nullptr) throw DamagedTree();
   Expr* row = work_.NewExpr(ExprKind::kRow, type);
   for (const Field& field : work_.TypeOf(type).fields) {
     const int column = field.type != oid::kNone ? source.row.table->FindColumn(field.name) : -1;
-    row->args.push_back(column >= 0 ? binder_.ReadColumn(source, column, -1)
+    row->args.push_back(column >= 0 ? parts_.columns.ReadColumn(source, column, -1)
                                     : work_.Constant(oid::kInt4, Value::Null()));
     row->names.push_back(work_.Copy(field.name));
   }
@@ -73,7 +73,7 @@ Expr* TreeReader::ReadComputation(const TreeNode& node) {
   const bool is_summary = expr->kind == ExprKind::kAggregate || expr->kind == ExprKind::kWindow;
   if (is_summary || node.Find("columns") != nullptr || node.Find("~positions") != nullptr ||
       node.Find("~argument names") != nullptr) {
-    CallDetails& details = binder_.DetailsOf(*expr);
+    CallDetails& details = work_.DetailsOf(*expr);
     ReadFields(node, details);
     if (expr->kind == ExprKind::kAggregate)
       details.level = static_cast<int>(node.Number("level")) + level_shift_;
@@ -93,7 +93,7 @@ Expr* TreeReader::ReadComputation(const TreeNode& node) {
       FollowField(*expr);
       break;
     case ExprKind::kCheckDomain:
-      binder_.AddDomainChecks(*expr);
+      parts_.coercer.AddDomainChecks(*expr);
       break;
     default:
       break;
@@ -113,7 +113,7 @@ void TreeReader::ReadValue(const TreeNode& node, Expr& constant) {
 }
 
 void TreeReader::ReadParameter(Expr& parameter) {
-  Variables* variables = binder_.options_.variables;
+  Variables* variables = parts_.options.variables;
   if (variables == nullptr) return;  // It is only being printed.
   const std::string name = fmt::format("${}", parameter.index + 1);
   const std::string_view names[] = {name};
@@ -127,7 +127,7 @@ const Function& TreeReader::FindBuiltin(const TreeNode& node) {
   const std::string_view schema =
       node.Find("schema") != nullptr ? node.Text("schema") : "pg_catalog";
   const auto types = ReadAs<std::vector<Oid>>(node, "parameters");
-  for (const Function* function : binder_.registry_.Find(node.Text("name"))) {
+  for (const Function* function : work_.registry().Find(node.Text("name"))) {
     if (function->schema == schema &&
         std::ranges::equal(function->parameters, types, {}, &Parameter::type)) {
       return *function;
@@ -145,7 +145,7 @@ void TreeReader::ReadCall(const TreeNode& node, Expr& call) {
     routine = work_.catalog().Find<Routine>(static_cast<Oid>(node.Number("routine")));
     if (routine != nullptr) function = &routine->function;
   } else if (node.Find("cast") != nullptr && call.args.size() == 1) {
-    function = FindCoercion(binder_.registry_, binder_.types_, call.args[0]->type, call.type,
+    function = FindCoercion(work_.registry(), work_.types(), call.args[0]->type, call.type,
                             CastContext::kExplicit)
                    .value_or(Coercion())
                    .function;
@@ -159,7 +159,7 @@ void TreeReader::ReadCall(const TreeNode& node, Expr& call) {
   for (size_t i = 0; i < types.size(); ++i) {
     if (call.args[i] != nullptr) continue;
     if (routine == nullptr) throw DamagedTree();
-    call.args[i] = binder_.Coerce(binder_.RoutineDefault(*routine, i), types[i]);
+    call.args[i] = parts_.coercer.Coerce(parts_.calls.RoutineDefault(*routine, i), types[i]);
   }
   work_.SetFunction(call, *function, types);
   auto* site = work_.New<CallSite>(*call.site);
@@ -168,9 +168,9 @@ void TreeReader::ReadCall(const TreeNode& node, Expr& call) {
   (*this)("result typmod", site->result_typmod, kNoTypmod);
   site->variadic_array = node.Number("variadic array") != 0;
   if (routine != nullptr) {
-    binder_.Demands({routine, 0, privilege::kExecute});
+    parts_.demands.AddDemand({routine, 0, privilege::kExecute});
     if (call.details != nullptr) site->result_columns = call.details->columns;
-    if (routine->is_aggregate()) site->steps = binder_.BindAggregateSteps(*routine, *site);
+    if (routine->is_aggregate()) site->steps = parts_.calls.BindAggregateSteps(*routine, *site);
   }
   call.site = site;
 }
@@ -185,14 +185,14 @@ void TreeReader::FollowFields(Expr& row) {
     if (value == nullptr || field.type == oid::kNone) {
       value = work_.Constant(field.type != oid::kNone ? field.type : oid::kInt4, Value::Null());
     } else if (value->type != field.type) {
-      value = binder_.CoerceToColumn(value, {field.type, field.typmod}, field.name);
+      value = parts_.coercer.CoerceToColumn(value, {field.type, field.typmod}, field.name);
     }
     row.names.push_back(work_.Copy(field.name));
   }
 }
 
 void TreeReader::FollowField(Expr& field) {
-  const std::optional<std::vector<Field>> fields = binder_.FieldsOf(field.args[0]);
+  const std::optional<std::vector<Field>> fields = parts_.columns.FieldsOf(field.args[0]);
   if (!fields) return;
   // A record that is a whole row has no place for a dropped column, and makes one for a new one.
   const auto named = std::ranges::find(*fields, field.name, &Field::name);
@@ -206,4 +206,4 @@ void TreeReader::FollowField(Expr& field) {
   field.name = work_.Copy((*fields)[field.index].name);
 }
 
-}  // namespace throngdb::planning::stored
+}  // namespace throngdb::binder::stored

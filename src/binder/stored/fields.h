@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
-#include "binder/query.h"
+#include "binder/tree/query.h"
 
-namespace throngdb::planning::stored {
+namespace throngdb::binder::stored {
 
 // These tell an Io what a number stands for.
 struct SlotField {
@@ -337,4 +337,4 @@ void Fields(Io& io, Query& query) {
   io("~recursive", query.with_recursive);
 }
 
-}  // namespace throngdb::planning::stored
+}  // namespace throngdb::binder::stored

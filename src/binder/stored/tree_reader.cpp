@@ -5,7 +5,7 @@
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
 
-namespace throngdb::planning::stored {
+namespace throngdb::binder::stored {
 namespace {
 
 template <typename T>
@@ -16,19 +16,19 @@ T& ItemAt(std::span<T> items, int64_t position) {
 
 }  // namespace
 
-TreeReader::TreeReader(Binder& binder, const StoredSql& sql)
-    : binder_(binder),
-      work_(binder.work_),
+TreeReader::TreeReader(const Parts& parts, const StoredSql& sql)
+    : parts_(parts),
+      work_(parts.work),
       sql_(sql),
-      own_rows_(binder.scope_->sources),
-      domain_value_(binder.domain_value_) {}
+      own_rows_(parts.scopes.current().sources),
+      domain_value_(parts.scopes.current().domain_value) {}
 
 Expr* TreeReader::ReadExpression() { return &Require<Expr>(TreeNode(sql_.tree), "root"); }
 
 Query* TreeReader::ReadQuery() {
   const TreeNode top(sql_.tree);
   level_shift_ =
-      binder_.scope_->query->level + 1 - static_cast<int>(top.Get("root").AsNode().Number("level"));
+      parts_.scopes.level() + 1 - static_cast<int>(top.Get("root").AsNode().Number("level"));
   return &Require<Query>(top, "root");
 }
 
@@ -58,17 +58,17 @@ void TreeReader::Read(const TreeField& stored, SlotsField field) {
 }
 
 void TreeReader::Make(const TreeNode& node, Query*& query) {
-  made_[node.id()] = query = binder_.NewQuery(CommandKind::kSelect);
+  made_[node.id()] = query = parts_.scopes.NewQuery(CommandKind::kSelect);
   query->level = static_cast<int>(node.Number("level")) + level_shift_;
-  const Binder::Level level(binder_, query);
+  const Scopes::Level level(parts_.scopes, query);
   ReadFields(node, *query);
   for (const LockingClause& clause : query->locking)
-    binder_.LockSource(*clause.source, clause.locking);
+    parts_.row_locker.LockSource(*clause.source, clause.locking);
 }
 
 void TreeReader::Make(const TreeNode& node, Source*& source) {
   const auto kind = ReadAs<SourceKind>(node, "kind");
-  source = kind == SourceKind::kTable ? OpenRelation(node) : binder_.NewSource(kind, {});
+  source = kind == SourceKind::kTable ? OpenRelation(node) : parts_.sources.NewSource(kind, {});
   made_[node.id()] = source;
   if (node.Find("~name") != nullptr) source->name = work_.Copy(node.Text("~name"));
   ReadFields(node, *source);
@@ -81,7 +81,7 @@ void TreeReader::Make(const TreeNode& node, Source*& source) {
     for (const TreeField& column : node.Items("columns")) {
       SlotType type;
       Read(column, type);
-      binder_.AddColumn(*source, column.AsNode().Text("name"), type);
+      parts_.sources.AddColumn(*source, column.AsNode().Text("name"), type);
     }
   }
   for (const TreeField& item : node.Items("~aliases")) {
@@ -103,8 +103,8 @@ Source* TreeReader::OpenRelation(const TreeNode& node) {
   }
   const Table* table = found != nullptr ? found->As<Table>() : nullptr;
   if (table == nullptr) throw DamagedTree();
-  binder_.Lock(*table, PlanLockMode::kAccessShare);
-  Source* source = binder_.NewRelationSource(*table);
+  parts_.locks.Lock(*table, PlanLockMode::kAccessShare);
+  Source* source = parts_.relations.NewRelationSource(*table);
   for (auto i = static_cast<size_t>(node.Number("~width")); i < source->columns.size(); ++i)
     source->columns[i].is_newer = true;
   return source;
@@ -113,11 +113,11 @@ Source* TreeReader::OpenRelation(const TreeNode& node) {
 void TreeReader::ReadCalls(const TreeNode& node, Source& source) {
   for (const TreeField& item : node.Items("calls")) {
     const TreeNode call = item.AsNode();
-    binder_.AddCall(source, &Require<Expr>(call, "call"), call.Text("~name"),
-                    ReadAs<std::vector<Field>>(call, "columns"));
+    parts_.sources.AddCall(source, &Require<Expr>(call, "call"), call.Text("~name"),
+                           ReadAs<std::vector<Field>>(call, "columns"));
   }
   if (node.Find("ordinality") != nullptr)
-    source.ordinality = binder_.AddColumn(source, "ordinality", {oid::kInt8});
+    source.ordinality = parts_.sources.AddColumn(source, "ordinality", {oid::kInt8});
 }
 
 void TreeReader::ReadJoin(const TreeNode& node, Source& join) {
@@ -174,4 +174,4 @@ size_t TreeReader::FindIdentity(const TreeNode& node, const Source& source) {
   return source.PositionOf(wanted);
 }
 
-}  // namespace throngdb::planning::stored
+}  // namespace throngdb::binder::stored

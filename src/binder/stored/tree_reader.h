@@ -12,17 +12,36 @@
 #include <variant>
 #include <vector>
 
-#include "binder/clauses/binder.h"
+#include "binder/clauses/relation_opener.h"
+#include "binder/clauses/row_locker.h"
+#include "binder/expressions/call_maker.h"
+#include "binder/expressions/coercer.h"
+#include "binder/names/column_reader.h"
+#include "binder/names/source_maker.h"
 #include "binder/stored/fields.h"
 #include "catalog/stored_tree.h"
 
-namespace throngdb::planning::stored {
+namespace throngdb::binder::stored {
 
 class TreeReader {
  public:
-  // Reads one tree, within the binder's current scope. The sources of that scope are the rows of
+  struct Parts {
+    Workspace& work;
+    const BindOptions& options;
+    DemandList& demands;
+    TableLocks& locks;
+    Scopes& scopes;
+    SourceMaker& sources;
+    ColumnReader& columns;
+    Coercer& coercer;
+    CallMaker& calls;
+    RelationOpener& relations;
+    RowLocker& row_locker;
+  };
+
+  // Reads one tree, within the current scope. The sources of that scope are the rows of
   // the table that an expression belongs to.
-  TreeReader(Binder& binder, const StoredSql& sql);
+  TreeReader(const Parts& parts, const StoredSql& sql);
 
   Expr* ReadExpression();
   Query* ReadQuery();
@@ -133,7 +152,7 @@ class TreeReader {
   void FollowFields(Expr& row);
   void FollowField(Expr& field);
 
-  Binder& binder_;
+  const Parts& parts_;
   Workspace& work_;
   const StoredSql& sql_;
   std::span<Source* const> own_rows_;
@@ -144,4 +163,4 @@ class TreeReader {
   std::unordered_map<TreeNodeId, Slot> slots_;
 };
 
-}  // namespace throngdb::planning::stored
+}  // namespace throngdb::binder::stored

@@ -5,14 +5,14 @@
 #include <type_traits>
 #include <unordered_map>
 
-#include "binder/builtins.h"
 #include "binder/stored/fields.h"
+#include "binder/tree/builtins.h"
 #include "catalog/stored_tree.h"
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
 #include "types/core/registry.h"
 
-namespace throngdb::planning {
+namespace throngdb::binder {
 namespace stored {
 namespace {
 
@@ -104,7 +104,7 @@ class TreeWriter {
     if (const auto known = slots_.find(field.slot); known != slots_.end())
       return tree_.AddLink(name, known->second);
     const TreeNodeId node = slots_[field.slot] = tree_.Open(name);
-    Fields(*this, work_.plan().slots[field.slot]);
+    Fields(*this, work_.statement().slots[field.slot]);
     tree_.Close(node);
   }
 
@@ -290,7 +290,7 @@ class TreeWriter {
   void WriteColumn(const SourceColumn& column) {
     InNode({}, [&] {
       tree_.AddText("name", column.name);
-      Fields(*this, work_.plan().slots[column.slot]);
+      Fields(*this, work_.statement().slots[column.slot]);
     });
   }
 
@@ -356,4 +356,4 @@ StoredSql StoreExpression(const Workspace& work, Expr& expression, Slot domain_v
   return stored::TreeWriter(work, domain_value).Store(expression);
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::binder

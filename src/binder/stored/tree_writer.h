@@ -4,14 +4,14 @@
 // constraints of a domain, a routine's defaults, and the columns of a whole row.
 #pragma once
 
-#include "binder/workspace.h"
+#include "binder/tree/workspace.h"
 #include "catalog/object.h"
 
-namespace throngdb::planning {
+namespace throngdb::binder {
 
 // These leave `references` to the caller.
 StoredSql StoreQuery(const Workspace& work, Query& query);
 // `domain_value` is the slot that VALUE reads, if any.
 StoredSql StoreExpression(const Workspace& work, Expr& expression, Slot domain_value);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::binder

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "binder/definitions.h"
 #include "catalog/partitions.h"
 #include "commands/databases/tablespaces.h"
 #include "commands/indexes/concurrent_indexes.h"
@@ -14,7 +15,6 @@
 #include "commands/tables/columns.h"
 #include "commands/tables/options.h"
 #include "parser/ast_expression.h"
-#include "planner/definitions.h"
 #include "runtime/fibers/fiber.h"
 #include "table/heap/succession.h"
 #include "types/collations/collation.h"

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "binder/walk.h"
+#include "binder/definitions.h"
+#include "binder/tree/walk.h"
+#include "compiler/expressions.h"
 #include "executor/execution_context.h"
-#include "planner/definitions.h"
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
 
@@ -88,7 +89,7 @@ bool AreStale(ExecutionContext& session, const Table& table, const Index& index)
   }
   for (size_t i = 0; i < planned.values.size(); ++i) {
     const bool is_column = i < index.keys.size() && index.keys[i].column >= 0;
-    if (!is_column && planning::FindPart(planned.values[i], depends) != nullptr) return true;
+    if (!is_column && binder::FindPart(planned.values[i], depends) != nullptr) return true;
   }
   return false;
 }

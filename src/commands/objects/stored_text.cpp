@@ -4,12 +4,12 @@
 
 #include "base/downcast.h"
 #include "base/log.h"
+#include "binder/definitions.h"
 #include "commands/objects/lookup.h"
 #include "commands/tables/columns.h"
 #include "commands/tables/constraints.h"
 #include "commands/types/types.h"
 #include "executor/execution_context.h"
-#include "planner/definitions.h"
 
 namespace throngdb::ddl {
 namespace {

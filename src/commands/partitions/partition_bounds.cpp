@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "binder/definitions.h"
 #include "catalog/partitions.h"
 #include "commands/indexes/indexes.h"
 #include "commands/objects/lookup.h"
+#include "compiler/expressions.h"
 #include "executor/row_evaluator.h"
-#include "planner/definitions.h"
 #include "types/collations/collation.h"
 #include "types/core/support.h"
 

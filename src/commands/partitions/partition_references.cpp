@@ -4,10 +4,10 @@
 
 #include "commands/partitions/partitions.h"
 #include "commands/partitions/propagation.h"
+#include "compiler/compiler.h"
 #include "executor/constraints/violations.h"
 #include "executor/execution.h"
 #include "executor/frame.h"
-#include "planner/planner.h"
 
 namespace throngdb::ddl {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "binder/definitions.h"
 #include "catalog/catalog_session.h"
 #include "catalog/partitions.h"
 #include "catalog/stored_tree.h"
@@ -12,8 +13,8 @@
 #include "commands/tables/constraints.h"
 #include "commands/tables/copies.h"
 #include "commands/tables/table_data.h"
+#include "compiler/expressions.h"
 #include "executor/row_evaluator.h"
-#include "planner/definitions.h"
 #include "table/transaction.h"
 #include "transaction/locks/locker.h"
 

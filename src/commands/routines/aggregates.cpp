@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "binder/definitions.h"
 #include "catalog/access.h"
 #include "catalog/aggregate.h"
 #include "commands/routines/routines.h"
 #include "commands/tables/columns.h"
-#include "planner/definitions.h"
 #include "types/core/registry.h"
 
 namespace throngdb::ddl {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "binder/definitions.h"
 #include "catalog/catalog_session.h"
 #include "catalog/catalog_version.h"
 #include "commands/objects/extensions.h"
 #include "commands/objects/lookup.h"
 #include "commands/tables/columns.h"
 #include "parser/ast_utility.h"
-#include "planner/definitions.h"
 #include "types/resolution/resolution.h"
 
 namespace throngdb::ddl {

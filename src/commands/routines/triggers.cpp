@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <bit>
 
+#include "binder/definitions.h"
 #include "catalog/catalog_session.h"
 #include "commands/objects/drop.h"
 #include "commands/objects/lookup.h"
 #include "commands/partitions/propagation.h"
 #include "commands/routines/routines.h"
-#include "planner/definitions.h"
 #include "types/core/unsupported.h"
 
 namespace throngdb::ddl {

@@ -16,6 +16,7 @@
 #include "commands/tables/sequences.h"
 #include "commands/tables/table_data.h"
 #include "commands/types/types.h"
+#include "deparse/deparse.h"
 #include "parser/parser.h"
 #include "types/resolution/resolution.h"
 #include "types/strings/quoting.h"

@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
+#include "binder/definitions.h"
 #include "catalog/table.h"
 #include "parser/ast_ddl.h"
-#include "planner/definitions.h"
 
 namespace throngdb {
 class ExecutionContext;

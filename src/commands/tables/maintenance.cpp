@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "binder/definitions.h"
 #include "catalog/partitions.h"
 #include "commands/objects/lookup.h"
 #include "commands/partitions/partitions.h"
@@ -12,8 +13,8 @@
 #include "commands/tables/sequences.h"
 #include "commands/tables/table_data.h"
 #include "commands/types/types.h"
+#include "compiler/expressions.h"
 #include "executor/row_evaluator.h"
-#include "planner/definitions.h"
 #include "planner/statistics/table_statistics.h"
 #include "runtime/fibers/fiber.h"
 #include "table/store.h"

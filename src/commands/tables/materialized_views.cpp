@@ -3,16 +3,17 @@
 #include <algorithm>
 #include <optional>
 
+#include "binder/definitions.h"
 #include "catalog/catalog_session.h"
 #include "commands/indexes/index_build.h"
 #include "commands/objects/lookup.h"
 #include "commands/tables/columns.h"
 #include "commands/tables/table_data.h"
 #include "commands/tables/tables.h"
+#include "compiler/compiler.h"
 #include "executor/execution.h"
 #include "executor/spill/packed_row.h"
 #include "executor/spill/sorter.h"
-#include "planner/definitions.h"
 #include "table/transaction.h"
 
 namespace throngdb::ddl {

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "binder/walk.h"
+#include "binder/tree/walk.h"
 #include "commands/databases/tablespaces.h"
 #include "commands/indexes/index_build.h"
 #include "executor/execution_context.h"
@@ -45,7 +45,7 @@ void RebuildIndexes(ExecutionContext& session, const Table& table, bool has_old_
 bool IsHarmless(const Recomputed& column) {
   return !column.expression.plan->calls_routines &&
          std::ranges::none_of(column.expression.values,
-                              [](Expr* expr) { return planning::IsVolatile(expr); });
+                              [](Expr* expr) { return binder::IsVolatile(expr); });
 }
 
 }  // namespace

@@ -11,8 +11,9 @@
 
 #include "base/error.h"
 #include "base/function_ref.h"
+#include "binder/definitions.h"
 #include "catalog/table.h"
-#include "planner/definitions.h"
+#include "compiler/expressions.h"
 
 namespace throngdb {
 class ExecutionContext;

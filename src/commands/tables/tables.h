@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "catalog/table.h"
+#include "compiler/compiler.h"
 #include "parser/ast_ddl.h"
-#include "planner/planner.h"
 
 namespace throngdb {
 class ExecutionContext;

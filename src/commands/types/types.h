@@ -3,9 +3,9 @@
 
 #include <vector>
 
+#include "binder/definitions.h"
 #include "catalog/user_type.h"
 #include "parser/ast_ddl.h"
-#include "planner/definitions.h"
 
 namespace throngdb {
 class ExecutionContext;

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "binder/definitions.h"
 #include "catalog/partitions.h"
-#include "planner/definitions.h"
+#include "deparse/deparse.h"
 #include "types/strings/encoding.h"
 #include "types/strings/quoting.h"
 

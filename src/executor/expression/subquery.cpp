@@ -18,7 +18,9 @@ namespace throngdb {
 class SubqueryRunner {
  public:
   SubqueryRunner(PlanFrame& frame, const Subquery& subquery)
-      : frame_(frame), subquery_(subquery), root_(BuildOperator(frame, *subquery.plan)) {}
+      : frame_(frame),
+        subquery_(subquery),
+        root_(BuildOperator(frame, *frame.plan.subqueries[subquery.id])) {}
   virtual ~SubqueryRunner() = default;
 
   // New bytes of the result go to `arena`.
@@ -43,7 +45,7 @@ class ValueSubquery final : public SubqueryRunner {
   using SubqueryRunner::SubqueryRunner;
 
   Value Run(const Expr& expr, Arena& arena) override {
-    if (subquery().plan->correlated) return Compute(expr, arena);
+    if (frame().plan.subqueries[subquery().id]->correlated) return Compute(expr, arena);
     if (!result_.has_value()) result_ = Compute(expr, frame().arena);
     return *result_;
   }
@@ -230,7 +232,8 @@ SubqueryRunner* MakeRunner(PlanFrame& frame, const Subquery& subquery) {
   if (subquery.kind != SubqueryKind::kAny && subquery.kind != SubqueryKind::kAll) {
     return frame.arena.New<ValueSubquery>(frame, subquery);
   }
-  if (subquery.plan->correlated) return frame.arena.New<CorrelatedTest>(frame, subquery);
+  if (frame.plan.subqueries[subquery.id]->correlated)
+    return frame.arena.New<CorrelatedTest>(frame, subquery);
   if (subquery.hash_probe.empty()) return frame.arena.New<KeptTest>(frame, subquery);
   return frame.arena.New<HashedTest>(frame, subquery);
 }

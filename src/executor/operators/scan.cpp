@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "catalog/catalog_session.h"
+#include "compiler/compiler.h"
 #include "executor/expression/evaluate.h"
 #include "executor/operators/builders.h"
 #include "executor/operators/table_reader.h"
-#include "planner/planner.h"
 #include "planner/pruning.h"
 #include "table/cursor.h"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/override.h"
+#include "compiler/compiler.h"
 #include "executor/expression/evaluate.h"
 #include "executor/write/recheck.h"
-#include "planner/planner.h"
 
 namespace throngdb {
 namespace {

@@ -9,14 +9,12 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "binder/walk.h"
-#include "planner/leakproof.h"
 #include "planner/paths/nodes.h"
 #include "planner/statistics/evaluation_cost.h"
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 constexpr size_t kMaxRelations = 256;
@@ -472,4 +470,4 @@ PlanNode* PlanFullJoin(Workspace& work, Estimator& estimator, const Relation& jo
   return node;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

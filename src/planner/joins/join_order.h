@@ -3,7 +3,7 @@
 
 #include "planner/paths/block.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 struct JoinedRows {
   PlanNode* plan = nullptr;
@@ -14,4 +14,4 @@ JoinedRows PlanJoins(Workspace& work, Estimator& estimator, Block& block, const 
 
 PlanNode* PlanFullJoin(Workspace& work, Estimator& estimator, const Relation& join);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

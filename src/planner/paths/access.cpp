@@ -3,16 +3,13 @@
 #include <algorithm>
 
 #include "base/downcast.h"
-#include "binder/builtins.h"
-#include "binder/walk.h"
 #include "catalog/computed_rows.h"
 #include "catalog/partitions.h"
 #include "planner/paths/nodes.h"
-#include "planner/predicates.h"
 #include "planner/rewrite/folding.h"
 #include "types/strings/like.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 bool Narrows(const IndexProbe& probe) {
@@ -369,4 +366,4 @@ PlanNode* TableAccess::Ordered(std::span<Expr* const> conditions, std::span<cons
   return best ? MakeScan(std::move(*best), conditions) : nullptr;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

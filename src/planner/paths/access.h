@@ -7,7 +7,7 @@
 
 #include "planner/statistics/estimator.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 class TableAccess {
  public:
@@ -75,4 +75,4 @@ class TableAccess {
   double table_rows_;
 };
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

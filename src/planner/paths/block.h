@@ -7,7 +7,7 @@
 
 #include "planner/paths/access.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 struct Block;
 
@@ -41,4 +41,4 @@ struct Goal {
   double rows = std::numeric_limits<double>::infinity();  // It may stop after these.
 };
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -7,14 +7,12 @@
 
 #include "planner/paths/block.h"
 
-namespace throngdb::planning {
-
-class Binder;
+namespace throngdb::planner {
 
 class Chooser {
  public:
-  Chooser(Workspace& work, Binder& binder, std::span<const Value> parameters = {})
-      : work_(work), binder_(binder), estimator_(work, parameters) {}
+  explicit Chooser(Workspace& work, std::span<const Value> parameters = {})
+      : work_(work), estimator_(work, parameters) {}
 
   // queries.cpp
   // Puts the slots of the results in `columns`.
@@ -23,11 +21,10 @@ class Chooser {
   // expressions.cpp
   // A copy that the executor can evaluate: constants are folded and subqueries planned.
   Expr* Simplify(Expr* expr);
-  IndexKeys Simplify(IndexKeys index);
+  std::vector<Expr*> SimplifyAll(std::span<Expr* const> exprs);
 
   // writes.cpp
-  ModifyNode* NewModify(const TableRow& old_row, const TableRow& new_row,
-                        std::vector<WriteAction> actions);
+  ModifyNode* NewModify(TableWriter writer, std::vector<WriteAction> actions);
 
  private:
   // A query's targets on their way to their slots.
@@ -37,6 +34,7 @@ class Chooser {
   };
 
   // expressions.cpp
+  IndexKeys Simplify(IndexKeys index);
   Expr* SimplifyConnective(const Expr& expr);
   Expr* SimplifyCase(const Expr& expr);
   Expr* SimplifyCoalesce(const Expr& expr);
@@ -45,7 +43,6 @@ class Chooser {
   Expr* SimplifySubquery(const Expr& expr);
   void PrepareHashing(Subquery& subquery, Expr* test);
   bool ReduceToExistence(Query& query);
-  std::vector<Expr*> SimplifyAll(std::span<Expr* const> exprs);
   std::vector<SortKey> SimplifyKeys(std::vector<SortKey> keys);
   std::vector<Expr*> SimplifyConditions(std::span<Expr* const> conditions);
 
@@ -69,7 +66,6 @@ class Chooser {
 
   // sources.cpp
   TableAccess* NewAccess(const Source& source);
-  TableAccess* NewPartitionedAccess(const Source& source);
   PlanNode* PlanSource(Source& source);
   PlanNode* PlanSetOperation(Source& source);
   std::vector<const CtePlan*> PlanCtes(Query& query);
@@ -96,13 +92,14 @@ class Chooser {
   LockRowsNode* NewLockRows(const Block& block);
 
   Workspace& work_;
-  Binder& binder_;
   Estimator estimator_;
   std::unordered_map<const Subquery*, Expr*> subqueries_;
+  std::unordered_map<const Cte*, const CtePlan*> cte_plans_;
+  std::unordered_map<const Cte*, const SetNode*> recursions_;
 };
 
 // The query of a subquery, of a view, or of a WITH query that is planned in place. Else null.
 Query* InlineQueryOf(const Source& source);
-bool IsInlined(const Cte& cte);
+bool IsInlined(const Workspace& work, const Cte& cte);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -6,17 +6,16 @@
 #include <unordered_set>
 
 #include "base/downcast.h"
-#include "binder/walk.h"
 #include "planner/paths/plan_walk.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 // Goes against the flow of rows, so that a slot's readers are met before its writer.
 class Pruner {
  public:
-  explicit Pruner(const Plan& plan) : is_read_(plan.slots.size()) {
+  explicit Pruner(const Plan& plan) : plan_(plan), is_read_(plan.slots.size()) {
     for (const ResultColumn& column : plan.columns) is_read_[column.slot] = true;
   }
 
@@ -39,7 +38,8 @@ class Pruner {
   void Mark(Expr* expr) {
     ForEachPart(expr, [&](Expr& part) {
       if (part.kind == ExprKind::kSlot) is_read_[part.slot] = true;
-      if (part.subquery != nullptr) PruneApart(*part.subquery->plan, part.subquery->columns);
+      if (part.subquery != nullptr)
+        PruneApart(*plan_.subqueries[part.subquery->id], part.subquery->columns);
     });
   }
 
@@ -48,6 +48,7 @@ class Pruner {
     if (pruned_.insert(&root).second) Prune(root);
   }
 
+  const Plan& plan_;
   std::vector<bool> is_read_;
   std::unordered_set<const PlanNode*> pruned_;
 };
@@ -111,7 +112,8 @@ class Tracer {
   void Evaluate(int node, Expr* expr) {
     ForEachPart(expr, [&](Expr& part) {
       if (part.kind == ExprKind::kSlot) Read(node, part.slot);
-      if (part.subquery != nullptr) TraceApart(node, *part.subquery->plan, part.subquery->columns);
+      if (part.subquery != nullptr)
+        TraceApart(node, *plan_.subqueries[part.subquery->id], part.subquery->columns);
     });
   }
 
@@ -246,4 +248,4 @@ std::vector<Expr*> TraceDataFlow(Workspace& work) {
   return Tracer(plan).Run();
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

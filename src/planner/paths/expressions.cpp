@@ -1,7 +1,6 @@
 // Readies bound expressions for the executor.
 #include <algorithm>
 
-#include "binder/walk.h"
 #include "planner/paths/chooser.h"
 #include "planner/paths/nodes.h"
 #include "planner/rewrite/folding.h"
@@ -10,7 +9,7 @@
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 // `value` in the type of `expr`, which it replaces.
@@ -170,8 +169,8 @@ Expr* Chooser::SimplifyRowComparison(Expr& expr) {
 // Drops what cannot change whether the query has a row. False if that leaves more than FROM and
 // WHERE.
 bool Chooser::ReduceToExistence(Query& query) {
-  if (query.is_grouped() || query.returns_sets || !query.window_calls.empty() ||
-      query.offset != nullptr || !query.locking.empty()) {
+  if (!work_.Allows(Rewrite::kReduceToExistence) || query.is_grouped() || query.returns_sets ||
+      !query.window_calls.empty() || query.offset != nullptr || !query.locking.empty()) {
     return false;
   }
   if (query.limit != nullptr) {
@@ -212,7 +211,8 @@ void Chooser::PrepareHashing(Subquery& subquery, Expr* test) {
     subquery.columns[i] = column->slot;
     subquery.hash_probe.push_back(equalities[i]->args[0]);
   }
-  subquery.plan = AddProjection(work_, subquery.plan, std::move(casts));
+  PlanNode*& plan = work_.plan().subqueries[subquery.id];
+  plan = AddProjection(work_, plan, std::move(casts));
 }
 
 // Several expressions may share a subquery, which is planned once.
@@ -225,8 +225,9 @@ Expr* Chooser::SimplifySubquery(const Expr& expr) {
   for (Expr*& arg : copy->args) arg = Simplify(arg);
   if (subquery.kind == SubqueryKind::kExists) ReduceToExistence(*subquery.query);
   std::vector<Slot> columns = subquery.columns;
-  subquery.plan = PlanQuery(*subquery.query, columns);
-  subquery.id = work_.plan().subquery_count++;
+  PlanNode* plan = PlanQuery(*subquery.query, columns);
+  subquery.id = static_cast<int>(work_.plan().subqueries.size());
+  work_.plan().subqueries.push_back(plan);
   if (subquery.kind == SubqueryKind::kAny) PrepareHashing(subquery, copy->args[0]);
   subqueries_[&subquery] = copy;
   return copy;
@@ -263,4 +264,4 @@ IndexKeys Chooser::Simplify(IndexKeys index) {
   return index;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -6,7 +6,7 @@
 #include "planner/statistics/evaluation_cost.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 double SortCost(double rows) { return 5 + rows * (1.5 + 0.1 * std::log2(rows + 1)); }
 
@@ -74,4 +74,4 @@ void ForgetGuessesOfLookUps(Plan& plan, const PlanNode& root) {
   });
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

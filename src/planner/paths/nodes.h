@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "binder/workspace.h"
+#include "planner/workspace.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 namespace cost {
 inline constexpr double kPass = 0.2;  // Handing a row on.
@@ -48,4 +48,4 @@ bool IsLookUp(const PlanNode& node);
 // No value of a unique key suits a look-up better than another, so none need be tested.
 void ForgetGuessesOfLookUps(Plan& plan, const PlanNode& root);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -4,7 +4,7 @@
 
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 class NodeWalker {
@@ -187,4 +187,4 @@ void ForEachPart(Expr* expr, FunctionRef<void(Expr&)> visit) {
   for (Expr* arg : expr->args) ForEachPart(arg, visit);
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

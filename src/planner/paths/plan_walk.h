@@ -4,7 +4,7 @@
 #include "base/function_ref.h"
 #include "planner/plan.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 struct NodeVisitor {
   FunctionRef<void(Expr*)> evaluates;  // Never given null. The node's filter is left out.
@@ -17,4 +17,4 @@ void VisitNode(const PlanNode& node, const NodeVisitor& visitor);
 // Parents come before their parts. Enters neither a subquery's plan nor a constant's computation.
 void ForEachPart(Expr* expr, FunctionRef<void(Expr&)> visit);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "base/downcast.h"
-#include "binder/walk.h"
 #include "planner/joins/join_order.h"
 #include "planner/paths/chooser.h"
 #include "planner/paths/nodes.h"
@@ -15,7 +14,7 @@
 #include "planner/statistics/evaluation_cost.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 // Whether it gives the same value each time that it is evaluated within an execution.
@@ -60,8 +59,8 @@ bool IsCostly(const Workspace& work, Expr* value) {
 }  // namespace
 
 PlanNode* Chooser::PlanStatement(Query& statement, std::vector<Slot>& columns) {
-  CopyRepeatedCtes(work_);
-  DropUnreadColumns(work_, statement);
+  if (work_.Allows(Rewrite::kCopyRepeatedCtes)) CopyRepeatedCtes(work_);
+  if (work_.Allows(Rewrite::kDropUnreadColumns)) DropUnreadColumns(work_, statement);
   return PlanQuery(statement, columns);
 }
 
@@ -94,7 +93,7 @@ double Chooser::RowsWanted(const LimitNode& limit) {
 }
 
 PlanNode* Chooser::PlanSelect(Query& query, Output& output) {
-  FilterBeforeGrouping(work_, query);
+  if (work_.Allows(Rewrite::kFilterBeforeGrouping)) FilterBeforeGrouping(work_, query);
   ShareGroupKeys(work_, query, output.slots);
   std::vector<Assignment> window_keys = ShareWindowKeys(work_, query);
   Block& block = MakeBlock(query);
@@ -223,7 +222,8 @@ AggregateCall Chooser::MakeAggregateCall(Expr& call) {
 // If all aggregates are min and max, it is enough to give them the rows at the ends of indexes.
 // Null if that cannot be done.
 PlanNode* Chooser::PlanExtremes(const Query& query, Block& block) {
-  if (!query.group_by.empty() || query.aggregates.empty() || block.relations.size() != 1 ||
+  if (!work_.Allows(Rewrite::kReadExtremes) || !query.group_by.empty() ||
+      query.aggregates.empty() || block.relations.size() != 1 ||
       block.relations[0].access == nullptr ||
       std::ranges::any_of(block.conditions, [](Expr* test) { return IsVolatile(test); })) {
     return nullptr;
@@ -310,4 +310,4 @@ PlanNode* Chooser::PlanWindows(const Query& query, PlanNode* input, std::vector<
   return input;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

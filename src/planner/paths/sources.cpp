@@ -1,14 +1,11 @@
 // Plans for the items of a FROM clause, and for WITH queries.
 #include <algorithm>
 
-#include "binder/clauses/binder.h"
-#include "binder/walk.h"
-#include "catalog/partitions.h"
 #include "planner/paths/chooser.h"
 #include "planner/paths/nodes.h"
 #include "planner/rewrite/folding.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 constexpr double kRowsOfUnknownSet = 100;
@@ -40,44 +37,17 @@ std::vector<Slot> SlotsOf(const Source& source) {
 
 }  // namespace
 
-// It offers one of each kind of index that any partition has, and of each partition key.
-TableAccess* Chooser::NewPartitionedAccess(const Source& source) {
-  const Table& root = *source.row.table;
-  const CatalogView& catalog = work_.catalog();
-  std::vector<IndexKeys> indexes;
-  std::vector<IndexKeys> keys;
-  const auto offer = [&](std::vector<IndexKeys>& offered, const Table& table, const Index& index) {
-    const auto is_same = [&](const IndexKeys& other) {
-      return HaveSameEntries(table, index, catalog.Get<Table>(other.index->table), *other.index);
-    };
-    if (std::ranges::none_of(offered, is_same))
-      offered.push_back(Simplify(binder_.BindIndexKeys(index, root, source.row.first)));
-  };
-  for (const Table* table : FamilyOf(catalog, root)) {
-    for (const auto& index : table->indexes) {
-      if (index->valid &&
-          (index->parent == 0 || table == &root || !catalog.Get<Index>(index->parent).valid))
-        offer(indexes, *table, *index);
-    }
-    if (!table->is_partitioned()) continue;
-    auto* key = work_.New<Index>();
-    key->table = table->oid;
-    key->keys = table->partition_key;
-    offer(keys, *table, *key);
-  }
-  return work_.New<TableAccess>(work_, estimator_, source, std::move(indexes), std::move(keys));
-}
-
 TableAccess* Chooser::NewAccess(const Source& source) {
-  const Table& table = *source.row.table;
-  if (table.is_partitioned()) return NewPartitionedAccess(source);
   std::vector<IndexKeys> indexes;
-  for (const auto& index : table.indexes) {
-    if (!index->valid || index->usable_from > work_.host().snapshot_csn()) continue;
-    indexes.push_back(Simplify(binder_.BindIndexKeys(*index, table, source.row.first)));
+  for (const IndexKeys& index : source.indexes) {
+    // The index of a partition is tested as that is opened.
+    if (source.row.table->is_partitioned() || index.index->usable_from <= work_.snapshot_csn()) {
+      indexes.push_back(Simplify(index));
+    }
   }
-  return work_.New<TableAccess>(work_, estimator_, source, std::move(indexes),
-                                std::vector<IndexKeys>());
+  std::vector<IndexKeys> keys;
+  for (const IndexKeys& key : source.partition_keys) keys.push_back(Simplify(key));
+  return work_.New<TableAccess>(work_, estimator_, source, std::move(indexes), std::move(keys));
 }
 
 PlanNode* Chooser::PlanSource(Source& source) {
@@ -114,8 +84,8 @@ PlanNode* Chooser::PlanSource(Source& source) {
       auto* scan =
           NewNode<CteScanNode>(work_, is_cte ? NodeKind::kCteScan : NodeKind::kWorkTableScan);
       scan->columns = std::move(columns);
-      scan->cte = source.cte->plan;
-      scan->recursion = is_cte ? nullptr : source.cte->recursion;
+      scan->cte = cte_plans_.at(source.cte);
+      scan->recursion = is_cte ? nullptr : recursions_.at(source.cte);
       scan->cost = scan->rows = is_cte ? scan->cte->plan->rows : kRowsOfWorkTable;
       return scan;
     }
@@ -124,7 +94,7 @@ PlanNode* Chooser::PlanSource(Source& source) {
 
 PlanNode* Chooser::PlanSetOperation(Source& source) {
   auto* node = work_.New<SetNode>();
-  if (source.cte != nullptr) source.cte->recursion = node;
+  if (source.cte != nullptr) recursions_[source.cte] = node;
   node->columns = SlotsOf(source);
   node->all = source.all;
   node->except = source.set_operator == SetOperator::kExcept;
@@ -156,9 +126,11 @@ std::vector<const CtePlan*> Chooser::PlanCtes(Query& query) {
   std::vector<const CtePlan*> plans;
   for (Cte* cte : query.ctes) {
     const bool writes = cte->query->command != CommandKind::kSelect;
-    if (IsInlined(*cte) || (cte->references == 0 && !writes)) continue;
+    if (IsInlined(work_, *cte) || (cte->references == 0 && !writes)) continue;
     if (cte->recursive) cte->query->from[0]->cte = cte;
-    CtePlan& plan = *(cte->plan = work_.New<CtePlan>());
+    CtePlan& plan = *work_.New<CtePlan>();
+    cte_plans_[cte] = &plan;
+    cte->has_own_plan = true;
     plan.id = work_.plan().cte_count++;
     plan.name = cte->name;
     // Slots of its own, so that a column of an outer query is read by the plan like any other.
@@ -170,4 +142,4 @@ std::vector<const CtePlan*> Chooser::PlanCtes(Query& query) {
   return plans;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -1,11 +1,10 @@
 // Plans that write or lock rows, and the re-check that they need under READ COMMITTED.
-#include "binder/clauses/binder.h"
 #include "planner/joins/join_order.h"
 #include "planner/paths/chooser.h"
 #include "planner/paths/nodes.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 void RejectLocking(const Block* padded) {
@@ -69,11 +68,10 @@ WriteAction Chooser::SimplifyAction(WriteAction action) {
   return action;
 }
 
-ModifyNode* Chooser::NewModify(const TableRow& old_row, const TableRow& new_row,
-                               std::vector<WriteAction> actions) {
+ModifyNode* Chooser::NewModify(TableWriter bound, std::vector<WriteAction> actions) {
   auto* modify = NewNode<ModifyNode>(work_, NodeKind::kModify);
   for (WriteAction& action : actions) modify->actions.push_back(SimplifyAction(std::move(action)));
-  TableWriter& writer = modify->writer = binder_.BindWriter(old_row, new_row);
+  TableWriter& writer = modify->writer = std::move(bound);
   for (Assignment& generated : writer.generated) generated.value = Simplify(generated.value);
   for (TableWriter::Check& check : writer.checks) check.condition = Simplify(check.condition);
   for (IndexKeys& index : writer.old_indexes) index = Simplify(index);
@@ -88,7 +86,7 @@ ModifyNode* Chooser::NewModify(const TableRow& old_row, const TableRow& new_row,
 PlanNode* Chooser::PlanWrite(Query& query) {
   Block& block = MakeBlock(query);
   PlanNode* input = PlanJoins(work_, estimator_, block).plan;
-  ModifyNode* modify = NewModify(query.old_row->row, query.new_row->row, query.actions);
+  ModifyNode* modify = NewModify(*query.writer, query.actions);
   SetInputs(*modify, NodeKind::kModify, {input});
   modify->merge = query.command == CommandKind::kMerge;
   modify->filter = Simplify(query.view_check);
@@ -103,4 +101,4 @@ PlanNode* Chooser::PlanWrite(Query& query) {
   return modify;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -2,8 +2,6 @@
 // and outer joins into inner ones where the conditions allow.
 #include <algorithm>
 
-#include "binder/clauses/binder.h"
-#include "binder/walk.h"
 #include "planner/joins/join_order.h"
 #include "planner/paths/chooser.h"
 #include "planner/paths/nodes.h"
@@ -12,7 +10,7 @@
 #include "planner/rewrite/push_down.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 bool Contains(const Source& tree, const Source* source) {
@@ -63,15 +61,16 @@ Expr* NullUnless(Workspace& work, Slot present, Expr* value) {
 
 }  // namespace
 
-bool IsInlined(const Cte& cte) {
-  return cte.references == 1 && !cte.recursive && cte.materialize != Cte::Materialize::kAlways &&
+bool IsInlined(const Workspace& work, const Cte& cte) {
+  return work.Allows(Rewrite::kInlineCtes) && cte.references == 1 && !cte.recursive &&
+         cte.materialize != Cte::Materialize::kAlways &&
          cte.query->command == CommandKind::kSelect && cte.query->locking.empty() &&
          !IsVolatile(*cte.query);
 }
 
 Query* InlineQueryOf(const Source& source) {
   if (source.kind != SourceKind::kCte) return source.query;
-  return source.cte->plan == nullptr ? source.cte->query : nullptr;
+  return source.cte->has_own_plan ? nullptr : source.cte->query;
 }
 
 Block& Chooser::MakeBlock(Query& query) {
@@ -89,10 +88,10 @@ void Chooser::AddQuery(Block& block, Query& query, std::vector<Expr*> above, boo
 }
 
 bool Chooser::CanMerge(const Source& source, const Query& query, bool nullable) {
-  if (source.keeps_slots || query.is_grouped() || query.returns_sets ||
-      !query.window_calls.empty() || IsFenced(query) || !query.distinct.empty() ||
-      !query.order_by.empty() || !query.ctes.empty() || !query.locking.empty() ||
-      IsVolatile(query)) {
+  if (!work_.Allows(Rewrite::kMergeSubqueries) || source.keeps_slots || query.is_grouped() ||
+      query.returns_sets || !query.window_calls.empty() || IsFenced(query) ||
+      !query.distinct.empty() || !query.order_by.empty() || !query.ctes.empty() ||
+      !query.locking.empty() || IsVolatile(query)) {
     return false;
   }
   return !nullable || !NeedsWitness(work_, source, query) || FindWitness(query) != nullptr;
@@ -102,7 +101,7 @@ bool Chooser::CanMerge(const Source& source, const Query& query, bool nullable) 
 Slot Chooser::PresenceOf(Source& item) {
   if (item.present == kNoSlot) item.present = work_.NewSlot({oid::kBool});
   if (item.kind == SourceKind::kTable && item.row.table->relation_kind != RelationKind::kSequence) {
-    binder_.SystemSlot(item, kCtidColumn);
+    work_.SystemSlot(item, kCtidColumn);
   }
   return item.present;
 }
@@ -151,7 +150,8 @@ void Chooser::AddSource(Block& block, Source& source, const std::vector<Expr*>& 
 void Chooser::AddJoin(Block& block, Source& join, std::vector<Expr*> above, bool nullable) {
   const auto needs_row = [&](const Source& side) {
     const auto is_null = [&](Slot slot) { return Contains(side, work_.OriginOf(slot).source); };
-    return std::ranges::any_of(above, [&](Expr* test) { return RejectsNulls(test, is_null); });
+    return work_.Allows(Rewrite::kReduceOuterJoins) &&
+           std::ranges::any_of(above, [&](Expr* test) { return RejectsNulls(test, is_null); });
   };
   const bool is_full = join.join == JoinKind::kFull;
   const bool pads_right = (is_full || join.join == JoinKind::kLeft) && !needs_row(*join.right);
@@ -191,7 +191,7 @@ void Chooser::AddConditions(Block& block, Expr* condition, bool nullable) {
 bool Chooser::AddSemiJoin(Block& block, Expr* condition, bool nullable) {
   const bool negated = condition->kind == ExprKind::kNot;
   Expr* test = negated ? condition->args[0] : condition;
-  if (test->kind != ExprKind::kSubquery) return false;
+  if (test->kind != ExprKind::kSubquery || !work_.Allows(Rewrite::kMakeSemiJoins)) return false;
   const Subquery& subquery = *test->subquery;
   Query& query = *subquery.query;
   const auto reads_parent = [&](const Expr& part) {
@@ -256,7 +256,9 @@ void Chooser::PrepareRelation(const Block& whole, Relation& relation,
     work_.ForEachInput(&part, note_read);
     return false;
   });
-  for (Expr* condition : conditions) PushDown(work_, whole, source, condition);
+  if (work_.Allows(Rewrite::kPushDownConditions)) {
+    for (Expr* condition : conditions) PushDown(work_, whole, source, condition);
+  }
   relation.plan = PlanSource(source);
   if (marks) relation.plan = AddProjection(work_, relation.plan, {{source.present, work_.True()}});
 }
@@ -265,7 +267,10 @@ void Chooser::PrepareRelation(const Block& whole, Relation& relation,
 void Chooser::Prepare(const Block& whole, Block& block, std::vector<Expr*> fixed) {
   CheckStack();
   block.conditions = SimplifyConditions(block.conditions);
-  const std::vector<Expr*> implied = ImplyEqualities(work_, block.conditions, fixed);
+  std::vector<Expr*> implied;
+  if (work_.Allows(Rewrite::kImplyEqualities)) {
+    implied = ImplyEqualities(work_, block.conditions, fixed);
+  }
   std::vector<Expr*> known = block.conditions;
   known.insert(known.end(), implied.begin(), implied.end());
   for (Expr* equality : implied) {
@@ -276,4 +281,4 @@ void Chooser::Prepare(const Block& whole, Block& block, std::vector<Expr*> fixed
   }
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

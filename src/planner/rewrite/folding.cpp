@@ -7,7 +7,7 @@
 #include "types/resolution/resolution.h"
 #include "types/time/moments.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 std::optional<Value> ComputeFrom(Workspace& work, const Expr& expr, std::span<const Value> args) {
@@ -84,6 +84,7 @@ void AlignMoments(Workspace& work, Expr& test) {
 bool IsConstant(const Expr* expr) { return expr != nullptr && expr->kind == ExprKind::kConst; }
 
 Expr* Fold(Workspace& work, Expr* expr) {
+  if (!work.Allows(Rewrite::kFoldConstants)) return expr;
   AlignMoments(work, *expr);
   if (expr->kind == ExprKind::kCall && expr->function->strict &&
       expr->function->scalar != nullptr) {
@@ -107,4 +108,4 @@ Expr* Fold(Workspace& work, Expr* expr) {
   return constant;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

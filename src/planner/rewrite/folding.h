@@ -4,13 +4,13 @@
 // that the plan can repeat it for other values.
 #pragma once
 
-#include "binder/workspace.h"
+#include "planner/workspace.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 // The arguments of `expr` are already folded. Gives `expr` itself if nothing can be done.
 Expr* Fold(Workspace& work, Expr* expr);
 
 bool IsConstant(const Expr* expr);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "binder/walk.h"
-#include "planner/leakproof.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 bool EquatesSlot(const Expr* condition) {
@@ -68,4 +66,4 @@ bool SparesRiskyTest(const Workspace& work, const Block& block, const Expr& equa
   });
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

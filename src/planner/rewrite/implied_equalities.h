@@ -6,7 +6,7 @@
 
 #include "planner/paths/block.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 // `fixed` are equalities of a slot and a value. It gains those among the conditions, and then those
 // that follow, which are also returned.
@@ -17,4 +17,4 @@ std::vector<Expr*> ImplyEqualities(Workspace& work, std::span<Expr* const> condi
 // fail on them. Otherwise it is not worth a test, and would only upset the estimates.
 bool SparesRiskyTest(const Workspace& work, const Block& block, const Expr& equality);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -6,7 +6,7 @@
 #include "planner/rewrite/folding.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 void NoteLiteralTypes(Workspace& work, const Expr& constant) {
@@ -81,4 +81,4 @@ void ParameterizeLiterals(Workspace& work, std::span<Expr* const> evaluated, siz
   });
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -2,12 +2,12 @@
 
 #include <span>
 
-#include "binder/workspace.h"
+#include "planner/workspace.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 // Turns the lifted literals that are not pinned into parameters, and moves what is computed from
 // them alone to the plan's prelude. `evaluated` are all of the plan's expressions.
 void ParameterizeLiterals(Workspace& work, std::span<Expr* const> evaluated, size_t literal_count);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "binder/walk.h"
-#include "planner/leakproof.h"
 #include "planner/paths/chooser.h"
 #include "planner/statistics/evaluation_cost.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 bool BlockHolds(const Block* block, const Source* source) {
@@ -122,4 +120,4 @@ void FilterBeforeGrouping(Workspace& work, Query& query) {
   query.having = work.And(std::move(late));
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -3,7 +3,7 @@
 
 #include "planner/paths/block.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 // The expression with each column of `source` replaced by what `value_of` gives for its position.
 Expr* ReplaceColumns(Workspace& work, Expr* expr, const Source& source,
@@ -16,4 +16,4 @@ void PushDown(Workspace& work, const Block& whole, const Source& source, Expr* c
 // Moves to WHERE those conditions of HAVING that need no aggregate.
 void FilterBeforeGrouping(Workspace& work, Query& query);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

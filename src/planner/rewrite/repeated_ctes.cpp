@@ -7,7 +7,7 @@
 #include "planner/statistics/evaluation_cost.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 // Copies a SELECT that reads no outer row, onto new slots. What was shared stays shared.
@@ -66,7 +66,8 @@ class QueryCopier {
     TableRow& row = source.row;
     if (row.first != kNoSlot && !source.columns.empty()) row.first = source.columns[0].slot;
     RenewAll(row.row_id, row.xmin, row.xmax, row.partition, source.present, source.ordinality,
-             source.query, source.values, source.calls, source.branches, source.on);
+             source.query, source.values, source.calls, source.branches, source.on, source.indexes,
+             source.partition_keys);
     if (copies_.contains(source.cte)) {
       Renew(source.cte);
     } else if (source.kind == SourceKind::kCte) {
@@ -74,6 +75,7 @@ class QueryCopier {
     }
   }
 
+  void Renew(IndexKeys& index) { RenewAll(index.keys, index.predicate); }
   void Renew(CallSource& call) { RenewAll(call.call, call.columns); }
   void Renew(SetBranch& branch) { RenewAll(branch.query, branch.slots, branch.values); }
   void Renew(Expr& expr) { RenewAll(expr.slot, expr.subquery, expr.args, expr.details); }
@@ -110,11 +112,11 @@ void CopyRepeatedCtes(Workspace& work) {
     if (shared.materialize != Cte::Materialize::kNever || shared.references < 2) continue;
     Cte own = shared;
     own.references = 1;
-    if (!IsInlined(own) || IsCorrelated(work, *own.query)) continue;
+    if (!IsInlined(work, own) || IsCorrelated(work, *own.query)) continue;
     QueryCopier(work).Renew(own.query);
     reference->cte = work.New<Cte>(own);
     --shared.references;
   }
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

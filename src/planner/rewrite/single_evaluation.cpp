@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "binder/walk.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 Expr* HoldThen(Workspace& work, const Assignment& held, Expr* body) {
@@ -177,4 +176,4 @@ std::vector<Assignment> ShareWindowKeys(Workspace& work, Query& query) {
   return keys.all();
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "binder/workspace.h"
+#include "planner/workspace.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 // A kRowCompare, which tests each field for `<` and then for `=`.
 Expr* CompareFieldsOnce(Workspace& work, const Expr& comparison);
@@ -26,4 +26,4 @@ void ShareGroupKeys(Workspace& work, Query& query, std::span<Slot> slots);
 // The keys and RANGE offsets of windows. Returns what must be computed before the first window.
 std::vector<Assignment> ShareWindowKeys(Workspace& work, Query& query);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -5,11 +5,10 @@
 #include <unordered_set>
 #include <vector>
 
-#include "binder/walk.h"
 #include "planner/paths/chooser.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 bool IsKeyOf(const Query& query, size_t target) {
@@ -41,7 +40,7 @@ class ColumnDropper {
     // A LATERAL item reads only those before it.
     for (Source* source : std::views::reverse(query.from)) Narrow(*source);
     for (Cte* cte : std::views::reverse(query.ctes)) {
-      if (!IsInlined(*cte)) KeepAll(*cte->query);
+      if (!IsInlined(work_, *cte)) KeepAll(*cte->query);
     }
   }
 
@@ -57,7 +56,7 @@ class ColumnDropper {
       return Narrow(*source.left);
     }
     if (source.query != nullptr) Narrow(*source.query, is_wanted);
-    if (source.kind == SourceKind::kCte && IsInlined(*source.cte)) {
+    if (source.kind == SourceKind::kCte && IsInlined(work_, *source.cte)) {
       Narrow(*source.cte->query, is_wanted);
     }
     for (const CallSource& call : source.calls) Mark(call.call);
@@ -133,4 +132,4 @@ void DropUnreadColumns(Workspace& work, Query& statement) {
   ColumnDropper(work).KeepAll(statement);
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

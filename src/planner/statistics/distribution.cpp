@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 constexpr size_t kMaxQuantiles = 101;
@@ -77,4 +77,4 @@ double Distribution::ShareBelow(Value value) const {
   return present * steps / static_cast<double>(quantiles_.size() - 1);
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "types/core/type.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 // How the values of one column are spread, as a sample suggests. Immutable. A share is a fraction
 // of all rows, and the values asked about are not null and have the column's Ordering.
@@ -45,4 +45,4 @@ class Distribution {
   std::vector<Value> quantiles_;     // From the least value to the greatest.
 };
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "binder/walk.h"
 #include "catalog/computed_rows.h"
 #include "catalog/partitions.h"
 #include "planner/paths/nodes.h"
@@ -11,7 +10,7 @@
 #include "runtime/fibers/fiber.h"
 #include "types/arrays/array.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 // Smaller tables are planned as if they had this many rows, since they may be about to grow.
@@ -84,7 +83,7 @@ double Estimator::RowsOf(const Table& table) {
   if (!table.holds_rows()) return table.computed != nullptr ? kRowsOfSystemRelation : 1;
   double& rows = rows_[&table];
   if (rows > 0) return rows;
-  const TableStatistics& statistics = work_.host().statistics();
+  const TableStatistics& statistics = work_.statistics();
   if (table.is_partitioned()) {
     rows =
         RowsOfPartitions(statistics, FamilyOf(work_.catalog(), table), work_.plan().observations);
@@ -115,7 +114,7 @@ std::shared_ptr<const Distribution> Estimator::DistributionOf(TableColumn column
       RowsOf(*column.table) <= kMinAssumedRows) {
     return nullptr;
   }
-  return work_.host().statistics().DistributionOf(*column.table, column.position, type);
+  return work_.statistics().DistributionOf(*column.table, column.position, type);
 }
 
 double Estimator::DistinctValues(Expr* expr) {
@@ -301,4 +300,4 @@ double Estimator::Selectivity(std::span<Expr* const> conditions) {
   return product;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -7,9 +7,9 @@
 #include <span>
 #include <unordered_map>
 
-#include "planner/predicates.h"
+#include "planner/workspace.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 // How many elements an array is taken to have.
 double ElementsOf(const Expr& array);
@@ -51,4 +51,4 @@ class Estimator {
   std::unordered_map<const Expr*, double> selectivities_;
 };
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

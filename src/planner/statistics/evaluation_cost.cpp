@@ -4,14 +4,11 @@
 #include <map>
 #include <utility>
 
-#include "binder/walk.h"
-#include "planner/leakproof.h"
 #include "planner/rewrite/folding.h"
 #include "planner/statistics/estimator.h"
-#include "planner/statistics/routine_cost.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 // Starting a subquery costs more than calling a routine that declares no cost.
@@ -30,11 +27,11 @@ double CallCost(const Workspace& work, const Expr& call) {
     return 0;
   }
   if (call.site->routine == oid::kNone) return call.function->cost;
-  return RoutineCost(work, work.catalog().Get<Routine>(call.site->routine));
+  return work.CostOf(work.catalog().Get<Routine>(call.site->routine));
 }
 
 double SubqueryCost(const Workspace& work, const Subquery& subquery) {
-  const double run = subquery.plan != nullptr ? subquery.plan->cost : 0;
+  const double run = subquery.id >= 0 ? work.plan().subqueries[subquery.id]->cost : 0;
   if (IsCorrelated(work, *subquery.query)) return kSubqueryStartCost + run;
   const bool compares = subquery.kind == SubqueryKind::kAny || subquery.kind == SubqueryKind::kAll;
   return compares && subquery.hash_probe.empty() ? kSubqueryStartCost + run : 0;
@@ -121,4 +118,4 @@ bool IsCorrelated(const Workspace& work, const Query& query) {
   return found;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -6,9 +6,9 @@
 
 #include <vector>
 
-#include "binder/workspace.h"
+#include "planner/workspace.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 double EvaluationCost(const Workspace& work, Expr* expr);
 
@@ -25,4 +25,4 @@ void PutLast(std::vector<Expr*>& conditions, FunctionRef<bool(Expr*)> waits);
 // Whether it reads a column of an enclosing query.
 bool IsCorrelated(const Workspace& work, const Query& query);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -6,7 +6,7 @@
 #include "types/arrays/array.h"
 #include "types/strings/like.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 double ShareOfElements(const Distribution& distribution, const ArrayView& elements) {
@@ -85,4 +85,4 @@ bool Guess::Suits(std::span<const Value> parameters) const {
   return are_close(actual, rows) && are_close(table_rows - actual, table_rows - rows);
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

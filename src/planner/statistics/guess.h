@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
-#include "binder/expr.h"
+#include "binder/tree/expr.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 
 class Distribution;
 
@@ -36,4 +36,4 @@ struct Guess {
 // The value of a constant, or of a parameter if they are given.
 std::optional<Value> KnownValue(const Expr& expr, std::span<const Value> parameters);
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

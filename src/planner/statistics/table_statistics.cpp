@@ -35,9 +35,9 @@ bool TableStatistics::IsStale(const Observation& observation) const {
 
 void TableStatistics::Forget() { ++generation_; }
 
-std::shared_ptr<const planning::Distribution> TableStatistics::DistributionOf(const Table& table,
-                                                                              int column,
-                                                                              const Type& type) {
+std::shared_ptr<const planner::Distribution> TableStatistics::DistributionOf(const Table& table,
+                                                                             int column,
+                                                                             const Type& type) {
   const std::pair key(table.file, column);
   Entry entry;
   {
@@ -50,7 +50,7 @@ std::shared_ptr<const planning::Distribution> TableStatistics::DistributionOf(co
   std::vector<Value> missing;
   for (const Column& each : table.columns) missing.push_back(each.missing.get());
   Arena bytes;
-  planning::Distribution::Sample sample;
+  planner::Distribution::Sample sample;
   SampleColumn(store_, {table.file, table.widths, missing}, column, kSampledRows, [&](Value value) {
     if (value.is_null()) {
       ++sample.nulls;
@@ -61,7 +61,7 @@ std::shared_ptr<const planning::Distribution> TableStatistics::DistributionOf(co
       sample.values.push_back(bytes.Copy(value));
     }
   });
-  entry.distribution = std::make_shared<planning::Distribution>(
+  entry.distribution = std::make_shared<planner::Distribution>(
       type, std::move(sample), static_cast<double>(EstimatedRows(table.file)));
 
   const std::scoped_lock lock(mutex_);

@@ -23,8 +23,8 @@ class TableStatistics {
 
   uint64_t EstimatedRows(FileId heap) const;
   // The column's type must have an Ordering.
-  std::shared_ptr<const planning::Distribution> DistributionOf(const Table& table, int column,
-                                                               const Type& type);
+  std::shared_ptr<const planner::Distribution> DistributionOf(const Table& table, int column,
+                                                              const Type& type);
 
   Observation Observe(FileId heap, bool is_locked = true) const;
   // Whether the heap has grown by much since, or enough time has passed for its rows to have
@@ -37,7 +37,7 @@ class TableStatistics {
  private:
   struct Entry {
     Observation observation;
-    std::shared_ptr<const planning::Distribution> distribution;
+    std::shared_ptr<const planner::Distribution> distribution;
   };
 
   Store& store_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/compiler.h"
 #include "executor/execution.h"
-#include "planner/planner.h"
 
 namespace throngdb {
 namespace {

@@ -1,7 +1,7 @@
 #include "session/routines/compiled_routine.h"
 
+#include "binder/definitions.h"
 #include "parser/ast_ddl.h"
-#include "planner/definitions.h"
 #include "runtime/fibers/fiber.h"
 #include "session/routines/row_sets.h"
 #include "types/collations/collation.h"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "catalog/catalog_view.h"
+#include "compiler/compiler.h"
 #include "parser/plpgsql/program.h"
-#include "planner/planner.h"
 #include "session/plans/plan_cache.h"
 
 namespace throngdb {

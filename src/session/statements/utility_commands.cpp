@@ -2,12 +2,13 @@
 #include <algorithm>
 
 #include "base/override.h"
+#include "binder/definitions.h"
 #include "catalog/catalog_version.h"
 #include "catalog/partitions.h"
 #include "commands/copy.h"
 #include "commands/ddl.h"
+#include "compiler/compiler.h"
 #include "parser/ast_ddl.h"
-#include "planner/definitions.h"
 #include "session/session.h"
 #include "transaction/locks/locker.h"
 

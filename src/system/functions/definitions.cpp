@@ -4,9 +4,10 @@
 #include <charconv>
 
 #include "base/crc32c.h"
+#include "binder/definitions.h"
 #include "binder/updatability.h"
+#include "deparse/deparse.h"
 #include "parser/ast_query.h"
-#include "planner/definitions.h"
 #include "system/builtins.h"
 #include "system/functions/names.h"
 #include "system/functions/partition_definitions.h"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "binder/definitions.h"
 #include "parser/ast_expression.h"
 #include "parser/parser.h"
-#include "planner/definitions.h"
 #include "system/builtins.h"
 #include "types/collations/collation.h"
 #include "types/strings/quoting.h"

@@ -6,8 +6,9 @@
 #include <iterator>
 #include <vector>
 
+#include "binder/definitions.h"
 #include "catalog/partitions.h"
-#include "planner/definitions.h"
+#include "deparse/deparse.h"
 #include "system/functions/names.h"
 #include "types/collations/collation.h"
 #include "types/core/support.h"

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "binder/definitions.h"
+#include "deparse/deparse.h"
 #include "parser/lexer.h"
-#include "planner/definitions.h"
 #include "system/builtins.h"
 #include "system/functions/names.h"
 #include "types/core/registry.h"
