@@ -25,6 +25,8 @@ struct Diagnostic {
   std::string constraint;
   std::string routine;
   int byte_offset = -1;  // Into the statement's text.
+  // A domain's check failed to give an answer. It may have left work half done.
+  bool from_domain_check = false;
 };
 
 // Ends a statement. Expected outcomes are return values instead.

@@ -9,10 +9,22 @@
 namespace throngdb::ddl {
 namespace {
 
-constexpr std::string_view kLocaleOptions[] = {"locale", "lc_collate", "lc_ctype",
-                                               "locale_provider", "icu_locale"};
+constexpr std::string_view kLocaleOptions[] = {"locale",          "lc_collate", "lc_ctype",
+                                               "locale_provider", "icu_locale", "builtin_locale",
+                                               "icu_rules"};
 
 std::string_view ProviderOf(const Locale& locale) { return locale.icu.empty() ? "libc" : "icu"; }
+
+// pg_database has PostgreSQL 15's columns and providers, so the builtin provider is stored as names
+// that only this server's "C library" knows. A dump then keeps its meaning.
+Locale BuiltinLocale(std::optional<std::string_view> name) {
+  if (!name)
+    throw Error(sqlstate::kInvalidParameterValue, "LOCALE or BUILTIN_LOCALE must be specified");
+  if (name == "C") return {};
+  if (name == "C.UTF-8" || name == "C.UTF8") return {.ctype = kSimpleLettersLocale};
+  if (name == "PG_UNICODE_FAST") return {.ctype = kFullLettersLocale};
+  throw Error(sqlstate::kWrongObjectType, "invalid locale name \"{}\" for builtin provider", *name);
+}
 
 // Stored rows, bounds and definitions hold only under the rules that they were made with.
 void RequireSameRules(const Locale& wanted, const Locale& source) {
@@ -48,16 +60,25 @@ Locale ChooseLocale(ast::List<ast::Option> options, const Database& source,
   locale.ctype = given("lc_ctype").value_or(given("locale").value_or(source.locale.ctype));
 
   const std::string_view provider = given("locale_provider").value_or(ProviderOf(source.locale));
+  const bool is_builtin = builtin::EqualsIgnoringCase(provider, "builtin");
+  if (given("icu_rules")) throw Unsupported("ICU_RULES");
+  if (given("builtin_locale") && !is_builtin) {
+    throw Error(sqlstate::kInvalidObjectDefinition,
+                "BUILTIN_LOCALE cannot be specified unless locale provider is builtin");
+  }
   if (builtin::EqualsIgnoringCase(provider, "icu")) {
     locale.icu = given("icu_locale").value_or(source.locale.icu);
+    if (locale.icu.empty()) locale.icu = given("locale").value_or("");
     if (locale.icu.empty())
       throw Error(sqlstate::kInvalidParameterValue, "ICU locale must be specified");
-  } else if (!builtin::EqualsIgnoringCase(provider, "libc")) {
+  } else if (!is_builtin && !builtin::EqualsIgnoringCase(provider, "libc")) {
     throw Error(sqlstate::kInvalidObjectDefinition, "unrecognized locale provider: {}", provider);
   } else if (given("icu_locale")) {
     throw Error(sqlstate::kInvalidObjectDefinition,
                 "ICU locale cannot be specified unless locale provider is ICU")
         .Hint("Add LOCALE_PROVIDER icu.");
+  } else if (is_builtin) {
+    locale = BuiltinLocale(given("builtin_locale") ? given("builtin_locale") : given("locale"));
   }
 
   CollationOfLocale(locale);  // It checks the names.

@@ -13,9 +13,13 @@ void DomainChecker::Check(const Type& domain, Value value) {
   for (const std::shared_ptr<const Constraint>& constraint : definition.constraints) {
     const std::shared_ptr<RowEvaluator> evaluator = EvaluatorOf(definition, *constraint);
     evaluator->SetRow({&value, 1});
-    if (IsFalse(evaluator->Evaluate())) {
-      throw DomainCheckViolation(session_, domain.oid, constraint->name);
+    try {
+      if (!IsFalse(evaluator->Evaluate())) continue;
+    } catch (Error& error) {
+      error.diagnostic().from_domain_check = true;
+      throw;
     }
+    throw DomainCheckViolation(session_, domain.oid, constraint->name);
   }
 }
 

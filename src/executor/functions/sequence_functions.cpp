@@ -3,6 +3,7 @@
 #include "catalog/sequences.h"
 #include "executor/execution_context.h"
 #include "types/core/registry.h"
+#include "types/records/record.h"
 
 namespace throngdb {
 namespace {
@@ -84,6 +85,21 @@ Value SequenceLastValue(const Call& call) {
   return position.is_called ? Value::Int(position.last_value) : Value::Null();
 }
 
+// Both fields are null for whatever is no sequence that the caller may read.
+Value SequenceData(const Call& call) {
+  static const Field kFields[] = {{"last_value", oid::kInt8}, {"is_called", oid::kBool}};
+  Value values[2];
+  const auto* table = CallerOf(call).catalog().Find<Table>(call.Int(0));
+  if (table != nullptr && table->relation_kind == RelationKind::kSequence &&
+      (CallerOf(call).access().Held(*table) & privilege::kSelect) != 0) {
+    const Table& sequence = OpenSequence(call, privilege::kSelect);
+    const SequencePosition position = GetSequencePosition(CallerOf(call).transaction(), sequence);
+    values[0] = Value::Int(position.last_value);
+    values[1] = Value::Bool(position.is_called);
+  }
+  return MakeRecord(oid::kRecord, kFields, values, call.context);
+}
+
 constexpr FunctionEntry kSequenceFunctions[] = {
     {"nextval(regclass) int8 volatile", NextVal},
     {"setval(regclass, int8) int8 volatile", SetVal},
@@ -91,6 +107,8 @@ constexpr FunctionEntry kSequenceFunctions[] = {
     {"currval(regclass) int8 volatile", CurrVal},
     {"lastval() int8 volatile", LastVal},
     {"pg_sequence_last_value(regclass) int8 volatile", SequenceLastValue},
+    {"pg_get_sequence_data(sequence_oid regclass) record(last_value int8, is_called bool) volatile",
+     SequenceData},
 };
 
 }  // namespace

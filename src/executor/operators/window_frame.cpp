@@ -4,12 +4,18 @@
 
 #include "executor/expression/evaluate.h"
 #include "runtime/fibers/fiber.h"
+#include "types/time/interval.h"
 
 namespace throngdb {
 namespace {
 
 // Beyond any partition, and small enough to add to a row's number.
 constexpr int64_t kLargestOffset = INT64_MAX / 4;
+
+Error InvalidFrameOffset() {
+  return Error(sqlstate::kInvalidPrecedingOrFollowingSize,
+               "invalid preceding or following size in window function");
+}
 
 }  // namespace
 
@@ -43,7 +49,11 @@ void FrameFinder::EvaluateOffset(Edge& edge) {
     throw Error(sqlstate::kNullValueNotAllowed, "frame {} offset must not be null", which);
   }
   edge.range_offset = offset;
-  if (node_.frame.unit == WindowFrame::Unit::kRange) return;
+  if (node_.frame.unit == WindowFrame::Unit::kRange) {
+    edge.is_endless =
+        edge.bound->offset->type == oid::kInterval && !builtin::Interval::From(offset).is_finite();
+    return;
+  }
   if (offset.AsInt() < 0) {
     throw Error(sqlstate::kInvalidPrecedingOrFollowingSize, "frame {} offset must not be negative",
                 which);
@@ -102,19 +112,31 @@ Value FrameFinder::LimitOf(const Edge& edge, Arena& arena) {
   const auto is_nan = [&](Value value) {
     return !edge.not_a_number.is_null() && edge.ordering->compare(value, edge.not_a_number) == 0;
   };
+  const bool descending = node_.order.front().descending;
+  const auto infinity = [&](bool positive) {
+    const ArenaScope scope(frame_.context, arena);
+    return BuiltinType(bound.position->type)
+        .Parse(positive ? "Infinity" : "-Infinity", frame_.context);
+  };
+  // Infinitely far from infinity, the edge leaves out nothing.
+  const auto open_end = [&] { return infinity(edge.is_end != descending); };
+  // Times have no NaN to stand for that sum.
+  if (edge.is_endless) {
+    if (Holds(frame_, bound.negative, arena)) throw InvalidFrameOffset();
+    const Value position = Evaluate(frame_, *bound.position, arena);
+    const bool subtracts = (bound.kind == FrameBound::Kind::kPreceding) != descending;
+    if (!position.is_null() && edge.ordering->compare(position, infinity(subtracts)) == 0)
+      return open_end();
+  }
   const Value limit = Evaluate(frame_, *bound.edge, arena);
   if (limit.is_null()) return limit;
   const bool undefined = is_nan(limit);
   if (Holds(frame_, bound.negative, arena) ||
       (undefined && bound.offset->type == bound.position->type && is_nan(edge.range_offset))) {
-    throw Error(sqlstate::kInvalidPrecedingOrFollowingSize,
-                "invalid preceding or following size in window function");
+    throw InvalidFrameOffset();
   }
   if (!undefined || is_nan(Evaluate(frame_, *bound.position))) return limit;
-  // Infinitely far from infinity: the edge leaves out no number.
-  const bool is_upper = edge.is_end != node_.order.front().descending;
-  return BuiltinType(bound.position->type)
-      .Parse(is_upper ? "Infinity" : "-Infinity", frame_.context);
+  return open_end();
 }
 
 int64_t FrameFinder::LocateByValue(Edge& edge, const WindowPlace& place, Arena& arena) {

@@ -48,6 +48,7 @@ class FrameFinder {
     const FrameBound* bound = nullptr;
     bool is_end = false;
     Value range_offset;
+    bool is_endless = false;             // That offset is an infinite interval.
     int64_t offset = 0;                  // Negative for PRECEDING.
     const Ordering* ordering = nullptr;  // For RANGE with an offset, as is `passed`.
     int64_t passed = 0;                  // The rows known to come before the edge.

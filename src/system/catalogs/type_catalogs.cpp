@@ -80,10 +80,13 @@ void ScanCollations(Scan& scan) {
     if (wanted && *wanted != collation.oid) continue;
     char provider = IsIcuCollation(collation.oid) ? 'i' : 'c';
     if (collation.oid == oid::kDefaultCollation) provider = 'd';
+    if (collation.letters == LetterRules::kSimple || collation.letters == LetterRules::kFull)
+      provider = 'b';
     const bool is_ucs = collation.name == "ucs_basic";
     const Value locale = OnlyIf(provider == 'c', is_ucs ? "C" : std::string_view(collation.name));
     constexpr int kUtf8 = 6;
-    const int encoding = is_ucs || collation.letters == LetterRules::kUnicode ? kUtf8 : -1;
+    const int encoding =
+        is_ucs || provider == 'b' || collation.letters == LetterRules::kUnicode ? kUtf8 : -1;
     const std::string version = CollationVersion(collation.oid);
     scan.Emit({collation.oid, collation.name, provider, encoding, locale, locale,
                NullIfEmpty(collation.icu_locale), NullIfEmpty(version)});

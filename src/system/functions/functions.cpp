@@ -56,6 +56,16 @@ Value ObjectInWords(const Call& call) {
   return call.Copy(ddl::Describe(SessionOf(call), {object->oid, static_cast<int16_t>(column)}));
 }
 
+Value AclOfObject(const Call& call) {
+  const Object* object = SessionOf(call).catalog().FindObject(call.Int(1));
+  if (object == nullptr || CatalogOf(object->kind) != call.Int(0)) return Value::Null();
+  const auto* table = object->As<Table>();
+  const int64_t column = table != nullptr ? call.Int(2) : 0;
+  if (column < 0 || (column > 0 && column > std::ssize(table->columns))) return Value::Null();
+  return AclArray(SessionOf(call).catalog(),
+                  column > 0 ? table->columns[column - 1].acl : object->acl, call.arena());
+}
+
 Value IsRowSecurityActive(const Call& call) {
   const Table* table = call[0].is_bytes()
                            ? RelationNamed(SessionOf(call), call.Bytes(0)).As<Table>()
@@ -236,6 +246,7 @@ constexpr FunctionEntry kAssortedFunctions[] = {
     {"shobj_description(oid, name) text stable", SharedObjectDescription},
     {"col_description(oid, int4) text stable", ColumnDescription},
     {"pg_describe_object(oid, oid, int4) text stable", ObjectInWords},
+    {"pg_get_acl(classid oid, objid oid, objsubid int4) _aclitem stable", AclOfObject},
     {"row_security_active(oid|text) bool stable", IsRowSecurityActive},
     {"pg_relation_size(regclass) int8 volatile", TableSize},
     {"pg_relation_size(regclass, text) int8 volatile", ForkSize},
@@ -267,6 +278,7 @@ constexpr FunctionEntry kAssortedFunctions[] = {
 void RegisterSystemFunctions(Registry& registry) {
   registry.Add(system::kAssortedFunctions);
   system::RegisterNameFunctions(registry);
+  system::RegisterTypeInputFunctions(registry);
   system::RegisterDefinitionFunctions(registry);
   system::RegisterRoutineFunctions(registry);
   system::RegisterTriggerFunctions(registry);

@@ -63,16 +63,6 @@ std::string UnqualifiedName(std::string_view text) {
   return std::move(parts[0]);
 }
 
-Oid TypeNamed(SystemHost& session, std::string_view text) {
-  Arena arena;
-  try {
-    return ResolveTypeName(session, ParseTypeName(text, arena)).type;
-  } catch (Error& error) {
-    error.diagnostic().byte_offset = -1;  // It is not a place in the client's statement.
-    throw;
-  }
-}
-
 // The types in "(a, b)". NONE stands for an operator's missing operand, and is left out.
 std::vector<Oid> ArgumentTypes(SystemHost& session, std::string_view list, bool is_operator) {
   list = list.substr(0, list.find_last_not_of(' ') + 1);
@@ -91,7 +81,7 @@ std::vector<Oid> ArgumentTypes(SystemHost& session, std::string_view list, bool 
     std::string_view type = list.substr(start, i - start);
     SkipSpace(type);
     if (!type.empty() && type != "NONE" && type != "none")
-      types.push_back(TypeNamed(session, type));
+      types.push_back(TypeNamed(session, type).type);
     start = i + 1;
     ++written;
   }
@@ -354,6 +344,16 @@ const Object& RelationNamed(SystemHost& session, std::string_view text) {
   return session.catalog().GetRelation(session.search_path(), written.schema, written.name);
 }
 
+SlotType TypeNamed(SystemHost& session, std::string_view text) {
+  Arena arena;
+  try {
+    return ResolveTypeName(session, ParseTypeName(text, arena));
+  } catch (Error& error) {
+    error.diagnostic().byte_offset = -1;  // It is not a place in the client's statement.
+    throw;
+  }
+}
+
 void RegisterNameFunctions(Registry& registry) { registry.Add(kNameFunctions); }
 
 }  // namespace system
@@ -363,7 +363,7 @@ Oid SystemHost::FindObject(Oid reg_type, std::string_view name) {
     case oid::kRegclass:
       return system::RelationNamed(*this, name).oid;
     case oid::kRegtype:
-      return system::TypeNamed(*this, name);
+      return system::TypeNamed(*this, name).type;
     case oid::kRegcollation:
       return system::CollationNamed(*this, name);
     case oid::kRegnamespace:

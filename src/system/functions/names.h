@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "planner/definitions.h"
 #include "system/system.h"
 #include "types/core/registry.h"
 
@@ -31,6 +32,10 @@ std::vector<std::string> SplitName(std::string_view text);
 // Throws if there is no such table, index or the like.
 const Object& RelationNamed(SystemHost& session, std::string_view text);
 
+// Takes what a cast takes, as in "varchar(10)[]". Throws if there is no such type.
+SlotType TypeNamed(SystemHost& session, std::string_view text);
+
 void RegisterNameFunctions(Registry& registry);
+void RegisterTypeInputFunctions(Registry& registry);
 
 }  // namespace throngdb::system

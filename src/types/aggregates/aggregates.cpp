@@ -86,7 +86,7 @@ Value FoldedXor(Value bits, const Call& call) { return Value::Int(bits.AsInt() ^
 
 int CompareWithArgument(Value value, const Call& call) {
   const Type& type = call.TypeOf(0);
-  if (call.site.collation == oid::kNone && !type.is_array())
+  if (call.site.collation == oid::kNone && !type.is_array() && !type.is_row())
     return OrderingOf(type).compare(value, call[0]);
   return ValueOrder(*call.context.types, type.oid, call.site.collation).Compare(value, call[0]);
 }
@@ -102,6 +102,15 @@ Value LeastWord(Value best, const Call& call) {
 }
 Value GreatestWord(Value best, const Call& call) {
   return Value::Int(std::max(best.AsInt(), call.Int(0)));
+}
+
+void KeepFirst(Running& state, Arena& arena, const Call& call) {
+  if (state.count++ == 0) state.Set(call[0], arena);
+}
+
+template <Value (*Choose)(Value, const Call&)>
+Value ChooseRecord(const Call& call) {
+  return Choose(call[0], {call.context, call.site, call.arguments.subspan(1)});
 }
 
 struct Joined {
@@ -170,6 +179,12 @@ constexpr FunctionEntry kAggregates[] = {
     {"max(float4|float8|numeric|text|bpchar|citext_base|timetz|interval|inet|pg_lsn|xid8|anyarray) "
      "$1",
      kFold<Greatest>},
+    {"min(bytea|record) $1", kFold<Least>},
+    {"max(bytea|record) $1", kFold<Greatest>},
+    {"record_smaller(record, record) record", ChooseRecord<Least>},
+    {"record_larger(record, record) record", ChooseRecord<Greatest>},
+    {"any_value(anyelement) anyelement", &kAggregate<Running, KeepFirst, Current>},
+    {"any_value_transfn(anyelement, anyelement) anyelement", Identity},
     {"bool_and(bool) bool", kFold<FoldedAnd>},
     {"every(bool) bool", kFold<FoldedAnd>},
     {"bool_or(bool) bool", kFold<FoldedOr>},

@@ -30,7 +30,9 @@ std::span<const Collation> UnlistedCollations() {
       {kIndeterminateCollation, "indeterminate"},
       {oid::kDefaultCollation + 1, std::string(kDefaultName)},
       {oid::kDefaultCollation + 2, std::string(kDefaultName), "", LetterRules::kUnicode},
-      {oid::kDefaultCollation + 3, std::string(kDefaultName), "", LetterRules::kUnicode, true}};
+      {oid::kDefaultCollation + 3, std::string(kDefaultName), "", LetterRules::kUnicode, true},
+      {oid::kDefaultCollation + 4, std::string(kDefaultName), "", LetterRules::kSimple},
+      {oid::kDefaultCollation + 5, std::string(kDefaultName), "", LetterRules::kFull}};
   return kUnlisted;
 }
 
@@ -43,8 +45,10 @@ Collation IcuCollationOf(Oid collation, std::string_view locale) {
 std::vector<Collation> ListCollations() {
   constexpr Oid kUcsBasic = 12340;
   std::vector<Collation> all = {{oid::kDefaultCollation, std::string(kDefaultName)},
+                                {811, "pg_c_utf8", "", LetterRules::kSimple},
                                 {oid::kCCollation, "C"},
                                 {oid::kPosixCollation, "POSIX"},
+                                {6411, "pg_unicode_fast", "", LetterRules::kFull},
                                 {kUcsBasic, "ucs_basic"},
                                 {kUcsBasic + 1, "C.utf8", "", LetterRules::kUnicode}};
   std::set<std::string> listed;
@@ -60,6 +64,7 @@ std::vector<Collation> ListCollations() {
     UErrorCode status = U_ZERO_ERROR;
     add(locale.toLanguageTag<std::string>(status));
   }
+  all.push_back({all.back().oid + 1, "unicode", "und", LetterRules::kIcu});
   return all;
 }
 

@@ -1,8 +1,9 @@
 // Collations: how text is ordered, and what counts as a letter.
 //
-// "C", "POSIX", "ucs_basic" and "C.utf8" order by bytes, as each type's `Ordering` does. There is
-// also an ICU collation for each locale, named as in "de-x-icu". All are deterministic: strings are
-// equal only if their bytes are, so equality and hashing never depend on the collation.
+// "C", "POSIX", "ucs_basic", "C.utf8", "pg_c_utf8" and "pg_unicode_fast" order by bytes, as each
+// type's `Ordering` does. There is also an ICU collation for each locale, named as in "de-x-icu",
+// and "unicode" for none. All are deterministic: strings are equal only if their bytes are, so
+// equality and hashing never depend on the collation.
 //
 // The catalog and bound expressions say oid::kDefaultCollation for "the database's". What runs gets
 // the database's own collation in its place (`TypeResolver::ActualCollation`), so there an oid
@@ -22,6 +23,9 @@ enum class LetterRules : uint8_t {
   kAscii,    // Only ASCII letters have a case or a class.
   kUnicode,  // Unicode's classes, and its mappings of one character to one, as in the C library.
   kIcu,      // Unicode's full mappings, by the locale: the upper case of "ß" is "SS".
+  // Those of pg_c_utf8 and pg_unicode_fast, whose classes are Unicode's properties.
+  kSimple,  // One character to one. Digits and punctuation are as in POSIX.
+  kFull,    // The full mappings, of no locale.
 };
 
 struct Collation {
@@ -87,7 +91,7 @@ std::string CollationVersion(Oid collation);
 // Changes whenever the order of some ICU collation, or the case or class of some letter, may have.
 std::string TextRulesVersion();
 
-enum class LetterCase { kLower, kUpper, kTitle };
+enum class LetterCase { kLower, kUpper, kTitle, kFolded };
 
 std::string ChangeCase(std::string_view text, LetterCase target, Oid collation);
 

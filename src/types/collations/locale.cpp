@@ -90,6 +90,10 @@ void CheckLocaleName(std::string_view name) { ReadLocaleName(name); }
 
 Oid CollationOfLocale(const Locale& locale) {
   const LocaleMeaning order = ReadLocaleName(locale.collate);
+  if (locale.icu.empty() && order.tag.empty() &&
+      (locale.ctype == kSimpleLettersLocale || locale.ctype == kFullLettersLocale)) {
+    return DatabaseCollation({.letters = FindCollation(locale.ctype)->letters});
+  }
   const LocaleMeaning letters = ReadLocaleName(locale.ctype);
   if (locale.icu.empty()) {
     return DatabaseCollation(

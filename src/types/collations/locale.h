@@ -11,6 +11,10 @@ namespace throngdb {
 // What a new data folder has unless it is told otherwise.
 inline constexpr char kDefaultLocale[] = "C.UTF-8";
 
+// As a `ctype`, these give the letters of the collations that have these names.
+inline constexpr char kSimpleLettersLocale[] = "pg_c_utf8";
+inline constexpr char kFullLettersLocale[] = "pg_unicode_fast";
+
 // The names are kept as they were written.
 struct Locale {
   bool operator==(const Locale&) const = default;

@@ -29,10 +29,12 @@ const Type& CitextIn(Oid database_collation);
 
 void AddAggregates(Registry& registry);
 void AddArrayFunctions(Registry& registry);
+void AddArrayOrderFunctions(Registry& registry);
 void AddBinaryStringFunctions(Registry& registry);
 void AddBitFunctions(Registry& registry);
 void AddCitextFunctions(Registry& registry);
 void AddOperatorNames(Registry& registry);
+void AddChecksumFunctions(Registry& registry);
 void AddComparisons(Registry& registry);
 void AddDateTimeFields(Registry& registry);
 void AddDateTimeFormatting(Registry& registry);
@@ -54,6 +56,7 @@ void AddMomentComparisons(Registry& registry);
 void AddNumberFormatting(Registry& registry);
 void AddNumericFunctions(Registry& registry);
 void AddNumericMath(Registry& registry);
+void AddRandomFunctions(Registry& registry);
 void AddRegexFunctions(Registry& registry);
 void AddStatistics(Registry& registry);
 void AddSystemFunctions(Registry& registry);
@@ -61,6 +64,7 @@ void AddTextCasts(Registry& registry);
 void AddTextFunctions(Registry& registry);
 void AddUnicodeFunctions(Registry& registry);
 void AddUuidFunctions(Registry& registry);
+void AddUuidVersionFunctions(Registry& registry);
 void AddWindowFunctions(Registry& registry);
 
 }  // namespace throngdb::builtin

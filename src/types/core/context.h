@@ -76,6 +76,7 @@ struct Context {
   int64_t transaction_time = 0;  // As timestamptz.
   int64_t statement_time = 0;
   uint64_t random_state = 0;            // For random(). The session seeds it.
+  int64_t last_uuid_ticks = 0;          // For uuidv7().
   std::shared_ptr<RegexCache> regexes;  // Made on first use.
 
   const Type& TypeOf(Oid type) const { return types->TypeOf(type); }

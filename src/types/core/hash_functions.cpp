@@ -59,7 +59,8 @@ uint64_t HashAsPostgres(Value value, const Type& declared, uint64_t seed, Contex
                                static_cast<uint16_t>(SlotOf(row))};
     return StableHash(BytesOf(halves), seed);
   }
-  if (type.oid == oid::kChar) return HashWordAsPostgres(value.AsInt(), seed);
+  if (type.oid == oid::kChar || type.oid == oid::kXid || type.oid == oid::kCid)
+    return HashWordAsPostgres(value.AsInt(), seed);
   if (type.kind == TypeKind::kEnum || type.codec == &kJsonbCodec || type.codec == &kAclItemCodec ||
       type.codec == &kBitCodec) {
     throw Unsupported(fmt::format("a hash function for type {}", type.sql_name));
@@ -97,18 +98,37 @@ struct HashedType {
 };
 
 constexpr HashedType kHashedTypes[] = {
-    {"hashint2", "int2"},          {"hashint4", "int4"},
-    {"hashint8", "int8"},          {"hashfloat4", "float4"},
-    {"hashfloat8", "float8"},      {"hashoid", "oid"},
-    {"hashchar", "char"},          {"hashname", "name"},
-    {"hashbpchar", "bpchar"},      {"hashoidvector", "oidvector"},
-    {"hashinet", "inet"},          {"hashtid", "tid"},
-    {"hashenum", "anyenum"},       {"hash_numeric", "numeric"},
-    {"hash_array", "anyarray"},    {"hash_record", "record"},
-    {"hash_aclitem", "aclitem"},   {"time_hash", "time"},
-    {"timetz_hash", "timetz"},     {"timestamp_hash", "timestamp"},
-    {"interval_hash", "interval"}, {"uuid_hash", "uuid"},
-    {"pg_lsn_hash", "pg_lsn"},     {"jsonb_hash", "jsonb"},
+    {"hashint2", "int2"},
+    {"hashint4", "int4"},
+    {"hashint8", "int8"},
+    {"hashfloat4", "float4"},
+    {"hashfloat8", "float8"},
+    {"hashoid", "oid"},
+    {"hashchar", "char"},
+    {"hashname", "name"},
+    {"hashbpchar", "bpchar"},
+    {"hashoidvector", "oidvector"},
+    {"hashinet", "inet"},
+    {"hashtid", "tid"},
+    {"hashenum", "anyenum"},
+    {"hash_numeric", "numeric"},
+    {"hash_array", "anyarray"},
+    {"hash_record", "record"},
+    {"hash_aclitem", "aclitem"},
+    {"time_hash", "time"},
+    {"timetz_hash", "timetz"},
+    {"timestamp_hash", "timestamp"},
+    {"interval_hash", "interval"},
+    {"uuid_hash", "uuid"},
+    {"pg_lsn_hash", "pg_lsn"},
+    {"jsonb_hash", "jsonb"},
+    {"hashbytea", "bytea"},
+    {"hashdate", "date"},
+    {"hashbool", "bool"},
+    {"hashxid", "xid"},
+    {"hashxid8", "xid8"},
+    {"hashcid", "cid"},
+    {"timestamptz_hash", "timestamptz"},
 };
 
 }  // namespace

@@ -97,7 +97,7 @@ constexpr NamedType kNamedTypes[] = {
     {oid::kText, "", "bttext", "text_", "text"},
     {oid::kName, "name", "btname", "", "name"},
     {oid::kChar, "char", "btchar", "", "char"},
-    {oid::kBytea, "bytea", "bytea", "", "bytea"},
+    {oid::kBytea, "bytea", "bytea", "bytea_", "bytea"},
     {oid::kBit, "bit", "bit", "", "bit_"},
     {oid::kVarbit, "varbit", "varbit", "", "varbit_"},
     {oid::kOid, "oid", "btoid", "oid", "oid"},

@@ -26,9 +26,11 @@ Registry::Registry() : index_(std::make_unique<Index>()) {
   for (const auto add : {
            builtin::AddAggregates,
            builtin::AddArrayFunctions,
+           builtin::AddArrayOrderFunctions,
            builtin::AddBinaryStringFunctions,
            builtin::AddBitFunctions,
            builtin::AddCitextFunctions,
+           builtin::AddChecksumFunctions,
            builtin::AddComparisons,
            builtin::AddDateTimeFields,
            builtin::AddDateTimeFormatting,
@@ -50,6 +52,7 @@ Registry::Registry() : index_(std::make_unique<Index>()) {
            builtin::AddNumberFormatting,
            builtin::AddNumericFunctions,
            builtin::AddNumericMath,
+           builtin::AddRandomFunctions,
            builtin::AddRegexFunctions,
            builtin::AddStatistics,
            builtin::AddSystemFunctions,
@@ -57,6 +60,7 @@ Registry::Registry() : index_(std::make_unique<Index>()) {
            builtin::AddTextFunctions,
            builtin::AddUnicodeFunctions,
            builtin::AddUuidFunctions,
+           builtin::AddUuidVersionFunctions,
            builtin::AddWindowFunctions,
            builtin::AddOperatorNames,  // After all operators.
 

@@ -20,6 +20,7 @@ namespace throngdb {
 //   make_interval(years int4 = 0) interval        A named parameter with a default.
 //   unnest(anyarray) setof anyelement
 //   json_each(json) table(key text, value json)
+//   f(text) record(a int4, b text)                One row, of output parameters.
 //   mode(within anyelement) anyelement            `within` starts the WITHIN GROUP arguments.
 //   information_schema.f(text[]) bool             The schema is pg_catalog unless it is given.
 //

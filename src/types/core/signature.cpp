@@ -102,7 +102,7 @@ std::vector<Function> ParseFunctionEntry(const FunctionEntry& entry) {
   }
 
   std::optional<size_t> result_like;
-  if (reader.Accept("table(")) {
+  if (reader.Accept(entry.set != nullptr ? "table(" : "record(")) {
     ReadColumns(reader, function);
   } else {
     reader.Accept("setof ");

@@ -30,7 +30,11 @@ constexpr std::string_view kUnsupportedFunctions =
     "pg_import_system_collations pg_index_has_property pg_indexam_* pg_is_wal_replay_paused "
     "pg_jit_available pg_last_* pg_promote pg_relation_filepath pg_rotate_logfile "
     "pg_snapshot_* pg_stat_file pg_stat_get_* pg_stat_reset* pg_tablespace_databases "
-    "pg_visible_in_snapshot pg_wal_replay_* pg_walfile_* pg_xact_* ";
+    "pg_visible_in_snapshot pg_wal_replay_* pg_walfile_* pg_xact_* "
+    "has_largeobject_privilege pg_get_aios pg_get_loaded_modules pg_get_wait_events "
+    "pg_get_shmem_allocations* pg_get_wal_summarizer_state pg_wal_summary_contents "
+    "pg_log_standby_snapshot pg_numa_available pg_split_walfile_name pg_sync_replication_slots "
+    "pg_stat_have_stats pg_timezone_abbrevs* pg_settings_get_flags ";
 
 constexpr std::string_view kUnsupportedOperators = "@? @@ *= *<> *< *<= *> *>= ";
 
@@ -42,7 +46,8 @@ constexpr std::string_view kUnsupportedCatalogs =
     "pg_stat_progress_* "
     "pg_stat_recovery_prefetch pg_stat_replication_slots pg_stat_slru "
     "pg_stat_subscription* pg_stat_sys_* pg_stat_user_functions pg_stat_wal* pg_stat_xact_* "
-    "pg_statio_* pg_statistic* pg_stats* ";
+    "pg_statio_* pg_statistic* pg_stats* pg_aios pg_shmem_allocations_numa pg_stat_checkpointer "
+    "pg_stat_io pg_wait_events ";
 
 constexpr std::string_view kUnsupportedStandardViews =
     "administrable_role_authorizations check_constraint_routine_usage column_column_usage "

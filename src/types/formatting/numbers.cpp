@@ -350,6 +350,27 @@ Value NumberToChar(const Call& call) {
   return call.Copy(NumberPrinter(form, rounded).Run());
 }
 
+// Takes only the form that to_char writes, in any case.
+int64_t ConsumeRomanNumeral(std::string_view& text) {
+  constexpr std::string_view kLetters = "IVXLCDM";
+  constexpr int64_t kValues[] = {1, 5, 10, 50, 100, 500, 1000};
+  constexpr size_t kLongest = 15;
+  ConsumeWhile(text, IsSpace);
+  std::string numeral = Uppercase(text.substr(0, kLongest));
+  numeral.resize(std::min(numeral.size(), numeral.find_first_not_of(kLetters)));
+  text.remove_prefix(numeral.size());
+  int64_t number = 0;
+  int64_t previous = 0;
+  for (const char letter : numeral) {
+    const int64_t value = kValues[kLetters.find(letter)];
+    number += value > previous ? value - 2 * previous : value;
+    previous = value;
+  }
+  if (number < 1 || number > 3999 || RomanNumeral(number, false) != numeral)
+    throw Error(sqlstate::kInvalidTextRepresentation, "invalid Roman numeral");
+  return number;
+}
+
 // Each place of the template takes one character of the text, and ignores what it cannot use.
 class NumberScanner {
  public:
@@ -365,6 +386,8 @@ class NumberScanner {
         ReadPlace();
       } else if (item.mark == Mark::kGroup) {
         if (!form_.fill) Consume(rest_, ",");
+      } else if (item.mark == Mark::kRoman) {
+        digits_ += std::to_string(ConsumeRomanNumeral(rest_));
       } else if (item.mark == Mark::kText) {
         rest_.remove_prefix(PrefixBytes(rest_, CountCharacters(item.text)));
       } else if (item.mark == Mark::kOrdinal || item.mark == Mark::kCurrency) {
@@ -422,12 +445,13 @@ class NumberScanner {
 Value ToNumber(const Call& call) {
   if (call.Bytes(1).empty()) return Value::Null();
   const NumberTemplate form(call.Bytes(1));
-  if (form.scientific || form.Has(Mark::kRoman)) {
-    throw Error(sqlstate::kFeatureNotSupported, "\"{}\" not supported for input",
-                form.scientific ? "EEEE" : "RN");
-  }
+  if (form.scientific)
+    throw Error(sqlstate::kFeatureNotSupported, "\"EEEE\" not supported for input");
+  if (std::ranges::count(form.items, Mark::kRoman, &NumberTemplate::Item::mark) > 1)
+    throw Error(sqlstate::kSyntaxError, "cannot use \"RN\" twice");
   Arena& arena = call.arena();
   const Value number = ParseNumeric(NumberScanner(form, call.Bytes(0)).Run(), arena);
+  if (form.Has(Mark::kRoman)) return number;
   if (SignOf(number) != 0 && LeadingExponent(number) >= form.whole) {
     throw Error(sqlstate::kNumericValueOutOfRange, "numeric field overflow");
   }

@@ -8,6 +8,7 @@
 #include "types/formatting/picture.h"
 #include "types/formatting/time_template.h"
 #include "types/time/calendar.h"
+#include "types/time/zone_abbreviations.h"
 
 namespace throngdb::builtin {
 namespace {
@@ -101,6 +102,9 @@ class TimeScanner {
     }
     return zone_sign_ * (hours * 60 + minutes) * 60;
   }
+
+  // If the text has an abbreviation.
+  const std::optional<TimeZone>& zone() const { return zone_; }
 
  private:
   static Error Invalid(std::string_view message) {
@@ -227,10 +231,28 @@ class TimeScanner {
       };
       Set(TimePart::kMonth, ReadName(item, 12, numeral) + 1, item);
     }
-    if (item.part == TimePart::kZoneName || item.part == TimePart::kZoneOffset) {
-      throw Error(sqlstate::kFeatureNotSupported,
-                  "formatting field \"{}\" is only supported in to_char", Spelling(item));
+  }
+
+  // Takes the longest abbreviation that the text starts with. False if it has no letter there.
+  bool ReadZoneAbbreviation(const TimeTemplateItem& item) {
+    constexpr size_t kLongest = 10;
+    if (rest_.empty() || !IsLetter(rest_[0])) return false;
+    for (auto name = rest_.substr(0, kLongest); !name.empty(); name.remove_suffix(1)) {
+      if (FindZoneAbbreviation(name) == nullptr) continue;
+      zone_ = ZoneNamed(name);
+      zone_sign_ = 0;
+      rest_.remove_prefix(name.size());
+      return true;
     }
+    throw InvalidValue(rest_, item);
+  }
+
+  void ReadZone(TimeTemplateItem item, bool exact) {
+    if (item.part == TimePart::kZoneName && ReadZoneAbbreviation(item)) return;
+    item.width = 2;
+    ReadZoneSign();
+    Set(TimePart::kZoneHour, ReadNumber(item, exact).value, item);
+    if (Consume(rest_, ":")) Set(TimePart::kZoneMinute, ReadNumber(item, exact).value, item);
   }
 
   void ReadZoneSign() {
@@ -266,6 +288,7 @@ class TimeScanner {
     twelve_hours_ |= part == TimePart::kHour12 || part == TimePart::kMeridiem;
     if (part == TimePart::kZoneHour) ReadZoneSign();
     if (part == TimePart::kZoneMinute && zone_sign_ == 0) zone_sign_ = 1;
+    if (part == TimePart::kZoneName || part == TimePart::kZoneOffset) return ReadZone(item, exact);
     if (part < TimePart::kZoneHour) return ReadWord(item);
 
     if (part == TimePart::kYear || part == TimePart::kYearWithComma || part == TimePart::kIsoYear) {
@@ -303,6 +326,7 @@ class TimeScanner {
   bool twelve_hours_ = false;
   int64_t surplus_ = 0;  // How many more characters were skipped than the template has.
   int64_t zone_sign_ = 0;
+  std::optional<TimeZone> zone_;
   size_t year_digits_ = 0;
   int precision_ = 6;
 };
@@ -324,8 +348,9 @@ Value TimestampFromChar(const Call& call) {
   const int64_t time = scanner.Time();
   const Int128 local = Combine(scanner.Date(), time);
   const std::optional<int64_t> offset = scanner.Offset();
-  return Value::Int(offset ? CheckedTimestamp(local - Int128{*offset} * kMicrosPerSecond)
-                           : ToInstant(local, call.context.settings.time_zone));
+  return Value::Int(
+      offset ? CheckedTimestamp(local - Int128{*offset} * kMicrosPerSecond)
+             : ToInstant(local, scanner.zone().value_or(call.context.settings.time_zone)));
 }
 
 constexpr FunctionEntry kTimeScanning[] = {

@@ -185,6 +185,7 @@ Value TimestampToChar(const Call& call) {
 }
 
 Value IntervalToChar(const Call& call) {
+  if (!Interval::From(call[0]).is_finite()) return Value::Null();
   return PrintByTemplate(call, TimePrinter(Interval::From(call[0])));
 }
 

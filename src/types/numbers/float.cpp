@@ -233,19 +233,16 @@ Value FloatPower(const Call& call) {
                      base == 0 || std::isinf(base) || std::isinf(exponent));
 }
 
-// SplitMix64.
-Value Random(const Call& call) {
-  const uint64_t bits = MixHash(call.context.random_state += 0x9E3779B97F4A7C15);
-  return Value::Float(std::ldexp(static_cast<double>(bits >> 11), -53));
+// It has no value at the integers that are not positive, nor at -infinity.
+Value Gamma(const Call& call) {
+  const double result = std::tgamma(call.Float(0));
+  if (std::isnan(call.Float(0)) || call.Float(0) == HUGE_VAL) return call[0];
+  return FloatResult(call, std::isnan(result) ? HUGE_VAL : result, false);
 }
 
-Value SetSeed(const Call& call) {
-  if (!(std::abs(call.Float(0)) <= 1)) {
-    throw Error(sqlstate::kInvalidParameterValue,
-                "setseed parameter {:g} is out of allowed range [-1,1]", call.Float(0));
-  }
-  call.context.random_state = call.Int(0);
-  return Value::Int(0);
+Value LogGamma(const Call& call) {
+  int sign = 0;
+  return Value::Float(CheckedFloat(lgamma_r(call.Float(0), &sign), std::isinf(call.Float(0))));
 }
 
 Value FloatWidthBucket(const Call& call) {
@@ -334,8 +331,10 @@ constexpr FunctionEntry kFloatFunctions[] = {
     {"asinh(float8) float8", Unrestricted<std::asinh>},
     {"acosh(float8) float8", Restricted<std::acosh>},
     {"atanh(float8) float8", Restricted<std::atanh>},
-    {"random() float8 volatile", Random},
-    {"setseed(float8) void volatile", SetSeed},
+    {"erf(float8) float8", Unrestricted<std::erf>},
+    {"erfc(float8) float8", Unrestricted<std::erfc>},
+    {"gamma(float8) float8", Gamma},
+    {"lgamma(float8) float8", LogGamma},
     {"width_bucket(float8, float8, float8, int4) int4", FloatWidthBucket},
 };
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "types/core/builtin.h"
+#include "types/numbers/digits.h"
 #include "types/numbers/numbers.h"
 
 namespace throngdb::builtin {
@@ -55,16 +56,21 @@ Value ParseInteger(std::string_view text, const Type& type, Context& /*context*/
   if (const auto number = ParseShortInteger(text); number && Fits(*number, type.oid)) {
     return Value::Int(*number);
   }
-  std::string_view digits = TrimSpace(text);
-  if (digits.size() > 1 && digits[0] == '+' && IsDigit(digits[1])) digits.remove_prefix(1);
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+  std::string_view rest = TrimSpace(text);
+  const bool negative = Consume(rest, "-");
+  if (!negative) Consume(rest, "+");
+  const int base = ConsumeBasePrefix(rest);
+  std::string joined;
+  const std::string_view digits = ConsumeDigitGroups(rest, base, joined);
+  uint64_t magnitude = 0;
+  const std::errc error = std::from_chars(digits.begin(), digits.end(), magnitude, base).ec;
+  const Int128 number = negative ? -Int128{magnitude} : Int128{magnitude};
   if (error == std::errc::result_out_of_range || !Fits(number, type.oid)) {
     throw Error(sqlstate::kNumericValueOutOfRange, "value \"{}\" is out of range for type {}", text,
                 type.sql_name);
   }
-  if (error != std::errc() || end != digits.end()) throw InvalidInput(type.sql_name, text);
-  return Value::Int(number);
+  if (digits.empty() || !rest.empty()) throw InvalidInput(type.sql_name, text);
+  return Value::Int(static_cast<int64_t>(number));
 }
 
 void PrintInteger(Value value, const Type& /*type*/, Context& /*context*/, std::string& out) {
@@ -126,9 +132,27 @@ Value ShiftLeft(const Call& call) {
 
 Value ShiftRight(const Call& call) { return Value::Int(call.Int(0) >> ShiftCount(call)); }
 
-Value ToHex(const Call& call) {
+template <int Base>
+Value ToBase(const Call& call) {
   const uint64_t mask = call.site.argument_types[0] == oid::kInt4 ? UINT32_MAX : UINT64_MAX;
-  return call.Copy(fmt::format("{:x}", call.Int(0) & mask));
+  char digits[64];
+  return call.Copy({digits, std::to_chars(digits, std::end(digits), call.Int(0) & mask, Base).ptr});
+}
+
+Value IntegerToBytes(const Call& call) {
+  std::string bytes;
+  SendWord(call[0], call.context.types->BaseTypeOf(call.site.argument_types[0]), call.context,
+           bytes);
+  return call.Copy(bytes);
+}
+
+// The most significant byte comes first, and missing ones are zero.
+Value BytesToInteger(const Call& call) {
+  const Type& type = CastTarget(call);
+  const std::string_view bytes = call.Bytes(0);
+  if (bytes.size() > type.width) throw IntegerOutOfRange(type.oid);
+  return ReceiveWord(std::string(type.width - bytes.size(), '\0').append(bytes), type,
+                     call.context);
 }
 
 Value IntegerToBool(const Call& call) { return Value::Bool(call.Bool(0)); }
@@ -202,7 +226,9 @@ constexpr FunctionEntry kIntegerFunctions[] = {
     {"~(int2|int4|int8) $1", BitNot},
     {"<<(int2|int4|int8, int4) $1", ShiftLeft},
     {">>(int2|int4|int8, int4) $1", ShiftRight},
-    {"to_hex(int4|int8) text", ToHex},
+    {"to_hex(int4|int8) text", ToBase<16>},
+    {"to_oct(int4|int8) text", ToBase<8>},
+    {"to_bin(int4|int8) text", ToBase<2>},
     {"generate_series(int4, int4) setof int4", IntegerGenerateSeries},
     {"generate_series(int4, int4, int4) setof int4", IntegerGenerateSeries},
     {"generate_series(int8, int8) setof int8", IntegerGenerateSeries},
@@ -215,6 +241,8 @@ constexpr CastEntry kIntegerCasts[] = {
     {"int8 -> int2|int4 assignment", Narrow},
     {"int4 -> int2 assignment", Narrow},
     {"int4 -> bool explicit", IntegerToBool},
+    {"int2|int4|int8 -> bytea explicit", IntegerToBytes},
+    {"bytea -> int2|int4|int8 explicit", BytesToInteger},
     {"bool -> int4 explicit"},
     {"bool -> text|varchar|bpchar|citext_base assignment", BoolToText},
 };

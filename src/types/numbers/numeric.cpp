@@ -11,6 +11,7 @@
 
 #include "types/core/builtin.h"
 #include "types/numbers/decimal.h"
+#include "types/numbers/digits.h"
 #include "types/numbers/gmp_memory.h"
 
 namespace throngdb::builtin {
@@ -82,6 +83,14 @@ Value FromDigits(bool negative, std::string_view whole, std::string_view fractio
   if (negative) decimal.coefficient = -decimal.coefficient;
   if (scale < 0) decimal = {AtScale(decimal, 0), 0};
   return Pack(decimal, arena);
+}
+
+Value FromDigitsInBase(bool negative, std::string_view digits, int base, Arena& arena) {
+  ConsumeWhile(digits, [](char c) { return c == '0'; });
+  if (digits.empty()) return MakeNumeric(0, 0, arena);
+  if (static_cast<double>(digits.size() - 1) * std::log10(base) > kMaxIntegerDigits)
+    throw NumericOverflow();
+  return Pack({mpz_class((negative ? "-" : "") + std::string(digits), base)}, arena);
 }
 
 Value NumericParse(std::string_view text, const Type& /*type*/, Context& context) {
@@ -329,16 +338,23 @@ Value ParseNumeric(std::string_view text, Arena& arena) {
   if (EqualsIgnoringCase(rest, "infinity") || EqualsIgnoringCase(rest, "inf")) {
     return SpecialNumeric(negative ? NumericKind::kMinusInfinity : NumericKind::kInfinity, arena);
   }
-  const std::string_view whole = ConsumeWhile(rest, IsDigit);
-  const std::string_view fraction = Consume(rest, ".") ? ConsumeWhile(rest, IsDigit) : "";
+  std::string joined[3];
+  const int base = ConsumeBasePrefix(rest);
+  const std::string_view whole = ConsumeDigitGroups(rest, base, joined[0]);
+  if (base != 10) {
+    if (whole.empty() || !rest.empty()) throw InvalidInput("numeric", text);
+    return FromDigitsInBase(negative, whole, base, arena);
+  }
+  const std::string_view fraction =
+      Consume(rest, ".") ? ConsumeDigitGroups(rest, base, joined[1]) : "";
   if (whole.empty() && fraction.empty()) throw InvalidInput("numeric", text);
   int64_t exponent = 0;
   if (Consume(rest, "e") || Consume(rest, "E")) {
     const bool negative_exponent = Consume(rest, "-");
     if (!negative_exponent) Consume(rest, "+");
-    const bool has_zeros = !ConsumeWhile(rest, [](char c) { return c == '0'; }).empty();
-    const std::string_view digits = ConsumeWhile(rest, IsDigit);
-    if (digits.empty() && !has_zeros) throw InvalidInput("numeric", text);
+    std::string_view digits = ConsumeDigitGroups(rest, base, joined[2]);
+    if (digits.empty()) throw InvalidInput("numeric", text);
+    ConsumeWhile(digits, [](char c) { return c == '0'; });
     for (const char c : digits) {
       exponent = exponent * 10 + (c - '0');
       if (exponent >= INT32_MAX / 2) throw NumericOverflow();

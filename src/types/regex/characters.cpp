@@ -68,6 +68,32 @@ bool InUnicodeClass(UChar32 c, CharacterClass named) {
   }
 }
 
+// By Unicode's properties, as its standard for regular expressions recommends.
+bool InPropertyClass(UChar32 c, CharacterClass named, bool as_posix) {
+  const uint32_t category = U_GET_GC_MASK(c);
+  switch (named) {
+    case CharacterClass::kAlpha:
+      return u_isUAlphabetic(c) != 0;
+    case CharacterClass::kDigit:
+      return category == U_GC_ND_MASK && (!as_posix || c <= '9');
+    case CharacterClass::kGraph:
+      return u_hasBinaryProperty(c, UCHAR_POSIX_GRAPH) != 0;
+    case CharacterClass::kLower:
+      return u_isULowercase(c) != 0;
+    case CharacterClass::kPrint:
+      return u_hasBinaryProperty(c, UCHAR_POSIX_PRINT) != 0;
+    case CharacterClass::kPunct:
+      return (category & U_GC_P_MASK) != 0 ||
+             (as_posix && (category & U_GC_S_MASK) != 0 && u_isUAlphabetic(c) == 0);
+    case CharacterClass::kSpace:
+      return u_isUWhiteSpace(c) != 0;
+    case CharacterClass::kUpper:
+      return u_isUUppercase(c) != 0;
+    default:
+      return false;
+  }
+}
+
 bool InIcuClass(UChar32 c, CharacterClass named) {
   switch (named) {
     case CharacterClass::kAlpha:
@@ -125,6 +151,8 @@ bool InClass(char32_t character, CharacterClass named, LetterRules rules) {
       break;
   }
   if (rules == LetterRules::kIcu) return InIcuClass(static_cast<UChar32>(character), named);
+  if (rules == LetterRules::kSimple || rules == LetterRules::kFull)
+    return InPropertyClass(static_cast<UChar32>(character), named, rules == LetterRules::kSimple);
   if (ascii) return InAsciiClass(static_cast<char>(character), named);
   return rules == LetterRules::kUnicode && InUnicodeClass(static_cast<UChar32>(character), named);
 }

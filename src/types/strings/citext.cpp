@@ -52,7 +52,11 @@ const Ordering kCitextOrderings[kCitextFoldings] = {kFoldedOrdering<0>, kFoldedO
 
 const Type& CitextIn(Oid database_collation) {
   const Collation& rules = GetCollation(database_collation);
-  const Oid folding = rules.turkic ? kCitextFoldings - 1 : static_cast<Oid>(rules.letters);
+  // These two have the lower case of other rules.
+  const LetterRules letters = rules.letters == LetterRules::kSimple ? LetterRules::kUnicode
+                              : rules.letters == LetterRules::kFull ? LetterRules::kIcu
+                                                                    : rules.letters;
+  const Oid folding = rules.turkic ? kCitextFoldings - 1 : static_cast<Oid>(letters);
   return BuiltinType(oid::kCitext - folding);
 }
 

@@ -2,6 +2,7 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 #include <unicode/unistr.h>
 
 #include <map>
@@ -151,7 +152,26 @@ Value Unistr(const Call& call) {
   return call.Copy(text);
 }
 
+Value IsAssigned(const Call& call) {
+  Pace pace;
+  for (std::string_view rest = call.Bytes(0); !rest.empty(); pace.Step()) {
+    if (u_isdefined(static_cast<UChar32>(FirstCodePoint(rest))) == 0) return Value::Bool(false);
+    rest.remove_prefix(CharacterBytes(rest[0]));
+  }
+  return Value::Bool(true);
+}
+
+// All that the server knows of Unicode comes from ICU.
+Value UnicodeVersion(const Call& call) {
+  UVersionInfo version{};
+  u_getUnicodeVersion(version);
+  return call.Copy(fmt::format("{}.{}", version[0], version[1]));
+}
+
 constexpr FunctionEntry kUnicodeFunctions[] = {
+    {"unicode_assigned(text) bool", IsAssigned},
+    {"unicode_version() text", UnicodeVersion},
+    {"icu_unicode_version() text", UnicodeVersion},
     {"normalize(text, text = NFC) text", NormalizeText},
     {"is_normalized(text, text = NFC) bool", IsNormalized},
     {"unistr(text) text", Unistr},

@@ -68,27 +68,17 @@ Value TimeToTimeTz(const Call& call) {
 Value TimeTzToTime(const Call& call) { return Value::Int(TimeTz::From(call[0]).time); }
 Value TimeToInterval(const Call& call) { return Interval{call.Int(0)}.ToValue(call.arena()); }
 Value IntervalToTime(const Call& call) {
+  if (!Interval::From(call[0]).is_finite())
+    throw Error(sqlstate::kDatetimeFieldOverflow, "cannot convert infinite interval to time");
   return Value::Int(TimeOf(Interval::From(call[0]).micros));
 }
 
-// Months first, keeping to the end of a shorter month; then days, on the clock; then elapsed time.
-int64_t Advance(int64_t time, const Interval& interval, const TimeZone& zone) {
-  if (!IsFiniteTimestamp(time)) return time;
-  if (interval.months != 0) {
-    const int64_t local = ToLocal(time, zone);
-    CivilDate date = ToCivil(DateOf(local));
-    const int64_t months = date.year * 12 + date.month - 1 + interval.months;
-    date.year = FloorDivide(months, 12);
-    date.month = static_cast<int>(FloorModulo(months, 12)) + 1;
-    date.day = std::min(date.day, DaysInMonth(date.year, date.month));
-    time = ToInstant(Combine(ToDate(date), TimeOf(local)), zone);
-  }
-  if (interval.days != 0) time = ToInstant(Combine(interval.days, ToLocal(time, zone)), zone);
-  return CheckedTimestamp(Int128{time} + interval.micros);
-}
+bool IsTimeOfDay(Oid type) { return type == oid::kTime || type == oid::kTimeTz; }
 
 // Any of the types, plus an interval.
 Value TimeShift(const Call& call, Value value, Oid type, const Interval& interval) {
+  if (!interval.is_finite() && IsTimeOfDay(type))
+    throw Error(sqlstate::kDatetimeFieldOverflow, "cannot add infinite interval to time");
   if (type == oid::kTime) return Value::Int(TimeOf(value.AsInt() + TimeOf(interval.micros)));
   if (type == oid::kTimeTz) {
     const TimeTz time = TimeTz::From(value);
@@ -106,7 +96,17 @@ Value TimePlusInterval(const Call& call) {
 }
 
 Value MinusInterval(const Call& call) {
+  if (!Interval::From(call[1]).is_finite() && IsTimeOfDay(call.site.argument_types[0]))
+    throw Error(sqlstate::kDatetimeFieldOverflow, "cannot subtract infinite interval from time");
   return TimeShift(call, call[0], call.site.argument_types[0], -Interval::From(call[1]));
+}
+
+Value AddInZone(const Call& call) {
+  return Value::Int(Advance(call.Int(0), Interval::From(call[1]), WholeZoneNamed(call.Bytes(2))));
+}
+
+Value SubtractInZone(const Call& call) {
+  return Value::Int(Advance(call.Int(0), -Interval::From(call[1]), WholeZoneNamed(call.Bytes(2))));
 }
 
 Value AddDays(int64_t date, int64_t days) {
@@ -143,10 +143,17 @@ Value TimeDifference(const Call& call) {
   return Interval{call.Int(0) - call.Int(1)}.ToValue(call.arena());
 }
 
+// At least one of the two is infinite.
+Interval InfiniteDifference(int64_t left, int64_t right) {
+  const auto extent = [](int64_t time) {
+    return IsFiniteTimestamp(time) ? Interval{} : Interval::Infinite(time < 0 ? -1 : 1);
+  };
+  return extent(left) - extent(right);
+}
+
 Value TimestampDifference(const Call& call) {
-  if (!IsFiniteTimestamp(call.Int(0)) || !IsFiniteTimestamp(call.Int(1))) {
-    throw Error(sqlstate::kDatetimeFieldOverflow, "cannot subtract infinite timestamps");
-  }
+  if (!IsFiniteTimestamp(call.Int(0)) || !IsFiniteTimestamp(call.Int(1)))
+    return InfiniteDifference(call.Int(0), call.Int(1)).ToValue(call.arena());
   const Int128 micros = Int128{call.Int(0)} - call.Int(1);
   return Interval::Checked(0, micros / kMicrosPerDay, micros % kMicrosPerDay).ToValue(call.arena());
 }
@@ -156,10 +163,11 @@ Value Age(const Call& call) {
   const TimeZone& zone = ArgumentZone(call);
   int64_t later = call.size() == 2 ? call.Int(0) : DateToTimestamp(Today(call), zone);
   int64_t earlier = call.Int(call.size() - 1);
+  // As in PostgreSQL 15, infinity counts as the last moment.
+  if (later == INT64_MIN || earlier == INT64_MIN)
+    return InfiniteDifference(later, earlier).ToValue(call.arena());
   const bool backwards = later < earlier;
   if (backwards) std::swap(later, earlier);
-  // As in PostgreSQL, infinity counts as the last moment, and only -infinity is refused.
-  if (earlier != INT64_MAX) CheckedTimestamp(earlier);
   const auto split = [&](int64_t time) {
     const int64_t clock = TimeOf(time) + OffsetAt(time, zone).seconds * kMicrosPerSecond;
     return std::pair(ToCivil(DateOf(time) + DateOf(clock)), TimeOf(clock));
@@ -178,9 +186,9 @@ TimeZone ZoneArgument(const Call& call) {
   if (call.site.argument_types[0] == oid::kText) return ZoneNamed(call.Bytes(0));
   const Interval offset = Interval::From(call[0]);
   if (offset.months != 0 || offset.days != 0) {
-    throw Error(sqlstate::kInvalidParameterValue,
-                "interval time zone \"{}\" must not include months or days",
-                ToText(call[0], call.TypeOf(0), call.context));
+    throw Error(sqlstate::kInvalidParameterValue, "interval time zone \"{}\" must {}",
+                ToText(call[0], call.TypeOf(0), call.context),
+                offset.is_finite() ? "not include months or days" : "be finite");
   }
   if (Magnitude(offset.micros) > 7 * kMicrosPerDay) {
     throw Error(sqlstate::kInvalidTimeZoneDisplacementValue, "time zone displacement out of range");
@@ -196,11 +204,14 @@ Value InstantAtZone(const Call& call) {
   return IsFiniteTimestamp(call.Int(1)) ? LocalIn(call[1], ZoneArgument(call)) : call[1];
 }
 
-Value TimeAtZone(const Call& call) {
-  const int32_t offset = OffsetAt(call.context.transaction_time, ZoneArgument(call)).seconds;
-  return TimeTz{TimeOf(TimeTz::From(call[1]).utc_time() + offset * kMicrosPerSecond), offset}
-      .ToValue(call.arena());
+Value TimeIn(const Call& call, Value time, const TimeZone& zone) {
+  const int32_t offset = OffsetAt(call.context.transaction_time, zone).seconds;
+  return TimeTz{TimeOf(TimeTz::From(time).utc_time() + offset * kMicrosPerSecond), offset}.ToValue(
+      call.arena());
 }
+
+Value TimeAtZone(const Call& call) { return TimeIn(call, call[1], ZoneArgument(call)); }
+Value TimeAtLocal(const Call& call) { return TimeIn(call, call[0], SessionZone(call)); }
 
 Value TransactionTime(const Call& call) { return Value::Int(call.context.transaction_time); }
 Value StatementTime(const Call& call) { return Value::Int(call.context.statement_time); }
@@ -210,7 +221,9 @@ Value IsFiniteDateValue(const Call& call) { return Value::Bool(IsFiniteDate(call
 Value IsFiniteTimestampValue(const Call& call) {
   return Value::Bool(IsFiniteTimestamp(call.Int(0)));
 }
-Value IsFiniteInterval(const Call& /*call*/) { return Value::Bool(true); }
+Value IsFiniteInterval(const Call& call) {
+  return Value::Bool(Interval::From(call[0]).is_finite());
+}
 
 // A negative year is BC.
 int64_t DateFromArguments(const Call& call) {
@@ -279,6 +292,10 @@ Value DateBin(const Call& call) {
   if (!IsFiniteTimestamp(call.Int(1))) return call[1];
   if (!IsFiniteTimestamp(call.Int(2)))
     throw Error(sqlstate::kDatetimeFieldOverflow, "origin out of range");
+  if (!Interval::From(call[0]).is_finite()) {
+    throw Error(sqlstate::kDatetimeFieldOverflow,
+                "timestamps cannot be binned into infinite intervals");
+  }
   if (Interval::From(call[0]).months != 0) {
     throw Error(sqlstate::kFeatureNotSupported,
                 "timestamps cannot be binned into intervals containing months or years");
@@ -323,12 +340,14 @@ class TimestampSeries final : public RowSource {
       : next_(call.Int(0)),
         last_(call.Int(1)),
         step_(Interval::From(call[2])),
-        type_(call.site.result_type) {}
+        type_(call.site.result_type) {
+    if (call.size() == 4) zone_ = WholeZoneNamed(call.Bytes(3));
+  }
 
   bool Next(Context& context, std::span<Value> row) override {
     if (step_.total_micros() > 0 ? next_ > last_ : next_ < last_) return false;
     row[0] = Value::Int(next_);
-    next_ = Advance(next_, step_, ZoneFor(type_, context));
+    next_ = Advance(next_, step_, zone_ ? *zone_ : ZoneFor(type_, context));
     return true;
   }
 
@@ -337,12 +356,15 @@ class TimestampSeries final : public RowSource {
   int64_t last_;
   Interval step_;
   Oid type_;
+  std::optional<TimeZone> zone_;  // If the call names one.
 };
 
 RowSource* TimeGenerateSeries(const Call& call) {
   if (Interval::From(call[2]).total_micros() == 0) {
     throw Error(sqlstate::kInvalidParameterValue, "step size cannot equal zero");
   }
+  if (!Interval::From(call[2]).is_finite())
+    throw Error(sqlstate::kInvalidParameterValue, "step size cannot be infinite");
   return call.arena().New<TimestampSeries>(call);
 }
 
@@ -371,6 +393,10 @@ constexpr FunctionEntry kTimeFunctions[] = {
     {"+(timestamptz, interval) timestamptz stable", TimePlusInterval<0>},
     {"+(interval, timestamptz) timestamptz stable", TimePlusInterval<1>},
     {"-(timestamptz, interval) timestamptz stable", MinusInterval},
+    {"date_add(timestamptz, interval) timestamptz stable", TimePlusInterval<0>},
+    {"date_add(timestamptz, interval, text) timestamptz", AddInZone},
+    {"date_subtract(timestamptz, interval) timestamptz stable", MinusInterval},
+    {"date_subtract(timestamptz, interval, text) timestamptz", SubtractInZone},
     {"-(time, time) interval", TimeDifference},
     {"-(timestamp, timestamp) interval", TimestampDifference},
     {"-(timestamptz, timestamptz) interval", TimestampDifference},
@@ -380,6 +406,9 @@ constexpr FunctionEntry kTimeFunctions[] = {
     {"timezone(text|interval, timestamp) timestamptz", LocalAtZone},
     {"timezone(text|interval, timestamptz) timestamp", InstantAtZone},
     {"timezone(text|interval, timetz) timetz stable", TimeAtZone},
+    {"timezone(timestamp) timestamptz stable", AddZone},
+    {"timezone(timestamptz) timestamp stable", DropZone},
+    {"timezone(timetz) timetz stable", TimeAtLocal},
     {"isfinite(date) bool", IsFiniteDateValue},
     {"isfinite(timestamp|timestamptz) bool", IsFiniteTimestampValue},
     {"isfinite(interval) bool", IsFiniteInterval},
@@ -405,6 +434,8 @@ constexpr FunctionEntry kTimeFunctions[] = {
      TimeOverlaps},
     {"generate_series(timestamp, timestamp, interval) setof timestamp", TimeGenerateSeries},
     {"generate_series(timestamptz, timestamptz, interval) setof timestamptz stable",
+     TimeGenerateSeries},
+    {"generate_series(timestamptz, timestamptz, interval, text) setof timestamptz",
      TimeGenerateSeries},
 };
 

@@ -89,6 +89,7 @@ std::optional<Exact> IntervalField(Unit unit, const Interval& interval) {
                  6};
   }
   if (unit == Unit::kDay) return Exact{interval.days};
+  if (unit == Unit::kWeek) return Exact{interval.days / 7};
   if (unit == Unit::kMonth) return Exact{interval.months % 12};
   if (unit == Unit::kQuarter) return Exact{interval.months % 12 / 3 + 1};
   if (unit >= Unit::kYear && unit <= Unit::kMillennium)
@@ -113,6 +114,13 @@ Value InfiniteField(const Call& call, Unit unit) {
                         call.arena());
 }
 
+Value InfiniteIntervalField(const Call& call, Unit unit) {
+  if (unit != Unit::kHour && unit != Unit::kDay && unit < Unit::kYear) return Value::Null();
+  const bool negative = Interval::From(call[1]).infinity < 0;
+  return SpecialNumeric(negative ? NumericKind::kMinusInfinity : NumericKind::kInfinity,
+                        call.arena());
+}
+
 Value Extract(const Call& call) {
   const Oid type = call.site.argument_types[1];
   const Value value = call[1];
@@ -121,6 +129,7 @@ Value Extract(const Call& call) {
   std::optional<Exact> field;
   if (type == oid::kInterval) {
     field = IntervalField(unit, Interval::From(value));
+    if (field && !Interval::From(value).is_finite()) return InfiniteIntervalField(call, unit);
   } else if (type == oid::kTime || type == oid::kTimeTz) {
     const TimeTz time = type == oid::kTime ? TimeTz{value.AsInt()} : TimeTz::From(value);
     field = unit == Unit::kEpoch ? Exact{time.utc_time(), 6} : ClockField(unit, time.time);
@@ -178,12 +187,9 @@ Value TruncateInstant(const Call& call) {
   return TruncateIn(call, call.context.settings.time_zone);
 }
 
-// Here an abbreviation whose offset has changed stands for its whole zone.
 Value TruncateInZone(const Call& call) {
   if (!IsFiniteTimestamp(call.Int(1))) return call[1];
-  const ZoneAbbreviation* abbreviation = FindZoneAbbreviation(call.Bytes(2));
-  const bool has_zone = abbreviation != nullptr && !abbreviation->zone.empty();
-  return TruncateIn(call, ZoneNamed(has_zone ? abbreviation->zone : call.Bytes(2)));
+  return TruncateIn(call, WholeZoneNamed(call.Bytes(2)));
 }
 
 Value TruncateInterval(const Call& call) {
@@ -199,7 +205,7 @@ constexpr FunctionEntry kTimeFieldFunctions[] = {
     {"date_part(text, timestamptz) float8 stable", DatePart},
     {"date_trunc(text, timestamp) timestamp", TruncateLocal},
     {"date_trunc(text, timestamptz) timestamptz stable", TruncateInstant},
-    {"date_trunc(text, timestamptz, text) timestamptz stable", TruncateInZone},
+    {"date_trunc(text, timestamptz, text) timestamptz", TruncateInZone},
     {"date_trunc(text, interval) interval", TruncateInterval},
 };
 

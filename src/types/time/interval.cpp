@@ -31,6 +31,11 @@ Value IntervalReceive(std::string_view bytes, const Type& /*type*/, Context& con
   BinaryReader reader(bytes);
   const Interval interval{reader.Read<int64_t>(), reader.Read<int32_t>(), reader.Read<int32_t>()};
   reader.Finish();
+  const Interval infinite = Interval::Infinite(interval.micros < 0 ? -1 : 1);
+  if (interval.micros == infinite.micros && interval.days == infinite.days &&
+      interval.months == infinite.months) {
+    return infinite.ToValue(*context.arena);
+  }
   return interval.ToValue(*context.arena);
 }
 
@@ -42,7 +47,7 @@ void IntervalSend(Value value, const Type& /*type*/, Context& /*context*/, std::
 }
 
 int IntervalCompare(Value left, Value right) {
-  return ThreeWay(Interval::From(left).total_micros(), Interval::From(right).total_micros());
+  return ThreeWay(Interval::From(left).rank(), Interval::From(right).rank());
 }
 
 uint64_t IntervalHash(Value value) {
@@ -50,7 +55,7 @@ uint64_t IntervalHash(Value value) {
 }
 
 void IntervalAppendKey(Value value, std::string& out) {
-  const Int128 total = Interval::From(value).total_micros();
+  const Int128 total = Interval::From(value).rank();
   AppendIntegerKey(static_cast<int64_t>(total >> 64), out);
   AppendBigEndian(out, static_cast<uint64_t>(total));
 }
@@ -100,6 +105,7 @@ void IntervalPrintTypmod(int32_t typmod, std::string& out) {
 
 Value IntervalApplyTypmod(Value value, int32_t typmod, bool /*is_explicit*/, Arena& arena) {
   const Interval interval = Interval::From(value);
+  if (!interval.is_finite()) return value;
   const Unit smallest = SmallestField(typmod);
   if (smallest != Unit::kSecond) return Truncate(interval, smallest).ToValue(arena);
   const Int128 micros = RoundMicros(interval.micros, typmod & kAnyPrecision);
@@ -120,6 +126,12 @@ Interval FromFractions(double months, double days, double micros) {
       static_cast<int64_t>(months),
       static_cast<int64_t>(std::trunc(days) + std::trunc(spilled_days) + carried),
       static_cast<Int128>(std::rint(micros + seconds * kMicrosPerSecond)));
+}
+
+// The sign of infinity times zero, and of opposite infinities added, is 0: they have no value.
+Interval InfiniteWithSign(int sign) {
+  if (sign == 0) throw IntervalOutOfRange();
+  return Interval::Infinite(sign);
 }
 
 Interval Argument(const Call& call, size_t index) { return Interval::From(call[index]); }
@@ -143,6 +155,7 @@ Value IntervalDivide(const Call& call) {
 
 Value JustifyHours(const Call& call) {
   const Interval interval = Argument(call, 0);
+  if (!interval.is_finite()) return call[0];
   const Int128 total = Combine(interval.days, interval.micros);
   return Interval::Checked(interval.months, total / kMicrosPerDay, total % kMicrosPerDay)
       .ToValue(call.arena());
@@ -150,11 +163,13 @@ Value JustifyHours(const Call& call) {
 
 Value JustifyDays(const Call& call) {
   const Interval interval = Argument(call, 0);
+  if (!interval.is_finite()) return call[0];
   const int64_t total = int64_t{interval.months} * 30 + interval.days;
   return Interval::Checked(total / 30, total % 30, interval.micros).ToValue(call.arena());
 }
 
 Value Justify(const Call& call) {
+  if (!Argument(call, 0).is_finite()) return call[0];
   const Int128 total = Argument(call, 0).total_micros();
   const Int128 days = total / kMicrosPerDay;
   return Interval::Checked(days / 30, days % 30, total % kMicrosPerDay).ToValue(call.arena());
@@ -202,21 +217,27 @@ Interval Interval::Checked(Int128 months, Int128 days, Int128 micros) {
 Interval Interval::operator-() const { return Interval{} - *this; }
 
 Interval Interval::operator+(const Interval& other) const {
+  if (!is_finite() || !other.is_finite()) return InfiniteWithSign(infinity + other.infinity);
   return Checked(Int128{months} + other.months, Int128{days} + other.days,
                  Int128{micros} + other.micros);
 }
 
 Interval Interval::operator-(const Interval& other) const {
+  if (!is_finite() || !other.is_finite()) return InfiniteWithSign(infinity - other.infinity);
   return Checked(Int128{months} - other.months, Int128{days} - other.days,
                  Int128{micros} - other.micros);
 }
 
 Interval Interval::operator*(double factor) const {
+  if (!is_finite() || std::isinf(factor))
+    return InfiniteWithSign(ThreeWay(rank(), Int128{0}) * ThreeWay(factor, 0.0));
   return FromFractions(months * factor, days * factor, static_cast<double>(micros) * factor);
 }
 
 Interval Interval::operator/(double divisor) const {
   if (divisor == 0) throw DivisionByZero();
+  if (!is_finite())
+    return InfiniteWithSign(std::isinf(divisor) ? 0 : infinity * ThreeWay(divisor, 0.0));
   return FromFractions(months / divisor, days / divisor, static_cast<double>(micros) / divisor);
 }
 
@@ -230,12 +251,34 @@ Unit SmallestField(int32_t typmod) {
 }
 
 Interval Truncate(Interval interval, Unit unit) {
+  if (!interval.is_finite()) return interval;
   if (unit < Unit::kDay) {
     interval.micros -= interval.micros % MicrosIn(unit);
     return interval;
   }
   if (unit < Unit::kMonth) return {0, interval.days, interval.months};
   return {0, 0, interval.months - interval.months % MonthsIn(unit)};
+}
+
+int64_t Advance(int64_t time, const Interval& interval, const TimeZone& zone) {
+  if (!interval.is_finite()) {
+    const bool backwards = interval.infinity < 0;
+    // Opposite infinities have no sum, which this refuses.
+    if (time == (backwards ? INT64_MAX : INT64_MIN)) CheckedTimestamp(time);
+    return backwards ? INT64_MIN : INT64_MAX;
+  }
+  if (!IsFiniteTimestamp(time)) return time;
+  if (interval.months != 0) {
+    const int64_t local = ToLocal(time, zone);
+    CivilDate date = ToCivil(DateOf(local));
+    const int64_t months = date.year * 12 + date.month - 1 + interval.months;
+    date.year = FloorDivide(months, 12);
+    date.month = static_cast<int>(FloorModulo(months, 12)) + 1;
+    date.day = std::min(date.day, DaysInMonth(date.year, date.month));
+    time = ToInstant(Combine(ToDate(date), TimeOf(local)), zone);
+  }
+  if (interval.days != 0) time = ToInstant(Combine(interval.days, ToLocal(time, zone)), zone);
+  return CheckedTimestamp(Int128{time} + interval.micros);
 }
 
 void AddIntervalFunctions(Registry& registry) { registry.Add(kIntervalFunctions); }

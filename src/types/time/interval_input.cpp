@@ -188,6 +188,10 @@ class WordedIntervalReader {
   Interval Run() {
     bool ago = false;
     const std::span<const TimeToken> all = tokens_.all();
+    if (all.size() == 1 && all[0].kind == TimeToken::Kind::kWord) {
+      const std::optional<TimeWord> word = FindTimeWord(all[0].text);
+      if (word && word->kind == TimeWord::Kind::kInfinity) return Interval::Infinite(word->value);
+    }
     for (auto token = all.rbegin(); token != all.rend(); ++token) {
       if (token->kind == TimeToken::Kind::kWord) {
         ago |= token->text == "ago";

@@ -105,6 +105,10 @@ void AppendSqlStandard(const Interval& interval, std::string& out) {
 }  // namespace
 
 void AppendInterval(const Interval& interval, IntervalStyle style, std::string& out) {
+  if (!interval.is_finite()) {
+    out += interval.infinity < 0 ? "-infinity" : "infinity";
+    return;
+  }
   switch (style) {
     case IntervalStyle::kPostgres:
       return AppendPostgres(interval, out);

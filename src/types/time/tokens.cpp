@@ -27,6 +27,7 @@ constexpr NamedTimeWord kTimeWords[] = {
     {"at", {}},
     {"on", {}},
     {"infinity", {TimeWord::Kind::kInfinity, 1}},
+    {"+infinity", {TimeWord::Kind::kInfinity, 1}},
     {"-infinity", {TimeWord::Kind::kInfinity, -1}},
     {"yesterday", {TimeWord::Kind::kRelativeDay, -1}},
     {"today", {TimeWord::Kind::kRelativeDay, 0}},

@@ -85,6 +85,12 @@ TimeZone ZoneNamed(std::string_view name) {
   return std::move(*zone);
 }
 
+TimeZone WholeZoneNamed(std::string_view name) {
+  const ZoneAbbreviation* abbreviation = FindZoneAbbreviation(name);
+  const bool has_zone = abbreviation != nullptr && !abbreviation->zone.empty();
+  return ZoneNamed(has_zone ? abbreviation->zone : name);
+}
+
 Error UnknownZone(std::string_view name) {
   return Error(sqlstate::kInvalidParameterValue, "time zone \"{}\" not recognized", name);
 }

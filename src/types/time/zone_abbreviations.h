@@ -23,6 +23,8 @@ const ZoneAbbreviation* FindZoneAbbreviation(std::string_view name);
 
 // An abbreviation or a zone's name. Throws 22023 if it is neither.
 TimeZone ZoneNamed(std::string_view name);
+// The same, but an abbreviation whose offset has changed stands for its whole zone.
+TimeZone WholeZoneNamed(std::string_view name);
 Error UnknownZone(std::string_view name);
 
 }  // namespace throngdb::builtin
