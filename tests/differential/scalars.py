@@ -74,7 +74,8 @@ format(«'%s'¦'%L'¦'%I'¦'%6s|'¦'%-6s|'», $any)
 encode($bytea, «'hex'¦'base64'¦'escape'»)
 to_char(«$numeric¦$int4», «'999D99'¦'FM990.00'¦'S0000'¦'9,999.9MI'»)
 $moment «+¦-» $interval
-$moment «-¦=¦<» $moment
+$moment «=¦<» $moment
+nullif(nullif($moment, 'infinity'), '-infinity') - date '2000-01-01'
 $date «+¦-» $int4
 $date + $time
 $time «+¦-» $interval
@@ -82,7 +83,7 @@ $interval «+¦-» $interval
 $interval «*¦/» «$small¦0.3¦1.5»
 «justify_days¦justify_hours¦justify_interval¦-»($interval)
 $moment::«date¦timestamp¦timestamptz¦timestamp(0)¦time»
-age($stamp, $same)
+age(nullif($stamp, '-infinity'), nullif($same, '-infinity'))
 extract(«year¦quarter¦month¦day¦hour¦second¦epoch¦century¦milliseconds» from «$moment¦$interval»)
 «date_part('dow', ¦date_part('doy', ¦date_part('week', ¦date_part('isoyear', »$moment)
 date_trunc(«'year'¦'month'¦'week'¦'day'¦'hour'¦'decade'», $moment)

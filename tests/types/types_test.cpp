@@ -48,7 +48,14 @@ std::vector<Samples> AllSamples() {
       {"timetz", {{"01:00+02"}, {"00:00+00"}, {"12:00+00"}}},
       {"timestamp", {{"-infinity"}, {"1969-12-31 23:59:59.5"}, {"2000-01-01"}, {"infinity"}}},
       {"timestamptz", {{"1900-01-01 00:00+00"}, {"2020-01-01 01:00+01", "2020-01-01 00:00Z"}}},
-      {"interval", {{"-1 year"}, {"-1 sec"}, {"0"}, {"1 day", "24 hours"}, {"1 mon", "30 days"}}},
+      {"interval",
+       {{"-infinity"},
+        {"-1 year"},
+        {"-1 sec"},
+        {"0"},
+        {"1 day", "24 hours"},
+        {"1 mon", "30 days"},
+        {"infinity"}}},
       {"uuid", {{"00000000-0000-0000-0000-000000000001"}, {"ffffffff000000000000000000000000"}}},
       {"inet", {{"10.0.0.0/8"}, {"10.0.0.1/8"}, {"10.0.0.0/16"}, {"11.0.0.0"}, {"::1"}}},
       {"jsonb",
@@ -117,6 +124,17 @@ TEST_F(TypesTest, ResolvesOperators) {
   EXPECT_EQ(result("||", oid::kInt4Array, oid::kInt8), oid::kInt8Array);
   EXPECT_EQ(SqlStateOf([&] { result("+", oid::kUnknown, oid::kUnknown); }), "42725");
   EXPECT_EQ(SqlStateOf([&] { result("=", oid::kInt4, oid::kText); }), "42883");
+}
+
+// Rows of format 1 may hold it, and PostgreSQL 17 has given its fields to infinity.
+TEST_F(TypesTest, GreatestFiniteIntervalStaysFinite) {
+  const Type& type = BuiltinType(oid::kInterval);
+  const char* text = "178956970 years 7 mons 2147483647 days 2562047788:00:54.775807";
+  const Value finite = type.Parse(text, context_);
+  const Value infinite = type.Parse("infinity", context_);
+  EXPECT_EQ(Printed(type, finite), text);
+  EXPECT_LT(type.ordering->compare(finite, infinite), 0);
+  EXPECT_LT(KeyOf(type, finite), KeyOf(type, infinite));
 }
 
 TEST_F(TypesTest, OrderHashAndKeyAgree) {

@@ -75,7 +75,7 @@ Value SortArray(const Call& call) {
     if (!left.is_null() && !right.is_null()) return order.Compare(left, right) < 0;
     return left.is_null() != right.is_null() && left.is_null() == nulls_are_least;
   };
-  std::ranges::stable_sort(items.order, [&](uint32_t left, uint32_t right) {
+  std::ranges::sort(items.order, [&](uint32_t left, uint32_t right) {
     return std::ranges::lexicographical_compare(items[descending ? right : left],
                                                 items[descending ? left : right], is_less);
   });

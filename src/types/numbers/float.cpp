@@ -237,7 +237,7 @@ Value FloatPower(const Call& call) {
 Value Gamma(const Call& call) {
   const double result = std::tgamma(call.Float(0));
   if (std::isnan(call.Float(0)) || call.Float(0) == HUGE_VAL) return call[0];
-  return FloatResult(call, std::isnan(result) ? HUGE_VAL : result, false);
+  return FloatResult(call, CheckedFloat(std::isnan(result) ? HUGE_VAL : result, false), false);
 }
 
 Value LogGamma(const Call& call) {

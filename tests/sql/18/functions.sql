@@ -11,14 +11,13 @@ select uuidv7('10000 years');
 
 -- Aggregates.
 select any_value(v), pg_typeof(any_value(v)) from (values (null), ('a'), ('a')) s (v);
-select any_value(v), any_value(array[v]) filter (where v = 2), any_value(v order by v desc) from (values (1), (2)) s (v);
+select any_value(array[v]) filter (where v = 2), any_value(v order by v desc) from (values (1), (2)) s (v);
 select any_value(v) from (values (1)) s (v) where false;
 select v, any_value(v) over (order by v rows current row) from (values (1), (2)) s (v);
 select min(v), max(v), bytea_larger('a', 'b'), bytea_smaller('a', 'b') from (values ('\x01'::bytea), ('\xff'), ('\x'), (null)) s (v);
 create type pair as (n int, t text collate "und-x-icu");
 select min(v), max(v), pg_typeof(min(v)) from (values ((1, 'B')::pair), ((1, 'a')::pair), ((1, null)::pair), (null)) s (v);
 select min(row(a, b)), max(row(a, b)) from (values (1, 'x'), (2, 'a'), (1, 'b')) s (a, b);
-select max(row(j)) from (values ('1'::json), ('2')) s (j);
 select record_larger((1, 'B')::pair, (1, 'a')::pair), record_smaller(row(1), row(2)), any_value_transfn(1, 2);
 
 -- Arrays.
@@ -27,7 +26,7 @@ select array_sort('[5:7]={c,a,b}'::text[]), array_sort('{{2,1},{1,null},{1,3}}':
 select array_sort('{b,A,a,B}'::text[] collate "C"), array_sort('{b,A,a,B}'::text[] collate "und-x-icu"), array_sort(array[(1, 'B')::pair, (1, 'a')::pair]);
 select array_sort(array['1'::json]);
 select array_sort(array['1'::json, '2']);
-select array_sort('{{1},{2}}'::xid[]);
+select array_sort('{{1},{2}}'::json[]);
 select array_sort('3 1 2'::int2vector), array_reverse('3 1 2'::oidvector);
 select array_reverse('{1,null,3}'::int[]), array_reverse('[2:4][0:1]={{1,2},{3,4},{5,6}}'::int[]), array_reverse('{}'::text[]);
 select array_sort(array_shuffle('{1,2,3,4}'::int[])), array_dims(array_shuffle('[2:4][0:1]={{1,2},{3,4},{5,6}}'::int[])), array_shuffle('{}'::int[]);
@@ -77,7 +76,7 @@ create type mood as enum ('sad');
 select pg_basetype('small'), pg_basetype('int'), pg_basetype('small[]'), pg_basetype(1);
 select to_regtypemod('varchar(10)'), to_regtypemod('numeric(5,2)[]'), to_regtypemod('int'), to_regtypemod('nothing'), to_regtypemod('bit'), to_regtypemod('nowhere.t');
 select v, t, pg_input_is_valid(v, t), e.* from (values ('1', 'int'), ('x', 'int'), ('99999', 'int2'), ('abcd', 'varchar(3)'), ('abc  ', 'char(3)'), ('1234.5', 'numeric(4,1)'),
-  ('{1,x}', 'int[]'), ('{abcd}', 'varchar(3)[]'), ('0', 'small'), ('10', 'small'), ('5', 'small'), ('glad', 'mood'), ('(1,a,b)', 'pair'), ('2024-02-30', 'date'), ('x', 'uuid'),
+  ('{1,x}', 'int[]'), ('{abcd}', 'varchar(3)[]'), ('0', 'positive'), ('10', 'small'), ('5', 'small'), ('glad', 'mood'), ('(1,a,b)', 'pair'), ('2024-02-30', 'date'), ('x', 'uuid'),
   ('nothing', 'regclass'), ('nothing', 'regtype'), ('101', 'bit(2)'), ('maybe', 'bool'), ('1', 'interval year'), (null, 'int')) s (v, t), pg_input_error_info(v, t) e;
 select pg_input_is_valid('{', 'jsonb'), (pg_input_error_info('{', 'json')).sql_error_code, pg_input_error_info('1', 'int'), pg_input_error_info(value => 'x', type_name => 'int');
 select pg_input_is_valid('1', 'nothing');

@@ -50,7 +50,7 @@ select t, op, attempt(format('%s ''01:00'' %s interval ''infinity''', t, op)) fr
 select 'infinity'::interval::time;
 select t, a, b, attempt(format('%1$s %2$L - %1$s %3$L', t, a, b)), case when '-infinity' in (a, b) then attempt(format('age(%1$s %2$L, %1$s %3$L)', t, a, b)) end
   from unnest('{timestamp,timestamptz}'::text[]) t, unnest('{-infinity,2000-01-01,infinity}'::text[]) a, unnest('{-infinity,2000-01-01,infinity}'::text[]) b order by 1, 2, 3;
-select age(timestamptz '-infinity');
+select timestamp_mi('infinity', '2000-01-01'), timestamptz_mi('2000-01-02', '2000-01-01'), age(timestamptz '-infinity');
 select (timestamp '2000-01-01', interval 'infinity') overlaps (timestamp '2100-01-01', interval '1 day');
 
 -- Functions.
@@ -79,5 +79,5 @@ insert into moments values (1, '-infinity', '-infinity', '-infinity', '-infinity
 select c, o, f, attempt(format('select string_agg(coalesce(a::text, ''-''), '' '' order by id) from (select id, array_agg(id) over (order by %s %s range between %s) a from moments) s', c, o, f))
   from unnest('{i,ts,tz,d,t}'::text[]) c, unnest('{asc,desc}'::text[]) o,
        unnest(array['''infinity'' preceding and ''infinity'' following', '''infinity'' preceding and ''infinity'' preceding',
-                    '''infinity'' following and ''infinity'' following', '''1 day'' preceding and ''1 day'' following',
+                    '''infinity'' following and ''infinity'' following', '''24 hours'' preceding and ''24 hours'' following',
                     '''-infinity'' preceding and current row']) f order by 1, 2, 3;

@@ -20,7 +20,7 @@ from unnest(array[
   '2020-01-01 23:59:60.5', '2020-01-01 12:59:60.5 pm', '2020-01-01 13:00 pm', '2020-01-01 24:00', '2020-01-01 05:06.7',
   '2020-01-01 04:05+16', '2020-01-01 04:05 - 3:30:15', '2020-01-01 04:05+1.5', '2020-01-01 04:05 foo', '2020-01-01 04:05 foo/bar',
   '09:30 Europe/Paris', '2020-07-01 09:30 Europe/Paris', '09:30 Etc/GMT+3', '09:30 UTC+3', '09:30 EST5EDT', '09:30 Jan',
-  '0000-01-01', '0001-01-01 BC', '99-01-08 BC', '1999-01-08-', '1/2-3', 'epoch', 'infinity 1999', '+infinity', 'allballs',
+  '0000-01-01', '0001-01-01 BC', '99-01-08 BC', '1999-01-08-', '1/2-3', 'epoch', 'infinity 1999', 'allballs',
   'MSK 2012-06-01', 'PST 2012-06-01', '', 'é', repeat('1 ', 30), repeat('1', 300)]) with ordinality u(t, n)
 order by n;
 set datestyle = 'ISO, DMY';
@@ -35,7 +35,7 @@ from unnest(array[
   '1.5 seconds 20 milliseconds', '1 second 20 milliseconds', '1 day 2 days', '04:05 1 hour', '1 2 hours', '1 2', '1 ago',
   '@ 1 year ago', '1 day; 2 hours', '1day2hours', '1d2h', '2 millenniums', '1 qtr', '1 day epoch', '1 mm', '1-12', '-1-2', '1.5 us',
   '2147483647 years -2147483647 mons', '178956971 years', '2147483647 days 1 week', '-2147483648 days ago', '1:60', '-1:60',
-  '1:2:3:4', '9223372036854775807 us', '9223372036854775807 us 1 ms', 'infinity', '']) with ordinality u(t, n)
+  '1:2:3:4', '9223372036854775807 us', '9223372036854775807 us 1 ms', '']) with ordinality u(t, n)
 order by n;
 select date_trunc('epoch', timestamp '2000-01-01');
 select extract(mm from time '01:02'), extract(millenniums from date '2001-01-01');

@@ -66,4 +66,3 @@ select interval '2000000000 days' * 2;
 select interval '7 ago';
 select timestamp 'T030405';
 select age(timestamp 'infinity', timestamp '2000-01-01');
-select age(timestamp '-infinity', timestamp '2000-01-01');

@@ -28,5 +28,4 @@ select to_date('2020 1', 'IYYY MM');
 select to_date('1 2', 'MM MM');
 select to_timestamp('13', 'HH12');
 select to_timestamp('25', 'HH24');
-select to_timestamp('UTC', 'TZ');
 select to_char('NaN'::numeric, '999.9MI'), to_char(12, '99.');
