@@ -115,15 +115,14 @@ class Binder final : public NestedExpressions, public NestedQueries, public Nest
                         sources_, columns_, calls_, tables_,  relations_};
   ActionBinder actions_{work_,       scopes_, sources_,    columns_, coercer_, operands_,
                         containers_, lists_,  subqueries_, tables_,  targets_};
-  ReturningBinder returning_{scopes_, coercer_, lists_};
+  ReturningBinder returning_{work_, scopes_, sources_, coercer_, lists_};
   OnConflictBinder on_conflict_{work_,     demands_, objects_, scopes_,
                                 operands_, tables_,  targets_, actions_};
   InsertBinder inserts_{work_, *this,    objects_, scopes_,    sources_,    lists_,
                         with_, targets_, actions_, returning_, on_conflict_};
-  ChangeBinder changes_{work_, objects_, scopes_,  operands_, with_,
-                        from_, targets_, actions_, returning_};
-  MergeBinder merges_{demands_, objects_, scopes_, sources_, operands_,
-                      lists_,   with_,    from_,   targets_, actions_};
+  ChangeBinder changes_{objects_, scopes_, operands_, with_, from_, targets_, actions_, returning_};
+  MergeBinder merges_{work_,  demands_, objects_, scopes_,  sources_, columns_,  operands_,
+                      lists_, with_,    from_,    targets_, actions_, returning_};
   StoredSqlBinder stored_sql_{work_,
                               origin_,
                               *this,

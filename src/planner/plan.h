@@ -292,10 +292,10 @@ struct ModifyNode : PlanNode {
   static constexpr NodeKind kKind = NodeKind::kModify;
 
   TableWriter writer;
-  // One, except for MERGE: there a row is matched if the old row's id is not null, and the first
-  // action that fits runs. A matched row that fails the re-check counts as not matched.
-  std::vector<WriteAction> actions;
+  std::vector<WriteAction> actions;  // One, except for MERGE.
   bool merge = false;
+  MergeSides sides;
+  WriteOutcome outcome;
   const OnConflict* on_conflict = nullptr;
   std::vector<RecheckStep> recheck;
 };

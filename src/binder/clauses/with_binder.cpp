@@ -99,9 +99,6 @@ void WithBinder::BindCte(Scope& owner, CteBinding& binding) {
     const bool may_recur =
         owner.query->with_recursive && select->set_op == ast::Select::SetOp::kUnion;
     cte.query = queries_.BindSelect(*select, false, may_recur ? &binding : nullptr);
-  } else if (binding.syntax->query->Is<ast::Merge>()) {
-    throw Error(sqlstate::kFeatureNotSupported, "MERGE not supported in WITH query")
-        .At(binding.syntax->offset);
   } else {
     cte.query = queries_.BindStatement(*binding.syntax->query);
   }

@@ -123,7 +123,24 @@ Expr* CallBinder::ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* c
   return call;
 }
 
+// Null if the call is of some function of that name.
+Expr* CallBinder::BindMergeAction(const ast::FunctionCall& syntax) {
+  if (const Slot action = scopes_.FindMergeAction(); action != kNoSlot) {
+    RejectAggregateSyntax(syntax);
+    return work_.Read(action, syntax.offset);
+  }
+  if (!work_.catalog().FindRoutines(origin_.search_path(), {}, syntax.name.name).empty())
+    return nullptr;
+  throw Error(sqlstate::kSyntaxError,
+              "MERGE_ACTION() can only be used in the RETURNING list of a MERGE command")
+      .At(syntax.offset);
+}
+
 Expr* CallBinder::BindCall(const ast::FunctionCall& syntax, bool is_procedure) {
+  if (syntax.name.name == "merge_action" && syntax.name.schema.empty() &&
+      syntax.arguments.empty() && !is_procedure) {
+    if (Expr* action = BindMergeAction(syntax)) return action;
+  }
   std::vector<Expr*> args;
   for (const ast::Expr* argument : syntax.arguments) args.push_back(expressions_.Bind(*argument));
   if (syntax.within_group) {

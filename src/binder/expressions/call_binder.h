@@ -38,6 +38,7 @@ class CallBinder {
   Expr* BindValueFunction(const ast::ValueFunction& syntax);
 
  private:
+  Expr* BindMergeAction(const ast::FunctionCall& syntax);
   Expr* ResolveCall(const ast::FunctionCall& syntax, std::span<Expr* const> args,
                     bool is_procedure);
 

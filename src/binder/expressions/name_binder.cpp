@@ -65,7 +65,12 @@ Expr* NameBinder::BindVariable(ast::Names names, bool has_star, int offset) {
   const plpgsql::NameConflict conflict = options_.variables->conflict();
   const std::optional<PlanVariable> variable = options_.variables->Find(names, has_star);
   if (!variable) return nullptr;
-  if (conflict != plpgsql::NameConflict::kUseVariable) {
+  // A trigger's `RETURNING new.id` means its variable, as it did before RETURNING had OLD and NEW.
+  const bool hides_row = conflict == plpgsql::NameConflict::kError &&
+                         scopes_.IsImplicit(names[0]) &&
+                         (names.size() > 1 || has_star ||
+                          columns_.FindUnqualified(names[0], offset, false) == nullptr);
+  if (conflict != plpgsql::NameConflict::kUseVariable && !hides_row) {
     const bool is_column =
         has_star ? names.size() == 1 && scopes_.FindSource("", names[0], offset) != nullptr
                  : FindColumnRef(names, offset) != nullptr;

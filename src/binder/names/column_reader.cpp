@@ -11,6 +11,9 @@
 namespace throngdb::binder {
 
 Expr* ColumnReader::ReadColumn(Source& source, size_t column, int offset) {
+  if (source.stands_for != nullptr) {
+    return NullUnlessPresent(source, ReadColumn(*source.stands_for, column, offset));
+  }
   const SourceColumn& found = source.columns[column];
   Expr* value = found.value != nullptr
                     ? work_.Rewrite(found.value, [](Expr&) -> Expr* { return nullptr; })
@@ -32,20 +35,35 @@ Expr* ColumnReader::ReadColumn(Source& source, size_t column, int offset) {
   return value;
 }
 
-Expr* ColumnReader::NullUnlessPresent(Source& source, Expr* value) {
-  if (!source.nullable || source.kind == SourceKind::kJoin) return value;
+Expr* ColumnReader::IsPresent(Source& source) {
+  CheckStack();
+  if (source.kind == SourceKind::kJoin) {
+    return work_.Or({IsPresent(*source.left), IsPresent(*source.right)});
+  }
   if (source.present == kNoSlot) source.present = work_.NewSlot({oid::kBool});
   if (source.kind == SourceKind::kTable && source.row.table->holds_rows()) {
     work_.SystemSlot(source, kCtidColumn);
   }
-  Expr* choice = work_.NewExpr(
-      ExprKind::kCase, value->type,
-      {work_.Read(source.present), value, work_.Constant(value->type, Value::Null())});
+  return work_.Read(source.present);
+}
+
+Expr* ColumnReader::NullUnlessPresent(Source& source, Expr* value) {
+  if (!source.nullable || source.kind == SourceKind::kJoin) return value;
+
+  Expr* choice =
+      work_.NewExpr(ExprKind::kCase, value->type,
+                    {IsPresent(source), value, work_.Constant(value->type, Value::Null())});
+  choice->typmod = value->typmod;
+  choice->collation = value->collation;
   choice->syntax = Syntax::kSpecial;
   return choice;
 }
 
 Expr* ColumnReader::FindSystemColumn(Source& source, std::string_view name, int offset) {
+  if (source.stands_for != nullptr) {
+    Expr* value = FindSystemColumn(*source.stands_for, name, offset);
+    return value != nullptr ? NullUnlessPresent(source, value) : nullptr;
+  }
   if (source.kind != SourceKind::kTable) return nullptr;
   if (name == "tableoid" && source.row.table->is_partitioned())
     return work_.Read(work_.SystemSlot(source, kTableOidColumn), offset);

@@ -22,6 +22,8 @@ class ColumnReader {
   Expr* FindColumn(Source& source, std::string_view name, int offset);
   Expr* FindUnqualified(std::string_view name, int offset, bool local_only);
   Expr* WholeRow(Source& source, int offset);
+  // True unless an outer join has put nulls in place of its row.
+  Expr* IsPresent(Source& source);
   std::optional<std::vector<Field>> FieldsOf(Expr* composite);
   Expr* MakeField(Expr* composite, const Field& field, int index);
 

@@ -42,6 +42,7 @@ struct Visible {
   bool by_column = true;
   bool lateral_only = false;
   bool lateral_allowed = true;
+  bool is_implicit = false;  // RETURNING's OLD or NEW, under that name.
 };
 using Namespace = std::vector<Visible>;
 
@@ -64,6 +65,8 @@ struct Scope {
   std::vector<CteBinding> ctes;
   ast::List<ast::Locking> locking;
   Clause clause = clause::kFrom;
+  ast::List<ast::MergeWhen> merge_whens;
+  Slot merge_action = kNoSlot;  // In the RETURNING of MERGE.
   bool in_lateral = false;
   bool forbids_columns = false;  // In a default.
   Slot domain_value = kNoSlot;   // What VALUE reads in the check of a domain.

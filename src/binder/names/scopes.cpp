@@ -99,6 +99,22 @@ Source* Scopes::FindSource(std::string_view schema, std::string_view name, int o
   return nullptr;
 }
 
+bool Scopes::IsImplicit(std::string_view name) const {
+  for (const Scope* scope = scope_; scope != nullptr; scope = scope->parent) {
+    for (const Visible& item : scope->names) {
+      if (item.by_name && item.source->name == name) return item.is_implicit;
+    }
+  }
+  return false;
+}
+
+Slot Scopes::FindMergeAction() const {
+  for (const Scope* scope = scope_; scope != nullptr; scope = scope->parent) {
+    if (scope->merge_action != kNoSlot) return scope->merge_action;
+  }
+  return kNoSlot;
+}
+
 Source& Scopes::GetSource(ast::Names qualifier, int offset) {
   if (qualifier.size() > 3) {
     throw Error(sqlstate::kSyntaxError, "improper qualified name (too many dotted names): {}",

@@ -36,6 +36,11 @@ class Scopes {
   Source& GetSource(ast::Names qualifier, int offset);
   Error MissingColumn(std::string_view table, std::string_view name, int offset);
 
+  // Whether the name is that of RETURNING's OLD or NEW, where the statement does not declare it.
+  bool IsImplicit(std::string_view name) const;
+  // The slot that merge_action() reads here, or kNoSlot.
+  Slot FindMergeAction() const;
+
   Scope& current() const { return *scope_; }
   int level() const { return scope_ != nullptr ? scope_->query->level : 0; }
   [[nodiscard]] Override<Scope*> ReturnTo(Scope& outer) { return {scope_, &outer}; }

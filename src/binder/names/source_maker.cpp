@@ -8,16 +8,6 @@
 #include "binder/tree/walk.h"
 
 namespace throngdb::binder {
-namespace {
-
-void MarkNullable(Source& source) {
-  source.nullable = true;
-  if (source.kind != SourceKind::kJoin) return;
-  MarkNullable(*source.left);
-  MarkNullable(*source.right);
-}
-
-}  // namespace
 
 void AddUnmergedColumns(Source& join) {
   const auto add = [&](const Source& side, size_t UsingColumn::* position) {
@@ -29,6 +19,13 @@ void AddUnmergedColumns(Source& join) {
   };
   add(*join.left, &UsingColumn::left);
   add(*join.right, &UsingColumn::right);
+}
+
+void MarkNullable(Source& source) {
+  source.nullable = true;
+  if (source.kind != SourceKind::kJoin) return;
+  MarkNullable(*source.left);
+  MarkNullable(*source.right);
 }
 
 void MarkNullableSides(Source& join) {

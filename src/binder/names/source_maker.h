@@ -30,6 +30,7 @@ class SourceMaker {
 
 // The last steps of binding a join.
 void AddUnmergedColumns(Source& join);
+void MarkNullable(Source& source);
 void MarkNullableSides(Source& join);
 
 }  // namespace throngdb::binder

@@ -111,7 +111,8 @@ struct Source {
   bool keeps_slots = false;  // Something reads its columns straight from their slots.
   bool nullable = false;     // An outer join that is already bound may extend it with nulls.
   std::vector<SourceColumn> columns;
-  Slot present = kNoSlot;  // If wanted: null just when the row was made up by an outer join.
+  Slot present = kNoSlot;        // If wanted: null just when the row was made up by an outer join.
+  Source* stands_for = nullptr;  // Of RETURNING's OLD and NEW: the row whose columns they show.
   std::optional<RowLocking> locking;
   // Of a relation that a statement or a view names: whose privileges count, as in Demand.
   std::optional<Oid> asker;
@@ -206,6 +207,8 @@ struct Query {
   TableWriter* writer = nullptr;
   std::vector<WriteAction> actions;
   OnConflict* on_conflict = nullptr;
+  MergeSides merge;
+  WriteOutcome outcome;
   Expr* view_check = nullptr;  // Over the new row; it raises the error itself.
 
   bool is_grouped() const { return has_group_by || !aggregates.empty() || having != nullptr; }

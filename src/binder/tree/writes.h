@@ -44,13 +44,33 @@ struct TableWriter {
 
 enum class WriteKind : uint8_t { kInsert, kUpdate, kDelete, kNothing };
 
-// An insert starts from a new row of nulls, and an update from a copy of the old row. A delete's
-// RETURNING reads the old row, and the others' the new one.
+// Which sides of MERGE's join a row has.
+enum class MergeMatch : uint8_t { kBoth, kOnlySource, kOnlyTarget };
+
+// An insert starts from a new row of nulls, and an update from a copy of the old row.
 struct WriteAction {
   WriteKind kind = WriteKind::kNothing;
   std::vector<Assignment> assignments;  // Defaults included. Some may be to scratch slots.
   Expr* condition = nullptr;            // MERGE's AND, or the WHERE of DO UPDATE.
-  bool matched = false;                 // MERGE.
+  MergeMatch match = MergeMatch::kBoth;
+};
+
+// For each row of MERGE's join, the first action that fits runs. One that deletes leaves a copy of
+// the old row as the new one, for RETURNING.
+struct MergeSides {
+  Expr* has_target = nullptr;
+  Expr* has_source = nullptr;  // A null pointer unless some action is for kOnlyTarget.
+};
+
+// Where RETURNING finds what became of a row. Each is kNoSlot unless something may read it.
+struct WriteOutcome {
+  Slot has_old_row = kNoSlot;  // True or null, as is the next.
+  Slot has_new_row = kNoSlot;
+  Slot action = kNoSlot;  // What merge_action() gives.
+
+  bool is_read() const {
+    return has_old_row != kNoSlot || has_new_row != kNoSlot || action != kNoSlot;
+  }
 };
 
 // For DO UPDATE, copy the proposed row to the slots from `excluded`, load the conflicting row as

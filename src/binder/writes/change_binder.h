@@ -5,7 +5,6 @@
 #include "binder/expressions/operand_binder.h"
 #include "binder/names/object_finder.h"
 #include "binder/names/scopes.h"
-#include "binder/tree/workspace.h"
 #include "binder/writes/action_binder.h"
 #include "binder/writes/returning_binder.h"
 #include "binder/writes/write_targets.h"
@@ -16,11 +15,10 @@ namespace throngdb::binder {
 // Binds UPDATE and DELETE.
 class ChangeBinder {
  public:
-  ChangeBinder(Workspace& work, ObjectFinder& objects, Scopes& scopes, OperandBinder& operands,
-               WithBinder& with, FromBinder& from, WriteTargets& targets, ActionBinder& actions,
+  ChangeBinder(ObjectFinder& objects, Scopes& scopes, OperandBinder& operands, WithBinder& with,
+               FromBinder& from, WriteTargets& targets, ActionBinder& actions,
                ReturningBinder& returning)
-      : work_(work),
-        objects_(objects),
+      : objects_(objects),
         scopes_(scopes),
         operands_(operands),
         with_(with),
@@ -36,7 +34,6 @@ class ChangeBinder {
   WriteTarget BindChangedRows(const Table& relation, const ast::FromTable& named,
                               ast::FromItems from, const ast::Expr* where);
 
-  Workspace& work_;
   ObjectFinder& objects_;
   Scopes& scopes_;
   OperandBinder& operands_;

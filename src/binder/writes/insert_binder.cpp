@@ -55,7 +55,8 @@ Query* InsertBinder::BindInsert(const ast::Insert& syntax) {
   query->actions.push_back(actions_.MakeInsert(new_row, columns, values, syntax.overriding));
   if (syntax.on_conflict != nullptr)
     on_conflict_.BindOnConflict(*syntax.on_conflict, old_row, new_row);
-  returning_.BindReturning(syntax.returning, new_row);
+  returning_.BindReturning(syntax.returning, syntax.returning_aliases, *old_row.named,
+                           *new_row.named);
   return query;
 }
 

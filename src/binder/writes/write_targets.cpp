@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 #include <string_view>
 
 #include "base/override.h"
 #include "binder/tree/builtins.h"
+#include "binder/tree/leakproof.h"
 #include "binder/tree/walk.h"
 #include "binder/updatability.h"
 #include "runtime/fibers/fiber.h"
@@ -21,20 +23,89 @@ struct Verbs {
   std::string_view command;
 };
 
-Verbs VerbsOf(CommandKind command) {
-  if (command == CommandKind::kInsert) return {"insert into", "inserting into", "INSERT"};
-  if (command == CommandKind::kDelete) return {"delete from", "deleting from", "DELETE"};
+Verbs VerbsOf(TriggerEvent event) {
+  if (event == TriggerEvent::kInsert) return {"insert into", "inserting into", "INSERT"};
+  if (event == TriggerEvent::kDelete) return {"delete from", "deleting from", "DELETE"};
   return {"update", "updating", "UPDATE"};
 }
 
-TriggerEvent EventOf(CommandKind command) {
-  if (command == CommandKind::kInsert) return TriggerEvent::kInsert;
-  return command == CommandKind::kDelete ? TriggerEvent::kDelete : TriggerEvent::kUpdate;
+// What the statement may do to a row, in the order of its text.
+std::vector<TriggerEvent> EventsOf(const Scope& statement) {
+  using Action = ast::MergeWhen::Action;
+  const CommandKind command = statement.query->command;
+  if (command == CommandKind::kInsert) return {TriggerEvent::kInsert};
+  if (command == CommandKind::kUpdate) return {TriggerEvent::kUpdate};
+  if (command == CommandKind::kDelete) return {TriggerEvent::kDelete};
+  std::vector<TriggerEvent> events;
+  for (const ast::MergeWhen& when : statement.merge_whens) {
+    if (when.action == Action::kInsert) events.push_back(TriggerEvent::kInsert);
+    if (when.action == Action::kUpdate) events.push_back(TriggerEvent::kUpdate);
+    if (when.action == Action::kDelete) events.push_back(TriggerEvent::kDelete);
+  }
+  return events;
+}
+
+bool HasAllInsteadTriggers(const Table& view, const Scope& statement) {
+  return std::ranges::all_of(EventsOf(statement),
+                             [&](TriggerEvent event) { return view.HasInsteadTrigger(event); });
+}
+
+// For a view that lacks an INSTEAD OF trigger that the statement would need.
+void RequireUpdatable(Workspace& work, const Table& view, const Query& query,
+                      const Scope& statement) {
+  const std::vector<TriggerEvent> events = EventsOf(statement);
+  const auto has_trigger = [&](TriggerEvent event) { return view.HasInsteadTrigger(event); };
+  const bool assigns = std::ranges::count(events, TriggerEvent::kDelete) < std::ssize(events);
+  if (const std::string_view reason = WhyNotUpdatable(work, query, assigns); !reason.empty()) {
+    const Verbs verbs = VerbsOf(*std::ranges::find_if_not(events, has_trigger));
+    throw Error(sqlstate::kObjectNotInPrerequisiteState, R"(cannot {} view "{}")", verbs.plain,
+                view.name)
+        .Detail(fmt::format("Views {} are not automatically updatable.", reason))
+        .Hint(statement.query->command == CommandKind::kMerge
+                  ? fmt::format(
+                        "To enable {} the view using MERGE, provide an INSTEAD OF {} trigger.",
+                        verbs.continuous, verbs.command)
+                  : fmt::format("To enable {0} the view, provide an INSTEAD OF {1} trigger or an "
+                                "unconditional ON {1} DO INSTEAD rule.",
+                                verbs.continuous, verbs.command));
+  }
+  if (std::ranges::none_of(events, has_trigger)) return;
+  throw Error(sqlstate::kFeatureNotSupported, R"(cannot merge into view "{}")", view.name)
+      .Detail(
+          "MERGE is not supported for views with INSTEAD OF triggers for some actions but not all.")
+      .Hint(
+          "To enable merging into the view, either provide a full set of INSTEAD OF triggers or "
+          "drop the existing INSTEAD OF triggers.");
+}
+
+// The AND of the conditions, the innermost view's first, such that none sees a row that an earlier
+// one rejects. The parts that may run before their turn are also given apart, for indexes to use.
+Expr* TestInTurn(Workspace& work, std::vector<Expr*> conditions) {
+  std::erase(conditions, nullptr);
+  if (conditions.size() < 2) return work.And(conditions);
+  std::vector<Expr*> tests;
+  Expr* in_turn = work.NewExpr(ExprKind::kCase, oid::kBool);
+  for (Expr* condition : conditions) {
+    std::vector<Expr*> parts;
+    SplitConjuncts(condition, parts);
+    std::ranges::copy_if(parts, std::back_inserter(tests), [&](Expr* part) {
+      return !IsVolatile(part) && !HasSubquery(part) &&
+             (condition == conditions.front() || IsLeakproof(work, part));
+    });
+    in_turn->args.push_back(work.Not(work.NewExpr(ExprKind::kIsTrue, oid::kBool, {condition})));
+    in_turn->args.push_back(work.Not(work.True()));
+  }
+  in_turn->args.push_back(work.True());
+  tests.push_back(in_turn);
+  return work.And(std::move(tests));
 }
 
 Error ComputedColumn(CommandKind command, const Table& view, std::string_view column) {
-  return Error(sqlstate::kFeatureNotSupported, R"(cannot {} column "{}" of view "{}")",
-               VerbsOf(command).plain, column, view.name)
+  const std::string_view verb = command == CommandKind::kInsert  ? "insert into"
+                                : command == CommandKind::kMerge ? "merge into"
+                                                                 : "update";
+  return Error(sqlstate::kFeatureNotSupported, R"(cannot {} column "{}" of view "{}")", verb,
+               column, view.name)
       .Detail("View columns that are not columns of their base relation are not updatable.");
 }
 
@@ -45,17 +116,7 @@ WriteTarget WriteTargets::OpenView(const Table& view, bool checked) {
   const Oid outer_asker = demands_.asker();
   const Override asker = demands_.Within(view);
   Query& query = *definitions_.BindStoredQuery(view.query);
-  if (const std::string_view reason =
-          WhyNotUpdatable(work_, query, scopes_.current().query->command != CommandKind::kDelete);
-      !reason.empty()) {
-    const Verbs verbs = VerbsOf(scopes_.current().query->command);
-    throw Error(sqlstate::kObjectNotInPrerequisiteState, R"(cannot {} view "{}")", verbs.plain,
-                view.name)
-        .Detail(fmt::format("Views {} are not automatically updatable.", reason))
-        .Hint(fmt::format("To enable {0} the view, provide an INSTEAD OF {1} trigger or an "
-                          "unconditional ON {1} DO INSTEAD rule.",
-                          verbs.continuous, verbs.command));
-  }
+  RequireUpdatable(work_, view, query, scopes_.current());
   const Source& base = *query.from[0];
   locks_.Lock(*base.row.table, PlanLockMode::kRowExclusive);
   const WriteTarget below =
@@ -105,7 +166,7 @@ WriteTarget WriteTargets::OpenWriteTarget(const Table& relation, bool checked) {
     throw Error(sqlstate::kWrongObjectType, R"(cannot change materialized view "{}")",
                 relation.name);
   }
-  if (relation.is_view() && !relation.HasInsteadTrigger(EventOf(scopes_.current().query->command)))
+  if (relation.is_view() && !HasAllInsteadTriggers(relation, scopes_.current()))
     return OpenView(relation, checked);
   WriteTarget target;
   target.named = target.table = sources_.NewTableSource(relation);
@@ -128,6 +189,17 @@ void WriteTargets::ReadFromView(const WriteTarget& target) {
   rows.kind = SourceKind::kSubquery;
   rows.query = relations_.BindView(*rows.row.table)->query;
   rows.keeps_slots = true;
+}
+
+Expr* WriteTargets::AmongShownRows(const WriteTarget& target, Expr* condition) {
+  std::vector<Expr*> conditions;
+  bool has_barrier = false;
+  for (const auto& [view, shown] : target.filters) {
+    conditions.push_back(shown);
+    has_barrier |= view->HasFlag("security_barrier");
+  }
+  conditions.push_back(condition);
+  return has_barrier ? TestInTurn(work_, conditions) : work_.And(conditions);
 }
 
 void WriteTargets::UseRows(const WriteTarget& old_row, const WriteTarget& new_row) {

@@ -56,6 +56,8 @@ class WriteTargets {
 
   WriteTarget NameWriteTarget(const Table& relation, const ast::Alias& alias);
   void ReadFromView(const WriteTarget& target);
+  // The condition, which may be null, for only those rows that the views show.
+  Expr* AmongShownRows(const WriteTarget& target, Expr* condition);
   void UseRows(const WriteTarget& old_row, const WriteTarget& new_row);
   size_t FindTargetColumn(const WriteTarget& target, const ast::ColumnTarget& column);
   void DemandWrite(const WriteTarget& target, uint32_t privileges, int table_column);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "executor/constraints/violations.h"
 #include "executor/index_keys.h"
@@ -22,7 +23,8 @@ class Modify : public Operator {
         modify_(node),
         input_(BuildInput()),
         changer_(frame, node.writer),
-        recheck_(frame, node.recheck) {}
+        recheck_(frame, node.recheck),
+        performed_(node.actions.front().kind) {}
 
  protected:
   // For the input's current row. False if nothing was written.
@@ -31,23 +33,28 @@ class Modify : public Operator {
 
   const ModifyNode& modify() const { return modify_; }
   RowChanger& changer() { return changer_; }
+  // For a statement that has several kinds of action: the one that Write has run.
+  void NotePerformed(WriteKind kind) { performed_ = kind; }
+  // Has Write called once more for the current row.
+  void Repeat() { repeats_ = true; }
 
   void MakeInsertedRow(const WriteAction& action) {
     std::ranges::fill(changer_.new_row(), Value::Null());
     Assign(frame(), action.assignments, scratch());
   }
 
-  // After kUpdated or kDeleted: whether the row is still there and still qualifies. If so, it is
-  // locked, and its newest version is the old row.
-  bool FollowChange(const WriteAction& action, WriteStatus status) {
+  // After kUpdated or kDeleted: whether the row is still there. If so, it is locked, and its
+  // newest version is the old row.
+  bool LockNewest(const WriteAction& action, WriteStatus status) {
     if (!frame().rechecks())
       throw ConcurrentChange(status == WriteStatus::kDeleted ? "delete" : "update");
     if (status == WriteStatus::kDeleted) return false;
     const RowLockMode mode =
         action.kind == WriteKind::kDelete ? RowLockMode::kUpdate : RowLockMode::kNoKeyUpdate;
     status = recheck_.Lock(modify_.writer.old_row, changer_.WriterOfOldRow().stored(), mode);
-    return (status == WriteStatus::kUpdated || status == WriteStatus::kDone) && recheck_.Passes();
+    return status == WriteStatus::kUpdated || status == WriteStatus::kDone;
   }
+  bool StillQualifies() { return recheck_.Passes(); }
 
  private:
   // One for each event that the statement may cause, in the order of the BEFORE triggers.
@@ -71,10 +78,28 @@ class Modify : public Operator {
     input_.Start();
   }
 
+  void ShowOutcome() {
+    static constexpr std::string_view kActions[] = {"INSERT", "UPDATE", "DELETE"};
+    const auto unless = [&](WriteKind kind) {
+      return performed_ == kind ? Value::Null() : Value::Bool(true);
+    };
+    frame().SetIfRead(modify_.outcome.has_old_row, unless(WriteKind::kInsert));
+    frame().SetIfRead(modify_.outcome.has_new_row, unless(WriteKind::kDelete));
+    frame().SetIfRead(modify_.outcome.action,
+                      Value::Bytes(kActions[static_cast<size_t>(performed_)]));
+  }
+
+  bool Advance() {
+    if (std::exchange(repeats_, false)) return true;
+    recheck_.Undo();
+    return input_.Next();
+  }
+
   bool Produce() final {
-    for (recheck_.Undo(); input_.Next(); recheck_.Undo()) {
+    while (Advance()) {
       scratch().Reset();
       if (!Write()) continue;
+      if (modify_.outcome.is_read()) ShowOutcome();
       if (&modify_ == frame().plan.modify) ++frame().rows_written;
       return true;
     }
@@ -90,6 +115,8 @@ class Modify : public Operator {
   Operator& input_;
   RowChanger changer_;
   Recheck recheck_;
+  WriteKind performed_;
+  bool repeats_ = false;
 };
 
 class PlainInsert final : public Modify {
@@ -133,7 +160,8 @@ class UpdateOrDelete final : public Modify {
     const std::optional<WriteStatus> status =
         changer().Replace(action, Basis::kSnapshot, scratch());
     if (status == WriteStatus::kDone) return true;
-    return status && status != WriteStatus::kSelfModified && FollowChange(action, *status) &&
+    return status && status != WriteStatus::kSelfModified && LockNewest(action, *status) &&
+           StillQualifies() &&
            changer().Replace(action, Basis::kLocked, scratch()) == WriteStatus::kDone;
   }
 };
@@ -155,6 +183,7 @@ class Upsert final : public Modify {
 
   bool Write() override {
     MakeInsertedRow(modify().actions.front());
+    NotePerformed(WriteKind::kInsert);
     writer_ = changer().PrepareInsert(scratch());
     if (writer_ == nullptr) return false;
     const std::span<const IndexKey> keys = writer().NewKeys(scratch(), Arbiters());
@@ -242,6 +271,7 @@ class Upsert final : public Modify {
             WriteStatus::kDone) {
       return false;
     }
+    NotePerformed(WriteKind::kUpdate);
     // Clients tell an update from an insert by this.
     frame().ShowWriter(modify().writer.new_row.xmax);
     return true;
@@ -251,41 +281,76 @@ class Upsert final : public Modify {
   RowWriter* writer_ = nullptr;  // Of the current row.
 };
 
+// A concurrent update may part a row of the target from its row of the source. Each of the two then
+// gets the action for a row without a match, the target's first.
 class Merge final : public Modify {
  public:
   using Modify::Modify;
 
  private:
   bool Write() override {
-    const TableRow& target = modify().writer.old_row;
-    for (Basis basis = Basis::kSnapshot; !frame().slots[target.row_id].is_null();
-         basis = Basis::kLocked) {
-      const WriteAction* action = ChooseAction(/*matched=*/true);
-      if (action == nullptr) return false;
-      const std::optional<WriteStatus> status = changer().Replace(*action, basis, scratch());
-      if (!status || status == WriteStatus::kDone) return status.has_value();
-      if (status == WriteStatus::kSelfModified) {
-        throw Error(sqlstate::kCardinalityViolation,
-                    "MERGE command cannot affect row a second time")
-            .Hint("Ensure that not more than one source row matches any one target row.");
-      }
-      if (!FollowChange(*action, *status)) break;
-    }
-    const WriteAction* action = ChooseAction(/*matched=*/false);
+    if (std::exchange(owes_insert_, false) || !Has(modify().sides.has_target)) return Insert();
+    const bool wrote = Replace();
+    if (owes_insert_) Repeat();
+    return wrote;
+  }
+
+  bool Has(const Expr* side) { return Holds(frame(), side, scratch()); }
+
+  bool Insert() {
+    const WriteAction* action = ChooseAction(MergeMatch::kOnlySource);
     if (action == nullptr) return false;
     MakeInsertedRow(*action);
     return changer().Insert(scratch());
   }
 
-  // Null if there is nothing to do.
-  const WriteAction* ChooseAction(bool matched) {
-    for (const WriteAction& action : modify().actions) {
-      if (action.matched == matched && Holds(frame(), action.condition, scratch())) {
-        return action.kind == WriteKind::kNothing ? nullptr : &action;
+  bool Replace() {
+    MergeMatch match = Has(modify().sides.has_source) ? MergeMatch::kBoth : MergeMatch::kOnlyTarget;
+    for (Basis basis = Basis::kSnapshot;; basis = Basis::kLocked) {
+      const WriteAction* action = ChooseAction(match);
+      if (action == nullptr) return false;
+      const std::optional<WriteStatus> status = changer().Replace(*action, basis, scratch());
+      if (!status) return false;
+      if (status == WriteStatus::kDone) {
+        if (action->kind == WriteKind::kDelete) ShowDeletedRow();
+        return true;
       }
+      if (status == WriteStatus::kSelfModified) {
+        throw Error(sqlstate::kCardinalityViolation,
+                    "MERGE command cannot affect row a second time")
+            .Hint("Ensure that not more than one source row matches any one target row.");
+      }
+      const bool is_there = LockNewest(*action, *status);
+      if (match == MergeMatch::kBoth &&
+          !(is_there && StillQualifies() && Has(modify().sides.has_target))) {
+        match = MergeMatch::kOnlyTarget;
+        owes_insert_ = true;
+      }
+      if (!is_there) return false;
+    }
+  }
+
+  void ShowDeletedRow() {
+    const TableRow& deleted = modify().writer.old_row;
+    const TableRow& shown = modify().writer.new_row;
+    std::ranges::copy(frame().ColumnsOf(deleted), changer().new_row().begin());
+    for (const auto column :
+         {&TableRow::row_id, &TableRow::xmin, &TableRow::xmax, &TableRow::partition}) {
+      if (shown.*column != kNoSlot) frame().slots[shown.*column] = frame().slots[deleted.*column];
+    }
+  }
+
+  // Null if there is nothing to do.
+  const WriteAction* ChooseAction(MergeMatch match) {
+    for (const WriteAction& action : modify().actions) {
+      if (action.match != match || !Holds(frame(), action.condition, scratch())) continue;
+      NotePerformed(action.kind);
+      return action.kind == WriteKind::kNothing ? nullptr : &action;
     }
     return nullptr;
   }
+
+  bool owes_insert_ = false;  // The current row of the source has lost its match.
 };
 
 }  // namespace

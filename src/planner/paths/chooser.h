@@ -88,6 +88,7 @@ class Chooser {
   PlanNode* PlanWrite(Query& query);
   WriteAction SimplifyAction(WriteAction action);
   std::vector<RecheckStep> RecheckOf(const Block& block);
+  std::vector<RecheckStep> RecheckOfMatch(const Relation& padded);
   void AddRecheck(const Block& block, std::vector<RecheckStep>& steps, std::vector<Expr*>& tests);
   LockRowsNode* NewLockRows(const Block& block);
 

@@ -1,5 +1,6 @@
 #include "planner/paths/plan_walk.h"
 
+#include <array>
 #include <span>
 
 #include "runtime/fibers/fiber.h"
@@ -161,6 +162,10 @@ class NodeWalker {
     EachOf(writer.new_row, visitor_.writes);
     AddAll(modify.actions);
     AddAll(modify.recheck);
+    Add(modify.sides.has_target);
+    Add(modify.sides.has_source);
+    const WriteOutcome& outcome = modify.outcome;
+    Write(std::array{outcome.has_old_row, outcome.has_new_row, outcome.action});
     AddAll(writer.generated);
     AddAll(writer.checks);
     AddAll(writer.old_indexes);

@@ -44,6 +44,13 @@ std::vector<RecheckStep> Chooser::RecheckOf(const Block& block) {
   return steps;
 }
 
+// For a MERGE whose join keeps the target's rows that have no match. One that has lost its match
+// is rejected, so that both rows stay in their slots, each for an action of its own.
+std::vector<RecheckStep> Chooser::RecheckOfMatch(const Relation& padded) {
+  if (padded.outer == nullptr) return RecheckOf(*padded.inner);
+  return {{.condition = Conjunction(work_, padded.on)}};
+}
+
 // Without its input. Null if the block locks no rows.
 LockRowsNode* Chooser::NewLockRows(const Block& block) {
   std::vector<LockRowsNode::Target> targets;
@@ -89,9 +96,12 @@ PlanNode* Chooser::PlanWrite(Query& query) {
   ModifyNode* modify = NewModify(*query.writer, query.actions);
   SetInputs(*modify, NodeKind::kModify, {input});
   modify->merge = query.command == CommandKind::kMerge;
+  modify->sides = {Simplify(query.merge.has_target), Simplify(query.merge.has_source)};
+  modify->outcome = query.outcome;
   modify->filter = Simplify(query.view_check);
   if (query.command != CommandKind::kInsert && !query.old_row->row.table->is_view())
-    modify->recheck = RecheckOf(block);
+    modify->recheck = query.merge.has_source != nullptr ? RecheckOfMatch(block.relations.back())
+                                                        : RecheckOf(block);
   if (query.on_conflict != nullptr) {
     auto* clause = work_.New<OnConflict>(*query.on_conflict);
     clause->action = SimplifyAction(clause->action);
