@@ -5,7 +5,7 @@ import pytest
 
 REFUSED = [
     "select '1'::money", "select to_tsvector('a')", "select pg_promote()",
-    "select '{}'::jsonb @? '$.a'", "table pg_stats", "table pg_catalog.pg_stat_bgwriter",
+    "table pg_stats", "table pg_catalog.pg_stat_bgwriter",
     "table information_schema.sql_features", "select rank(1) within group (order by 1)",
     "select 1 group by rollup (1)", "explain (format json) select 1", "create extension postgis",
     "create publication everything for all tables", "set standard_conforming_strings = off",

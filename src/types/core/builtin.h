@@ -8,9 +8,9 @@ namespace throngdb::builtin {
 
 extern const Codec kAclItemCodec, kArrayCodec, kBitCodec, kBoolCodec, kByteaCodec, kCharCodec,
     kDateCodec, kDomainCodec, kEnumCodec, kFloatCodec, kInetCodec, kIntegerCodec, kIntervalCodec,
-    kJsonCodec, kJsonbCodec, kLsnCodec, kNameCodec, kNumericCodec, kOidCodec, kPseudoCodec,
-    kRecordCodec, kRegCodec, kTextCodec, kTidCodec, kTimeCodec, kTimeTzCodec, kTimestampCodec,
-    kUuidCodec, kVectorCodec, kVoidCodec, kXidCodec;
+    kJsonCodec, kJsonPathCodec, kJsonbCodec, kLsnCodec, kNameCodec, kNumericCodec, kOidCodec,
+    kPseudoCodec, kRecordCodec, kRegCodec, kTextCodec, kTidCodec, kTimeCodec, kTimeTzCodec,
+    kTimestampCodec, kUuidCodec, kVectorCodec, kVoidCodec, kXidCodec;
 
 extern const TypmodRules kBitTypmod, kBpcharTypmod, kIntervalTypmod, kNumericTypmod, kTimeTypmod,
     kTimeTzTypmod, kVarbitTypmod, kVarcharTypmod;
@@ -47,6 +47,7 @@ void AddIntegerFunctions(Registry& registry);
 void AddIntervalFunctions(Registry& registry);
 void AddJsonBuilders(Registry& registry);
 void AddJsonFunctions(Registry& registry);
+void AddJsonPathFunctions(Registry& registry);
 void AddJsonRecordFunctions(Registry& registry);
 void AddJsonbEditing(Registry& registry);
 void AddLikeFunctions(Registry& registry);

@@ -53,6 +53,7 @@ constexpr TypeEntry kTypes[] = {
     {oid::kUuid, 2951, "uuid", nullptr, 'U', 0, 16, &kUuidCodec, &kByteaOrdering},
     {oid::kJson, 199, "json", nullptr, 'U', 0, -1, &kJsonCodec},
     {oid::kJsonb, 3807, "jsonb", nullptr, 'U', 0, -1, &kJsonbCodec, &kJsonbOrdering},
+    {oid::kJsonPath, 4073, "jsonpath", nullptr, 'U', 0, -1, &kJsonPathCodec},
     {oid::kInet, 1041, "inet", nullptr, 'I', 0, -1, &kInetCodec, &kInetOrdering},
     {oid::kCidr, 651, "cidr", nullptr, 'I', 0, -1, &kInetCodec, &kInetOrdering},
 

@@ -48,6 +48,7 @@ inline constexpr Oid kRegtype = 2206;
 inline constexpr Oid kUuid = 2950;
 inline constexpr Oid kPgLsn = 3220;
 inline constexpr Oid kJsonb = 3802;
+inline constexpr Oid kJsonPath = 4072;
 inline constexpr Oid kRegnamespace = 4089;
 inline constexpr Oid kRegrole = 4096;
 inline constexpr Oid kRegcollation = 4191;

@@ -43,6 +43,7 @@ Registry::Registry() : index_(std::make_unique<Index>()) {
            builtin::AddIntervalFunctions,
            builtin::AddJsonBuilders,
            builtin::AddJsonFunctions,
+           builtin::AddJsonPathFunctions,
            builtin::AddJsonRecordFunctions,
            builtin::AddJsonbEditing,
            builtin::AddLikeFunctions,

@@ -7,14 +7,14 @@ namespace {
 
 // Each name is followed by a space. One that ends in * stands for all that start so.
 constexpr std::string_view kUnsupportedTypes =
-    "box circle line lseg path point polygon money xml jsonpath macaddr macaddr8 "
+    "box circle line lseg path point polygon money xml macaddr macaddr8 "
     "tsvector tsquery regconfig regdictionary event_trigger pg_snapshot txid_snapshot "
     "anyrange anymultirange anycompatiblerange anycompatiblemultirange "
     "int4range int8range numrange daterange tsrange tstzrange "
     "int4multirange int8multirange nummultirange datemultirange tsmultirange tstzmultirange ";
 
 constexpr std::string_view kUnsupportedFunctions =
-    "jsonb_path_* to_tsvector json_to_tsvector jsonb_to_tsvector array_to_tsvector to_tsquery "
+    "to_tsvector json_to_tsvector jsonb_to_tsvector array_to_tsvector to_tsquery "
     "plainto_tsquery phraseto_tsquery websearch_to_tsquery setweight ts_headline ts_rank* "
     "crypt gen_salt pgp_* encrypt* decrypt* armor dearmor tsvector_update_trigger* "
     "xml* xpath* query_to_xml* table_to_xml* range_agg range_intersect_agg range_merge "
@@ -32,7 +32,7 @@ constexpr std::string_view kUnsupportedFunctions =
     "pg_snapshot_* pg_stat_file pg_stat_get_* pg_stat_reset* pg_tablespace_databases "
     "pg_visible_in_snapshot pg_wal_replay_* pg_walfile_* pg_xact_* ";
 
-constexpr std::string_view kUnsupportedOperators = "@? @@ *= *<> *< *<= *> *>= ";
+constexpr std::string_view kUnsupportedOperators = "@@ *= *<> *< *<= *> *>= ";
 
 constexpr std::string_view kUnsupportedCatalogs =
     "pg_backend_memory_contexts pg_config pg_file_settings pg_hba_file_rules "

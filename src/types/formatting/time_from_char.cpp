@@ -1,5 +1,8 @@
-// to_date and to_timestamp.
+// to_date, to_timestamp, and the reading of times for jsonpath.
 
+#include "types/formatting/time_from_char.h"
+
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -8,16 +11,18 @@
 #include "types/formatting/picture.h"
 #include "types/formatting/time_template.h"
 #include "types/time/calendar.h"
+#include "types/time/zone_abbreviations.h"
 
 namespace throngdb::builtin {
 namespace {
 
 class TimeScanner {
  public:
-  TimeScanner(std::string_view text, std::string_view form) : text_(text), rest_(text) {
-    const std::vector<TimeTemplateItem> items = ParseTimeTemplate(form);
+  TimeScanner(std::string_view text, std::span<const TimeTemplateItem> items, bool standard = false)
+      : text_(text), rest_(text), standard_(standard), fixed_(standard) {
     Pace pace;
-    for (size_t i = 0; i < items.size() && !rest_.empty(); ++i, pace.Step(kTemplateItemWork)) {
+    size_t i = 0;
+    for (; i < items.size() && !rest_.empty(); ++i, pace.Step(kTemplateItemWork)) {
       const TimeTemplateItem& item = items[i];
       fixed_ |= item.part == TimePart::kFixedFormat;
       if (item.is_field() || i == 0) SkipBlanks();
@@ -31,6 +36,11 @@ class TimeScanner {
       ReadField(item, digit_follows && !item.fill && item.text.empty());
       surplus_ = 0;
       SkipBlanks();
+    }
+    if (!standard) return;
+    if (i < items.size()) throw Invalid("input string is too short for datetime format");
+    if (!TrimSpace(rest_).empty()) {
+      throw Invalid("trailing characters remain in input string after datetime format");
     }
   }
 
@@ -92,6 +102,11 @@ class TimeScanner {
 
   // In seconds east of Greenwich, if the text gives one.
   std::optional<int64_t> Offset() const {
+    if (abbreviation_ != nullptr) {
+      if (abbreviation_->zone.empty()) return abbreviation_->offset();
+      return ZoneNamed(abbreviation_->name)
+          .AtLocalTime(static_cast<int64_t>(Combine(Date(), Time()) / kMicrosPerSecond));
+    }
     if (zone_sign_ == 0) return std::nullopt;
     const int64_t hours = At(TimePart::kZoneHour);
     const int64_t minutes = At(TimePart::kZoneMinute);
@@ -155,6 +170,11 @@ class TimeScanner {
   // unless a blank was skipped in their place.
   void SkipText(const TimeTemplateItem& item) {
     if (rest_.empty()) return;
+    if (standard_ && !rest_.starts_with(item.text)) {
+      throw Invalid(fmt::format("unmatched format {} \"{}\"",
+                                item.part == TimePart::kSeparator ? "separator" : "character",
+                                item.text));
+    }
     const bool skips =
         fixed_ || (item.part == TimePart::kSeparator ? IsTimeSeparator(rest_[0]) : surplus_ <= 0);
     if (skips) {
@@ -227,10 +247,28 @@ class TimeScanner {
       };
       Set(TimePart::kMonth, ReadName(item, 12, numeral) + 1, item);
     }
-    if (item.part == TimePart::kZoneName || item.part == TimePart::kZoneOffset) {
+    if (item.part == TimePart::kZoneName || item.part == TimePart::kZoneOffset) ReadZone(item);
+  }
+
+  // An offset, or for TZ also the longest abbreviation that the text starts with.
+  void ReadZone(const TimeTemplateItem& item) {
+    if (!standard_) {
       throw Error(sqlstate::kFeatureNotSupported,
                   "formatting field \"{}\" is only supported in to_char", Spelling(item));
     }
+    if (item.part == TimePart::kZoneName && IsLetter(rest_[0])) {
+      constexpr size_t kLongestAbbreviation = 10;
+      for (size_t size = std::min(rest_.size(), kLongestAbbreviation); size > 0; --size) {
+        abbreviation_ = FindZoneAbbreviation(rest_.substr(0, size));
+        if (abbreviation_ != nullptr) return rest_.remove_prefix(size);
+      }
+      throw InvalidValue(rest_, item).Detail("Time zone abbreviation is not recognized.");
+    }
+    TimeTemplateItem digits = item;
+    digits.width = 2;
+    ReadZoneSign();
+    Set(TimePart::kZoneHour, ReadNumber(digits, false).value, item);
+    if (Consume(rest_, ":")) Set(TimePart::kZoneMinute, ReadNumber(digits, false).value, item);
   }
 
   void ReadZoneSign() {
@@ -299,16 +337,18 @@ class TimeScanner {
   std::array<int64_t, Raw(TimePart::kIsoDayOfWeek) + 1> values_{};  // Zero if not given.
   int64_t milliseconds_ = 0;                                        // They add to the microseconds.
   std::optional<bool> iso_;
-  bool fixed_ = false;  // FX: no blank is skipped.
+  bool standard_;
+  bool fixed_;  // FX: no blank is skipped.
   bool twelve_hours_ = false;
   int64_t surplus_ = 0;  // How many more characters were skipped than the template has.
   int64_t zone_sign_ = 0;
+  const ZoneAbbreviation* abbreviation_ = nullptr;
   size_t year_digits_ = 0;
   int precision_ = 6;
 };
 
 Value DateFromChar(const Call& call) {
-  const TimeScanner scanner(call.Bytes(0), call.Bytes(1));
+  const TimeScanner scanner(call.Bytes(0), ParseTimeTemplate(call.Bytes(1)));
   // The time and the zone are dropped, but must be valid.
   scanner.Time();
   const int64_t date = scanner.Date();
@@ -320,7 +360,7 @@ Value DateFromChar(const Call& call) {
 }
 
 Value TimestampFromChar(const Call& call) {
-  const TimeScanner scanner(call.Bytes(0), call.Bytes(1));
+  const TimeScanner scanner(call.Bytes(0), ParseTimeTemplate(call.Bytes(1)));
   const int64_t time = scanner.Time();
   const Int128 local = Combine(scanner.Date(), time);
   const std::optional<int64_t> offset = scanner.Offset();
@@ -333,7 +373,42 @@ constexpr FunctionEntry kTimeScanning[] = {
     {"to_timestamp(text, text) timestamptz stable", TimestampFromChar},
 };
 
+bool HasTimePart(std::span<const TimeTemplateItem> items, TimePart first, TimePart last) {
+  return std::ranges::any_of(
+      items, [&](const TimeTemplateItem& item) { return item.part >= first && item.part <= last; });
+}
+
 }  // namespace
+
+bool IsZonedTemplate(std::span<const TimeTemplateItem> items) {
+  return HasTimePart(items, TimePart::kZoneName, TimePart::kZoneMinute);
+}
+
+Moment ScanMoment(std::string_view text, std::span<const TimeTemplateItem> items) {
+  const TimeScanner scanner(text, items, true);
+  const int64_t time = scanner.Time();
+  const int64_t date = scanner.Date();
+  const auto offset = static_cast<int32_t>(scanner.Offset().value_or(0));
+  const bool zoned = IsZonedTemplate(items);
+  const bool timed = HasTimePart(items, TimePart::kMeridiem, TimePart::kMeridiem) ||
+                     HasTimePart(items, TimePart::kHour12, TimePart::kSecondOfDay);
+  const bool dated = HasTimePart(items, TimePart::kEra, TimePart::kEra) ||
+                     HasTimePart(items, TimePart::kMonthName, TimePart::kRomanMonth) ||
+                     HasTimePart(items, TimePart::kCentury, TimePart::kIsoDayOfWeek);
+  if (!timed && (zoned || !dated)) {
+    throw Error(sqlstate::kInvalidDatetimeFormat, "datetime format is {} not timed",
+                dated ? "zoned but" : "not dated and");
+  }
+  if (!dated) return {time, zoned ? oid::kTimeTz : oid::kTime, offset};
+  if (!timed) {
+    if (IsValidDate(date)) return {date, oid::kDate};
+    throw Error(sqlstate::kDatetimeFieldOverflow, "date out of range: \"{}\"", text);
+  }
+  const Oid type = zoned ? oid::kTimestampTz : oid::kTimestamp;
+  const Int128 instant = Combine(date, time) - Int128{offset} * kMicrosPerSecond;
+  if (IsValidTimestamp(instant)) return {static_cast<int64_t>(instant), type, offset};
+  throw Error(sqlstate::kDatetimeFieldOverflow, "{} out of range", BuiltinType(type).name);
+}
 
 void AddDateTimeScanning(Registry& registry) { registry.Add(kTimeScanning); }
 

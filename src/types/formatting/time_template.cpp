@@ -67,13 +67,7 @@ bool ConsumeTimeKeyword(std::string_view& rest, TimeTemplateItem& item) {
   return false;
 }
 
-}  // namespace
-
-bool IsTimeSeparator(char c) {
-  return IsSpace(c) || (c > ' ' && c < 0x7F && !IsLetter(c) && !IsDigit(c));
-}
-
-std::vector<TimeTemplateItem> ParseTimeTemplate(std::string_view text) {
+std::vector<TimeTemplateItem> SplitTimeTemplate(std::string_view text, bool standard) {
   std::vector<TimeTemplateItem> items;
   Pace pace;
   while (!text.empty()) {
@@ -96,6 +90,11 @@ std::vector<TimeTemplateItem> ParseTimeTemplate(std::string_view text) {
       continue;
     }
     const bool quoted = text.starts_with('"');
+    if (standard && !quoted &&
+        std::string_view("-./,':; ").find(text[0]) == std::string_view::npos) {
+      throw Error(sqlstate::kInvalidDatetimeFormat, "invalid datetime format separator: \"{}\"",
+                  text.substr(0, CharacterBytes(text[0])));
+    }
     const std::string literal = ConsumeTemplateText(text);
     for (size_t at = 0; at < literal.size(); at += CharacterBytes(literal[at])) {
       pace.Step(kTemplateItemWork);
@@ -106,6 +105,20 @@ std::vector<TimeTemplateItem> ParseTimeTemplate(std::string_view text) {
     }
   }
   return items;
+}
+
+}  // namespace
+
+bool IsTimeSeparator(char c) {
+  return IsSpace(c) || (c > ' ' && c < 0x7F && !IsLetter(c) && !IsDigit(c));
+}
+
+std::vector<TimeTemplateItem> ParseTimeTemplate(std::string_view text) {
+  return SplitTimeTemplate(text, false);
+}
+
+std::vector<TimeTemplateItem> ParseStandardTimeTemplate(std::string_view text) {
+  return SplitTimeTemplate(text, true);
 }
 
 }  // namespace throngdb::builtin

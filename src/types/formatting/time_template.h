@@ -63,6 +63,9 @@ struct TimeTemplateItem {
 
 std::vector<TimeTemplateItem> ParseTimeTemplate(std::string_view text);
 
+// The same, but throws 22007 at unquoted text that the SQL standard does not count as a separator.
+std::vector<TimeTemplateItem> ParseStandardTimeTemplate(std::string_view text);
+
 // Whether a character is a space or a punctuation mark.
 bool IsTimeSeparator(char c);
 

@@ -56,6 +56,7 @@ Value SubtractNumerics(Value left, Value right, Arena& arena);
 Value MultiplyNumerics(Value left, Value right, Arena& arena,
                        DigitLimit digit_limit = DigitLimit::kOfType);
 Value DivideNumerics(Value left, Value right, Arena& arena);
+Value RemainderOfNumerics(Value left, Value right, Arena& arena);
 
 // A negative scale rounds to tens, hundreds and so on.
 Value RoundNumeric(Value numeric, int scale, Rounding rounding, Arena& arena);

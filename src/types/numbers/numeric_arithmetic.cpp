@@ -71,16 +71,7 @@ Value Quotient(const Call& call) {
 }
 
 Value NumericModulo(const Call& call) {
-  if (IsNaN(call[0]) || IsNaN(call[1])) return NaN(call.arena());
-  if (SignOf(call[1]) == 0) throw DivisionByZero();
-  if (!IsFinite(call[0])) return NaN(call.arena());
-  if (!IsFinite(call[1])) return call[0];
-  if (const auto aligned = AlignSmall(call[0], call[1])) {
-    return MakeNumeric(aligned->left % aligned->right, aligned->scale, call.arena());
-  }
-  const int scale = std::max(ScaleOf(call[0]), ScaleOf(call[1]));
-  return Pack({AtScale(Unpack(call[0]), scale) % AtScale(Unpack(call[1]), scale), scale},
-              call.arena());
+  return RemainderOfNumerics(call[0], call[1], call.arena());
 }
 
 template <void (*Compute)(mpz_ptr, mpz_srcptr, mpz_srcptr)>
@@ -308,6 +299,18 @@ Value MultiplyNumerics(Value left, Value right, Arena& arena, DigitLimit digit_l
 
 Value DivideNumerics(Value left, Value right, Arena& arena) {
   return DivideToScale(left, right, std::nullopt, Rounding::kHalfAway, arena);
+}
+
+Value RemainderOfNumerics(Value left, Value right, Arena& arena) {
+  if (IsNaN(left) || IsNaN(right)) return NaN(arena);
+  if (SignOf(right) == 0) throw DivisionByZero();
+  if (!IsFinite(left)) return NaN(arena);
+  if (!IsFinite(right)) return left;
+  if (const auto aligned = AlignSmall(left, right)) {
+    return MakeNumeric(aligned->left % aligned->right, aligned->scale, arena);
+  }
+  const int scale = std::max(ScaleOf(left), ScaleOf(right));
+  return Pack({AtScale(Unpack(left), scale) % AtScale(Unpack(right), scale), scale}, arena);
 }
 
 Value RoundNumeric(Value numeric, int scale, Rounding rounding, Arena& arena) {

@@ -16,29 +16,17 @@ Oid WiderMomentType(Oid left, Oid right) {
                                                                  : oid::kTimestamp;
 }
 
-int64_t Widened(int64_t word, Oid source, Oid target, const Context& context) {
-  if (source == target) return word;
-  if (source == oid::kDate ? !IsFiniteDate(word) : !IsFiniteTimestamp(word))
-    return word < 0 ? INT64_MIN : INT64_MAX;
-  Int128 time = source == oid::kDate ? Combine(word, 0) : word;
-  if (target == oid::kTimestampTz && IsValidTimestamp(time)) {
-    const int64_t seconds = FloorDivide(static_cast<int64_t>(time), kMicrosPerSecond);
-    time -= context.settings.time_zone.AtLocalTime(seconds) * kMicrosPerSecond;
-  }
-  return static_cast<int64_t>(std::clamp<Int128>(time, kFirstTimestamp - 1, kTimestampsEnd));
-}
-
 Value WidenToCompare(const Call& call) {
   const Type& source = call.context.types->BaseTypeOf(call.site.argument_types[0]);
   const Type& target = CastTarget(call);
   if (!source.is_array())
-    return Value::Int(Widened(call.Int(0), source.oid, target.oid, call.context));
+    return Value::Int(WidenedMoment(call.Int(0), source.oid, target.oid, call.context));
   const ArrayView array(call[0]);
   const Oid from = call.context.types->BaseTypeOf(source.element).oid;
   const std::span<Value> elements = array.Elements(call.arena());
   for (Value& element : elements) {
     if (element.is_null()) continue;
-    element = Value::Int(Widened(element.AsInt(), from, target.element, call.context));
+    element = Value::Int(WidenedMoment(element.AsInt(), from, target.element, call.context));
   }
   return MakeArray(BuiltinType(target.element), elements, array.dimensions(), call.arena());
 }
@@ -47,8 +35,8 @@ template <bool Less, bool Equal, bool Greater>
 Value CompareMoments(const Call& call) {
   const std::span<const Oid> types = call.site.argument_types;
   const Oid wider = WiderMomentType(types[0], types[1]);
-  const int64_t left = Widened(call.Int(0), types[0], wider, call.context);
-  const int64_t right = Widened(call.Int(1), types[1], wider, call.context);
+  const int64_t left = WidenedMoment(call.Int(0), types[0], wider, call.context);
+  const int64_t right = WidenedMoment(call.Int(1), types[1], wider, call.context);
   return Value::Bool(left < right ? Less : left == right ? Equal : Greater);
 }
 
@@ -71,6 +59,18 @@ constexpr const char* kMomentOperands[] = {
 };
 
 }  // namespace
+
+int64_t WidenedMoment(int64_t word, Oid source, Oid target, const Context& context) {
+  if (source == target) return word;
+  if (source == oid::kDate ? !IsFiniteDate(word) : !IsFiniteTimestamp(word))
+    return word < 0 ? INT64_MIN : INT64_MAX;
+  Int128 time = source == oid::kDate ? Combine(word, 0) : word;
+  if (target == oid::kTimestampTz && IsValidTimestamp(time)) {
+    const int64_t seconds = FloorDivide(static_cast<int64_t>(time), kMicrosPerSecond);
+    time -= context.settings.time_zone.AtLocalTime(seconds) * kMicrosPerSecond;
+  }
+  return static_cast<int64_t>(std::clamp<Int128>(time, kFirstTimestamp - 1, kTimestampsEnd));
+}
 
 void AddMomentComparisons(Registry& registry) {
   for (const MomentOperator& each : kMomentOperators) {

@@ -16,4 +16,10 @@ Oid ComparedMomentType(const Function& function);
 // between its finite values and an infinity, so the result is only fit to be compared.
 const Function& WideningToCompare(Oid type);
 
+namespace builtin {
+
+// What that function does to one value.
+int64_t WidenedMoment(int64_t word, Oid source, Oid target, const Context& context);
+
+}  // namespace builtin
 }  // namespace throngdb
