@@ -37,7 +37,7 @@ class TimeScanner {
       surplus_ = 0;
       SkipBlanks();
     }
-    if (!standard) return;
+    if (!standard || items.empty()) return;
     if (i < items.size()) throw Invalid("input string is too short for datetime format");
     if (!TrimSpace(rest_).empty()) {
       throw Invalid("trailing characters remain in input string after datetime format");

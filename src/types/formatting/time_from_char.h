@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "types/core/oids.h"
 #include "types/formatting/time_template.h"
 
 namespace throngdb::builtin {

@@ -219,6 +219,7 @@ Value JsonbToJson(const Call& call) {
 Value JsonbToScalar(const Call& call) {
   const Jsonb source(call[0]);
   const Type& target = CastTarget(call);
+  if (source.kind() == JsonKind::kNull) return Value::Null();
   if (source.kind() != (target.oid == oid::kBool ? JsonKind::kBoolean : JsonKind::kNumber)) {
     throw Error(sqlstate::kInvalidParameterValue, "cannot cast jsonb {} to type {}",
                 source.kind() == JsonKind::kNumber ? "numeric" : JsonKindName(source.kind()),

@@ -255,7 +255,7 @@ Value JsonbAssignSubscript(const Call& call) {
       .Apply(call[0], call.arena());
 }
 
-void AppendWithoutNulls(JsonReader& reader, std::string& out) {
+void AppendWithoutNulls(JsonReader& reader, bool in_arrays, std::string& out) {
   const JsonKind kind = reader.Peek();
   if (kind == JsonKind::kString) return AppendJsonString(UnquoteJson(reader.Skip()), out);
   if (!IsContainer(kind)) {
@@ -265,7 +265,7 @@ void AppendWithoutNulls(JsonReader& reader, std::string& out) {
   out += kind == JsonKind::kArray ? '[' : '{';
   const size_t start = out.size();
   reader.ReadMembers([&](std::string_view quoted_key) {
-    if (kind == JsonKind::kObject && reader.Peek() == JsonKind::kNull) {
+    if ((in_arrays || kind == JsonKind::kObject) && reader.Peek() == JsonKind::kNull) {
       reader.Skip();
       return;
     }
@@ -274,7 +274,7 @@ void AppendWithoutNulls(JsonReader& reader, std::string& out) {
       AppendJsonString(UnquoteJson(quoted_key), out);
       out += ':';
     }
-    AppendWithoutNulls(reader, out);
+    AppendWithoutNulls(reader, in_arrays, out);
   });
   out += kind == JsonKind::kArray ? ']' : '}';
 }
@@ -283,7 +283,7 @@ Value JsonStripNulls(const Call& call) {
   const JsonDocument document(call, 0);
   JsonReader reader(document.JsonText());
   std::string text;
-  AppendWithoutNulls(reader, text);
+  AppendWithoutNulls(reader, call.size() == 2 && call.Bool(1), text);
   return document.is_binary() ? Jsonb::Parse(text, call.arena()).value() : call.Copy(text);
 }
 
@@ -303,8 +303,10 @@ constexpr FunctionEntry kJsonEditingFunctions[] = {
      "jsonb",
      JsonbInsert},
     {"jsonb_assign_subscript(jsonb, text[], jsonb) jsonb nonstrict", JsonbAssignSubscript},
-    {"json_strip_nulls(json) json", JsonStripNulls},
-    {"jsonb_strip_nulls(jsonb) jsonb", JsonStripNulls},
+    {"json_strip_nulls(target json) json", JsonStripNulls},
+    {"jsonb_strip_nulls(target jsonb) jsonb", JsonStripNulls},
+    {"json_strip_nulls(target json, strip_in_arrays bool) json", JsonStripNulls},
+    {"jsonb_strip_nulls(target jsonb, strip_in_arrays bool) jsonb", JsonStripNulls},
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 // The functions that turn JSON objects into rows.
 
+#include "types/json/records.h"
+
 #include "runtime/fibers/fiber.h"
 #include "types/core/builtin.h"
 #include "types/json/document.h"
@@ -86,13 +88,14 @@ Value FromJson(const JsonDocument& document, const Type& type, int32_t typmod, V
   return type.Parse(document.PlainText().AsBytes(), context, typmod);
 }
 
-// The fields are those of the result's type, of the first argument, or of the column definition
-// list.
+// The fields are those of the first argument, or of the column definition list.
 class RowMaker {
  public:
   RowMaker(const Call& call, std::string_view suffix)
-      : call_(call), defaults_(call.size() == 2 ? call[0] : Value::Null()) {
-    const Type& type = CastTarget(call);
+      : call_(call),
+        type_(call.size() == 2 ? call.TypeOf(0) : BuiltinType(oid::kRecord)),
+        defaults_(call.size() == 2 ? call[0] : Value::Null()) {
+    const Type& type = call.context.types->BaseTypeOf(type_.oid);
     const auto name = [&] {
       return fmt::format("{}_{}_{}", call.TypeOf(call.size() - 1).name,
                          call.size() == 2 ? "populate" : "to", suffix);
@@ -117,14 +120,15 @@ class RowMaker {
   }
 
   Value Make(const JsonDocument& document) const {
-    const Value row =
-        RowFromJson(document, CastTarget(call_).oid, fields_, defaults_, call_.context);
-    CheckDomains(call_.context.TypeOf(call_.site.result_type), row, call_.context);
+    const Value row = RowFromJson(document, call_.context.types->BaseTypeOf(type_.oid).oid, fields_,
+                                  defaults_, call_.context);
+    CheckDomains(type_, row, call_.context);
     return row;
   }
 
  private:
   const Call& call_;
+  const Type& type_;
   Value defaults_;
   std::vector<Field> described_;
   std::span<const Field> fields_;
@@ -134,6 +138,17 @@ Value JsonToRecord(const Call& call) {
   const RowMaker maker(call, "record");
   const size_t last = call.size() - 1;
   return call[last].is_null() ? call[0] : maker.Make(JsonDocument(call, last));
+}
+
+Value JsonFitsRecord(const Call& call) {
+  const RowMaker maker(call, "record");
+  try {
+    if (!call[1].is_null()) maker.Make(JsonDocument(call, 1));
+    return Value::Bool(true);
+  } catch (const Error& error) {
+    if (!IsInputError(error)) throw;
+    return Value::Bool(false);
+  }
 }
 
 RowSource* JsonToRecordSet(const Call& call) {
@@ -168,6 +183,7 @@ constexpr FunctionEntry kJsonRecordFunctions[] = {
     {"jsonb_to_recordset(jsonb) setof record stable", JsonToRecordSet},
     {"json_populate_record(anyelement, json) anyelement stable nonstrict", JsonToRecord},
     {"jsonb_populate_record(anyelement, jsonb) anyelement stable nonstrict", JsonToRecord},
+    {"jsonb_populate_record_valid(anyelement, jsonb) bool stable nonstrict", JsonFitsRecord},
     {"json_populate_recordset(anyelement, json) setof anyelement stable nonstrict",
      JsonToRecordSet},
     {"jsonb_populate_recordset(anyelement, jsonb) setof anyelement stable nonstrict",
@@ -175,6 +191,24 @@ constexpr FunctionEntry kJsonRecordFunctions[] = {
 };
 
 }  // namespace
+
+Value ContainerFromJson(const JsonDocument& document, const Type& type, int32_t typmod,
+                        Context& context) {
+  const Type* base = &type;
+  for (; base->is_domain(); base = &context.TypeOf(base->base)) typmod = base->base_typmod;
+  const Value value = base->is_array()
+                          ? ArrayFromJson(document, context.TypeOf(base->element), typmod, context)
+                          : RowFromJson(document, base->oid, base->fields, Value::Null(), context);
+  CheckDomains(type, value, context);
+  return value;
+}
+
+// Class 23 is of a domain's constraints, and class 42 of a name that a reg* type cannot find.
+bool IsInputError(const Error& error) {
+  const std::string& code = error.diagnostic().sqlstate;
+  return code.starts_with("22") || code.starts_with("23") ||
+         (code.starts_with("42") && !error.Is(sqlstate::kInsufficientPrivilege));
+}
 
 void AddJsonRecordFunctions(Registry& registry) { registry.Add(kJsonRecordFunctions); }
 
