@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "planner/definitions.h"
+#include "binder/definitions.h"
 #include "system/system.h"
 #include "types/core/registry.h"
 
