@@ -102,11 +102,6 @@ class TimeScanner {
 
   // In seconds east of Greenwich, if the text gives one.
   std::optional<int64_t> Offset() const {
-    if (abbreviation_ != nullptr) {
-      if (abbreviation_->zone.empty()) return abbreviation_->offset();
-      return ZoneNamed(abbreviation_->name)
-          .AtLocalTime(static_cast<int64_t>(Combine(Date(), Time()) / kMicrosPerSecond));
-    }
     if (zone_sign_ == 0) return std::nullopt;
     const int64_t hours = At(TimePart::kZoneHour);
     const int64_t minutes = At(TimePart::kZoneMinute);
@@ -116,6 +111,9 @@ class TimeScanner {
     }
     return zone_sign_ * (hours * 60 + minutes) * 60;
   }
+
+  // If the text has an abbreviation.
+  const std::optional<TimeZone>& zone() const { return zone_; }
 
  private:
   static Error Invalid(std::string_view message) {
@@ -247,28 +245,28 @@ class TimeScanner {
       };
       Set(TimePart::kMonth, ReadName(item, 12, numeral) + 1, item);
     }
-    if (item.part == TimePart::kZoneName || item.part == TimePart::kZoneOffset) ReadZone(item);
   }
 
-  // An offset, or for TZ also the longest abbreviation that the text starts with.
-  void ReadZone(const TimeTemplateItem& item) {
-    if (!standard_) {
-      throw Error(sqlstate::kFeatureNotSupported,
-                  "formatting field \"{}\" is only supported in to_char", Spelling(item));
+  // Takes the longest abbreviation that the text starts with. False if it has no letter there.
+  bool ReadZoneAbbreviation(const TimeTemplateItem& item) {
+    constexpr size_t kLongest = 10;
+    if (rest_.empty() || !IsLetter(rest_[0])) return false;
+    for (auto name = rest_.substr(0, kLongest); !name.empty(); name.remove_suffix(1)) {
+      if (FindZoneAbbreviation(name) == nullptr) continue;
+      zone_ = ZoneNamed(name);
+      zone_sign_ = 0;
+      rest_.remove_prefix(name.size());
+      return true;
     }
-    if (item.part == TimePart::kZoneName && IsLetter(rest_[0])) {
-      constexpr size_t kLongestAbbreviation = 10;
-      for (size_t size = std::min(rest_.size(), kLongestAbbreviation); size > 0; --size) {
-        abbreviation_ = FindZoneAbbreviation(rest_.substr(0, size));
-        if (abbreviation_ != nullptr) return rest_.remove_prefix(size);
-      }
-      throw InvalidValue(rest_, item).Detail("Time zone abbreviation is not recognized.");
-    }
-    TimeTemplateItem digits = item;
-    digits.width = 2;
+    throw InvalidValue(rest_, item).Detail("Time zone abbreviation is not recognized.");
+  }
+
+  void ReadZone(TimeTemplateItem item, bool exact) {
+    if (item.part == TimePart::kZoneName && ReadZoneAbbreviation(item)) return;
+    item.width = 2;
     ReadZoneSign();
-    Set(TimePart::kZoneHour, ReadNumber(digits, false).value, item);
-    if (Consume(rest_, ":")) Set(TimePart::kZoneMinute, ReadNumber(digits, false).value, item);
+    Set(TimePart::kZoneHour, ReadNumber(item, exact).value, item);
+    if (Consume(rest_, ":")) Set(TimePart::kZoneMinute, ReadNumber(item, exact).value, item);
   }
 
   void ReadZoneSign() {
@@ -304,6 +302,7 @@ class TimeScanner {
     twelve_hours_ |= part == TimePart::kHour12 || part == TimePart::kMeridiem;
     if (part == TimePart::kZoneHour) ReadZoneSign();
     if (part == TimePart::kZoneMinute && zone_sign_ == 0) zone_sign_ = 1;
+    if (part == TimePart::kZoneName || part == TimePart::kZoneOffset) return ReadZone(item, exact);
     if (part < TimePart::kZoneHour) return ReadWord(item);
 
     if (part == TimePart::kYear || part == TimePart::kYearWithComma || part == TimePart::kIsoYear) {
@@ -342,7 +341,7 @@ class TimeScanner {
   bool twelve_hours_ = false;
   int64_t surplus_ = 0;  // How many more characters were skipped than the template has.
   int64_t zone_sign_ = 0;
-  const ZoneAbbreviation* abbreviation_ = nullptr;
+  std::optional<TimeZone> zone_;
   size_t year_digits_ = 0;
   int precision_ = 6;
 };
@@ -364,8 +363,9 @@ Value TimestampFromChar(const Call& call) {
   const int64_t time = scanner.Time();
   const Int128 local = Combine(scanner.Date(), time);
   const std::optional<int64_t> offset = scanner.Offset();
-  return Value::Int(offset ? CheckedTimestamp(local - Int128{*offset} * kMicrosPerSecond)
-                           : ToInstant(local, call.context.settings.time_zone));
+  return Value::Int(
+      offset ? CheckedTimestamp(local - Int128{*offset} * kMicrosPerSecond)
+             : ToInstant(local, scanner.zone().value_or(call.context.settings.time_zone)));
 }
 
 constexpr FunctionEntry kTimeScanning[] = {
@@ -388,7 +388,10 @@ Moment ScanMoment(std::string_view text, std::span<const TimeTemplateItem> items
   const TimeScanner scanner(text, items, true);
   const int64_t time = scanner.Time();
   const int64_t date = scanner.Date();
-  const auto offset = static_cast<int32_t>(scanner.Offset().value_or(0));
+  auto offset = static_cast<int32_t>(scanner.Offset().value_or(0));
+  if (const std::optional<TimeZone>& zone = scanner.zone()) {
+    offset = zone->AtLocalTime(static_cast<int64_t>(Combine(date, time) / kMicrosPerSecond));
+  }
   const bool zoned = IsZonedTemplate(items);
   const bool timed = HasTimePart(items, TimePart::kMeridiem, TimePart::kMeridiem) ||
                      HasTimePart(items, TimePart::kHour12, TimePart::kSecondOfDay);
