@@ -8,6 +8,7 @@ namespace throngdb {
 
 struct Context;
 
+// These are methods, not data, since each answer may change while a lock is waited for.
 class BindHost {
  public:
   virtual ~BindHost() = default;

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "binder/binder.h"
-#include "compiler/routine_cost.h"
+#include "compiler/circumstances.h"
 #include "parser/parser.h"
 #include "planner/choose.h"
 
@@ -24,7 +24,7 @@ BindOptions BindOptionsOf(const PlanOptions& options) {
 
 void PlanInto(Plan& plan, PlanHost& host, const ast::Statement& statement,
               const PlanOptions& options, binder::HeldLocks& locked) {
-  planner::Workspace work(host, plan, compiler::RoutineCostsFor(host), options.disabled_rewrites);
+  planner::Workspace work(host, plan, compiler::CircumstancesOf(host, options.disabled_rewrites));
   binder::Binder binder(work, BindOptionsOf(options), &locked);
   binder::Query& query = *(options.stored != nullptr ? binder.BindStoredQuery(*options.stored)
                                                      : binder.BindStatement(statement));
@@ -66,7 +66,7 @@ std::unique_ptr<Plan> PlanStoredQuery(PlanHost& host, const StoredSql& query) {
 std::unique_ptr<Plan> PlanTableWrite(PlanHost& host, const Table& table,
                                      std::span<const int> given) {
   auto plan = std::make_unique<Plan>();
-  planner::Workspace work(host, *plan, compiler::RoutineCostsFor(host));
+  planner::Workspace work(host, *plan, compiler::CircumstancesOf(host));
   binder::Binder binder(work);
   const TableRow row = binder.sources().NewTableSource(table)->row;
   WriteAction action{.kind = WriteKind::kInsert};

@@ -4,7 +4,7 @@
 
 #include "binder/binder.h"
 #include "binder/tree/walk.h"
-#include "compiler/routine_cost.h"
+#include "compiler/circumstances.h"
 #include "planner/choose.h"
 
 namespace throngdb {
@@ -12,7 +12,7 @@ namespace {
 
 ExpressionPlan PlanValues(PlanHost& host, FunctionRef<std::vector<Expr*>(binder::Binder&)> bind) {
   ExpressionPlan planned{.plan = std::make_unique<Plan>()};
-  planner::Workspace work(host, *planned.plan, compiler::RoutineCostsFor(host));
+  planner::Workspace work(host, *planned.plan, compiler::CircumstancesOf(host));
   binder::Binder binder(work);
   const std::vector<Expr*> values = bind(binder);
   planned.is_volatile =

@@ -11,6 +11,7 @@
 #include "parser/ast_query.h"
 #include "parser/parser.h"
 #include "planner/statistics/evaluation_cost.h"
+#include "planner/statistics/table_statistics.h"
 #include "runtime/fibers/fiber.h"
 
 namespace throngdb::compiler {
@@ -125,12 +126,14 @@ double CostOfTree(PlanHost& host, const StoredSql& body) {
   });
   if (!names_only_types || !body.text.empty()) return kNotPlain;
   Plan plan;
-  planner::Workspace apart(host, plan);
+  planner::Workspace apart(host, plan, {host.statistics()});
   const binder::Query& query = *binder::Binder(apart).BindStoredQuery(body);
   const bool is_plain = query.width == 1 && query.from.empty() && query.where == nullptr &&
                         !plan.calls_routines && !binder::HasSubquery(query.targets[0].value);
   return is_plain ? planner::EvaluationCost(apart, query.targets[0].value) : kNotPlain;
 }
+
+}  // namespace
 
 double RoutineCost(PlanHost& host, const Routine& routine) {
   if (routine.language != Language::kSql || routine.security_definer || !routine.settings.empty()) {
@@ -139,12 +142,6 @@ double RoutineCost(PlanHost& host, const Routine& routine) {
   const double calls = routine.standard_body.empty() ? CostOfText(host, routine.body)
                                                      : CostOfTree(host, routine.standard_body);
   return std::isfinite(calls) ? calls : routine.cost;
-}
-
-}  // namespace
-
-planner::Workspace::RoutineCosts RoutineCostsFor(PlanHost& host) {
-  return [&host](const Routine& routine) { return RoutineCost(host, routine); };
 }
 
 }  // namespace throngdb::compiler

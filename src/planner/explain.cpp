@@ -111,7 +111,7 @@ bool IsTransparent(const PlanNode& node) {
 
 class Explainer final : public deparse::ExpressionPrinter {
  public:
-  Explainer(PlanHost& host, const Plan& plan, bool costs, bool timing,
+  Explainer(BindHost& host, const Plan& plan, bool costs, bool timing,
             std::span<const NodeMeasurement> measured)
       : ExpressionPrinter(host.context(), plan.catalog, host.search_path(),
                           deparse::PrintStyle::kOneLine),
@@ -423,7 +423,7 @@ class Explainer final : public deparse::ExpressionPrinter {
 }  // namespace
 }  // namespace planner
 
-std::vector<std::string> ExplainPlan(PlanHost& host, const Plan& plan, bool costs, bool timing,
+std::vector<std::string> ExplainPlan(BindHost& host, const Plan& plan, bool costs, bool timing,
                                      std::span<const NodeMeasurement> measured) {
   return planner::Explainer(host, plan, costs, timing, measured).Lines();
 }

@@ -1,4 +1,4 @@
-// What the planner needs of its caller, and what may be asked of a finished plan.
+// What may be asked of a finished plan.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,7 @@ namespace throngdb {
 
 class TableStatistics;
 
+// All that it takes to make a plan, and to tell when that is out of date.
 class PlanHost : public BindHost {
  public:
   virtual TableStatistics& statistics() = 0;
@@ -38,7 +39,7 @@ struct NodeMeasurement {
   uint64_t partitions = 0;  // How many a scan has opened.
 };
 
-std::vector<std::string> ExplainPlan(PlanHost& host, const Plan& plan, bool costs, bool timing,
+std::vector<std::string> ExplainPlan(BindHost& host, const Plan& plan, bool costs, bool timing,
                                      std::span<const NodeMeasurement> measured = {});
 
 }  // namespace throngdb

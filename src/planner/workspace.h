@@ -6,36 +6,38 @@
 #include "binder/tree/workspace.h"
 #include "catalog/routine.h"
 #include "planner/bound_tree.h"
-#include "planner/planner.h"
+#include "planner/plan.h"
 #include "planner/rewrite/rewrites.h"
+#include "planner/statistics/statistics.h"
 
 namespace throngdb::planner {
+
+// What a plan depends on besides the bound statement.
+struct Circumstances {
+  Statistics& statistics;
+  Csn snapshot_csn = Csn::kMax;  // An index that is newer may lack rows that the statement sees.
+  // Of one call, in calls of a built-in operator.
+  std::function<double(const Routine&)> routine_cost = &Routine::cost;
+  RewriteSet disabled_rewrites;
+};
 
 // The workspace in which a statement is bound, with the plan that is made of it.
 class Workspace : public binder::Workspace {
  public:
-  // What one call of a routine costs, in calls of a built-in operator.
-  using RoutineCosts = std::function<double(const Routine&)>;
-
-  Workspace(PlanHost& host, Plan& plan, RoutineCosts routine_costs = &Routine::cost,
-            RewriteSet disabled = {})
-      : binder::Workspace(host, plan),
-        plan_host_(host),
-        plan_(plan),
-        routine_costs_(std::move(routine_costs)),
-        disabled_(disabled) {}
+  Workspace(BindHost& host, Plan& plan, Circumstances circumstances)
+      : binder::Workspace(host, plan), plan_(plan), circumstances_(std::move(circumstances)) {}
 
   Plan& plan() const { return plan_; }
-  TableStatistics& statistics() const { return plan_host_.statistics(); }
-  Csn snapshot_csn() const { return plan_host_.snapshot_csn(); }
-  double CostOf(const Routine& routine) const { return routine_costs_(routine); }
-  bool Allows(throngdb::Rewrite rewrite) const { return !disabled_.Has(rewrite); }
+  Statistics& statistics() const { return circumstances_.statistics; }
+  Csn snapshot_csn() const { return circumstances_.snapshot_csn; }
+  double CostOf(const Routine& routine) const { return circumstances_.routine_cost(routine); }
+  bool Allows(throngdb::Rewrite rewrite) const {
+    return !circumstances_.disabled_rewrites.Has(rewrite);
+  }
 
  private:
-  PlanHost& plan_host_;
   Plan& plan_;
-  RoutineCosts routine_costs_;
-  RewriteSet disabled_;
+  Circumstances circumstances_;
 };
 
 }  // namespace throngdb::planner

@@ -6,7 +6,6 @@
 #include "catalog/partitions.h"
 #include "planner/paths/nodes.h"
 #include "planner/statistics/distribution.h"
-#include "planner/statistics/table_statistics.h"
 #include "runtime/fibers/fiber.h"
 #include "types/arrays/array.h"
 
@@ -48,7 +47,7 @@ bool IsUpperBound(Comparison op) {
 
 // Counting rows reads pages, and a plan checks its observations as it runs. So only the largest
 // partitions are counted, and only the last are watched.
-double RowsOfPartitions(const TableStatistics& statistics, std::span<const Table* const> family,
+double RowsOfPartitions(const Statistics& statistics, std::span<const Table* const> family,
                         std::vector<Observation>& watched) {
   constexpr size_t kFew = 4;
   std::vector<Observation> sizes;
@@ -83,12 +82,12 @@ double Estimator::RowsOf(const Table& table) {
   if (!table.holds_rows()) return table.computed != nullptr ? kRowsOfSystemRelation : 1;
   double& rows = rows_[&table];
   if (rows > 0) return rows;
-  const TableStatistics& statistics = work_.statistics();
+  const Statistics& statistics = work_.statistics();
   if (table.is_partitioned()) {
     rows =
         RowsOfPartitions(statistics, FamilyOf(work_.catalog(), table), work_.plan().observations);
   } else {
-    work_.plan().observations.push_back(statistics.Observe(table.file));
+    work_.plan().observations.push_back(statistics.Observe(table.file, /*is_locked=*/true));
     rows = static_cast<double>(statistics.EstimatedRows(table.file));
   }
   rows = std::max(rows, kMinAssumedRows);

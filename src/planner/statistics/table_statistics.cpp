@@ -46,7 +46,7 @@ std::shared_ptr<const planner::Distribution> TableStatistics::DistributionOf(con
   }
   if (entry.distribution != nullptr && !IsStale(entry.observation)) return entry.distribution;
 
-  entry.observation = Observe(table.file);
+  entry.observation = Observe(table.file, /*is_locked=*/true);
   std::vector<Value> missing;
   for (const Column& each : table.columns) missing.push_back(each.missing.get());
   Arena bytes;

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include "planner/plan.h"
+#include "planner/statistics/statistics.h"
 
 namespace throngdb {
 
@@ -17,16 +17,15 @@ class Store;
 // background: a column is sampled when a plan asks about it, and again once that sample is stale.
 //
 // Any worker may call, on a fiber, while it holds a lock on the table.
-class TableStatistics {
+class TableStatistics final : public planner::Statistics {
  public:
   explicit TableStatistics(Store& store) : store_(store) {}
 
-  uint64_t EstimatedRows(FileId heap) const;
-  // The column's type must have an Ordering.
+  uint64_t EstimatedRows(FileId heap) const override;
   std::shared_ptr<const planner::Distribution> DistributionOf(const Table& table, int column,
-                                                              const Type& type);
+                                                              const Type& type) override;
+  Observation Observe(FileId heap, bool is_locked) const override;
 
-  Observation Observe(FileId heap, bool is_locked = true) const;
   // Whether the heap has grown by much since, or enough time has passed for its rows to have
   // changed, or Forget was called. Writes nothing, and takes no lock.
   bool IsStale(const Observation& observation) const;
