@@ -68,9 +68,9 @@ void Routine::Describe(const TypeResolver& types) {
       throw Error(sqlstate::kDataCorrupted, "function {} is from a newer version", name);
     function.scalar = found->entry.scalar;
   } else if (returns_set) {
-    function.set = [](const Call& call) { return call.context.host->CallSetRoutine(call); };
+    function.set = [](const Call& call) { return call.context.routines->CallSetRoutine(call); };
   } else {
-    function.scalar = [](const Call& call) { return call.context.host->CallRoutine(call); };
+    function.scalar = [](const Call& call) { return call.context.routines->CallRoutine(call); };
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace throngdb {
 
-class ExecutionContext;
+class CommandContext;
 
 namespace ast {
 struct Copy;
@@ -12,6 +12,6 @@ struct Copy;
 
 // Runs COPY in the session's open transaction, and returns the number of rows. It makes its own
 // check for a read-only transaction.
-uint64_t ExecuteCopy(ExecutionContext& session, const ast::Copy& copy);
+uint64_t ExecuteCopy(CommandContext& session, const ast::Copy& copy);
 
 }  // namespace throngdb

@@ -32,7 +32,7 @@ namespace {
 
 using Kind = ast::StatementKind;
 
-void CreateSchema(ExecutionContext& session, const ast::CreateSchema& statement) {
+void CreateSchema(CommandContext& session, const ast::CreateSchema& statement) {
   if (!statement.elements.empty()) throw Unsupported("CREATE SCHEMA with schema elements");
   const Role& owner =
       OpenRole(session, statement.owner.value_or(ast::RoleName{ast::RoleName::Type::kCurrentUser}));
@@ -46,7 +46,7 @@ void CreateSchema(ExecutionContext& session, const ast::CreateSchema& statement)
   }
 }
 
-void DropAnything(ExecutionContext& session, const ast::Drop& statement) {
+void DropAnything(CommandContext& session, const ast::Drop& statement) {
   switch (statement.type) {
     case ast::ObjectType::kDatabase:
       return DropDatabase(session, statement);
@@ -61,7 +61,7 @@ void DropAnything(ExecutionContext& session, const ast::Drop& statement) {
   }
 }
 
-void Run(ExecutionContext& session, const ast::Statement& statement) {
+void Run(CommandContext& session, const ast::Statement& statement) {
   switch (statement.kind) {
     case Kind::kCreateTable:
       return CreateTable(session, statement.As<ast::CreateTable>());
@@ -151,7 +151,7 @@ void Run(ExecutionContext& session, const ast::Statement& statement) {
 }  // namespace
 }  // namespace ddl
 
-DdlResult ExecuteDdl(ExecutionContext& session, const ast::Statement& statement,
+DdlResult ExecuteDdl(CommandContext& session, const ast::Statement& statement,
                      const PlanOptions& options) {
   const std::string_view tag = CommandTag(statement);
   const bool writes = !statement.Is<ast::LockTable>() && !statement.Is<ast::Vacuum>() &&
@@ -172,7 +172,7 @@ DdlResult ExecuteDdl(ExecutionContext& session, const ast::Statement& statement,
   return {tag};
 }
 
-void RunOnCommitActions(ExecutionContext& session) {
+void RunOnCommitActions(CommandContext& session) {
   std::vector<ObjectRef> doomed;
   CatalogSession& catalog = session.catalog_session();
   for (const Object* object : catalog.view().Dependents(catalog.temporary_schema())) {
@@ -194,7 +194,7 @@ void RunOnCommitActions(ExecutionContext& session) {
   ddl::DropObjects(session, doomed, ddl::DropBehavior::kCascadeQuietly);
 }
 
-void DropTemporaryObjects(ExecutionContext& session) {
+void DropTemporaryObjects(CommandContext& session) {
   if (const Oid schema = session.catalog_session().temporary_schema(); schema != 0) {
     ddl::DropObject(session, {schema}, ddl::DropBehavior::kCascadeQuietly);
   }

@@ -8,7 +8,7 @@
 
 namespace throngdb {
 
-class ExecutionContext;
+class CommandContext;
 struct PlanOptions;
 
 namespace ast {
@@ -24,15 +24,15 @@ struct DdlResult {
 // Runs a statement of parser/ast_ddl.h, or LOCK, VACUUM, ANALYZE or CHECKPOINT, in the session's
 // open transaction. It makes its own checks for a read-only
 // transaction and for a transaction block.
-DdlResult ExecuteDdl(ExecutionContext& session, const ast::Statement& statement,
+DdlResult ExecuteDdl(CommandContext& session, const ast::Statement& statement,
                      const PlanOptions& options);
 
 // Empties or drops the temporary tables that ask for it. A session that has a temporary schema
 // calls it at each commit, after the deferred checks and before CatalogSession::BeforeCommit.
-void RunOnCommitActions(ExecutionContext& session);
+void RunOnCommitActions(CommandContext& session);
 
 // Drops the session's temporary schema and all in it. For DISCARD TEMP and the end of a session, in
 // an open transaction.
-void DropTemporaryObjects(ExecutionContext& session);
+void DropTemporaryObjects(CommandContext& session);
 
 }  // namespace throngdb

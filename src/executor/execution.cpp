@@ -8,7 +8,7 @@
 
 namespace throngdb {
 
-Execution::Execution(ExecutionContext& session, const Plan& plan, std::span<const Value> parameters,
+Execution::Execution(StatementContext& session, const Plan& plan, std::span<const Value> parameters,
                      Snapshot snapshot, Arena& arena, std::span<NodeMeasurement> measurements)
     : snapshot_(std::move(snapshot)),
       frame_(arena.New<PlanFrame>(session, plan, parameters, snapshot_, arena)),
@@ -21,7 +21,7 @@ bool Execution::Next() {
   if (finished_) return false;
   const ArenaScope scope(frame_->context);
   const Plan& plan = frame_->plan;
-  const ExecutionContext::Running running(frame_->session, &plan, &snapshot_);
+  const StatementContext::Running running(frame_->session, &plan, &snapshot_);
   if (root_ == nullptr) root_ = &StartPlan(*frame_);
   while (root_->Next()) {
     if (!plan.returns_rows) continue;
@@ -66,7 +66,7 @@ PlainExpression::PlainExpression(const Plan& plan)
     tree_ = assignments[0].value;
 }
 
-Value PlainExpression::Evaluate(ExecutionContext& session, std::span<const Value> parameters,
+Value PlainExpression::Evaluate(StatementContext& session, std::span<const Value> parameters,
                                 Arena& arena) const {
   if (has_demands_ && session.current_role() != plan_->cleared_role)
     RequireAccess(*plan_, session.current_role());

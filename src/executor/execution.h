@@ -10,7 +10,7 @@
 
 namespace throngdb {
 
-class ExecutionContext;
+class StatementContext;
 struct PlanFrame;
 class Operator;
 struct NodeMeasurement;
@@ -27,7 +27,7 @@ class Execution {
   // the parameters, with their bytes, must outlive the execution. So must `arena`, which holds all
   // of its state: reset it afterwards, on the same fiber, to free memory and spill files.
   // For EXPLAIN ANALYZE, `measurements` has an element for each node of the plan.
-  Execution(ExecutionContext& session, const Plan& plan, std::span<const Value> parameters,
+  Execution(StatementContext& session, const Plan& plan, std::span<const Value> parameters,
             Snapshot snapshot, Arena& arena, std::span<NodeMeasurement> measurements = {});
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
@@ -60,7 +60,7 @@ class PlainExpression {
   static std::optional<PlainExpression> Of(const Plan& plan);
 
   // The result may borrow from the plan and the parameters.
-  Value Evaluate(ExecutionContext& session, std::span<const Value> parameters, Arena& arena) const;
+  Value Evaluate(StatementContext& session, std::span<const Value> parameters, Arena& arena) const;
   Oid type() const { return type_; }
   int32_t typmod() const { return typmod_; }
 

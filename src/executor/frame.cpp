@@ -5,14 +5,14 @@
 
 namespace throngdb {
 
-PlanFrame::PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
+PlanFrame::PlanFrame(StatementContext& host, const Plan& running, std::span<const Value> arguments,
                      const Snapshot& reading, Arena& memory)
     : PlanFrame(host, running, arguments, reading, memory, running.slots.size()) {
   subqueries = memory.NewArray<SubqueryRunner*>(running.subquery_count);
   ctes = memory.NewArray<CteRows*>(running.cte_count);
 }
 
-PlanFrame::PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
+PlanFrame::PlanFrame(StatementContext& host, const Plan& running, std::span<const Value> arguments,
                      const Snapshot& reading, Arena& memory, size_t slot_count)
     : session(host),
       context(host.context()),

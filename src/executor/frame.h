@@ -8,7 +8,7 @@
 
 #include "base/arena.h"
 #include "executor/ctid.h"
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 #include "planner/plan.h"
 
 namespace throngdb {
@@ -22,10 +22,10 @@ struct PendingCheck;
 
 // What the operators and expressions of one execution share. It lives in `arena`.
 struct PlanFrame {
-  PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
+  PlanFrame(StatementContext& host, const Plan& running, std::span<const Value> arguments,
             const Snapshot& reading, Arena& memory);
   // For a plan without subqueries.
-  PlanFrame(ExecutionContext& host, const Plan& running, std::span<const Value> arguments,
+  PlanFrame(StatementContext& host, const Plan& running, std::span<const Value> arguments,
             const Snapshot& reading, Arena& memory, size_t slot_count);
 
   // Packs the values of some slots into `buffer`.
@@ -56,7 +56,7 @@ struct PlanFrame {
   // Whether a concurrent change to a row leads to a re-check rather than to an error.
   bool rechecks() const { return transaction.options().isolation == Isolation::kReadCommitted; }
 
-  ExecutionContext& session;
+  StatementContext& session;
   Context& context;
   Transaction& transaction;
   const Plan& plan;

@@ -7,20 +7,20 @@
 
 namespace throngdb {
 
-IndexEntry::IndexEntry(PlanFrame& frame, const IndexKeys& keys, Arena& arena)
+IndexedValues::IndexedValues(PlanFrame& frame, const IndexKeys& keys, Arena& arena)
     : session_(frame.session), index_(*keys.index), exists_(Holds(frame, keys.predicate, arena)) {
   if (!exists_) return;
   values_ = arena.NewArray<Value>(keys.keys.size());
   has_null_ = !EvaluateAll(frame, keys.keys, values_.data(), arena);
 }
 
-std::string_view IndexEntry::Key() const {
+std::string_view IndexedValues::Key() const {
   std::string& key = session_.EmptyKeyBuffer();
   for (size_t i = 0; i < values_.size(); ++i) index_.keys[i].AppendTo(key, values_[i]);
   return key;
 }
 
-std::vector<std::string> IndexEntry::TermKeys() const {
+std::vector<std::string> IndexedValues::TermKeys() const {
   std::vector<std::string> keys;
   for (size_t i = 0; i < values_.size(); ++i) {
     for (const SearchTerm term : TermsOfValue(index_.keys[i].terms, values_[i]))
@@ -38,7 +38,7 @@ bool SlotWitness::Confirms(RowId row, const IndexKey& key) {
   if (!FetchRow(transaction, transaction.BeginCommandAtLatest(), table_, row, {other}, arena))
     return false;
   std::ranges::swap_ranges(other, slots_);
-  const IndexEntry entry(frame_, keys_, arena);
+  const IndexedValues entry(frame_, keys_, arena);
   const bool has_key = entry.exists() && entry.Key() == key.key;
   std::ranges::copy(other, slots_.begin());
   return has_key;

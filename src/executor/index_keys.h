@@ -17,10 +17,10 @@ inline bool IsComputed(const IndexKeys& index) {
 }
 
 // The values that one index has for the row in a frame's slots.
-class IndexEntry {
+class IndexedValues {
  public:
   // New bytes go to `arena`.
-  IndexEntry(PlanFrame& frame, const IndexKeys& keys, Arena& arena);
+  IndexedValues(PlanFrame& frame, const IndexKeys& keys, Arena& arena);
 
   // False if the index, being partial, leaves the row out. The rest then mean nothing.
   bool exists() const { return exists_; }
@@ -34,7 +34,7 @@ class IndexEntry {
   std::vector<std::string> TermKeys() const;
 
  private:
-  ExecutionContext& session_;
+  StatementContext& session_;
   const Index& index_;
   std::span<Value> values_;
   bool exists_;

@@ -35,7 +35,7 @@ TableRef TableRefOf(const Table& table, Arena& arena) {
   return ref;
 }
 
-RowEvaluator::RowEvaluator(ExecutionContext& session, ExpressionPlan expressions)
+RowEvaluator::RowEvaluator(StatementContext& session, ExpressionPlan expressions)
     : expressions_(std::move(expressions)),
       frame_(arena_.New<PlanFrame>(session, *expressions_.plan, std::span<const Value>(),
                                    no_snapshot_, arena_)) {
@@ -52,10 +52,10 @@ Value RowEvaluator::Evaluate(size_t index) {
   return throngdb::Evaluate(*frame_, *expressions_.values[index]);
 }
 
-IndexKeyMaker::IndexKeyMaker(ExecutionContext& session, const Table& table, const Index& index)
+IndexKeyMaker::IndexKeyMaker(StatementContext& session, const Table& table, const Index& index)
     : IndexKeyMaker(session, table, index, PlanIndexKeys(session, table, index)) {}
 
-IndexKeyMaker::IndexKeyMaker(ExecutionContext& session, const Table& table, const Index& index,
+IndexKeyMaker::IndexKeyMaker(StatementContext& session, const Table& table, const Index& index,
                              ExpressionPlan expressions)
     : session_(session),
       table_(table),
@@ -101,7 +101,7 @@ std::string IndexKeyMaker::Describe() {
   return DescribeIndexKey(session_, table_, index_, values);
 }
 
-void ValidateForeignKey(ExecutionContext& session, const Constraint& foreign_key) {
+void ValidateForeignKey(StatementContext& session, const Constraint& foreign_key) {
   const std::unique_ptr<Plan> plan =
       PlanForeignKeyStep(session, foreign_key, ForeignKeyStep::kFindViolation);
   Arena arena;

@@ -14,7 +14,7 @@
 
 namespace throngdb {
 
-class ExecutionContext;
+class StatementContext;
 struct PlanFrame;
 
 // What the table layer needs to know of a stored table. It refers to `table` and `arena`.
@@ -22,7 +22,7 @@ TableRef TableRefOf(const Table& table, Arena& arena);
 
 class RowEvaluator {
  public:
-  RowEvaluator(ExecutionContext& session, ExpressionPlan expressions);
+  RowEvaluator(StatementContext& session, ExpressionPlan expressions);
   RowEvaluator(const RowEvaluator&) = delete;
   RowEvaluator& operator=(const RowEvaluator&) = delete;
 
@@ -43,7 +43,7 @@ class RowEvaluator {
 // Computes the keys that one index has for rows of its table.
 class IndexKeyMaker {
  public:
-  IndexKeyMaker(ExecutionContext& session, const Table& table, const Index& index);
+  IndexKeyMaker(StatementContext& session, const Table& table, const Index& index);
 
   // For RowTarget::wanted: the columns that the keys and the predicate read.
   std::span<const uint8_t> wanted_columns() const { return wanted_columns_; }
@@ -62,10 +62,10 @@ class IndexKeyMaker {
   std::string Describe();
 
  private:
-  IndexKeyMaker(ExecutionContext& session, const Table& table, const Index& index,
+  IndexKeyMaker(StatementContext& session, const Table& table, const Index& index,
                 ExpressionPlan expressions);
 
-  ExecutionContext& session_;
+  StatementContext& session_;
   const Table& table_;
   const Index& index_;
   std::vector<uint8_t> wanted_columns_;
@@ -76,6 +76,6 @@ class IndexKeyMaker {
 };
 
 // Throws 23503 if an existing row breaks the foreign key, which must be in the session's catalog.
-void ValidateForeignKey(ExecutionContext& session, const Constraint& foreign_key);
+void ValidateForeignKey(StatementContext& session, const Constraint& foreign_key);
 
 }  // namespace throngdb

@@ -13,7 +13,7 @@ namespace throngdb {
 
 class RowInserter::State {
  public:
-  State(ExecutionContext& session, const Table& table, std::span<const int> given)
+  State(StatementContext& session, const Table& table, std::span<const int> given)
       : given_(given.begin(), given.end()),
         counts_every_row_(table.is_view()),
         plan_(PlanTableWrite(session, table, given)),
@@ -82,7 +82,7 @@ class RowInserter::State {
   Snapshot snapshot_;
   Arena arena_;
   PlanFrame frame_;
-  ExecutionContext::Running running_;
+  StatementContext::Running running_;
   RowChanger changer_;
   InsertBatch batch_;
   RowArena scratch_;
@@ -91,7 +91,7 @@ class RowInserter::State {
   uint64_t inserted_ = 0;
 };
 
-RowInserter::RowInserter(ExecutionContext& session, const Table& table, std::span<const int> given)
+RowInserter::RowInserter(StatementContext& session, const Table& table, std::span<const int> given)
     : state_(std::make_unique<State>(session, table, given)) {}
 
 RowInserter::~RowInserter() = default;

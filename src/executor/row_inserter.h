@@ -10,7 +10,7 @@
 
 namespace throngdb {
 
-class ExecutionContext;
+class StatementContext;
 struct Table;
 
 // Loads rows into a table in batches, as one command. It fires triggers, supplies defaults and
@@ -19,7 +19,7 @@ class RowInserter {
  public:
   // `given` are the positions of the columns that each row has values for. The caller has locked
   // the table, which need not be in the catalog unless it has foreign keys.
-  RowInserter(ExecutionContext& session, const Table& table, std::span<const int> given);
+  RowInserter(StatementContext& session, const Table& table, std::span<const int> given);
   ~RowInserter();
 
   // The values have the columns' types and typmods. Their bytes need only last for the call.

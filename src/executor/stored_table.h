@@ -1,8 +1,8 @@
 #pragma once
 
 #include "catalog/table.h"
-#include "executor/execution_context.h"
 #include "executor/frame.h"
+#include "executor/statement_context.h"
 #include "table/table.h"
 #include "transaction/locks/modes.h"
 

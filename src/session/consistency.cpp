@@ -39,7 +39,7 @@ class TableChecker {
   // If every entry has its row's key, no entry repeats and the counts match, then each key of each
   // row has exactly one entry.
   void CheckIndex(const Index& index) {
-    const Maintenance maintenance(session_, table_.owner);
+    const Maintenance maintenance(session_.commands(), table_.owner);
     IndexKeyMaker keys(session_, table_, index);
     const RowTarget target{row_, keys.wanted_columns()};
     uint64_t keys_of_rows = 0;
@@ -100,7 +100,7 @@ void CheckDatabase(Instance& instance, const std::string& user, const std::strin
     check("table", *table, table->file, [&] { TableChecker(session, *table).CheckRows(); });
     for (const auto& index : table->indexes) {
       // The next start rebuilds one whose keys are stale.
-      if (!index->valid || ddl::HasStaleKeys(session, *index)) continue;
+      if (!index->valid || ddl::HasStaleKeys(session.commands(), *index)) continue;
       check("index", *index, index->file,
             [&] { TableChecker(session, *table).CheckIndex(*index); });
     }

@@ -17,7 +17,7 @@ namespace {
 
 constexpr Value kVoid = Value::Int(0);
 
-Session& SessionOf(const Call& call) { return call.context.Host<Session>(); }
+Session& SessionOf(const Call& call) { return call.context.Attached<Session>(); }
 
 Value NameOf(const Call& call, Oid oid) {
   const Object* object = SessionOf(call).catalog().FindObject(oid);
@@ -26,7 +26,7 @@ Value NameOf(const Call& call, Oid oid) {
 
 Value Version(const Call& call) {
   return call.Copy(
-      fmt::format("PostgreSQL {} on Linux, 64-bit", *SessionOf(call).GetSetting("server_version")));
+      fmt::format("PostgreSQL {} on Linux, 64-bit", *SessionOf(call).Show("server_version")));
 }
 
 Value CurrentUser(const Call& call) { return NameOf(call, SessionOf(call).current_role()); }
@@ -41,7 +41,7 @@ Value CurrentQuery(const Call& call) { return call.Copy(SessionOf(call).CurrentQ
 // A temporary schema that heads the path has to exist before it can be named.
 const SearchPath& CompleteSearchPath(Session& session) {
   if (session.search_path().creates_temporary && session.search_path().temporary == 0)
-    ddl::CreationSchema(session, {}, /*temporary=*/true);
+    ddl::CreationSchema(session.commands(), {}, /*temporary=*/true);
   return session.search_path();
 }
 
@@ -64,7 +64,7 @@ Value TemporarySchema(const Call& call) {
 }
 
 Value CurrentSetting(const Call& call) {
-  const std::optional<std::string> value = SessionOf(call).GetSetting(call.Bytes(0));
+  const std::optional<std::string> value = SessionOf(call).Show(call.Bytes(0));
   if (value) return call.Copy(*value);
   if (call.size() > 1 && call.Bool(1)) return Value::Null();
   throw UnknownSetting(call.Bytes(0));
@@ -75,7 +75,7 @@ Value SetConfig(const Call& call) {
   Session& session = SessionOf(call);
   session.SetSetting(call.Bytes(0), call[1].is_null() ? std::nullopt : std::optional(call.Bytes(1)),
                      call.Bool(2) ? SettingScope::kTransaction : SettingScope::kSession);
-  return call.Copy(*session.GetSetting(call.Bytes(0)));
+  return call.Copy(*session.Show(call.Bytes(0)));
 }
 
 Value TriggerDepth(const Call& call) {
@@ -139,7 +139,7 @@ Value SleepForInterval(const Call& call) {
 }
 
 Value SleepUntil(const Call& call) {
-  const auto now = static_cast<double>(SessionOf(call).ClockTime());
+  const auto now = static_cast<double>(TimestampNow());
   return SleepSeconds(call, (static_cast<double>(call.Int(0)) - now) / 1e6);
 }
 

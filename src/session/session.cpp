@@ -39,29 +39,34 @@ bool FreesMemory(const Query& query) {
 }  // namespace
 
 SessionCore::SessionCore(Instance& instance)
-    : own_pid(instance.backends().NewPid()),
+    : own_settings(instance.worker_state().settings),
+      own_pid(instance.backends().NewPid()),
       own_transaction(instance.store(), own_pid),
       own_catalog(instance.catalog(), own_transaction, own_pid) {}
 
 Session::Session(Instance& instance, Client& client, const SessionRequest& request)
     : SessionCore(instance),
-      SystemHost(own_transaction, own_catalog, instance.registry()),
+      StatementContext({own_catalog, instance.registry(), instance.statistics(),
+                        own_settings.values(), *this, *this}),
       instance_(instance),
       worker_(instance.worker_state()),
       client_(client),
-      settings_(worker_.settings),
-      plans_(*this, settings_, worker_.plans),
+      commands_({*this, *this, *this, *this, *this, client}),
+      plans_(*this, worker_.plans),
       notifications_(instance.notifications(), client, own_pid),
-      block_(*this, settings_, portals_, notifications_, instance.snapshot_exports()),
+      block_(commands_, own_settings, portals_, notifications_, instance.snapshot_exports()),
       statement_timer_([this] { client_.interrupts().Raise(Interrupt::kStatementTimeout); }),
       idle_timer_([this] {
         idled_too_long_ = true;
         client_.Wake();
       }),
       secret_(Random<int32_t>()),
-      start_time_(ClockTime()),
+      start_time_(TimestampNow()),
       route_(request.route) {
   context().arena = &scratch_;
+  context().names = &SystemObjectNames();
+  context().attachments.Add(*this);
+  context().attachments.Add<ActivitySources>(*this);
   context().random_state = Random<uint64_t>();
   Role role = Authorize(request);
   block_.CountIn(worker_.statistics.TransactionsOf(catalog().database()));
@@ -82,7 +87,7 @@ Session::~Session() {
     try {
       block_.BeginImplicit();
       block_.SetModes({.read_only = false});
-      DropTemporaryObjects(*this);
+      DropTemporaryObjects(commands_);
       block_.CommitImplicit();
     } catch (const Error& error) {
       Log(LogLevel::kWarning, "temporary tables stay until the next start: {}", error.what());
@@ -105,7 +110,8 @@ const Role& Session::Authorize(const SessionRequest& request) {
   find_role(instance_.catalog().Newest(0));  // A bad user is reported before a bad database.
   own_catalog.Connect(request.database, request.is_server);
   const Role& role = find_role(own_catalog.Refresh());
-  login_role_ = session_role_ = current_role_ = role.oid;
+  login_role_ = role.oid;
+  SetRoles(role.oid, role.oid);
   if (request.is_server) return role;
   if ((access().Held(catalog().Get<Database>(catalog().database())) & privilege::kConnect) == 0) {
     throw Error(sqlstate::kInsufficientPrivilege, "permission denied for database \"{}\"",
@@ -123,13 +129,13 @@ void Session::StartStatement() {
     if (idle_timer_.running()) idle_timer_.Cancel();
     idled_too_long_ = false;
   }
-  context().statement_time = statement_start_ = ClockTime();
-  if (settings_.server() != worker_.settings && !in_transaction()) {
-    settings_.Rebase(worker_.settings);
+  context().statement_time = statement_start_ = TimestampNow();
+  if (own_settings.server() != worker_.settings && !in_transaction()) {
+    own_settings.Rebase(worker_.settings);
     ApplySettings();
   }
-  client_.memory().BeginStatement(settings_.values().query_memory_bytes);
-  const Duration timeout = settings_.values().statement_timeout;
+  client_.memory().BeginStatement(own_settings.values().query_memory_bytes);
+  const Duration timeout = own_settings.values().statement_timeout;
   if (timeout.count() != 0) {
     statement_timer_.Start(timeout);
     timed_ = true;
@@ -190,10 +196,10 @@ TransactionBlock::State Session::FinishRequest() {
   script_.reset();
   shares_transaction_ = false;
   awaits_request_ = true;
-  if (idle_since_ <= statement_start_) idle_since_ = ClockTime();
-  if (reported_settings_ != settings_.version()) ReportSettings();
+  if (idle_since_ <= statement_start_) idle_since_ = TimestampNow();
+  if (reported_settings_ != own_settings.version()) ReportSettings();
   if (notifications_.has_mail()) DeliverNotifications();
-  const SettingValues& values = settings_.values();
+  const SettingValues& values = own_settings.values();
   const Duration patience =
       in_transaction() ? values.idle_in_transaction_timeout : values.idle_session_timeout;
   if (patience.count() != 0) idle_timer_.Start(patience);
@@ -233,7 +239,7 @@ bool Session::in_transaction_block() const {
 }
 
 void Session::SendNotice(NoticeLevel level, const Diagnostic& notice) {
-  const SettingValues& values = settings_.values();
+  const SettingValues& values = own_settings.values();
   if (level == NoticeLevel::kLog) WriteLog(LogLevel::kInfo, notice.message);
   if (level != NoticeLevel::kInfo && (level < values.least_sent || !values.sends_warnings)) return;
   block_.Reveal();

@@ -12,6 +12,7 @@
 
 #include "base/function_ref.h"
 #include "base/log.h"
+#include "commands/command_context.h"
 #include "parser/ast_routine.h"
 #include "runtime/fibers/timer.h"
 #include "session/instance.h"
@@ -60,9 +61,10 @@ struct BindRequest {
 // What a session is waiting for, where the lock manager does not know.
 enum class SessionWait : uint8_t { kNone, kClientRead, kClientWrite, kLogFlush, kSleep };
 
-// A base class of Session, because ExecutionContext needs these to exist before it does.
+// A base class of Session, because StatementContext needs these to exist before it does.
 struct SessionCore {
   explicit SessionCore(Instance& instance);
+  Settings own_settings;
 
   int32_t own_pid;
   Transaction own_transaction;
@@ -73,7 +75,15 @@ struct SessionCore {
 //
 // It is made, used and destroyed on one worker, by one fiber at a time. When a request throws, the
 // caller must call Recover before the next one.
-class Session final : private SessionCore, public SystemHost {
+class Session final : private SessionCore,
+                      public RoutineCaller,
+                      public NoticeSink,
+                      public StatementContext,
+                      public SettingControl,
+                      public TransactionControl,
+                      public BackendSignals,
+                      public RoutineChecker,
+                      public ActivitySources {
  public:
   // Throws if the client may not connect so.
   Session(Instance& instance, Client& client, const SessionRequest& request);
@@ -156,31 +166,24 @@ class Session final : private SessionCore, public SystemHost {
   uint64_t RunFetch(const ast::Fetch& statement, RowSink sink);
   void CloseCursor(std::string_view name);
   void NoticeSettingChanges() {
-    if (applied_settings_ != settings_.version()) ApplySettings();
+    if (applied_settings_ != own_settings.version()) ApplySettings();
   }
 
   Value CallRoutine(const Call& call) override;
   RowSource* CallSetRoutine(const Call& call) override;
   Value FireTrigger(const TriggerCall& call) override;
   void CheckRoutine(const Routine& routine) override;
-  Oid ActAs(Oid role) override;
-  size_t MarkSettings() override { return settings_.TakeSavepoint(); }
-  void RestoreSettings(size_t mark) override;
-  int32_t pid() const override { return own_pid; }
-  Oid current_role() const override { return acting_role_ != 0 ? acting_role_ : current_role_; }
-  Oid session_role() const override { return session_role_; }
+  CommandContext& commands() { return commands_; }
+  size_t TakeSavepoint() override { return own_settings.TakeSavepoint(); }
+  void RollbackTo(size_t mark) override;
   bool in_transaction_block() const override;
-  std::optional<std::string> GetSetting(std::string_view name) override;
+  std::optional<std::string> Show(std::string_view name) override;
   ScopedSetting CheckSetting(const ast::Set& statement) override;
-  bool checks_asserts() const { return settings_.values().checks_asserts; }
-  size_t work_memory_bytes() const override { return settings_.values().work_memory_bytes; }
+  bool checks_asserts() const { return own_settings.values().checks_asserts; }
   void SendNotice(NoticeLevel level, const Diagnostic& notice) override;
-  CopyStream& copy_stream() override { return client_; }
   bool MaySet(std::string_view setting) override;
   bool SignalBackend(int32_t target_pid, Interrupt interrupt) override;
   void CommitAndBegin() override;
-  const SearchPath& search_path() override { return plans_.search_path(); }
-  TableStatistics& statistics() override { return instance_.statistics(); }
   std::vector<SettingRow> ListSettings() override;
   std::vector<ActivityRow> ListActivity() override;
   std::vector<PreparedStatementRow> ListPreparedStatements() override;
@@ -270,7 +273,7 @@ class Session final : private SessionCore, public SystemHost {
   Instance& instance_;
   Instance::WorkerState& worker_;
   Client& client_;
-  Settings settings_;
+  CommandContext commands_;
   PlanProvider plans_;
   PreparedStatements prepared_;
   Portals portals_;
@@ -284,7 +287,7 @@ class Session final : private SessionCore, public SystemHost {
   bool shares_transaction_ = false;  // With other statements of a simple query or a pipeline.
   bool idled_too_long_ = false;
   SessionWait wait_ = SessionWait::kNone;
-  uint64_t applied_settings_ = 0;  // Versions of `settings_`.
+  uint64_t applied_settings_ = 0;  // Versions of `own_settings`.
   uint64_t reported_settings_ = 0;
   int64_t idle_since_ = 0;
   int64_t statement_start_ = 0;
@@ -296,9 +299,6 @@ class Session final : private SessionCore, public SystemHost {
   Timer idle_timer_;
 
   Oid login_role_ = 0;
-  Oid session_role_ = 0;
-  Oid current_role_ = 0;
-  Oid acting_role_ = 0;
   Invocation* invocation_ = nullptr;  // The innermost.
   int trigger_depth_ = 0;
   bool binds_parameters_ = false;

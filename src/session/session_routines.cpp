@@ -46,22 +46,16 @@ RoutineTypes TypesIn(const Call& call, const Routine& routine) {
 
 }  // namespace
 
-Oid Session::ActAs(Oid role) {
-  if (role != 0 ? role != current_role() : current_role_ != current_role())
-    plans_.ForgetSearchPath();
-  return std::exchange(acting_role_, role);
-}
-
 void Session::Enter(const Routine& routine, FunctionRef<void()> work) {
   std::optional<ActingAs> definer;
   if (routine.security_definer) definer.emplace(*this, routine.owner);
   if (routine.settings.empty()) return work();
   // After an error, the rollback puts them back.
-  const size_t outer_settings = settings_.TakeSavepoint();
+  const size_t outer_settings = own_settings.TakeSavepoint();
   for (const auto& [name, value] : routine.settings)
     SetSetting(name, value, SettingScope::kTransaction);
   work();
-  settings_.EndLocalChanges(outer_settings);
+  own_settings.EndLocalChanges(outer_settings);
   NoticeSettingChanges();
 }
 
@@ -168,7 +162,7 @@ Value Session::FireTrigger(const TriggerCall& call) {
 }
 
 void Session::CheckRoutine(const Routine& routine) {
-  if (!settings_.values().checks_routines) return;
+  if (!own_settings.values().checks_routines) return;
   RoutineTypes types{.result = routine.result == oid::kTrigger ? oid::kRecord : routine.result};
   if (HasPolymorphicParameter(routine)) {
     for (const RoutineParameter& parameter : routine.parameters)

@@ -25,7 +25,8 @@ bool Attempt(Session& session, Oid object, std::string_view otherwise, FunctionR
     // Resources and the disk: the next start may fare better.
     if (state.starts_with("53") || state.starts_with("58")) throw;
     session.block().EndInnerBlock(/*keep=*/false);
-    Log(LogLevel::kWarning, R"({} of database "{}" {}: {})", ddl::Describe(session, {object}),
+    Log(LogLevel::kWarning, R"({} of database "{}" {}: {})",
+        ddl::Describe(session.commands(), {object}),
         session.catalog().Get<Database>(session.catalog().database()).name, otherwise,
         error.what());
     return false;
@@ -41,7 +42,7 @@ void Invalidate(Session& session, Oid index) {
 
 void RebuildOrInvalidate(Session& session, Oid index) {
   if (!Attempt(session, index, "could not be rebuilt, and is invalid until a REINDEX",
-               [&] { ddl::RebuildIndex(session, index); })) {
+               [&] { ddl::RebuildIndex(session.commands(), index); })) {
     Invalidate(session, index);
   }
 }
@@ -53,7 +54,7 @@ void UpgradeDatabase(Instance& instance, const Database& database, std::span<con
   std::vector<Oid> suspects;
   for (const Oid oid : objects) {
     const bool is_bound = Attempt(session, oid, "does not work, and must be defined again",
-                                  [&] { ddl::BindStoredText(session, oid); });
+                                  [&] { ddl::BindStoredText(session.commands(), oid); });
     const auto* index = session.catalog().Find<Index>(oid);
     if (is_bound && index != nullptr && index->valid && index->file != FileId::kNone &&
         ddl::MayHaveMixedEntries(session.catalog(), *index)) {
@@ -70,7 +71,8 @@ void AdoptTextRulesIn(Instance& instance, const Database& database) {
   session.block().BeginImplicit();
   const CatalogView before = session.catalog();
   for (const Index* index : before.List<Index>()) {
-    if (index->file == FileId::kNone || !index->ready || !ddl::HasStaleKeys(session, *index))
+    if (index->file == FileId::kNone || !index->ready ||
+        !ddl::HasStaleKeys(session.commands(), *index))
       continue;
     if (!index->valid) {
       Invalidate(session, index->oid);
@@ -82,11 +84,11 @@ void AdoptTextRulesIn(Instance& instance, const Database& database) {
   }
   for (const Table* table : before.List<Table>()) {
     if (!table->has_stray_rows &&
-        !(table->is_partitioned() && ddl::HasStaleBounds(session, *table)))
+        !(table->is_partitioned() && ddl::HasStaleBounds(session.commands(), *table)))
       continue;
     const bool fits =
         Attempt(session, table->oid, "is read in full until its rows are moved by an UPDATE",
-                [&] { ddl::VerifyPartitions(session, table->oid); });
+                [&] { ddl::VerifyPartitions(session.commands(), table->oid); });
     session.catalog_session().Alter<Table>(table->oid,
                                            [&](Table& edited) { edited.has_stray_rows = !fits; });
   }

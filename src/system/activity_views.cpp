@@ -26,7 +26,7 @@ double Percent(uint64_t part, uint64_t whole) {
 }
 
 void ScanSettings(Scan& scan) {
-  for (const SettingRow& row : scan.session().ListSettings()) {
+  for (const SettingRow& row : scan.sources().ListSettings()) {
     scan.Emit({row.name, row.setting, NullIfEmpty(row.unit), row.description, row.context, row.type,
                row.source, NullIfEmpty(row.minimum), NullIfEmpty(row.maximum),
                TextArray(row.choices, scan.arena()), row.boot_value, row.reset_value,
@@ -47,7 +47,7 @@ Value AddressOf(Scan& scan, std::string_view text) {
 void ScanActivity(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
   const Access access = scan.session().access();
-  for (ActivityRow& row : scan.session().ListActivity()) {
+  for (ActivityRow& row : scan.sources().ListActivity()) {
     const bool shown = access.HasPowersOf(row.role) || access.HasPowersOf(kReadAllStatisticsRole);
     if (!shown) {
       row = {.pid = row.pid,
@@ -68,7 +68,7 @@ void ScanActivity(Scan& scan) {
 }
 
 void ScanPreparedStatements(Scan& scan) {
-  for (const PreparedStatementRow& row : scan.session().ListPreparedStatements()) {
+  for (const PreparedStatementRow& row : scan.sources().ListPreparedStatements()) {
     const Value types = OidArray(oid::kRegtype, row.parameter_types, scan.arena());
     scan.Emit({row.name, row.statement, row.prepare_time,
                types.is_null() ? MakeArray(BuiltinType(oid::kRegtype), {}, scan.arena()) : types,
@@ -77,7 +77,7 @@ void ScanPreparedStatements(Scan& scan) {
 }
 
 void ScanCursors(Scan& scan) {
-  for (const CursorRow& row : scan.session().ListCursors()) {
+  for (const CursorRow& row : scan.sources().ListCursors()) {
     scan.Emit(
         {row.name, row.statement, row.holdable, row.binary, row.scrollable, row.creation_time});
   }
@@ -181,7 +181,7 @@ void ScanRetirement(Scan& scan) {
 
 void ScanDatabaseStatistics(Scan& scan) {
   const Catalog& catalog = scan.session().catalog_session().catalog();
-  WorkCounts work = scan.session().CountWork();
+  WorkCounts work = scan.sources().CountWork();
   for (const Database* database : scan.catalog().List<Database>()) {
     const TransactionCounts& counts = work.transactions[database->oid];
     scan.Emit({database->oid, database->name, catalog.SessionsIn(database->oid).size(),
@@ -191,7 +191,7 @@ void ScanDatabaseStatistics(Scan& scan) {
 
 void ScanTls(Scan& scan) {
   const Access access = scan.session().access();
-  for (const ActivityRow& row : scan.session().ListActivity()) {
+  for (const ActivityRow& row : scan.sources().ListActivity()) {
     if (!access.HasPowersOf(row.role) && !access.HasPowersOf(kReadAllStatisticsRole)) continue;
     scan.Emit({row.pid, !row.tls_version.empty(), NullIfEmpty(row.tls_version),
                NullIfEmpty(row.tls_cipher)});
@@ -201,7 +201,7 @@ void ScanTls(Scan& scan) {
 void ScanStatements(Scan& scan) {
   const Access access = scan.session().access();
   const auto milliseconds = [](auto micros) { return static_cast<double>(micros) / 1000; };
-  for (const StatementRow& row : scan.session().ListStatements()) {
+  for (const StatementRow& row : scan.sources().ListStatements()) {
     const bool shown = row.role == access.role() || access.HasPowersOf(kReadAllStatisticsRole);
     const auto calls = static_cast<double>(row.calls);
     const double mean = static_cast<double>(row.total_micros) / calls;
@@ -215,7 +215,7 @@ void ScanStatements(Scan& scan) {
 }
 
 void ScanLatency(Scan& scan) {
-  const WorkCounts work = scan.session().CountWork();
+  const WorkCounts work = scan.sources().CountWork();
   for (size_t i = 0; i < work.latencies.size(); ++i) {
     const double bound =
         i + 1 < work.latencies.size() ? std::ldexp(0.001, static_cast<int>(i)) : HUGE_VAL;

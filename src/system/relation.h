@@ -83,7 +83,8 @@ class Scan {
 
   const CatalogView& catalog() const { return catalog_; }
   Context& context() const { return context_; }
-  SystemHost& session() const { return context_.Host<SystemHost>(); }
+  StatementContext& session() const { return context_.Attached<StatementContext>(); }
+  ActivitySources& sources() const { return context_.Attached<ActivitySources>(); }
   // For the values of one row.
   Arena& arena() { return arena_; }
 

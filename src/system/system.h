@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "catalog/object.h"
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 
 namespace throngdb {
 
@@ -98,26 +98,30 @@ struct WorkCounts {
   std::map<Oid, TransactionCounts> transactions;  // By database.
 };
 
-// A session, as system relations and functions see it. The session layer derives from this.
-class SystemHost : public ExecutionContext {
+// Where the views of settings, sessions and statistics get their rows. Whoever lets a statement
+// read them attaches one to its Context.
+class ActivitySources {
  public:
-  using ExecutionContext::ExecutionContext;
-
+  // Of the reading session.
   virtual std::vector<SettingRow> ListSettings() = 0;
-  virtual std::vector<ActivityRow> ListActivity() = 0;  // Of every session of the server.
   virtual std::vector<PreparedStatementRow> ListPreparedStatements() = 0;
   virtual std::vector<CursorRow> ListCursors() = 0;
+  // Of the whole server.
+  virtual std::vector<ActivityRow> ListActivity() = 0;
   virtual std::vector<StatementRow> ListStatements() = 0;
   virtual WorkCounts CountWork() = 0;
 
-  Oid FindObject(Oid reg_type, std::string_view name) final;
-  std::string ObjectName(Oid reg_type, Oid object) final;
+ protected:
+  ~ActivitySources() = default;
 };
+
+// For Context::names.
+const ObjectNames& SystemObjectNames();
 
 // The computed relations, for the Catalog's constructor.
 std::vector<ObjectPtr> MakeSystemObjects();
 
-// Adds the functions that describe the catalog. Their host is a SystemHost.
+// Adds the functions that describe the catalog.
 void RegisterSystemFunctions(Registry& registry);
 
 }  // namespace throngdb

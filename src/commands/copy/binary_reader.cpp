@@ -1,6 +1,6 @@
 // Reads the binary format: a header, rows of length-prefixed fields, and a field count of -1.
 #include "base/bytes.h"
-#include "commands/copy/row_reader.h"
+#include "commands/copy/format_reader.h"
 
 namespace throngdb {
 namespace {
@@ -9,7 +9,7 @@ namespace {
   throw Error(sqlstate::kBadCopyFileFormat, "{}", message);
 }
 
-class BinaryReader final : public RowReader {
+class BinaryReader final : public FormatReader {
  public:
   BinaryReader(CopyInput& input, std::span<const CopyColumn> columns)
       : input_(input), columns_(columns) {}
@@ -86,7 +86,8 @@ class BinaryReader final : public RowReader {
 
 }  // namespace
 
-std::unique_ptr<RowReader> MakeBinaryReader(CopyInput& input, std::span<const CopyColumn> columns) {
+std::unique_ptr<FormatReader> MakeBinaryReader(CopyInput& input,
+                                               std::span<const CopyColumn> columns) {
   return std::make_unique<BinaryReader>(input, columns);
 }
 

@@ -25,7 +25,7 @@ class ArenaRestorer {
   Arena* arena_;
 };
 
-const Table& FindTable(ExecutionContext& session, const ast::Copy& copy) {
+const Table& FindTable(CommandContext& session, const ast::Copy& copy) {
   const CatalogView& catalog = session.catalog();
   const ast::QualifiedName& name = copy.table;
   if (!name.database.empty() && name.database != catalog.Get<Database>(catalog.database()).name) {
@@ -53,13 +53,13 @@ const Table& FindTable(ExecutionContext& session, const ast::Copy& copy) {
 }
 
 // The name may mean another table after a wait for the lock.
-const Table& LockTable(ExecutionContext& session, const ast::Copy& copy) {
+const Table& LockTable(CommandContext& session, const ast::Copy& copy) {
   while (true) {
     const uint64_t version = session.catalog().version();
     const Table& table = FindTable(session, copy);
     if (table.computed != nullptr) return table;
-    session.LockTable(table,
-                      copy.is_from ? PlanLockMode::kRowExclusive : PlanLockMode::kAccessShare);
+    session.statement().LockTable(
+        table, copy.is_from ? PlanLockMode::kRowExclusive : PlanLockMode::kAccessShare);
     if (session.catalog().version() == version) return table;
   }
 }
@@ -98,14 +98,14 @@ std::string SelectFrom(const CatalogView& catalog, const Table& table,
                      QuoteIdentifier(table.name));
 }
 
-void RequireWritable(ExecutionContext& session, std::string_view command) {
+void RequireWritable(CommandContext& session, std::string_view command) {
   if (session.transaction().options().read_only) {
     throw Error(sqlstate::kReadOnlySqlTransaction, "cannot execute {} in a read-only transaction",
                 command);
   }
 }
 
-void RequireFileAccess(ExecutionContext& session, bool is_from) {
+void RequireFileAccess(CommandContext& session, bool is_from) {
   if (session.access().HasPowersOf(is_from ? kReadServerFilesRole : kWriteServerFilesRole)) return;
   throw Error(
       sqlstate::kInsufficientPrivilege,
@@ -114,8 +114,7 @@ void RequireFileAccess(ExecutionContext& session, bool is_from) {
       .Hint("Anyone can COPY to stdout or from stdin, as psql's \\copy does.");
 }
 
-void RequireInsertion(ExecutionContext& session, const Table& table,
-                      std::span<const int> positions) {
+void RequireInsertion(CommandContext& session, const Table& table, std::span<const int> positions) {
   if (positions.empty()) session.access().Require(table, privilege::kInsert);
   for (const int position : positions) {
     if ((session.access().Held(table, position) & privilege::kInsert) == 0)
@@ -126,7 +125,7 @@ void RequireInsertion(ExecutionContext& session, const Table& table,
 
 // Rows are stamped soon after their commit, so there is nothing to freeze. But a script may rely on
 // the option to fail unless the table is fresh.
-void RequireFreezable(ExecutionContext& session, const Table& table) {
+void RequireFreezable(CommandContext& session, const Table& table) {
   if (table.is_partitioned())
     throw Error(sqlstate::kFeatureNotSupported,
                 "cannot perform COPY FREEZE on a partitioned table");
@@ -138,7 +137,7 @@ void RequireFreezable(ExecutionContext& session, const Table& table) {
 
 }  // namespace
 
-uint64_t ExecuteCopy(ExecutionContext& session, const ast::Copy& copy) {
+uint64_t ExecuteCopy(CommandContext& session, const ast::Copy& copy) {
   const ArenaRestorer restorer(session.context());
   std::optional<ServerFile> file;
   if (copy.file) {

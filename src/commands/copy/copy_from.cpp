@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "commands/copy/directions.h"
-#include "commands/copy/row_reader.h"
+#include "commands/copy/format_reader.h"
 #include "executor/row_evaluator.h"
 #include "executor/row_inserter.h"
 #include "runtime/fibers/fiber.h"
@@ -19,7 +19,7 @@ void AddContext(Error& error, const Table& table, uint64_t line, std::string_vie
 
 }  // namespace
 
-uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const int> positions,
+uint64_t CopyFrom(CommandContext& session, const Table& table, std::span<const int> positions,
                   const ast::Expr* where, const CopyOptions& options, CopyStream& stream) {
   Context& context = session.context();
   std::vector<CopyColumn> columns;
@@ -42,7 +42,7 @@ uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const
 
   stream.BeginCopyIn(options.binary(), columns.size());
   CopyInput input(stream);
-  const std::unique_ptr<RowReader> reader =
+  const std::unique_ptr<FormatReader> reader =
       options.binary() ? MakeBinaryReader(input, columns) : MakeTextReader(input, options, columns);
   std::vector<Value> row(columns.size());
   Arena row_arena;
@@ -68,7 +68,7 @@ uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const
     inserting = true;
     const uint64_t count = inserter.Finish();
     if (std::string doubt = reader->Doubt(); !doubt.empty())
-      session.SendNotice(NoticeLevel::kNotice, {.message = std::move(doubt)});
+      session.statement().notices().SendNotice(NoticeLevel::kNotice, {.message = std::move(doubt)});
     return count;
   } catch (Error& error) {
     const uint64_t line = inserting ? inserter.failed_label() : reader->line_number();

@@ -110,7 +110,7 @@ class CopyRowWriter {
 
 }  // namespace
 
-uint64_t CopyTo(ExecutionContext& session, const Plan& plan, const Table* table,
+uint64_t CopyTo(CommandContext& session, const Plan& plan, const Table* table,
                 const CopyOptions& options, CopyStream& stream) {
   std::vector<CopyColumn> columns;
   for (const ResultColumn& column : plan.columns) {

@@ -4,17 +4,17 @@
 #include <cstdint>
 #include <span>
 
+#include "commands/command_context.h"
 #include "commands/copy/options.h"
-#include "executor/execution_context.h"
 
 namespace throngdb {
 
 // The table is locked. `positions` are those of the columns that the data has.
-uint64_t CopyFrom(ExecutionContext& session, const Table& table, std::span<const int> positions,
+uint64_t CopyFrom(CommandContext& session, const Table& table, std::span<const int> positions,
                   const ast::Expr* where, const CopyOptions& options, CopyStream& stream);
 
 // `table` is null unless the plan reads just that table.
-uint64_t CopyTo(ExecutionContext& session, const Plan& plan, const Table* table,
+uint64_t CopyTo(CommandContext& session, const Plan& plan, const Table* table,
                 const CopyOptions& options, CopyStream& stream);
 
 }  // namespace throngdb

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "executor/execution_context.h"
+#include "commands/command_context.h"
 
 namespace throngdb {
 

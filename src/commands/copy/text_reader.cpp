@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "commands/copy/fields.h"
+#include "commands/copy/format_reader.h"
 #include "commands/copy/hints.h"
 #include "commands/copy/line_reader.h"
-#include "commands/copy/row_reader.h"
 #include "runtime/fibers/fiber.h"
 
 namespace throngdb {
@@ -22,7 +22,7 @@ bool IsFreeText(const Type& type) {
   return type.category == TypeCategory::kString || type.category == TypeCategory::kEnum;
 }
 
-class TextReader final : public RowReader {
+class TextReader final : public FormatReader {
  public:
   TextReader(CopyInput& input, const CopyOptions& options, std::span<const CopyColumn> columns)
       : options_(options),
@@ -164,8 +164,8 @@ class TextReader final : public RowReader {
 
 }  // namespace
 
-std::unique_ptr<RowReader> MakeTextReader(CopyInput& input, const CopyOptions& options,
-                                          std::span<const CopyColumn> columns) {
+std::unique_ptr<FormatReader> MakeTextReader(CopyInput& input, const CopyOptions& options,
+                                             std::span<const CopyColumn> columns) {
   return std::make_unique<TextReader>(input, options, columns);
 }
 

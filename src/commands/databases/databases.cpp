@@ -60,7 +60,7 @@ Error Unrecognized(const ast::Option& option) {
       .At(option.offset);
 }
 
-void ApplyOption(ExecutionContext& session, Database& database, const ast::Option& option) {
+void ApplyOption(CommandContext& session, Database& database, const ast::Option& option) {
   if (ApplyAlterableOption(database, option) || !option.has_value) return;
   const std::string_view name = option.name;
   const std::string folded = Folded(option.value);
@@ -88,7 +88,7 @@ void ApplyOption(ExecutionContext& session, Database& database, const ast::Optio
 }
 
 // Gives `copy`, which is in the new database, its own rows or position.
-void CopyContents(ExecutionContext& session, const Table& source, Table& copy) {
+void CopyContents(CommandContext& session, const Table& source, Table& copy) {
   if (source.is_stored()) {
     copy.file = NewFile(session, FileKind::kHeap, copy.persistence, copy.tablespace);
     CopyRows(session, source, copy);
@@ -98,7 +98,7 @@ void CopyContents(ExecutionContext& session, const Table& source, Table& copy) {
   }
 }
 
-void CopyDatabase(ExecutionContext& session, Oid source, Oid target) {
+void CopyDatabase(CommandContext& session, Oid source, Oid target) {
   CatalogSession& catalog = session.catalog_session();
   const CatalogView original = catalog.catalog().Newest(source);
   std::vector<ObjectPtr> objects;
@@ -128,21 +128,21 @@ void CopyDatabase(ExecutionContext& session, Oid source, Oid target) {
   });
 }
 
-std::vector<int32_t> OtherSessions(ExecutionContext& session, Oid database) {
+std::vector<int32_t> OtherSessions(CommandContext& session, Oid database) {
   std::vector<int32_t> pids = session.catalog_session().catalog().SessionsIn(database);
-  std::erase(pids, session.pid());
+  std::erase(pids, session.statement().pid());
   return pids;
 }
 
-void ChangeSettings(ExecutionContext& session, std::vector<ScopedSetting>& settings, Oid database,
+void ChangeSettings(CommandContext& session, std::vector<ScopedSetting>& settings, Oid database,
                     const ast::Set& set) {
   using Action = ast::Set::Action;
   const bool all = set.action == Action::kResetAll;
-  ScopedSetting change = all ? ScopedSetting() : session.CheckSetting(set);
+  ScopedSetting change = all ? ScopedSetting() : session.settings().CheckSetting(set);
   change.database = database;
   const auto is_named = [&](const ScopedSetting& setting) {
     return setting.database == database &&
-           (all ? session.MaySet(setting.name) : setting.name == change.name);
+           (all ? session.settings().MaySet(setting.name) : setting.name == change.name);
   };
   if (set.action != Action::kValue && set.action != Action::kFromCurrent) {
     std::erase_if(settings, is_named);
@@ -154,12 +154,12 @@ void ChangeSettings(ExecutionContext& session, std::vector<ScopedSetting>& setti
 
 }  // namespace
 
-void RequireCreateDatabase(ExecutionContext& session, std::string_view verb) {
+void RequireCreateDatabase(CommandContext& session, std::string_view verb) {
   if (session.access().creates_databases()) return;
   throw Error(sqlstate::kInsufficientPrivilege, "permission denied to {} database", verb);
 }
 
-void CreateDatabase(ExecutionContext& session, const ast::CreateDatabase& statement) {
+void CreateDatabase(CommandContext& session, const ast::CreateDatabase& statement) {
   RequireOwnTransaction(session, "CREATE DATABASE");
   RequireCreateDatabase(session, "create");
   std::string_view template_name = "template1";
@@ -194,7 +194,7 @@ void CreateDatabase(ExecutionContext& session, const ast::CreateDatabase& statem
   CopyDatabase(session, source.oid, session.catalog_session().Create(std::move(database)).oid);
 }
 
-void AlterDatabase(ExecutionContext& session, const ast::AlterDatabase& statement) {
+void AlterDatabase(CommandContext& session, const ast::AlterDatabase& statement) {
   const Oid oid =
       OpenObject(session, ObjectType::kDatabase, {statement.name}, TableLockMode::kAccessShare).oid;
   session.catalog_session().Alter<Database>(oid, [&](Database& database) {
@@ -209,7 +209,7 @@ void AlterDatabase(ExecutionContext& session, const ast::AlterDatabase& statemen
   });
 }
 
-void DropDatabase(ExecutionContext& session, const ast::Drop& statement) {
+void DropDatabase(CommandContext& session, const ast::Drop& statement) {
   RequireOwnTransaction(session, "DROP DATABASE");
   const ast::QualifiedName& name = statement.names.front();
   const Object* found = FindObject(session, statement.type, name, TableLockMode::kAccessExclusive);
@@ -224,7 +224,7 @@ void DropDatabase(ExecutionContext& session, const ast::Drop& statement) {
   }
   if (statement.force) {
     for (const int32_t pid : OtherSessions(session, database.oid))
-      session.SignalBackend(pid, Interrupt::kTerminate);
+      session.signals().SignalBackend(pid, Interrupt::kTerminate);
   }
   RequireNoOtherSessions(session, database, "database");
 
@@ -241,7 +241,7 @@ void DropDatabase(ExecutionContext& session, const ast::Drop& statement) {
   catalog.Drop(database.oid);
 }
 
-void AlterDefaultSetting(ExecutionContext& session, const ast::AlterDefaultSetting& statement) {
+void AlterDefaultSetting(CommandContext& session, const ast::AlterDefaultSetting& statement) {
   Oid database = 0;
   if (!statement.database.empty()) {
     database = OpenObject(session, ObjectType::kDatabase, {statement.database},
@@ -264,7 +264,7 @@ void AlterDefaultSetting(ExecutionContext& session, const ast::AlterDefaultSetti
   }
 }
 
-void RequireNoOtherSessions(ExecutionContext& session, const Database& database,
+void RequireNoOtherSessions(CommandContext& session, const Database& database,
                             std::string_view what) {
   const Instant deadline = MonotonicNow() + kPatienceWithSessions;
   while (const size_t count = OtherSessions(session, database.oid).size()) {

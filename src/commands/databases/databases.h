@@ -6,21 +6,21 @@
 #include "parser/ast_ddl.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
 // Throws 42501, naming `verb`, unless the current role has CREATEDB.
-void RequireCreateDatabase(ExecutionContext& session, std::string_view verb);
-void CreateDatabase(ExecutionContext& session, const ast::CreateDatabase& statement);
-void AlterDatabase(ExecutionContext& session, const ast::AlterDatabase& statement);
-void DropDatabase(ExecutionContext& session, const ast::Drop& statement);
-void AlterDefaultSetting(ExecutionContext& session, const ast::AlterDefaultSetting& statement);
+void RequireCreateDatabase(CommandContext& session, std::string_view verb);
+void CreateDatabase(CommandContext& session, const ast::CreateDatabase& statement);
+void AlterDatabase(CommandContext& session, const ast::AlterDatabase& statement);
+void DropDatabase(CommandContext& session, const ast::Drop& statement);
+void AlterDefaultSetting(CommandContext& session, const ast::AlterDefaultSetting& statement);
 
 // Gives other sessions a few seconds to leave, then throws 55006, calling the database `what`. The
 // caller's lock keeps new ones out.
-void RequireNoOtherSessions(ExecutionContext& session, const Database& database,
+void RequireNoOtherSessions(CommandContext& session, const Database& database,
                             std::string_view what);
 
 }  // namespace throngdb::ddl

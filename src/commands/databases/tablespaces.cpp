@@ -56,7 +56,7 @@ bool IsInUse(const CatalogView& catalog, Oid tablespace) {
 
 }  // namespace
 
-void CreateTablespace(ExecutionContext& session, const ast::CreateTablespace& statement) {
+void CreateTablespace(CommandContext& session, const ast::CreateTablespace& statement) {
   RequireOwnTransaction(session, "CREATE TABLESPACE");
   session.access().RequireSuperuser("create a tablespace");
   Tablespace tablespace;
@@ -71,7 +71,7 @@ void CreateTablespace(ExecutionContext& session, const ast::CreateTablespace& st
   session.catalog_session().Create(std::move(tablespace));
 }
 
-void DropTablespace(ExecutionContext& session, const ast::Drop& statement) {
+void DropTablespace(CommandContext& session, const ast::Drop& statement) {
   RequireOwnTransaction(session, "DROP TABLESPACE");
   const ast::QualifiedName& name = statement.names.front();
   const Object* tablespace =
@@ -88,7 +88,7 @@ void DropTablespace(ExecutionContext& session, const ast::Drop& statement) {
   }
   const std::string folder = FolderIn(tablespace->As<Tablespace>()->location);
   session.catalog_session().Drop(tablespace->oid);
-  session.CommitAndBegin();
+  session.block().CommitAndBegin();
 
   // After the checkpoint, recovery never replays anything into the folder.
   Store& store = session.transaction().store();
@@ -102,13 +102,13 @@ void DropTablespace(ExecutionContext& session, const ast::Drop& statement) {
   }
 }
 
-Oid ChooseTablespace(ExecutionContext& session, std::string_view name, Persistence persistence) {
+Oid ChooseTablespace(CommandContext& session, std::string_view name, Persistence persistence) {
   const Object* tablespace = nullptr;
   if (!name.empty()) {
     tablespace = &OpenObject(session, ast::ObjectType::kTablespace, {name},
                              TableLockMode::kAccessShare, kNeedsNothing);
   } else if (persistence != Persistence::kTemporary) {
-    const std::string setting = session.GetSetting("default_tablespace").value_or("");
+    const std::string setting = session.settings().Show("default_tablespace").value_or("");
     tablespace = FindObject(session, ast::ObjectType::kTablespace, {setting},
                             TableLockMode::kAccessShare, kNeedsNothing);
   }
@@ -129,7 +129,7 @@ void RequireInheritableTablespace(std::string_view name, Oid chosen) {
               "cannot specify default tablespace for partitioned relations");
 }
 
-std::string DirectoryOf(ExecutionContext& session, Oid tablespace) {
+std::string DirectoryOf(CommandContext& session, Oid tablespace) {
   const CatalogView& catalog = session.catalog();
   if (tablespace == 0) tablespace = catalog.Get<Database>(catalog.database()).tablespace;
   const std::string& location = catalog.Get<Tablespace>(tablespace).location;

@@ -24,7 +24,7 @@ constexpr std::chrono::milliseconds kLongestPause{500};
 // Keeps other DDL off a table through several transactions.
 class SchemaFreeze {
  public:
-  SchemaFreeze(ExecutionContext& session, Oid table)
+  SchemaFreeze(CommandContext& session, Oid table)
       : session_(session),
         locker_(session.transaction().locker()),
         tag_{LockKind::kRelation, session.catalog().database(), table} {
@@ -62,14 +62,14 @@ class SchemaFreeze {
     return true;
   }
 
-  ExecutionContext& session_;
+  CommandContext& session_;
   Locker& locker_;
   LockTag tag_;
 };
 
 class BackfillWitness final : public KeyWitness {
  public:
-  BackfillWitness(ExecutionContext& session, const Table& table, const Index& index)
+  BackfillWitness(CommandContext& session, const Table& table, const Index& index)
       : transaction_(session.transaction()), table_(table), keys_(session, table, index) {}
 
   bool Confirms(RowId row, const IndexKey& key) override {
@@ -88,7 +88,7 @@ class BackfillWitness final : public KeyWitness {
 
 // Adds the entries of rows that are older than the index. Each row is locked for that moment, so
 // that its entry is for its newest version and the row's next writer knows to retire it.
-void Backfill(ExecutionContext& session, const Table& table, const Index& index) {
+void Backfill(CommandContext& session, const Table& table, const Index& index) {
   Transaction& transaction = session.transaction();
   const Snapshot snapshot = transaction.BeginCommandAtLatest();
   const Maintenance maintenance(session, table.owner);
@@ -132,7 +132,7 @@ Index Detached(Index index, std::string name) {
 }
 
 // `fresh` takes the name and the constraints of `old`.
-void HandOver(ExecutionContext& session, const Index& old, Oid fresh) {
+void HandOver(CommandContext& session, const Index& old, Oid fresh) {
   CatalogSession& catalog = session.catalog_session();
   std::vector<const Object*> users = catalog.view().Dependents(old.oid);
   if (old.constraint != 0) users.push_back(catalog.view().FindObject(old.constraint));
@@ -157,7 +157,7 @@ void HandOver(ExecutionContext& session, const Index& old, Oid fresh) {
 
 }  // namespace
 
-Oid BuildIndexConcurrently(ExecutionContext& session, Index index) {
+Oid BuildIndexConcurrently(CommandContext& session, Index index) {
   const SchemaFreeze freeze(session, index.table);
   CatalogSession& catalog = session.catalog_session();
   Transaction& transaction = session.transaction();
@@ -169,7 +169,7 @@ Oid BuildIndexConcurrently(ExecutionContext& session, Index index) {
                        catalog.view().Get<Table>(index.table).persistence, index.tablespace);
   transaction.store().SetIndexIncomplete(index.file, true);
   const Oid oid = catalog.Create(std::move(index)).oid;
-  session.CommitAndBegin();
+  session.block().CommitAndBegin();
 
   transaction.SetOptions({.isolation = Isolation::kReadCommitted});
   const auto& empty = catalog.Refresh().Get<Index>(oid);
@@ -182,7 +182,7 @@ Oid BuildIndexConcurrently(ExecutionContext& session, Index index) {
     transaction.RollbackTo(start);
     freeze.PauseWriters();
     catalog.Alter<Index>(oid, [](Index& edited) { edited.ready = false; });
-    session.CommitAndBegin();
+    session.block().CommitAndBegin();
     throw;
   }
   transaction.store().SetIndexIncomplete(empty.file, false);
@@ -190,23 +190,23 @@ Oid BuildIndexConcurrently(ExecutionContext& session, Index index) {
     edited.valid = true;
     edited.usable_from = transaction.BeginCommandAtLatest().csn();
   });
-  session.CommitAndBegin();
+  session.block().CommitAndBegin();
   return oid;
 }
 
-void DropIndexConcurrently(ExecutionContext& session, const Index& index) {
+void DropIndexConcurrently(CommandContext& session, const Index& index) {
   const Oid oid = index.oid;
   const SchemaFreeze freeze(session, index.table);
   session.catalog_session().Alter<Index>(oid, [](Index& edited) { edited.valid = false; });
-  session.CommitAndBegin();
+  session.block().CommitAndBegin();
 
   freeze.WaitForHolders(TableLockMode::kAccessExclusive);  // Their plans may still read it.
   freeze.PauseWriters();
   session.catalog_session().Drop(oid);
-  session.CommitAndBegin();
+  session.block().CommitAndBegin();
 }
 
-void ReindexConcurrently(ExecutionContext& session, Oid table, Oid index) {
+void ReindexConcurrently(CommandContext& session, Oid table, Oid index) {
   const SchemaFreeze freeze(session, table);
   CatalogSession& catalog = session.catalog_session();
   const auto indexes = catalog.view().Get<Table>(table).indexes;

@@ -7,15 +7,15 @@
 #include "catalog/table.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
-Oid BuildIndexConcurrently(ExecutionContext& session, Index index);
-void DropIndexConcurrently(ExecutionContext& session, const Index& index);
+Oid BuildIndexConcurrently(CommandContext& session, Index index);
+void DropIndexConcurrently(CommandContext& session, const Index& index);
 
 // Replaces each index of the table with a fresh one, or only `index` if that is not 0.
-void ReindexConcurrently(ExecutionContext& session, Oid table, Oid index = 0);
+void ReindexConcurrently(CommandContext& session, Oid table, Oid index = 0);
 
 }  // namespace throngdb::ddl

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/bytes.h"
+#include "commands/command_context.h"
 #include "commands/tables/table_data.h"
-#include "executor/execution_context.h"
 #include "executor/row_evaluator.h"
 #include "executor/spill/sorter.h"
 #include "table/cursor.h"
@@ -22,8 +22,8 @@ constexpr uint64_t kRowsWorthAGuess = 20'000;
 // The top bit of a sorted entry's row id says that its key may repeat.
 constexpr uint64_t kMayRepeat = uint64_t{1} << 63;
 
-[[noreturn]] void ThrowDuplicateAt(ExecutionContext& session, const Table& table,
-                                   const Index& index, IndexKeyMaker& keys, RowId row) {
+[[noreturn]] void ThrowDuplicateAt(CommandContext& session, const Table& table, const Index& index,
+                                   IndexKeyMaker& keys, RowId row) {
   Arena arena;
   std::vector<Value> values(table.columns.size());
   FetchRow(session.transaction(), session.transaction().BeginCommandAtLatest(),
@@ -33,7 +33,7 @@ constexpr uint64_t kMayRepeat = uint64_t{1} << 63;
 }
 
 // Rows are often loaded in key order, and then need no sort. False at the first that is not.
-bool FillInRowOrder(ExecutionContext& session, const Table& table, const Index& index) {
+bool FillInRowOrder(CommandContext& session, const Table& table, const Index& index) {
   IndexKeyMaker keys(session, table, index);
   const Snapshot snapshot = session.transaction().BeginCommandAtLatest();
   Arena arena;
@@ -53,9 +53,9 @@ bool FillInRowOrder(ExecutionContext& session, const Table& table, const Index& 
   return true;
 }
 
-void FillBySorting(ExecutionContext& session, const Table& table, const Index& index) {
+void FillBySorting(CommandContext& session, const Table& table, const Index& index) {
   IndexKeyMaker keys(session, table, index);
-  SpillSpace space = session.spill_space();
+  SpillSpace space = session.statement().spill_space();
   space.memory_bytes = std::max(space.memory_bytes, kLeastSortBytes);
   // A heap scan goes in row order and the sort is stable, so entries end up in (key, row) order.
   Sorter sorter(space);
@@ -82,7 +82,7 @@ void FillBySorting(ExecutionContext& session, const Table& table, const Index& i
 
 }  // namespace
 
-Error DuplicateInBuild(ExecutionContext& session, const Table& table, const Index& index,
+Error DuplicateInBuild(CommandContext& session, const Table& table, const Index& index,
                        IndexKeyMaker& keys) {
   return Error(sqlstate::kUniqueViolation, "could not create unique index \"{}\"", index.name)
       .Detail(fmt::format("Key {} is duplicated.", keys.Describe()))
@@ -90,7 +90,7 @@ Error DuplicateInBuild(ExecutionContext& session, const Table& table, const Inde
       .OnConstraint(index.name);
 }
 
-void RebuildIndex(ExecutionContext& session, Oid index, bool heap_is_new) {
+void RebuildIndex(CommandContext& session, Oid index, bool heap_is_new) {
   const auto& table = session.catalog().Get<Table>(session.catalog().Get<Index>(index).table);
   if (!table.is_stored()) return;
   const Maintenance maintenance(session, table.owner);

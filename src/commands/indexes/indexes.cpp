@@ -67,8 +67,7 @@ void CheckMethod(const ast::CreateIndex& statement) {
   }
 }
 
-KeyColumn ExpressionKey(ExecutionContext& session, const Table& table,
-                        const ast::Expr& expression) {
+KeyColumn ExpressionKey(CommandContext& session, const Table& table, const ast::Expr& expression) {
   if (const auto* collated = expression.If<ast::Collate>()) {
     CheckStack();
     KeyColumn key = ExpressionKey(session, table, *collated->operand);
@@ -95,7 +94,7 @@ TableLockMode ReindexMode(const ast::Reindex& statement) {
 }
 
 // Every index of the table, or `only` that one if it is not 0.
-void ReindexTable(ExecutionContext& session, const ast::Reindex& statement, Oid oid, Oid only = 0) {
+void ReindexTable(CommandContext& session, const ast::Reindex& statement, Oid oid, Oid only = 0) {
   const Object* table = session.catalog_session().LockObject(oid, ReindexMode(statement));
   if (table == nullptr) return;
   if (table->As<Table>()->is_partitioned()) {
@@ -118,7 +117,7 @@ void ReindexTable(ExecutionContext& session, const ast::Reindex& statement, Oid 
 
 }  // namespace
 
-void CreateIndex(ExecutionContext& session, const ast::CreateIndex& statement) {
+void CreateIndex(CommandContext& session, const ast::CreateIndex& statement) {
   if (statement.concurrently) RequireOwnTransaction(session, "CREATE INDEX CONCURRENTLY");
   const Object& relation = OpenRelation(
       session, statement.table,
@@ -163,7 +162,7 @@ void CreateIndex(ExecutionContext& session, const ast::CreateIndex& statement) {
   }
 }
 
-void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
+void Reindex(CommandContext& session, const ast::Reindex& statement) {
   if (statement.concurrently) RequireOwnTransaction(session, "REINDEX CONCURRENTLY");
   const ast::ObjectName& target = statement.object;
   if (target.type == ast::ObjectType::kIndex || target.type == ast::ObjectType::kTable) {
@@ -197,11 +196,11 @@ void Reindex(ExecutionContext& session, const ast::Reindex& statement) {
     if (table->indexes.empty() || table->is_partitioned() || catalog.IsTemporary(*table)) continue;
     if (!whole_database && table->schema != scope) continue;
     ReindexTable(session, statement, table->oid);
-    session.CommitAndBegin();
+    session.block().CommitAndBegin();
   }
 }
 
-Index DraftIndex(ExecutionContext& session, const Table& table, std::string_view tablespace,
+Index DraftIndex(CommandContext& session, const Table& table, std::string_view tablespace,
                  ast::List<ast::Option> options, std::string_view method) {
   Index index;
   index.method = method;
@@ -215,7 +214,7 @@ Index DraftIndex(ExecutionContext& session, const Table& table, std::string_view
   return index;
 }
 
-KeyColumn KeyOf(ExecutionContext& session, const Table& table, const Index& index,
+KeyColumn KeyOf(CommandContext& session, const Table& table, const Index& index,
                 const ast::IndexElement& element) {
   KeyColumn key = element.expr != nullptr ? ExpressionKey(session, table, *element.expr)
                                           : KeyOn(table, IndexedColumn(table, element.column));
@@ -239,7 +238,7 @@ KeyColumn KeyOn(const Table& table, int column) {
   return key;
 }
 
-std::string OperatorClass(ExecutionContext& session, const Index& index, Oid key_type,
+std::string OperatorClass(CommandContext& session, const Index& index, Oid key_type,
                           std::string_view name) {
   const Type& type = session.catalog().BaseTypeOf(key_type);
   const bool is_text = type.oid == oid::kText || type.oid == oid::kVarchar;
@@ -266,7 +265,7 @@ std::string OperatorClass(ExecutionContext& session, const Index& index, Oid key
               R"(operator class "{}" does not exist for access method "{}")", name, index.method);
 }
 
-void CheckKeys(ExecutionContext& session, Index& index) {
+void CheckKeys(CommandContext& session, Index& index) {
   if (index.keys.size() + index.included.size() > kMaxIndexColumns) {
     throw Error(sqlstate::kTooManyColumns, "cannot use more than {} columns in an index",
                 kMaxIndexColumns);
@@ -294,7 +293,7 @@ void CheckKeys(ExecutionContext& session, Index& index) {
   }
 }
 
-void NameIndex(ExecutionContext& session, const Table& table, Index& index, bool for_constraint) {
+void NameIndex(CommandContext& session, const Table& table, Index& index, bool for_constraint) {
   if (!index.name.empty()) {
     ClaimRelationName(session, table.schema, index.name);
     return;
@@ -314,7 +313,7 @@ void NameIndex(ExecutionContext& session, const Table& table, Index& index, bool
                                   index.primary ? "pkey" : label, for_constraint);
 }
 
-Oid AddIndex(ExecutionContext& session, Index index) {
+Oid AddIndex(CommandContext& session, Index index) {
   CatalogSession& catalog = session.catalog_session();
   const auto& table = catalog.view().Get<Table>(index.table);
   if (table.is_partitioned()) {

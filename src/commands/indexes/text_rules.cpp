@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "binder/walk.h"
-#include "executor/execution_context.h"
+#include "commands/command_context.h"
 #include "planner/definitions.h"
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
@@ -53,7 +53,7 @@ bool WasMendedSinceFormat1(const TypeResolver& types, const Expr& call) {
   return prints_float || takes_pattern || std::ranges::count(kNames, name) > 0;
 }
 
-bool AreStale(ExecutionContext& session, const Table& table, const Index& index) {
+bool AreStale(CommandContext& session, const Table& table, const Index& index) {
   const CatalogView& types = session.catalog();
   const std::string& made_with = types.Get<Database>(types.database()).text_rules;
   const std::string current = TextRulesVersion();
@@ -95,11 +95,11 @@ bool AreStale(ExecutionContext& session, const Table& table, const Index& index)
 
 }  // namespace
 
-bool HasStaleKeys(ExecutionContext& session, const Index& index) {
+bool HasStaleKeys(CommandContext& session, const Index& index) {
   return AreStale(session, session.catalog().Get<Table>(index.table), index);
 }
 
-bool HasStaleBounds(ExecutionContext& session, const Table& partitioned) {
+bool HasStaleBounds(CommandContext& session, const Table& partitioned) {
   Index key;
   key.table = partitioned.oid;
   key.keys = partitioned.partition_key;

@@ -4,14 +4,14 @@
 #include "catalog/table.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
 // Whether the database's `text_rules` are not the current ones, and a row's keys or its place among
 // the partitions can depend on them. True if in doubt.
-bool HasStaleKeys(ExecutionContext& session, const Index& index);
-bool HasStaleBounds(ExecutionContext& session, const Table& partitioned);
+bool HasStaleKeys(CommandContext& session, const Index& index);
+bool HasStaleBounds(CommandContext& session, const Table& partitioned);
 
 }  // namespace throngdb::ddl

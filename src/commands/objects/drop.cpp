@@ -33,7 +33,7 @@ struct Part {
 // Finds and locks all that has to go with the targets.
 class Demolition {
  public:
-  Demolition(ExecutionContext& session, std::span<const ObjectRef> targets)
+  Demolition(CommandContext& session, std::span<const ObjectRef> targets)
       : session_(session), targets_(targets) {
     for (const ObjectRef& target : targets) Visit({target}, {}, /*needs_cascade=*/false);
   }
@@ -53,7 +53,7 @@ class Demolition {
   bool IsCovered(const Part& part) const;
   void Remove(const Part& part) const;
 
-  ExecutionContext& session_;
+  CommandContext& session_;
   std::span<const ObjectRef> targets_;
   std::map<Part, Cause> causes_;
   std::vector<Part> order_;  // Each part comes after those that depend on it.
@@ -200,7 +200,7 @@ void RequireDroppableAs(const Object& object, ast::ObjectType type) {
   RequireUserObject(object);
 }
 
-void DropWithoutBlocking(ExecutionContext& session, ObjectRef target) {
+void DropWithoutBlocking(CommandContext& session, ObjectRef target) {
   const auto& index = session.catalog().Get<Index>(target.oid);
   if (index.file == FileId::kNone)
     throw Error(sqlstate::kFeatureNotSupported, "cannot drop partitioned index \"{}\" concurrently",
@@ -216,7 +216,7 @@ void DropWithoutBlocking(ExecutionContext& session, ObjectRef target) {
 
 }  // namespace
 
-void DropObjects(ExecutionContext& session, std::span<const ObjectRef> targets,
+void DropObjects(CommandContext& session, std::span<const ObjectRef> targets,
                  DropBehavior behavior) {
   const Demolition demolition(session, targets);
   demolition.CheckTargets();
@@ -224,11 +224,11 @@ void DropObjects(ExecutionContext& session, std::span<const ObjectRef> targets,
   demolition.Execute();
 }
 
-void DropObject(ExecutionContext& session, ObjectRef target, DropBehavior behavior) {
+void DropObject(CommandContext& session, ObjectRef target, DropBehavior behavior) {
   DropObjects(session, {&target, 1}, behavior);
 }
 
-void Drop(ExecutionContext& session, const ast::Drop& statement) {
+void Drop(CommandContext& session, const ast::Drop& statement) {
   if (statement.concurrently) {
     RequireOwnTransaction(session, "DROP INDEX CONCURRENTLY");
     if (statement.names.size() > 1 || statement.cascade) {

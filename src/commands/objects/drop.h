@@ -8,7 +8,7 @@
 #include "parser/ast_ddl.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
@@ -20,11 +20,11 @@ constexpr DropBehavior BehaviorOf(bool cascade) {
 }
 
 // Each target is an object or a column.
-void DropObjects(ExecutionContext& session, std::span<const ObjectRef> targets,
+void DropObjects(CommandContext& session, std::span<const ObjectRef> targets,
                  DropBehavior behavior);
-void DropObject(ExecutionContext& session, ObjectRef target, DropBehavior behavior);
+void DropObject(CommandContext& session, ObjectRef target, DropBehavior behavior);
 
 // Of anything that lives in a database.
-void Drop(ExecutionContext& session, const ast::Drop& statement);
+void Drop(CommandContext& session, const ast::Drop& statement);
 
 }  // namespace throngdb::ddl

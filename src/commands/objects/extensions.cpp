@@ -48,7 +48,7 @@ constexpr CaselessFunction kCaselessFunctions[] = {
      "regexp_split_to_table($1::text, $2::text, 'i' || $3)"},
 };
 
-void AddMember(ExecutionContext& session, const Extension& extension, const FunctionEntry& entry,
+void AddMember(CommandContext& session, const Extension& extension, const FunctionEntry& entry,
                Language language, std::string_view body) {
   for (const Function& function : builtin::ParseFunctionEntry(entry)) {
     Routine routine;
@@ -76,7 +76,7 @@ void AddMember(ExecutionContext& session, const Extension& extension, const Func
   }
 }
 
-void AddCitext(ExecutionContext& session, const Extension& extension) {
+void AddCitext(CommandContext& session, const Extension& extension) {
   UserType type;
   type.type_kind = UserTypeKind::kDomain;
   type.name = "citext";
@@ -94,7 +94,7 @@ void AddCitext(ExecutionContext& session, const Extension& extension) {
 
 }  // namespace
 
-void CreateExtension(ExecutionContext& session, const ast::CreateExtension& statement) {
+void CreateExtension(CommandContext& session, const ast::CreateExtension& statement) {
   const auto definition =
       std::ranges::find(AvailableExtensions(), statement.name, &ExtensionDefinition::name);
   if (definition == AvailableExtensions().end())
@@ -126,7 +126,7 @@ void CreateExtension(ExecutionContext& session, const ast::CreateExtension& stat
   if (extension.name == "citext") AddCitext(session, extension);
 }
 
-void RequireNoExtension(ExecutionContext& session, const Object& object) {
+void RequireNoExtension(CommandContext& session, const Object& object) {
   for (const Dependency& dependency : object.Dependencies()) {
     if (dependency.kind != DependencyKind::kExtension) continue;
     throw Unsupported(fmt::format("changing a member of {}", Describe(session, dependency.on)));

@@ -11,7 +11,7 @@ namespace {
 
 using ast::ObjectType;
 
-void RequireThisDatabase(ExecutionContext& session, const ast::QualifiedName& name) {
+void RequireThisDatabase(CommandContext& session, const ast::QualifiedName& name) {
   const CatalogView& catalog = session.catalog();
   if (name.database.empty() || name.database == catalog.Get<Database>(catalog.database()).name) {
     return;
@@ -23,7 +23,7 @@ void RequireThisDatabase(ExecutionContext& session, const ast::QualifiedName& na
 }
 
 // While we wait for the lock, the name may pass to another object.
-const Object* LockByName(ExecutionContext& session, TableLockMode mode,
+const Object* LockByName(CommandContext& session, TableLockMode mode,
                          FunctionRef<const Object*()> find) {
   session.catalog_session().Refresh();
   const Object* found = find();
@@ -35,14 +35,14 @@ const Object* LockByName(ExecutionContext& session, TableLockMode mode,
   return found;
 }
 
-bool LacksSchema(ExecutionContext& session, const ast::QualifiedName& name) {
+bool LacksSchema(CommandContext& session, const ast::QualifiedName& name) {
   if (name.schema == "pg_temp") return session.search_path().temporary == 0;
   return !name.schema.empty() && session.catalog().FindSchema(name.schema) == nullptr;
 }
 
 bool IsRelationType(ObjectType type) { return type <= ObjectType::kSequence; }
 
-const Object* Look(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name) {
+const Object* Look(CommandContext& session, ObjectType type, const ast::QualifiedName& name) {
   const CatalogView& catalog = session.catalog();
   switch (type) {
     case ObjectType::kType:
@@ -75,7 +75,7 @@ const Object* Look(ExecutionContext& session, ObjectType type, const ast::Qualif
   }
 }
 
-std::string DescribeObject(ExecutionContext& session, const Object& object) {
+std::string DescribeObject(StatementContext& session, const Object& object) {
   if (object.kind == ObjectKind::kDefaultPrivileges) {
     return fmt::format("default privileges of role {}",
                        session.catalog().Get<Role>(object.owner).name);
@@ -94,7 +94,7 @@ std::string DescribeObject(ExecutionContext& session, const Object& object) {
                      object.schema != 0 ? DisplayName(session, object) : object.name);
 }
 
-void RequireNeed(ExecutionContext& session, const Object& object, uint32_t need) {
+void RequireNeed(CommandContext& session, const Object& object, uint32_t need) {
   const Access& access = session.access();
   if (need == kNeedsNothing) return;
   if (need != kNeedsOwner && need != kNeedsOwnerOfItOrSchema) return access.Require(object, need);
@@ -106,19 +106,19 @@ void RequireNeed(ExecutionContext& session, const Object& object, uint32_t need)
 
 }  // namespace
 
-void Notice(ExecutionContext& session, std::string message, std::string detail) {
+void Notice(CommandContext& session, std::string message, std::string detail) {
   Diagnostic notice;
   notice.sqlstate = sqlstate::kSuccessfulCompletion.code;
   notice.message = std::move(message);
   notice.detail = std::move(detail);
-  session.SendNotice(NoticeLevel::kNotice, notice);
+  session.statement().notices().SendNotice(NoticeLevel::kNotice, notice);
 }
 
-void Notice(ExecutionContext& session, NoticeLevel level, const Error& error) {
-  session.SendNotice(level, error.diagnostic());
+void Notice(CommandContext& session, NoticeLevel level, const Error& error) {
+  session.statement().notices().SendNotice(level, error.diagnostic());
 }
 
-void SkipOrThrow(ExecutionContext& session, bool skip, Error error) {
+void SkipOrThrow(CommandContext& session, bool skip, Error error) {
   if (!skip) throw std::move(error);
   Diagnostic& notice = error.diagnostic();
   // A notice keeps its code only if it is about a duplicate.
@@ -129,10 +129,10 @@ void SkipOrThrow(ExecutionContext& session, bool skip, Error error) {
   Notice(session, NoticeLevel::kNotice, error);
 }
 
-void RequireOwnTransaction(ExecutionContext& session, std::string_view command) {
-  if (session.running() != nullptr)
+void RequireOwnTransaction(CommandContext& session, std::string_view command) {
+  if (session.statement().running() != nullptr)
     throw Error(sqlstate::kActiveSqlTransaction, "{} cannot be executed from a function", command);
-  if (session.in_transaction_block()) {
+  if (session.block().in_transaction_block()) {
     throw Error(sqlstate::kActiveSqlTransaction, "{} cannot run inside a transaction block",
                 command);
   }
@@ -173,26 +173,26 @@ void RequireUserObject(const Object& object) {
   }
 }
 
-const Object* FindRelation(ExecutionContext& session, const ast::QualifiedName& name,
+const Object* FindRelation(CommandContext& session, const ast::QualifiedName& name,
                            TableLockMode mode, uint32_t need) {
   return FindObject(session, ObjectType::kTable, name, mode, need);
 }
 
-const Object& OpenRelation(ExecutionContext& session, const ast::QualifiedName& name,
+const Object& OpenRelation(CommandContext& session, const ast::QualifiedName& name,
                            TableLockMode mode, uint32_t need) {
   if (const Object* relation = FindRelation(session, name, mode, need)) return *relation;
   throw MissingRelation(session, name);
 }
 
-const Table& OpenTable(ExecutionContext& session, const ast::QualifiedName& name,
-                       TableLockMode mode, uint32_t need) {
+const Table& OpenTable(CommandContext& session, const ast::QualifiedName& name, TableLockMode mode,
+                       uint32_t need) {
   const Object& relation = OpenRelation(session, name, mode, need);
   RequireType(relation, ObjectType::kTable);
   RequireUserObject(relation);
   return *relation.As<Table>();
 }
 
-const Object* OpenAlteredRelation(ExecutionContext& session, const ast::QualifiedName& name,
+const Object* OpenAlteredRelation(CommandContext& session, const ast::QualifiedName& name,
                                   ObjectType altered, bool if_exists, TableLockMode mode) {
   const Object* relation = FindRelation(session, name, mode);
   if (relation == nullptr) {
@@ -210,7 +210,7 @@ const Object* OpenAlteredRelation(ExecutionContext& session, const ast::Qualifie
   return relation;
 }
 
-const Object* FindObject(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name,
+const Object* FindObject(CommandContext& session, ObjectType type, const ast::QualifiedName& name,
                          TableLockMode mode, uint32_t need) {
   RequireThisDatabase(session, name);
   const Object* object = LockByName(session, mode, [&] {
@@ -226,13 +226,13 @@ const Object* FindObject(ExecutionContext& session, ObjectType type, const ast::
   return object;
 }
 
-const Object& OpenObject(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name,
+const Object& OpenObject(CommandContext& session, ObjectType type, const ast::QualifiedName& name,
                          TableLockMode mode, uint32_t need) {
   if (const Object* object = FindObject(session, type, name, mode, need)) return *object;
   throw IsRelationType(type) ? MissingRelation(session, name) : Missing(session, type, name);
 }
 
-Error MissingRelation(ExecutionContext& session, const ast::QualifiedName& name) {
+Error MissingRelation(CommandContext& session, const ast::QualifiedName& name) {
   if (LacksSchema(session, name)) return Missing(session, ObjectType::kTable, name);
   return {sqlstate::kUndefinedTable, "relation \"{}\" does not exist", Written(name)};
 }
@@ -241,7 +241,7 @@ bool HoldsRows(const Object& relation) {
   return relation.kind == ObjectKind::kTable && relation.As<Table>()->holds_rows();
 }
 
-void LockAncestors(ExecutionContext& session, const Object& object) {
+void LockAncestors(CommandContext& session, const Object& object) {
   const auto* index = object.As<Index>();
   const auto* table =
       index != nullptr ? session.catalog().Find<Table>(index->table) : object.As<Table>();
@@ -252,7 +252,7 @@ void LockAncestors(ExecutionContext& session, const Object& object) {
   session.catalog_session().LockObject(parent->oid, TableLockMode::kAccessExclusive);
 }
 
-Error Missing(ExecutionContext& session, ObjectType type, const ast::QualifiedName& name) {
+Error Missing(CommandContext& session, ObjectType type, const ast::QualifiedName& name) {
   if (LacksSchema(session, name)) return Missing(session, ObjectType::kSchema, {name.schema});
   if (ast::IsRoutineType(type)) return MissingRoutine(session, type, name);
   SqlState state = sqlstate::kUndefinedObject;
@@ -263,30 +263,30 @@ Error Missing(ExecutionContext& session, ObjectType type, const ast::QualifiedNa
           IsRelationType(type) ? std::string(name.name) : Written(name)};
 }
 
-const Role& OpenRole(ExecutionContext& session, const ast::RoleName& name, TableLockMode mode) {
+const Role& OpenRole(CommandContext& session, const ast::RoleName& name, TableLockMode mode) {
   using Type = ast::RoleName::Type;
   std::string_view role = name.type == Type::kPublic ? "public" : name.name;
   if (name.type == Type::kCurrentUser || name.type == Type::kSessionUser) {
-    const Oid oid =
-        name.type == Type::kCurrentUser ? session.current_role() : session.session_role();
+    const Oid oid = name.type == Type::kCurrentUser ? session.current_role()
+                                                    : session.statement().session_role();
     role = session.catalog().Get<Role>(oid).name;
   }
   return *OpenObject(session, ObjectType::kRole, {role}, mode, kNeedsNothing).As<Role>();
 }
 
-void RequirePowerOver(ExecutionContext& session, const Role& role) {
+void RequirePowerOver(CommandContext& session, const Role& role) {
   if (role.superuser)
     session.access().RequireSuperuser("alter superuser roles or change superuser attribute");
   if (!session.access().creates_roles())
     throw Error(sqlstate::kInsufficientPrivilege, "permission denied");
 }
 
-void RequireMembership(ExecutionContext& session, const Role& role) {
+void RequireMembership(CommandContext& session, const Role& role) {
   if (IsMemberOf(session.catalog(), session.current_role(), role.oid)) return;
   throw Error(sqlstate::kInsufficientPrivilege, "must be member of role \"{}\"", role.name);
 }
 
-void RequireOnDatabase(ExecutionContext& session, uint32_t privileges) {
+void RequireOnDatabase(CommandContext& session, uint32_t privileges) {
   session.access().Require(session.catalog().Get<Database>(session.catalog().database()),
                            privileges);
 }
@@ -305,13 +305,13 @@ bool IsSystemColumn(std::string_view name) {
   return std::ranges::find(kNames, name) != std::end(kNames);
 }
 
-Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name, bool temporary) {
+Oid CreationSchema(CommandContext& session, const ast::QualifiedName& name, bool temporary) {
   RequireThisDatabase(session, name);
   CatalogSession& catalog = session.catalog_session();
   catalog.Refresh();
   const SearchPath& path = session.search_path();
   if (name.schema == "pg_temp" || (name.schema.empty() && (temporary || path.creates_temporary))) {
-    session.RequireUnrestricted("create temporary table");
+    session.statement().RequireUnrestricted("create temporary table");
     RequireOnDatabase(session, privilege::kTemporary);
     return catalog.EnsureTemporarySchema();
   }
@@ -337,14 +337,14 @@ Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name, bo
         .Detail("System catalog modifications are currently disallowed.");
   }
   if (schema.temporary) {
-    session.RequireUnrestricted("create temporary table");
+    session.statement().RequireUnrestricted("create temporary table");
   } else {
     session.access().Require(schema, privilege::kCreate);
   }
   return schema.oid;
 }
 
-std::string Describe(ExecutionContext& session, ObjectRef object, bool is_default) {
+std::string Describe(StatementContext& session, ObjectRef object, bool is_default) {
   const Object* found = session.catalog().FindObject(object.oid);
   if (found == nullptr) return fmt::format("object {}", object.oid);
   std::string whole = DescribeObject(session, *found);
@@ -353,7 +353,7 @@ std::string Describe(ExecutionContext& session, ObjectRef object, bool is_defaul
                      found->As<Table>()->columns[object.attnum - 1].name, whole);
 }
 
-std::string DisplayName(ExecutionContext& session, const Object& object) {
+std::string DisplayName(StatementContext& session, const Object& object) {
   const CatalogView& catalog = session.catalog();
   const bool visible = catalog.IsVisible(session.search_path(), object);
   return visible ? QuoteIdentifier(object.name) : FullName(catalog, object);
@@ -363,7 +363,7 @@ std::string FullName(const CatalogView& catalog, const Object& object) {
   return QuoteIdentifier(catalog.SchemaName(object)) + "." + QuoteIdentifier(object.name);
 }
 
-std::string TypeName(ExecutionContext& session, Oid type, int32_t typmod) {
+std::string TypeName(StatementContext& session, Oid type, int32_t typmod) {
   const auto* own = session.catalog().Find<UserType>(type);
   if (own == nullptr) return session.catalog().TypeOf(type).Format(typmod);
   return own->element != 0 ? TypeName(session, own->element) + "[]" : DisplayName(session, *own);

@@ -9,20 +9,20 @@
 #include <vector>
 
 #include "catalog/catalog_view.h"
-#include "executor/execution_context.h"
+#include "commands/command_context.h"
 #include "parser/ast_ddl.h"
 #include "transaction/locks/modes.h"
 
 namespace throngdb::ddl {
 
-void Notice(ExecutionContext& session, std::string message, std::string detail = {});
-void Notice(ExecutionContext& session, NoticeLevel level, const Error& error);
+void Notice(CommandContext& session, std::string message, std::string detail = {});
+void Notice(CommandContext& session, NoticeLevel level, const Error& error);
 
 // Throws `error`, or with IF EXISTS or IF NOT EXISTS, tells the client that it was skipped.
-void SkipOrThrow(ExecutionContext& session, bool skip, Error error);
+void SkipOrThrow(CommandContext& session, bool skip, Error error);
 
 // Throws 25001 inside a transaction block.
-void RequireOwnTransaction(ExecutionContext& session, std::string_view command);
+void RequireOwnTransaction(CommandContext& session, std::string_view command);
 
 // As it was written, without quotes.
 std::string Written(const ast::QualifiedName& name);
@@ -46,53 +46,52 @@ inline constexpr uint32_t kNeedsOwnerOfItOrSchema = 1U << 31;
 
 // These lock an object, and return the newest definition of what has the name once they hold the
 // lock. Find returns null if there is none. A relation is a Table or an Index.
-const Object* FindRelation(ExecutionContext& session, const ast::QualifiedName& name,
+const Object* FindRelation(CommandContext& session, const ast::QualifiedName& name,
                            TableLockMode mode, uint32_t need = kNeedsOwner);
-const Object& OpenRelation(ExecutionContext& session, const ast::QualifiedName& name,
+const Object& OpenRelation(CommandContext& session, const ast::QualifiedName& name,
                            TableLockMode mode, uint32_t need = kNeedsOwner);
 // A stored table.
-const Table& OpenTable(ExecutionContext& session, const ast::QualifiedName& name,
-                       TableLockMode mode, uint32_t need = kNeedsOwner);
+const Table& OpenTable(CommandContext& session, const ast::QualifiedName& name, TableLockMode mode,
+                       uint32_t need = kNeedsOwner);
 // For ALTER: skips with a notice if `if_exists`, and checks that the statement suits the relation.
-const Object* OpenAlteredRelation(ExecutionContext& session, const ast::QualifiedName& name,
+const Object* OpenAlteredRelation(CommandContext& session, const ast::QualifiedName& name,
                                   ast::ObjectType altered, bool if_exists, TableLockMode mode);
 // Any object but a member. For a type that is not a relation's, it checks only kDomain.
-const Object* FindObject(ExecutionContext& session, ast::ObjectType type,
+const Object* FindObject(CommandContext& session, ast::ObjectType type,
                          const ast::QualifiedName& name, TableLockMode mode,
                          uint32_t need = kNeedsOwner);
-const Object& OpenObject(ExecutionContext& session, ast::ObjectType type,
+const Object& OpenObject(CommandContext& session, ast::ObjectType type,
                          const ast::QualifiedName& name, TableLockMode mode,
                          uint32_t need = kNeedsOwner);
 // Statements lock a table before its partitions, so whoever shuts them out of a partition must lock
 // its ancestors first.
-void LockAncestors(ExecutionContext& session, const Object& object);
+void LockAncestors(CommandContext& session, const Object& object);
 
-Error MissingRelation(ExecutionContext& session, const ast::QualifiedName& name);
+Error MissingRelation(CommandContext& session, const ast::QualifiedName& name);
 // The error for when FindObject finds nothing.
-Error Missing(ExecutionContext& session, ast::ObjectType type, const ast::QualifiedName& name);
+Error Missing(CommandContext& session, ast::ObjectType type, const ast::QualifiedName& name);
 
-const Role& OpenRole(ExecutionContext& session, const ast::RoleName& name,
+const Role& OpenRole(CommandContext& session, const ast::RoleName& name,
                      TableLockMode mode = TableLockMode::kAccessShare);
 
 // Throws 42501 unless the current role may alter or drop this one.
-void RequirePowerOver(ExecutionContext& session, const Role& role);
+void RequirePowerOver(CommandContext& session, const Role& role);
 // Throws 42501 unless the current role may act as this one.
-void RequireMembership(ExecutionContext& session, const Role& role);
-void RequireOnDatabase(ExecutionContext& session, uint32_t privileges);
+void RequireMembership(CommandContext& session, const Role& role);
+void RequireOnDatabase(CommandContext& session, uint32_t privileges);
 
 // The position of a column. Throws 42703, or 0A000 for a system column, naming `verb`.
 int ColumnOf(const Table& table, std::string_view name, std::string_view verb = "alter");
 bool IsSystemColumn(std::string_view name);
 
 // The schema that a new object goes to.
-Oid CreationSchema(ExecutionContext& session, const ast::QualifiedName& name,
-                   bool temporary = false);
+Oid CreationSchema(CommandContext& session, const ast::QualifiedName& name, bool temporary = false);
 
 // "table s.t", "column a of table t" or "default value for column a of table t".
-std::string Describe(ExecutionContext& session, ObjectRef object, bool is_default = false);
+std::string Describe(StatementContext& session, ObjectRef object, bool is_default = false);
 // Quoted, and qualified unless the search path finds it.
-std::string DisplayName(ExecutionContext& session, const Object& object);
+std::string DisplayName(StatementContext& session, const Object& object);
 std::string FullName(const CatalogView& catalog, const Object& object);
-std::string TypeName(ExecutionContext& session, Oid type, int32_t typmod = -1);
+std::string TypeName(StatementContext& session, Oid type, int32_t typmod = -1);
 
 }  // namespace throngdb::ddl

@@ -25,7 +25,7 @@ std::string Compose(std::string_view table, std::span<const std::string> columns
 
 }  // namespace
 
-bool ClaimRelationName(ExecutionContext& session, Oid schema, std::string_view name,
+bool ClaimRelationName(CommandContext& session, Oid schema, std::string_view name,
                        bool if_not_exists) {
   if (session.catalog_session().ClaimName(ObjectKind::kTable, schema, name) == nullptr) return true;
   SkipOrThrow(session, if_not_exists,
@@ -33,7 +33,7 @@ bool ClaimRelationName(ExecutionContext& session, Oid schema, std::string_view n
   return false;
 }
 
-bool ClaimGlobalName(ExecutionContext& session, ObjectKind kind, std::string_view name,
+bool ClaimGlobalName(CommandContext& session, ObjectKind kind, std::string_view name,
                      bool if_not_exists) {
   if (kind == ObjectKind::kRole && (name.starts_with("pg_") || name == "public")) {
     throw Error(sqlstate::kReservedName, "role name \"{}\" is reserved", name);
@@ -53,7 +53,7 @@ bool ClaimGlobalName(ExecutionContext& session, ObjectKind kind, std::string_vie
   return false;
 }
 
-void ClaimTypeName(ExecutionContext& session, Oid schema, std::string_view name) {
+void ClaimTypeName(CommandContext& session, Oid schema, std::string_view name) {
   CatalogSession& catalog = session.catalog_session();
   const Object* holder = catalog.ClaimName(ObjectKind::kType, schema, name);
   if (holder == nullptr) return;
@@ -65,7 +65,7 @@ void ClaimTypeName(ExecutionContext& session, Oid schema, std::string_view name)
   ClaimTypeName(session, schema, name);
 }
 
-std::string ChooseRelationName(ExecutionContext& session, Oid schema, std::string_view table,
+std::string ChooseRelationName(CommandContext& session, Oid schema, std::string_view table,
                                std::span<const std::string> columns, std::string_view label,
                                bool for_constraint) {
   for (int number = 0;; ++number) {
@@ -77,7 +77,7 @@ std::string ChooseRelationName(ExecutionContext& session, Oid schema, std::strin
   }
 }
 
-std::string ChooseConstraintName(ExecutionContext& session, Oid schema, std::string_view table,
+std::string ChooseConstraintName(CommandContext& session, Oid schema, std::string_view table,
                                  std::span<const std::string> columns, std::string_view label) {
   for (int number = 0;; ++number) {
     std::string name = Compose(table, columns, label, number);
@@ -85,7 +85,7 @@ std::string ChooseConstraintName(ExecutionContext& session, Oid schema, std::str
   }
 }
 
-std::string ChooseArrayTypeName(ExecutionContext& session, Oid schema, std::string_view element) {
+std::string ChooseArrayTypeName(CommandContext& session, Oid schema, std::string_view element) {
   for (size_t underscores = 1; underscores < kMaxNameBytes; ++underscores) {
     std::string name(underscores, '_');
     name += Clip(element, kMaxNameBytes - underscores);

@@ -26,11 +26,11 @@ using ast::ObjectType;
 
 constexpr TableLockMode kExclusively = TableLockMode::kAccessExclusive;
 
-void SetName(ExecutionContext& session, Oid oid, std::string_view name) {
+void SetName(CommandContext& session, Oid oid, std::string_view name) {
   session.catalog_session().Alter<Object>(oid, [&](Object& object) { object.name = name; });
 }
 
-void Place(ExecutionContext& session, Oid oid, Oid schema, std::string_view name) {
+void Place(CommandContext& session, Oid oid, Oid schema, std::string_view name) {
   session.catalog_session().Alter<Object>(oid, [&](Object& object) {
     object.schema = schema;
     object.name = name;
@@ -38,7 +38,7 @@ void Place(ExecutionContext& session, Oid oid, Oid schema, std::string_view name
 }
 
 // A type takes along its array type, and a composite its relation.
-void PlaceType(ExecutionContext& session, const UserType& type, Oid schema, std::string_view name) {
+void PlaceType(CommandContext& session, const UserType& type, Oid schema, std::string_view name) {
   ClaimTypeName(session, schema, name);
   if (type.relation != 0) {
     session.catalog_session().LockObject(type.relation, kExclusively);
@@ -51,8 +51,7 @@ void PlaceType(ExecutionContext& session, const UserType& type, Oid schema, std:
     Place(session, constraint->oid, schema, constraint->name);
 }
 
-void PlaceRelation(ExecutionContext& session, const Table& table, Oid schema,
-                   std::string_view name) {
+void PlaceRelation(CommandContext& session, const Table& table, Oid schema, std::string_view name) {
   ClaimRelationName(session, schema, name);
   if (table.row_type != 0) {
     const Object* type = session.catalog_session().LockObject(table.row_type, kExclusively);
@@ -62,7 +61,7 @@ void PlaceRelation(ExecutionContext& session, const Table& table, Oid schema,
 }
 
 // An index and the constraint that it implements keep the same name.
-void RenameIndex(ExecutionContext& session, const Index& index, std::string_view name) {
+void RenameIndex(CommandContext& session, const Index& index, std::string_view name) {
   ClaimRelationName(session, index.schema, name);
   SetName(session, index.oid, name);
   if (index.constraint != 0) {
@@ -71,7 +70,7 @@ void RenameIndex(ExecutionContext& session, const Index& index, std::string_view
   }
 }
 
-void RenameColumn(ExecutionContext& session, const Object& relation, std::string_view old_name,
+void RenameColumn(CommandContext& session, const Object& relation, std::string_view old_name,
                   std::string_view name) {
   if (relation.kind == ObjectKind::kIndex || IsOfType(relation, ObjectType::kSequence)) {
     throw Error(sqlstate::kWrongObjectType, "cannot rename columns of relation \"{}\"",
@@ -93,7 +92,7 @@ void RenameColumn(ExecutionContext& session, const Object& relation, std::string
   }
 }
 
-void RenameConstraint(ExecutionContext& session, const Object& relation, std::string_view old_name,
+void RenameConstraint(CommandContext& session, const Object& relation, std::string_view old_name,
                       std::string_view name) {
   RequireType(relation, ObjectType::kTable);
   const Table& table = *relation.As<Table>();
@@ -118,7 +117,7 @@ void RenameConstraint(ExecutionContext& session, const Object& relation, std::st
   }
 }
 
-void RenameTrigger(ExecutionContext& session, const ast::Rename& statement) {
+void RenameTrigger(CommandContext& session, const ast::Rename& statement) {
   const Trigger& trigger = OpenTrigger(session, statement.object, kExclusively);
   if (trigger.parent != 0) {
     throw Error(sqlstate::kFeatureNotSupported, R"(cannot rename trigger "{}" on table "{}")",
@@ -130,7 +129,7 @@ void RenameTrigger(ExecutionContext& session, const ast::Rename& statement) {
   });
 }
 
-void PlaceRoutine(ExecutionContext& session, const Routine& routine, Oid schema,
+void PlaceRoutine(CommandContext& session, const Routine& routine, Oid schema,
                   std::string_view name) {
   RequireNoExtension(session, routine);
   if (ClaimSignature(session, schema, name, routine.InputTypes()) != nullptr) {
@@ -141,7 +140,7 @@ void PlaceRoutine(ExecutionContext& session, const Routine& routine, Oid schema,
   Place(session, routine.oid, schema, name);
 }
 
-void RenameInRelation(ExecutionContext& session, const ast::Rename& statement) {
+void RenameInRelation(CommandContext& session, const ast::Rename& statement) {
   const ast::ObjectName& target = statement.object;
   const bool of_index = statement.altered == ObjectType::kIndex;
   // ALTER INDEX renames any relation.
@@ -169,7 +168,7 @@ void RenameInRelation(ExecutionContext& session, const ast::Rename& statement) {
   }
 }
 
-void RenameDomainConstraint(ExecutionContext& session, const ast::Rename& statement) {
+void RenameDomainConstraint(CommandContext& session, const ast::Rename& statement) {
   const auto& domain =
       *OpenObject(session, ObjectType::kDomain, statement.object.name, kExclusively).As<UserType>();
   const Oid oid = ConstraintOf(domain, statement.object.member).oid;
@@ -177,14 +176,14 @@ void RenameDomainConstraint(ExecutionContext& session, const ast::Rename& statem
   SetName(session, oid, statement.new_name);
 }
 
-void RenameGlobal(ExecutionContext& session, const ast::Rename& statement) {
+void RenameGlobal(CommandContext& session, const ast::Rename& statement) {
   const Object& object =
       OpenObject(session, statement.object.type, statement.object.name, kExclusively);
   RequireUserObject(object);
   if (object.kind == ObjectKind::kRole &&
-      (object.oid == session.session_role() || object.oid == session.current_role())) {
+      (object.oid == session.statement().session_role() || object.oid == session.current_role())) {
     throw Error(sqlstate::kFeatureNotSupported, "{} user cannot be renamed",
-                object.oid == session.session_role() ? "session" : "current");
+                object.oid == session.statement().session_role() ? "session" : "current");
   }
   if (object.kind != ObjectKind::kDatabase && object.name.starts_with("pg_")) {
     throw Error(sqlstate::kReservedName, "{} name \"{}\" is reserved", KindName(object),
@@ -208,7 +207,7 @@ void RenameGlobal(ExecutionContext& session, const ast::Rename& statement) {
   }
 }
 
-Oid DestinationSchema(ExecutionContext& session, const Object& object, std::string_view name) {
+Oid DestinationSchema(CommandContext& session, const Object& object, std::string_view name) {
   const Schema* schema = session.catalog().FindSchema(name);
   if (name == "pg_temp" || (schema != nullptr && schema->temporary) ||
       session.catalog().IsTemporary(object)) {
@@ -218,7 +217,7 @@ Oid DestinationSchema(ExecutionContext& session, const Object& object, std::stri
   return CreationSchema(session, {object.name, name});
 }
 
-void MoveRelation(ExecutionContext& session, const Table& table, Oid schema) {
+void MoveRelation(CommandContext& session, const Table& table, Oid schema) {
   const auto claim = [&](const Object& relation) {
     if (session.catalog_session().ClaimName(relation.kind, schema, relation.name) == nullptr)
       return;
@@ -243,7 +242,7 @@ void MoveRelation(ExecutionContext& session, const Table& table, Oid schema) {
 
 }  // namespace
 
-void Rename(ExecutionContext& session, const ast::Rename& statement) {
+void Rename(CommandContext& session, const ast::Rename& statement) {
   switch (statement.object.type) {
     case ObjectType::kDomainConstraint:
       return RenameDomainConstraint(session, statement);
@@ -276,7 +275,7 @@ void Rename(ExecutionContext& session, const ast::Rename& statement) {
   }
 }
 
-void AlterSchema(ExecutionContext& session, const ast::AlterSchema& statement) {
+void AlterSchema(CommandContext& session, const ast::AlterSchema& statement) {
   const ast::ObjectName& target = statement.object;
   if (target.type == ObjectType::kExtension || target.type == ObjectType::kCollation)
     throw Unsupported(fmt::format("moving this {}", KindName(target.type)));

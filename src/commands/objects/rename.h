@@ -4,12 +4,12 @@
 #include "parser/ast_ddl.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
-void Rename(ExecutionContext& session, const ast::Rename& statement);
-void AlterSchema(ExecutionContext& session, const ast::AlterSchema& statement);
+void Rename(CommandContext& session, const ast::Rename& statement);
+void AlterSchema(CommandContext& session, const ast::AlterSchema& statement);
 
 }  // namespace throngdb::ddl

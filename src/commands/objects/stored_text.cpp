@@ -4,11 +4,11 @@
 
 #include "base/downcast.h"
 #include "base/log.h"
+#include "commands/command_context.h"
 #include "commands/objects/lookup.h"
 #include "commands/tables/columns.h"
 #include "commands/tables/constraints.h"
 #include "commands/types/types.h"
-#include "executor/execution_context.h"
 #include "planner/definitions.h"
 
 namespace throngdb::ddl {
@@ -87,7 +87,7 @@ bool MayHaveMixedEntries(const CatalogView& catalog, const Index& index) {
   });
 }
 
-void BindStoredText(ExecutionContext& session, Oid object) {
+void BindStoredText(CommandContext& session, Oid object) {
   session.catalog_session().Alter<Object>(object, [&](Object& edited) {
     const auto* routine = edited.As<Routine>();
     const std::vector<Oid> parameters =

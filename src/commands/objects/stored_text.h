@@ -6,7 +6,7 @@
 #include "catalog/catalog_view.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
@@ -19,6 +19,6 @@ std::vector<Oid> ObjectsWithStoredText(const CatalogView& catalog);
 bool MayHaveMixedEntries(const CatalogView& catalog, const Index& index);
 
 // Gives the object trees in place of its texts. Throws if one no longer binds.
-void BindStoredText(ExecutionContext& session, Oid object);
+void BindStoredText(CommandContext& session, Oid object);
 
 }  // namespace throngdb::ddl

@@ -25,7 +25,7 @@ bool IsInPartitionKey(const Table& table, int column) {
   });
 }
 
-BoundValue EvaluateBound(ExecutionContext& session, const Table& parent, const KeyColumn& key,
+BoundValue EvaluateBound(CommandContext& session, const Table& parent, const KeyColumn& key,
                          const ast::Expr& written) {
   const bool is_range = parent.partition_strategy == PartitionStrategy::kRange;
   if (const auto* word = written.If<ast::ColumnRef>();
@@ -42,7 +42,7 @@ BoundValue EvaluateBound(ExecutionContext& session, const Table& parent, const K
   return {.value = OwnedValue(value)};
 }
 
-std::vector<BoundValue> EvaluateEnd(ExecutionContext& session, const Table& parent,
+std::vector<BoundValue> EvaluateEnd(CommandContext& session, const Table& parent,
                                     ast::Exprs written, std::string_view keyword) {
   if (written.size() != parent.partition_key.size()) {
     throw Error(sqlstate::kInvalidTableDefinition,
@@ -76,7 +76,7 @@ void CheckModulus(const PartitionMap& map, const ast::PartitionBound& written) {
 
 }  // namespace
 
-void SetPartitionKey(ExecutionContext& session, Table& draft, const ast::PartitionKey& key) {
+void SetPartitionKey(CommandContext& session, Table& draft, const ast::PartitionKey& key) {
   for (const PartitionStrategy strategy :
        {PartitionStrategy::kRange, PartitionStrategy::kList, PartitionStrategy::kHash}) {
     if (builtin::EqualsIgnoringCase(key.strategy, NameOf(strategy)))
@@ -128,7 +128,7 @@ void SetPartitionKey(ExecutionContext& session, Table& draft, const ast::Partiti
   }
 }
 
-PartitionBound MakeBound(ExecutionContext& session, const Table& parent, const PartitionMap& map,
+PartitionBound MakeBound(CommandContext& session, const Table& parent, const PartitionMap& map,
                          std::string_view name, const ast::PartitionBound& written) {
   const PartitionStrategy strategy = parent.partition_strategy;
   PartitionBound bound{.is_default = written.strategy == 0};

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "catalog/partitions.h"
-#include "executor/execution_context.h"
+#include "commands/command_context.h"
 #include "parser/ast_ddl.h"
 
 namespace throngdb::ddl {
 
-void SetPartitionKey(ExecutionContext& session, Table& draft, const ast::PartitionKey& key);
+void SetPartitionKey(CommandContext& session, Table& draft, const ast::PartitionKey& key);
 
 // Evaluates the bound of a new partition, and throws if it overlaps another's.
-PartitionBound MakeBound(ExecutionContext& session, const Table& parent, const PartitionMap& map,
+PartitionBound MakeBound(CommandContext& session, const Table& parent, const PartitionMap& map,
                          std::string_view name, const ast::PartitionBound& written);
 
 // Throws 42P16, naming `verb`, if the table's partition key reads the column.

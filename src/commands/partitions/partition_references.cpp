@@ -11,21 +11,21 @@
 
 namespace throngdb::ddl {
 
-void ShutOutWritersOfParents(ExecutionContext& session, const Table& table) {
+void ShutOutWritersOfParents(CommandContext& session, const Table& table) {
   for (const auto& key : table.constraints) {
     if (key->type == ConstraintKind::kForeignKey)
       LockFamily(session, key->referenced_table, TableLockMode::kShareRowExclusive);
   }
 }
 
-void RequireNoPendingSearches(ExecutionContext& session, const Table& table) {
+void RequireNoPendingSearches(CommandContext& session, const Table& table) {
   for (const auto& key : table.constraints) {
     if (const auto* referenced = session.catalog().Find<Table>(key->referenced_table))
       session.RequireNoDeferredChecks(*referenced, "ALTER TABLE");
   }
 }
 
-void RequireUnreferenced(ExecutionContext& session, const Table& former_parent,
+void RequireUnreferenced(CommandContext& session, const Table& former_parent,
                          const Table& detached) {
   for (const auto& key : ForeignKeysTo(session.catalog(), former_parent)) {
     const std::unique_ptr<Plan> plan = PlanSearchForChild(session, *key, detached);

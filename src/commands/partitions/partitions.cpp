@@ -62,7 +62,7 @@ void RequireSameColumns(const Table& parent, const Table& table) {
 }
 
 // Whether the levels above `top` send each row of `table` to it.
-bool HoldsOnlyOwnRows(ExecutionContext& session, const Table& top, const Table& table) {
+bool HoldsOnlyOwnRows(CommandContext& session, const Table& top, const Table& table) {
   bool fits = true;
   for (const Table* level = &top; level->parent != 0 && fits;) {
     const Oid child = level->oid;
@@ -82,7 +82,7 @@ bool HoldsOnlyOwnRows(ExecutionContext& session, const Table& top, const Table& 
   return fits;
 }
 
-void VerifyBounds(ExecutionContext& session, Oid partition, std::string_view message) {
+void VerifyBounds(CommandContext& session, Oid partition, std::string_view message) {
   const auto& top = session.catalog().Get<Table>(partition);
   for (const Table* table : FamilyOf(session.catalog(), top)) {
     if (!HasRows(session, *table) || HoldsOnlyOwnRows(session, top, *table)) continue;
@@ -93,14 +93,14 @@ void VerifyBounds(ExecutionContext& session, Oid partition, std::string_view mes
 
 }  // namespace
 
-void VerifyPartitions(ExecutionContext& session, Oid partitioned) {
+void VerifyPartitions(CommandContext& session, Oid partitioned) {
   const CatalogView catalog = session.catalog();
   for (const Oid partition : PartitionsOf(catalog, catalog.Get<Table>(partitioned)).all())
     VerifyBounds(session, partition,
                  "partition constraint of relation \"{}\" is violated by some row");
 }
 
-const Table& OpenPartitioned(ExecutionContext& session, const ast::QualifiedName& name) {
+const Table& OpenPartitioned(CommandContext& session, const ast::QualifiedName& name) {
   const Table& parent = OpenTable(session, name, TableLockMode::kShareUpdateExclusive);
   if (!parent.is_partitioned())
     throw Error(sqlstate::kInvalidObjectDefinition, "\"{}\" is not partitioned", parent.name);
@@ -125,12 +125,12 @@ Column InheritedColumn(const Column& source) {
           .storage = source.storage};
 }
 
-void TakeDefaultsOfParent(ExecutionContext& session, const Table& parent, Table& draft) {
+void TakeDefaultsOfParent(CommandContext& session, const Table& parent, Table& draft) {
   for (const Column& source : parent.columns) CopyDefault(session, parent, source, draft);
 }
 
-void MakePartition(ExecutionContext& session, Oid parent, Oid table,
-                   const ast::PartitionBound& bound, bool is_new) {
+void MakePartition(CommandContext& session, Oid parent, Oid table, const ast::PartitionBound& bound,
+                   bool is_new) {
   CatalogSession& catalog = session.catalog_session();
   const auto& above = catalog.view().Get<Table>(parent);
   const auto& own = catalog.view().Get<Table>(table);
@@ -160,8 +160,7 @@ void MakePartition(ExecutionContext& session, Oid parent, Oid table,
         "updated partition constraint for default partition \"{}\" would be violated by some row");
 }
 
-void AttachPartition(ExecutionContext& session, const Table& parent,
-                     const ast::AlterAction& action) {
+void AttachPartition(CommandContext& session, const Table& parent, const ast::AlterAction& action) {
   RequirePartitioned(parent);
   ShutOutWritersOfParents(session, parent);
   const Table& table = OpenTable(session, action.partition, TableLockMode::kAccessExclusive);
@@ -182,8 +181,7 @@ void AttachPartition(ExecutionContext& session, const Table& parent,
   MakePartition(session, parent.oid, table.oid, *action.bound, /*is_new=*/false);
 }
 
-void DetachPartition(ExecutionContext& session, const Table& parent,
-                     const ast::AlterAction& action) {
+void DetachPartition(CommandContext& session, const Table& parent, const ast::AlterAction& action) {
   RequirePartitioned(parent);
   if (action.concurrently) {
     // Waiting without a place in the queue holds nobody up. The lock then comes at once, or nearly.

@@ -41,7 +41,7 @@ bool CanServeAs(const Table& table, const Index& index, const Table& parent, con
          (wanted.constraint == 0 || (index.constraint != 0 && index.primary == wanted.primary));
 }
 
-void LinkIndex(ExecutionContext& session, Oid index, const Index& parent) {
+void LinkIndex(CommandContext& session, Oid index, const Index& parent) {
   CatalogSession& catalog = session.catalog_session();
   const Oid constraint =
       catalog.Alter<Index>(index, [&](Index& edited) { edited.parent = parent.oid; }).constraint;
@@ -51,7 +51,7 @@ void LinkIndex(ExecutionContext& session, Oid index, const Index& parent) {
 }
 
 // A partitioned index is valid once every partition has a valid part of it.
-void ValidateIfWhole(ExecutionContext& session, Oid oid) {
+void ValidateIfWhole(CommandContext& session, Oid oid) {
   const CatalogView& catalog = session.catalog();
   const auto* index = catalog.Find<Index>(oid);
   if (index == nullptr || index->valid) return;
@@ -65,7 +65,7 @@ void ValidateIfWhole(ExecutionContext& session, Oid oid) {
 
 class Heir {
  public:
-  Heir(ExecutionContext& session, Oid partition)
+  Heir(CommandContext& session, Oid partition)
       : session_(session),
         before_(session.catalog().Get<Table>(partition)),
         parent_(session.catalog().Get<Table>(before_.parent)) {}
@@ -159,14 +159,14 @@ class Heir {
     session_.catalog_session().Create(std::move(copy));
   }
 
-  ExecutionContext& session_;
+  CommandContext& session_;
   const Table& before_;
   const Table& parent_;
 };
 
 }  // namespace
 
-std::vector<Oid> LockFamily(ExecutionContext& session, Oid table, TableLockMode mode) {
+std::vector<Oid> LockFamily(CommandContext& session, Oid table, TableLockMode mode) {
   std::vector<Oid> family;
   for (std::deque<Oid> pending = {table}; !pending.empty(); pending.pop_front()) {
     YieldPoint();
@@ -181,7 +181,7 @@ std::vector<Oid> LockFamily(ExecutionContext& session, Oid table, TableLockMode 
   return family;
 }
 
-void PassDown(ExecutionContext& session, const Table& before, TableLockMode mode) {
+void PassDown(CommandContext& session, const Table& before, TableLockMode mode) {
   const auto& table = session.catalog().Get<Table>(before.oid);
   if (!table.is_partitioned()) return;
   const Parts gained{Gained(table.indexes, before.indexes),
@@ -196,14 +196,14 @@ void PassDown(ExecutionContext& session, const Table& before, TableLockMode mode
   for (const auto& index : gained.indexes) ValidateIfWhole(session, index->oid);
 }
 
-void InheritAll(ExecutionContext& session, Oid partition, bool is_new) {
+void InheritAll(CommandContext& session, Oid partition, bool is_new) {
   const auto& parent = session.catalog().Get<Table>(session.catalog().Get<Table>(partition).parent);
   Heir(session, partition)
       .Inherit({parent.indexes, parent.constraints, parent.triggers}, !is_new,
                TableLockMode::kAccessExclusive);
 }
 
-void Disinherit(ExecutionContext& session, Oid partition) {
+void Disinherit(CommandContext& session, Oid partition) {
   CatalogSession& catalog = session.catalog_session();
   const auto& table = catalog.view().Get<Table>(partition);
   for (const auto& index : table.indexes) {
@@ -222,7 +222,7 @@ void Disinherit(ExecutionContext& session, Oid partition) {
   }
 }
 
-void AttachIndex(ExecutionContext& session, const Index& parent, const ast::QualifiedName& name) {
+void AttachIndex(CommandContext& session, const Index& parent, const ast::QualifiedName& name) {
   if (parent.file != FileId::kNone)
     throw Error(sqlstate::kWrongObjectType,
                 "ALTER action ATTACH PARTITION cannot be performed on relation \"{}\"",

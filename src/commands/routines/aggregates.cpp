@@ -23,7 +23,7 @@ struct FoundSupport {
 };
 
 // Where the aggregate is polymorphic, its functions must be declared with the very same types.
-ResolvedCall ResolveDeclared(ExecutionContext& session, const ast::QualifiedName& name,
+ResolvedCall ResolveDeclared(CommandContext& session, const ast::QualifiedName& name,
                              std::span<const Oid> types) {
   const Registry& registry = *session.context().registry;
   const CatalogView& catalog = session.catalog();
@@ -49,7 +49,7 @@ ResolvedCall ResolveDeclared(ExecutionContext& session, const ast::QualifiedName
               TypeList(session, types, ", "));
 }
 
-FoundSupport FindSupport(ExecutionContext& session, const ast::QualifiedName& name,
+FoundSupport FindSupport(CommandContext& session, const ast::QualifiedName& name,
                          std::span<const Oid> types) {
   const ResolvedCall call = ResolveDeclared(session, name, types);
   RequireDirectCall(*session.context().registry, session.catalog(), call, types);
@@ -74,7 +74,7 @@ FoundSupport FindSupport(ExecutionContext& session, const ast::QualifiedName& na
 }
 
 // For a function that gives the next state.
-FoundSupport FindTransition(ExecutionContext& session, const ast::QualifiedName& name,
+FoundSupport FindTransition(CommandContext& session, const ast::QualifiedName& name,
                             std::span<const Oid> types) {
   FoundSupport found = FindSupport(session, name, types);
   if (found.result == types[0]) return found;
@@ -82,7 +82,7 @@ FoundSupport FindTransition(ExecutionContext& session, const ast::QualifiedName&
               name.name, session.catalog().TypeOf(types[0]).sql_name);
 }
 
-Oid ResolveStateType(ExecutionContext& session, const ast::CreateAggregate& statement) {
+Oid ResolveStateType(CommandContext& session, const ast::CreateAggregate& statement) {
   if (!statement.state_type) throw BadAggregate("aggregate stype must be specified");
   const Type& type = session.catalog().TypeOf(ResolveTypeName(session, *statement.state_type).type);
   if (type.kind == TypeKind::kPseudo && !IsPolymorphic(type.oid))
@@ -97,7 +97,7 @@ Oid ResolveStateType(ExecutionContext& session, const ast::CreateAggregate& stat
 
 }  // namespace
 
-void CreateAggregate(ExecutionContext& session, const ast::CreateAggregate& statement) {
+void CreateAggregate(CommandContext& session, const ast::CreateAggregate& statement) {
   Routine routine = DraftRoutine(session, statement.name);
   routine.volatility = Volatility::kImmutable;
   routine.parallel = statement.parallel;

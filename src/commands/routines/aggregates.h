@@ -1,11 +1,11 @@
 // CREATE AGGREGATE.
 #pragma once
 
-#include "executor/execution_context.h"
+#include "commands/command_context.h"
 #include "parser/ast_routine.h"
 
 namespace throngdb::ddl {
 
-void CreateAggregate(ExecutionContext& session, const ast::CreateAggregate& statement);
+void CreateAggregate(CommandContext& session, const ast::CreateAggregate& statement);
 
 }  // namespace throngdb::ddl

@@ -22,7 +22,7 @@ void RefuseIf(bool wrong, std::string_view message) {
   if (wrong) throw Error(sqlstate::kInvalidFunctionDefinition, "{}", message);
 }
 
-Oid Resolve(ExecutionContext& session, const ast::TypeReference& type) {
+Oid Resolve(CommandContext& session, const ast::TypeReference& type) {
   if (!type.of_column) return ResolveTypeName(session, type.name).type;
   const ast::QualifiedName& name = type.name.name;
   const Object& relation = OpenRelation(session, {name.schema, name.database},
@@ -35,8 +35,7 @@ ParameterMode ModeOf(const ast::RoutineParameter& written) {
   return written.mode != 0 ? static_cast<ParameterMode>(written.mode) : ParameterMode::kIn;
 }
 
-void AddParameter(ExecutionContext& session, Routine& routine,
-                  const ast::RoutineParameter& written) {
+void AddParameter(CommandContext& session, Routine& routine, const ast::RoutineParameter& written) {
   RoutineParameter parameter{std::string(written.name), Resolve(session, written.type),
                              ModeOf(written)};
   if (written.default_value != nullptr) {
@@ -65,8 +64,7 @@ void AddParameter(ExecutionContext& session, Routine& routine,
   routine.parameters.push_back(std::move(parameter));
 }
 
-void ChooseResult(ExecutionContext& session, Routine& routine,
-                  const ast::CreateRoutine& statement) {
+void ChooseResult(CommandContext& session, Routine& routine, const ast::CreateRoutine& statement) {
   const auto outputs = std::ranges::count_if(routine.parameters, &RoutineParameter::is_output);
   routine.returns_set = statement.returns_set;
   if (outputs > 0) {
@@ -83,7 +81,7 @@ void ChooseResult(ExecutionContext& session, Routine& routine,
   }
 }
 
-void CheckTypes(ExecutionContext& session, const Routine& routine) {
+void CheckTypes(CommandContext& session, const Routine& routine) {
   const bool is_sql = routine.language == Language::kSql;
   const auto check = [&](Oid oid, bool is_output, bool is_result) {
     RequireUsageOfType(session, oid);
@@ -118,10 +116,10 @@ void CheckTypes(ExecutionContext& session, const Routine& routine) {
            "trigger functions cannot have declared arguments");
 }
 
-void ApplySetting(ExecutionContext& session, Options& settings, const ast::Set& change) {
+void ApplySetting(CommandContext& session, Options& settings, const ast::Set& change) {
   using enum ast::Set::Action;
   if (change.action == kResetAll) return settings.clear();
-  const ScopedSetting setting = session.CheckSetting(change);
+  const ScopedSetting setting = session.settings().CheckSetting(change);
   const auto old = std::ranges::find(settings, setting.name, &Options::value_type::first);
   if (change.action != kValue && change.action != kFromCurrent) {
     if (old != settings.end()) settings.erase(old);
@@ -132,7 +130,7 @@ void ApplySetting(ExecutionContext& session, Options& settings, const ast::Set& 
   }
 }
 
-void ApplyRoutineOptions(ExecutionContext& session, Routine& routine,
+void ApplyRoutineOptions(CommandContext& session, Routine& routine,
                          const ast::RoutineOptions& options) {
   RefuseIf(routine.is_procedure && (options.volatility || options.strict || options.leakproof ||
                                     options.cost || options.rows || options.parallel),
@@ -157,7 +155,7 @@ void ApplyRoutineOptions(ExecutionContext& session, Routine& routine,
 }
 
 // Plans and stored expressions go on calling it as they did.
-void CheckReplacement(ExecutionContext& session, const Routine& old, Routine& routine) {
+void CheckReplacement(CommandContext& session, const Routine& old, Routine& routine) {
   if (old.is_procedure != routine.is_procedure || old.is_aggregate() != routine.is_aggregate()) {
     throw Error(sqlstate::kWrongObjectType, "cannot change routine kind")
         .Detail(fmt::format("\"{}\" is {} {}.", old.name, old.is_aggregate() ? "an aggregate" : "a",
@@ -191,7 +189,7 @@ void CheckReplacement(ExecutionContext& session, const Routine& old, Routine& ro
   }
 }
 
-std::vector<Oid> WrittenTypes(ExecutionContext& session, const ast::Signature& signature) {
+std::vector<Oid> WrittenTypes(CommandContext& session, const ast::Signature& signature) {
   std::vector<Oid> types;
   for (const ast::RoutineParameter& written : signature.parameters) {
     if (ModeOf(written) != ParameterMode::kOut) types.push_back(Resolve(session, written.type));
@@ -201,7 +199,7 @@ std::vector<Oid> WrittenTypes(ExecutionContext& session, const ast::Signature& s
 
 }  // namespace
 
-Routine DraftRoutine(ExecutionContext& session, const ast::QualifiedName& name) {
+Routine DraftRoutine(CommandContext& session, const ast::QualifiedName& name) {
   Routine routine;
   routine.name = name.name;
   routine.schema = CreationSchema(session, name);
@@ -209,7 +207,7 @@ Routine DraftRoutine(ExecutionContext& session, const ast::QualifiedName& name) 
   return routine;
 }
 
-void AddParameters(ExecutionContext& session, Routine& routine,
+void AddParameters(CommandContext& session, Routine& routine,
                    ast::List<ast::RoutineParameter> parameters) {
   if (parameters.size() > kMaxParameters)
     throw Error(sqlstate::kTooManyArguments, "functions cannot have more than {} arguments",
@@ -217,7 +215,7 @@ void AddParameters(ExecutionContext& session, Routine& routine,
   for (const ast::RoutineParameter& written : parameters) AddParameter(session, routine, written);
 }
 
-const Routine& AddOrReplace(ExecutionContext& session, Routine routine, bool or_replace) {
+const Routine& AddOrReplace(CommandContext& session, Routine routine, bool or_replace) {
   CheckTypes(session, routine);
   CatalogSession& catalog = session.catalog_session();
   const Routine* old = ClaimSignature(session, routine.schema, routine.name, routine.InputTypes());
@@ -240,7 +238,7 @@ void RequireNoAggregate(const Object& routine, std::string_view hint) {
       .Hint(std::string(hint));
 }
 
-void CreateRoutine(ExecutionContext& session, const ast::CreateRoutine& statement) {
+void CreateRoutine(CommandContext& session, const ast::CreateRoutine& statement) {
   const ast::RoutineOptions& options = statement.options;
   Routine routine = DraftRoutine(session, statement.name);
   routine.is_procedure = statement.is_procedure;
@@ -260,10 +258,11 @@ void CreateRoutine(ExecutionContext& session, const ast::CreateRoutine& statemen
     routine.standard_body = BindStandardBody(session, routine, *statement.standard_body);
     routine.is_atomic = statement.is_atomic;
   }
-  session.CheckRoutine(AddOrReplace(session, std::move(routine), statement.or_replace));
+  session.routine_checker().CheckRoutine(
+      AddOrReplace(session, std::move(routine), statement.or_replace));
 }
 
-void AlterRoutine(ExecutionContext& session, const ast::AlterRoutine& statement) {
+void AlterRoutine(CommandContext& session, const ast::AlterRoutine& statement) {
   const Object& routine = OpenObject(session, statement.routine.type, statement.routine.name,
                                      TableLockMode::kAccessShare);
   RequireNoExtension(session, routine);
@@ -273,7 +272,7 @@ void AlterRoutine(ExecutionContext& session, const ast::AlterRoutine& statement)
   });
 }
 
-const Routine* LookForRoutine(ExecutionContext& session, ast::ObjectType type,
+const Routine* LookForRoutine(CommandContext& session, ast::ObjectType type,
                               const ast::QualifiedName& name) {
   std::vector<const Routine*> routines =
       session.catalog().FindRoutines(session.search_path(), name.schema, name.name);
@@ -329,7 +328,7 @@ const Routine* LookForRoutine(ExecutionContext& session, ast::ObjectType type,
   return *found;
 }
 
-Error MissingRoutine(ExecutionContext& session, ast::ObjectType type,
+Error MissingRoutine(CommandContext& session, ast::ObjectType type,
                      const ast::QualifiedName& name) {
   const std::string_view kind = type == ast::ObjectType::kRoutine ? "function" : KindName(type);
   if (name.signature == nullptr)
@@ -342,7 +341,7 @@ Error MissingRoutine(ExecutionContext& session, ast::ObjectType type,
   }
 }
 
-const Routine* ClaimSignature(ExecutionContext& session, Oid schema, std::string_view name,
+const Routine* ClaimSignature(CommandContext& session, Oid schema, std::string_view name,
                               std::span<const Oid> types) {
   // No name has a zero byte, so this only takes the lock.
   session.catalog_session().ClaimName(ObjectKind::kRoutine, schema,
@@ -356,8 +355,7 @@ const Routine* ClaimSignature(ExecutionContext& session, Oid schema, std::string
   return nullptr;
 }
 
-std::string TypeList(ExecutionContext& session, std::span<const Oid> types,
-                     std::string_view comma) {
+std::string TypeList(CommandContext& session, std::span<const Oid> types, std::string_view comma) {
   std::vector<std::string> names;
   for (const Oid type : types) names.push_back(TypeName(session, type));
   return fmt::format("({})", fmt::join(names, comma));

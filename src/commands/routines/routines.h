@@ -1,33 +1,32 @@
 // Defines functions and procedures.
 #pragma once
 
-#include "executor/execution_context.h"
+#include "commands/command_context.h"
 #include "parser/ast_routine.h"
 
 namespace throngdb::ddl {
 
-Routine DraftRoutine(ExecutionContext& session, const ast::QualifiedName& name);
-void AddParameters(ExecutionContext& session, Routine& routine,
+Routine DraftRoutine(CommandContext& session, const ast::QualifiedName& name);
+void AddParameters(CommandContext& session, Routine& routine,
                    ast::List<ast::RoutineParameter> parameters);
-const Routine& AddOrReplace(ExecutionContext& session, Routine routine, bool or_replace);
+const Routine& AddOrReplace(CommandContext& session, Routine routine, bool or_replace);
 void RequireNoAggregate(const Object& routine, std::string_view hint = {});
 
-void CreateRoutine(ExecutionContext& session, const ast::CreateRoutine& statement);
-void AlterRoutine(ExecutionContext& session, const ast::AlterRoutine& statement);
+void CreateRoutine(CommandContext& session, const ast::CreateRoutine& statement);
+void AlterRoutine(CommandContext& session, const ast::AlterRoutine& statement);
 
 // By its name, and its parameters if they are listed. It takes no lock. Null if there is none.
-const Routine* LookForRoutine(ExecutionContext& session, ast::ObjectType type,
+const Routine* LookForRoutine(CommandContext& session, ast::ObjectType type,
                               const ast::QualifiedName& name);
-Error MissingRoutine(ExecutionContext& session, ast::ObjectType type,
-                     const ast::QualifiedName& name);
+Error MissingRoutine(CommandContext& session, ast::ObjectType type, const ast::QualifiedName& name);
 
 // Waits for whoever else defines a routine of this name and these input types, and returns the one
 // that exists, if any.
-const Routine* ClaimSignature(ExecutionContext& session, Oid schema, std::string_view name,
+const Routine* ClaimSignature(CommandContext& session, Oid schema, std::string_view name,
                               std::span<const Oid> types);
 
 // "(integer,text)".
-std::string TypeList(ExecutionContext& session, std::span<const Oid> types,
+std::string TypeList(CommandContext& session, std::span<const Oid> types,
                      std::string_view comma = ",");
 
 }  // namespace throngdb::ddl

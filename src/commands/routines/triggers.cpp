@@ -41,7 +41,7 @@ void CheckPlacement(const Table& table, const Trigger& trigger, bool has_conditi
   }
 }
 
-StoredSql BindWhen(ExecutionContext& session, const Table& table, const Trigger& trigger,
+StoredSql BindWhen(CommandContext& session, const Table& table, const Trigger& trigger,
                    const ast::Expr& condition) {
   BoundExpression bound =
       BindExpression(session, condition, {ExpressionUse::kTriggerCondition, &table});
@@ -91,7 +91,7 @@ void CheckTransitionTables(const Table& table, const Trigger& trigger) {
             "OLD TABLE name and NEW TABLE name cannot be the same");
 }
 
-Oid TriggerFunction(ExecutionContext& session, const Trigger& trigger, ast::QualifiedName name) {
+Oid TriggerFunction(CommandContext& session, const Trigger& trigger, ast::QualifiedName name) {
   if (name.name == kSuppressRedundantUpdatesName &&
       (name.schema.empty() || name.schema == "pg_catalog")) {
     if (trigger.timing == TriggerTiming::kBefore && trigger.per_row &&
@@ -111,7 +111,7 @@ Oid TriggerFunction(ExecutionContext& session, const Trigger& trigger, ast::Qual
 }
 
 // Drops the triggers that this one, or its copies in partitions, will replace.
-void MakeWayFor(ExecutionContext& session, const Trigger& trigger) {
+void MakeWayFor(CommandContext& session, const Trigger& trigger) {
   const std::vector<Oid> tables =
       trigger.per_row ? LockFamily(session, trigger.table, TableLockMode::kShareRowExclusive)
                       : std::vector{trigger.table};
@@ -130,7 +130,7 @@ void MakeWayFor(ExecutionContext& session, const Trigger& trigger) {
 
 }  // namespace
 
-void CreateTrigger(ExecutionContext& session, const ast::CreateTrigger& statement) {
+void CreateTrigger(CommandContext& session, const ast::CreateTrigger& statement) {
   const Object& relation = OpenRelation(session, statement.table, TableLockMode::kShareRowExclusive,
                                         privilege::kTrigger);
   RequireUserObject(relation);
@@ -179,7 +179,7 @@ void CreateTrigger(ExecutionContext& session, const ast::CreateTrigger& statemen
   PassDown(session, table, TableLockMode::kShareRowExclusive);
 }
 
-void DropTrigger(ExecutionContext& session, const ast::Drop& statement) {
+void DropTrigger(CommandContext& session, const ast::Drop& statement) {
   const ast::QualifiedName& name = statement.names.front();
   const Object* relation = FindRelation(session, name, TableLockMode::kAccessExclusive);
   if (relation == nullptr)
@@ -193,7 +193,7 @@ void DropTrigger(ExecutionContext& session, const ast::Drop& statement) {
                               statement.member, Written(name)));
 }
 
-const Trigger& OpenTrigger(ExecutionContext& session, const ast::ObjectName& name,
+const Trigger& OpenTrigger(CommandContext& session, const ast::ObjectName& name,
                            TableLockMode mode) {
   const Object& relation = OpenRelation(session, name.name, mode);
   const Trigger* trigger = relation.kind == ObjectKind::kTable
@@ -209,7 +209,7 @@ void RequireFreeTriggerName(const Table& table, std::string_view name) {
                 name, table.name);
 }
 
-void AlterTrigger(ExecutionContext& session, Oid trigger, FunctionRef<void(Trigger&)> edit) {
+void AlterTrigger(CommandContext& session, Oid trigger, FunctionRef<void(Trigger&)> edit) {
   CheckStack();
   CatalogSession& catalog = session.catalog_session();
   catalog.LockObject(trigger, TableLockMode::kShareRowExclusive);
@@ -218,7 +218,7 @@ void AlterTrigger(ExecutionContext& session, Oid trigger, FunctionRef<void(Trigg
     AlterTrigger(session, copy->oid, edit);
 }
 
-void SetTriggerState(ExecutionContext& session, const Table& table, std::string_view name,
+void SetTriggerState(CommandContext& session, const Table& table, std::string_view name,
                      TriggerState state, bool only) {
   if (!name.empty() && table.FindTrigger(name) == nullptr) throw MissingTrigger(table, name);
   const auto edit = [state](Trigger& edited) { edited.state = state; };

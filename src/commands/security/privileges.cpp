@@ -41,7 +41,7 @@ uint32_t MaskOf(std::string_view name, uint32_t allowed, std::string_view target
 // Applies one GRANT or REVOKE.
 class Granter {
  public:
-  Granter(ExecutionContext& session, const ast::Grant& statement)
+  Granter(CommandContext& session, const ast::Grant& statement)
       : session_(session), statement_(statement) {
     for (const ast::RoleName& name : statement.grantees) {
       const bool everyone = name.type == ast::RoleName::Type::kPublic;
@@ -166,12 +166,12 @@ class Granter {
     if (column.acl->empty()) column.acl.reset();
   }
 
-  ExecutionContext& session_;
+  CommandContext& session_;
   const ast::Grant& statement_;
   std::vector<Oid> grantees_;
 };
 
-void ChangeDefaults(ExecutionContext& session, const Granter& granter, Oid role, Oid schema,
+void ChangeDefaults(CommandContext& session, const Granter& granter, Oid role, Oid schema,
                     ObjectType type) {
   const char letter = type == ObjectType::kSequence ? 's'
                       : type == ObjectType::kType   ? 'T'
@@ -202,7 +202,7 @@ void ChangeDefaults(ExecutionContext& session, const Granter& granter, Oid role,
   }
 }
 
-const Object& OpenGranted(ExecutionContext& session, ObjectType type,
+const Object& OpenGranted(CommandContext& session, ObjectType type,
                           const ast::QualifiedName& name) {
   const Object& object =
       OpenObject(session, type, name, TableLockMode::kAccessShare, kNeedsNothing);
@@ -218,7 +218,7 @@ const Object& OpenGranted(ExecutionContext& session, ObjectType type,
   return object;
 }
 
-std::vector<Oid> TargetsOf(ExecutionContext& session, const ast::Grant& statement) {
+std::vector<Oid> TargetsOf(CommandContext& session, const ast::Grant& statement) {
   std::vector<Oid> targets;
   for (const ast::QualifiedName& name : statement.objects) {
     if (!statement.all_in_schemas) {
@@ -256,7 +256,7 @@ void TransferAcl(Acl& acl, Oid from, Oid to) {
 
 }  // namespace
 
-void Grant(ExecutionContext& session, const ast::Grant& statement) {
+void Grant(CommandContext& session, const ast::Grant& statement) {
   if (statement.grantor.has_value() &&
       OpenRole(session, *statement.grantor).oid != session.current_role()) {
     throw Error(sqlstate::kFeatureNotSupported, "grantor must be current user");
@@ -268,8 +268,7 @@ void Grant(ExecutionContext& session, const ast::Grant& statement) {
   }
 }
 
-void AlterDefaultPrivileges(ExecutionContext& session,
-                            const ast::AlterDefaultPrivileges& statement) {
+void AlterDefaultPrivileges(CommandContext& session, const ast::AlterDefaultPrivileges& statement) {
   const ast::Grant& grant = *statement.grant;
   if (!std::ranges::all_of(grant.privileges,
                            [](const auto& each) { return each.columns.empty(); })) {
@@ -294,7 +293,7 @@ void AlterDefaultPrivileges(ExecutionContext& session,
   }
 }
 
-void RequireTransferable(ExecutionContext& session, const Object& object, Oid owner) {
+void RequireTransferable(CommandContext& session, const Object& object, Oid owner) {
   if (session.access().superuser()) return;
   const CatalogView& catalog = session.catalog();
   RequireMembership(session, catalog.Get<Role>(owner));
@@ -304,7 +303,7 @@ void RequireTransferable(ExecutionContext& session, const Object& object, Oid ow
     Access(catalog, owner).Require(catalog.Get<Schema>(object.schema), privilege::kCreate);
 }
 
-void AlterOwner(ExecutionContext& session, const ast::AlterOwner& statement) {
+void AlterOwner(CommandContext& session, const ast::AlterOwner& statement) {
   const ast::ObjectName& target = statement.object;
   const Object& object =
       target.type == ObjectType::kType || target.type == ObjectType::kDomain
@@ -315,7 +314,7 @@ void AlterOwner(ExecutionContext& session, const ast::AlterOwner& statement) {
   ChangeOwner(session, object.oid, owner);
 }
 
-void ChangeOwner(ExecutionContext& session, Oid object, Oid owner) {
+void ChangeOwner(CommandContext& session, Oid object, Oid owner) {
   if (const Object* found = session.catalog().FindObject(object);
       found == nullptr || found->owner == owner)
     return;

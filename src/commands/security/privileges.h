@@ -6,19 +6,18 @@
 #include "parser/ast_ddl.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
-void Grant(ExecutionContext& session, const ast::Grant& statement);
-void AlterDefaultPrivileges(ExecutionContext& session,
-                            const ast::AlterDefaultPrivileges& statement);
+void Grant(CommandContext& session, const ast::Grant& statement);
+void AlterDefaultPrivileges(CommandContext& session, const ast::AlterDefaultPrivileges& statement);
 // Throws 42501 unless the current role, which owns the object, may give it to `owner`.
-void RequireTransferable(ExecutionContext& session, const Object& object, Oid owner);
-void AlterOwner(ExecutionContext& session, const ast::AlterOwner& statement);
+void RequireTransferable(CommandContext& session, const Object& object, Oid owner);
+void AlterOwner(CommandContext& session, const ast::AlterOwner& statement);
 
 // A table takes along its indexes, sequences and row type, and a type its array type.
-void ChangeOwner(ExecutionContext& session, Oid object, Oid owner);
+void ChangeOwner(CommandContext& session, Oid object, Oid owner);
 
 }  // namespace throngdb::ddl

@@ -18,7 +18,7 @@
 namespace throngdb::ddl {
 namespace {
 
-void ApplyOptions(ExecutionContext& session, Role& role, const ast::RoleOptions& options) {
+void ApplyOptions(CommandContext& session, Role& role, const ast::RoleOptions& options) {
   role.superuser = options.superuser.value_or(role.superuser);
   role.inherit = options.inherit.value_or(role.inherit);
   role.create_role = options.create_role.value_or(role.create_role);
@@ -46,7 +46,7 @@ void ApplyOptions(ExecutionContext& session, Role& role, const ast::RoleOptions&
 }
 
 // CREATEROLE is enough, but not for a role that would make its member a superuser.
-void RequireAdminOf(ExecutionContext& session, const Role& role) {
+void RequireAdminOf(CommandContext& session, const Role& role) {
   if (role.superuser) session.access().RequireSuperuser("alter superusers");
   if (session.access().creates_roles() ||
       IsAdminOf(session.catalog(), session.current_role(), role.oid))
@@ -54,7 +54,7 @@ void RequireAdminOf(ExecutionContext& session, const Role& role) {
   throw Error(sqlstate::kInsufficientPrivilege, "must have admin option on role \"{}\"", role.name);
 }
 
-void RequireMayGive(ExecutionContext& session, const ast::RoleOptions& options, bool to_new_role) {
+void RequireMayGive(CommandContext& session, const ast::RoleOptions& options, bool to_new_role) {
   const auto require = [&](std::optional<bool> power, std::string_view to_create,
                            std::string_view to_alter) {
     if (to_new_role ? power == true : power.has_value())
@@ -72,7 +72,7 @@ bool SetsOnlyPassword(const ast::RoleOptions& options) {
          !options.login && !options.connection_limit && !options.valid_until;
 }
 
-void AddMember(ExecutionContext& session, const Role& role, Oid member, Oid grantor, bool admin) {
+void AddMember(CommandContext& session, const Role& role, Oid member, Oid grantor, bool admin) {
   RequireAdminOf(session, role);
   if (grantor != session.current_role()) session.access().RequireSuperuser("set grantor");
   if (role.oid == kDatabaseOwnerRole || member == kDatabaseOwnerRole) {
@@ -97,7 +97,7 @@ void AddMember(ExecutionContext& session, const Role& role, Oid member, Oid gran
   });
 }
 
-void RemoveMember(ExecutionContext& session, const Role& role, Oid member, bool only_admin) {
+void RemoveMember(CommandContext& session, const Role& role, Oid member, bool only_admin) {
   session.catalog_session().Alter<Role>(member, [&](Role& edited) {
     const auto held = std::ranges::find(edited.member_of, role.oid, &Membership::role);
     if (held == edited.member_of.end()) {
@@ -136,7 +136,7 @@ std::string_view TieTo(const Object& object, Oid role) {
   return on_column || Mentions(object.acl, role) ? "privileges for" : "";
 }
 
-void RequireUnused(ExecutionContext& session, const Role& role) {
+void RequireUnused(CommandContext& session, const Role& role) {
   const CatalogView& catalog = session.catalog();
   std::vector<std::string> lines;
   for (const Oid database : {Oid{0}, catalog.database()}) {
@@ -161,8 +161,8 @@ void RequireUnused(ExecutionContext& session, const Role& role) {
       .Detail(fmt::to_string(fmt::join(lines, "\n")));
 }
 
-void DropRole(ExecutionContext& session, const Role& role) {
-  if (role.oid == session.current_role() || role.oid == session.session_role()) {
+void DropRole(CommandContext& session, const Role& role) {
+  if (role.oid == session.current_role() || role.oid == session.statement().session_role()) {
     throw Error(sqlstate::kObjectInUse, "{} user cannot be dropped",
                 role.oid == session.current_role() ? "current" : "session");
   }
@@ -194,7 +194,7 @@ void RevokeAll(Object& object, Oid role) {
 }
 
 // Locks and returns the objects, of this database or of all, that need the role.
-std::vector<const Object*> LockTiedTo(ExecutionContext& session, Oid role) {
+std::vector<const Object*> LockTiedTo(CommandContext& session, Oid role) {
   const CatalogView catalog = session.catalog();
   std::vector<const Object*> objects;
   for (const Oid database : {Oid{0}, catalog.database()}) {
@@ -211,7 +211,7 @@ std::vector<const Object*> LockTiedTo(ExecutionContext& session, Oid role) {
 
 }  // namespace
 
-void DisposeOwned(ExecutionContext& session, const ast::DisposeOwned& statement) {
+void DisposeOwned(CommandContext& session, const ast::DisposeOwned& statement) {
   const Oid heir =
       statement.new_owner.has_value() ? OpenRole(session, *statement.new_owner).oid : 0;
   if (heir != 0) RequireMembership(session, session.catalog().Get<Role>(heir));
@@ -240,7 +240,7 @@ void DisposeOwned(ExecutionContext& session, const ast::DisposeOwned& statement)
   DropObjects(session, doomed, BehaviorOf(statement.cascade));
 }
 
-void CreateRole(ExecutionContext& session, const ast::CreateRole& statement) {
+void CreateRole(CommandContext& session, const ast::CreateRole& statement) {
   RequireMayGive(session, statement.options, /*to_new_role=*/true);
   if (!session.access().creates_roles())
     throw Error(sqlstate::kInsufficientPrivilege, "permission denied to create role");
@@ -261,7 +261,7 @@ void CreateRole(ExecutionContext& session, const ast::CreateRole& statement) {
   }
 }
 
-void AlterRole(ExecutionContext& session, const ast::AlterRole& statement) {
+void AlterRole(CommandContext& session, const ast::AlterRole& statement) {
   session.catalog_session().Alter<Role>(OpenRole(session, statement.role).oid, [&](Role& role) {
     if (role.name.starts_with("pg_")) {
       throw Error(sqlstate::kReservedName, "role name \"{}\" is reserved", role.name);
@@ -277,7 +277,7 @@ void AlterRole(ExecutionContext& session, const ast::AlterRole& statement) {
   });
 }
 
-void DropRoles(ExecutionContext& session, const ast::Drop& statement) {
+void DropRoles(CommandContext& session, const ast::Drop& statement) {
   for (const ast::QualifiedName& name : statement.names) {
     if (const Object* role =
             FindObject(session, statement.type, name, TableLockMode::kAccessExclusive)) {
@@ -288,7 +288,7 @@ void DropRoles(ExecutionContext& session, const ast::Drop& statement) {
   }
 }
 
-void GrantRole(ExecutionContext& session, const ast::GrantRole& statement) {
+void GrantRole(CommandContext& session, const ast::GrantRole& statement) {
   const Oid grantor = statement.grantor.has_value() ? OpenRole(session, *statement.grantor).oid
                                                     : session.current_role();
   for (const std::string_view name : statement.roles) {

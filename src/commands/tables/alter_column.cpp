@@ -34,7 +34,7 @@ Error ColumnError(SqlState state, const Table& table, const Column& column,
 }
 
 // A value that is the same for all rows is only noted in the catalog.
-void FillNewColumn(ExecutionContext& session, const Table& table, int position) {
+void FillNewColumn(CommandContext& session, const Table& table, int position) {
   const Column& column = table.columns[position];
   ExpressionPlan plan =
       column.generated ? PlanExpression(session, column.default_value, DefaultScope(table, column))
@@ -60,7 +60,7 @@ void FillNewColumn(ExecutionContext& session, const Table& table, int position) 
   }
 }
 
-void DropColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action) {
+void DropColumn(CommandContext& session, const Table& table, const ast::AlterAction& action) {
   if (action.if_exists && table.FindColumn(action.name) < 0 && !IsSystemColumn(action.name)) {
     return Notice(session, fmt::format(R"(column "{}" of relation "{}" does not exist, skipping)",
                                        action.name, table.name));
@@ -74,7 +74,7 @@ void DropColumn(ExecutionContext& session, const Table& table, const ast::AlterA
   DropObjects(session, columns, BehaviorOf(action.cascade));
 }
 
-void ChangeDefault(ExecutionContext& session, Table& table, Column& column,
+void ChangeDefault(CommandContext& session, Table& table, Column& column,
                    const ast::Expr* expression) {
   if (column.identity != Identity::kNone || column.generated) {
     Error error = ColumnError(sqlstate::kSyntaxError, table, column,
@@ -106,7 +106,7 @@ void DropNotNull(Table& table, int position) {
   column.not_null = false;
 }
 
-void AddIdentity(ExecutionContext& session, Table& table, int position,
+void AddIdentity(CommandContext& session, Table& table, int position,
                  const ast::Identity& identity) {
   const Column& column = table.columns[position];
   if (!column.not_null) {
@@ -122,7 +122,7 @@ void AddIdentity(ExecutionContext& session, Table& table, int position,
   MakeIdentity(session, table, position, identity);
 }
 
-void ChangeIdentity(ExecutionContext& session, const Table& table, Column& column,
+void ChangeIdentity(CommandContext& session, const Table& table, Column& column,
                     const ast::AlterAction& action) {
   if (column.identity == Identity::kNone) {
     return SkipOrThrow(session, action.if_exists,
@@ -143,7 +143,7 @@ void ChangeIdentity(ExecutionContext& session, const Table& table, Column& colum
   }
 }
 
-void DropExpression(ExecutionContext& session, const Table& table, Column& column, bool if_exists) {
+void DropExpression(CommandContext& session, const Table& table, Column& column, bool if_exists) {
   if (!column.generated) {
     return SkipOrThrow(session, if_exists,
                        ColumnError(kWrongState, table, column, "is not a stored generated column"));
@@ -152,7 +152,7 @@ void DropExpression(ExecutionContext& session, const Table& table, Column& colum
   SetDefault(session, table, column, nullptr);
 }
 
-void SetStatistics(ExecutionContext& session, Column& column, int32_t target) {
+void SetStatistics(CommandContext& session, Column& column, int32_t target) {
   if (target < -1) {
     throw Error(sqlstate::kInvalidParameterValue, "statistics target {} is too low", target);
   }
@@ -164,7 +164,7 @@ void SetStatistics(ExecutionContext& session, Column& column, int32_t target) {
   column.statistics_target = static_cast<int16_t>(std::min(target, kLargestStatisticsTarget));
 }
 
-void SetStorage(ExecutionContext& session, Column& column, std::string_view storage) {
+void SetStorage(CommandContext& session, Column& column, std::string_view storage) {
   if (storage != "plain" && storage != "main" && storage != "external" && storage != "extended") {
     throw Error(sqlstate::kInvalidParameterValue, "invalid storage type \"{}\"", storage);
   }
@@ -175,7 +175,7 @@ void SetStorage(ExecutionContext& session, Column& column, std::string_view stor
   column.storage = storage == "extended" ? 'x' : storage.front();
 }
 
-void EditColumn(ExecutionContext& session, Table& table, int position,
+void EditColumn(CommandContext& session, Table& table, int position,
                 const ast::AlterAction& action) {
   Column& column = table.columns[position];
   switch (action.type) {
@@ -210,7 +210,7 @@ void EditColumn(ExecutionContext& session, Table& table, int position,
 
 }  // namespace
 
-bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action) {
+bool AddColumn(CommandContext& session, const Table& table, const ast::AlterAction& action) {
   const ast::ColumnDefinition& definition = *action.column;
   if (!RequireFreeColumnName(session, table, definition.name, action.if_exists)) return false;
   CatalogSession& catalog = session.catalog_session();
@@ -228,7 +228,7 @@ bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAc
   return true;
 }
 
-void InheritNewColumn(ExecutionContext& session, const Table& partition) {
+void InheritNewColumn(CommandContext& session, const Table& partition) {
   const auto& parent = session.catalog().Get<Table>(partition.parent);
   const Column& source = parent.columns.back();
   if (source.identity != Identity::kNone)
@@ -244,14 +244,14 @@ void InheritNewColumn(ExecutionContext& session, const Table& partition) {
     FillNewColumn(session, widened, static_cast<int>(widened.columns.size()) - 1);
 }
 
-void AlterColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action) {
+void AlterColumn(CommandContext& session, const Table& table, const ast::AlterAction& action) {
   if (action.type == Action::kDropColumn) return DropColumn(session, table, action);
   const int position = ColumnOf(table, action.name);
   session.catalog_session().Alter<Table>(
       table.oid, [&](Table& edited) { EditColumn(session, edited, position, action); });
 }
 
-void RequireRowTypeUnused(ExecutionContext& session, const Table& relation) {
+void RequireRowTypeUnused(CommandContext& session, const Table& relation) {
   const std::vector<ObjectRef> uses = StoredUsesOf(session, relation.row_type);
   if (uses.empty()) return;
   const auto& user = session.catalog().Get<Table>(uses.front().oid);

@@ -7,27 +7,27 @@
 #include "parser/ast_ddl.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
 // Leaves the column's constraints to the caller. False if IF NOT EXISTS skipped it.
-bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action);
+bool AddColumn(CommandContext& session, const Table& table, const ast::AlterAction& action);
 
 // Adds the last column of the partition's parent.
-void InheritNewColumn(ExecutionContext& session, const Table& partition);
+void InheritNewColumn(CommandContext& session, const Table& partition);
 
 // All at once, so that each USING reads the old row and the table is copied at most once.
 // `family` is as it was before the statement, so USING may read a column that has just been
 // dropped.
-void ChangeColumnTypes(ExecutionContext& session, std::span<const Table* const> family,
+void ChangeColumnTypes(CommandContext& session, std::span<const Table* const> family,
                        std::span<const ast::AlterAction* const> actions);
 
 // Any other action on an existing column.
-void AlterColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action);
+void AlterColumn(CommandContext& session, const Table& table, const ast::AlterAction& action);
 
 // Throws 0A000 if values of the relation's row type are stored, since they cannot be rewritten.
-void RequireRowTypeUnused(ExecutionContext& session, const Table& relation);
+void RequireRowTypeUnused(CommandContext& session, const Table& relation);
 
 }  // namespace throngdb::ddl

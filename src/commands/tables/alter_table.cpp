@@ -111,7 +111,7 @@ void RequireApplicable(const Object& relation, const Rule& rule) {
                           table != nullptr ? "" : "e"));
 }
 
-void DropConstraint(ExecutionContext& session, const Table& table, const ast::AlterAction& action) {
+void DropConstraint(CommandContext& session, const Table& table, const ast::AlterAction& action) {
   if (action.if_exists && table.FindConstraint(action.name) == nullptr) {
     return Notice(session,
                   fmt::format(R"(constraint "{}" of relation "{}" does not exist, skipping)",
@@ -129,7 +129,7 @@ void DropConstraint(ExecutionContext& session, const Table& table, const ast::Al
 }
 
 // Edits a constraint and its copies in partitions, whatever those are called.
-void SetDeferral(ExecutionContext& session, Oid constraint, const ast::Constraint& clause) {
+void SetDeferral(CommandContext& session, Oid constraint, const ast::Constraint& clause) {
   CheckStack();
   session.catalog_session().Alter<Constraint>(constraint, [&](Constraint& edited) {
     edited.deferrable = clause.deferrable;
@@ -140,7 +140,7 @@ void SetDeferral(ExecutionContext& session, Oid constraint, const ast::Constrain
   }
 }
 
-void AlterConstraint(ExecutionContext& session, const Table& table, const ast::Constraint& clause) {
+void AlterConstraint(CommandContext& session, const Table& table, const ast::Constraint& clause) {
   const Constraint& constraint = ConstraintOf(table, clause.name);
   if (constraint.type != ConstraintKind::kForeignKey) {
     throw Error(sqlstate::kWrongObjectType,
@@ -156,7 +156,7 @@ void AlterConstraint(ExecutionContext& session, const Table& table, const ast::C
 }
 
 // Writers may go on meanwhile: they already obey the constraint.
-void ValidateConstraint(ExecutionContext& session, const Table& table, std::string_view name) {
+void ValidateConstraint(CommandContext& session, const Table& table, std::string_view name) {
   const Constraint& constraint = ConstraintOf(table, name);
   if (constraint.type != ConstraintKind::kForeignKey && constraint.type != ConstraintKind::kCheck) {
     throw Error(sqlstate::kWrongObjectType,
@@ -170,7 +170,7 @@ void ValidateConstraint(ExecutionContext& session, const Table& table, std::stri
                                               [](Constraint& edited) { edited.validated = true; });
 }
 
-void SetTablespace(ExecutionContext& session, const Object& relation, std::string_view name) {
+void SetTablespace(CommandContext& session, const Object& relation, std::string_view name) {
   CatalogSession& catalog = session.catalog_session();
   const Oid tablespace = ChooseTablespace(session, name, Persistence::kLogged);
   if (const auto* index = relation.As<Index>()) {
@@ -185,7 +185,7 @@ void SetTablespace(ExecutionContext& session, const Object& relation, std::strin
 }
 
 // A logged table must not refer to one that a crash would empty.
-void CheckReferencesAllow(ExecutionContext& session, const Table& table, bool logged) {
+void CheckReferencesAllow(CommandContext& session, const Table& table, bool logged) {
   for (const auto& key : logged ? table.constraints : ForeignKeysTo(session.catalog(), table)) {
     const auto* other = session.catalog().Find<Table>(logged ? key->referenced_table : key->table);
     if (other == nullptr || other->oid == table.oid) continue;
@@ -197,7 +197,7 @@ void CheckReferencesAllow(ExecutionContext& session, const Table& table, bool lo
   }
 }
 
-void SetPersistence(ExecutionContext& session, const Table& table, Persistence persistence) {
+void SetPersistence(CommandContext& session, const Table& table, Persistence persistence) {
   if (table.persistence == Persistence::kTemporary) {
     throw Error(sqlstate::kInvalidTableDefinition,
                 "cannot change logged status of table \"{}\" because it is temporary", table.name);
@@ -212,7 +212,7 @@ void SetPersistence(ExecutionContext& session, const Table& table, Persistence p
   }
 }
 
-void ChangeOptions(ExecutionContext& session, const Object& relation,
+void ChangeOptions(CommandContext& session, const Object& relation,
                    const ast::AlterAction& action) {
   if (action.type == Action::kResetOptions &&
       std::ranges::any_of(action.options, &ast::Option::has_value))
@@ -237,7 +237,7 @@ void ChangeOptions(ExecutionContext& session, const Object& relation,
   });
 }
 
-void SetOwner(ExecutionContext& session, const Object& relation, const ast::RoleName& name) {
+void SetOwner(CommandContext& session, const Object& relation, const ast::RoleName& name) {
   const Oid owner = OpenRole(session, name).oid;
   if (owner == relation.owner) return;
   RequireTransferable(session, relation, owner);
@@ -255,7 +255,7 @@ void SetOwner(ExecutionContext& session, const Object& relation, const ast::Role
 }
 
 // Sets the flag on the named index, which it returns, and clears it on the table's others.
-const Index* SingleOutIndex(ExecutionContext& session, const Table& table, std::string_view name,
+const Index* SingleOutIndex(CommandContext& session, const Table& table, std::string_view name,
                             bool Index::* flag) {
   const Index* chosen = nullptr;
   if (!name.empty()) {
@@ -280,7 +280,7 @@ const Index* SingleOutIndex(ExecutionContext& session, const Table& table, std::
   return chosen;
 }
 
-void SetClusterIndex(ExecutionContext& session, const Table& table, std::string_view name) {
+void SetClusterIndex(CommandContext& session, const Table& table, std::string_view name) {
   if (table.is_partitioned())
     throw Error(sqlstate::kFeatureNotSupported, "cannot mark index clustered in partitioned table");
   const Index* index = SingleOutIndex(session, table, name, &Index::clustered);
@@ -294,7 +294,7 @@ void SetClusterIndex(ExecutionContext& session, const Table& table, std::string_
   }
 }
 
-void SetReplicaIdentity(ExecutionContext& session, const Table& table,
+void SetReplicaIdentity(CommandContext& session, const Table& table,
                         const ast::AlterAction& action) {
   session.catalog_session().Alter<Table>(
       table.oid, [&](Table& edited) { edited.replica_identity = action.replica_identity; });
@@ -316,11 +316,11 @@ void SetReplicaIdentity(ExecutionContext& session, const Table& table,
   }
 }
 
-void SetFlag(ExecutionContext& session, const Table& table, bool Table::* flag, bool value) {
+void SetFlag(CommandContext& session, const Table& table, bool Table::* flag, bool value) {
   session.catalog_session().Alter<Table>(table.oid, [&](Table& edited) { edited.*flag = value; });
 }
 
-void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAction& action,
+void Apply(CommandContext& session, const Object& relation, const ast::AlterAction& action,
            bool only) {
   const auto* table = relation.As<Table>();
   switch (action.type) {
@@ -378,7 +378,7 @@ void Apply(ExecutionContext& session, const Object& relation, const ast::AlterAc
 }
 
 // The relation, then those of its partitions that the statement may change. It locks them.
-std::vector<Oid> AffectedFamily(ExecutionContext& session, const Object& relation,
+std::vector<Oid> AffectedFamily(CommandContext& session, const Object& relation,
                                 const ast::AlterTable& statement) {
   const Action first = statement.actions.front().type;
   if (first == Action::kAttachPartition || first == Action::kDetachPartition) return {relation.oid};
@@ -387,7 +387,7 @@ std::vector<Oid> AffectedFamily(ExecutionContext& session, const Object& relatio
 
 }  // namespace
 
-void AlterTable(ExecutionContext& session, const ast::AlterTable& statement) {
+void AlterTable(CommandContext& session, const ast::AlterTable& statement) {
   const Object* relation = OpenAlteredRelation(session, statement.name, statement.object_type,
                                                statement.if_exists, ModeOf(statement));
   if (relation == nullptr) return;

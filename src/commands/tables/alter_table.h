@@ -3,12 +3,12 @@
 #include "parser/ast_ddl.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
 // Also ALTER INDEX, VIEW and SEQUENCE, and ALTER TYPE on attributes.
-void AlterTable(ExecutionContext& session, const ast::AlterTable& statement);
+void AlterTable(CommandContext& session, const ast::AlterTable& statement);
 
 }  // namespace throngdb::ddl

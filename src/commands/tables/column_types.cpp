@@ -23,7 +23,7 @@
 namespace throngdb::ddl {
 namespace {
 
-std::optional<Coercion> FindAssignment(ExecutionContext& session, Oid from, Oid to) {
+std::optional<Coercion> FindAssignment(CommandContext& session, Oid from, Oid to) {
   return FindCoercion(*session.context().registry, session.catalog(), from, to,
                       CastContext::kAssignment);
 }
@@ -40,7 +40,7 @@ bool KeepsValues(const Column& from, const Column& to) {
          (to.type == oid::kNumeric && (from.typmod & 0xFFFF) == (to.typmod & 0xFFFF));
 }
 
-BoundExpression Rebind(ExecutionContext& session, std::string_view text,
+BoundExpression Rebind(CommandContext& session, std::string_view text,
                        const ExpressionScope& scope) {
   Arena arena;
   try {
@@ -52,7 +52,7 @@ BoundExpression Rebind(ExecutionContext& session, std::string_view text,
 
 class TypeChange {
  public:
-  TypeChange(ExecutionContext& session, const Table& original)
+  TypeChange(CommandContext& session, const Table& original)
       : session_(session),
         original_(original),
         old_(session.catalog().Get<Table>(original.oid)),
@@ -69,7 +69,7 @@ class TypeChange {
   void PrintDependents();
   void RebindIndex(Index& index) const;
 
-  ExecutionContext& session_;
+  CommandContext& session_;
   const Table& original_;  // Before the statement dropped any column.
   const Table& old_;
   std::vector<Column> columns_;
@@ -284,7 +284,7 @@ void TypeChange::Apply(std::set<Oid>& in_doubt) {
 
 }  // namespace
 
-void ChangeColumnTypes(ExecutionContext& session, std::span<const Table* const> family,
+void ChangeColumnTypes(CommandContext& session, std::span<const Table* const> family,
                        std::span<const ast::AlterAction* const> actions) {
   if (actions.empty()) return;
   std::set<Oid> in_doubt;

@@ -29,7 +29,7 @@ void RefuseSystemColumnName(std::string_view name) {
               name);
 }
 
-Column DeclareSerial(ExecutionContext& session, std::string_view table,
+Column DeclareSerial(CommandContext& session, std::string_view table,
                      const ast::ColumnDefinition& definition) {
   if (definition.type.array_dimensions > 0) {
     throw Error(sqlstate::kFeatureNotSupported, "array of serial is not implemented")
@@ -51,7 +51,7 @@ Column DeclareSerial(ExecutionContext& session, std::string_view table,
   return column;
 }
 
-void MakeSerial(ExecutionContext& session, Table& draft, int position) {
+void MakeSerial(CommandContext& session, Table& draft, int position) {
   const Table& sequence = CreateOwnedSequence(session, draft, position, {}, /*is_identity=*/false);
   const std::string name = FullName(session.catalog(), sequence);
   Arena arena;
@@ -62,7 +62,7 @@ void MakeSerial(ExecutionContext& session, Table& draft, int position) {
 
 }  // namespace
 
-void RequireStorableType(ExecutionContext& session, std::string_view column, Oid type) {
+void RequireStorableType(CommandContext& session, std::string_view column, Oid type) {
   const Type& found = session.catalog().TypeOf(type);
   const Type& scalar = found.is_array() ? session.catalog().TypeOf(found.element) : found;
   if (scalar.kind == TypeKind::kPseudo || scalar.oid == oid::kUnknown) {
@@ -71,7 +71,7 @@ void RequireStorableType(ExecutionContext& session, std::string_view column, Oid
   }
 }
 
-Oid CollationFor(ExecutionContext& session, Oid type, const ast::QualifiedName& name) {
+Oid CollationFor(CommandContext& session, Oid type, const ast::QualifiedName& name) {
   const Oid own = session.catalog().TypeOf(type).collation;
   if (name.name.empty()) return own;
   const Oid collation = ResolveCollation(session, name);
@@ -82,7 +82,7 @@ Oid CollationFor(ExecutionContext& session, Oid type, const ast::QualifiedName& 
   return collation;
 }
 
-void RequireUsageOfType(ExecutionContext& session, Oid type) {
+void RequireUsageOfType(CommandContext& session, Oid type) {
   const auto* own = session.catalog().Find<UserType>(type);
   if (own == nullptr) return;
   session.access().Require(
@@ -90,7 +90,7 @@ void RequireUsageOfType(ExecutionContext& session, Oid type) {
       privilege::kUsage);
 }
 
-Column MakeColumn(ExecutionContext& session, std::string_view name, SlotType type) {
+Column MakeColumn(CommandContext& session, std::string_view name, SlotType type) {
   RequireUsageOfType(session, type.type);
   RequireStorableType(session, name, type.type);
   const Type& found = session.catalog().TypeOf(type.type);
@@ -109,7 +109,7 @@ Column MakeColumn(ExecutionContext& session, std::string_view name, SlotType typ
   return column;
 }
 
-Column MakeColumn(ExecutionContext& session, std::string_view name, const ast::TypeName& type,
+Column MakeColumn(CommandContext& session, std::string_view name, const ast::TypeName& type,
                   const ast::QualifiedName& collation) {
   SlotType resolved = ResolveTypeName(session, type);
   resolved.collation = CollationFor(session, resolved.type, collation);
@@ -118,7 +118,7 @@ Column MakeColumn(ExecutionContext& session, std::string_view name, const ast::T
   return column;
 }
 
-Column DeclareColumn(ExecutionContext& session, std::string_view table,
+Column DeclareColumn(CommandContext& session, std::string_view table,
                      const ast::ColumnDefinition& definition) {
   if (SerialType(definition.type) != 0) return DeclareSerial(session, table, definition);
   Column column = MakeColumn(session, definition.name, definition.type, definition.collation);
@@ -127,7 +127,7 @@ Column DeclareColumn(ExecutionContext& session, std::string_view table,
   return column;
 }
 
-void CompleteColumn(ExecutionContext& session, Table& draft,
+void CompleteColumn(CommandContext& session, Table& draft,
                     const ast::ColumnDefinition& definition) {
   const int position = draft.FindColumn(definition.name);
   if (SerialType(definition.type) != 0) {
@@ -154,7 +154,7 @@ void CheckColumnNames(std::span<const Column> columns, bool stored) {
   }
 }
 
-bool RequireFreeColumnName(ExecutionContext& session, const Table& table, std::string_view name,
+bool RequireFreeColumnName(CommandContext& session, const Table& table, std::string_view name,
                            bool if_not_exists) {
   if (table.holds_rows()) RefuseSystemColumnName(name);
   if (table.FindColumn(name) < 0) return true;
@@ -169,7 +169,7 @@ ExpressionScope DefaultScope(const Table& table, const Column& column) {
           column.generated ? &table : nullptr, column.type, column.typmod, column.name};
 }
 
-void SetDefault(ExecutionContext& session, const Table& table, Column& column,
+void SetDefault(CommandContext& session, const Table& table, Column& column,
                 const ast::Expr* expression) {
   column.default_value = {};
   column.default_oid = 0;
@@ -186,7 +186,7 @@ void SetDefault(ExecutionContext& session, const Table& table, Column& column,
   column.default_oid = session.catalog_session().catalog().AllocateOid();
 }
 
-void MakeIdentity(ExecutionContext& session, Table& draft, int column,
+void MakeIdentity(CommandContext& session, Table& draft, int column,
                   const ast::Identity& identity) {
   const Oid sequence =
       CreateOwnedSequence(session, draft, column, identity.options, /*is_identity=*/true).oid;

@@ -9,48 +9,46 @@
 #include "planner/definitions.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
 // Throws 42P16 for a pseudo-type.
-void RequireStorableType(ExecutionContext& session, std::string_view column, Oid type);
+void RequireStorableType(CommandContext& session, std::string_view column, Oid type);
 
-void RequireUsageOfType(ExecutionContext& session, Oid type);
+void RequireUsageOfType(CommandContext& session, Oid type);
 
 // The named collation, or with no name, the type's own. Throws if the type cannot have one.
-Oid CollationFor(ExecutionContext& session, Oid type, const ast::QualifiedName& name);
+Oid CollationFor(CommandContext& session, Oid type, const ast::QualifiedName& name);
 
-Column MakeColumn(ExecutionContext& session, std::string_view name, SlotType type);
-Column MakeColumn(ExecutionContext& session, std::string_view name, const ast::TypeName& type,
+Column MakeColumn(CommandContext& session, std::string_view name, SlotType type);
+Column MakeColumn(CommandContext& session, std::string_view name, const ast::TypeName& type,
                   const ast::QualifiedName& collation);
 
 // The first half of a definition: what can be known before the table has the column.
-Column DeclareColumn(ExecutionContext& session, std::string_view table,
+Column DeclareColumn(CommandContext& session, std::string_view table,
                      const ast::ColumnDefinition& definition);
 
 // The second half, once the catalog has the column: its default, expression or sequence. It edits
 // `draft`, a copy of the table that the caller then stores.
-void CompleteColumn(ExecutionContext& session, Table& draft,
-                    const ast::ColumnDefinition& definition);
+void CompleteColumn(CommandContext& session, Table& draft, const ast::ColumnDefinition& definition);
 
 // Throws for too many columns, a repeated name, or in a stored table, a system column's name.
 void CheckColumnNames(std::span<const Column> columns, bool stored);
 
 // Throws 42701 if the name is taken. With `if_not_exists`, it gives a notice and returns false.
-bool RequireFreeColumnName(ExecutionContext& session, const Table& table, std::string_view name,
+bool RequireFreeColumnName(CommandContext& session, const Table& table, std::string_view name,
                            bool if_not_exists = false);
 
 // The scope of a column's default or generation expression.
 ExpressionScope DefaultScope(const Table& table, const Column& column);
 
 // A null `expression` removes the default.
-void SetDefault(ExecutionContext& session, const Table& table, Column& column,
+void SetDefault(CommandContext& session, const Table& table, Column& column,
                 const ast::Expr* expression);
 
 // Creates the column's sequence.
-void MakeIdentity(ExecutionContext& session, Table& draft, int column,
-                  const ast::Identity& identity);
+void MakeIdentity(CommandContext& session, Table& draft, int column, const ast::Identity& identity);
 
 }  // namespace throngdb::ddl

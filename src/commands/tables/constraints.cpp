@@ -40,7 +40,7 @@ std::vector<std::string> NamesOf(const Table& table, const std::vector<int>& col
   return names;
 }
 
-void AddCheck(ExecutionContext& session, const Table& table, const Clause& clause,
+void AddCheck(CommandContext& session, const Table& table, const Clause& clause,
               bool table_is_new) {
   BoundExpression bound = BindExpression(session, *clause.check, {ExpressionUse::kCheck, &table});
   if (const Constraint* same = table_is_new ? table.FindConstraint(clause.name) : nullptr) {
@@ -90,7 +90,7 @@ void RequireNoPrimaryKey(const Table& table, int offset = -1) {
       .At(offset);
 }
 
-void MakeNotNull(ExecutionContext& session, const Table& table, std::vector<int> columns) {
+void MakeNotNull(CommandContext& session, const Table& table, std::vector<int> columns) {
   std::erase_if(columns, [&](int column) { return table.columns[column].not_null; });
   if (columns.empty()) return;
   VerifyNotNull(session, table, columns);
@@ -99,8 +99,8 @@ void MakeNotNull(ExecutionContext& session, const Table& table, std::vector<int>
   });
 }
 
-const Constraint& AddConstraintFor(ExecutionContext& session, const Table& table,
-                                   const Index& index, bool initially_deferred) {
+const Constraint& AddConstraintFor(CommandContext& session, const Table& table, const Index& index,
+                                   bool initially_deferred) {
   Constraint key = Draft(
       table, index.primary ? ConstraintKind::kPrimaryKey : ConstraintKind::kUnique, index.name);
   for (const KeyColumn& column : index.keys) key.columns.push_back(column.column);
@@ -133,7 +133,7 @@ void CheckAdoptable(const Table& table, const Index& index, int offset) {
   }
 }
 
-void AdoptIndex(ExecutionContext& session, const Table& table, const Clause& clause) {
+void AdoptIndex(CommandContext& session, const Table& table, const Clause& clause) {
   const Object* relation = session.catalog().FindRelation(table.schema, clause.using_index);
   if (relation == nullptr) {
     throw Missing(session, ast::ObjectType::kIndex, {clause.using_index}).At(clause.offset);
@@ -157,8 +157,7 @@ void AdoptIndex(ExecutionContext& session, const Table& table, const Clause& cla
   if (index.primary) MakeNotNull(session, table, key.columns);
 }
 
-void AddKey(ExecutionContext& session, const Table& table, const Clause& clause,
-            bool table_is_new) {
+void AddKey(CommandContext& session, const Table& table, const Clause& clause, bool table_is_new) {
   if (!clause.using_index.empty()) {
     if (table.is_partitioned())
       throw Unsupported("ADD CONSTRAINT USING INDEX on a partitioned table");
@@ -242,7 +241,7 @@ Oid ReferencedIndex(const Table& parent, std::vector<int> columns) {
               parent.name);
 }
 
-const Table& OpenParent(ExecutionContext& session, const Table& child, const Clause& clause) {
+const Table& OpenParent(CommandContext& session, const Table& child, const Clause& clause) {
   const Object& relation = OpenRelation(session, clause.referenced_table,
                                         TableLockMode::kShareRowExclusive, kNeedsNothing);
   if (!IsOfType(relation, ast::ObjectType::kTable)) {
@@ -289,7 +288,7 @@ void CheckActions(const Table& table, const Constraint& key) {
   }
 }
 
-void AddForeignKey(ExecutionContext& session, const Table& table, const Clause& clause,
+void AddForeignKey(CommandContext& session, const Table& table, const Clause& clause,
                    bool table_is_new) {
   Constraint key = Draft(table, ConstraintKind::kForeignKey, clause.name);
   const Table& parent = OpenParent(session, table, clause);
@@ -348,7 +347,7 @@ bool IsSameKey(const Clause& first, const Clause& second) {
 
 }  // namespace
 
-void AddConstraints(ExecutionContext& session, Oid table,
+void AddConstraints(CommandContext& session, Oid table,
                     std::span<const ast::Constraint* const> constraints, bool table_is_new) {
   std::multimap<Clause::Type, const Clause*> ordered;
   for (const Clause* clause : constraints) ordered.emplace(clause->type, clause);
@@ -375,7 +374,7 @@ void AddConstraints(ExecutionContext& session, Oid table,
   }
 }
 
-Oid AddKeyConstraint(ExecutionContext& session, Index index, bool initially_deferred) {
+Oid AddKeyConstraint(CommandContext& session, Index index, bool initially_deferred) {
   const auto& table = session.catalog().Get<Table>(index.table);
   const bool primary = index.primary;
   if (primary) RequireNoPrimaryKey(table);
@@ -393,7 +392,7 @@ ExpressionScope CheckScope(const CatalogView& catalog, const Constraint& constra
   return DomainScope(catalog.Get<UserType>(constraint.domain), ExpressionUse::kCheck);
 }
 
-void VerifyConstraint(ExecutionContext& session, const Constraint& constraint) {
+void VerifyConstraint(CommandContext& session, const Constraint& constraint) {
   if (constraint.type == ConstraintKind::kCheck) {
     VerifyCheck(session, constraint);
   } else if (constraint.type == ConstraintKind::kForeignKey) {
@@ -401,7 +400,7 @@ void VerifyConstraint(ExecutionContext& session, const Constraint& constraint) {
   }
 }
 
-void CheckForeignKeyTypes(ExecutionContext& session, const Constraint& foreign_key) {
+void CheckForeignKeyTypes(CommandContext& session, const Constraint& foreign_key) {
   const CatalogView& catalog = session.catalog();
   for (size_t i = 0; i < foreign_key.columns.size(); ++i) {
     const Column& child = catalog.Get<Table>(foreign_key.table).columns[foreign_key.columns[i]];

@@ -9,27 +9,27 @@
 #include "planner/definitions.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
 // Adds them in PostgreSQL's order, which decides their names: checks, keys, then foreign keys.
 // In a new table, a key that repeats another is left out, and NOT VALID means nothing.
-void AddConstraints(ExecutionContext& session, Oid table,
+void AddConstraints(CommandContext& session, Oid table,
                     std::span<const ast::Constraint* const> constraints, bool table_is_new);
 
 // Adds a primary key or unique constraint along with its index. Its name may be empty.
 // Returns the index's oid.
-Oid AddKeyConstraint(ExecutionContext& session, Index index, bool initially_deferred);
+Oid AddKeyConstraint(CommandContext& session, Index index, bool initially_deferred);
 
 ExpressionScope CheckScope(const CatalogView& catalog, const Constraint& constraint);
 
 // Checks the existing rows against a check constraint or a foreign key.
-void VerifyConstraint(ExecutionContext& session, const Constraint& constraint);
+void VerifyConstraint(CommandContext& session, const Constraint& constraint);
 
 // Throws 42804 unless the two sides' columns can be compared.
-void CheckForeignKeyTypes(ExecutionContext& session, const Constraint& foreign_key);
+void CheckForeignKeyTypes(CommandContext& session, const Constraint& foreign_key);
 
 // Throws 42704 if there is none.
 const Constraint& ConstraintOf(const Table& table, std::string_view name);

@@ -35,7 +35,7 @@ StoredSql MovedSql(const Table& from, const Table& to, StoredSql sql) {
   return sql;
 }
 
-void CopyDefault(ExecutionContext& session, const Table& from, const Column& source, Table& draft) {
+void CopyDefault(CommandContext& session, const Table& from, const Column& source, Table& draft) {
   if (source.default_value.empty()) return;
   Column& column = draft.columns[draft.FindColumn(source.name)];
   column.default_value = MovedSql(from, draft, source.default_value);
@@ -80,7 +80,7 @@ Index CopyOfIndex(const Table& from, const Table& to, const Index& source) {
   return copy;
 }
 
-Oid AddCopyOfIndex(ExecutionContext& session, Index copy, const Index& source) {
+Oid AddCopyOfIndex(CommandContext& session, Index copy, const Index& source) {
   if (const auto* constraint = session.catalog().Find<Constraint>(source.constraint)) {
     return AddKeyConstraint(session, std::move(copy), constraint->initially_deferred);
   }

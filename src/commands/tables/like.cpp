@@ -11,7 +11,7 @@
 namespace throngdb::ddl {
 namespace {
 
-const Table& OpenSource(ExecutionContext& session, const ast::QualifiedName& name) {
+const Table& OpenSource(CommandContext& session, const ast::QualifiedName& name) {
   const Object& source = OpenRelation(session, name, TableLockMode::kAccessShare, kNeedsNothing);
   if (!IsOfType(source, ast::ObjectType::kType))
     session.access().Require(source, privilege::kSelect);
@@ -37,7 +37,7 @@ ast::Identity IdentityLike(const Column& column, const Sequence& sequence) {
 
 }  // namespace
 
-Like::Like(ExecutionContext& session, const ast::LikeClause& clause)
+Like::Like(CommandContext& session, const ast::LikeClause& clause)
     : session_(session), clause_(clause), source_(OpenSource(session, clause.table)) {}
 
 void Like::DeclareColumns(Table& draft) const {

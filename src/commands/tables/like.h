@@ -4,7 +4,7 @@
 #include "parser/ast_ddl.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
@@ -12,14 +12,14 @@ namespace throngdb::ddl {
 // One LIKE clause of a CREATE TABLE. Its methods are the steps of that statement, in order.
 class Like {
  public:
-  Like(ExecutionContext& session, const ast::LikeClause& clause);
+  Like(CommandContext& session, const ast::LikeClause& clause);
 
   void DeclareColumns(Table& draft) const;
   void CompleteColumns(Table& draft) const;
   void CopyConstraintsAndIndexes(Oid table) const;
 
  private:
-  ExecutionContext& session_;
+  CommandContext& session_;
   const ast::LikeClause& clause_;
   const Table& source_;
 };

@@ -23,32 +23,32 @@ namespace {
 
 using ast::ObjectType;
 
-void AddFamily(ExecutionContext& session, Oid table, std::vector<Oid>& tables) {
+void AddFamily(CommandContext& session, Oid table, std::vector<Oid>& tables) {
   for (const Oid member : LockFamily(session, table, TableLockMode::kAccessExclusive)) {
     if (std::ranges::count(tables, member) == 0) tables.push_back(member);
   }
 }
 
-void FireTruncateTriggers(ExecutionContext& session, std::span<const Oid> tables,
+void FireTruncateTriggers(CommandContext& session, std::span<const Oid> tables,
                           TriggerTiming timing) {
   for (const Oid oid : tables) {
     const auto& table = session.catalog().Get<Table>(oid);
     for (const auto& trigger : table.triggers) {
       if (trigger->timing != timing || !trigger->Has(TriggerEvent::kTruncate) ||
-          !trigger->IsEnabled(session.is_replica()))
+          !trigger->IsEnabled(session.statement().settings().is_replication_role_replica))
         continue;
       if (!trigger->condition.empty()) {
         RowEvaluator condition(session, PlanExpression(session, trigger->condition,
                                                        {ExpressionUse::kTriggerCondition, &table}));
         if (!condition.Evaluate().Identical(Value::Bool(true))) continue;
       }
-      session.FireTrigger({*trigger, TriggerEvent::kTruncate});
+      session.statement().routines().FireTrigger({*trigger, TriggerEvent::kTruncate});
     }
   }
 }
 
 // Adds the tables that refer to those listed, or without CASCADE, throws if there is one.
-void AddReferencingTables(ExecutionContext& session, std::vector<Oid>& tables, bool cascade) {
+void AddReferencingTables(CommandContext& session, std::vector<Oid>& tables, bool cascade) {
   for (size_t i = 0; i < tables.size(); ++i) {
     const auto& parent = session.catalog().Get<Table>(tables[i]);
     for (const auto& key : ForeignKeysTo(session.catalog(), parent)) {
@@ -102,7 +102,7 @@ void CheckVacuumOptions(const ast::Vacuum& statement) {
     throw Error(sqlstate::kFeatureNotSupported, "PROCESS_TOAST required with VACUUM FULL");
 }
 
-bool MayMaintain(ExecutionContext& session, const Object& relation) {
+bool MayMaintain(CommandContext& session, const Object& relation) {
   return session.access().HasPowersOf(relation.owner) ||
          session.access().HasPowersOf(kDatabaseOwnerRole);
 }
@@ -116,7 +116,7 @@ bool LockWithAncestors(CatalogSession& catalog, const Table& table, bool wait) {
 }
 
 // A view takes along the relations that it reads.
-void LockRelation(ExecutionContext& session, const Table& table, const ast::LockTable& statement,
+void LockRelation(CommandContext& session, const Table& table, const ast::LockTable& statement,
                   Oid asker, std::set<Oid>& locked, bool only = false) {
   CheckStack();
   using Mode = ast::LockTable::Mode;
@@ -150,7 +150,7 @@ void LockRelation(ExecutionContext& session, const Table& table, const ast::Lock
   }
 }
 
-const Object& CommentedConstraint(ExecutionContext& session, const ast::ObjectName& target) {
+const Object& CommentedConstraint(CommandContext& session, const ast::ObjectName& target) {
   if (target.type == ObjectType::kDomainConstraint) {
     const Object& domain =
         OpenObject(session, ObjectType::kDomain, target.name, TableLockMode::kAccessShare);
@@ -164,7 +164,7 @@ const Object& CommentedConstraint(ExecutionContext& session, const ast::ObjectNa
 
 }  // namespace
 
-void Truncate(ExecutionContext& session, const ast::Truncate& statement) {
+void Truncate(CommandContext& session, const ast::Truncate& statement) {
   std::vector<Oid> tables;
   for (const ast::QualifiedName& name : statement.tables) {
     const Table& table =
@@ -189,7 +189,7 @@ void Truncate(ExecutionContext& session, const ast::Truncate& statement) {
 }
 
 // Retirement does the cleaning, and the table layer keeps the planner's row counts current.
-void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
+void Vacuum(CommandContext& session, const ast::Vacuum& statement) {
   CheckVacuumOptions(statement);
   const bool full = IsSet(statement, "full");
   if (!statement.analyze_only) RequireOwnTransaction(session, "VACUUM");
@@ -223,7 +223,8 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
     for (const Table* member : FamilyOf(session.catalog(), *relation.As<Table>()))
       tables.push_back(member->oid);
   }
-  if (statement.analyze_only || IsSet(statement, "analyze")) session.statistics().Forget();
+  if (statement.analyze_only || IsSet(statement, "analyze"))
+    session.statement().statistics().Forget();
   if (statement.analyze_only) return;
   if (statement.tables.empty() && full) {
     for (const Table* table : session.catalog().List<Table>()) {
@@ -231,7 +232,7 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
         tables.push_back(table->oid);
     }
   }
-  session.CommitAndBegin();
+  session.block().CommitAndBegin();
   session.transaction().store().AwaitRetirement();
   if (!full) return;
   for (const Oid oid : tables) {
@@ -242,17 +243,17 @@ void Vacuum(ExecutionContext& session, const ast::Vacuum& statement) {
       Notice(session, NoticeLevel::kWarning,
              Error(sqlstate::kLockNotAvailable, "skipping vacuum of \"{}\" --- lock not available",
                    table->name));
-      session.CommitAndBegin();
+      session.block().CommitAndBegin();
       continue;
     }
     const auto* locked = catalog.Refresh().Find<Table>(oid);
     if (locked != nullptr) RewriteTable(session, *locked);
-    session.CommitAndBegin();
+    session.block().CommitAndBegin();
   }
 }
 
-void LockTables(ExecutionContext& session, const ast::LockTable& statement) {
-  if (!session.in_transaction_block()) {
+void LockTables(CommandContext& session, const ast::LockTable& statement) {
+  if (!session.block().in_transaction_block()) {
     throw Error(sqlstate::kNoActiveSqlTransaction,
                 "LOCK TABLE can only be used in transaction blocks");
   }
@@ -273,7 +274,7 @@ void LockTables(ExecutionContext& session, const ast::LockTable& statement) {
   }
 }
 
-void Comment(ExecutionContext& session, const ast::Comment& statement) {
+void Comment(CommandContext& session, const ast::Comment& statement) {
   const ast::ObjectName& target = statement.object;
   CatalogSession& catalog = session.catalog_session();
   const auto set = [&](Object& object) { object.comment = statement.text; };

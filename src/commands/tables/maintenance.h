@@ -5,14 +5,14 @@
 #include "parser/ast_utility.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
-void Truncate(ExecutionContext& session, const ast::Truncate& statement);
-void Vacuum(ExecutionContext& session, const ast::Vacuum& statement);
-void LockTables(ExecutionContext& session, const ast::LockTable& statement);
-void Comment(ExecutionContext& session, const ast::Comment& statement);
+void Truncate(CommandContext& session, const ast::Truncate& statement);
+void Vacuum(CommandContext& session, const ast::Vacuum& statement);
+void LockTables(CommandContext& session, const ast::LockTable& statement);
+void Comment(CommandContext& session, const ast::Comment& statement);
 
 }  // namespace throngdb::ddl

@@ -18,12 +18,12 @@
 namespace throngdb::ddl {
 namespace {
 
-uint64_t Populate(ExecutionContext& session, const Table& view) {
+uint64_t Populate(CommandContext& session, const Table& view) {
   const Maintenance maintenance(session, view.owner);
   return InsertResults(session, view, *PlanStoredQuery(session, view.query));
 }
 
-void ReplaceContents(ExecutionContext& session, const Table& view, bool with_data) {
+void ReplaceContents(CommandContext& session, const Table& view, bool with_data) {
   CatalogSession& catalog = session.catalog_session();
   EmptyTable(session, view);
   catalog.Alter<Table>(view.oid, [&](Table& edited) { edited.is_populated = with_data; });
@@ -35,7 +35,7 @@ void ReplaceContents(ExecutionContext& session, const Table& view, bool with_dat
   for (const auto& index : view.indexes) RebuildIndex(session, index->oid, /*heap_is_new=*/true);
 }
 
-void DeleteRows(ExecutionContext& session, const Table& view) {
+void DeleteRows(CommandContext& session, const Table& view) {
   const std::unique_ptr<Plan> plan =
       PlanSql(session, "DELETE FROM " + FullName(session.catalog(), view), {.internal = true});
   Arena arena;
@@ -43,12 +43,12 @@ void DeleteRows(ExecutionContext& session, const Table& view) {
 }
 
 // Two equal rows without a null break any unique index, and have an error of their own.
-void RequireDistinctRows(ExecutionContext& session, const Table& view) {
+void RequireDistinctRows(CommandContext& session, const Table& view) {
   const Maintenance maintenance(session, view.owner);
   const std::unique_ptr<Plan> plan = PlanStoredQuery(session, view.query);
   Arena arena;
   Execution rows(session, *plan, {}, session.transaction().BeginCommand(), arena);
-  Sorter sorter(session.spill_space());
+  Sorter sorter(session.statement().spill_space());
   for (std::string buffer; rows.Next();) {
     if (std::ranges::none_of(rows.row(), &Value::is_null))
       sorter.Add(packed::WriteRow(rows.row(), buffer), {});
@@ -64,7 +64,7 @@ void RequireDistinctRows(ExecutionContext& session, const Table& view) {
 }
 
 // Readers go on seeing the old rows, as with any change to a table.
-void ReplaceRows(ExecutionContext& session, const Table& view) {
+void ReplaceRows(CommandContext& session, const Table& view) {
   std::optional<Error> duplicate;
   try {
     DeleteRows(session, view);
@@ -78,7 +78,7 @@ void ReplaceRows(ExecutionContext& session, const Table& view) {
   throw std::move(*duplicate);
 }
 
-void RequireRefreshableConcurrently(ExecutionContext& session, const Table& view, bool with_data) {
+void RequireRefreshableConcurrently(CommandContext& session, const Table& view, bool with_data) {
   if (!view.is_populated)
     throw Error(sqlstate::kFeatureNotSupported,
                 "CONCURRENTLY cannot be used when the materialized view is not populated");
@@ -100,7 +100,7 @@ void RequireRefreshableConcurrently(ExecutionContext& session, const Table& view
 
 }  // namespace
 
-std::optional<uint64_t> CreateMaterializedView(ExecutionContext& session,
+std::optional<uint64_t> CreateMaterializedView(CommandContext& session,
                                                const ast::CreateTableAs& statement) {
   const std::vector<std::string> names(statement.columns.begin(), statement.columns.end());
   BoundView bound = BindView(session, *statement.query, names);
@@ -124,7 +124,7 @@ std::optional<uint64_t> CreateMaterializedView(ExecutionContext& session,
   return statement.with_data ? std::optional(Populate(session, view)) : std::nullopt;
 }
 
-void Refresh(ExecutionContext& session, const ast::Refresh& statement) {
+void Refresh(CommandContext& session, const ast::Refresh& statement) {
   const Object& relation = OpenRelation(
       session, statement.name,
       statement.concurrently ? TableLockMode::kExclusive : TableLockMode::kAccessExclusive);

@@ -29,7 +29,7 @@ class ExactFormats {
 
 // Records compare by the fields that they hold, so old ones would differ from equal new ones. Their
 // text form already has the new shape, at any depth.
-void ReshapeValues(ExecutionContext& session, const Table& table, const std::vector<int>& columns) {
+void ReshapeValues(CommandContext& session, const Table& table, const std::vector<int>& columns) {
   const ExactFormats exact(session.context());
   std::vector<Recomputed> recomputed;
   for (const int position : columns) {
@@ -48,7 +48,7 @@ void ReshapeValues(ExecutionContext& session, const Table& table, const std::vec
 
 }  // namespace
 
-void FollowRowShape(ExecutionContext& session, Oid relation) {
+void FollowRowShape(CommandContext& session, Oid relation) {
   const auto* reshaped = session.catalog().Find<Table>(relation);
   if (reshaped == nullptr) return;
   std::map<Oid, std::vector<int>> users;

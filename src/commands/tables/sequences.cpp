@@ -32,8 +32,8 @@ void RequireWithinBounds(const Sequence& sequence, std::string_view what, int64_
 }
 
 // A new sequence has type 0. Bounds that were those of the old type follow the new one.
-void ApplyOptions(ExecutionContext& session, Sequence& sequence,
-                  const ast::SequenceOptions& options, Oid type) {
+void ApplyOptions(CommandContext& session, Sequence& sequence, const ast::SequenceOptions& options,
+                  Oid type) {
   const bool is_new = sequence.type == 0;
   if (options.type != nullptr) type = ResolveTypeName(session, *options.type).type;
   if (type == 0) type = is_new ? oid::kInt8 : sequence.type;
@@ -68,7 +68,7 @@ void ApplyOptions(ExecutionContext& session, Sequence& sequence,
   sequence.cycle = options.cycle.value_or(sequence.cycle);
 }
 
-void Position(ExecutionContext& session, Sequence& sequence, const ast::SequenceOptions& options,
+void Position(CommandContext& session, Sequence& sequence, const ast::SequenceOptions& options,
               SequencePosition position) {
   if (options.restart) position = {options.restart_with.value_or(sequence.start), false};
   RequireWithinBounds(sequence, "RESTART", position.last_value);
@@ -81,7 +81,7 @@ bool ChangesValues(const ast::SequenceOptions& options) {
          options.no_max || options.restart;
 }
 
-void ApplyOwnedBy(ExecutionContext& session, Table& sequence, const ast::SequenceOptions& options) {
+void ApplyOwnedBy(CommandContext& session, Table& sequence, const ast::SequenceOptions& options) {
   if (options.owned_by == nullptr && !options.owned_by_none) return;
   if (sequence.sequence.is_identity) {
     throw Error(sqlstate::kFeatureNotSupported, "cannot change ownership of identity sequence");
@@ -102,8 +102,8 @@ void ApplyOwnedBy(ExecutionContext& session, Table& sequence, const ast::Sequenc
       ColumnRef(owner.oid, ColumnOf(*owner.As<Table>(), options.owned_by->member));
 }
 
-const Table& AddSequence(ExecutionContext& session, Table table,
-                         const ast::SequenceOptions& options, Oid type) {
+const Table& AddSequence(CommandContext& session, Table table, const ast::SequenceOptions& options,
+                         Oid type) {
   for (const auto& [name, column_type] :
        {std::pair("last_value", oid::kInt8), std::pair("log_cnt", oid::kInt8),
         std::pair("is_called", oid::kBool)}) {
@@ -120,20 +120,20 @@ const Table& AddSequence(ExecutionContext& session, Table table,
 
 }  // namespace
 
-void CreateSequence(ExecutionContext& session, const ast::CreateSequence& statement) {
+void CreateSequence(CommandContext& session, const ast::CreateSequence& statement) {
   Table table = DraftRelation(session, statement.name, statement.persistence);
   if (!ClaimRelationName(session, table.schema, table.name, statement.if_not_exists)) return;
   AddSequence(session, std::move(table), statement.options, 0);
 }
 
-void AlterSequence(ExecutionContext& session, const ast::AlterSequence& statement) {
+void AlterSequence(CommandContext& session, const ast::AlterSequence& statement) {
   const Object* sequence =
       OpenAlteredRelation(session, statement.name, ast::ObjectType::kSequence, statement.if_exists,
                           TableLockMode::kShareRowExclusive);
   if (sequence != nullptr) ChangeSequence(session, sequence->oid, statement.options);
 }
 
-const Table& CreateOwnedSequence(ExecutionContext& session, const Table& table, int column,
+const Table& CreateOwnedSequence(CommandContext& session, const Table& table, int column,
                                  const ast::SequenceOptions& options, bool is_identity) {
   if (options.type != nullptr)
     throw Error(sqlstate::kSyntaxError, "conflicting or redundant options");
@@ -157,7 +157,7 @@ const Table& CreateOwnedSequence(ExecutionContext& session, const Table& table, 
   return AddSequence(session, std::move(sequence), options, table.columns[column].type);
 }
 
-void ChangeSequence(ExecutionContext& session, Oid sequence, const ast::SequenceOptions& options,
+void ChangeSequence(CommandContext& session, Oid sequence, const ast::SequenceOptions& options,
                     Oid type) {
   CatalogSession& catalog = session.catalog_session();
   catalog.LockObject(sequence, TableLockMode::kShareRowExclusive);
@@ -170,7 +170,7 @@ void ChangeSequence(ExecutionContext& session, Oid sequence, const ast::Sequence
   });
 }
 
-std::vector<const Table*> OwnedSequences(ExecutionContext& session, Oid table) {
+std::vector<const Table*> OwnedSequences(CommandContext& session, Oid table) {
   std::vector<const Table*> sequences;
   for (const Object* dependent : session.catalog().Dependents(table)) {
     const auto* sequence = dependent->As<Table>();

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "binder/walk.h"
+#include "commands/command_context.h"
 #include "commands/databases/tablespaces.h"
 #include "commands/indexes/index_build.h"
-#include "executor/execution_context.h"
 #include "executor/row_evaluator.h"
 #include "table/cursor.h"
 #include "table/heap/succession.h"
@@ -18,14 +18,14 @@
 namespace throngdb::ddl {
 namespace {
 
-const Table& GiveNewHeap(ExecutionContext& session, Oid oid) {
+const Table& GiveNewHeap(CommandContext& session, Oid oid) {
   return session.catalog_session().Alter<Table>(oid, [&](Table& table) {
     table.file = NewFile(session, FileKind::kHeap, table.persistence, table.tablespace);
     for (Column& column : table.columns) column.missing = {};
   });
 }
 
-void RebuildIndexes(ExecutionContext& session, const Table& table, bool has_old_versions) {
+void RebuildIndexes(CommandContext& session, const Table& table, bool has_old_versions) {
   for (const auto& index : table.indexes) {
     if (index->valid || !index->unique) {
       RebuildIndex(session, index->oid, /*heap_is_new=*/!has_old_versions);
@@ -50,13 +50,13 @@ bool IsHarmless(const Recomputed& column) {
 
 }  // namespace
 
-FileId NewFile(ExecutionContext& session, FileKind kind, Persistence persistence, Oid tablespace) {
+FileId NewFile(CommandContext& session, FileKind kind, Persistence persistence, Oid tablespace) {
   const std::string directory = DirectoryOf(session, tablespace);
   Transaction& transaction = session.transaction();
   return transaction.store().CreateFile(transaction, kind, persistence, directory);
 }
 
-void ScanRows(ExecutionContext& session, const Table& table, std::span<const uint8_t> wanted,
+void ScanRows(CommandContext& session, const Table& table, std::span<const uint8_t> wanted,
               FunctionRef<void(RowId, std::span<const Value>)> visit) {
   if (!table.is_stored()) return;
   const Maintenance maintenance(session, table.owner);
@@ -68,7 +68,7 @@ void ScanRows(ExecutionContext& session, const Table& table, std::span<const uin
   while (scan.Next()) visit(scan.row(), values);
 }
 
-bool HasRows(ExecutionContext& session, const Table& table) {
+bool HasRows(CommandContext& session, const Table& table) {
   if (!table.is_stored()) return false;
   const Snapshot snapshot = session.transaction().BeginCommandAtLatest();
   Arena arena;
@@ -81,7 +81,7 @@ bool IsFaultOfRow(const Error& error) {
   return code.starts_with("22") || code.starts_with("23") || code.starts_with("54");
 }
 
-bool CopyRows(ExecutionContext& session, const Table& from, const Table& to,
+bool CopyRows(CommandContext& session, const Table& from, const Table& to,
               std::vector<Recomputed> recomputed) {
   const bool converts_old_versions = std::ranges::all_of(recomputed, IsHarmless);
   std::deque<RowEvaluator> evaluators;
@@ -111,20 +111,20 @@ bool CopyRows(ExecutionContext& session, const Table& from, const Table& to,
                   {.file = to.file, .widths = to.widths, .spare_bytes = to.spare_bytes}, convert);
 }
 
-void RewriteTable(ExecutionContext& session, const Table& old, std::vector<Recomputed> recomputed) {
+void RewriteTable(CommandContext& session, const Table& old, std::vector<Recomputed> recomputed) {
   if (!old.is_stored()) return;
   const Table& table = GiveNewHeap(session, old.oid);
   RebuildIndexes(session, table, CopyRows(session, old, table, std::move(recomputed)));
 }
 
-void EmptyTable(ExecutionContext& session, const Table& table) {
+void EmptyTable(CommandContext& session, const Table& table) {
   if (!table.is_stored()) return;
   const Table& emptied = GiveNewHeap(session, table.oid);
   StartAfresh(session.transaction(), emptied.file);
   RebuildIndexes(session, emptied, /*has_old_versions=*/false);
 }
 
-void VerifyNotNull(ExecutionContext& session, const Table& table, std::span<const int> columns) {
+void VerifyNotNull(CommandContext& session, const Table& table, std::span<const int> columns) {
   if (columns.empty()) return;
   std::vector<uint8_t> wanted(table.columns.size());
   for (const int column : columns) wanted[column] = 1;
@@ -140,7 +140,7 @@ void VerifyNotNull(ExecutionContext& session, const Table& table, std::span<cons
   });
 }
 
-void VerifyCheck(ExecutionContext& session, const Constraint& check) {
+void VerifyCheck(CommandContext& session, const Constraint& check) {
   const auto& table = session.catalog().Get<Table>(check.table);
   RowEvaluator condition(session,
                          PlanExpression(session, check.check, {ExpressionUse::kCheck, &table}));

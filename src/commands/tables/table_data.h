@@ -15,20 +15,20 @@
 #include "planner/definitions.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 enum class FileKind : uint8_t;
 }  // namespace throngdb
 
 namespace throngdb::ddl {
 
 // `tablespace` is 0 for the database's.
-FileId NewFile(ExecutionContext& session, FileKind kind, Persistence persistence, Oid tablespace);
+FileId NewFile(CommandContext& session, FileKind kind, Persistence persistence, Oid tablespace);
 
 // A row's bytes are valid only during `visit`. An empty `wanted` reads all columns.
-void ScanRows(ExecutionContext& session, const Table& table, std::span<const uint8_t> wanted,
+void ScanRows(CommandContext& session, const Table& table, std::span<const uint8_t> wanted,
               FunctionRef<void(RowId, std::span<const Value>)> visit);
 
-bool HasRows(ExecutionContext& session, const Table& table);
+bool HasRows(CommandContext& session, const Table& table);
 
 // Bad data, a broken constraint or an exceeded limit, as opposed to an interruption.
 bool IsFaultOfRow(const Error& error);
@@ -42,19 +42,19 @@ struct Recomputed {
 
 // Fills the empty heap of `to`, which has the columns of `from`, perhaps with other types.
 // True if older snapshots see other versions of them there.
-bool CopyRows(ExecutionContext& session, const Table& from, const Table& to,
+bool CopyRows(CommandContext& session, const Table& from, const Table& to,
               std::vector<Recomputed> recomputed = {});
 
 // Moves the rows of `old`, an earlier definition, to a new file that suits the table's present one,
 // and builds its indexes again.
-void RewriteTable(ExecutionContext& session, const Table& old,
+void RewriteTable(CommandContext& session, const Table& old,
                   std::vector<Recomputed> recomputed = {});
 
 // Gives the table and its indexes empty files.
-void EmptyTable(ExecutionContext& session, const Table& table);
+void EmptyTable(CommandContext& session, const Table& table);
 
 // These throw what PostgreSQL's ALTER TABLE does if an existing row breaks the rule.
-void VerifyNotNull(ExecutionContext& session, const Table& table, std::span<const int> columns);
-void VerifyCheck(ExecutionContext& session, const Constraint& check);
+void VerifyNotNull(CommandContext& session, const Table& table, std::span<const int> columns);
+void VerifyCheck(CommandContext& session, const Constraint& check);
 
 }  // namespace throngdb::ddl

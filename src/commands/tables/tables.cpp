@@ -24,7 +24,7 @@
 namespace throngdb::ddl {
 namespace {
 
-void CheckReplacement(ExecutionContext& session, const Table& old, const Table& view) {
+void CheckReplacement(CommandContext& session, const Table& old, const Table& view) {
   if (view.columns.size() < old.columns.size()) {
     throw Error(sqlstate::kInvalidTableDefinition, "cannot drop columns from view");
   }
@@ -48,7 +48,7 @@ void CheckReplacement(ExecutionContext& session, const Table& old, const Table& 
   }
 }
 
-void ReplaceView(ExecutionContext& session, const Object& old, const Table& view) {
+void ReplaceView(CommandContext& session, const Object& old, const Table& view) {
   RequireType(old, ast::ObjectType::kView);
   session.catalog_session().Alter<Table>(old.oid, [&](Table& edited) {
     CheckReplacement(session, edited, view);
@@ -76,7 +76,7 @@ void RefineInheritedColumn(Table& partition, const ast::ColumnDefinition& clause
   partition.columns[position].not_null |= clause.not_null.value_or(false);
 }
 
-std::optional<Table> DraftUnplacedTable(ExecutionContext& session, const ast::NewTable& clauses) {
+std::optional<Table> DraftUnplacedTable(CommandContext& session, const ast::NewTable& clauses) {
   Table table = DraftRelation(session, clauses.name, clauses.persistence);
   if (!ClaimRelationName(session, table.schema, table.name, clauses.if_not_exists)) {
     return std::nullopt;
@@ -94,20 +94,20 @@ std::optional<Table> DraftUnplacedTable(ExecutionContext& session, const ast::Ne
 
 }  // namespace
 
-std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& clauses) {
+std::optional<Table> DraftTable(CommandContext& session, const ast::NewTable& clauses) {
   std::optional<Table> table = DraftUnplacedTable(session, clauses);
   if (table) table->tablespace = ChooseTablespace(session, clauses.tablespace, table->persistence);
   return table;
 }
 
-const Table& AddTable(ExecutionContext& session, Table table) {
+const Table& AddTable(CommandContext& session, Table table) {
   CheckColumnNames(table.columns, /*stored=*/true);
   if (!table.is_partitioned())
     table.file = NewFile(session, FileKind::kHeap, table.persistence, table.tablespace);
   return AddRelationWithRowType(session, std::move(table));
 }
 
-void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
+void CreateTable(CommandContext& session, const ast::CreateTable& statement) {
   std::optional<Table> table = DraftUnplacedTable(session, statement.table);
   if (!table.has_value()) return;
   std::vector<const ast::Constraint*> constraints;
@@ -167,8 +167,7 @@ void CreateTable(ExecutionContext& session, const ast::CreateTable& statement) {
   AddConstraints(session, oid, foreign_keys, /*table_is_new=*/true);
 }
 
-std::optional<uint64_t> CreateTableAs(ExecutionContext& session,
-                                      const ast::CreateTableAs& statement,
+std::optional<uint64_t> CreateTableAs(CommandContext& session, const ast::CreateTableAs& statement,
                                       const PlanOptions& options) {
   // Planning computes constants, which must not fail a query that will not run.
   PlanOptions describing = options;
@@ -192,7 +191,7 @@ std::optional<uint64_t> CreateTableAs(ExecutionContext& session,
   return InsertResults(session, table, *plan, options.parameter_values);
 }
 
-uint64_t InsertResults(ExecutionContext& session, const Table& table, const Plan& query,
+uint64_t InsertResults(CommandContext& session, const Table& table, const Plan& query,
                        std::span<const Value> parameters) {
   std::vector<int> positions(table.columns.size());
   std::iota(positions.begin(), positions.end(), 0);
@@ -203,7 +202,7 @@ uint64_t InsertResults(ExecutionContext& session, const Table& table, const Plan
   return inserter.Finish();
 }
 
-void CreateView(ExecutionContext& session, const ast::CreateView& statement) {
+void CreateView(CommandContext& session, const ast::CreateView& statement) {
   const std::vector<std::string> names(statement.columns.begin(), statement.columns.end());
   BoundView bound = BindView(session, *statement.query, names);
   if (names.size() > bound.columns.size()) {
@@ -260,7 +259,7 @@ void ApplyViewOptions(Table& view) {
   }
 }
 
-Table DraftRelation(ExecutionContext& session, const ast::QualifiedName& name,
+Table DraftRelation(CommandContext& session, const ast::QualifiedName& name,
                     ast::Persistence persistence) {
   Table table;
   table.name = name.name;

@@ -9,32 +9,31 @@
 #include "planner/planner.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
-void CreateTable(ExecutionContext& session, const ast::CreateTable& statement);
+void CreateTable(CommandContext& session, const ast::CreateTable& statement);
 
 // The number of rows, or no value if the query was not run.
-std::optional<uint64_t> CreateTableAs(ExecutionContext& session,
-                                      const ast::CreateTableAs& statement,
+std::optional<uint64_t> CreateTableAs(CommandContext& session, const ast::CreateTableAs& statement,
                                       const PlanOptions& options);
 
 // A table without columns or a file, or no value if IF NOT EXISTS skips it.
-std::optional<Table> DraftTable(ExecutionContext& session, const ast::NewTable& clauses);
-const Table& AddTable(ExecutionContext& session, Table table);
+std::optional<Table> DraftTable(CommandContext& session, const ast::NewTable& clauses);
+const Table& AddTable(CommandContext& session, Table table);
 // Runs a query whose columns are the table's, and returns the number of rows.
-uint64_t InsertResults(ExecutionContext& session, const Table& table, const Plan& query,
+uint64_t InsertResults(CommandContext& session, const Table& table, const Plan& query,
                        std::span<const Value> parameters = {});
 
-void CreateView(ExecutionContext& session, const ast::CreateView& statement);
+void CreateView(CommandContext& session, const ast::CreateView& statement);
 
 // Makes the view's check option follow its storage parameters.
 void ApplyViewOptions(Table& view);
 
 // A relation with its name, schema, owner and persistence.
-Table DraftRelation(ExecutionContext& session, const ast::QualifiedName& name,
+Table DraftRelation(CommandContext& session, const ast::QualifiedName& name,
                     ast::Persistence persistence);
 
 }  // namespace throngdb::ddl

@@ -22,7 +22,7 @@ using Action = ast::AlterAction::Type;
 constexpr int64_t kLabelGap = int64_t{1} << 40;
 constexpr int64_t kLargestLabelValue = int64_t{1} << 61;
 
-UserType DraftType(ExecutionContext& session, const ast::QualifiedName& name, UserTypeKind kind) {
+UserType DraftType(CommandContext& session, const ast::QualifiedName& name, UserTypeKind kind) {
   UserType type;
   type.type_kind = kind;
   type.name = name.name;
@@ -48,7 +48,7 @@ size_t PlaceOf(const UserType& type, std::string_view label) {
   throw Error(sqlstate::kInvalidParameterValue, "\"{}\" is not an existing enum label", label);
 }
 
-void InsertLabel(ExecutionContext& session, UserType& type, size_t place, std::string_view label) {
+void InsertLabel(CommandContext& session, UserType& type, size_t place, std::string_view label) {
   std::vector<EnumMember>& labels = type.labels;
   EnumMember member{session.catalog_session().catalog().AllocateOid(), std::string(label), 0, 1};
   if (place > 0 && place < labels.size()) {
@@ -72,7 +72,7 @@ void InsertLabel(ExecutionContext& session, UserType& type, size_t place, std::s
   for (size_t i = 0; i < labels.size(); ++i) labels[i].order = static_cast<float>(i + 1);
 }
 
-void SetDomainDefault(ExecutionContext& session, UserType& domain, const ast::Expr* expression) {
+void SetDomainDefault(CommandContext& session, UserType& domain, const ast::Expr* expression) {
   domain.default_value = {};
   if (expression == nullptr) return;
   BoundExpression bound =
@@ -87,8 +87,7 @@ const Constraint* FindConstraint(const UserType& domain, std::string_view name) 
   return nullptr;
 }
 
-const Constraint& AddDomainCheck(ExecutionContext& session, Oid oid,
-                                 const ast::Constraint& clause) {
+const Constraint& AddDomainCheck(CommandContext& session, Oid oid, const ast::Constraint& clause) {
   const auto& domain = session.catalog().Get<UserType>(oid);
   RequireFreeConstraintName(domain, clause.name);
   Constraint check;
@@ -110,7 +109,7 @@ bool IsDomainOver(const CatalogView& catalog, Oid type, Oid domain) {
 }
 
 // Throws `state` at the first stored value of the domain that `accepts` refuses.
-void VerifyStoredValues(ExecutionContext& session, const UserType& domain, SqlState state,
+void VerifyStoredValues(CommandContext& session, const UserType& domain, SqlState state,
                         std::string_view fault, FunctionRef<bool(Value)> accepts) {
   for (const ObjectRef& use : StoredUsesOf(session, domain.oid)) {
     const Object* locked = session.catalog_session().LockObject(use.oid, TableLockMode::kShare);
@@ -132,7 +131,7 @@ void VerifyStoredValues(ExecutionContext& session, const UserType& domain, SqlSt
   }
 }
 
-void VerifyDomainCheck(ExecutionContext& session, const UserType& domain, const Constraint& check) {
+void VerifyDomainCheck(CommandContext& session, const UserType& domain, const Constraint& check) {
   RowEvaluator condition(
       session, PlanExpression(session, check.check, DomainScope(domain, ExpressionUse::kCheck)));
   VerifyStoredValues(session, domain, sqlstate::kCheckViolation,
@@ -164,7 +163,7 @@ std::set<Oid> TypesHolding(const CatalogView& catalog, Oid type) {
 
 }  // namespace
 
-const UserType& AddType(ExecutionContext& session, UserType type) {
+const UserType& AddType(CommandContext& session, UserType type) {
   CatalogSession& catalog = session.catalog_session();
   if (type.oid == 0) type.oid = catalog.catalog().AllocateOid();
   UserType array;
@@ -180,7 +179,7 @@ const UserType& AddType(ExecutionContext& session, UserType type) {
   return added;
 }
 
-void CreateEnum(ExecutionContext& session, const ast::CreateEnum& statement) {
+void CreateEnum(CommandContext& session, const ast::CreateEnum& statement) {
   UserType type = DraftType(session, statement.name, UserTypeKind::kEnum);
   std::set<std::string_view> seen;
   for (const std::string_view label : statement.labels) {
@@ -195,7 +194,7 @@ void CreateEnum(ExecutionContext& session, const ast::CreateEnum& statement) {
   AddType(session, std::move(type));
 }
 
-void AlterEnum(ExecutionContext& session, const ast::AlterEnum& statement) {
+void AlterEnum(CommandContext& session, const ast::AlterEnum& statement) {
   const bool renames = statement.old_label.has_value();
   const auto& type =
       *OpenObject(session, ast::ObjectType::kType, statement.name,
@@ -224,7 +223,7 @@ void AlterEnum(ExecutionContext& session, const ast::AlterEnum& statement) {
       type.oid, [&](UserType& edited) { InsertLabel(session, edited, place, statement.label); });
 }
 
-void CreateComposite(ExecutionContext& session, const ast::CreateComposite& statement) {
+void CreateComposite(CommandContext& session, const ast::CreateComposite& statement) {
   CatalogSession& catalog = session.catalog_session();
   UserType type = DraftType(session, statement.name, UserTypeKind::kComposite);
   ClaimRelationName(session, type.schema, type.name);
@@ -245,7 +244,7 @@ void CreateComposite(ExecutionContext& session, const ast::CreateComposite& stat
   catalog.Create(std::move(relation));
 }
 
-void CreateDomain(ExecutionContext& session, const ast::CreateDomain& statement) {
+void CreateDomain(CommandContext& session, const ast::CreateDomain& statement) {
   UserType domain = DraftType(session, statement.name, UserTypeKind::kDomain);
   const SlotType base = ResolveTypeName(session, statement.base);
   if (session.catalog().TypeOf(base.type).kind == TypeKind::kPseudo) {
@@ -266,7 +265,7 @@ void CreateDomain(ExecutionContext& session, const ast::CreateDomain& statement)
   for (const ast::Constraint& check : statement.checks) AddDomainCheck(session, oid, check);
 }
 
-void AlterDomain(ExecutionContext& session, const ast::AlterDomain& statement) {
+void AlterDomain(CommandContext& session, const ast::AlterDomain& statement) {
   CatalogSession& catalog = session.catalog_session();
   const auto& domain = *OpenObject(session, ast::ObjectType::kDomain, statement.name,
                                    TableLockMode::kAccessExclusive)
@@ -311,7 +310,7 @@ void AlterDomain(ExecutionContext& session, const ast::AlterDomain& statement) {
   }
 }
 
-const Table& AddRelationWithRowType(ExecutionContext& session, Table relation) {
+const Table& AddRelationWithRowType(CommandContext& session, Table relation) {
   CatalogSession& catalog = session.catalog_session();
   ClaimTypeName(session, relation.schema, relation.name);
   relation.oid = catalog.catalog().AllocateOid();
@@ -345,7 +344,7 @@ void RequireFreeConstraintName(const UserType& domain, std::string_view name) {
               domain.name);
 }
 
-const UserType& OpenAlteredType(ExecutionContext& session, const ast::ObjectName& name) {
+const UserType& OpenAlteredType(CommandContext& session, const ast::ObjectName& name) {
   const auto& type =
       *OpenObject(session, name.type, name.name, TableLockMode::kAccessExclusive).As<UserType>();
   RequireNoExtension(session, type);
@@ -360,7 +359,7 @@ const UserType& OpenAlteredType(ExecutionContext& session, const ast::ObjectName
   return type;
 }
 
-std::vector<ObjectRef> StoredUsesOf(ExecutionContext& session, Oid type) {
+std::vector<ObjectRef> StoredUsesOf(CommandContext& session, Oid type) {
   std::vector<ObjectRef> uses;
   for (const Oid holder : TypesHolding(session.catalog(), type)) {
     for (const Object* dependent : session.catalog().Dependents(holder)) {
@@ -374,7 +373,7 @@ std::vector<ObjectRef> StoredUsesOf(ExecutionContext& session, Oid type) {
   return uses;
 }
 
-void RequireNotInItself(ExecutionContext& session, const Table& relation, Oid type) {
+void RequireNotInItself(CommandContext& session, const Table& relation, Oid type) {
   if (!TypesHolding(session.catalog(), relation.row_type).contains(type)) return;
   throw Error(sqlstate::kInvalidTableDefinition,
               "composite type {} cannot be made a member of itself",

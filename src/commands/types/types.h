@@ -8,22 +8,22 @@
 #include "planner/definitions.h"
 
 namespace throngdb {
-class ExecutionContext;
+class CommandContext;
 }
 
 namespace throngdb::ddl {
 
-void CreateEnum(ExecutionContext& session, const ast::CreateEnum& statement);
-void AlterEnum(ExecutionContext& session, const ast::AlterEnum& statement);
-void CreateComposite(ExecutionContext& session, const ast::CreateComposite& statement);
-void CreateDomain(ExecutionContext& session, const ast::CreateDomain& statement);
-void AlterDomain(ExecutionContext& session, const ast::AlterDomain& statement);
+void CreateEnum(CommandContext& session, const ast::CreateEnum& statement);
+void AlterEnum(CommandContext& session, const ast::AlterEnum& statement);
+void CreateComposite(CommandContext& session, const ast::CreateComposite& statement);
+void CreateDomain(CommandContext& session, const ast::CreateDomain& statement);
+void AlterDomain(CommandContext& session, const ast::AlterDomain& statement);
 
 // Adds a type whose name has been claimed, then its array type.
-const UserType& AddType(ExecutionContext& session, UserType type);
+const UserType& AddType(CommandContext& session, UserType type);
 
 // Adds a table or a view whose name has been claimed, and the type of its rows.
-const Table& AddRelationWithRowType(ExecutionContext& session, Table relation);
+const Table& AddRelationWithRowType(CommandContext& session, Table relation);
 
 // The scope of a domain's default or check.
 ExpressionScope DomainScope(const UserType& domain, ExpressionUse use);
@@ -35,12 +35,12 @@ const Constraint& ConstraintOf(const UserType& domain, std::string_view name);
 void RequireFreeConstraintName(const UserType& domain, std::string_view name);
 
 // Locks the type for ALTER TYPE or ALTER DOMAIN. It must not be an array's or a table's.
-const UserType& OpenAlteredType(ExecutionContext& session, const ast::ObjectName& name);
+const UserType& OpenAlteredType(CommandContext& session, const ast::ObjectName& name);
 
 // The columns of stored tables whose values have this type, or hold it at any depth.
-std::vector<ObjectRef> StoredUsesOf(ExecutionContext& session, Oid type);
+std::vector<ObjectRef> StoredUsesOf(CommandContext& session, Oid type);
 
 // Throws 42P16 if a column of this type would make the relation's row type contain itself.
-void RequireNotInItself(ExecutionContext& session, const Table& relation, Oid type);
+void RequireNotInItself(CommandContext& session, const Table& relation, Oid type);
 
 }  // namespace throngdb::ddl

@@ -23,7 +23,7 @@ bool CanWait(const Constraint& constraint, CheckKind kind) {
           ActionOf(constraint, kind) == ReferentialAction::kNoAction);
 }
 
-const Trigger* TriggerOf(ExecutionContext& session, const PendingCheck& check) {
+const Trigger* TriggerOf(StatementContext& session, const PendingCheck& check) {
   return check.kind >= CheckKind::kInserted ? session.catalog().Find<Trigger>(check.constraint)
                                             : nullptr;
 }
@@ -73,7 +73,7 @@ void Checker::Fire(const Trigger& trigger, const PendingCheck& check, CheckQueue
   if (queue != nullptr && trigger.has_transition_tables())
     call.transitions =
         queue->statement_triggers().TablesToRead(trigger, event, session_.spill_space());
-  session_.FireTrigger(call);
+  session_.routines().FireTrigger(call);
 }
 
 void Checker::RunDeferred(const PendingCheck& check) {
@@ -217,7 +217,7 @@ bool Checker::RunStep(const Constraint& foreign_key, ForeignKeyStep step,
       looks_further ? transaction.BeginCommandAtLatest().At(own.command()) : own;
 
   const ArenaScope scope(session_.context());
-  const ExecutionContext::Running running(session_, &plan, &reading);
+  const StatementContext::Running running(session_, &plan, &reading);
   PlanFrame& frame = *arena_.New<PlanFrame>(session_, plan, key, reading, arena_);
   frame.write_snapshot = &own;
   frame.checks = cascades;

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "executor/constraints/check_queue.h"
-#include "executor/execution_context.h"
 #include "executor/row_evaluator.h"
+#include "executor/statement_context.h"
 
 namespace throngdb {
 
@@ -16,7 +16,7 @@ namespace throngdb {
 // Each is a command of its own, so it sees all that the transaction has written.
 class Checker {
  public:
-  explicit Checker(ExecutionContext& session) : session_(session) {}
+  explicit Checker(StatementContext& session) : session_(session) {}
 
   // Goes through the checks of a statement that has ended, and those that its cascades add.
   // What is deferred moves to the transaction.
@@ -42,7 +42,7 @@ class Checker {
   bool RunStep(const Constraint& foreign_key, ForeignKeyStep step, std::span<const Value> key,
                CheckQueue* cascades = nullptr);
 
-  ExecutionContext& session_;
+  StatementContext& session_;
   alignas(8) std::array<char, 4096> first_bytes_;
   Arena arena_{first_bytes_};  // For one check.
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "executor/constraints/check_queue.h"
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 
 namespace throngdb {
 
@@ -16,7 +16,7 @@ namespace throngdb {
 // before it, so that rolling back to a mark just drops the newest facts.
 class DeferredChecks {
  public:
-  explicit DeferredChecks(ExecutionContext& session)
+  explicit DeferredChecks(StatementContext& session)
       : session_(session), queue_(session.spill_space()) {}
 
   bool IsDeferred(Oid constraint, bool initially) const;
@@ -55,7 +55,7 @@ class DeferredChecks {
   uint64_t SettledUntil(Oid constraint) const;
   void Settle(Oid constraint);
 
-  ExecutionContext& session_;
+  StatementContext& session_;
   CheckQueue queue_;
   std::vector<Batch> batches_;
   std::vector<ModeChange> mode_changes_;

@@ -3,15 +3,15 @@
 #include <map>
 #include <memory>
 
-#include "executor/execution_context.h"
 #include "executor/row_evaluator.h"
+#include "executor/statement_context.h"
 
 namespace throngdb {
 
 // Checks values that become domains outside any plan: in parameters, COPY, arrays and composites.
 class DomainChecker {
  public:
-  explicit DomainChecker(ExecutionContext& session) : session_(session) {}
+  explicit DomainChecker(StatementContext& session) : session_(session) {}
 
   // Against the constraints that this domain itself declares.
   void Check(const Type& domain, Value value);
@@ -19,7 +19,7 @@ class DomainChecker {
  private:
   std::shared_ptr<RowEvaluator> EvaluatorOf(const UserType& domain, const Constraint& constraint);
 
-  ExecutionContext& session_;
+  StatementContext& session_;
   CatalogView catalog_;
   std::map<Oid, std::shared_ptr<RowEvaluator>> evaluators_;  // By constraint.
 };

@@ -5,20 +5,20 @@
 #include <memory>
 #include <utility>
 
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 
 namespace throngdb {
 
 // The plans that one session has made for foreign keys, under one version of the catalog.
 class ForeignKeyPlans {
  public:
-  explicit ForeignKeyPlans(ExecutionContext& session) : session_(session) {}
+  explicit ForeignKeyPlans(StatementContext& session) : session_(session) {}
 
   // A current plan, whose locks are taken.
   std::shared_ptr<const Plan> Prepare(const Constraint& foreign_key, ForeignKeyStep step);
 
  private:
-  ExecutionContext& session_;
+  StatementContext& session_;
   CatalogView catalog_;
   std::map<std::pair<Oid, ForeignKeyStep>, std::shared_ptr<const Plan>> plans_;
 };

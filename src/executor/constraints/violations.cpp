@@ -26,7 +26,7 @@ class List {
   bool empty_ = true;
 };
 
-std::string Show(ExecutionContext& session, Oid type, Value value) {
+std::string Show(StatementContext& session, Oid type, Value value) {
   if (value.is_null()) return "null";
   std::string text;
   session.context().TypeOf(type).Print(value, session.context(), text);
@@ -34,16 +34,16 @@ std::string Show(ExecutionContext& session, Oid type, Value value) {
 }
 
 // An error must not show what its reader could not select.
-bool MayRead(ExecutionContext& session, const Table& table, int column) {
+bool MayRead(StatementContext& session, const Table& table, int column) {
   return ((column < 0 ? session.access().Held(table) : session.access().Held(table, column)) &
           privilege::kSelect) != 0;
 }
 
-bool MayRead(ExecutionContext& session, const Table& table, std::span<const int> columns) {
+bool MayRead(StatementContext& session, const Table& table, std::span<const int> columns) {
   return std::ranges::all_of(columns, [&](int column) { return MayRead(session, table, column); });
 }
 
-std::string FailingRow(ExecutionContext& session, const Table& table, const Table& named,
+std::string FailingRow(StatementContext& session, const Table& table, const Table& named,
                        std::span<const Value> row) {
   if (!MayRead(session, named, -1)) return {};
   List fields;
@@ -56,7 +56,7 @@ std::string FailingRow(ExecutionContext& session, const Table& table, const Tabl
   return fmt::format("Failing row contains ({}).", fields.text());
 }
 
-std::string DescribeColumns(ExecutionContext& session, const Table& table,
+std::string DescribeColumns(StatementContext& session, const Table& table,
                             std::span<const int> columns, std::span<const Value> key) {
   if (!MayRead(session, table, columns)) return {};
   List names;
@@ -69,7 +69,7 @@ std::string DescribeColumns(ExecutionContext& session, const Table& table,
   return fmt::format(" ({})=({})", names.text(), values.text());
 }
 
-Error OnDomain(Error error, ExecutionContext& session, Oid domain) {
+Error OnDomain(Error error, StatementContext& session, Oid domain) {
   if (const Object* object = session.catalog().FindObject(domain)) {
     error.diagnostic().schema = session.catalog().SchemaName(*object);
     error.diagnostic().data_type = object->name;
@@ -77,7 +77,7 @@ Error OnDomain(Error error, ExecutionContext& session, Oid domain) {
   return error;
 }
 
-std::string DescribeKey(ExecutionContext& session, const Table& table,
+std::string DescribeKey(StatementContext& session, const Table& table,
                         std::span<const KeyColumn> parts, std::span<const Value> key,
                         std::string_view equals) {
   List names;
@@ -91,9 +91,16 @@ std::string DescribeKey(ExecutionContext& session, const Table& table,
   return fmt::format("({}){}({})", names.text(), equals, values.text());
 }
 
+std::string NameOfDomain(StatementContext& session, Oid domain) {
+  const CatalogView& catalog = session.catalog();
+  const auto& type = catalog.Get<UserType>(domain);
+  if (catalog.IsVisible(session.search_path(), type)) return QuoteIdentifier(type.name);
+  return QuoteIdentifier(catalog.SchemaName(type)) + "." + QuoteIdentifier(type.name);
+}
+
 }  // namespace
 
-Error NotNullViolation(ExecutionContext& session, const Table& table, const Table& named,
+Error NotNullViolation(StatementContext& session, const Table& table, const Table& named,
                        int column, std::span<const Value> row) {
   const std::string& name = table.columns[column].name;
   return Error(sqlstate::kNotNullViolation,
@@ -104,7 +111,7 @@ Error NotNullViolation(ExecutionContext& session, const Table& table, const Tabl
       .OnColumn(name);
 }
 
-Error CheckViolation(ExecutionContext& session, const Table& table, const Table& named,
+Error CheckViolation(StatementContext& session, const Table& table, const Table& named,
                      std::string_view constraint, std::span<const Value> row) {
   return Error(sqlstate::kCheckViolation,
                R"(new row for relation "{}" violates check constraint "{}")", table.name,
@@ -114,7 +121,7 @@ Error CheckViolation(ExecutionContext& session, const Table& table, const Table&
       .OnConstraint(constraint);
 }
 
-Error PartitionViolation(ExecutionContext& session, const Table& table, const Table& named,
+Error PartitionViolation(StatementContext& session, const Table& table, const Table& named,
                          std::span<const Value> row) {
   return Error(sqlstate::kCheckViolation,
                R"(new row for relation "{}" violates partition constraint)", table.name)
@@ -122,7 +129,7 @@ Error PartitionViolation(ExecutionContext& session, const Table& table, const Ta
       .OnTable(session.catalog().SchemaName(table), table.name);
 }
 
-Error MissingPartition(ExecutionContext& session, const Table& table, std::span<const Value> key) {
+Error MissingPartition(StatementContext& session, const Table& table, std::span<const Value> key) {
   return Error(sqlstate::kCheckViolation, R"(no partition of relation "{}" found for row)",
                table.name)
       .Detail(MayRead(session, table, -1)
@@ -132,12 +139,12 @@ Error MissingPartition(ExecutionContext& session, const Table& table, std::span<
       .OnTable(session.catalog().SchemaName(table), table.name);
 }
 
-std::string DescribeIndexKey(ExecutionContext& session, const Table& table, const Index& index,
+std::string DescribeIndexKey(StatementContext& session, const Table& table, const Index& index,
                              std::span<const Value> key) {
   return DescribeKey(session, table, index.keys, key, "=");
 }
 
-Error UniqueViolation(ExecutionContext& session, const Table& table, const Index& index,
+Error UniqueViolation(StatementContext& session, const Table& table, const Index& index,
                       std::string_view described_key) {
   const bool shown = std::ranges::all_of(
       index.keys, [&](const KeyColumn& key) { return MayRead(session, table, key.column); });
@@ -148,7 +155,7 @@ Error UniqueViolation(ExecutionContext& session, const Table& table, const Index
       .OnConstraint(index.name);
 }
 
-Error MissingParent(ExecutionContext& session, const Constraint& foreign_key,
+Error MissingParent(StatementContext& session, const Constraint& foreign_key,
                     std::span<const Value> child_key) {
   const auto& child = session.catalog().Get<Table>(foreign_key.table);
   const auto& parent = session.catalog().Get<Table>(foreign_key.referenced_table);
@@ -166,7 +173,7 @@ Error MissingParent(ExecutionContext& session, const Constraint& foreign_key,
       .OnConstraint(foreign_key.name);
 }
 
-Error RemainingChild(ExecutionContext& session, const Constraint& foreign_key,
+Error RemainingChild(StatementContext& session, const Constraint& foreign_key,
                      std::span<const Value> parent_key) {
   const auto& child = session.catalog().Get<Table>(foreign_key.table);
   const auto& parent = session.catalog().Get<Table>(foreign_key.referenced_table);
@@ -181,7 +188,7 @@ Error RemainingChild(ExecutionContext& session, const Constraint& foreign_key,
       .OnConstraint(foreign_key.name);
 }
 
-Error ReferencedPartition(ExecutionContext& session, const Constraint& foreign_key,
+Error ReferencedPartition(StatementContext& session, const Constraint& foreign_key,
                           const Table& partition, std::span<const Value> child_key) {
   const auto& child = session.catalog().Get<Table>(foreign_key.table);
   return Error(sqlstate::kForeignKeyViolation,
@@ -194,16 +201,16 @@ Error ReferencedPartition(ExecutionContext& session, const Constraint& foreign_k
       .OnConstraint(foreign_key.name);
 }
 
-Error DomainNullViolation(ExecutionContext& session, Oid domain) {
+Error DomainNullViolation(StatementContext& session, Oid domain) {
   return OnDomain(Error(sqlstate::kNotNullViolation, "domain {} does not allow null values",
-                        session.ObjectName(oid::kRegtype, domain)),
+                        NameOfDomain(session, domain)),
                   session, domain);
 }
 
-Error DomainCheckViolation(ExecutionContext& session, Oid domain, std::string_view constraint) {
+Error DomainCheckViolation(StatementContext& session, Oid domain, std::string_view constraint) {
   return OnDomain(
       Error(sqlstate::kCheckViolation, "value for domain {} violates check constraint \"{}\"",
-            session.ObjectName(oid::kRegtype, domain), constraint)
+            NameOfDomain(session, domain), constraint)
           .OnConstraint(constraint),
       session, domain);
 }

@@ -6,36 +6,36 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 
 namespace throngdb {
 
 // The row is in the layout of `table`, and is shown in that of the table that the statement names.
-Error NotNullViolation(ExecutionContext& session, const Table& table, const Table& named,
+Error NotNullViolation(StatementContext& session, const Table& table, const Table& named,
                        int column, std::span<const Value> row);
-Error CheckViolation(ExecutionContext& session, const Table& table, const Table& named,
+Error CheckViolation(StatementContext& session, const Table& table, const Table& named,
                      std::string_view constraint, std::span<const Value> row);
 
-Error PartitionViolation(ExecutionContext& session, const Table& table, const Table& named,
+Error PartitionViolation(StatementContext& session, const Table& table, const Table& named,
                          std::span<const Value> row);
-Error MissingPartition(ExecutionContext& session, const Table& table, std::span<const Value> key);
+Error MissingPartition(StatementContext& session, const Table& table, std::span<const Value> key);
 // "(a, lower(b))=(1, x)".
-std::string DescribeIndexKey(ExecutionContext& session, const Table& table, const Index& index,
+std::string DescribeIndexKey(StatementContext& session, const Table& table, const Index& index,
                              std::span<const Value> key);
-Error UniqueViolation(ExecutionContext& session, const Table& table, const Index& index,
+Error UniqueViolation(StatementContext& session, const Table& table, const Index& index,
                       std::string_view described_key);
 
 // A key has a value for each of the constraint's columns, in its order.
-Error MissingParent(ExecutionContext& session, const Constraint& foreign_key,
+Error MissingParent(StatementContext& session, const Constraint& foreign_key,
                     std::span<const Value> child_key);
-Error RemainingChild(ExecutionContext& session, const Constraint& foreign_key,
+Error RemainingChild(StatementContext& session, const Constraint& foreign_key,
                      std::span<const Value> parent_key);
 
-Error ReferencedPartition(ExecutionContext& session, const Constraint& foreign_key,
+Error ReferencedPartition(StatementContext& session, const Constraint& foreign_key,
                           const Table& partition, std::span<const Value> child_key);
 
-Error DomainNullViolation(ExecutionContext& session, Oid domain);
-Error DomainCheckViolation(ExecutionContext& session, Oid domain, std::string_view constraint);
+Error DomainNullViolation(StatementContext& session, Oid domain);
+Error DomainCheckViolation(StatementContext& session, Oid domain, std::string_view constraint);
 
 // 40001. `change` is "update" or "delete".
 Error ConcurrentChange(std::string_view change);

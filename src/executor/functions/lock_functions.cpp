@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 #include "table/store.h"
 #include "transaction/locks/lock_manager.h"
 #include "transaction/ssi/serializable.h"
@@ -18,7 +18,7 @@ constexpr TableLockMode kShare = TableLockMode::kShare;
 constexpr LockScope kSession = LockScope::kSession;
 constexpr LockScope kTransaction = LockScope::kTransaction;
 
-ExecutionContext& SessionOf(const Call& call) { return call.context.Host<ExecutionContext>(); }
+StatementContext& SessionOf(const Call& call) { return call.context.Attached<StatementContext>(); }
 Locker& LockerOf(const Call& call) { return SessionOf(call).transaction().locker(); }
 Store& StoreOf(const Call& call) { return SessionOf(call).transaction().store(); }
 
@@ -43,7 +43,7 @@ Value TryLock(const Call& call) {
 template <TableLockMode kMode>
 Value Unlock(const Call& call) {
   if (LockerOf(call).UnlockSession(AdvisoryTag(call), kMode)) return Value::Bool(true);
-  SessionOf(call).SendNotice(
+  SessionOf(call).notices().SendNotice(
       NoticeLevel::kWarning,
       {.sqlstate = sqlstate::kWarning.code,
        .message = fmt::format("you don't own a lock of type {}", LockModeName(kMode))});

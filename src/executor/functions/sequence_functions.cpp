@@ -1,13 +1,13 @@
 #include "executor/functions/sequence_functions.h"
 
 #include "catalog/sequences.h"
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 #include "types/core/registry.h"
 
 namespace throngdb {
 namespace {
 
-ExecutionContext& CallerOf(const Call& call) { return call.context.Host<ExecutionContext>(); }
+StatementContext& CallerOf(const Call& call) { return call.context.Attached<StatementContext>(); }
 
 const Table& OpenSequence(const Call& call, uint32_t privileges) {
   CatalogSession& catalog = CallerOf(call).catalog_session();
@@ -36,7 +36,7 @@ const Table& OpenSequenceToChange(const Call& call, const char* function, uint32
 }
 
 Value NextVal(const Call& call) {
-  ExecutionContext& session = CallerOf(call);
+  StatementContext& session = CallerOf(call);
   const Table& sequence =
       OpenSequenceToChange(call, "nextval", privilege::kUsage | privilege::kUpdate);
   const int64_t value = NextSequenceValue(session.transaction(), sequence);
@@ -47,7 +47,7 @@ Value NextVal(const Call& call) {
 }
 
 Value SetVal(const Call& call) {
-  ExecutionContext& session = CallerOf(call);
+  StatementContext& session = CallerOf(call);
   const Table& sequence = OpenSequenceToChange(call, "setval", privilege::kUpdate);
   const SequencePosition position{call.Int(1), call.size() < 3 || call.Bool(2)};
   SetSequencePosition(session.transaction(), sequence, position);
@@ -67,7 +67,7 @@ Value CurrVal(const Call& call) {
 }
 
 Value LastVal(const Call& call) {
-  ExecutionContext& session = CallerOf(call);
+  StatementContext& session = CallerOf(call);
   const SequenceMemory& memory = session.sequence_memory();
   if (session.catalog().FindObject(memory.last_advanced) == nullptr) {
     throw Error(sqlstate::kObjectNotInPrerequisiteState,

@@ -149,7 +149,7 @@ class Prober final : public RowFinder {
       landing_.Land();
       if (!is_computed_ && !scan_.needs_key_check()) return true;
       scratch.Reset();
-      const IndexEntry entry(frame_, probe_.index, scratch);
+      const IndexedValues entry(frame_, probe_.index, scratch);
       if (!entry.exists()) continue;
       const std::string_view key = entry.Key();
       if (key == scan_.key() || (is_computed_ && IsStray(scratch.Copy(key)))) return true;

@@ -87,9 +87,9 @@ void RowWriter::CompleteNewRow(Arena& arena) {
 // index.
 void RowWriter::AddTermKeys(const IndexKeys& index, const IndexKeys* except,
                             std::span<IndexKey>& keys, size_t& count, Arena& arena) {
-  const std::vector<std::string> own = IndexEntry(frame_, index, arena).TermKeys();
+  const std::vector<std::string> own = IndexedValues(frame_, index, arena).TermKeys();
   const std::vector<std::string> shared = except != nullptr
-                                              ? IndexEntry(frame_, *except, arena).TermKeys()
+                                              ? IndexedValues(frame_, *except, arena).TermKeys()
                                               : std::vector<std::string>();
   const std::span<IndexKey> more =
       arena.NewArray<IndexKey>(count + own.size() + writer_.new_indexes.size());
@@ -115,7 +115,7 @@ std::span<IndexKey> RowWriter::KeysOf(const std::vector<IndexKeys>& indexes,
                   arena);
       continue;
     }
-    const IndexEntry entry(frame_, each, arena);
+    const IndexedValues entry(frame_, each, arena);
     if (!entry.exists()) continue;
     if (keys.empty()) keys = arena.NewArray<IndexKey>(indexes.size());
     const Uniqueness unique = index.deferrable ? Uniqueness::kDeferred : Uniqueness::kEnforce;
@@ -195,7 +195,7 @@ RowLockMode RowWriter::LockModeFor(const Change& change) const {
 bool RowWriter::OldRowHas(const IndexKey& key, Arena& arena) const {
   const auto index = std::ranges::find(writer_.old_indexes, key.index,
                                        [](const IndexKeys& each) { return each.index->file; });
-  const IndexEntry entry(frame_, *index, arena);
+  const IndexedValues entry(frame_, *index, arena);
   return entry.exists() && entry.Key() == key.key;
 }
 
@@ -237,7 +237,7 @@ const IndexKeys& RowWriter::NewIndexIn(FileId file) const {
 
 void RowWriter::ThrowDuplicate(FileId index, Arena& arena) {
   const IndexKeys& keys = NewIndexIn(index);
-  const IndexEntry entry(frame_, keys, arena);
+  const IndexedValues entry(frame_, keys, arena);
   throw UniqueViolation(frame_.session, table_, *keys.index,
                         DescribeIndexKey(frame_.session, table_, *keys.index, entry.values()));
 }

@@ -65,7 +65,7 @@ class RowWriter {
                    size_t& count, Arena& arena);
   bool IsRoutedHere(Arena& arena) const;
   bool checks_foreign_keys() const {
-    return table_.triggers_enabled && !frame_.session.is_replica();
+    return table_.triggers_enabled && !frame_.session.settings().is_replication_role_replica;
   }
   std::span<const uint16_t> ChangedColumns(Arena& arena) const;
   bool IsReferenceable(int column) const;

@@ -34,7 +34,7 @@ bool Triggers::Fires(const TableWriter::BoundTrigger& bound, TriggerTiming timin
                      const Change& change, Arena& arena) const {
   const Trigger& trigger = *bound.trigger;
   if (trigger.timing != timing || trigger.per_row != per_row || !trigger.Has(change.event) ||
-      !trigger.IsEnabled(frame_.session.is_replica()))
+      !trigger.IsEnabled(frame_.session.settings().is_replication_role_replica))
     return false;
   if (change.event == TriggerEvent::kUpdate && !trigger.columns.empty() &&
       std::ranges::none_of(trigger.columns, [&](int column) { return Sets(change, column); }))
@@ -72,8 +72,8 @@ bool Triggers::FireEach(TriggerTiming timing, bool per_row, const Change& change
     }
     const auto [old_row, new_row] = Rows(per_row, change.event, arena);
     frame_.context.arena = &arena;
-    const Value result =
-        frame_.session.FireTrigger({*bound.trigger, change.event, old_row, new_row, change.row});
+    const Value result = frame_.session.routines().FireTrigger(
+        {*bound.trigger, change.event, old_row, new_row, change.row});
     if (!per_row) continue;
     if (result.is_null()) return false;
     if (change.event == TriggerEvent::kDelete) continue;

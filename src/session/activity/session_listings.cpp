@@ -58,12 +58,12 @@ std::vector<SettingRow> Session::ListSettings() {
     row.context = ContextOf(definition);
     row.type = kTypeNames[Raw(definition.type)];
     row.boot_value = definition.initial;
-    row.reset_value = settings_.ResetValue(definition.name);
-    const Settings::Origin origin = settings_.server()->OriginOf(definition.name);
+    row.reset_value = own_settings.ResetValue(definition.name);
+    const Settings::Origin origin = own_settings.server()->OriginOf(definition.name);
     row.awaits_restart = origin.awaits_restart;
     if (row.setting != row.reset_value) {
       row.source = "session";
-    } else if (row.setting != settings_.server()->Get(definition.name)) {
+    } else if (row.setting != own_settings.server()->Get(definition.name)) {
       row.source = "client";
     } else {
       row.source = origin.source;
@@ -86,7 +86,7 @@ ActivityRow Session::Activity() {
       .pid = own_pid,
       .database = catalog().database(),
       .role = login_role_,
-      .application_name = std::string(settings_.Get("application_name")),
+      .application_name = std::string(own_settings.Get("application_name")),
       .client_address = route_.client_host,
       .client_port = route_.client_port,
       .tls_version = route_.tls_version,

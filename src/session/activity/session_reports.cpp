@@ -43,17 +43,17 @@ std::string_view Session::TextOf(const Query& query) const {
 }
 
 void Session::LogStatement(const Query& query) {
-  if (ClassOf(*query.tree) > settings_.values().logged_statements) return;
+  if (ClassOf(*query.tree) > own_settings.values().logged_statements) return;
   WriteLog(LogLevel::kInfo, "statement: " + WithoutPasswords(TextOf(query)));
 }
 
 void Session::NoteCompletion(Query& query, const CommandResult& result) {
-  idle_since_ = ClockTime();
+  idle_since_ = TimestampNow();
   const int64_t micros = std::max<int64_t>(idle_since_ - statement_start_, 0);
-  const SettingValues& values = settings_.values();
+  const SettingValues& values = own_settings.values();
   worker_.statistics.CountLatency(micros);
   if (values.tracks_statements) {
-    worker_.statistics.CountStatement(query.tally, query.text, current_role_, catalog().database(),
+    worker_.statistics.CountStatement(query.tally, query.text, chosen_role(), catalog().database(),
                                       micros, result.rows.value_or(0));
   }
   if (micros >= values.least_logged_micros) {

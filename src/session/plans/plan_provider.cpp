@@ -37,11 +37,10 @@ bool SameColumns(const RowShape& left, const RowShape& right) {
 
 }  // namespace
 
-void PlanProvider::ResolveSearchPath() {
+void PlanProvider::FindScope() {
   const CatalogView& catalog = session_.catalog();
-  path_ = catalog.MakeSearchPath(settings_.values().search_path, session_.current_role(),
-                                 session_.catalog_session().temporary_schema());
-  scope_ = {catalog.version(), cache_.PathId(catalog.database(), path_)};
+  scope_ = {catalog.version(), cache_.PathId(catalog.database(), session_.search_path())};
+  naming_serial_ = session_.naming_serial();
 }
 
 // As in PostgreSQL, a repeatable read's snapshot is taken before any wait for a lock.

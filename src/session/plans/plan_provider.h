@@ -5,9 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 #include "session/plans/plan_cache.h"
-#include "session/settings/settings.h"
 #include "session/statements/prepared_statements.h"
 
 namespace throngdb {
@@ -16,19 +15,12 @@ namespace throngdb {
 // cache where it can. A plan comes with its tables locked, so a transaction must be open.
 class PlanProvider {
  public:
-  PlanProvider(ExecutionContext& session, const Settings& settings, PlanCache& cache)
-      : session_(session), settings_(settings), cache_(cache) {}
+  PlanProvider(StatementContext& session, PlanCache& cache) : session_(session), cache_(cache) {}
 
-  const SearchPath& search_path() {
-    UpdateScope();
-    return path_;
-  }
   NameScope scope() {
     UpdateScope();
     return scope_;
   }
-  // To be called when the search_path setting or the current role may have changed.
-  void ForgetSearchPath() { scope_ = {}; }
 
   // For a statement with no parameters, which is run once.
   std::shared_ptr<CachedPlan> PlanOnce(const Query& query);
@@ -67,11 +59,9 @@ class PlanProvider {
 
  private:
   void UpdateScope() {
-    if (scope_.catalog_version != session_.catalog().version() || scope_.path_id == 0) {
-      ResolveSearchPath();
-    }
+    if (naming_serial_ != session_.naming_serial()) FindScope();
   }
-  void ResolveSearchPath();
+  void FindScope();
   void CatchUp();
   static const std::shared_ptr<CachedPlan>& Replace(PreparedStatement& statement,
                                                     std::shared_ptr<CachedPlan> fresh);
@@ -81,11 +71,10 @@ class PlanProvider {
   std::shared_ptr<CachedPlan> Find(const Query& query, Arguments arguments);
   std::shared_ptr<CachedPlan> Make(const ast::Statement& tree, const PlanOptions& options);
 
-  ExecutionContext& session_;
-  const Settings& settings_;
+  StatementContext& session_;
   PlanCache& cache_;
   NameScope scope_;
-  SearchPath path_;
+  uint64_t naming_serial_ = 0;  // The context's, when `scope_` was worked out.
 };
 
 }  // namespace throngdb

@@ -9,7 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "executor/execution_context.h"
+#include "commands/copy/copy_stream.h"
+#include "executor/statement_context.h"
 #include "runtime/fibers/interrupts.h"
 #include "runtime/memory_account.h"
 

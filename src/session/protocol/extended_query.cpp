@@ -122,7 +122,7 @@ void Session::BindParameters(Portal& portal, std::span<const Type* const> types,
       if (!bytes) {
         for (const Type* domain = &type; domain->is_domain();
              domain = &context().TypeOf(domain->base)) {
-          CheckDomain(*domain, Value::Null());
+          context().domains->CheckDomain(*domain, Value::Null());
         }
         continue;
       }

@@ -31,7 +31,7 @@ Value Invocation::Run(RowStore* rows) {
     snapshot_ = session_.running() != nullptr ? session_.running()->snapshot : nullptr;
     if (snapshot_ == nullptr) snapshot_ = &(own = session_.transaction().BeginCommand());
   }
-  const ExecutionContext::Running running(session_, nullptr, snapshot_);
+  const StatementContext::Running running(session_, nullptr, snapshot_);
   const ArenaScope scope(context_, scratch());
   try {
     const Flow flow = Execute(compiled_->program.main);

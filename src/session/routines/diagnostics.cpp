@@ -30,7 +30,7 @@ std::string Invocation::Place() const {
   std::string place =
       running_sql_.empty() ? "" : fmt::format("SQL statement \"{}\"\n", running_sql_);
   const std::string signature =
-      routine.oid != 0 ? session_.ObjectName(oid::kRegprocedure, routine.oid) : "";
+      routine.oid != 0 ? context_.ObjectName(oid::kRegprocedure, routine.oid) : "";
   place += "PL/pgSQL function " + (signature.empty() ? routine.name : signature);
   if (statement_ == nullptr) return place;
   return place + fmt::format(" line {} {}", statement_->line,

@@ -11,7 +11,7 @@ namespace {
 template <RowStore TransitionTables::* kRows>
 RowSource* ReadTransitionTable(const Call& call) {
   // A cursor may be first read elsewhere than in the trigger that opened it.
-  const Invocation* trigger = call.context.Host<Session>().invocation();
+  const Invocation* trigger = call.context.Attached<Session>().invocation();
   if (trigger == nullptr || trigger->transitions == nullptr ||
       trigger->compiled().types.result != call.site.result_type) {
     throw Error(sqlstate::kObjectNotInPrerequisiteState,

@@ -32,12 +32,12 @@ std::string JoinArguments(const ast::Set& statement) {
 
 // Later sources win: the database, the role, the role in this database, and then the client.
 void Session::ApplyStartupSettings(const Role& role, const SessionRequest& request) {
-  settings_.SetInternal("session_authorization", role.name, SettingScope::kDefault);
-  settings_.SetInternal("is_superuser", OnOff(role.superuser), SettingScope::kDefault);
+  own_settings.SetInternal("session_authorization", role.name, SettingScope::kDefault);
+  own_settings.SetInternal("is_superuser", OnOff(role.superuser), SettingScope::kDefault);
   const Oid database = catalog().database();
   const Locale& locale = catalog().Get<Database>(database).locale;
-  settings_.SetInternal("lc_collate", locale.collate, SettingScope::kDefault);
-  settings_.SetInternal("lc_ctype", locale.ctype, SettingScope::kDefault);
+  own_settings.SetInternal("lc_collate", locale.collate, SettingScope::kDefault);
+  own_settings.SetInternal("lc_ctype", locale.ctype, SettingScope::kDefault);
   std::vector<ScopedSetting> stored = catalog().Get<Database>(database).settings;
   for (const Oid scope : {Oid{0}, database}) {
     for (const ScopedSetting& setting : role.settings) {
@@ -54,7 +54,7 @@ void Session::ApplyStartupSettings(const Role& role, const SessionRequest& reque
       if (MaySet(setting.name)) {
         SetSetting(setting.name, setting.value, SettingScope::kDefault);
       } else {
-        settings_.Set(setting.name, setting.value, SettingScope::kDefault);
+        own_settings.Set(setting.name, setting.value, SettingScope::kDefault);
       }
     } catch (const Error& error) {
       SendNotice(NoticeLevel::kWarning, error.diagnostic());
@@ -90,7 +90,7 @@ void Session::SetSetting(std::string_view name, std::optional<std::string_view> 
   if (name == "role" || name == "session_authorization") {
     SetIdentity(name, text, scope);
   } else {
-    settings_.Set(name, text, scope);
+    own_settings.Set(name, text, scope);
   }
   NoticeSettingChanges();
 }
@@ -120,8 +120,8 @@ void Session::SetTransactionSetting(const SettingDefinition& definition,
   if (in_transaction()) block_.SetModes(modes);
 }
 
-void Session::RestoreSettings(size_t mark) {
-  settings_.RollbackTo(mark);
+void Session::RollbackTo(size_t mark) {
+  own_settings.RollbackTo(mark);
   NoticeSettingChanges();
 }
 
@@ -129,11 +129,11 @@ void Session::SetIdentity(std::string_view name, std::optional<std::string_view>
                           SettingScope scope) {
   const CatalogView& view = own_catalog.Refresh();
   RequireUnrestricted(fmt::format("set parameter \"{}\"", name));
-  if (acting_role_ != 0)
+  if (is_acting())
     throw Error(sqlstate::kInsufficientPrivilege,
                 "cannot set parameter \"{}\" within security-definer function", name);
-  const std::string value(text.value_or(settings_.ResetValue(name)));
-  Oid becomes = name == "role" ? session_role_ : login_role_;
+  const std::string value(text.value_or(own_settings.ResetValue(name)));
+  Oid becomes = name == "role" ? session_role() : login_role_;
   if (text && (name != "role" || value != "none")) {
     const Role* role = view.FindRole(value);
     if (role == nullptr) {
@@ -148,35 +148,33 @@ void Session::SetIdentity(std::string_view name, std::optional<std::string_view>
     }
     becomes = role->oid;
   }
-  settings_.Set(name, value, scope);
-  if (name != "role") settings_.Set("role", "none", scope);
-  settings_.SetInternal("is_superuser", OnOff(Access(view, becomes).superuser()), scope);
+  own_settings.Set(name, value, scope);
+  if (name != "role") own_settings.Set("role", "none", scope);
+  own_settings.SetInternal("is_superuser", OnOff(Access(view, becomes).superuser()), scope);
 }
 
 void Session::ApplySettings() {
-  applied_settings_ = settings_.version();
-  const SettingValues& values = settings_.values();
+  applied_settings_ = own_settings.version();
+  const SettingValues& values = own_settings.values();
   context().settings = values.format;
-  SetReplica(values.is_replica);
   spill_quota().limit_bytes = values.temporary_file_bytes;
   own_transaction.locker().lock_timeout = values.lock_timeout;
   own_transaction.locker().deadlock_timeout = values.deadlock_timeout;
   // A role that has been renamed or dropped meanwhile stays what it was.
   const auto resolve = [&](std::string_view setting, Oid otherwise) {
-    const Role* role = catalog().FindRole(settings_.Get(setting));
+    const Role* role = catalog().FindRole(own_settings.Get(setting));
     return role != nullptr ? role->oid : otherwise;
   };
-  session_role_ = resolve("session_authorization", session_role_);
-  current_role_ = settings_.Get("role") == "none" ? session_role_ : resolve("role", current_role_);
-  plans_.ForgetSearchPath();
+  const Oid session = resolve("session_authorization", session_role());
+  SetRoles(session, own_settings.Get("role") == "none" ? session : resolve("role", chosen_role()));
 }
 
 void Session::ReportSettings() {
-  reported_settings_ = settings_.version();
+  reported_settings_ = own_settings.version();
   size_t index = 0;
   for (const SettingDefinition& definition : SettingDefinitions()) {
     if (!definition.Has(kReported)) continue;
-    const std::string_view value = settings_.Get(definition.name);
+    const std::string_view value = own_settings.Get(definition.name);
     const bool first_report = index == reported_values_.size();
     if (first_report) reported_values_.emplace_back();
     std::string& reported = reported_values_[index++];
@@ -191,10 +189,10 @@ std::optional<std::string_view> Session::KeptSetting(std::string_view name) cons
   if (name == "transaction_isolation") return IsolationName(modes.isolation);
   if (name == "transaction_read_only") return OnOff(modes.read_only);
   if (name == "transaction_deferrable") return OnOff(modes.deferrable);
-  return settings_.Find(name);
+  return own_settings.Find(name);
 }
 
-std::optional<std::string> Session::GetSetting(std::string_view name) {
+std::optional<std::string> Session::Show(std::string_view name) {
   if (const SettingDefinition* definition = FindSettingDefinition(name)) {
     if (!MaySee(*definition)) {
       throw Error(sqlstate::kInsufficientPrivilege,
@@ -203,7 +201,7 @@ std::optional<std::string> Session::GetSetting(std::string_view name) {
     }
     return DisplaySetting(*definition, *KeptSetting(definition->name));
   }
-  return std::optional<std::string>(settings_.Find(name));
+  return std::optional<std::string>(own_settings.Find(name));
 }
 
 ScopedSetting Session::CheckSetting(const ast::Set& statement) {
@@ -211,9 +209,9 @@ ScopedSetting Session::CheckSetting(const ast::Set& statement) {
   ScopedSetting setting{0, std::string(definition != nullptr ? definition->name : statement.name)};
   std::optional<std::string> text;
   if (statement.action == ast::Set::Action::kValue) text = JoinArguments(statement);
-  if (statement.action == ast::Set::Action::kFromCurrent) text = GetSetting(statement.name);
+  if (statement.action == ast::Set::Action::kFromCurrent) text = Show(statement.name);
   RequireMaySet(setting.name);
-  Settings(settings_.server()).Set(setting.name, text, SettingScope::kSession);
+  Settings(own_settings.server()).Set(setting.name, text, SettingScope::kSession);
   setting.value = text.value_or("");
   return setting;
 }
@@ -226,10 +224,10 @@ void Session::WarnOutsideBlock(std::string_view command) {
 void Session::RunSet(const ast::Set& statement) {
   using enum ast::Set::Action;
   if (statement.local) WarnOutsideBlock("SET LOCAL");
-  if (statement.action == kResetAll) return settings_.ResetAll();
+  if (statement.action == kResetAll) return own_settings.ResetAll();
   std::optional<std::string> text;
   if (statement.action == kValue) text = JoinArguments(statement);
-  if (statement.action == kFromCurrent) text = GetSetting(statement.name);
+  if (statement.action == kFromCurrent) text = Show(statement.name);
   SetSetting(statement.name, text,
              statement.local ? SettingScope::kTransaction : SettingScope::kSession);
 }
@@ -242,7 +240,7 @@ void Session::RunSetTransaction(const ast::SetTransaction& statement) {
     return block_.SetModes(modes);
   }
   const auto set = [&](std::string_view name, std::string_view value) {
-    settings_.Set(name, value, SettingScope::kSession);
+    own_settings.Set(name, value, SettingScope::kSession);
   };
   if (modes.isolation) set("default_transaction_isolation", IsolationName(*modes.isolation));
   if (modes.read_only) set("default_transaction_read_only", OnOff(*modes.read_only));
@@ -251,13 +249,13 @@ void Session::RunSetTransaction(const ast::SetTransaction& statement) {
 
 void Session::RunShow(const ast::Show& statement, RowSink sink) {
   if (statement.name != "all") {
-    const std::optional<std::string> value = GetSetting(statement.name);
+    const std::optional<std::string> value = Show(statement.name);
     if (!value) throw UnknownSetting(statement.name);
     return sink(std::array{Value::Bytes(*value)});
   }
   for (const SettingDefinition& definition : SettingDefinitions()) {
     if (definition.Has(kIdentity) || !MaySee(definition)) continue;
-    sink(std::array{Value::Bytes(definition.name), Value::Bytes(*GetSetting(definition.name)),
+    sink(std::array{Value::Bytes(definition.name), Value::Bytes(*Show(definition.name)),
                     Value::Bytes(definition.description)});
   }
 }

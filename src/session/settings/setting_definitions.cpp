@@ -65,7 +65,7 @@ bool StoreMessageLevel(std::string& value, SettingValues& values) {
 }
 
 bool StoreReplicationRole(std::string& value, SettingValues& values) {
-  values.is_replica = value == "replica";
+  values.is_replication_role_replica = value == "replica";
   return true;
 }
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 #include "parser/ast_utility.h"
 #include "types/core/context.h"
 
@@ -19,15 +19,13 @@ namespace throngdb {
 enum class LoggedStatements : uint8_t { kNone, kDefinitions, kChanges, kAll };
 
 // The settings that statements consult, in the form that they need.
-struct SettingValues {
+struct SettingValues : StatementSettings {
   FormatSettings format;
-  std::vector<std::string> search_path;
   std::chrono::milliseconds statement_timeout{};
   std::chrono::milliseconds lock_timeout{};
   std::chrono::milliseconds deadlock_timeout{};
   std::chrono::milliseconds idle_in_transaction_timeout{};
   std::chrono::milliseconds idle_session_timeout{};
-  int64_t work_memory_bytes = 0;
   int64_t query_memory_bytes = 0;
   uint64_t temporary_file_bytes = 0;
   int64_t least_logged_micros = 0;  // INT64_MAX if durations are not logged.
@@ -39,7 +37,6 @@ struct SettingValues {
   bool synchronous_commit = true;
   bool checks_routines = true;
   bool checks_asserts = true;
-  bool is_replica = false;
   NoticeLevel least_sent = NoticeLevel::kNotice;
   bool sends_warnings = true;
 };

@@ -40,7 +40,7 @@ struct Portal::StoredRows {
 Portal::Portal() = default;
 Portal::~Portal() = default;
 
-void Portal::Start(ExecutionContext& session, std::span<NodeMeasurement> measurements,
+void Portal::Start(StatementContext& session, std::span<NodeMeasurement> measurements,
                    const Snapshot* snapshot) {
   state = State::kRunning;
   workspace->execution.emplace(
@@ -51,7 +51,7 @@ void Portal::Start(ExecutionContext& session, std::span<NodeMeasurement> measure
   state = State::kStarted;
 }
 
-void Portal::Fill(ExecutionContext& session, FunctionRef<void(RowSink)> produce) {
+void Portal::Fill(StatementContext& session, FunctionRef<void(RowSink)> produce) {
   state = State::kRunning;
   KeepRows(session);
   produce([&](std::span<const Value> row) { stored_->Append(row); });
@@ -60,7 +60,7 @@ void Portal::Fill(ExecutionContext& session, FunctionRef<void(RowSink)> produce)
   state = State::kStarted;
 }
 
-void Portal::KeepRows(ExecutionContext& session) {
+void Portal::KeepRows(StatementContext& session) {
   if (stored_ == nullptr) stored_ = std::make_unique<StoredRows>(session.spill_space(), produced_);
 }
 
@@ -74,7 +74,7 @@ uint64_t Portal::RunToEnd() {
   return count;
 }
 
-void Portal::Materialize(ExecutionContext& session) {
+void Portal::Materialize(StatementContext& session) {
   state = State::kRunning;
   KeepRows(session);
   Load(kEveryRow);
@@ -214,7 +214,7 @@ void Portals::CloseNamed() {
   std::erase_if(named_, [](const auto& entry) { return entry.second.pins == 0; });
 }
 
-void Portals::StorePinned(ExecutionContext& session) {
+void Portals::StorePinned(StatementContext& session) {
   for (const Pin* pin = pinned_; pin != nullptr; pin = pin->outer_) {
     if (pin->portal_.executing()) pin->portal_.Materialize(session);
   }
@@ -231,7 +231,7 @@ void Portals::RollbackTo(uint64_t savepoint) {
   }
 }
 
-void Portals::KeepOnlyHeld(ExecutionContext& session) {
+void Portals::KeepOnlyHeld(StatementContext& session) {
   std::erase_if(named_, [](const auto& entry) {
     return !entry.second.cursor.hold && entry.second.pins == 0;
   });
@@ -245,7 +245,7 @@ void Portals::Committed() {
   for (auto& [name, portal] : named_) portal.outlived_transaction = portal.cursor.hold;
 }
 
-void Portals::RequireTablesUnchanged(ExecutionContext& session, const CatalogView& before,
+void Portals::RequireTablesUnchanged(StatementContext& session, const CatalogView& before,
                                      std::string_view command) const {
   const auto check_plan = [&](const Plan& plan) {
     for (const PlanLock& lock : plan.locks) {

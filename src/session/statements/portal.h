@@ -58,15 +58,15 @@ class Portal {
   ~Portal();
 
   // Takes a snapshot, unless it is given one. The plan's tables must be locked.
-  void Start(ExecutionContext& session, std::span<NodeMeasurement> measurements = {},
+  void Start(StatementContext& session, std::span<NodeMeasurement> measurements = {},
              const Snapshot* snapshot = nullptr);
   // Gives the portal the rows that `produce` passes to its sink, in place of a plan's.
-  void Fill(ExecutionContext& session, FunctionRef<void(RowSink)> produce);
+  void Fill(StatementContext& session, FunctionRef<void(RowSink)> produce);
 
   // Runs a plan whose rows nobody wants, and returns the count for its command tag.
   uint64_t RunToEnd();
   // Runs the plan to its end, and keeps the rows that have yet to be read.
-  void Materialize(ExecutionContext& session);
+  void Materialize(StatementContext& session);
 
   // These return the number of rows passed to the sink.
   uint64_t Forward(uint64_t count, RowSink sink);
@@ -93,7 +93,7 @@ class Portal {
  private:
   struct StoredRows;
 
-  void KeepRows(ExecutionContext& session);
+  void KeepRows(StatementContext& session);
   std::optional<std::span<const Value>> Load(uint64_t number);
   uint64_t Backward(uint64_t count, RowSink sink);
   uint64_t Jump(int64_t number, RowSink sink);
@@ -139,13 +139,13 @@ class Portals {
   // All but the unnamed one.
   void CloseNamed();
   // Stores the rest of the rows of pinned portals, which then outlast the transaction.
-  void StorePinned(ExecutionContext& session);
+  void StorePinned(StatementContext& session);
 
   uint64_t TakeSavepoint() const { return last_serial_; }
   // Closes the portals made since, held ones of earlier transactions excepted.
   void RollbackTo(uint64_t savepoint);
   // Stores the rest of the rows of held cursors, and closes all other portals.
-  void BeforeCommit(ExecutionContext& session) {
+  void BeforeCommit(StatementContext& session) {
     Close({});
     if (!named_.empty()) KeepOnlyHeld(session);
   }
@@ -153,13 +153,13 @@ class Portals {
 
   // Throws 55006, naming `command`, if it has changed a table that a portal or a running statement
   // still uses.
-  void RequireTablesUnchanged(ExecutionContext& session, const CatalogView& before,
+  void RequireTablesUnchanged(StatementContext& session, const CatalogView& before,
                               std::string_view command) const;
 
   const std::map<std::string, Portal, std::less<>>& named() const { return named_; }
 
  private:
-  void KeepOnlyHeld(ExecutionContext& session);
+  void KeepOnlyHeld(StatementContext& session);
 
   Portal unnamed_;
   Pin* pinned_ = nullptr;

@@ -143,7 +143,7 @@ const RowShape* Session::ShapeOf(const Query& query, const CachedPlan* plan) {
       const std::string_view name = query.tree->As<ast::Show>().name;
       if (name == "all") return TextShape(report_shape_, {"name", "setting", "description"});
       const SettingDefinition* definition = FindSettingDefinition(name);
-      if (definition == nullptr && !settings_.Find(name)) throw UnknownSetting(name);
+      if (definition == nullptr && !own_settings.Find(name)) throw UnknownSetting(name);
       return TextShape(report_shape_, {definition != nullptr ? definition->name : name});
     }
     default:
@@ -159,7 +159,8 @@ void Session::StartPlan(Portal& portal, std::span<NodeMeasurement> measurements,
 }
 
 std::optional<CommandResult> Session::Run(Portal& portal, uint64_t max_rows) {
-  if (settings_.values().logged_statements != LoggedStatements::kNone) LogStatement(*portal.query);
+  if (own_settings.values().logged_statements != LoggedStatements::kNone)
+    LogStatement(*portal.query);
   if (portal.query->planned == portal.query->tree || portal.query->Is(Kind::kExecute)) {
     return RunPlan(portal, max_rows);
   }

@@ -6,6 +6,7 @@
 #include "catalog/partitions.h"
 #include "commands/copy.h"
 #include "commands/ddl.h"
+#include "executor/constraints/deferred_checks.h"
 #include "parser/ast_ddl.h"
 #include "planner/definitions.h"
 #include "session/session.h"
@@ -126,7 +127,7 @@ CommandResult Session::RunCommand(const Query& query, const PlanOptions& options
       notifications_.Notify(tree.As<ast::Notify>().channel, tree.As<ast::Notify>().payload);
       break;
     case Kind::kCopy:
-      return {"COPY", ExecuteCopy(*this, tree.As<ast::Copy>())};
+      return {"COPY", ExecuteCopy(commands_, tree.As<ast::Copy>())};
     default:
       return RunDdl(tree, options);
   }
@@ -147,7 +148,7 @@ CommandResult Session::RunDdl(const ast::Statement& statement, const PlanOptions
       statement.kind == Kind::kRefresh || statement.kind == Kind::kReindex ||
       statement.kind == Kind::kDisposeOwned;
   const CatalogView before = catalog();
-  const DdlResult result = ExecuteDdl(*this, statement, options);
+  const DdlResult result = ExecuteDdl(commands_, statement, options);
   if (reshapes_tables) {
     portals_.RequireTablesUnchanged(
         *this, before, statement.kind == Kind::kTruncate ? "TRUNCATE" : CommandTag(statement));
@@ -227,20 +228,20 @@ void Session::RunSetConstraints(const ast::SetConstraints& statement) {
     }
   }
   if (statement.constraints.empty() || !deferrable.empty()) {
-    SetConstraints(deferrable, statement.deferred);
+    deferred_checks().SetMode(deferrable, statement.deferred);
   }
 }
 
 std::string_view Session::RunDiscard(ast::Discard::What what) {
   const auto drop_temporary = [&] {
-    if (own_catalog.temporary_schema() != 0) DropTemporaryObjects(*this);
+    if (own_catalog.temporary_schema() != 0) DropTemporaryObjects(commands_);
   };
   switch (what) {
     case ast::Discard::What::kPlans:
       prepared_.ExpirePlans();
       return "DISCARD PLANS";
     case ast::Discard::What::kSequences:
-      DiscardSequences();
+      ForgetSequences();
       return "DISCARD SEQUENCES";
     case ast::Discard::What::kTemporary: {
       const CatalogView before = catalog();
@@ -257,12 +258,12 @@ std::string_view Session::RunDiscard(ast::Discard::What what) {
   }
   portals_.CloseNamed();
   SetSetting("session_authorization", std::nullopt, SettingScope::kSession);
-  settings_.ResetAll();
+  own_settings.ResetAll();
   prepared_.RemoveNamed();
   notifications_.Unlisten({});
   own_transaction.locker().UnlockAllSession();
   drop_temporary();
-  DiscardSequences();
+  ForgetSequences();
   block_.CommitImplicit();
   return "DISCARD ALL";
 }

@@ -1,6 +1,7 @@
 #include "session/transaction/transaction_block.h"
 
 #include "commands/ddl.h"
+#include "executor/constraints/deferred_checks.h"
 #include "runtime/fibers/interrupts.h"
 
 namespace throngdb {
@@ -42,9 +43,9 @@ void TransactionBlock::Begin(State state, const Modes& modes) {
 void TransactionBlock::Commit() {
   // An error from here on ends the transaction, rather than leaving a failed block.
   state_ = State::kImplicit;
-  session_.RunDeferredChecks();
+  if (session_.has_deferred_checks()) session_.deferred_checks().SetMode({}, false);
   portals_.BeforeCommit(session_);
-  if (session_.catalog_session().temporary_schema() != 0) RunOnCommitActions(session_);
+  if (session_.catalog_session().temporary_schema() != 0) RunOnCommitActions(commands_);
   session_.catalog_session().BeforeCommit();
 
   const DeferInterrupts defer;
@@ -169,7 +170,8 @@ void TransactionBlock::SetModes(const ast::TransactionModes& modes) {
 
 void TransactionBlock::TakeSavepoint(std::string_view name) {
   savepoints_.push_back({std::string(name), transaction_.TakeSavepoint(),
-                         session_.catalog_session().TakeSavepoint(), session_.MarkDeferredChecks(),
+                         session_.catalog_session().TakeSavepoint(),
+                         session_.has_deferred_checks() ? session_.deferred_checks().Mark() : 0,
                          settings_.TakeSavepoint(), notifications_.TakeSavepoint(),
                          portals_.TakeSavepoint(), modes_.read_only});
 }
@@ -186,7 +188,7 @@ void TransactionBlock::RollbackTo(const Mark& mark) {
   portals_.RollbackTo(mark.portals);
   transaction_.RollbackTo(mark.rows);
   session_.catalog_session().RollbackTo(mark.catalog);
-  session_.RollBackDeferredChecks(mark.deferred_checks);
+  if (session_.has_deferred_checks()) session_.deferred_checks().RollBack(mark.deferred_checks);
   settings_.RollbackTo(mark.settings);
   notifications_.RollbackTo(mark.notifications);
   RestoreAccessMode(mark);
@@ -208,7 +210,7 @@ void TransactionBlock::Restart(bool commit, bool chain) {
   const Modes modes = modes_;
   commit ? Commit() : Rollback();
   Begin(State::kImplicit, chain ? modes : DefaultModes());
-  session_.context().transaction_time = session_.ClockTime();
+  session_.context().transaction_time = TimestampNow();
 }
 
 std::string TransactionBlock::ExportSnapshot() {
@@ -251,7 +253,7 @@ void TransactionBlock::RequireBlock(std::string_view command) const {
 }
 
 void TransactionBlock::Warn(SqlState state, std::string_view message) {
-  session_.SendNotice(NoticeLevel::kWarning, {state.code, std::string(message)});
+  session_.notices().SendNotice(NoticeLevel::kWarning, {state.code, std::string(message)});
 }
 
 }  // namespace throngdb

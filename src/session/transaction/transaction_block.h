@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "executor/execution_context.h"
+#include "commands/command_context.h"
 #include "parser/ast_utility.h"
 #include "session/settings/settings.h"
 #include "session/statements/portal.h"
@@ -32,9 +32,10 @@ class TransactionBlock {
     bool deferrable = false;
   };
 
-  TransactionBlock(ExecutionContext& session, Settings& settings, Portals& portals,
+  TransactionBlock(CommandContext& session, Settings& settings, Portals& portals,
                    SessionNotifications& notifications, SnapshotExports& exports)
-      : session_(session),
+      : commands_(session),
+        session_(session),
         transaction_(session.transaction()),
         settings_(settings),
         portals_(portals),
@@ -99,7 +100,8 @@ class TransactionBlock {
   void RequireBlock(std::string_view command) const;
   void Warn(SqlState state, std::string_view message);
 
-  ExecutionContext& session_;
+  CommandContext& commands_;
+  StatementContext& session_;
   Transaction& transaction_;
   Settings& settings_;
   Portals& portals_;

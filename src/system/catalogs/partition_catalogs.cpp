@@ -16,7 +16,7 @@
 namespace throngdb::system {
 namespace {
 
-std::string KeyList(SystemHost& session, const Table& table) {
+std::string KeyList(StatementContext& session, const Table& table) {
   std::vector<std::string> texts;
   for (const KeyColumn& key : table.partition_key)
     texts.push_back(KeyText(session, table, key, false) + KeyOptions(session, table, key));

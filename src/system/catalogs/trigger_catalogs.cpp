@@ -13,7 +13,7 @@
 namespace throngdb::system {
 namespace {
 
-std::string ActionOf(SystemHost& session, const Trigger& trigger) {
+std::string ActionOf(StatementContext& session, const Trigger& trigger) {
   std::vector<std::string> arguments;
   for (const std::string& argument : trigger.arguments)
     builtin::AppendQuoted(argument, '\'', arguments.emplace_back());
@@ -25,7 +25,7 @@ std::string ActionOf(SystemHost& session, const Trigger& trigger) {
 }
 
 Value GetTriggerDefinition(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   const CatalogView& catalog = session.catalog();
   const auto* trigger = catalog.Find<Trigger>(call.Int(0));
   if (trigger == nullptr) return Value::Null();

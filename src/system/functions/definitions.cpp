@@ -23,7 +23,7 @@ void AppendItem(std::string& list, std::string_view item) {
   list += item;
 }
 
-std::string PredicateText(SystemHost& session, const Index& index, bool pretty) {
+std::string PredicateText(StatementContext& session, const Index& index, bool pretty) {
   const auto& table = session.catalog().Get<Table>(index.table);
   return DeparseExpression(session, index.predicate,
                            {.use = ExpressionUse::kIndexPredicate, .table = &table}, pretty);
@@ -52,7 +52,7 @@ std::string ActionText(std::string_view event, ReferentialAction action) {
   }
 }
 
-std::string ForeignKeyText(SystemHost& session, const Constraint& key) {
+std::string ForeignKeyText(StatementContext& session, const Constraint& key) {
   const auto& table = session.catalog().Get<Table>(key.table);
   const auto& parent = session.catalog().Get<Table>(key.referenced_table);
   std::string text =
@@ -77,7 +77,7 @@ std::string UniqueKeyText(const CatalogView& catalog, const Constraint& key) {
 bool IsPretty(const Call& call, size_t index) { return call.size() > index && call.Bool(index); }
 
 Value GetConstraintDefinition(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   const auto* constraint = session.catalog().Find<Constraint>(call.Int(0));
   if (constraint == nullptr) {
     for (const Trigger* trigger : session.catalog().List<Trigger>()) {
@@ -103,7 +103,7 @@ Value GetConstraintDefinition(const Call& call) {
 }
 
 Value GetIndexDefinition(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   const auto* index = session.catalog().Find<Index>(call.Int(0));
   if (index == nullptr) return Value::Null();
   const bool pretty = IsPretty(call, 2);
@@ -134,7 +134,7 @@ Value GetNamedViewDefinition(const Call& call) {
 }
 
 Value GetRuleDefinition(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   const bool pretty = IsPretty(call, 1);
   for (const Table* view : session.catalog().List<Table>()) {
     if (view->query.empty() || view->rule_oid != call.Int(0)) continue;
@@ -146,8 +146,8 @@ Value GetRuleDefinition(const Call& call) {
   return Value::Null();
 }
 
-std::string KeyExpressionsText(SystemHost& session, Oid table, std::span<const KeyColumn> keys,
-                               bool pretty) {
+std::string KeyExpressionsText(StatementContext& session, Oid table,
+                               std::span<const KeyColumn> keys, bool pretty) {
   const ExpressionScope scope{.use = ExpressionUse::kIndexKey,
                               .table = &session.catalog().Get<Table>(table)};
   std::string list;
@@ -158,8 +158,8 @@ std::string KeyExpressionsText(SystemHost& session, Oid table, std::span<const K
 }
 
 // Empty if what the tree refers to is gone.
-std::string TreeText(SystemHost& session, TreeKind kind, const Object& object, size_t position,
-                     bool pretty) {
+std::string TreeText(StatementContext& session, TreeKind kind, const Object& object,
+                     size_t position, bool pretty) {
   if (const auto* table = object.As<Table>();
       table != nullptr && kind == TreeKind::kColumnDefault) {
     return position < table->columns.size()
@@ -244,12 +244,13 @@ std::string ColumnList(const Table& table, std::span<const int> positions) {
   return list;
 }
 
-std::string KeyText(SystemHost& session, const Table& table, const KeyColumn& key, bool pretty) {
+std::string KeyText(StatementContext& session, const Table& table, const KeyColumn& key,
+                    bool pretty) {
   if (key.column >= 0) return QuoteIdentifier(table.columns[key.column].name);
   return DeparseIndexKey(session, key.expression, table, pretty);
 }
 
-std::string KeyOptions(SystemHost& session, const Table& table, const KeyColumn& key) {
+std::string KeyOptions(StatementContext& session, const Table& table, const KeyColumn& key) {
   std::string text;
   if (NamesCollation(session, table, key))
     text += " COLLATE " + QuoteIdentifier(CollationName(key.collation));
@@ -259,14 +260,14 @@ std::string KeyOptions(SystemHost& session, const Table& table, const KeyColumn&
   return text;
 }
 
-std::string TriggerConditionText(SystemHost& session, const Trigger& trigger, bool pretty) {
+std::string TriggerConditionText(StatementContext& session, const Trigger& trigger, bool pretty) {
   if (trigger.condition.empty()) return {};
   return DeparseExpression(
       session, trigger.condition,
       {ExpressionUse::kTriggerCondition, &session.catalog().Get<Table>(trigger.table)}, pretty);
 }
 
-std::string DefaultText(SystemHost& session, const Table& table, const Column& column,
+std::string DefaultText(StatementContext& session, const Table& table, const Column& column,
                         bool pretty) {
   if (column.default_value.empty()) return {};
   return DeparseExpression(
@@ -279,13 +280,13 @@ std::string DefaultText(SystemHost& session, const Table& table, const Column& c
       pretty);
 }
 
-std::string DomainDefaultText(SystemHost& session, const UserType& domain, bool pretty) {
+std::string DomainDefaultText(StatementContext& session, const UserType& domain, bool pretty) {
   if (domain.default_value.empty()) return {};
   return DeparseExpression(session, domain.default_value,
                            {.type = domain.base, .typmod = domain.base_typmod}, pretty);
 }
 
-std::string CheckText(SystemHost& session, const Constraint& check, bool pretty) {
+std::string CheckText(StatementContext& session, const Constraint& check, bool pretty) {
   if (check.check.empty()) return {};
   ExpressionScope scope{.use = ExpressionUse::kCheck,
                         .table = session.catalog().Find<Table>(check.table)};
@@ -296,7 +297,7 @@ std::string CheckText(SystemHost& session, const Constraint& check, bool pretty)
   return DeparseExpression(session, check.check, scope, pretty);
 }
 
-std::string IndexDefinition(SystemHost& session, const Index& index, bool pretty) {
+std::string IndexDefinition(StatementContext& session, const Index& index, bool pretty) {
   const auto& table = session.catalog().Get<Table>(index.table);
   std::string keys;
   for (const KeyColumn& key : index.keys) {
@@ -318,16 +319,16 @@ std::string IndexDefinition(SystemHost& session, const Index& index, bool pretty
   return text;
 }
 
-std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty) {
+std::string ViewDefinition(StatementContext& session, const Table& view, bool pretty) {
   return view.query.empty() ? "" : DeparseView(session, view, pretty);
 }
 
-bool IsInsertable(SystemHost& session, const Table& table) {
+bool IsInsertable(StatementContext& session, const Table& table) {
   return (PossibleWrites(session, table, /*with_triggers=*/false) & Raw(TriggerEvent::kInsert)) !=
          0;
 }
 
-bool IsUpdatable(SystemHost& session, const Table& table, std::optional<int> column,
+bool IsUpdatable(StatementContext& session, const Table& table, std::optional<int> column,
                  bool with_triggers) {
   constexpr uint8_t kNeeded = Raw(TriggerEvent::kUpdate) | Raw(TriggerEvent::kDelete);
   return (PossibleWrites(session, table, with_triggers, column) & kNeeded) == kNeeded;

@@ -10,24 +10,27 @@
 
 namespace throngdb::system {
 
-std::string DefaultText(SystemHost& session, const Table& table, const Column& column,
+std::string DefaultText(StatementContext& session, const Table& table, const Column& column,
                         bool pretty = false);
-std::string DomainDefaultText(SystemHost& session, const UserType& domain, bool pretty = false);
-std::string CheckText(SystemHost& session, const Constraint& check, bool pretty = false);
-std::string IndexDefinition(SystemHost& session, const Index& index, bool pretty = false);
-std::string ViewDefinition(SystemHost& session, const Table& view, bool pretty = false);
+std::string DomainDefaultText(StatementContext& session, const UserType& domain,
+                              bool pretty = false);
+std::string CheckText(StatementContext& session, const Constraint& check, bool pretty = false);
+std::string IndexDefinition(StatementContext& session, const Index& index, bool pretty = false);
+std::string ViewDefinition(StatementContext& session, const Table& view, bool pretty = false);
 
-std::string TriggerConditionText(SystemHost& session, const Trigger& trigger, bool pretty = false);
+std::string TriggerConditionText(StatementContext& session, const Trigger& trigger,
+                                 bool pretty = false);
 
 std::string ColumnList(const Table& table, std::span<const int> positions);
-std::string KeyText(SystemHost& session, const Table& table, const KeyColumn& key, bool pretty);
+std::string KeyText(StatementContext& session, const Table& table, const KeyColumn& key,
+                    bool pretty);
 // Its collation, operator class and order, where they are not the usual ones.
-std::string KeyOptions(SystemHost& session, const Table& table, const KeyColumn& key);
+std::string KeyOptions(StatementContext& session, const Table& table, const KeyColumn& key);
 
 // Whether INSERT, UPDATE and DELETE may name it.
 // Whether rows can be inserted, or both updated and deleted, without a trigger.
-bool IsInsertable(SystemHost& session, const Table& table);
-bool IsUpdatable(SystemHost& session, const Table& table, std::optional<int> column = {},
+bool IsInsertable(StatementContext& session, const Table& table);
+bool IsUpdatable(StatementContext& session, const Table& table, std::optional<int> column = {},
                  bool with_triggers = false);
 
 // What a pg_node_tree holds here: where the expression is in the catalog, for pg_get_expr, and then

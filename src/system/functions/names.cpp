@@ -44,7 +44,7 @@ struct SchemaAndName {
   std::string name;
 };
 
-SchemaAndName SplitQualified(SystemHost& session, std::string_view text) {
+SchemaAndName SplitQualified(StatementContext& session, std::string_view text) {
   const std::vector<std::string> parts = SplitName(text);
   if (parts.size() > 3) {
     throw Error(sqlstate::kSyntaxError, "improper qualified name (too many dotted names): {}",
@@ -63,7 +63,7 @@ std::string UnqualifiedName(std::string_view text) {
   return std::move(parts[0]);
 }
 
-Oid TypeNamed(SystemHost& session, std::string_view text) {
+Oid TypeNamed(StatementContext& session, std::string_view text) {
   Arena arena;
   try {
     return ResolveTypeName(session, ParseTypeName(text, arena)).type;
@@ -74,7 +74,7 @@ Oid TypeNamed(SystemHost& session, std::string_view text) {
 }
 
 // The types in "(a, b)". NONE stands for an operator's missing operand, and is left out.
-std::vector<Oid> ArgumentTypes(SystemHost& session, std::string_view list, bool is_operator) {
+std::vector<Oid> ArgumentTypes(StatementContext& session, std::string_view list, bool is_operator) {
   list = list.substr(0, list.find_last_not_of(' ') + 1);
   if (!list.ends_with(')'))
     throw Error(sqlstate::kInvalidTextRepresentation, "expected a right parenthesis");
@@ -102,7 +102,7 @@ std::vector<Oid> ArgumentTypes(SystemHost& session, std::string_view list, bool 
   return types;
 }
 
-Oid FunctionNamed(SystemHost& session, std::string_view text, bool is_operator,
+Oid FunctionNamed(StatementContext& session, std::string_view text, bool is_operator,
                   bool has_arguments) {
   const size_t open = has_arguments ? text.find('(') : text.size();
   if (open == std::string_view::npos)
@@ -137,7 +137,8 @@ Oid FunctionNamed(SystemHost& session, std::string_view text, bool is_operator,
   throw Error(sqlstate::kUndefinedFunction, "function \"{}\" does not exist", text);
 }
 
-std::string NameOfFunction(SystemHost& session, Oid number, bool is_operator, bool with_arguments) {
+std::string NameOfFunction(StatementContext& session, Oid number, bool is_operator,
+                           bool with_arguments) {
   const Registry& registry = *session.context().registry;
   if (const auto* routine = is_operator ? nullptr : session.catalog().Find<Routine>(number)) {
     if (!with_arguments) {
@@ -166,7 +167,7 @@ std::string NameOfFunction(SystemHost& session, Oid number, bool is_operator, bo
   return fmt::format("{}({})", name, arguments);
 }
 
-Oid CollationNamed(SystemHost& session, std::string_view text) {
+Oid CollationNamed(StatementContext& session, std::string_view text) {
   const SchemaAndName written = SplitQualified(session, text);
   return ResolveCollation(session, {.name = written.name, .schema = written.schema});
 }
@@ -174,7 +175,7 @@ Oid CollationNamed(SystemHost& session, std::string_view text) {
 // to_regclass and its kin.
 Value ToRegType(const Call& call) {
   try {
-    return Value::Int(SessionOf(call).FindObject(call.site.result_type, call.Bytes(0)));
+    return Value::Int(call.context.FindObject(call.site.result_type, call.Bytes(0)));
   } catch (const Error& error) {
     // The types of a signature must exist.
     const bool has_signature =
@@ -197,7 +198,7 @@ Value FormatTypeFunction(const Call& call) {
 }
 
 Value TableIsVisible(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   const Object* object = session.catalog().FindObject(call.Int(0));
   if (object == nullptr ||
       (object->kind != ObjectKind::kTable && object->kind != ObjectKind::kIndex))
@@ -205,7 +206,7 @@ Value TableIsVisible(const Call& call) {
   return Value::Bool(session.catalog().IsVisible(session.search_path(), *object));
 }
 
-bool BuiltinIsVisible(SystemHost& session, const Type& type) {
+bool BuiltinIsVisible(StatementContext& session, const Type& type) {
   for (const Oid schema : session.search_path().schemas) {
     if (schema == kCatalogSchema) break;
     if (session.catalog().FindType(schema, type.name) != nullptr) return false;
@@ -214,7 +215,7 @@ bool BuiltinIsVisible(SystemHost& session, const Type& type) {
 }
 
 Value TypeIsVisible(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   if (const Type* builtin = FindBuiltinType(static_cast<Oid>(call.Int(0)))) {
     return Value::Bool(BuiltinIsVisible(session, *builtin));
   }
@@ -224,7 +225,7 @@ Value TypeIsVisible(const Call& call) {
 }
 
 Value FunctionIsVisible(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   if (const auto* routine = session.catalog().Find<Routine>(call.Int(0)))
     return Value::Bool(session.catalog().IsVisible(session.search_path(), *routine));
   const Function* function = FindFunction(*call.context.registry, call.Int(0));
@@ -237,7 +238,8 @@ Value CollationActualVersion(const Call& call) {
 }
 
 Value DatabaseCollationActualVersion(const Call& call) {
-  const auto* database = call.context.Host<SystemHost>().catalog().Find<Database>(call.Int(0));
+  const auto* database =
+      call.context.Attached<StatementContext>().catalog().Find<Database>(call.Int(0));
   if (database == nullptr)
     throw Error(sqlstate::kUndefinedObject, "database with OID {} does not exist", call.Int(0));
   const std::string version = CollationVersion(database->collation);
@@ -257,14 +259,14 @@ Value OperatorClassIsVisible(const Call& call) {
 }
 
 Value IsOtherTemporarySchema(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   const auto* schema = session.catalog().Find<Schema>(call.Int(0));
   return Value::Bool(schema != nullptr && schema->temporary &&
                      schema->oid != session.search_path().temporary);
 }
 
 Value SerialSequence(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   const Object& relation = RelationNamed(session, call.Bytes(0));
   const auto* table = relation.As<Table>();
   const int position = table != nullptr ? table->FindColumn(call.Bytes(1)) : -1;
@@ -310,7 +312,7 @@ std::string QualifiedName(const CatalogView& catalog, const Object& object) {
   return QuoteIdentifier(catalog.SchemaName(object)) + '.' + QuoteIdentifier(object.name);
 }
 
-std::string VisibleName(SystemHost& session, const Object& object) {
+std::string VisibleName(StatementContext& session, const Object& object) {
   const CatalogView& catalog = session.catalog();
   return catalog.IsVisible(session.search_path(), object) ? QuoteIdentifier(object.name)
                                                           : QualifiedName(catalog, object);
@@ -321,7 +323,7 @@ const Type* FindType(const CatalogView& catalog, Oid type) {
   return builtin != nullptr ? builtin : catalog.FindUserType(type);
 }
 
-std::string FormatType(SystemHost& session, Oid type, std::optional<int32_t> typmod) {
+std::string FormatType(StatementContext& session, Oid type, std::optional<int32_t> typmod) {
   if (type == oid::kNone) return "-";
   if (const auto* user_type = session.catalog().Find<UserType>(type)) {
     if (user_type->type_kind != UserTypeKind::kArray) return VisibleName(session, *user_type);
@@ -348,7 +350,7 @@ std::vector<std::string> SplitName(std::string_view text) {
   }
 }
 
-const Object& RelationNamed(SystemHost& session, std::string_view text) {
+const Object& RelationNamed(StatementContext& session, std::string_view text) {
   const SchemaAndName written = SplitQualified(session, text);
   if (!written.schema.empty()) session.catalog().GetSchema(session.search_path(), written.schema);
   return session.catalog().GetRelation(session.search_path(), written.schema, written.name);
@@ -358,38 +360,43 @@ void RegisterNameFunctions(Registry& registry) { registry.Add(kNameFunctions); }
 
 }  // namespace system
 
-Oid SystemHost::FindObject(Oid reg_type, std::string_view name) {
+namespace {
+
+Oid FindRegObject(Context& context, Oid reg_type, std::string_view name) {
+  StatementContext& session = context.Attached<StatementContext>();
   switch (reg_type) {
     case oid::kRegclass:
-      return system::RelationNamed(*this, name).oid;
+      return system::RelationNamed(session, name).oid;
     case oid::kRegtype:
-      return system::TypeNamed(*this, name);
+      return system::TypeNamed(session, name);
     case oid::kRegcollation:
-      return system::CollationNamed(*this, name);
+      return system::CollationNamed(session, name);
     case oid::kRegnamespace:
-      return catalog().GetSchema(search_path(), system::UnqualifiedName(name)).oid;
+      return session.catalog().GetSchema(session.search_path(), system::UnqualifiedName(name)).oid;
     case oid::kRegrole: {
       const std::string role_name = system::UnqualifiedName(name);
-      if (const Role* role = catalog().FindRole(role_name)) return role->oid;
+      if (const Role* role = session.catalog().FindRole(role_name)) return role->oid;
       throw Error(sqlstate::kUndefinedObject, "role \"{}\" does not exist", role_name);
     }
     default:
-      return system::FunctionNamed(*this, name,
+      return system::FunctionNamed(session, name,
                                    reg_type == oid::kRegoper || reg_type == oid::kRegoperator,
                                    reg_type == oid::kRegprocedure || reg_type == oid::kRegoperator);
   }
 }
 
-std::string SystemHost::ObjectName(Oid reg_type, Oid object) {
-  const Object* found = catalog().FindObject(object);
+std::string NameRegObject(Context& context, Oid reg_type, Oid object) {
+  StatementContext& session = context.Attached<StatementContext>();
+  const Object* found = session.catalog().FindObject(object);
   const auto is = [&](ObjectKind kind) { return found != nullptr && found->kind == kind; };
   switch (reg_type) {
     case oid::kRegclass:
-      return is(ObjectKind::kTable) || is(ObjectKind::kIndex) ? system::VisibleName(*this, *found)
+      return is(ObjectKind::kTable) || is(ObjectKind::kIndex) ? system::VisibleName(session, *found)
                                                               : "";
     case oid::kRegtype:
-      return system::FindType(catalog(), object) != nullptr ? system::FormatType(*this, object)
-                                                            : "";
+      return system::FindType(session.catalog(), object) != nullptr
+                 ? system::FormatType(session, object)
+                 : "";
     case oid::kRegcollation: {
       const std::string_view name = CollationName(object);
       return name.empty() ? "" : QuoteIdentifier(name);
@@ -400,9 +407,16 @@ std::string SystemHost::ObjectName(Oid reg_type, Oid object) {
       return is(ObjectKind::kRole) ? QuoteIdentifier(found->name) : "";
     default:
       return system::NameOfFunction(
-          *this, object, reg_type == oid::kRegoper || reg_type == oid::kRegoperator,
+          session, object, reg_type == oid::kRegoper || reg_type == oid::kRegoperator,
           reg_type == oid::kRegprocedure || reg_type == oid::kRegoperator);
   }
+}
+
+}  // namespace
+
+const ObjectNames& SystemObjectNames() {
+  static constexpr ObjectNames kNames{FindRegObject, NameRegObject};
+  return kNames;
 }
 
 }  // namespace throngdb

@@ -12,24 +12,26 @@
 
 namespace throngdb::system {
 
-inline SystemHost& SessionOf(const Call& call) { return call.context.Host<SystemHost>(); }
+inline StatementContext& SessionOf(const Call& call) {
+  return call.context.Attached<StatementContext>();
+}
 
 std::string QualifiedName(const CatalogView& catalog, const Object& object);
 
 // Quoted, and qualified unless the search path finds it.
-std::string VisibleName(SystemHost& session, const Object& object);
+std::string VisibleName(StatementContext& session, const Object& object);
 
 // Null if there is none.
 const Type* FindType(const CatalogView& catalog, Oid type);
 
 // As format_type, which tells a typmod of -1 from none.
-std::string FormatType(SystemHost& session, Oid type, std::optional<int32_t> typmod = {});
+std::string FormatType(StatementContext& session, Oid type, std::optional<int32_t> typmod = {});
 
 // The parts of a dotted name, unquoted and folded. Throws 42602 if it is malformed.
 std::vector<std::string> SplitName(std::string_view text);
 
 // Throws if there is no such table, index or the like.
-const Object& RelationNamed(SystemHost& session, std::string_view text);
+const Object& RelationNamed(StatementContext& session, std::string_view text);
 
 void RegisterNameFunctions(Registry& registry);
 

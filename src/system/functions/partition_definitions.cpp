@@ -16,7 +16,7 @@
 namespace throngdb::system {
 namespace {
 
-std::string BoundText(SystemHost& session, const KeyColumn& key, const BoundValue& bound) {
+std::string BoundText(StatementContext& session, const KeyColumn& key, const BoundValue& bound) {
   if (bound.kind != BoundValue::Kind::kValue)
     return bound.kind == BoundValue::Kind::kMinimum ? "MINVALUE" : "MAXVALUE";
   const Value value = bound.value.get();
@@ -32,7 +32,7 @@ std::string BoundText(SystemHost& session, const KeyColumn& key, const BoundValu
   return quoted;
 }
 
-std::string BoundList(SystemHost& session, const Table& parent,
+std::string BoundList(StatementContext& session, const Table& parent,
                       std::span<const BoundValue> values) {
   std::vector<std::string> texts;
   for (const BoundValue& value : values)
@@ -52,7 +52,7 @@ std::string Joined(const Tests& tests, std::string_view conjunction) {
 // Writes the tests that one level's bounds stand for. Each list is a conjunction.
 class BoundTests {
  public:
-  BoundTests(SystemHost& session, const Table& parent)
+  BoundTests(StatementContext& session, const Table& parent)
       : session_(session), parent_(parent), key_(parent.partition_key) {}
 
   Tests Of(const PartitionBound& bound) const {
@@ -168,14 +168,14 @@ class BoundTests {
 
   static bool IsValue(const BoundValue& bound) { return bound.kind == BoundValue::Kind::kValue; }
 
-  SystemHost& session_;
+  StatementContext& session_;
   const Table& parent_;
   std::span<const KeyColumn> key_;
 };
 
 }  // namespace
 
-std::string PartitionBoundText(SystemHost& session, const Table& partition) {
+std::string PartitionBoundText(StatementContext& session, const Table& partition) {
   const auto* parent = session.catalog().Find<Table>(partition.parent);
   if (parent == nullptr) return {};
   const PartitionBound& bound = partition.bound;
@@ -189,7 +189,7 @@ std::string PartitionBoundText(SystemHost& session, const Table& partition) {
                      BoundList(session, *parent, bound.upper));
 }
 
-std::string PartitionConditionText(SystemHost& session, const Table& partition) {
+std::string PartitionConditionText(StatementContext& session, const Table& partition) {
   Tests tests;
   for (const Table* level = &partition; level->parent != 0;) {
     const PartitionBound& bound = level->bound;

@@ -120,7 +120,7 @@ class Inquiry {
   bool is_named() const { return call_[first_].is_bytes(); }
   std::string_view name() const { return call_.Bytes(first_); }
   Value column() const { return call_[first_ + 1]; }
-  SystemHost& session() const { return session_; }
+  StatementContext& session() const { return session_; }
   const CatalogView& catalog() const { return session_.catalog(); }
 
   // `named` is what the name was found to mean. Null if there is nothing with the given oid.
@@ -138,7 +138,7 @@ class Inquiry {
   }
 
   Oid Named(Oid reg_type) const {
-    return is_named() ? session_.FindObject(reg_type, name()) : call_.Int(first_);
+    return is_named() ? session_.context().FindObject(reg_type, name()) : call_.Int(first_);
   }
 
   const Access& access() const { return access_; }
@@ -183,7 +183,7 @@ class Inquiry {
   }
 
   const Call& call_;
-  SystemHost& session_;
+  StatementContext& session_;
   size_t first_;
   Access access_;
 };
@@ -265,7 +265,7 @@ Value HasFunctionPrivilege(const Call& call) {
   const Oid function = inquiry.Named(oid::kRegprocedure);
   if (const auto* routine = inquiry.catalog().Find<Routine>(function))
     return inquiry.Answer(routine, 'f');
-  if (inquiry.session().ObjectName(oid::kRegproc, function).empty()) return {};
+  if (inquiry.session().context().ObjectName(oid::kRegproc, function).empty()) return {};
   return inquiry.AnswerForBuiltin('f');
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 enum class Listed : uint8_t { kAll, kIdentity, kTable };
 
-std::string ParameterList(SystemHost& session, const Routine& routine, Listed listed) {
+std::string ParameterList(StatementContext& session, const Routine& routine, Listed listed) {
   std::vector<std::string> items;
   for (const RoutineParameter& parameter : routine.parameters) {
     if ((parameter.mode == ParameterMode::kTable) != (listed == Listed::kTable)) continue;
@@ -30,7 +30,7 @@ std::string ParameterList(SystemHost& session, const Routine& routine, Listed li
   return fmt::to_string(fmt::join(items, ", "));
 }
 
-std::string ResultText(SystemHost& session, const Routine& routine) {
+std::string ResultText(StatementContext& session, const Routine& routine) {
   const std::string columns = ParameterList(session, routine, Listed::kTable);
   if (!columns.empty()) return fmt::format("TABLE({})", columns);
   return (routine.returns_set ? "SETOF " : "") + FormatType(session, routine.result);
@@ -66,7 +66,7 @@ std::string AttributesText(const Routine& routine) {
 }
 
 Value GetDefinition(const Call& call) {
-  SystemHost& session = SessionOf(call);
+  StatementContext& session = SessionOf(call);
   const auto* routine = session.catalog().Find<Routine>(call.Int(0));
   if (routine == nullptr) {
     if (FindFunction(*call.context.registry, call.Int(0)) == nullptr) return Value::Null();
@@ -134,7 +134,7 @@ std::string_view ModeName(ParameterMode mode) {
   return mode == ParameterMode::kInOut ? "INOUT" : "OUT";
 }
 
-std::string ParameterDefaultText(SystemHost& session, const Routine& routine,
+std::string ParameterDefaultText(StatementContext& session, const Routine& routine,
                                  const RoutineParameter& parameter) {
   // A built-in routine's default is a literal, which AsRoutine gives as text.
   if (parameter.default_value.empty() || routine.oid < kFirstUserOid)
@@ -172,13 +172,13 @@ Routine AsRoutine(const Function& function) {
   return routine;
 }
 
-std::optional<Routine> FindRoutine(SystemHost& session, Oid oid) {
+std::optional<Routine> FindRoutine(StatementContext& session, Oid oid) {
   if (const auto* routine = session.catalog().Find<Routine>(oid)) return *routine;
   const Function* function = FindFunction(*session.context().registry, oid);
   return function != nullptr ? std::optional(AsRoutine(*function)) : std::nullopt;
 }
 
-void ForEachRoutine(SystemHost& session, FunctionRef<void(const Routine&)> visit) {
+void ForEachRoutine(StatementContext& session, FunctionRef<void(const Routine&)> visit) {
   for (const Function* function : AllFunctions(*session.context().registry)) {
     if (!function->is_operator) visit(AsRoutine(*function));
   }

@@ -8,13 +8,13 @@
 namespace throngdb::system {
 
 // Operators included.
-std::optional<Routine> FindRoutine(SystemHost& session, Oid oid);
-void ForEachRoutine(SystemHost& session, FunctionRef<void(const Routine&)> visit);
+std::optional<Routine> FindRoutine(StatementContext& session, Oid oid);
+void ForEachRoutine(StatementContext& session, FunctionRef<void(const Routine&)> visit);
 Routine AsRoutine(const Function& function);
 
 std::string_view ModeName(ParameterMode mode);
 // Empty if there is none.
-std::string ParameterDefaultText(SystemHost& session, const Routine& routine,
+std::string ParameterDefaultText(StatementContext& session, const Routine& routine,
                                  const RoutineParameter& parameter);
 
 void RegisterRoutineFunctions(Registry& registry);

@@ -7,7 +7,10 @@
 #include <string_view>
 
 #include "base/arena.h"
+#include "base/attachments.h"
 #include "base/downcast.h"
+#include "base/error.h"
+#include "runtime/clock.h"
 #include "types/core/type.h"
 #include "types/strings/encoding.h"
 #include "types/time/time_zone.h"
@@ -18,6 +21,7 @@ class Registry;
 class RegexCache;
 class RowSource;
 struct Call;
+struct Context;
 
 enum class DateStyle : uint8_t { kIso, kSql, kPostgres, kGerman };
 enum class DateOrder : uint8_t { kMdy, kDmy, kYmd };
@@ -40,30 +44,35 @@ struct FormatSettings {
   std::string DateStyleName() const;
 };
 
-// The session, as this layer sees it. A higher layer derives its own view of a session from this
-// class, and its functions get that back with `Context::Host`.
-class FunctionHost {
+// Higher layers implement these three, because values refer to what only the catalog knows.
+class DomainChecks {
  public:
-  virtual ~FunctionHost() = default;
-
   // Throws if the value, which may be null, breaks a constraint that this domain itself declares.
   virtual void CheckDomain(const Type& domain, Value value) = 0;
 
-  // The OID of the object that a regclass, regtype or the like names. Throws if there is none.
-  virtual Oid FindObject(Oid reg_type, std::string_view name) = 0;
+ protected:
+  ~DomainChecks() = default;
+};
 
-  // The reverse, quoted and qualified as needed. Empty if there is no such object.
-  virtual std::string ObjectName(Oid reg_type, Oid object) = 0;
+// Runs the user's function that the call's site names.
+class FunctionCaller {
+ public:
+  virtual ~FunctionCaller() = default;
 
-  // The time now, as a timestamptz.
-  virtual int64_t ClockTime() = 0;
-  // These run the user's function that the call's site names.
   virtual Value CallRoutine(const Call& call) = 0;
   virtual RowSource* CallSetRoutine(const Call& call) = 0;
 };
 
+// See Context::FindObject and Context::ObjectName.
+struct ObjectNames {
+  Oid (*find)(Context& context, Oid reg_type, std::string_view name);
+  std::string (*name_of)(Context& context, Oid reg_type, Oid object);
+};
+
 // Timestamps count microseconds from 2000-01-01. Subtract this from a Unix time.
 inline constexpr int64_t kUnixMicrosAtEpoch = 946'684'800'000'000;
+
+inline int64_t TimestampNow() { return UnixMicrosNow() - kUnixMicrosAtEpoch; }
 
 // One per session, used by one fiber at a time.
 struct Context {
@@ -71,18 +80,38 @@ struct Context {
   Arena* arena = nullptr;
   const TypeResolver* types = nullptr;
   const Registry* registry = nullptr;
-  FunctionHost* host = nullptr;
+  DomainChecks* domains = nullptr;
+  FunctionCaller* routines = nullptr;
+  const ObjectNames* names = nullptr;
   FormatSettings settings;
   int64_t transaction_time = 0;  // As timestamptz.
   int64_t statement_time = 0;
   uint64_t random_state = 0;            // For random(). The session seeds it.
   std::shared_ptr<RegexCache> regexes;  // Made on first use.
+  // A built-in is a plain function, so one of a higher layer finds here what it works on.
+  Attachments attachments;
 
   const Type& TypeOf(Oid type) const { return types->TypeOf(type); }
 
+  // The OID of the object that a regclass, regtype or the like names. Throws if there is none.
+  Oid FindObject(Oid reg_type, std::string_view name) {
+    return Require(names).find(*this, reg_type, name);
+  }
+  // The reverse, quoted and qualified as needed. Empty if there is no such object.
+  std::string ObjectName(Oid reg_type, Oid object) {
+    return Require(names).name_of(*this, reg_type, object);
+  }
+
   template <typename T>
-  T& Host() const {
-    return Downcast<T>(*host);
+  T& Attached() const {
+    return Require(attachments.Find<T>());
+  }
+
+ private:
+  template <typename T>
+  static T& Require(T* part) {
+    if (part == nullptr) throw Unsupported("calling this function outside a client's session");
+    return *part;
   }
 };
 

@@ -291,7 +291,7 @@ std::string_view CastToText(Value value, const Type& type, Context& context) {
 
 void CheckDomains(const Type& type, Value value, Context& context) {
   for (const Type* level = &type; level->is_domain(); level = &context.TypeOf(level->base)) {
-    context.host->CheckDomain(*level, value);
+    context.domains->CheckDomain(*level, value);
   }
 }
 

@@ -56,12 +56,12 @@ Value ParseReg(std::string_view text, const Type& type, Context& context) {
   if (!text.empty() && std::ranges::all_of(text, IsDigit)) {
     return BuiltinType(oid::kOid).Parse(text, context);
   }
-  return Value::Int(context.host->FindObject(type.oid, text));
+  return Value::Int(context.FindObject(type.oid, text));
 }
 
 void PrintReg(Value value, const Type& type, Context& context, std::string& out) {
   const std::string name = value.AsInt() == 0 ? std::string(NoObject(type))
-                                              : context.host->ObjectName(type.oid, value.AsInt());
+                                              : context.ObjectName(type.oid, value.AsInt());
   if (name.empty()) AppendInt(value.AsInt(), out);
   out += name;
 }
@@ -174,7 +174,7 @@ Value Int8ToOid(const Call& call) {
 }
 
 Value TextToRegclass(const Call& call) {
-  return Value::Int(call.context.host->FindObject(oid::kRegclass, call.Bytes(0)));
+  return Value::Int(call.context.FindObject(oid::kRegclass, call.Bytes(0)));
 }
 
 // Nothing is compressed. A value of variable length counts a header, as PostgreSQL's do.
@@ -202,7 +202,7 @@ Value CollationOfArgument(const Call& call) {
   }
   const Oid collation = DeclaredCollation(call.site.collation);
   if (collation == oid::kNone || collation == kIndeterminateCollation) return Value::Null();
-  return call.Copy(call.context.host->ObjectName(oid::kRegcollation, collation));
+  return call.Copy(call.context.ObjectName(oid::kRegcollation, collation));
 }
 
 template <bool CountsNulls>

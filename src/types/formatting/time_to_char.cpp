@@ -189,7 +189,7 @@ Value IntervalToChar(const Call& call) {
 }
 
 Value TimeOfDayText(const Call& call) {
-  const TimePrinter printer(call.context.host->ClockTime(), &call.context.settings.time_zone);
+  const TimePrinter printer(TimestampNow(), &call.context.settings.time_zone);
   std::string text;
   for (const TimeTemplateItem& item : ParseTimeTemplate("Dy Mon DD HH24:MI:SS.US YYYY TZ")) {
     printer.Append(item, text);

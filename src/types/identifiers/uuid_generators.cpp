@@ -23,7 +23,7 @@ Value WithVersion(const Call& call, std::string bytes, int version) {
 // The clock sequence and the node are random each time, so workers need share no state.
 Value TimeUuid(const Call& call) {
   constexpr uint64_t kTicksBeforeEpoch = 131'659'776'000'000'000;  // Of 100 ns, from 1582 to 2000.
-  const uint64_t ticks = kTicksBeforeEpoch + call.context.host->ClockTime() * 10;
+  const uint64_t ticks = kTicksBeforeEpoch + TimestampNow() * 10;
   std::string bytes;
   AppendBigEndian(bytes, static_cast<uint32_t>(ticks));
   AppendBigEndian(bytes, static_cast<uint16_t>(ticks >> 32));

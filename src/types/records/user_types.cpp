@@ -67,7 +67,7 @@ Value EnumRange(const Call& call) {
 Value ParseDomain(std::string_view text, const Type& type, Context& context) {
   CheckStack();
   const Value value = context.TypeOf(type.base).Parse(text, context, type.base_typmod);
-  context.host->CheckDomain(type, value);
+  context.domains->CheckDomain(type, value);
   return value;
 }
 
@@ -78,7 +78,7 @@ void PrintDomain(Value value, const Type& type, Context& context, std::string& o
 Value ReceiveDomain(std::string_view bytes, const Type& type, Context& context) {
   CheckStack();
   const Value value = context.TypeOf(type.base).Receive(bytes, context, type.base_typmod);
-  context.host->CheckDomain(type, value);
+  context.domains->CheckDomain(type, value);
   return value;
 }
 

@@ -204,7 +204,7 @@ Value TimeAtZone(const Call& call) {
 
 Value TransactionTime(const Call& call) { return Value::Int(call.context.transaction_time); }
 Value StatementTime(const Call& call) { return Value::Int(call.context.statement_time); }
-Value ClockTime(const Call& call) { return Value::Int(call.context.host->ClockTime()); }
+Value ClockTime(const Call& /*call*/) { return Value::Int(TimestampNow()); }
 
 Value IsFiniteDateValue(const Call& call) { return Value::Bool(IsFiniteDate(call.Int(0))); }
 Value IsFiniteTimestampValue(const Call& call) {

@@ -1,4 +1,4 @@
-#include "executor/execution_context.h"
+#include "executor/statement_context.h"
 
 #include <algorithm>
 
@@ -7,8 +7,8 @@
 #include "executor/constraints/foreign_key_plans.h"
 #include "executor/functions/lock_functions.h"
 #include "executor/functions/sequence_functions.h"
-#include "runtime/clock.h"
 #include "table/store.h"
+#include "transaction/locks/locker.h"
 
 namespace throngdb {
 namespace {
@@ -20,27 +20,35 @@ TableLockMode ModeOf(PlanLockMode mode) {
 
 }  // namespace
 
-ExecutionContext::ExecutionContext(Transaction& transaction, CatalogSession& catalog_session,
-                                   const Registry& registry)
-    : transaction_(transaction), catalog_session_(catalog_session) {
-  context_.types = &catalog_session.view();
-  context_.registry = &registry;
-  context_.host = this;
+StatementContext::StatementContext(const Parts& parts)
+    : transaction_(parts.catalog_session.transaction()),
+      catalog_session_(parts.catalog_session),
+      statistics_(parts.statistics),
+      settings_(parts.settings),
+      notices_(parts.notices) {
+  context_.types = &catalog_session_.view();
+  context_.registry = &parts.registry;
+  context_.domains = this;
+  context_.routines = &parts.routines;
+  context_.attachments.Add(*this);
 }
 
-ExecutionContext::~ExecutionContext() = default;
+StatementContext::~StatementContext() = default;
 
-SpillSpace ExecutionContext::spill_space() {
+int32_t StatementContext::pid() const { return transaction_.locker().pid(); }
+
+SpillSpace StatementContext::spill_space() {
   const Store& store = transaction_.store();
-  return {&store.disk(), store.temporary_directory(), work_memory_bytes(), &spill_quota_};
+  return {&store.disk(), store.temporary_directory(),
+          static_cast<size_t>(settings_.work_memory_bytes), &spill_quota_};
 }
 
-void ExecutionContext::LockTable(const Table& table, PlanLockMode mode) {
+void StatementContext::LockTable(const Table& table, PlanLockMode mode) {
   catalog_session_.LockRelation(table.oid, ModeOf(mode));
   catalog_session_.Refresh();
 }
 
-const Access& ExecutionContext::access() {
+const Access& StatementContext::access() {
   if (!access_ || access_->role() != current_role() || access_version_ != catalog().version()) {
     access_.emplace(catalog(), current_role());
     access_version_ = catalog().version();
@@ -48,7 +56,7 @@ const Access& ExecutionContext::access() {
   return *access_;
 }
 
-Csn ExecutionContext::snapshot_csn() {
+Csn StatementContext::snapshot_csn() {
   // A routine that is not volatile runs its statements on a snapshot from before their locks.
   const bool is_inherited =
       running_ != nullptr && running_->plan == nullptr && running_->snapshot != nullptr;
@@ -56,57 +64,50 @@ Csn ExecutionContext::snapshot_csn() {
   return is_inherited ? std::min(pinned, transaction_.IndexHorizon(*running_->snapshot)) : pinned;
 }
 
-void ExecutionContext::CheckDomain(const Type& domain, Value value) {
+void StatementContext::CheckDomain(const Type& domain, Value value) {
   if (domain_checker_ == nullptr) domain_checker_ = std::make_unique<DomainChecker>(*this);
   domain_checker_->Check(domain, value);
 }
 
-int64_t ExecutionContext::ClockTime() { return UnixMicrosNow() - kUnixMicrosAtEpoch; }
-
-size_t ExecutionContext::MarkDeferredChecks() {
-  return deferred_checks_ != nullptr ? deferred_checks_->Mark() : 0;
+void StatementContext::ResolveSearchPath() {
+  path_ = catalog().MakeSearchPath(settings_.search_path, current_role(),
+                                   catalog_session_.temporary_schema());
+  path_version_ = catalog().version();
+  ++naming_serial_;
 }
 
-void ExecutionContext::RollBackDeferredChecks(size_t mark) {
-  if (deferred_checks_ != nullptr) deferred_checks_->RollBack(mark);
+void StatementContext::SetRoles(Oid session, Oid chosen) {
+  session_role_ = session;
+  chosen_role_ = chosen;
+  ForgetSearchPath();
 }
 
-void ExecutionContext::RunDeferredChecks() {
-  if (deferred_checks_ != nullptr) deferred_checks_->SetMode({}, /*deferred=*/false);
+Oid StatementContext::ActAs(Oid role) {
+  if ((role != 0 ? role : chosen_role_) != current_role()) ForgetSearchPath();
+  return std::exchange(acting_role_, role);
 }
 
-void ExecutionContext::ForgetDeferredChecks() { deferred_checks_.reset(); }
-
-void ExecutionContext::SetConstraints(std::span<const Oid> constraints, bool deferred) {
-  deferred_checks().SetMode(constraints, deferred);
-}
-
-void ExecutionContext::RequireNoDeferredChecks(const Table& table, std::string_view command) {
-  if (deferred_checks_ != nullptr && deferred_checks_->IsWaitingOn(table.oid)) {
-    throw Error(sqlstate::kObjectInUse, "cannot {} \"{}\" because it has pending trigger events",
-                command, table.name);
-  }
-}
-
-void ExecutionContext::RequireUnrestricted(std::string_view deed) const {
+void StatementContext::RequireUnrestricted(std::string_view deed) const {
   if (is_restricted_)
     throw Error(sqlstate::kInsufficientPrivilege, "cannot {} within security-restricted operation",
                 deed);
 }
 
-void ExecutionContext::DiscardSequences() { sequence_memory_.reset(); }
+void StatementContext::ForgetDeferredChecks() { deferred_checks_.reset(); }
 
-DeferredChecks& ExecutionContext::deferred_checks() {
+void StatementContext::ForgetSequences() { sequence_memory_.reset(); }
+
+DeferredChecks& StatementContext::deferred_checks() {
   if (deferred_checks_ == nullptr) deferred_checks_ = std::make_unique<DeferredChecks>(*this);
   return *deferred_checks_;
 }
 
-ForeignKeyPlans& ExecutionContext::foreign_key_plans() {
+ForeignKeyPlans& StatementContext::foreign_key_plans() {
   if (foreign_key_plans_ == nullptr) foreign_key_plans_ = std::make_unique<ForeignKeyPlans>(*this);
   return *foreign_key_plans_;
 }
 
-SequenceMemory& ExecutionContext::sequence_memory() {
+SequenceMemory& StatementContext::sequence_memory() {
   if (sequence_memory_ == nullptr) sequence_memory_ = std::make_unique<SequenceMemory>();
   return *sequence_memory_;
 }

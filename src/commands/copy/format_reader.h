@@ -14,9 +14,9 @@
 namespace throngdb {
 
 // Turns the data of COPY FROM into rows.
-class RowReader {
+class FormatReader {
  public:
-  virtual ~RowReader() = default;
+  virtual ~FormatReader() = default;
 
   // The values last until the next call, and as long as the context's arena. False at the end.
   virtual bool Next(Context& context, std::span<Value> row) = 0;
@@ -36,15 +36,16 @@ class RowReader {
   // Throws if a domain forbids null.
   static Value NullOf(const Type& type, Context& context) {
     for (const Type* level = &type; level->is_domain(); level = &context.TypeOf(level->base)) {
-      context.host->CheckDomain(*level, Value::Null());
+      context.domains->CheckDomain(*level, Value::Null());
     }
     return Value::Null();
   }
 };
 
 // The arguments must outlive the reader.
-std::unique_ptr<RowReader> MakeTextReader(CopyInput& input, const CopyOptions& options,
-                                          std::span<const CopyColumn> columns);
-std::unique_ptr<RowReader> MakeBinaryReader(CopyInput& input, std::span<const CopyColumn> columns);
+std::unique_ptr<FormatReader> MakeTextReader(CopyInput& input, const CopyOptions& options,
+                                             std::span<const CopyColumn> columns);
+std::unique_ptr<FormatReader> MakeBinaryReader(CopyInput& input,
+                                               std::span<const CopyColumn> columns);
 
 }  // namespace throngdb
