@@ -355,7 +355,7 @@ const Routine* ClaimSignature(CommandContext& session, Oid schema, std::string_v
   return nullptr;
 }
 
-std::string TypeList(CommandContext& session, std::span<const Oid> types, std::string_view comma) {
+std::string TypeList(StatementContext& session, std::span<const Oid> types, std::string_view comma) {
   std::vector<std::string> names;
   for (const Oid type : types) names.push_back(TypeName(session, type));
   return fmt::format("({})", fmt::join(names, comma));

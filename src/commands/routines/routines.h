@@ -26,7 +26,7 @@ const Routine* ClaimSignature(CommandContext& session, Oid schema, std::string_v
                               std::span<const Oid> types);
 
 // "(integer,text)".
-std::string TypeList(CommandContext& session, std::span<const Oid> types,
+std::string TypeList(StatementContext& session, std::span<const Oid> types,
                      std::string_view comma = ",");
 
 }  // namespace throngdb::ddl
