@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "binder/definitions.h"
 #include "catalog/catalog_session.h"
 #include "catalog/catalog_version.h"
 #include "commands/objects/extensions.h"
 #include "commands/objects/lookup.h"
 #include "commands/tables/columns.h"
 #include "parser/ast_utility.h"
-#include "planner/definitions.h"
 #include "types/resolution/resolution.h"
 
 namespace throngdb::ddl {
@@ -355,7 +355,8 @@ const Routine* ClaimSignature(CommandContext& session, Oid schema, std::string_v
   return nullptr;
 }
 
-std::string TypeList(StatementContext& session, std::span<const Oid> types, std::string_view comma) {
+std::string TypeList(StatementContext& session, std::span<const Oid> types,
+                     std::string_view comma) {
   std::vector<std::string> names;
   for (const Oid type : types) names.push_back(TypeName(session, type));
   return fmt::format("({})", fmt::join(names, comma));

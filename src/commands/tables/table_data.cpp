@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "binder/walk.h"
+#include "binder/tree/walk.h"
 #include "commands/command_context.h"
 #include "commands/databases/tablespaces.h"
 #include "commands/indexes/index_build.h"
@@ -45,7 +45,7 @@ void RebuildIndexes(CommandContext& session, const Table& table, bool has_old_ve
 bool IsHarmless(const Recomputed& column) {
   return !column.expression.plan->calls_routines &&
          std::ranges::none_of(column.expression.values,
-                              [](Expr* expr) { return planning::IsVolatile(expr); });
+                              [](Expr* expr) { return binder::IsVolatile(expr); });
 }
 
 }  // namespace

@@ -2,13 +2,14 @@
 #include <algorithm>
 
 #include "base/override.h"
+#include "binder/definitions.h"
 #include "catalog/catalog_version.h"
 #include "catalog/partitions.h"
 #include "commands/copy.h"
 #include "commands/ddl.h"
+#include "compiler/compiler.h"
 #include "executor/constraints/deferred_checks.h"
 #include "parser/ast_ddl.h"
-#include "planner/definitions.h"
 #include "session/session.h"
 #include "transaction/locks/locker.h"
 

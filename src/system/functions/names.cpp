@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "binder/definitions.h"
 #include "parser/ast_expression.h"
 #include "parser/parser.h"
-#include "planner/definitions.h"
 #include "system/builtins.h"
 #include "types/collations/collation.h"
 #include "types/strings/quoting.h"
@@ -63,17 +63,6 @@ std::string UnqualifiedName(std::string_view text) {
   return std::move(parts[0]);
 }
 
-Oid TypeNamed(StatementContext& session, std::string_view text) {
-  Arena arena;
-  try {
-    return ResolveTypeName(session, ParseTypeName(text, arena)).type;
-  } catch (Error& error) {
-    error.diagnostic().byte_offset = -1;  // It is not a place in the client's statement.
-    throw;
-  }
-}
-
-// The types in "(a, b)". NONE stands for an operator's missing operand, and is left out.
 std::vector<Oid> ArgumentTypes(StatementContext& session, std::string_view list, bool is_operator) {
   list = list.substr(0, list.find_last_not_of(' ') + 1);
   if (!list.ends_with(')'))
@@ -91,7 +80,7 @@ std::vector<Oid> ArgumentTypes(StatementContext& session, std::string_view list,
     std::string_view type = list.substr(start, i - start);
     SkipSpace(type);
     if (!type.empty() && type != "NONE" && type != "none")
-      types.push_back(TypeNamed(session, type));
+      types.push_back(TypeNamed(session, type).type);
     start = i + 1;
     ++written;
   }
@@ -356,6 +345,16 @@ const Object& RelationNamed(StatementContext& session, std::string_view text) {
   return session.catalog().GetRelation(session.search_path(), written.schema, written.name);
 }
 
+SlotType TypeNamed(StatementContext& session, std::string_view text) {
+  Arena arena;
+  try {
+    return ResolveTypeName(session, ParseTypeName(text, arena));
+  } catch (Error& error) {
+    error.diagnostic().byte_offset = -1;  // It is not a place in the client's statement.
+    throw;
+  }
+}
+
 void RegisterNameFunctions(Registry& registry) { registry.Add(kNameFunctions); }
 
 }  // namespace system
@@ -368,7 +367,7 @@ Oid FindRegObject(Context& context, Oid reg_type, std::string_view name) {
     case oid::kRegclass:
       return system::RelationNamed(session, name).oid;
     case oid::kRegtype:
-      return system::TypeNamed(session, name);
+      return system::TypeNamed(session, name).type;
     case oid::kRegcollation:
       return system::CollationNamed(session, name);
     case oid::kRegnamespace:
