@@ -33,7 +33,7 @@ int64_t ShiftedTicks(int64_t ticks, const Interval& shift, const TimeZone& zone)
 // Each is greater than the session's last one, also if the clock stands still or goes back.
 Value UuidVersion7(const Call& call) {
   Context& context = call.context;
-  int64_t ticks = std::max(TicksAt(context.host->ClockTime()), context.last_uuid_ticks + 1);
+  int64_t ticks = std::max(TicksAt(TimestampNow()), context.last_uuid_ticks + 1);
   context.last_uuid_ticks = ticks;
   if (call.size() == 1)
     ticks = ShiftedTicks(ticks, Interval::From(call[0]), context.settings.time_zone);
