@@ -1,7 +1,7 @@
 # Each tests/fuzz/NAME.cpp is a libFuzzer program, `fuzz_NAME`. They share the asan preset's build,
 # which has the coverage counters. Elsewhere they are only there for clang-tidy.
 
-foreach(name protocol session copy type_input log_records pages)
+foreach(name protocol session parser copy type_input log_records pages)
   add_executable(fuzz_${name} tests/fuzz/${name}.cpp)
   target_include_directories(fuzz_${name} PRIVATE tests)
   target_link_libraries(fuzz_${name} PRIVATE throngdb_server)

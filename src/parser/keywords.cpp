@@ -1,23 +1,25 @@
 #include "parser/keywords.h"
 
+#include <algorithm>
+#include <span>
+
+#include "parser/keyword_lists.h"
+
 namespace throngdb {
-namespace {
 
-// PostgreSQL's list is a series of calls to PG_KEYWORD.
-#define UNRESERVED_KEYWORD KeywordCategory::kUnreserved
-#define COL_NAME_KEYWORD KeywordCategory::kColumnName
-#define TYPE_FUNC_NAME_KEYWORD KeywordCategory::kTypeOrFunctionName
-#define RESERVED_KEYWORD KeywordCategory::kReserved
-#define BARE_LABEL true
-#define AS_LABEL false
-#define PG_KEYWORD(word, token, category, bare_label) {word, category, bare_label},
-
-constexpr Keyword kKeywords[] = {
-#include <parser/kwlist.h>
-};
-
-}  // namespace
-
-std::span<const Keyword> AllKeywords() { return kKeywords; }
+std::vector<Keyword> AllKeywords() {
+  std::vector<Keyword> keywords;
+  const auto add = [&](std::span<const std::string_view> words, KeywordCategory category) {
+    for (const std::string_view word : words)
+      keywords.push_back(
+          {word, category, !std::ranges::binary_search(keyword_lists::kNeedAs, word)});
+  };
+  add(keyword_lists::kUnreserved, KeywordCategory::kUnreserved);
+  add(keyword_lists::kColumnNames, KeywordCategory::kColumnName);
+  add(keyword_lists::kTypeOrFunctionNames, KeywordCategory::kTypeOrFunctionName);
+  add(keyword_lists::kReserved, KeywordCategory::kReserved);
+  std::ranges::sort(keywords, {}, &Keyword::word);
+  return keywords;
+}
 
 }  // namespace throngdb

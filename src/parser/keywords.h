@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
+#include <vector>
 
 namespace throngdb {
 
@@ -14,7 +14,7 @@ struct Keyword {
   bool bare_label;  // May name an output column without AS.
 };
 
-// The grammar's keywords, in alphabetical order.
-std::span<const Keyword> AllKeywords();
+// The keywords of PostgreSQL 15, in alphabetical order. No later one restricts a name.
+std::vector<Keyword> AllKeywords();
 
 }  // namespace throngdb

@@ -33,7 +33,7 @@ class LiteralLifter {
   static constexpr size_t kMaxTextBytes = 4096;
   static constexpr size_t kMaxLiterals = 256;
 
-  // False if the text is too long or has anything that only the real lexer can judge.
+  // False if the text is too long or has a flaw, a parameter, or a string that is not plain.
   bool Lift(std::string_view sql);
 
   std::string_view key() const { return {key_.data(), key_bytes_}; }

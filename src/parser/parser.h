@@ -1,6 +1,8 @@
 // Turns SQL text into a syntax tree. The tree lives in the arena and does not point into the text.
+// On a long text each of these functions yields, and can be cancelled.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "base/arena.h"
@@ -12,6 +14,9 @@ namespace ast {
 struct Expr;
 struct TypeName;
 }  // namespace ast
+
+// Text that format 1 stored knows no word that came after PostgreSQL 15, such as JSON_VALUE.
+enum class Vocabulary : uint8_t { kCurrent, kPostgres15 };
 
 struct ParsedStatement {
   const ast::Statement* tree = nullptr;
@@ -25,8 +30,10 @@ struct ParsedStatement {
 ast::List<ParsedStatement> ParseStatements(std::string_view sql, Arena& arena);
 
 // These throw whatever is wrong, unsupported features included.
-const ast::Statement& ParseStatement(std::string_view sql, Arena& arena);
-const ast::Expr& ParseExpression(std::string_view sql, Arena& arena);
+const ast::Statement& ParseStatement(std::string_view sql, Arena& arena,
+                                     Vocabulary vocabulary = Vocabulary::kCurrent);
+const ast::Expr& ParseExpression(std::string_view sql, Arena& arena,
+                                 Vocabulary vocabulary = Vocabulary::kCurrent);
 const ast::TypeName& ParseTypeName(std::string_view sql, Arena& arena);
 
 // "CREATE TABLE", "ALTER INDEX", "SELECT" and so on, without any count of rows.

@@ -21,6 +21,7 @@ std::string KeyOf(std::string_view sql) {
 
 TEST(LiteralLifterTest, KeysIgnoreValuesButNotKinds) {
   EXPECT_EQ(KeyOf("set a = a + -5 where b='x'"), KeyOf("set a = a + 71 where b='it''s'"));
+  EXPECT_EQ(KeyOf("select 1, 1.5"), KeyOf("select 0xFF, 1_000.5"));
   EXPECT_NE(KeyOf("select 1"), KeyOf("select 2147483648"));
   EXPECT_NE(KeyOf("select 1"), KeyOf("select 1.0"));
   EXPECT_NE(KeyOf("select 1"), KeyOf("select '1'"));
@@ -28,7 +29,7 @@ TEST(LiteralLifterTest, KeysIgnoreValuesButNotKinds) {
   EXPECT_NE(KeyOf("select t1.\"1\" -- 1"), KeyOf("select t1.\"2\" -- 1"));
 }
 
-TEST(LiteralLifterTest, DeclinesWhatOnlyTheLexerCanJudge) {
+TEST(LiteralLifterTest, DeclinesFlawsParametersAndRareStrings) {
   for (const char* sql :
        {"select E'\\''", "select $$'$$", "select $1", "select 'a'\n'b'", "select 1x",
         "select U&'a'", "select 'open", "select /* /* */", "select \x01"}) {
@@ -83,11 +84,10 @@ class Shape {
 };
 
 TEST(LiteralLifterTest, TextsThatWouldShareAPlanParseAlike) {
-  constexpr std::string_view kPieces[] = {"5",     "7",      "-5",  "-",      "-",          "+",
-                                          "*",     "<",      "!=",  "^",      " ",          " ",
-                                          "(",     ")",      "1.5", ".5",     "a",          "1e2",
-                                          "''",    "'b''c'", "\n",  "::text", "2147483648", "/*'*/",
-                                          "--'\n", "\"'\""};
+  constexpr std::string_view kPieces[] = {
+      "5",  "7",      "-5",         "-",     "-",     "+",     "*",    "<",   "!=", "^",
+      " ",  " ",      "(",          ")",     "1.5",   ".5",    "a",    "1e2", "''", "'b''c'",
+      "\n", "::text", "2147483648", "/*'*/", "--'\n", "\"'\"", "0x1F", "1_0", "0b1"};
   std::mt19937 random(1);
   std::map<std::string, std::string> shapes;
   LiteralLifter lifter;

@@ -36,7 +36,6 @@ std::string Repeat(std::string_view piece, int times) {
   return text;
 }
 
-// The library's node tags must be those of the headers, which come from another package.
 TEST_F(ParserTest, RecognisesEveryKindOfStatement) {
   constexpr std::pair<std::string_view, std::string_view> kCases[] = {
       {"select a[1], (b).c, $1, -x, x in (1), x between 1 and 2, x is null, x is not true, "
@@ -128,6 +127,9 @@ TEST_F(ParserTest, TypesNumbersByTheirSignedValue) {
   EXPECT_EQ(constant("2147483648").type, Type::kBigInteger);
   EXPECT_EQ(constant("-9223372036854775808").integer, INT64_MIN);
   EXPECT_EQ(constant("9223372036854775808").type, Type::kNumeric);
+  EXPECT_EQ(constant("-0x8000_0000").type, Type::kInteger);
+  EXPECT_EQ(constant("0x1_0000_0000_0000_0000").text, "18446744073709551616");
+  EXPECT_EQ(constant("- -9223372036854775808").text, "9223372036854775808");
   EXPECT_EQ(constant("-1.50").text, "-1.50");
 }
 
@@ -178,10 +180,66 @@ TEST_F(ParserTest, SurvivesDeepInput) {
     EXPECT_EQ(Failure("select " + sum).sqlstate, "54001");
     EXPECT_EQ(Failure("(select order by 1) order by " + sum).sqlstate, "42601");
     EXPECT_EQ(Failure("select " + Repeat("(", 100'000)).sqlstate, "42601");
+    for (const char* level : {"-", "not ", "f(", "array[", "(select ", "1+(", "case when ", "a[",
+                              "xmlexists(", "1::t(", "(select offset ", "(select from f(",
+                              "(select group by grouping sets (", "(with a as (select "}) {
+      EXPECT_EQ(Failure("select " + Repeat(std::string(level) + " ", 100'000)).sqlstate, "54001")
+          << level;
+    }
+    for (const char* tail : {" union select", " cross join t", " join t on true"})
+      EXPECT_EQ(Failure("select from t" + Repeat(tail, 100'000)).sqlstate, "54001") << tail;
+    EXPECT_EQ(Failure("select from t" + Repeat(" join t", 100'000)).sqlstate, "54001");
+    EXPECT_EQ(Failure(Repeat("create function f() begin atomic ", 100'000)).sqlstate, "54001");
+    EXPECT_EQ(
+        Failure("select " + Repeat("(", 100) + "1" + Repeat(Repeat("+1", 100) + ")", 100)).sqlstate,
+        "54001");
     EXPECT_EQ(
         ParseExpression("a" + Repeat(" or a", 20'000), arena_).As<ast::Logical>().operands.size(),
         20'001U);
   });
+}
+
+// Any of these would take minutes if its time grew faster than its length.
+TEST_F(ParserTest, ReadsAnyNumberOfParenthesesInLinearTime) {
+  constexpr int kCount = 200'000;
+  const auto around = [&](std::string_view inner, std::string_view closing) {
+    return Repeat("(", kCount) + std::string(inner) + Repeat(closing, kCount);
+  };
+  EXPECT_EQ(ParseExpression(around("a", " or b)"), arena_).As<ast::Logical>().operands.size(),
+            kCount + 1U);
+  EXPECT_TRUE(ParseExpression(around("select 1", ")"), arena_).Is<ast::Subquery>());
+  EXPECT_EQ(Parse<ast::Select>(around("select 1", ")")).targets.size(), 1U);
+  EXPECT_TRUE(
+      Parse<ast::Select>("select from " + around("select", ")")).from[0]->Is<ast::FromSubquery>());
+}
+
+TEST_F(ParserTest, TellsAQueryInParenthesesFromAnExpression) {
+  EXPECT_TRUE(ParseExpression("((select 1) + 2)", arena_).Is<ast::Operator>());
+  EXPECT_TRUE(ParseExpression("((select 1), 2)", arena_).Is<ast::Row>());
+  EXPECT_TRUE(ParseExpression("a in ((select 1))", arena_).Is<ast::Subquery>());
+  EXPECT_TRUE(ParseExpression("a in ((select 1), 2)", arena_).Is<ast::InList>());
+  EXPECT_EQ(
+      ParseExpression("((select 1) union select 2)", arena_).As<ast::Subquery>().query->set_op,
+      ast::Select::SetOp::kUnion);
+}
+
+TEST_F(ParserTest, LetsWordsThatLaterVersionsReserveNameAnything) {
+  for (const char* word : {"system_user", "json", "json_table", "json_value", "merge_action"}) {
+    const std::string sql = fmt::format(
+        "create table {0} ({0} {0}); select {0}.{0}, {0} {0} from {0} {0}; create role {0};"
+        "create function {0}({0} {0}) returns {0} return {0}; drop function {0}({0})",
+        word);
+    for (const ParsedStatement& statement : ParseStatements(sql, arena_))
+      EXPECT_FALSE(statement.tree->Is<ast::Rejected>()) << sql;
+    EXPECT_TRUE(ParseExpression(fmt::format("{}(1, 2, 3)", word), arena_, Vocabulary::kPostgres15)
+                    .Is<ast::FunctionCall>());
+  }
+}
+
+TEST_F(ParserTest, FindsASyntaxErrorAfterWhatIsNotSupported) {
+  EXPECT_EQ(Failure("create policy p on t using (true)").sqlstate, "0A000");
+  EXPECT_EQ(Failure("create policy p on t using (true").sqlstate, "42601");
+  EXPECT_EQ(Failure("select from t tablesample system (1) where").sqlstate, "42601");
 }
 
 TEST_F(ParserTest, ParsesALoneTypeOrExpressionAndNothingMore) {

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT
-from harness.servers import Server
+from harness import ROOT, syntax
+from harness.installations import POSTGRES_18
+from harness.servers import Postgres, Server
 
 SHARED = ROOT.parent / "shared"
 SUITES = ["isolation/*.spec", "cases/*.spec", "cases/*.sql", "csv/*.csv", "dumps/*/*.sql"]
@@ -31,3 +32,13 @@ def test_suite(server: Server, file: str) -> None:
 @pytest.mark.parametrize("check", ["ledger", "job-queue"])
 def test_client(server: Server, check: str) -> None:
     run(server, "bash", SHARED / "clients/run", check)
+
+
+@pytest.mark.skipif(not POSTGRES_18.exists(), reason="PostgreSQL 18 is not installed")
+def test_syntax_of_regression_scripts(server: Server) -> None:
+    statements = syntax.corpus((SHARED / "regress/sql").glob("*.sql"))
+    assert statements
+    with Postgres(POSTGRES_18) as postgres:
+        assert not syntax.disagreements(postgres, server, statements)
+        valid = syntax.parsable(postgres, statements)
+        assert not syntax.disagreements(postgres, server, syntax.mutants(valid, 1, 50_000))

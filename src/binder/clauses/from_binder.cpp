@@ -195,7 +195,7 @@ Source* FromBinder::BindFromItem(const ast::FromItem& item, Namespace& names) {
     case ast::FromKind::kSubquery: {
       const auto& subquery = item.As<ast::FromSubquery>();
       const Override lateral(scopes_.current().in_lateral, subquery.lateral);
-      source = sources_.NewSubquerySource(queries_.BindSelect(*subquery.query), item.alias.name);
+      source = sources_.NewSubquerySource(queries_.BindSelect(*subquery.query), "unnamed_subquery");
       source->lateral = subquery.lateral;
       break;
     }
@@ -210,8 +210,8 @@ Source* FromBinder::BindFromItem(const ast::FromItem& item, Namespace& names) {
   }
   sources_.ApplyAlias(*source, item.alias);
   scopes_.current().sources.push_back(source);
-  names.push_back(
-      {.source = source, .by_name = source->kind != SourceKind::kJoin || source->aliased});
+  const bool needs_alias = item.Is<ast::FromJoin>() || item.Is<ast::FromSubquery>();
+  names.push_back({.source = source, .by_name = !needs_alias || source->aliased});
   return source;
 }
 

@@ -160,7 +160,9 @@ Expr* StoredSqlBinder::InDefinition(const ExpressionScope& scope, Slot first, Sl
 
 Expr* StoredSqlBinder::ReadStored(const StoredSql& stored) {
   if (stored.text.empty()) return stored::TreeReader(parts_, stored).ReadExpression();
-  return WithoutPosition([&] { return expressions_.Bind(ParseExpression(stored.text, trees_)); });
+  return WithoutPosition([&] {
+    return expressions_.Bind(ParseExpression(stored.text, trees_, Vocabulary::kPostgres15));
+  });
 }
 
 Expr* StoredSqlBinder::BindStored(const StoredSql& stored, const ExpressionScope& scope, Slot first,
@@ -186,8 +188,9 @@ Query* StoredSqlBinder::BindStoredQuery(const StoredSql& query) {
   Scopes::Level barrier(scopes_, scopes_.NewQuery(CommandKind::kSelect));
   barrier.scope.parent = nullptr;
   if (query.text.empty()) return stored::TreeReader(parts_, query).ReadQuery();
-  return WithoutPosition(
-      [&] { return queries_.BindStatement(ParseStatement(query.text, trees_)); });
+  return WithoutPosition([&] {
+    return queries_.BindStatement(ParseStatement(query.text, trees_, Vocabulary::kPostgres15));
+  });
 }
 
 }  // namespace throngdb::binder

@@ -49,8 +49,8 @@ NormalStatement NormalizeStatement(std::string_view sql) {
                           tokens[count - 2].kind == kSymbol && !tokens[count - 2].Is(")") &&
                           !tokens[count - 2].Is("]");
     if (has_sign) {
-      tokens.back() = {kNumber, tokens.back().offset,
-                       sql.substr(tokens.back().offset, token.end() - tokens.back().offset)};
+      tokens.back().kind = kNumber;
+      tokens.back().text = sql.substr(tokens.back().offset, token.end() - tokens.back().offset);
     } else if (!token.Is(";")) {
       tokens.push_back(token);
     }
