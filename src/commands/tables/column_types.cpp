@@ -16,6 +16,7 @@
 #include "commands/tables/sequences.h"
 #include "commands/tables/table_data.h"
 #include "commands/types/types.h"
+#include "deparse/deparse.h"
 #include "parser/parser.h"
 #include "types/resolution/resolution.h"
 #include "types/strings/quoting.h"
@@ -23,7 +24,7 @@
 namespace throngdb::ddl {
 namespace {
 
-std::optional<Coercion> FindAssignment(ExecutionContext& session, Oid from, Oid to) {
+std::optional<Coercion> FindAssignment(CommandContext& session, Oid from, Oid to) {
   return FindCoercion(*session.context().registry, session.catalog(), from, to,
                       CastContext::kAssignment);
 }
@@ -40,7 +41,7 @@ bool KeepsValues(const Column& from, const Column& to) {
          (to.type == oid::kNumeric && (from.typmod & 0xFFFF) == (to.typmod & 0xFFFF));
 }
 
-BoundExpression Rebind(ExecutionContext& session, std::string_view text,
+BoundExpression Rebind(CommandContext& session, std::string_view text,
                        const ExpressionScope& scope) {
   Arena arena;
   try {
@@ -52,7 +53,7 @@ BoundExpression Rebind(ExecutionContext& session, std::string_view text,
 
 class TypeChange {
  public:
-  TypeChange(ExecutionContext& session, const Table& original)
+  TypeChange(CommandContext& session, const Table& original)
       : session_(session),
         original_(original),
         old_(session.catalog().Get<Table>(original.oid)),
@@ -69,7 +70,7 @@ class TypeChange {
   void PrintDependents();
   void RebindIndex(Index& index) const;
 
-  ExecutionContext& session_;
+  CommandContext& session_;
   const Table& original_;  // Before the statement dropped any column.
   const Table& old_;
   std::vector<Column> columns_;
@@ -284,7 +285,7 @@ void TypeChange::Apply(std::set<Oid>& in_doubt) {
 
 }  // namespace
 
-void ChangeColumnTypes(ExecutionContext& session, std::span<const Table* const> family,
+void ChangeColumnTypes(CommandContext& session, std::span<const Table* const> family,
                        std::span<const ast::AlterAction* const> actions) {
   if (actions.empty()) return;
   std::set<Oid> in_doubt;

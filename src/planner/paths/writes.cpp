@@ -1,11 +1,10 @@
 // Plans that write or lock rows, and the re-check that they need under READ COMMITTED.
-#include "binder/clauses/binder.h"
 #include "planner/joins/join_order.h"
 #include "planner/paths/chooser.h"
 #include "planner/paths/nodes.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 void RejectLocking(const Block* padded) {
@@ -45,6 +44,13 @@ std::vector<RecheckStep> Chooser::RecheckOf(const Block& block) {
   return steps;
 }
 
+// For a MERGE whose join keeps the target's rows that have no match. One that has lost its match
+// is rejected, so that both rows stay in their slots, each for an action of its own.
+std::vector<RecheckStep> Chooser::RecheckOfMatch(const Relation& padded) {
+  if (padded.outer == nullptr) return RecheckOf(*padded.inner);
+  return {{.condition = Conjunction(work_, padded.on)}};
+}
+
 // Without its input. Null if the block locks no rows.
 LockRowsNode* Chooser::NewLockRows(const Block& block) {
   std::vector<LockRowsNode::Target> targets;
@@ -69,11 +75,10 @@ WriteAction Chooser::SimplifyAction(WriteAction action) {
   return action;
 }
 
-ModifyNode* Chooser::NewModify(const TableRow& old_row, const TableRow& new_row,
-                               std::vector<WriteAction> actions) {
+ModifyNode* Chooser::NewModify(TableWriter bound, std::vector<WriteAction> actions) {
   auto* modify = NewNode<ModifyNode>(work_, NodeKind::kModify);
   for (WriteAction& action : actions) modify->actions.push_back(SimplifyAction(std::move(action)));
-  TableWriter& writer = modify->writer = binder_.BindWriter(old_row, new_row);
+  TableWriter& writer = modify->writer = std::move(bound);
   for (Assignment& generated : writer.generated) generated.value = Simplify(generated.value);
   for (TableWriter::Check& check : writer.checks) check.condition = Simplify(check.condition);
   for (IndexKeys& index : writer.old_indexes) index = Simplify(index);
@@ -88,12 +93,15 @@ ModifyNode* Chooser::NewModify(const TableRow& old_row, const TableRow& new_row,
 PlanNode* Chooser::PlanWrite(Query& query) {
   Block& block = MakeBlock(query);
   PlanNode* input = PlanJoins(work_, estimator_, block).plan;
-  ModifyNode* modify = NewModify(query.old_row->row, query.new_row->row, query.actions);
+  ModifyNode* modify = NewModify(*query.writer, query.actions);
   SetInputs(*modify, NodeKind::kModify, {input});
   modify->merge = query.command == CommandKind::kMerge;
+  modify->sides = {Simplify(query.merge.has_target), Simplify(query.merge.has_source)};
+  modify->outcome = query.outcome;
   modify->filter = Simplify(query.view_check);
   if (query.command != CommandKind::kInsert && !query.old_row->row.table->is_view())
-    modify->recheck = RecheckOf(block);
+    modify->recheck = query.merge.has_source != nullptr ? RecheckOfMatch(block.relations.back())
+                                                        : RecheckOf(block);
   if (query.on_conflict != nullptr) {
     auto* clause = work_.New<OnConflict>(*query.on_conflict);
     clause->action = SimplifyAction(clause->action);
@@ -103,4 +111,4 @@ PlanNode* Chooser::PlanWrite(Query& query) {
   return modify;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -2,16 +2,14 @@
 
 #include <algorithm>
 
-#include "binder/walk.h"
 #include "catalog/computed_rows.h"
 #include "catalog/partitions.h"
 #include "planner/paths/nodes.h"
 #include "planner/statistics/distribution.h"
-#include "planner/statistics/table_statistics.h"
 #include "runtime/fibers/fiber.h"
 #include "types/arrays/array.h"
 
-namespace throngdb::planning {
+namespace throngdb::planner {
 namespace {
 
 // Smaller tables are planned as if they had this many rows, since they may be about to grow.
@@ -49,7 +47,7 @@ bool IsUpperBound(Comparison op) {
 
 // Counting rows reads pages, and a plan checks its observations as it runs. So only the largest
 // partitions are counted, and only the last are watched.
-double RowsOfPartitions(const TableStatistics& statistics, std::span<const Table* const> family,
+double RowsOfPartitions(const Statistics& statistics, std::span<const Table* const> family,
                         std::vector<Observation>& watched) {
   constexpr size_t kFew = 4;
   std::vector<Observation> sizes;
@@ -84,12 +82,12 @@ double Estimator::RowsOf(const Table& table) {
   if (!table.holds_rows()) return table.computed != nullptr ? kRowsOfSystemRelation : 1;
   double& rows = rows_[&table];
   if (rows > 0) return rows;
-  const TableStatistics& statistics = work_.host().statistics();
+  const Statistics& statistics = work_.statistics();
   if (table.is_partitioned()) {
     rows =
         RowsOfPartitions(statistics, FamilyOf(work_.catalog(), table), work_.plan().observations);
   } else {
-    work_.plan().observations.push_back(statistics.Observe(table.file));
+    work_.plan().observations.push_back(statistics.Observe(table.file, /*is_locked=*/true));
     rows = static_cast<double>(statistics.EstimatedRows(table.file));
   }
   rows = std::max(rows, kMinAssumedRows);
@@ -115,7 +113,7 @@ std::shared_ptr<const Distribution> Estimator::DistributionOf(TableColumn column
       RowsOf(*column.table) <= kMinAssumedRows) {
     return nullptr;
   }
-  return work_.host().statistics().DistributionOf(*column.table, column.position, type);
+  return work_.statistics().DistributionOf(*column.table, column.position, type);
 }
 
 double Estimator::DistinctValues(Expr* expr) {
@@ -301,4 +299,4 @@ double Estimator::Selectivity(std::span<Expr* const> conditions) {
   return product;
 }
 
-}  // namespace throngdb::planning
+}  // namespace throngdb::planner

@@ -8,9 +8,9 @@ namespace throngdb::builtin {
 
 extern const Codec kAclItemCodec, kArrayCodec, kBitCodec, kBoolCodec, kByteaCodec, kCharCodec,
     kDateCodec, kDomainCodec, kEnumCodec, kFloatCodec, kInetCodec, kIntegerCodec, kIntervalCodec,
-    kJsonCodec, kJsonbCodec, kLsnCodec, kNameCodec, kNumericCodec, kOidCodec, kPseudoCodec,
-    kRecordCodec, kRegCodec, kTextCodec, kTidCodec, kTimeCodec, kTimeTzCodec, kTimestampCodec,
-    kUuidCodec, kVectorCodec, kVoidCodec, kXidCodec;
+    kJsonCodec, kJsonPathCodec, kJsonbCodec, kLsnCodec, kNameCodec, kNumericCodec, kOidCodec,
+    kPseudoCodec, kRecordCodec, kRegCodec, kTextCodec, kTidCodec, kTimeCodec, kTimeTzCodec,
+    kTimestampCodec, kUuidCodec, kVectorCodec, kVoidCodec, kXidCodec;
 
 extern const TypmodRules kBitTypmod, kBpcharTypmod, kIntervalTypmod, kNumericTypmod, kTimeTypmod,
     kTimeTzTypmod, kVarbitTypmod, kVarcharTypmod;
@@ -29,10 +29,12 @@ const Type& CitextIn(Oid database_collation);
 
 void AddAggregates(Registry& registry);
 void AddArrayFunctions(Registry& registry);
+void AddArrayOrderFunctions(Registry& registry);
 void AddBinaryStringFunctions(Registry& registry);
 void AddBitFunctions(Registry& registry);
 void AddCitextFunctions(Registry& registry);
 void AddOperatorNames(Registry& registry);
+void AddChecksumFunctions(Registry& registry);
 void AddComparisons(Registry& registry);
 void AddDateTimeFields(Registry& registry);
 void AddDateTimeFormatting(Registry& registry);
@@ -47,6 +49,7 @@ void AddIntegerFunctions(Registry& registry);
 void AddIntervalFunctions(Registry& registry);
 void AddJsonBuilders(Registry& registry);
 void AddJsonFunctions(Registry& registry);
+void AddJsonPathFunctions(Registry& registry);
 void AddJsonRecordFunctions(Registry& registry);
 void AddJsonbEditing(Registry& registry);
 void AddLikeFunctions(Registry& registry);
@@ -54,6 +57,7 @@ void AddMomentComparisons(Registry& registry);
 void AddNumberFormatting(Registry& registry);
 void AddNumericFunctions(Registry& registry);
 void AddNumericMath(Registry& registry);
+void AddRandomFunctions(Registry& registry);
 void AddRegexFunctions(Registry& registry);
 void AddStatistics(Registry& registry);
 void AddSystemFunctions(Registry& registry);
@@ -61,6 +65,7 @@ void AddTextCasts(Registry& registry);
 void AddTextFunctions(Registry& registry);
 void AddUnicodeFunctions(Registry& registry);
 void AddUuidFunctions(Registry& registry);
+void AddUuidVersionFunctions(Registry& registry);
 void AddWindowFunctions(Registry& registry);
 
 }  // namespace throngdb::builtin

@@ -1,5 +1,8 @@
-// to_date and to_timestamp.
+// to_date, to_timestamp, and the reading of times for jsonpath.
 
+#include "types/formatting/time_from_char.h"
+
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -8,16 +11,18 @@
 #include "types/formatting/picture.h"
 #include "types/formatting/time_template.h"
 #include "types/time/calendar.h"
+#include "types/time/zone_abbreviations.h"
 
 namespace throngdb::builtin {
 namespace {
 
 class TimeScanner {
  public:
-  TimeScanner(std::string_view text, std::string_view form) : text_(text), rest_(text) {
-    const std::vector<TimeTemplateItem> items = ParseTimeTemplate(form);
+  TimeScanner(std::string_view text, std::span<const TimeTemplateItem> items, bool standard = false)
+      : text_(text), rest_(text), standard_(standard), fixed_(standard) {
     Pace pace;
-    for (size_t i = 0; i < items.size() && !rest_.empty(); ++i, pace.Step(kTemplateItemWork)) {
+    size_t i = 0;
+    for (; i < items.size() && !rest_.empty(); ++i, pace.Step(kTemplateItemWork)) {
       const TimeTemplateItem& item = items[i];
       fixed_ |= item.part == TimePart::kFixedFormat;
       if (item.is_field() || i == 0) SkipBlanks();
@@ -31,6 +36,11 @@ class TimeScanner {
       ReadField(item, digit_follows && !item.fill && item.text.empty());
       surplus_ = 0;
       SkipBlanks();
+    }
+    if (!standard || items.empty()) return;
+    if (i < items.size()) throw Invalid("input string is too short for datetime format");
+    if (!TrimSpace(rest_).empty()) {
+      throw Invalid("trailing characters remain in input string after datetime format");
     }
   }
 
@@ -102,6 +112,9 @@ class TimeScanner {
     return zone_sign_ * (hours * 60 + minutes) * 60;
   }
 
+  // If the text has an abbreviation.
+  const std::optional<TimeZone>& zone() const { return zone_; }
+
  private:
   static Error Invalid(std::string_view message) {
     return Error(sqlstate::kInvalidDatetimeFormat, "{}", message);
@@ -155,6 +168,11 @@ class TimeScanner {
   // unless a blank was skipped in their place.
   void SkipText(const TimeTemplateItem& item) {
     if (rest_.empty()) return;
+    if (standard_ && !rest_.starts_with(item.text)) {
+      throw Invalid(fmt::format("unmatched format {} \"{}\"",
+                                item.part == TimePart::kSeparator ? "separator" : "character",
+                                item.text));
+    }
     const bool skips =
         fixed_ || (item.part == TimePart::kSeparator ? IsTimeSeparator(rest_[0]) : surplus_ <= 0);
     if (skips) {
@@ -227,10 +245,28 @@ class TimeScanner {
       };
       Set(TimePart::kMonth, ReadName(item, 12, numeral) + 1, item);
     }
-    if (item.part == TimePart::kZoneName || item.part == TimePart::kZoneOffset) {
-      throw Error(sqlstate::kFeatureNotSupported,
-                  "formatting field \"{}\" is only supported in to_char", Spelling(item));
+  }
+
+  // Takes the longest abbreviation that the text starts with. False if it has no letter there.
+  bool ReadZoneAbbreviation(const TimeTemplateItem& item) {
+    constexpr size_t kLongest = 10;
+    if (rest_.empty() || !IsLetter(rest_[0])) return false;
+    for (auto name = rest_.substr(0, kLongest); !name.empty(); name.remove_suffix(1)) {
+      if (FindZoneAbbreviation(name) == nullptr) continue;
+      zone_ = ZoneNamed(name);
+      zone_sign_ = 0;
+      rest_.remove_prefix(name.size());
+      return true;
     }
+    throw InvalidValue(rest_, item).Detail("Time zone abbreviation is not recognized.");
+  }
+
+  void ReadZone(TimeTemplateItem item, bool exact) {
+    if (item.part == TimePart::kZoneName && ReadZoneAbbreviation(item)) return;
+    item.width = 2;
+    ReadZoneSign();
+    Set(TimePart::kZoneHour, ReadNumber(item, exact).value, item);
+    if (Consume(rest_, ":")) Set(TimePart::kZoneMinute, ReadNumber(item, exact).value, item);
   }
 
   void ReadZoneSign() {
@@ -266,6 +302,7 @@ class TimeScanner {
     twelve_hours_ |= part == TimePart::kHour12 || part == TimePart::kMeridiem;
     if (part == TimePart::kZoneHour) ReadZoneSign();
     if (part == TimePart::kZoneMinute && zone_sign_ == 0) zone_sign_ = 1;
+    if (part == TimePart::kZoneName || part == TimePart::kZoneOffset) return ReadZone(item, exact);
     if (part < TimePart::kZoneHour) return ReadWord(item);
 
     if (part == TimePart::kYear || part == TimePart::kYearWithComma || part == TimePart::kIsoYear) {
@@ -299,16 +336,18 @@ class TimeScanner {
   std::array<int64_t, Raw(TimePart::kIsoDayOfWeek) + 1> values_{};  // Zero if not given.
   int64_t milliseconds_ = 0;                                        // They add to the microseconds.
   std::optional<bool> iso_;
-  bool fixed_ = false;  // FX: no blank is skipped.
+  bool standard_;
+  bool fixed_;  // FX: no blank is skipped.
   bool twelve_hours_ = false;
   int64_t surplus_ = 0;  // How many more characters were skipped than the template has.
   int64_t zone_sign_ = 0;
+  std::optional<TimeZone> zone_;
   size_t year_digits_ = 0;
   int precision_ = 6;
 };
 
 Value DateFromChar(const Call& call) {
-  const TimeScanner scanner(call.Bytes(0), call.Bytes(1));
+  const TimeScanner scanner(call.Bytes(0), ParseTimeTemplate(call.Bytes(1)));
   // The time and the zone are dropped, but must be valid.
   scanner.Time();
   const int64_t date = scanner.Date();
@@ -320,12 +359,13 @@ Value DateFromChar(const Call& call) {
 }
 
 Value TimestampFromChar(const Call& call) {
-  const TimeScanner scanner(call.Bytes(0), call.Bytes(1));
+  const TimeScanner scanner(call.Bytes(0), ParseTimeTemplate(call.Bytes(1)));
   const int64_t time = scanner.Time();
   const Int128 local = Combine(scanner.Date(), time);
   const std::optional<int64_t> offset = scanner.Offset();
-  return Value::Int(offset ? CheckedTimestamp(local - Int128{*offset} * kMicrosPerSecond)
-                           : ToInstant(local, call.context.settings.time_zone));
+  return Value::Int(
+      offset ? CheckedTimestamp(local - Int128{*offset} * kMicrosPerSecond)
+             : ToInstant(local, scanner.zone().value_or(call.context.settings.time_zone)));
 }
 
 constexpr FunctionEntry kTimeScanning[] = {
@@ -333,7 +373,45 @@ constexpr FunctionEntry kTimeScanning[] = {
     {"to_timestamp(text, text) timestamptz stable", TimestampFromChar},
 };
 
+bool HasTimePart(std::span<const TimeTemplateItem> items, TimePart first, TimePart last) {
+  return std::ranges::any_of(
+      items, [&](const TimeTemplateItem& item) { return item.part >= first && item.part <= last; });
+}
+
 }  // namespace
+
+bool IsZonedTemplate(std::span<const TimeTemplateItem> items) {
+  return HasTimePart(items, TimePart::kZoneName, TimePart::kZoneMinute);
+}
+
+Moment ScanMoment(std::string_view text, std::span<const TimeTemplateItem> items) {
+  const TimeScanner scanner(text, items, true);
+  const int64_t time = scanner.Time();
+  const int64_t date = scanner.Date();
+  auto offset = static_cast<int32_t>(scanner.Offset().value_or(0));
+  if (const std::optional<TimeZone>& zone = scanner.zone()) {
+    offset = zone->AtLocalTime(static_cast<int64_t>(Combine(date, time) / kMicrosPerSecond));
+  }
+  const bool zoned = IsZonedTemplate(items);
+  const bool timed = HasTimePart(items, TimePart::kMeridiem, TimePart::kMeridiem) ||
+                     HasTimePart(items, TimePart::kHour12, TimePart::kSecondOfDay);
+  const bool dated = HasTimePart(items, TimePart::kEra, TimePart::kEra) ||
+                     HasTimePart(items, TimePart::kMonthName, TimePart::kRomanMonth) ||
+                     HasTimePart(items, TimePart::kCentury, TimePart::kIsoDayOfWeek);
+  if (!timed && (zoned || !dated)) {
+    throw Error(sqlstate::kInvalidDatetimeFormat, "datetime format is {} not timed",
+                dated ? "zoned but" : "not dated and");
+  }
+  if (!dated) return {time, zoned ? oid::kTimeTz : oid::kTime, offset};
+  if (!timed) {
+    if (IsValidDate(date)) return {date, oid::kDate};
+    throw Error(sqlstate::kDatetimeFieldOverflow, "date out of range: \"{}\"", text);
+  }
+  const Oid type = zoned ? oid::kTimestampTz : oid::kTimestamp;
+  const Int128 instant = Combine(date, time) - Int128{offset} * kMicrosPerSecond;
+  if (IsValidTimestamp(instant)) return {static_cast<int64_t>(instant), type, offset};
+  throw Error(sqlstate::kDatetimeFieldOverflow, "{} out of range", BuiltinType(type).name);
+}
 
 void AddDateTimeScanning(Registry& registry) { registry.Add(kTimeScanning); }
 

@@ -185,11 +185,12 @@ Value TimestampToChar(const Call& call) {
 }
 
 Value IntervalToChar(const Call& call) {
+  if (!Interval::From(call[0]).is_finite()) return Value::Null();
   return PrintByTemplate(call, TimePrinter(Interval::From(call[0])));
 }
 
 Value TimeOfDayText(const Call& call) {
-  const TimePrinter printer(call.context.host->ClockTime(), &call.context.settings.time_zone);
+  const TimePrinter printer(TimestampNow(), &call.context.settings.time_zone);
   std::string text;
   for (const TimeTemplateItem& item : ParseTimeTemplate("Dy Mon DD HH24:MI:SS.US YYYY TZ")) {
     printer.Append(item, text);
