@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 install(TARGETS throngdb)
 install(FILES packaging/throngdb.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/throngdb.service DESTINATION lib/systemd/system)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS)
 
 set(CPACK_GENERATOR DEB)
