@@ -30,6 +30,8 @@ throngdb_layers(base runtime storage transaction table types catalog parser plan
 if(THRONGDB_TESTS)
   include(cmake/sharing.cmake)
   include(cmake/fuzzing.cmake)
+  # Its test builds it without sanitizers. This target is for clang-tidy.
+  add_library(other_icu MODULE EXCLUDE_FROM_ALL tests/blackbox/other_icu.cpp)
 endif()
 include(cmake/package.cmake)
 

@@ -21,10 +21,13 @@ bool FetchRow(Transaction& transaction, const Snapshot& snapshot, const TableRef
 // Starts to load what opening a scan reads. It needs no lock, and the file need not exist.
 void PrefetchFile(Transaction& transaction, FileId file);
 
+// The order of the rows of one page. Pages come in the order of the file.
+enum class PageOrder : uint8_t { kBySlot, kUpdatedLast };
+
 class HeapScan {
  public:
   HeapScan(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
-           RowTarget target, Arena& arena);
+           RowTarget target, Arena& arena, PageOrder order = PageOrder::kBySlot);
 
   void Rewind();
   bool Next();

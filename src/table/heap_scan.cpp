@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -10,8 +11,8 @@ namespace throngdb {
 class HeapScan::State {
  public:
   State(Transaction& transaction, const Snapshot& snapshot, const TableRef& table, RowTarget target,
-        Arena& arena)
-      : reader_(transaction, snapshot, table, target, arena) {}
+        Arena& arena, PageOrder order)
+      : reader_(transaction, snapshot, table, target, arena), order_(order) {}
 
   void Rewind() {
     page_ = page_count_ = 0;
@@ -86,9 +87,15 @@ class HeapScan::State {
         candidates_[count_++] = {static_cast<uint16_t>(slot), seen};
       }
     }
+    if (order_ == PageOrder::kUpdatedLast) {
+      std::stable_partition(candidates_.begin(), candidates_.begin() + count_, [&](Candidate each) {
+        return page.row(each.slot).Has(RowHeader::kInserted);
+      });
+    }
   }
 
   RowReader reader_;
+  PageOrder order_;
   uint32_t page_ = 0;
   uint32_t page_count_ = 0;
   size_t next_ = 0;
@@ -99,8 +106,8 @@ class HeapScan::State {
 };
 
 HeapScan::HeapScan(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
-                   RowTarget target, Arena& arena)
-    : state_(arena.New<State>(transaction, snapshot, table, target, arena)) {}
+                   RowTarget target, Arena& arena, PageOrder order)
+    : state_(arena.New<State>(transaction, snapshot, table, target, arena, order)) {}
 
 void HeapScan::Rewind() { state_->Rewind(); }
 bool HeapScan::Next() { return state_->Next(); }

@@ -53,7 +53,7 @@ Table SampleTable() {
   table.columns.resize(2);
   table.columns[0].missing = OwnedValue(Value::Int(-7));
   table.columns[1].missing = OwnedValue(Value::Bytes(""));
-  table.columns[1].default_value = {"nextval('s')", {{20000, 3}}};
+  table.columns[1].default_value = {.tree = "a tree", .references = {{20000, 3}}};
   table.sequence.min = INT64_MIN;
   return table;
 }

@@ -19,7 +19,7 @@ class HeapFinder final : public RowFinder {
   explicit HeapFinder(const FinderSetup& setup)
       : landing_(setup.landing),
         scan_(setup.frame.transaction, setup.frame.snapshot, setup.table, landing_.target(),
-              setup.arena) {}
+              setup.arena, PageOrderFor(setup.frame.plan, setup.definition)) {}
 
   void Start(Arena& /*arena*/) override { scan_.Rewind(); }
   bool Next(Arena& /*scratch*/) override {

@@ -21,6 +21,7 @@ class RowFinder {
 // What a finder reads. All of it must outlive the finder, which is made in `arena`.
 struct FinderSetup {
   PlanFrame& frame;
+  const Table& definition;
   const TableRef& table;
   const RowLanding& landing;
   Arena& arena;

@@ -21,7 +21,8 @@ class SequentialScan final : public Operator {
         row_(node.row),
         table_(*node.row.table, *node.row.table, frame.arena),
         scan_(frame.transaction, frame.snapshot, table_.ref(),
-              RowLanding(frame, node, table_, frame.arena).target(), frame.arena) {}
+              RowLanding(frame, node, table_, frame.arena).target(), frame.arena,
+              PageOrderFor(frame.plan, table_.table())) {}
 
  private:
   void Restart() override { scan_.Rewind(); }

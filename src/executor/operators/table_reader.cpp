@@ -3,11 +3,21 @@
 #include <algorithm>
 
 #include "base/bytes.h"
+#include "catalog/trigger.h"
 #include "executor/operators/row_finders.h"
 #include "executor/spill/key_table.h"
 #include "executor/spill/spill_file.h"
 
 namespace throngdb {
+
+PageOrder PageOrderFor(const Plan& plan, const Table& table) {
+  const auto is_before_row = [](const auto& trigger) {
+    return trigger->per_row && trigger->timing == TriggerTiming::kBefore &&
+           (trigger->Has(TriggerEvent::kUpdate) || trigger->Has(TriggerEvent::kDelete));
+  };
+  return plan.writes && std::ranges::any_of(table.triggers, is_before_row) ? PageOrder::kUpdatedLast
+                                                                           : PageOrder::kBySlot;
+}
 
 RowLanding::RowLanding(PlanFrame& frame, const ScanNode& node, const StoredTable& table,
                        Arena& arena)
@@ -42,7 +52,7 @@ TableReader::TableReader(PlanFrame& frame, const ScanNode& node, const ScannedTa
       landing_(frame, node, table_, arena),
       probe_values_(arena),
       finders_(arena.NewArray<RowFinder*>(std::max<size_t>(node.probes.size(), 1))) {
-  const FinderSetup setup{frame, table_.ref(), landing_, arena};
+  const FinderSetup setup{frame, table_.table(), table_.ref(), landing_, arena};
   bool may_repeat = node.probes.size() > 1;
   for (size_t i = 0; i < finders_.size(); ++i) {
     const ServingIndex index = table.IndexFor(frame.plan, node, i);

@@ -3,11 +3,17 @@
 #include "executor/frame.h"
 #include "executor/operators/scanned_table.h"
 #include "executor/stored_table.h"
+#include "table/cursor.h"
 
 namespace throngdb {
 
 class KeyTable;
 class RowFinder;
+
+// Whether a write succeeds can depend on the order in which its BEFORE triggers meet the rows,
+// since they may change other rows. Such a scan follows PostgreSQL, where an update moves a row
+// back.
+PageOrder PageOrderFor(const Plan& plan, const Table& table);
 
 // Where the rows of a stored table are read to, and how they get from there to a scan's slots.
 class RowLanding {

@@ -34,6 +34,14 @@ create function lose_kid() returns trigger language plpgsql as
 create trigger lose_kid before delete on nodes for each row execute function lose_kid();
 insert into nodes values (2, 1, 0), (1, null, 1);
 delete from nodes;
+-- The parent comes first and is gone in time, unless an update has put it behind its child.
+truncate nodes;
+insert into nodes values (1, null, 1), (2, 1, 0);
+begin;
+delete from nodes returning id;
+rollback;
+update nodes set kids = 1 where id = 1;
+delete from nodes;
 
 -- But a join that meets a row again skips it, whatever a trigger did to it after the first time.
 create table tallies (id int, n int, touches int);
