@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "table/cursor.h"
 #include "table/row_reader.h"
@@ -88,8 +89,8 @@ class HeapScan::State {
       }
     }
     if (order_ == PageOrder::kUpdatedLast) {
-      std::stable_partition(candidates_.begin(), candidates_.begin() + count_, [&](Candidate each) {
-        return page.row(each.slot).Has(RowHeader::kInserted);
+      std::ranges::sort(candidates_.begin(), candidates_.begin() + count_, {}, [&](Candidate each) {
+        return std::pair(!page.row(each.slot).Has(RowHeader::kInserted), each.slot);
       });
     }
   }
