@@ -56,8 +56,8 @@ class TableChecker {
     while (scan.Next()) {
       if (!keys.Compute(row_) || !keys.HasKey(scan.key())) {
         if (scan.needs_key_check() || index.has_expressions() || !index.predicate.empty()) continue;
-        Report(fmt::format("the entry for row ({},{}) has the wrong key", Raw(PageOf(scan.row())),
-                           SlotOf(scan.row())));
+        Report(fmt::format("the entry for page {} slot {} has the wrong key",
+                           Raw(PageOf(scan.row())), SlotOf(scan.row())));
       }
       if (scan.key() == previous_key && (keys.must_be_unique() || scan.row() == previous_row)) {
         Report(fmt::format("key {} is there twice", keys.Describe()));

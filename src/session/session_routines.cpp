@@ -1,5 +1,6 @@
 // The ways into a routine: calls, triggers, CALL and DO.
 #include "base/override.h"
+#include "executor/ctid.h"
 #include "executor/frame.h"
 #include "executor/spill/row_store.h"
 #include "session/routines/invocation.h"
@@ -135,8 +136,8 @@ Value Session::FireTrigger(const TriggerCall& call) {
     const bool is_written = trigger.timing == TriggerTiming::kAfter;
     const auto place = [&](Value row, bool is_stored) {
       constexpr RowId kNowhere = MakeRowId(PageNo{UINT32_MAX}, 0);
-      return row.is_null() ? row
-                           : Value::Int(static_cast<int64_t>(is_stored ? call.row : kNowhere));
+      if (row.is_null()) return row;
+      return is_stored ? CtidOf(call.row) : Value::Int(static_cast<int64_t>(kNowhere));
     };
     const auto holder = [&](Value row, bool is_stored) {
       return row.is_null() ? row : Value::Int(is_stored ? table.oid : oid::kNone);

@@ -22,7 +22,10 @@ bool FetchRow(Transaction& transaction, const Snapshot& snapshot, const TableRef
 void PrefetchFile(Transaction& transaction, FileId file);
 
 // The order of the rows of one page. Pages come in the order of the file.
-enum class PageOrder : uint8_t { kBySlot, kUpdatedLast };
+enum class PageOrder : uint8_t {
+  kBySlot,
+  kByWriter,  // For rows that one worker wrote last, the order in which it did.
+};
 
 class HeapScan {
  public:

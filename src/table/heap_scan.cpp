@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <tuple>
 #include <utility>
 
 #include "table/cursor.h"
@@ -88,9 +89,10 @@ class HeapScan::State {
         candidates_[count_++] = {static_cast<uint16_t>(slot), seen};
       }
     }
-    if (order_ == PageOrder::kUpdatedLast) {
+    if (order_ == PageOrder::kByWriter) {
       std::ranges::sort(candidates_.begin(), candidates_.begin() + count_, {}, [&](Candidate each) {
-        return std::pair(!page.row(each.slot).Has(RowHeader::kInserted), each.slot);
+        const RowHeader header = page.row(each.slot);
+        return std::tuple(!header.writer.stamped(), header.writer.xid(), header.command, each.slot);
       });
     }
   }

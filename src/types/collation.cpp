@@ -5,6 +5,7 @@
 #include <unicode/ucol.h>
 #include <unicode/ulocdata.h>
 #include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <atomic>
@@ -157,6 +158,27 @@ const UCollator* CollatorOf(Oid collation) {
   return entry->collator.getAlias();
 }
 
+// A collator that normalizes sorts each run of combining marks, in quadratic time and without a way
+// to stop it. No language needs more than a few.
+void RequireShortRunsOfMarks(const UCollator* collator, std::string_view text) {
+  constexpr size_t kMostMarks = 256;
+  if (text.size() <= 2 * kMostMarks) return;
+  UErrorCode status = U_ZERO_ERROR;
+  if (ucol_getAttribute(collator, UCOL_NORMALIZATION_MODE, &status) != UCOL_ON) return;
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  for (size_t at = 0, marks = 0; at < text.size();) {
+    UChar32 letter = 0;
+    U8_NEXT_OR_FFFD(bytes, at, text.size(), letter);
+    const bool is_mark =
+        letter >= 0x300 && u_getIntPropertyValue(letter, UCHAR_LEAD_CANONICAL_COMBINING_CLASS) != 0;
+    marks = is_mark ? marks + 1 : 0;
+    if (marks > kMostMarks) {
+      throw Error(sqlstate::kProgramLimitExceeded,
+                  "this collation cannot order more than {} combining marks in a row", kMostMarks);
+    }
+  }
+}
+
 std::string VersionText(const UVersionInfo version) {
   char text[U_MAX_VERSION_STRING_LENGTH];
   u_versionToString(version, text);
@@ -225,9 +247,12 @@ LetterRules LetterRulesOf(Oid collation) {
 }
 
 int CompareWithIcu(std::string_view left, std::string_view right, Oid collation) {
+  const UCollator* collator = CollatorOf(collation);
+  RequireShortRunsOfMarks(collator, left);
+  RequireShortRunsOfMarks(collator, right);
   UErrorCode status = U_ZERO_ERROR;
-  const int order = ucol_strcollUTF8(CollatorOf(collation), left.data(), left.size(), right.data(),
-                                     right.size(), &status);
+  const int order =
+      ucol_strcollUTF8(collator, left.data(), left.size(), right.data(), right.size(), &status);
   if (U_FAILURE(status))
     throw Error(sqlstate::kSystemError, "collation failed: {}", u_errorName(status));
   return order != 0 ? order : left.compare(right);
@@ -236,6 +261,7 @@ int CompareWithIcu(std::string_view left, std::string_view right, Oid collation)
 // ICU's key ends with its only zero. The text follows, to break ties.
 void AppendCollationKey(std::string_view text, Oid collation, std::string& out) {
   const UCollator* collator = CollatorOf(collation);
+  RequireShortRunsOfMarks(collator, text);
   const auto wide = icu::UnicodeString::fromUTF8(text);
   const size_t start = out.size();
   const auto fill = [&](size_t room) -> size_t {

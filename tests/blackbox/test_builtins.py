@@ -27,8 +27,8 @@ def test_each_builtin_is_named_in_a_test(connection: Connection) -> None:
 
 
 UNSUPPORTED_HASHES = [
-    "jsonb_hash('1')", "jsonb_hash_extended('1', 0)", "hashtid('(1,2)')",
-    "hashtidextended('(1,2)', 0)", "hashenum('a'::e)", "hashenumextended('a'::e, 0)",
+    "jsonb_hash('1')", "jsonb_hash_extended('1', 0)",
+    "hashenum('a'::e)", "hashenumextended('a'::e, 0)",
     "hash_aclitem('postgres=r/postgres')", "hash_aclitem_extended('postgres=r/postgres', 0)"]
 
 

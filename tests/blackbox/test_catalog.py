@@ -198,26 +198,24 @@ def test_a_plan_from_an_old_snapshot_comes_to_use_a_new_index(server: Throngdb) 
         assert "fresh" in plan()
 
 
-@pytest.mark.parametrize("query, change", [
-    ("select q from t renamed (p, q)", "drop a"),
-    ("select joined.c from (t cross join (select 3 as c) other) joined", "add c int"),
-    ("select (1, 2)::t as pair", "add c int")])
-def test_a_change_that_would_break_a_view_is_refused(server: Throngdb, query: str,
-                                                     change: str) -> None:
+@pytest.mark.parametrize("query, change, value", [
+    ("select q from t renamed (p, q)", "drop a", 2),
+    ("select joined.c from (t cross join (select 3 as c) other) joined", "add c int", 3),
+    ("select (1, 2)::t as pair", "add c int", "(1,2,)")])
+def test_a_view_keeps_its_meaning_when_columns_come_and_go(server: Throngdb, query: str,
+                                                           change: str, value: object) -> None:
     server.sql(f"create table t as select 1 as a, 2 as b; create view v as {query}")
-    rows = server.sql("table v")
-    with pytest.raises(errors.FeatureNotSupported, match="view v relies on them"):
-        server.sql(f"alter table t {change}")
-    assert server.sql("table v") == rows
+    server.sql(f"alter table t {change}")
+    assert server.value("table v") == value
 
 
-def test_a_snapshot_from_before_a_rewrite_is_refused(server: Throngdb) -> None:
+def test_a_snapshot_from_before_a_rewrite_keeps_its_rows(server: Throngdb) -> None:
     server.sql("create table t as select 1 as a")
     with server.connect() as old:
         old.execute("begin isolation level repeatable read; select 1")
+        server.sql("insert into t values (2)")
         server.sql("vacuum full t")
-        with pytest.raises(errors.SerializationFailure):
-            old.execute("select * from t")
+        assert old.execute("select * from t").fetchall() == [(1,)]
         old.execute("rollback; begin isolation level repeatable read")
         old.execute("alter table t alter a type bigint")
-        assert old.execute("select * from t").fetchall() == [(1,)]
+        assert old.execute("select * from t order by a").fetchall() == [(1,), (2,)]

@@ -132,10 +132,11 @@ def test_concurrent_build_beside_a_writer(server):
     assert status == 0, verdict
 
 
-@pytest.mark.parametrize("terms, fault", [
-    ("array[$1, -$1, 0]", "it has 20 of 30 entries"), ("array[$1]", "has the wrong key")])
-def test_check_finds_missing_and_stray_entries(server, terms, fault):
-    """Redefining the indexed function leaves the index at odds with the rows."""
+@pytest.mark.parametrize("terms, expected_status, finding", [
+    ("array[$1, -$1, 0]", 1, "it has 20 of 30 entries"), ("array[$1]", 0, "no damage found")])
+def test_check_minds_missing_entries_and_not_stray_ones(server, terms, expected_status, finding):
+    """Redefining the indexed function leaves the index at odds with the rows. A stray entry does no
+    harm, since each row that is found is tested."""
     def define(result):
         server.sql(f"create or replace function terms(int) returns int[] immutable return {result}")
 
@@ -144,5 +145,7 @@ def test_check_finds_missing_and_stray_entries(server, terms, fault):
                " default; create index on t using gin (terms(a));"
                "insert into t select generate_series(1, 10)")
     define(terms)
+    found = server.sql("select a from t where terms(a) @> '{-3}'")
+    assert found == ([(3,)] if "-" in terms else [])
     status, verdict = check(server)
-    assert status == 1 and "t1_terms_idx" in verdict and fault in verdict, verdict
+    assert status == expected_status and finding in verdict, verdict

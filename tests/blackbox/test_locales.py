@@ -203,3 +203,13 @@ def test_positions_of_format_1_are_those_of_icu_72(binary, tmp_path, other_icu, 
         assert server.sql("select collation for (s), collation for (last), collation for "
                           "('a'::swedish) from t limit 1", "old") == [
             ('"en-US-x-icu"', '"zu-ZA-x-icu"', '"sv-x-icu"')]
+
+
+def test_endless_combining_marks_are_refused_where_they_would_take_quadratic_time(server):
+    def ordered(count, collation):
+        return server.value(rf"""select ('a' || repeat(U&'\0301\0316', {count}))
+                                 collate "{collation}" < 'b' || repeat('x', {count})""")
+
+    assert ordered(128, "vi-x-icu") and ordered(40000, "en-x-icu")
+    with pytest.raises(psycopg.errors.ProgramLimitExceeded):
+        ordered(40000, "vi-x-icu")

@@ -107,3 +107,8 @@ def test_what_is_written_is_read_back(connection, load, options):
                                       [value]) as copy:
             written = b"".join(copy)
         assert [row[0] for row in load(written, options, columns)] == [value], written
+
+
+@pytest.mark.parametrize("piece_bytes", [1, 1000])
+def test_a_doubled_carriage_return_adds_no_null_to_one_column(load, piece_bytes):
+    assert load("a\r\r\nb\r\r\n", "csv", "item", piece_bytes) == [("a",), ("b",)]

@@ -63,7 +63,9 @@ bool LineReader::NextCsv() {
     } else if (IsLineBreak(c)) {
       const bool paired = c == '\r' && Peek(position + 1) == '\n';
       if (!quoted) {
-        Take(position, paired ? 2 : 1);
+        // On Windows, a CRLF that is written in text mode gains a second CR.
+        const bool doubled = c == '\r' && Peek(position + 1) == '\r' && Peek(position + 2) == '\n';
+        Take(position, doubled ? 3 : paired ? 2 : 1);
         return true;
       }
       if (!paired) ++line_number_;

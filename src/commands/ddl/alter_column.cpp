@@ -213,6 +213,7 @@ void EditColumn(ExecutionContext& session, Table& table, int position,
 bool AddColumn(ExecutionContext& session, const Table& table, const ast::AlterAction& action) {
   const ast::ColumnDefinition& definition = *action.column;
   if (!RequireFreeColumnName(session, table, definition.name, action.if_exists)) return false;
+  LockRowType(session, table);
   CatalogSession& catalog = session.catalog_session();
   catalog.Alter<Table>(table.oid, [&](Table& edited) {
     edited.columns.push_back(DeclareColumn(session, table.name, definition));
@@ -253,7 +254,15 @@ void AlterColumn(ExecutionContext& session, const Table& table, const ast::Alter
 
 void RequireRowTypeUnused(ExecutionContext& session, const Table& relation) {
   const std::vector<ObjectRef> uses = StoredUsesOf(session, relation.row_type);
-  if (uses.empty()) return;
+  if (uses.empty()) {
+    const std::vector<Oid> indexes = IndexesWithKeysOf(session, relation);
+    if (indexes.empty()) return;
+    const auto& index = session.catalog().Get<Index>(indexes.front());
+    throw Error(sqlstate::kFeatureNotSupported,
+                R"(cannot alter {} "{}" because index "{}" uses {})",
+                relation.holds_rows() ? "table" : "type", relation.name, index.name,
+                relation.holds_rows() ? "its row type" : "it");
+  }
   const auto& user = session.catalog().Get<Table>(uses.front().oid);
   throw Error(
       sqlstate::kFeatureNotSupported, R"(cannot alter {} "{}" because column "{}.{}" uses {})",

@@ -93,6 +93,7 @@ void TypeChange::Add(const ast::AlterAction& action) {
   changed_.push_back(position);
   const Column& from = old_.columns[position];
   const Column to = MakeColumn(session_, from.name, action.column->type, action.column->collation);
+  LockRowType(session_, old_);
   RequireNotInItself(session_, old_, to.type);
   Column& column = columns_[position];
   column.type = to.type;

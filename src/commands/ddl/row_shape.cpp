@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "commands/ddl/index_build.h"
 #include "commands/ddl/lookup.h"
 #include "commands/ddl/table_data.h"
 #include "commands/ddl/types.h"
@@ -51,6 +52,7 @@ void ReshapeValues(ExecutionContext& session, const Table& table, const std::vec
 void FollowRowShape(ExecutionContext& session, Oid relation) {
   const auto* reshaped = session.catalog().Find<Table>(relation);
   if (reshaped == nullptr) return;
+  const std::vector<Oid> indexes = IndexesWithKeysOf(session, *reshaped);
   std::map<Oid, std::vector<int>> users;
   for (const ObjectRef& use : StoredUsesOf(session, reshaped->row_type)) {
     users[use.oid].push_back(use.attnum - 1);
@@ -60,6 +62,14 @@ void FollowRowShape(ExecutionContext& session, Oid relation) {
     if (user == nullptr) continue;
     session.RequireNoDeferredChecks(*user->As<Table>(), "ALTER TABLE");
     ReshapeValues(session, *user->As<Table>(), columns);
+  }
+  for (const Oid oid : indexes) {
+    const auto* index = session.catalog().Find<Index>(oid);
+    if (index == nullptr || users.contains(index->table)) continue;
+    session.catalog_session().LockObject(index->table, TableLockMode::kAccessExclusive);
+    index = session.catalog().Find<Index>(oid);
+    if (index != nullptr && index->valid && index->file != FileId::kNone)
+      RebuildIndex(session, oid);
   }
 }
 

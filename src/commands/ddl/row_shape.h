@@ -8,8 +8,8 @@ class ExecutionContext;
 
 namespace throngdb::ddl {
 
-// Call it after a relation has gained or lost a column. It brings the stored values of the row type
-// into the new shape, and throws 0A000 if some stored SQL relied on the old one.
+// Call it after a relation has gained or lost a column. It brings the stored values of the row
+// type, and the index keys made of them, into the new shape.
 void FollowRowShape(ExecutionContext& session, Oid relation);
 
 }  // namespace throngdb::ddl

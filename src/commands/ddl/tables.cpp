@@ -176,6 +176,9 @@ std::optional<uint64_t> CreateTableAs(ExecutionContext& session,
   std::unique_ptr<Plan> plan = PlanStatement(session, *statement.query, describing);
   std::optional<Table> draft = DraftTable(session, statement.table);
   if (!draft.has_value()) return std::nullopt;
+  // A row type may change while we wait for it, and with it the plan's constants.
+  for (const ResultColumn& column : plan->columns)
+    session.catalog_session().LockObject(column.type, TableLockMode::kAccessShare);
   if (statement.with_data) plan = PlanStatement(session, *statement.query, options);
   if (statement.columns.size() > plan->columns.size()) {
     throw Error(sqlstate::kSyntaxError, "too many column names were specified");

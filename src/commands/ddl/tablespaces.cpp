@@ -18,6 +18,16 @@ constexpr size_t kMaxLocationBytes = 900;
 
 std::string FolderIn(const std::string& location) { return location + "/throngdb"; }
 
+// Dropped files are removed in the background, and not at all while a backup runs.
+void RemoveOnceEmpty(Disk& disk, const std::string& folder) {
+  const Instant deadline = MonotonicNow() + std::chrono::seconds(5);
+  for (bool empty = false; !empty && MonotonicNow() < deadline;) {
+    RunBlocking([&] { empty = disk.List(folder).empty(); });
+    if (!empty) SleepFor(std::chrono::milliseconds(10));
+  }
+  RunBlocking([&] { disk.Remove(folder); });
+}
+
 std::string CheckedLocation(std::string_view location) {
   while (location.size() > 1 && location.ends_with('/')) location.remove_suffix(1);
   if (!location.starts_with('/')) {
@@ -95,8 +105,7 @@ void DropTablespace(ExecutionContext& session, const ast::Drop& statement) {
   store.AwaitRetirement();
   store.Checkpoint();
   try {
-    RunBlocking(
-        [&] { store.disk().Remove(std::filesystem::path(store.data_directory()) / folder); });
+    RemoveOnceEmpty(store.disk(), std::filesystem::path(store.data_directory()) / folder);
   } catch (const Error& error) {
     Notice(session, NoticeLevel::kWarning, error);
   }

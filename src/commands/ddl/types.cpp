@@ -48,11 +48,33 @@ size_t PlaceOf(const UserType& type, std::string_view label) {
   throw Error(sqlstate::kInvalidParameterValue, "\"{}\" is not an existing enum label", label);
 }
 
+// How many labels from `next` on were each added between the one after it and `other`.
+template <typename Iterator>
+int64_t LengthOfRun(Iterator next, Iterator end, const EnumMember& other) {
+  int64_t length = 0;
+  for (Oid newer = UINT32_MAX; next != end && next->oid > other.oid && next->oid < newer; ++next) {
+    newer = next->oid;
+    ++length;
+  }
+  return length;
+}
+
+// Halving would use up the room after 40 labels in one place, such as before a last one that stands
+// for "other". So the steps of such a run grow shorter, and it can go on for a million.
+int64_t ValueBetween(const std::vector<EnumMember>& labels, size_t place) {
+  const auto above = labels.begin() + static_cast<ptrdiff_t>(place);
+  const auto below = std::make_reverse_iterator(above);
+  const int64_t room = above->value - below->value;
+  if (below->oid > above->oid)
+    return below->value + room / std::max<int64_t>(2, LengthOfRun(below, labels.rend(), *above));
+  return above->value - room / std::max<int64_t>(2, LengthOfRun(above, labels.end(), *below));
+}
+
 void InsertLabel(ExecutionContext& session, UserType& type, size_t place, std::string_view label) {
   std::vector<EnumMember>& labels = type.labels;
   EnumMember member{session.catalog_session().catalog().AllocateOid(), std::string(label), 0, 1};
   if (place > 0 && place < labels.size()) {
-    member.value = (labels[place - 1].value + labels[place].value) / 2;
+    member.value = ValueBetween(labels, place);
     member.order = (labels[place - 1].order + labels[place].order) / 2;
   } else if (!labels.empty()) {
     const int direction = place == 0 ? -1 : 1;
@@ -160,6 +182,18 @@ std::set<Oid> TypesHolding(const CatalogView& catalog, Oid type) {
     }
   }
   return found;
+}
+
+// Whoever makes an object of a type holds a weak lock on it. So this waits for uses that it cannot
+// see yet, and keeps new ones out.
+std::set<Oid> LockTypesHolding(ExecutionContext& session, Oid type) {
+  for (std::set<Oid> locked;;) {
+    std::set<Oid> holders = TypesHolding(session.catalog(), type);
+    if (std::ranges::includes(locked, holders)) return holders;
+    for (const Oid holder : holders)
+      session.catalog_session().LockObject(holder, TableLockMode::kAccessExclusive);
+    locked = std::move(holders);
+  }
 }
 
 }  // namespace
@@ -360,9 +394,13 @@ const UserType& OpenAlteredType(ExecutionContext& session, const ast::ObjectName
   return type;
 }
 
+void LockRowType(ExecutionContext& session, const Table& relation) {
+  LockTypesHolding(session, relation.row_type);
+}
+
 std::vector<ObjectRef> StoredUsesOf(ExecutionContext& session, Oid type) {
   std::vector<ObjectRef> uses;
-  for (const Oid holder : TypesHolding(session.catalog(), type)) {
+  for (const Oid holder : LockTypesHolding(session, type)) {
     for (const Object* dependent : session.catalog().Dependents(holder)) {
       const auto* table = dependent->As<Table>();
       if (table == nullptr || !table->is_stored()) continue;
@@ -372,6 +410,30 @@ std::vector<ObjectRef> StoredUsesOf(ExecutionContext& session, Oid type) {
     }
   }
   return uses;
+}
+
+std::vector<Oid> IndexesWithKeysOf(ExecutionContext& session, const Table& relation) {
+  const std::set<Oid> holders = LockTypesHolding(session, relation.row_type);
+  const CatalogView& catalog = session.catalog();
+  std::set<Oid> found;
+  const auto consider = [&](const Object* object) {
+    const auto* index = object->As<Index>();
+    const auto is_holder = [&](const KeyColumn& key) { return holders.contains(key.type); };
+    if (index != nullptr && std::ranges::any_of(index->keys, is_holder)) found.insert(index->oid);
+  };
+  for (const Oid holder : holders) {
+    const auto* type = catalog.Find<UserType>(holder);
+    // Such a key is a whole row, a cast or the result of a call.
+    if (const auto* table = type != nullptr ? catalog.Find<Table>(type->relation) : nullptr) {
+      for (const auto& index : table->indexes) consider(index.get());
+    }
+    for (const Object* dependent : catalog.Dependents(holder)) {
+      consider(dependent);
+      if (dependent->kind == ObjectKind::kRoutine)
+        std::ranges::for_each(catalog.Dependents(dependent->oid), consider);
+    }
+  }
+  return {found.begin(), found.end()};
 }
 
 void RequireNotInItself(ExecutionContext& session, const Table& relation, Oid type) {

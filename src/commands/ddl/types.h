@@ -37,10 +37,18 @@ void RequireFreeConstraintName(const UserType& domain, std::string_view name);
 // Locks the type for ALTER TYPE or ALTER DOMAIN. It must not be an array's or a table's.
 const UserType& OpenAlteredType(ExecutionContext& session, const ast::ObjectName& name);
 
-// The columns of stored tables whose values have this type, or hold it at any depth.
+// Waits for whoever is making something of the relation's row type, and keeps others from it.
+void LockRowType(ExecutionContext& session, const Table& relation);
+
+// The columns of stored tables whose values have this type, or hold it at any depth. No others can
+// be made until the transaction ends.
 std::vector<ObjectRef> StoredUsesOf(ExecutionContext& session, Oid type);
 
+// Likewise the indexes with an expression whose values are or hold rows of the relation.
+std::vector<Oid> IndexesWithKeysOf(ExecutionContext& session, const Table& relation);
+
 // Throws 42P16 if a column of this type would make the relation's row type contain itself.
+// The caller has locked the row type.
 void RequireNotInItself(ExecutionContext& session, const Table& relation, Oid type);
 
 }  // namespace throngdb::ddl

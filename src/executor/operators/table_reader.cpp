@@ -15,7 +15,7 @@ PageOrder PageOrderFor(const Plan& plan, const Table& table) {
     return trigger->per_row && trigger->timing == TriggerTiming::kBefore &&
            (trigger->Has(TriggerEvent::kUpdate) || trigger->Has(TriggerEvent::kDelete));
   };
-  return plan.writes && std::ranges::any_of(table.triggers, is_before_row) ? PageOrder::kUpdatedLast
+  return plan.writes && std::ranges::any_of(table.triggers, is_before_row) ? PageOrder::kByWriter
                                                                            : PageOrder::kBySlot;
 }
 
