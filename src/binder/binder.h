@@ -100,7 +100,7 @@ class Binder final : public NestedExpressions, public NestedQueries, public Nest
   FormBinder forms_{work_,   options_, origin_, *this,      objects_,
                     scopes_, coercer_, calls_,  containers_};
   TableDefinitions tables_{work_, *this, coercer_, calls_};
-  RelationOpener relations_{*this, demands_, sources_, tables_};
+  RelationOpener relations_{*this, demands_, sources_, tables_, options_.opens_views};
   RowLocker row_locker_{work_, demands_, locks_, scopes_};
   WithBinder with_{work_, *this, scopes_, sources_};
   FromBinder from_{work_,    options_, origin_,  *this,  *this,     objects_,   scopes_,

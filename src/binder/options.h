@@ -26,6 +26,9 @@ struct BindOptions {
   std::span<const int> literal_offsets;
   // The server wrote the statement: it needs no privilege, and the search path does not apply.
   bool internal = false;
+  // Otherwise a view is taken for a table. That serves to print a query, even one that reads
+  // itself.
+  bool opens_views = true;
   // For a statement of a routine, which has no other parameters.
   Variables* variables = nullptr;
   // An element or a field of a variable. The query then gives the variable with that part replaced.

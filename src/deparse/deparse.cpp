@@ -11,7 +11,8 @@ namespace {
 class StoredReader {
  public:
   explicit StoredReader(BindHost& host, std::span<const Oid> parameter_types = {})
-      : work_(host, statement_), binder_(work_, {.parameter_types = parameter_types}) {}
+      : work_(host, statement_),
+        binder_(work_, {.parameter_types = parameter_types, .opens_views = false}) {}
 
   Workspace& work() { return work_; }
   const Expr& Read(const StoredSql& expression, const ExpressionScope& scope) {

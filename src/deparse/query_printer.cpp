@@ -28,7 +28,7 @@ const Source* BareOperation(const Query& branch) {
 }  // namespace
 
 std::string QueryPrinter::TextOf(const Query& query, std::span<const Column> columns) {
-  return Capture([&] { PrintQuery(query, {columns}); });
+  return Capture([&] { PrintQuery(query, {columns, /*visible=*/routine_ == nullptr}); });
 }
 
 void QueryPrinter::PrintAsBodyOf(const Routine& routine) {

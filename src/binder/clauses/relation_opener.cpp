@@ -9,7 +9,8 @@ namespace throngdb::binder {
 
 Source* RelationOpener::NewRelationSource(const Table& table) {
   demands_.AddDemand({&table, demands_.asker(), privilege::kSelect, Demand::kAnyColumn});
-  Source* source = table.is_view() ? BindView(table) : sources_.NewTableSource(table);
+  Source* source =
+      table.is_view() && opens_views_ ? BindView(table) : sources_.NewTableSource(table);
   source->asker = demands_.asker();
   if (!table.is_view()) tables_.NoteScan(*source);
   return source;

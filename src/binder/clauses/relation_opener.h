@@ -13,8 +13,12 @@ namespace throngdb::binder {
 class RelationOpener {
  public:
   RelationOpener(NestedDefinitions& definitions, DemandList& demands, SourceMaker& sources,
-                 TableDefinitions& tables)
-      : definitions_(definitions), demands_(demands), sources_(sources), tables_(tables) {}
+                 TableDefinitions& tables, bool opens_views)
+      : definitions_(definitions),
+        demands_(demands),
+        sources_(sources),
+        tables_(tables),
+        opens_views_(opens_views) {}
 
   Source* NewRelationSource(const Table& table);
   Source* BindView(const Table& table);
@@ -24,6 +28,7 @@ class RelationOpener {
   DemandList& demands_;
   SourceMaker& sources_;
   TableDefinitions& tables_;
+  const bool opens_views_;
   std::vector<Oid> open_views_;
 };
 

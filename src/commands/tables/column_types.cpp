@@ -15,6 +15,7 @@
 #include "commands/tables/constraints.h"
 #include "commands/tables/sequences.h"
 #include "commands/tables/table_data.h"
+#include "commands/types/type_uses.h"
 #include "commands/types/types.h"
 #include "deparse/deparse.h"
 #include "parser/parser.h"
@@ -94,6 +95,7 @@ void TypeChange::Add(const ast::AlterAction& action) {
   changed_.push_back(position);
   const Column& from = old_.columns[position];
   const Column to = MakeColumn(session_, from.name, action.column->type, action.column->collation);
+  LockRowType(session_, old_);
   RequireNotInItself(session_, old_, to.type);
   Column& column = columns_[position];
   column.type = to.type;

@@ -4,8 +4,10 @@
 #include <utility>
 #include <vector>
 
+#include "commands/indexes/index_build.h"
 #include "commands/objects/lookup.h"
 #include "commands/tables/table_data.h"
+#include "commands/types/type_uses.h"
 #include "commands/types/types.h"
 #include "parser/parser.h"
 #include "types/strings/quoting.h"
@@ -51,6 +53,7 @@ void ReshapeValues(CommandContext& session, const Table& table, const std::vecto
 void FollowRowShape(CommandContext& session, Oid relation) {
   const auto* reshaped = session.catalog().Find<Table>(relation);
   if (reshaped == nullptr) return;
+  const std::vector<Oid> indexes = IndexesWithKeysOf(session, *reshaped);
   std::map<Oid, std::vector<int>> users;
   for (const ObjectRef& use : StoredUsesOf(session, reshaped->row_type)) {
     users[use.oid].push_back(use.attnum - 1);
@@ -60,6 +63,14 @@ void FollowRowShape(CommandContext& session, Oid relation) {
     if (user == nullptr) continue;
     session.RequireNoDeferredChecks(*user->As<Table>(), "ALTER TABLE");
     ReshapeValues(session, *user->As<Table>(), columns);
+  }
+  for (const Oid oid : indexes) {
+    const auto* index = session.catalog().Find<Index>(oid);
+    if (index == nullptr || users.contains(index->table)) continue;
+    session.catalog_session().LockObject(index->table, TableLockMode::kAccessExclusive);
+    index = session.catalog().Find<Index>(oid);
+    if (index != nullptr && index->valid && index->file != FileId::kNone)
+      RebuildIndex(session, oid);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "commands/objects/names.h"
 #include "commands/tables/columns.h"
 #include "commands/tables/table_data.h"
+#include "commands/types/type_uses.h"
 #include "executor/row_evaluator.h"
 
 namespace throngdb::ddl {
@@ -48,11 +49,33 @@ size_t PlaceOf(const UserType& type, std::string_view label) {
   throw Error(sqlstate::kInvalidParameterValue, "\"{}\" is not an existing enum label", label);
 }
 
+// How many labels from `next` on were each added between the one after it and `other`.
+template <typename Iterator>
+int64_t LengthOfRun(Iterator next, Iterator end, const EnumMember& other) {
+  int64_t length = 0;
+  for (Oid newer = UINT32_MAX; next != end && next->oid > other.oid && next->oid < newer; ++next) {
+    newer = next->oid;
+    ++length;
+  }
+  return length;
+}
+
+// Halving would use up the room after 40 labels in one place, such as before a last one that stands
+// for "other". So the steps of such a run grow shorter, and it can go on for a million.
+int64_t ValueBetween(const std::vector<EnumMember>& labels, size_t place) {
+  const auto above = labels.begin() + static_cast<ptrdiff_t>(place);
+  const auto below = std::make_reverse_iterator(above);
+  const int64_t room = above->value - below->value;
+  if (below->oid > above->oid)
+    return below->value + room / std::max<int64_t>(2, LengthOfRun(below, labels.rend(), *above));
+  return above->value - room / std::max<int64_t>(2, LengthOfRun(above, labels.end(), *below));
+}
+
 void InsertLabel(CommandContext& session, UserType& type, size_t place, std::string_view label) {
   std::vector<EnumMember>& labels = type.labels;
   EnumMember member{session.catalog_session().catalog().AllocateOid(), std::string(label), 0, 1};
   if (place > 0 && place < labels.size()) {
-    member.value = (labels[place - 1].value + labels[place].value) / 2;
+    member.value = ValueBetween(labels, place);
     member.order = (labels[place - 1].order + labels[place].order) / 2;
   } else if (!labels.empty()) {
     const int direction = place == 0 ? -1 : 1;
@@ -140,25 +163,6 @@ void VerifyDomainCheck(CommandContext& session, const UserType& domain, const Co
                        const Value holds = condition.Evaluate();
                        return holds.is_null() || holds.AsBool();
                      });
-}
-
-// The type, and every type whose values hold it.
-std::set<Oid> TypesHolding(const CatalogView& catalog, Oid type) {
-  std::set<Oid> found = {type};
-  for (std::vector<Oid> pending = {type}; !pending.empty();) {
-    const Oid inner = pending.back();
-    pending.pop_back();
-    for (const Object* dependent : catalog.Dependents(inner)) {
-      Oid outer = 0;
-      if (const auto* other = dependent->As<UserType>()) {
-        if (other->element == inner || other->base == inner) outer = other->oid;
-      } else if (const auto* table = dependent->As<Table>()) {
-        if (std::ranges::count(table->columns, inner, &Column::type) > 0) outer = table->row_type;
-      }
-      if (outer != 0 && found.insert(outer).second) pending.push_back(outer);
-    }
-  }
-  return found;
 }
 
 }  // namespace
@@ -357,27 +361,6 @@ const UserType& OpenAlteredType(CommandContext& session, const ast::ObjectName& 
                 TypeName(session, type.oid));
   }
   return type;
-}
-
-std::vector<ObjectRef> StoredUsesOf(CommandContext& session, Oid type) {
-  std::vector<ObjectRef> uses;
-  for (const Oid holder : TypesHolding(session.catalog(), type)) {
-    for (const Object* dependent : session.catalog().Dependents(holder)) {
-      const auto* table = dependent->As<Table>();
-      if (table == nullptr || !table->is_stored()) continue;
-      for (size_t i = 0; i < table->columns.size(); ++i) {
-        if (table->columns[i].type == holder) uses.push_back(ColumnRef(table->oid, i));
-      }
-    }
-  }
-  return uses;
-}
-
-void RequireNotInItself(CommandContext& session, const Table& relation, Oid type) {
-  if (!TypesHolding(session.catalog(), relation.row_type).contains(type)) return;
-  throw Error(sqlstate::kInvalidTableDefinition,
-              "composite type {} cannot be made a member of itself",
-              TypeName(session, relation.row_type));
 }
 
 }  // namespace throngdb::ddl

@@ -37,10 +37,4 @@ void RequireFreeConstraintName(const UserType& domain, std::string_view name);
 // Locks the type for ALTER TYPE or ALTER DOMAIN. It must not be an array's or a table's.
 const UserType& OpenAlteredType(CommandContext& session, const ast::ObjectName& name);
 
-// The columns of stored tables whose values have this type, or hold it at any depth.
-std::vector<ObjectRef> StoredUsesOf(CommandContext& session, Oid type);
-
-// Throws 42P16 if a column of this type would make the relation's row type contain itself.
-void RequireNotInItself(CommandContext& session, const Table& relation, Oid type);
-
 }  // namespace throngdb::ddl

@@ -1,5 +1,8 @@
+#include <algorithm>
 #include <array>
 #include <cstring>
+#include <tuple>
+#include <utility>
 
 #include "table/cursor.h"
 #include "table/heap/row_reader.h"
@@ -10,8 +13,8 @@ namespace throngdb {
 class HeapScan::State {
  public:
   State(Transaction& transaction, const Snapshot& snapshot, const TableRef& table, RowTarget target,
-        Arena& arena)
-      : reader_(transaction, snapshot, table, target, arena) {}
+        Arena& arena, PageOrder order)
+      : reader_(transaction, snapshot, table, target, arena), order_(order) {}
 
   void Rewind() {
     page_ = page_count_ = 0;
@@ -86,9 +89,16 @@ class HeapScan::State {
         candidates_[count_++] = {static_cast<uint16_t>(slot), seen};
       }
     }
+    if (order_ == PageOrder::kByWriter) {
+      std::ranges::sort(candidates_.begin(), candidates_.begin() + count_, {}, [&](Candidate each) {
+        const RowHeader header = page.row(each.slot);
+        return std::tuple(!header.writer.stamped(), header.writer.xid(), header.command, each.slot);
+      });
+    }
   }
 
   RowReader reader_;
+  PageOrder order_;
   uint32_t page_ = 0;
   uint32_t page_count_ = 0;
   size_t next_ = 0;
@@ -99,8 +109,8 @@ class HeapScan::State {
 };
 
 HeapScan::HeapScan(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
-                   RowTarget target, Arena& arena)
-    : state_(arena.New<State>(transaction, snapshot, table, target, arena)) {}
+                   RowTarget target, Arena& arena, PageOrder order)
+    : state_(arena.New<State>(transaction, snapshot, table, target, arena, order)) {}
 
 void HeapScan::Rewind() { state_->Rewind(); }
 bool HeapScan::Next() { return state_->Next(); }

@@ -147,3 +147,11 @@ create view locking as select b from rhs for update skip locked;
 begin read only;
 select * from locking;
 rollback;
+-- Views that read each other cannot be queried, but can be printed and so dumped.
+create view ring1 as select 1 as a;
+create view ring2 as select a, ring1 as whole from ring1;
+create or replace view ring1 as select a from ring2;
+select pg_get_viewdef('ring1'), pg_get_viewdef('ring2');
+select * from ring1;
+create function unnamed_result(a int) returns bool begin atomic select a > 0; end;
+select pg_get_function_sqlbody('unnamed_result'::regproc);
