@@ -25,7 +25,7 @@ include(cmake/layers.cmake)
 
 # Lowest first: a layer links, and may include, only those before it.
 throngdb_layers(base runtime storage transaction table types catalog parser binder deparse planner
-                compiler executor commands system session server cli)
+                compiler executor auth commands system routines session check server cli)
 
 if(THRONGDB_TESTS)
   include(cmake/sharing.cmake)

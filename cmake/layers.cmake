@@ -45,6 +45,7 @@ function(throngdb_layer_tests layer)
   if(simulation_tests)
     throngdb_simulation(${layer})
   endif()
+  include(${folder}/libraries.cmake OPTIONAL)
 endfunction()
 
 function(throngdb_layers)

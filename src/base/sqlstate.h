@@ -72,6 +72,7 @@ inline constexpr SqlState kReadOnlySqlTransaction{"25006"};
 inline constexpr SqlState kNoActiveSqlTransaction{"25P01"};
 inline constexpr SqlState kInFailedSqlTransaction{"25P02"};
 inline constexpr SqlState kIdleInTransactionSessionTimeout{"25P03"};
+inline constexpr SqlState kTransactionTimeout{"25P04"};
 inline constexpr SqlState kInvalidSqlStatementName{"26000"};
 inline constexpr SqlState kTriggeredDataChangeViolation{"27000"};
 inline constexpr SqlState kInvalidAuthorizationSpecification{"28000"};

@@ -1,5 +1,2 @@
 find_package(absl REQUIRED)
-target_link_libraries(throngdb_catalog PRIVATE absl::hash)
-find_package(ICU REQUIRED COMPONENTS uc)
-find_package(OpenSSL REQUIRED)
-target_link_libraries(throngdb_catalog PRIVATE absl::strings ICU::uc OpenSSL::Crypto)
+target_link_libraries(throngdb_catalog PRIVATE absl::hash absl::strings)

@@ -1,10 +1,10 @@
 #include <filesystem>
 
+#include "check/consistency.h"
 #include "cli/commands.h"
 #include "runtime/io/disk.h"
 #include "runtime/io/overlay_disk.h"
 #include "runtime/runtime.h"
-#include "session/consistency.h"
 #include "session/instance.h"
 
 namespace throngdb {

@@ -24,6 +24,7 @@
 #include "commands/tables/tables.h"
 #include "commands/types/types.h"
 #include "parser/parser.h"
+#include "parser/statement_traits.h"
 #include "table/store.h"
 
 namespace throngdb {
@@ -154,9 +155,7 @@ void Run(CommandContext& session, const ast::Statement& statement) {
 DdlResult ExecuteDdl(CommandContext& session, const ast::Statement& statement,
                      const PlanOptions& options) {
   const std::string_view tag = CommandTag(statement);
-  const bool writes = !statement.Is<ast::LockTable>() && !statement.Is<ast::Vacuum>() &&
-                      !statement.Is<ast::Checkpoint>() && !statement.Is<ast::Reindex>();
-  if (writes && session.transaction().options().read_only) {
+  if (TraitsOf(statement).Has(StatementTraits::kDefines) && session.transaction().options().read_only) {
     throw Error(sqlstate::kReadOnlySqlTransaction, "cannot execute {} in a read-only transaction",
                 tag);
   }

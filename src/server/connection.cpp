@@ -3,7 +3,6 @@
 #include <new>
 
 #include "base/log.h"
-#include "base/prefetch.h"
 #include "runtime/fibers/fiber.h"
 #include "server/login.h"
 #include "server/server.h"
@@ -79,7 +78,7 @@ bool Connection::Serve() {
   } catch (const std::exception&) {
     const Diagnostic error = CurrentError();
     Log(LogLevelOf(error), "connection closed: {}", error.message);
-    client_.SendError("FATAL", error);
+    client_.SendFatal(error);
     finished_ = true;
   }
   if (finished_ || closed()) {
@@ -89,7 +88,7 @@ bool Connection::Serve() {
     return false;
   }
   ReturnBuffers();
-  set_urgent(session_ != nullptr && session_->in_transaction());
+  set_urgent(session_ != nullptr && session_->block().in_transaction());
   return true;
 }
 
@@ -97,7 +96,7 @@ void Connection::Converse() {
   if (client_.interrupts().terminating()) client_.interrupts().Throw();
   client_.interrupts().ClearIdleRequests();
   // Among many clients each one's memory is cold at its turn. It loads during the system call.
-  if (session_ != nullptr) Prefetch(session_.get());
+  if (session_ != nullptr) session_->Prefetch();
   Receive();
   if (session_ == nullptr) StartSession();
   while (session_ != nullptr && !finished_) {
@@ -109,7 +108,7 @@ void Connection::Converse() {
     if (EndsWithReady(message->type) || message->type == 'H') client_.FlushSoon();
     MaybeYield();
   }
-  if (session_ != nullptr) session_->Attend();
+  if (session_ != nullptr) session_->cycle().Attend();
   FlushBetweenStatements();
 }
 
@@ -133,8 +132,11 @@ void Connection::StartSession() {
   request->takes_reserved_socket = has_reserved_socket_;
   session_ = std::make_unique<Session>(server_.instance(), client_, *request);
   client_.set_session(session_.get());
-  const TransactionBlock::State state = session_->FinishRequest();
-  MessageWriter(buffers().output, 'K').Number(session_->pid()).Number(session_->secret()).Finish();
+  const TransactionBlock::State state = session_->cycle().FinishRequest();
+  MessageWriter(buffers().output, 'K')
+      .Number(session_->statement().pid())
+      .Number(session_->secret())
+      .Finish();
   client_.SendReady(state);
 }
 
@@ -147,13 +149,11 @@ void Connection::Answer(const Message& message) {
     if (closed()) throw;
     if (client_.interrupts().terminating()) client_.interrupts().Throw();
     const Diagnostic error = CurrentError();
-    session_->NoteError(error);
-    session_->Recover();
-    client_.SendError("ERROR", error);
+    session_->cycle().Fail(error);
     skipping_to_sync_ = !EndsWithReady(message.type);
   }
   if (buffers().decoded.reserved_bytes() != 0) buffers().decoded.Release();
-  if (EndsWithReady(message.type)) client_.SendReady(session_->FinishRequest());
+  if (EndsWithReady(message.type)) client_.SendReady(session_->cycle().FinishRequest());
 }
 
 void Connection::Dispatch(const Message& message) {
@@ -162,7 +162,7 @@ void Connection::Dispatch(const Message& message) {
     case 'Q': {
       const std::string_view sql = reader.String();
       reader.ExpectEnd();
-      return session_->RunSimpleQuery(client_.Decode(sql));
+      return session_->simple().Run(client_.Decode(sql));
     }
     case 'P':
       return Parse(reader);
@@ -174,13 +174,13 @@ void Connection::Dispatch(const Message& message) {
       const std::string_view portal = client_.Decode(reader.String());
       const auto max_rows = reader.Number<int32_t>();
       reader.ExpectEnd();
-      return session_->Execute(portal, std::max(max_rows, 0));
+      return session_->extended().Execute(portal, std::max(max_rows, 0));
     }
     case 'C':
       return Close(reader);
     case 'S':
       reader.ExpectEnd();
-      return session_->Sync();
+      return session_->cycle().Sync();
     case 'F':
       throw Unsupported("the function call protocol");
     case 'X':
@@ -200,7 +200,7 @@ void Connection::Parse(MessageReader& reader) {
   const std::span<Oid> types = scratch.NewArray<Oid>(reader.Number<uint16_t>());
   for (Oid& type : types) type = reader.Number<Oid>();
   reader.ExpectEnd();
-  session_->Parse(name, sql, types);
+  session_->extended().Parse(name, sql, types);
   client_.SendBare('1');
 }
 
@@ -223,7 +223,8 @@ void Connection::Bind(MessageReader& reader) {
     const std::optional<std::string_view> bytes = ReadParameter(parameters);
     return bytes && !binary ? client_.Decode(*bytes) : bytes;
   };
-  session_->Bind({portal, statement, count, parameter_formats, next_parameter, result_formats});
+  session_->extended().Bind(
+      {portal, statement, count, parameter_formats, next_parameter, result_formats});
   client_.SendBare('2');
 }
 
@@ -235,11 +236,8 @@ void Connection::Describe(MessageReader& reader) {
     throw Error(sqlstate::kProtocolViolation, "invalid DESCRIBE message subtype {}",
                 static_cast<int>(kind));
   }
-  const Session::Description description =
-      kind == 'S' ? session_->DescribeStatement(name) : session_->DescribePortal(name);
-  if (kind == 'S') client_.SendParameterTypes(description.parameter_types);
-  if (description.shape == nullptr) return client_.SendBare('n');
-  client_.DescribeRows(*description.shape, description.formats);
+  if (kind == 'S') return session_->extended().DescribeStatement(name);
+  session_->extended().DescribePortal(name);
 }
 
 void Connection::Close(MessageReader& reader) {
@@ -247,9 +245,9 @@ void Connection::Close(MessageReader& reader) {
   const std::string_view name = client_.Decode(reader.String());
   reader.ExpectEnd();
   if (kind == 'S') {
-    session_->CloseStatement(name);
+    session_->extended().CloseStatement(name);
   } else if (kind == 'P') {
-    session_->ClosePortal(name);
+    session_->extended().ClosePortal(name);
   } else {
     throw Error(sqlstate::kProtocolViolation, "invalid CLOSE message subtype {}",
                 static_cast<int>(kind));

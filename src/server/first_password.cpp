@@ -6,8 +6,8 @@
 #include <fstream>
 #include <system_error>
 
+#include "auth/password.h"
 #include "base/log.h"
-#include "catalog/password.h"
 #include "runtime/io/disk.h"
 
 namespace throngdb {

@@ -2,7 +2,7 @@
 
 #include <sys/types.h>
 
-#include "catalog/password.h"
+#include "auth/password.h"
 #include "server/host_rules.h"
 #include "server/message_socket.h"
 #include "server/password_screen.h"

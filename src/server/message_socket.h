@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/arena.h"
+#include "base/pool.h"
 #include "runtime/io/socket.h"
 #include "server/tls.h"
-#include "session/statements/pool.h"
 
 namespace throngdb {
 

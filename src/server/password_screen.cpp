@@ -1,7 +1,7 @@
 #include "server/password_screen.h"
 
+#include "auth/password.h"
 #include "catalog/object.h"
-#include "catalog/password.h"
 
 namespace throngdb {
 

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "catalog/password.h"
+#include "auth/password.h"
 
 namespace throngdb {
 

@@ -25,7 +25,8 @@ WireClient::WireClient(MessageSocket& socket)
     : socket_(socket), flush_timer_([this] { SendPromised(); }) {}
 
 Encoding WireClient::encoding() const {
-  return session_ != nullptr ? session_->context().settings.client_encoding : Encoding::kUtf8;
+  return session_ != nullptr ? session_->statement().context().settings.client_encoding
+                             : Encoding::kUtf8;
 }
 
 std::string_view WireClient::DecodeSome(std::string_view text) {
@@ -66,7 +67,7 @@ void WireClient::SendReady(TransactionBlock::State state) {
   out().append(message, sizeof message);
 }
 
-void WireClient::SendParameterTypes(std::span<const Oid> types) {
+void WireClient::DescribeParameters(std::span<const Oid> types) {
   MessageWriter message(out(), 't');
   message.Number(static_cast<uint16_t>(types.size()));
   for (const Oid type : types) message.Number(type);
@@ -113,7 +114,7 @@ void WireClient::AddValue(const Type& type, Value value, bool binary, Context& c
 
 void WireClient::SendRow(const RowShape& shape, Formats formats, std::span<const Value> row) {
   {
-    Context& context = session_->context();
+    Context& context = session_->statement().context();
     Arena& scratch = socket_.buffers().scratch;
     scratch.Reset();
     const ArenaScope scope(context, scratch);
@@ -140,7 +141,8 @@ void WireClient::SendCompletion(const CommandResult& result) {
 
 void WireClient::SendDiagnostic(char type, std::string_view severity,
                                 const Diagnostic& diagnostic) {
-  const size_t position = session_ != nullptr ? session_->PositionOf(diagnostic) : 0;
+  const size_t position =
+      session_ != nullptr ? session_->activity().text.PositionOf(diagnostic) : 0;
   const std::string position_text = position != 0 ? std::to_string(position) : "";
   const std::pair<char, std::string_view> fields[] = {
       {'S', severity},
@@ -166,9 +168,9 @@ void WireClient::SendDiagnostic(char type, std::string_view severity,
   message.Number('\0').Finish();
 }
 
-void WireClient::SendError(std::string_view severity, const Diagnostic& error) {
+void WireClient::SendError(const Diagnostic& error) {
   copying_in_ = false;
-  SendDiagnostic('E', severity, error);
+  SendDiagnostic('E', "ERROR", error);
 }
 
 void WireClient::SendNotice(NoticeLevel level, const Diagnostic& notice) {
@@ -208,7 +210,7 @@ std::string_view WireClient::ReadCopyData() {
     if (!message) {
       Flush();
       YieldPoint();
-      const Session::WaitScope waiting(*session_, SessionWait::kClientRead);
+      const auto waiting = session_->activity().Waiting(SessionWait::kClientRead);
       socket_.AwaitInput();
     } else if (message->type == 'd') {
       if (!message->body.empty()) return message->body;
@@ -232,7 +234,6 @@ void WireClient::BeginCopyOut(bool binary, size_t columns) {
 }
 
 void WireClient::WriteCopyData(std::string_view bytes) {
-  session_->block().Reveal();
   MessageWriter(out(), 'd').Bytes(bytes).Finish();
   FlushIfLarge();
 }
@@ -241,8 +242,8 @@ void WireClient::Flush() {
   if (flush_timer_.running()) flush_timer_.Cancel();
   if (out().empty()) return;
   if (session_ == nullptr) return socket_.SendAll();
-  session_->AwaitDurableOutput();
-  const Session::WaitScope waiting(*session_, SessionWait::kClientWrite);
+  session_->output().AwaitDurable();
+  const auto waiting = session_->activity().Waiting(SessionWait::kClientWrite);
   socket_.SendAll();
 }
 
@@ -253,7 +254,7 @@ void WireClient::FlushSoon() {
 
 // Runs between fibers, so the request under way is parked, perhaps with half a message written.
 void WireClient::SendPromised() {
-  const bool durable = session_ == nullptr || session_->output_is_durable();
+  const bool durable = session_ == nullptr || session_->output().is_durable();
   if (!(durable && socket_.TrySendUpTo(promised_)) && !socket_.closed()) {
     flush_timer_.Start(kFlushDelay);
   }
@@ -261,7 +262,7 @@ void WireClient::SendPromised() {
 
 void WireClient::FlushLast() {
   flush_timer_.Cancel();
-  if (session_ != nullptr) session_->AwaitDurableOutput();
+  if (session_ != nullptr) session_->output().AwaitDurable();
   socket_.TrySendUpTo(out().size());
 }
 

@@ -32,8 +32,7 @@ class WireClient final : public Client {
 
   // A message that has only a type.
   void SendBare(char type);
-  void SendParameterTypes(std::span<const Oid> types);
-  void SendError(std::string_view severity, const Diagnostic& error);
+  void SendFatal(const Diagnostic& error) { SendDiagnostic('E', "FATAL", error); }
   void SendReady(TransactionBlock::State state);
 
   // Parks until all is sent. An interrupt may cut it short, and nothing is then lost.
@@ -44,11 +43,14 @@ class WireClient final : public Client {
   // Sends what fits without waiting for the client. For the last words on a connection.
   void FlushLast();
 
+  void DescribeParameters(std::span<const Oid> types) override;
+  void DescribeNoRows() override { SendBare('n'); }
   void DescribeRows(const RowShape& shape, Formats formats) override;
   void SendRow(const RowShape& shape, Formats formats, std::span<const Value> row) override;
   void SendCompletion(const CommandResult& result) override;
   void SendEmptyQuery() override { SendBare('I'); }
   void SendSuspension() override { SendBare('s'); }
+  void SendError(const Diagnostic& error) override;
   void SendNotice(NoticeLevel level, const Diagnostic& notice) override;
   void SendSetting(std::string_view name, std::string_view value) override;
   void SendNotification(int32_t pid, std::string_view channel, std::string_view payload) override;

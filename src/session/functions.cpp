@@ -19,30 +19,33 @@ constexpr Value kVoid = Value::Int(0);
 
 Session& SessionOf(const Call& call) { return call.context.Attached<Session>(); }
 
+StatementContext& CallerOf(const Call& call) { return call.context.Attached<StatementContext>(); }
+
 Value NameOf(const Call& call, Oid oid) {
-  const Object* object = SessionOf(call).catalog().FindObject(oid);
+  const Object* object = CallerOf(call).catalog().FindObject(oid);
   return object != nullptr ? call.Copy(object->name) : Value::Null();
 }
 
 Value Version(const Call& call) {
-  return call.Copy(
-      fmt::format("PostgreSQL {} on Linux, 64-bit", *SessionOf(call).Show("server_version")));
+  return call.Copy(fmt::format("PostgreSQL {} on Linux, 64-bit",
+                               *SessionOf(call).settings().Show("server_version")));
 }
 
-Value CurrentUser(const Call& call) { return NameOf(call, SessionOf(call).current_role()); }
-Value SessionUser(const Call& call) { return NameOf(call, SessionOf(call).session_role()); }
+Value CurrentUser(const Call& call) { return NameOf(call, CallerOf(call).current_role()); }
+Value SessionUser(const Call& call) { return NameOf(call, CallerOf(call).session_role()); }
 
 Value CurrentDatabase(const Call& call) {
-  return NameOf(call, SessionOf(call).catalog().database());
+  return NameOf(call, CallerOf(call).catalog().database());
 }
 
-Value CurrentQuery(const Call& call) { return call.Copy(SessionOf(call).CurrentQuery()); }
+Value CurrentQuery(const Call& call) { return call.Copy(SessionOf(call).activity().text.Whole()); }
 
 // A temporary schema that heads the path has to exist before it can be named.
 const SearchPath& CompleteSearchPath(Session& session) {
-  if (session.search_path().creates_temporary && session.search_path().temporary == 0)
+  if (session.statement().search_path().creates_temporary &&
+      session.statement().search_path().temporary == 0)
     ddl::CreationSchema(session.commands(), {}, /*temporary=*/true);
-  return session.search_path();
+  return session.statement().search_path();
 }
 
 Value CurrentSchema(const Call& call) {
@@ -60,11 +63,11 @@ Value CurrentSchemas(const Call& call) {
 }
 
 Value TemporarySchema(const Call& call) {
-  return Value::Int(SessionOf(call).catalog_session().temporary_schema());
+  return Value::Int(CallerOf(call).catalog_session().temporary_schema());
 }
 
 Value CurrentSetting(const Call& call) {
-  const std::optional<std::string> value = SessionOf(call).Show(call.Bytes(0));
+  const std::optional<std::string> value = SessionOf(call).settings().Show(call.Bytes(0));
   if (value) return call.Copy(*value);
   if (call.size() > 1 && call.Bool(1)) return Value::Null();
   throw UnknownSetting(call.Bytes(0));
@@ -73,24 +76,27 @@ Value CurrentSetting(const Call& call) {
 Value SetConfig(const Call& call) {
   if (call[0].is_null()) throw Error(sqlstate::kNullValueNotAllowed, "SET requires parameter name");
   Session& session = SessionOf(call);
-  session.SetSetting(call.Bytes(0), call[1].is_null() ? std::nullopt : std::optional(call.Bytes(1)),
-                     call.Bool(2) ? SettingScope::kTransaction : SettingScope::kSession);
-  return call.Copy(*session.Show(call.Bytes(0)));
+  session.settings().Set(call.Bytes(0),
+                         call[1].is_null() ? std::nullopt : std::optional(call.Bytes(1)),
+                         call.Bool(2) ? SettingScope::kTransaction : SettingScope::kSession);
+  return call.Copy(*session.settings().Show(call.Bytes(0)));
 }
 
 Value TriggerDepth(const Call& call) {
-  return Value::Int(SessionOf(call).trigger_depth() + SessionOf(call).action_depth());
+  return Value::Int(SessionOf(call).routines().trigger_depth() + CallerOf(call).action_depth());
 }
 
-Value BackendPid(const Call& call) { return Value::Int(SessionOf(call).pid()); }
+Value BackendPid(const Call& call) { return Value::Int(CallerOf(call).pid()); }
 
 bool Signal(const Call& call, Interrupt interrupt) {
   Session& session = SessionOf(call);
-  const bool found = session.SignalBackend(static_cast<int32_t>(call.Int(0)), interrupt);
+  const bool found =
+      session.commands().signals().SignalBackend(static_cast<int32_t>(call.Int(0)), interrupt);
   if (!found) {
-    session.SendNotice(NoticeLevel::kWarning,
-                       {sqlstate::kWarning.code,
-                        fmt::format("PID {} is not a PostgreSQL backend process", call.Int(0))});
+    session.output().SendNotice(
+        NoticeLevel::kWarning,
+        {sqlstate::kWarning.code,
+         fmt::format("PID {} is not a PostgreSQL backend process", call.Int(0))});
   }
   CheckInterrupts();
   return found;
@@ -109,7 +115,7 @@ Value TerminateBackend(const Call& call) {
   const Instant start = MonotonicNow();
   while (timeout_ms > 0 && session.instance().backends().RoleOf(pid)) {
     if ((MonotonicNow() - start) / std::chrono::milliseconds(1) >= timeout_ms) {
-      session.SendNotice(
+      session.output().SendNotice(
           NoticeLevel::kWarning,
           {sqlstate::kWarning.code,
            fmt::format("backend with PID {} did not terminate within {} milliseconds", pid,
@@ -124,7 +130,7 @@ Value TerminateBackend(const Call& call) {
 Value SleepSeconds(const Call& call, double seconds) {
   constexpr double kLongestSeconds = 1e9;  // Longer would overflow the clock.
   if (seconds > 0) {
-    const Session::WaitScope waiting(SessionOf(call), SessionWait::kSleep);
+    const auto waiting = SessionOf(call).activity().Waiting(SessionWait::kSleep);
     SleepFor(std::chrono::ceil<Duration>(
         std::chrono::duration<double>(std::min(seconds, kLongestSeconds))));
   }
@@ -178,13 +184,13 @@ Value ExportSnapshot(const Call& call) {
 }
 
 Value TransactionId(const Call& call) {
-  Transaction& transaction = SessionOf(call).transaction();
+  Transaction& transaction = CallerOf(call).transaction();
   transaction.AssignXid();
   return Value::Int(static_cast<int64_t>(transaction.ShownId()));
 }
 
 Value TransactionIdIfAssigned(const Call& call) {
-  return SessionOf(call).transaction().xid() == Xid::kNone ? Value::Null() : TransactionId(call);
+  return CallerOf(call).transaction().xid() == Xid::kNone ? Value::Null() : TransactionId(call);
 }
 
 Value IsInRecovery(const Call& /*call*/) { return Value::Bool(false); }
@@ -195,12 +201,12 @@ Value ConfigurationTime(const Call& call) {
 }
 
 Value ReloadConfiguration(const Call& call) {
-  SessionOf(call).access().RequireSuperuser("reload the configuration");
+  CallerOf(call).access().RequireSuperuser("reload the configuration");
   return Value::Bool(kill(getpid(), SIGHUP) == 0);
 }
 
 Value ResetStatements(const Call& call) {
-  SessionOf(call).access().RequireSuperuser("reset statistics");
+  CallerOf(call).access().RequireSuperuser("reset statistics");
   SessionOf(call).instance().OnEachWorker([&](Instance::WorkerState& worker) {
     worker.statistics.ForgetStatements(call.Int(0), call.Int(1), call.Int(2));
   });

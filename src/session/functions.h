@@ -4,7 +4,8 @@ namespace throngdb {
 
 class Registry;
 
-// Adds the SQL functions that are about the session or the server. Their host is a Session.
+// Adds the SQL functions that are about the session or the server. They need a Session attached to
+// the Context.
 void RegisterSessionFunctions(Registry& registry);
 
 }  // namespace throngdb

@@ -4,15 +4,15 @@
 #include <memory>
 #include <vector>
 
+#include "base/pool.h"
 #include "catalog/catalog.h"
+#include "executor/portal/portal.h"
 #include "planner/statistics/table_statistics.h"
+#include "routines/compiled_routine.h"
 #include "session/activity/backends.h"
 #include "session/activity/work_statistics.h"
 #include "session/plans/plan_cache.h"
-#include "session/routines/compiled_routine.h"
 #include "session/settings/settings.h"
-#include "session/statements/pool.h"
-#include "session/statements/portal.h"
 #include "session/transaction/notifications.h"
 #include "session/transaction/snapshot_exports.h"
 #include "system/system.h"

@@ -27,8 +27,8 @@ bool Attempt(Session& session, Oid object, std::string_view otherwise, FunctionR
     session.block().EndInnerBlock(/*keep=*/false);
     Log(LogLevel::kWarning, R"({} of database "{}" {}: {})",
         ddl::Describe(session.commands(), {object}),
-        session.catalog().Get<Database>(session.catalog().database()).name, otherwise,
-        error.what());
+        session.statement().catalog().Get<Database>(session.statement().catalog().database()).name,
+        otherwise, error.what());
     return false;
   }
   session.block().EndInnerBlock(/*keep=*/true);
@@ -36,7 +36,7 @@ bool Attempt(Session& session, Oid object, std::string_view otherwise, FunctionR
 }
 
 void Invalidate(Session& session, Oid index) {
-  session.catalog_session().Alter<Index>(
+  session.statement().catalog_session().Alter<Index>(
       index, [](Index& edited) { edited.valid = edited.ready = false; });
 }
 
@@ -55,9 +55,9 @@ void UpgradeDatabase(Instance& instance, const Database& database, std::span<con
   for (const Oid oid : objects) {
     const bool is_bound = Attempt(session, oid, "does not work, and must be defined again",
                                   [&] { ddl::BindStoredText(session.commands(), oid); });
-    const auto* index = session.catalog().Find<Index>(oid);
+    const auto* index = session.statement().catalog().Find<Index>(oid);
     if (is_bound && index != nullptr && index->valid && index->file != FileId::kNone &&
-        ddl::MayHaveMixedEntries(session.catalog(), *index)) {
+        ddl::MayHaveMixedEntries(session.statement().catalog(), *index)) {
       suspects.push_back(oid);
     }
   }
@@ -69,7 +69,7 @@ void AdoptTextRulesIn(Instance& instance, const Database& database) {
   AbsentClient client;
   Session session(instance, client, {.database = database.name, .is_server = true});
   session.block().BeginImplicit();
-  const CatalogView before = session.catalog();
+  const CatalogView before = session.statement().catalog();
   for (const Index* index : before.List<Index>()) {
     if (index->file == FileId::kNone || !index->ready ||
         !ddl::HasStaleKeys(session.commands(), *index))
@@ -89,10 +89,10 @@ void AdoptTextRulesIn(Instance& instance, const Database& database) {
     const bool fits =
         Attempt(session, table->oid, "is read in full until its rows are moved by an UPDATE",
                 [&] { ddl::VerifyPartitions(session.commands(), table->oid); });
-    session.catalog_session().Alter<Table>(table->oid,
-                                           [&](Table& edited) { edited.has_stray_rows = !fits; });
+    session.statement().catalog_session().Alter<Table>(
+        table->oid, [&](Table& edited) { edited.has_stray_rows = !fits; });
   }
-  session.catalog_session().Alter<Database>(
+  session.statement().catalog_session().Alter<Database>(
       database.oid, [](Database& edited) { edited.text_rules = TextRulesVersion(); });
   session.block().CommitImplicit();
 }

@@ -201,7 +201,7 @@ void ScanTls(Scan& scan) {
 void ScanStatements(Scan& scan) {
   const Access access = scan.session().access();
   const auto milliseconds = [](auto micros) { return static_cast<double>(micros) / 1000; };
-  for (const StatementRow& row : scan.sources().ListStatements()) {
+  for (const StatementTally& row : scan.sources().ListStatements()) {
     const bool shown = row.role == access.role() || access.HasPowersOf(kReadAllStatisticsRole);
     const auto calls = static_cast<double>(row.calls);
     const double mean = static_cast<double>(row.total_micros) / calls;

@@ -1,13 +1,16 @@
 // pg_catalog and information_schema: their relations and their functions.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "catalog/object.h"
+#include "executor/portal/statement_tally.h"
 #include "executor/statement_context.h"
 
 namespace throngdb {
@@ -67,20 +70,6 @@ struct CursorRow {
   int64_t creation_time = 0;
 };
 
-// The runs of one statement, literals aside, by one role in one database.
-struct StatementRow {
-  Oid role = 0;
-  Oid database = 0;
-  uint64_t id = 0;
-  std::string text;
-  uint64_t calls = 0;
-  uint64_t rows = 0;
-  uint64_t total_micros = 0;
-  uint64_t least_micros = UINT64_MAX;
-  uint64_t most_micros = 0;
-  double squared_micros = 0;
-};
-
 struct TransactionCounts {
   uint64_t commits = 0;
   uint64_t rollbacks = 0;
@@ -108,7 +97,7 @@ class ActivitySources {
   virtual std::vector<CursorRow> ListCursors() = 0;
   // Of the whole server.
   virtual std::vector<ActivityRow> ListActivity() = 0;
-  virtual std::vector<StatementRow> ListStatements() = 0;
+  virtual std::vector<StatementTally> ListStatements() = 0;
   virtual WorkCounts CountWork() = 0;
 
  protected:

@@ -3,6 +3,7 @@
 import contextlib
 import select
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Callable, Iterator
 
@@ -59,6 +60,42 @@ def test_timeouts(connect: Opener) -> None:
     assert value(waiter, "select count(*) from t") == 0
     with pytest.raises(psycopg.Error, match="idle-in-transaction timeout"):
         holder.execute("select 1")
+
+
+@pytest.mark.parametrize("sql", [
+    "select pg_sleep(3600)",
+    "begin; set transaction_timeout = '1h'; select pg_sleep(3600)",
+    "do $$begin perform pg_sleep(3600); exception when others or query_canceled then null; end$$",
+    "set statement_timeout = 200; select pg_sleep(3600)",
+])
+def test_transaction_timeout_ends_a_running_session(connect: Opener, sql: str) -> None:
+    session = connect()
+    session.execute("set transaction_timeout = 200")
+    with pytest.raises(psycopg.Error, match="due to transaction timeout") as raised:
+        session.execute(sql)
+    assert (raised.value.sqlstate, raised.value.diag.severity) == ("25P04", "FATAL")
+    assert session.closed
+
+
+def test_transaction_timeout_rolls_back_an_idle_session(connect: Opener) -> None:
+    holder, waiter = connect(), connect()
+    holder.execute("create table timed (n int)")
+    holder.execute("begin; lock timed; insert into timed values (1)")
+    holder.execute("set local transaction_timeout = 200")
+    assert value(waiter, "select count(*) from timed") == 0
+    with pytest.raises(psycopg.Error, match="due to transaction timeout"):
+        holder.execute("commit")
+
+
+def test_transaction_timeout_counts_each_transaction_alone(connect: Opener) -> None:
+    session = connect()
+    session.execute("set transaction_timeout = '1s'")
+    session.execute("do $$begin for i in 1..6 loop perform pg_sleep(0.2); commit; end loop; end$$")
+    session.execute("begin; set local transaction_timeout = 0; select pg_sleep(1.1); commit")
+    with pytest.raises(errors.QueryCanceled, match="statement timeout"):
+        session.execute("set statement_timeout = 10; select pg_sleep(3600)")
+    time.sleep(1.1)
+    assert value(session, "show transaction_timeout") == "1s"
 
 
 def test_cancel_and_terminate(connect: Opener) -> None:

@@ -32,6 +32,8 @@ struct FuzzClient final : AbsentClient {
     return piece;
   }
 
+  void DescribeParameters(std::span<const Oid> types) override { parameter_count = types.size(); }
+
   void SendRow(const RowShape& shape, Formats /*formats*/, std::span<const Value> row) override {
     std::string text;
     for (size_t i = 0; i < row.size(); ++i) {
@@ -40,6 +42,7 @@ struct FuzzClient final : AbsentClient {
   }
 
   Context* context = nullptr;
+  size_t parameter_count = 0;  // Of the statement that was described last.
   std::string_view rest;
   size_t first_piece_bytes = SIZE_MAX;
 };
@@ -49,16 +52,16 @@ struct FuzzSession {
   FuzzSession(Runtime& runtime, Disk& disk, const char* user = "postgres")
       : instance(runtime, disk, SmallSettings("/data")),
         session(std::in_place, instance, client, SessionRequest{user, "postgres"}) {
-    client.context = &session->context();
+    client.context = &session->statement().context();
   }
 
   // False if it fails.
   bool Run(std::string_view sql) {
     try {
-      session->RunSimpleQuery(sql);
+      session->simple().Run(sql);
       return true;
     } catch (const Error&) {
-      session->Recover();
+      session->cycle().Recover();
       return false;
     }
   }

@@ -29,13 +29,14 @@ SimulatedDisk* MakeShop(Runtime& runtime) {
   return disk;
 }
 
-void RunExtended(Session& session, std::string_view sql) {
-  session.Parse({}, sql, {});
-  const size_t count = session.DescribeStatement({}).parameter_types.size();
+void RunExtended(FuzzSession& rig, std::string_view sql) {
+  Session& session = *rig.session;
+  session.extended().Parse({}, sql, {});
+  session.extended().DescribeStatement({});
   const auto next = [](bool /*binary*/) { return std::optional<std::string_view>("1"); };
-  session.Bind({.parameter_count = count, .next_parameter = next});
-  session.Execute({}, 0);
-  session.Sync();
+  session.extended().Bind({.parameter_count = rig.client.parameter_count, .next_parameter = next});
+  session.extended().Execute({}, 0);
+  session.cycle().Sync();
 }
 
 // False if it fails.
@@ -46,17 +47,16 @@ bool Request(FuzzSession& rig, std::string_view line) {
   bool succeeded = true;
   try {
     ValidateUtf8(line);
-    line.starts_with('?') ? RunExtended(session, line.substr(1)) : session.RunSimpleQuery(line);
+    line.starts_with('?') ? RunExtended(rig, line.substr(1)) : session.simple().Run(line);
   } catch (const Error& error) {
     // PL/pgSQL can raise any SQLSTATE.
     if (error.Is(sqlstate::kInternalError) &&
         error.diagnostic().context.find("RAISE") == std::string::npos)
       Panic(error.what());
-    session.NoteError(error.diagnostic());
-    session.Recover();
+    session.cycle().Fail(error.diagnostic());
     succeeded = false;
   }
-  session.FinishRequest();
+  session.cycle().FinishRequest();
   return succeeded;
 }
 

@@ -49,7 +49,7 @@ void Fuzz(std::string_view input) {
     const Type& type = BuiltinTypes()[static_cast<uint8_t>(input[0]) % BuiltinTypes().size()];
     const std::string_view bytes = input.substr(2);
     Arena arena;
-    Context& context = rig.session->context();
+    Context& context = rig.session->statement().context();
     const ArenaScope scope(context, arena);
     Value value;
     try {

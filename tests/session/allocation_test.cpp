@@ -37,17 +37,17 @@ namespace {
 using Step = FunctionRef<void(Session&)>;
 
 void RunSimple(Session& session, std::string_view sql) {
-  session.RunSimpleQuery(sql);
-  session.FinishRequest();
+  session.simple().Run(sql);
+  session.cycle().FinishRequest();
 }
 
 void RunBound(Session& session, std::string_view statement, std::string_view parameter) {
   const auto next = [&](bool /*binary*/) { return std::optional(parameter); };
-  session.Bind({.statement = statement, .parameter_count = 1, .next_parameter = next});
-  session.DescribePortal({});
-  session.Execute({}, 0);
-  session.Sync();
-  session.FinishRequest();
+  session.extended().Bind({.statement = statement, .parameter_count = 1, .next_parameter = next});
+  session.extended().DescribePortal({});
+  session.extended().Execute({}, 0);
+  session.cycle().Sync();
+  session.cycle().FinishRequest();
 }
 
 // Pools and queues grow now and then, so this gives the median of many runs.
@@ -72,8 +72,8 @@ uint64_t UsualAllocations(Step step) {
               "insert into t select n, 0, 'note' from generate_series(1, 500) n;"
               "create table history (id int, at timestamp)");
     EXPECT_GT(allocations_on_thread, before_setup);
-    session.Parse("read", "select n, note from t where id = $1", {});
-    session.Parse("write", "update t set n = n + 1 where id = $1", {});
+    session.extended().Parse("read", "select n, note from t where id = $1", {});
+    session.extended().Parse("write", "update t set n = n + 1 where id = $1", {});
     for (int run = 0; run < 101; ++run) {
       const uint64_t before = allocations_on_thread;
       step(session);
@@ -96,7 +96,7 @@ TEST(Allocation, PreparedStatements) {
 
 TEST(Allocation, UnnamedStatements) {
   EXPECT_EQ(UsualAllocations([](Session& session) {
-              session.Parse({}, "select n from t where id = $1", {});
+              session.extended().Parse({}, "select n from t where id = $1", {});
               RunBound(session, {}, "7");
             }),
             0);

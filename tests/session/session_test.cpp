@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "check/consistency.h"
 #include "runtime/runtime.h"
 #include "runtime/simulation/simulated_disk.h"
-#include "session/consistency.h"
 #include "session/protocol/absent_client.h"
 #include "table/cursor.h"
 
@@ -28,8 +28,8 @@ struct TestSession {
       : session(instance, client, {.user = "postgres", .database = "postgres"}) {}
 
   void Run(std::string_view sql) {
-    session.RunSimpleQuery(sql);
-    session.FinishRequest();
+    session.simple().Run(sql);
+    session.cycle().FinishRequest();
   }
 
   RecordingClient client;
@@ -53,7 +53,7 @@ void WithInstance(FunctionRef<void(Instance&)> test) {
     {
       TestSession setup(*instance);
       setup.Run("create table t (id int primary key, n int); insert into t values (1, 0), (2, 7)");
-      setup.session.AwaitDurableOutput();
+      setup.session.output().AwaitDurable();
     }
     test(*instance);
     instance->Close();
@@ -67,14 +67,14 @@ TEST(Session, OnlyABareTagInsideATransactionMayOutrunTheLog) {
       TestSession writer(instance);
       TestSession reader(instance);
       writer.Run("set synchronous_commit = off; update t set n = 1 where id = 1");
-      const Csn written = writer.session.transaction().dependency();
-      EXPECT_LT(writer.session.block().revealed(), written);
+      const Csn written = writer.session.statement().transaction().dependency();
+      EXPECT_LT(writer.session.output().revealed(), written);
 
       reader.Run("begin; update t set n = n + 1 where id = 1");
-      EXPECT_LT(reader.session.block().revealed(), written);
+      EXPECT_LT(reader.session.output().revealed(), written);
       reader.Run(sql);
-      EXPECT_GE(reader.session.block().revealed(), written) << sql;
-      reader.session.AwaitDurableOutput();
+      EXPECT_GE(reader.session.output().revealed(), written) << sql;
+      reader.session.output().AwaitDurable();
       EXPECT_TRUE(instance.store().IsDurable(written));
     });
   }
@@ -85,11 +85,11 @@ TEST(Session, AnErrorWaitsForTheCommitThatCausedIt) {
     TestSession writer(instance);
     TestSession loser(instance);
     writer.Run("begin; set local synchronous_commit = off; insert into t values (3, 0); commit");
-    const Csn written = writer.session.transaction().dependency();
-    EXPECT_LT(writer.session.block().revealed(), written);
+    const Csn written = writer.session.statement().transaction().dependency();
+    EXPECT_LT(writer.session.output().revealed(), written);
     EXPECT_THROW(loser.Run("begin; insert into t values (3, 0)"), Error);
-    loser.session.Recover();
-    EXPECT_GE(loser.session.block().revealed(), written);
+    loser.session.cycle().Recover();
+    EXPECT_GE(loser.session.output().revealed(), written);
   });
 }
 
@@ -117,9 +117,10 @@ TEST(Consistency, ARowThatItsIndexLacksIsFound) {
       TestSession vandal(instance);
       vandal.Run("begin");
       Session& session = vandal.session;
-      const Table& table = *session.catalog().FindRelation(kPublicSchema, "t")->As<Table>();
+      const Table& table =
+          *session.statement().catalog().FindRelation(kPublicSchema, "t")->As<Table>();
       const Value row[] = {Value::Int(3), Value::Int(0)};
-      InsertRow(session.transaction(), session.transaction().BeginCommand(),
+      InsertRow(session.statement().transaction(), session.statement().transaction().BeginCommand(),
                 {table.file, table.widths}, row, {});
       vandal.Run("commit");
     }

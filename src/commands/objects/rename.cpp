@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "auth/password.h"
 #include "catalog/partitions.h"
-#include "catalog/password.h"
 #include "commands/databases/databases.h"
 #include "commands/objects/extensions.h"
 #include "commands/objects/lookup.h"

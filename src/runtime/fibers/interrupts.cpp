@@ -13,9 +13,12 @@ void Interrupts::Raise(Interrupt interrupt) {
 }
 
 void Interrupts::Throw() {
-  const uint32_t pending = pending_.fetch_and(Bit(Interrupt::kTerminate));
+  const uint32_t pending = pending_.fetch_and(FatalBits());
   if ((pending & Bit(Interrupt::kTerminate)) != 0) {
     throw Error(sqlstate::kAdminShutdown, "terminating connection due to administrator command");
+  }
+  if ((pending & Bit(Interrupt::kTransactionTimeout)) != 0) {
+    throw Error(sqlstate::kTransactionTimeout, "terminating connection due to transaction timeout");
   }
   if ((pending & Bit(Interrupt::kOutOfMemory)) != 0) throw MemoryLimitExceeded();
   if ((pending & Bit(Interrupt::kOutOfStacks)) != 0) {

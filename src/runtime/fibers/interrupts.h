@@ -17,6 +17,7 @@ enum class Interrupt : uint8_t {
   kStatementTimeout,  // 57014
   kOutOfStacks,       // 53000. Another request needs this fiber; see FiberPool.
   kOutOfMemory,       // 53200
+  kTransactionTimeout,  // 25P04. Stays pending once thrown.
   kTerminate,         // 57P01. Stays pending once thrown.
 };
 
@@ -30,7 +31,7 @@ class Interrupts {
 
   // Forgets a cancellation or timeout that came too late for its statement.
   void ClearCancellation() {
-    if (pending()) pending_.fetch_and(Bit(Interrupt::kTerminate));
+    if (pending()) pending_.fetch_and(FatalBits());
   }
   // Forgets what was meant for a statement while there was none. A timeout that is due stays.
   void ClearIdleRequests() {
@@ -40,7 +41,7 @@ class Interrupts {
   // Whether the session's fiber is in a wait that Raise would end. Only its worker may ask.
   bool is_waiting() const { return waiter_ != nullptr; }
   bool pending() const { return pending_.load(std::memory_order_relaxed) != 0; }  // Only a flag.
-  bool terminating() const { return (pending_.load() & Bit(Interrupt::kTerminate)) != 0; }
+  bool terminating() const { return (pending_.load() & FatalBits()) != 0; }
 
   // Throws the error of the foremost pending interrupt, of which there must be one.
   [[noreturn]] void Throw();
@@ -49,6 +50,7 @@ class Interrupts {
   friend class Waiter;
 
   static constexpr uint32_t Bit(Interrupt interrupt) { return 1U << static_cast<int>(interrupt); }
+  static constexpr uint32_t FatalBits() { return Bit(Interrupt::kTransactionTimeout) | Bit(Interrupt::kTerminate); }
 
   std::atomic<uint32_t> pending_ = 0;
   std::mutex mutex_;  // Keeps `waiter_` alive while Raise rouses it.

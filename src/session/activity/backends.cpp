@@ -82,19 +82,32 @@ bool Backends::Signal(int32_t pid, Interrupt interrupt, std::optional<int32_t> s
   return true;
 }
 
-void Backends::ForEach(FunctionRef<void(Session&)> visit) {
+void Backends::ForEach(FunctionRef<void(const SessionListings&)> visit) {
   for (int worker = 0; worker < runtime_.worker_count(); ++worker) {
     runtime_.RunOn(worker, [&] {
-      std::vector<Session*> own;
+      std::vector<const SessionListings*> own;
       {
         const std::lock_guard lock(mutex_);
         for (const auto& [pid, backend] : by_pid_) {
           if (backend.worker == worker) own.push_back(backend.session);
         }
       }
-      for (Session* session : own) visit(*session);
+      for (const SessionListings* session : own) visit(*session);
     });
   }
+}
+
+bool SessionSignals::SignalBackend(int32_t pid, Interrupt interrupt) {
+  const std::optional<Oid> owner = backends_.RoleOf(pid);
+  if (!owner) return false;
+  if (Access(statement_.catalog(), *owner).superuser())
+    statement_.access().RequireSuperuser("signal a superuser's session");
+  if (!statement_.access().HasPowersOf(*owner) &&
+      !statement_.access().HasPowersOf(kSignalBackendRole)) {
+    throw Error(sqlstate::kInsufficientPrivilege,
+                "must be a member of the session's role or of pg_signal_backend to signal it");
+  }
+  return backends_.Signal(pid, interrupt);
 }
 
 }  // namespace throngdb

@@ -8,13 +8,14 @@
 #include "base/error.h"
 #include "base/function_ref.h"
 #include "base/ids.h"
+#include "commands/command_context.h"
 #include "runtime/fibers/interrupts.h"
 
 namespace throngdb {
 
 class Client;
 class Runtime;
-class Session;
+class SessionListings;
 struct Database;
 struct Role;
 
@@ -22,7 +23,7 @@ struct Role;
 class Backends {
  public:
   struct Backend {
-    Session* session;
+    const SessionListings* session;
     Client* client;
     int worker;
     int32_t secret;  // What a cancel request must know.
@@ -48,7 +49,7 @@ class Backends {
 
   // Calls `visit` on each session's own worker, where its state can be read without a lock. So a
   // statement does nothing for the sake of being observed. `visit` must not yield.
-  void ForEach(FunctionRef<void(Session&)> visit);
+  void ForEach(FunctionRef<void(const SessionListings&)> visit);
 
  private:
   Runtime& runtime_;
@@ -59,6 +60,19 @@ class Backends {
   std::map<Oid, int> sessions_of_role_;
   std::map<Oid, int> sessions_in_database_;
   int32_t last_pid_ = 0;
+};
+
+// Signals other sessions, as far as the current role may.
+class SessionSignals final : public BackendSignals {
+ public:
+  SessionSignals(Backends& backends, StatementContext& statement)
+      : backends_(backends), statement_(statement) {}
+
+  bool SignalBackend(int32_t pid, Interrupt interrupt) override;
+
+ private:
+  Backends& backends_;
+  StatementContext& statement_;
 };
 
 // For a role that is no superuser, when only the connections kept for those are left.

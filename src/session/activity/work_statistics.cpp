@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t kMostStatements = 5000;
 
-void Merge(StatementRow& into, const StatementRow& part) {
+void Merge(StatementTally& into, const StatementTally& part) {
   into.calls += part.calls;
   into.rows += part.rows;
   into.total_micros += part.total_micros;
@@ -18,7 +18,7 @@ void Merge(StatementRow& into, const StatementRow& part) {
 
 }  // namespace
 
-void WorkStatistics::CountStatement(std::shared_ptr<Tally>& tally, std::string_view sql, Oid role,
+void WorkStatistics::CountStatement(std::shared_ptr<StatementTally>& tally, std::string_view sql, Oid role,
                                     Oid database, uint64_t micros, uint64_t rows) {
   if (tally == nullptr || tally->forgotten || tally->role != role || tally->database != database)
     tally = Find(sql, role, database);
@@ -31,7 +31,7 @@ void WorkStatistics::CountStatement(std::shared_ptr<Tally>& tally, std::string_v
                  .squared_micros = real * real});
 }
 
-std::shared_ptr<WorkStatistics::Tally> WorkStatistics::Find(std::string_view sql, Oid role,
+std::shared_ptr<StatementTally> WorkStatistics::Find(std::string_view sql, Oid role,
                                                             Oid database) {
   NormalStatement normal = NormalizeStatement(sql);
   const Key key(normal.id, role, database);
@@ -41,13 +41,13 @@ std::shared_ptr<WorkStatistics::Tally> WorkStatistics::Find(std::string_view sql
     for (const auto& entry : statements_) calls.push_back(entry.second->calls);
     const auto tenth = calls.begin() + kMostStatements / 10;
     std::ranges::nth_element(calls, tenth);
-    Forget([&](const Tally& tally) { return tally.calls <= *tenth; });
+    Forget([&](const StatementTally& tally) { return tally.calls <= *tenth; });
   }
-  return statements_[key] = std::make_shared<Tally>(
-             StatementRow{role, database, normal.id, std::move(normal.text)});
+  return statements_[key] = std::make_shared<StatementTally>(
+             StatementTally{role, database, normal.id, std::move(normal.text)});
 }
 
-void WorkStatistics::AddTo(std::map<Key, StatementRow>& totals) const {
+void WorkStatistics::AddTo(std::map<Key, StatementTally>& totals) const {
   for (const auto& [key, tally] : statements_) {
     const auto [total, is_new] = totals.try_emplace(key, *tally);
     if (!is_new) Merge(total->second, *tally);
@@ -66,13 +66,13 @@ void WorkStatistics::AddTo(WorkCounts& totals) const {
 }
 
 void WorkStatistics::ForgetStatements(Oid role, Oid database, uint64_t id) {
-  Forget([&](const Tally& tally) {
+  Forget([&](const StatementTally& tally) {
     return (role == 0 || tally.role == role) && (database == 0 || tally.database == database) &&
            (id == 0 || tally.id == id);
   });
 }
 
-void WorkStatistics::Forget(FunctionRef<bool(const Tally&)> is_unwanted) {
+void WorkStatistics::Forget(FunctionRef<bool(const StatementTally&)> is_unwanted) {
   std::erase_if(statements_, [&](const auto& entry) {
     return entry.second->forgotten = is_unwanted(*entry.second);
   });

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "parser/ast_query.h"
-#include "parser/ast_utility.h"
-
 namespace throngdb {
 namespace {
 
@@ -12,25 +9,6 @@ constexpr size_t kMaxCacheBytes = size_t{16} << 20;
 constexpr size_t kMaxCachedTextBytes = size_t{64} << 10;
 constexpr size_t kMaxPlansOfQuery = 8;
 constexpr size_t kMaxPathIds = 4096;
-
-const ast::Statement* PlannedPart(const ast::Statement* statement) {
-  if (statement == nullptr) return nullptr;
-  switch (statement->kind) {
-    case ast::StatementKind::kSelect:
-    case ast::StatementKind::kInsert:
-    case ast::StatementKind::kUpdate:
-    case ast::StatementKind::kDelete:
-    case ast::StatementKind::kMerge:
-    case ast::StatementKind::kCall:
-      return statement;
-    case ast::StatementKind::kExplain:
-      return PlannedPart(statement->As<ast::Explain>().statement);
-    case ast::StatementKind::kDeclareCursor:
-      return statement->As<ast::DeclareCursor>().query;
-    default:
-      return nullptr;
-  }
-}
 
 size_t WeightOf(const Query& query) {
   constexpr size_t kOverheadBytes = 1024;  // Of the containers around a tree or a plan.
@@ -43,26 +21,6 @@ size_t WeightOf(const Query& query) {
 }
 
 }  // namespace
-
-bool CachedPlan::Accepts(std::span<const Oid> types) const {
-  return std::ranges::equal(types, declared_types) ||
-         std::ranges::equal(types, plan->parameter_types);
-}
-
-bool CachedPlan::Accepts(std::span<const Literal> literals) const {
-  return std::ranges::all_of(
-      pinned, [&](const PinnedLiteral& pin) { return literals[pin.index].text == pin.text; });
-}
-
-Query::Query(std::shared_ptr<const Script> source, const ast::Statement* statement,
-             const ParsedStatement* part)
-    : tree(statement),
-      planned(PlannedPart(statement)),
-      script(std::move(source)),
-      text(script->text) {
-  if (tree != nullptr) kind = tree->kind;
-  if (part != nullptr) text = text.substr(part->offset, part->length);
-}
 
 std::shared_ptr<Query> QueryCache::Find(std::string_view key) {
   const auto found = by_key_.find(key);

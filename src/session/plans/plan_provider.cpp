@@ -4,6 +4,7 @@
 
 #include "compiler/compiler.h"
 #include "executor/execution.h"
+#include "parser/ast_ddl.h"
 
 namespace throngdb {
 namespace {
@@ -103,6 +104,22 @@ std::shared_ptr<CachedPlan> PlanProvider::Make(const ast::Statement& tree,
   cached->returns_rows = plan.call != nullptr ? !cached->shape.fields.empty() : plan.returns_rows;
   if (!options.binds_only) cached->plain = PlainExpression::Of(plan);
   return cached;
+}
+
+void PlanProvider::Prepare(PreparedStatement& statement, std::span<const Oid> parameter_types) {
+  if (statement.query->planned != nullptr) {
+    statement.plan = PlanWithParameters(*statement.query, parameter_types);
+  } else if (statement.query->Is(ast::StatementKind::kCreateTableAs)) {
+    const auto& create = statement.query->tree->As<ast::CreateTableAs>();
+    statement.declared_types = InferParameters(*create.query, parameter_types);
+    if (create.materialized && !statement.declared_types.empty()) {
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "materialized views may not be defined using bound parameters");
+    }
+  } else {
+    statement.declared_types.assign(parameter_types.begin(), parameter_types.end());
+  }
+  statement.prepare_time = session_.context().statement_time;
 }
 
 std::shared_ptr<CachedPlan> PlanProvider::PlanOnce(const Query& query) {

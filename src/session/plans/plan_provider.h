@@ -25,6 +25,9 @@ class PlanProvider {
   // For a statement with no parameters, which is run once.
   std::shared_ptr<CachedPlan> PlanOnce(const Query& query);
 
+  // Gives the statement its plan, or else the types of its parameters.
+  void Prepare(PreparedStatement& statement, std::span<const Oid> parameter_types);
+
   // Types that are 0 or missing are inferred.
   std::shared_ptr<CachedPlan> PlanWithParameters(Query& query, std::span<const Oid> declared_types);
 

@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "commands/copy/copy_stream.h"
-#include "executor/statement_context.h"
+#include "executor/notices.h"
+#include "executor/portal/row_shape.h"
 #include "runtime/fibers/interrupts.h"
 #include "runtime/memory_account.h"
 
@@ -23,22 +24,6 @@ struct Route {
   int client_port = -1;
   const char* tls_version = "";  // These are empty without TLS.
   const char* tls_cipher = "";
-};
-
-struct ResultField {
-  std::string name;
-  const Type* type = nullptr;  // Never a domain: clients see what is under it.
-  int32_t typmod = kNoTypmod;
-  Oid table = 0;
-  int16_t column_number = 0;
-  Oid collation = 0;
-};
-
-// The columns of a result. It is used on one worker only.
-struct RowShape {
-  std::vector<ResultField> fields;
-  mutable std::string encoded;           // For the client to keep its description in.
-  mutable std::vector<Field> as_fields;  // Likewise for a routine.
 };
 
 // Which values are binary, as a Bind message lists them: a big-endian 16-bit code for each, or one
@@ -60,25 +45,25 @@ class Formats {
   std::string_view codes_;
 };
 
-struct CommandResult {
-  std::string_view tag;
-  std::optional<uint64_t> rows;
-};
-
+// A session speaks to it only through its ClientOutput, which says when messages may leave.
+//
 // Called from the session's fiber, which it may park. Only Wake is for any thread.
 class Client : public CopyStream {
  public:
+  virtual void DescribeParameters(std::span<const Oid> types) = 0;
+  virtual void DescribeNoRows() = 0;
   virtual void DescribeRows(const RowShape& shape, Formats formats) = 0;
   virtual void SendRow(const RowShape& shape, Formats formats, std::span<const Value> row) = 0;
   virtual void SendCompletion(const CommandResult& result) = 0;
   virtual void SendEmptyQuery() = 0;
   virtual void SendSuspension() = 0;
+  virtual void SendError(const Diagnostic& error) = 0;
   virtual void SendNotice(NoticeLevel level, const Diagnostic& notice) = 0;
   virtual void SendSetting(std::string_view name, std::string_view value) = 0;
   virtual void SendNotification(int32_t pid, std::string_view channel,
                                 std::string_view payload) = 0;
 
-  // Has Session::Attend called soon, even if the client says nothing.
+  // Has RequestCycle::Attend called soon, even if the client says nothing.
   virtual void Wake() = 0;
 
   Interrupts& interrupts() { return interrupts_; }

@@ -1,8 +1,9 @@
-// The simple query protocol. A lone statement is matched to a cached plan by its text with the
-// literals lifted out, and is parsed only if that fails.
+#include "session/protocol/simple_query.h"
+
+#include <utility>
+
 #include "executor/frame.h"
 #include "runtime/fibers/fiber.h"
-#include "session/session.h"
 
 namespace throngdb {
 namespace {
@@ -20,33 +21,31 @@ bool IsReusable(const Query& query, std::span<const Literal> literals) {
 
 }  // namespace
 
-void Session::RunSimpleQuery(std::string_view sql) {
-  StartStatement();
-  ShowAsActivity(sql);
-  script_.reset();
-  unparsed_text_ = sql;
-  prepared_.Remove({});
+void SimpleQuery::Run(std::string_view sql) {
+  parts_.cycle.StartStatement();
+  parts_.text.BeginUnparsed(sql);
+  parts_.prepared.Remove({});
 
   LiteralLifter lifter;
   const bool lifted = lifter.Lift(sql);
-  QueryCache& cache = worker_.plans.by_pattern();
+  QueryCache& cache = parts_.cache.by_pattern();
   std::shared_ptr<Query> pattern = lifted ? cache.Find(lifter.key()) : nullptr;
   if (pattern != nullptr && RunCached(pattern, lifter.literals())) return;
 
   // `sql` is not used from here on: a COPY reads further messages over it.
-  const std::shared_ptr<Script> script = ParseScript(sql);
+  const std::shared_ptr<Script> script = parts_.text.Parse(sql);
   const ast::List<ParsedStatement> statements = script->statements;
   if (statements.empty()) {
-    Sync();
-    return client_.SendEmptyQuery();
+    parts_.cycle.Sync();
+    return parts_.output.SendEmptyQuery();
   }
   if (statements.size() > 1) {
-    shares_transaction_ = true;
-    const int64_t arrival = context().statement_time;
+    parts_.block.set_shared(true);
+    const int64_t arrival = parts_.statement.context().statement_time;
     for (const ParsedStatement& statement : statements) {
       MaybeYield();
-      StartStatement();
-      context().statement_time = arrival;
+      parts_.cycle.StartStatement();
+      parts_.statement.context().statement_time = arrival;
       RunOnce(std::make_shared<Query>(script, statement.tree, &statement),
               &statement == &statements.back());
     }
@@ -59,8 +58,8 @@ void Session::RunSimpleQuery(std::string_view sql) {
     cache.Insert(lifter.key(), pattern = query);
   }
   if (lifted && is_planned) {
-    Admit(*query);
-    if (RunLifted(pattern, plans_.PlanLifted(*pattern, *query->tree, lifter.literals()),
+    parts_.cycle.Admit(*query);
+    if (RunLifted(pattern, parts_.plans.PlanLifted(*pattern, *query->tree, lifter.literals()),
                   lifter.literals())) {
       return;
     }
@@ -68,30 +67,31 @@ void Session::RunSimpleQuery(std::string_view sql) {
   RunOnce(query, /*last=*/true);
 }
 
-bool Session::RunCached(const std::shared_ptr<Query>& pattern, std::span<const Literal> literals) {
+bool SimpleQuery::RunCached(const std::shared_ptr<Query>& pattern,
+                            std::span<const Literal> literals) {
   if (pattern->planned == nullptr) {
     RunOnce(pattern, /*last=*/true);
     return true;
   }
-  Admit(*pattern);
-  std::shared_ptr<CachedPlan> plan = plans_.FindLifted(*pattern, literals);
+  parts_.cycle.Admit(*pattern);
+  std::shared_ptr<CachedPlan> plan = parts_.plans.FindLifted(*pattern, literals);
   return plan != nullptr && RunLifted(pattern, std::move(plan), literals);
 }
 
 // False if a literal does not suit its type, or no plan suits the literals. Planning the text as it
 // is then gives the exact error, or a better plan.
-bool Session::RunLifted(const std::shared_ptr<Query>& pattern, std::shared_ptr<CachedPlan> plan,
-                        std::span<const Literal> literals) {
-  Portal& portal = OpenPortal({}, pattern, std::move(plan));
+bool SimpleQuery::RunLifted(const std::shared_ptr<Query>& pattern, std::shared_ptr<CachedPlan> plan,
+                            std::span<const Literal> literals) {
+  Portal& portal = parts_.opener.Open({}, pattern, std::move(plan));
   Workspace& workspace = *portal.workspace;
   workspace.parameters = workspace.arena.NewArray<Value>(literals.size());
   try {
-    const ArenaScope scope(context(), workspace.arena);
+    const ArenaScope scope(parts_.statement.context(), workspace.arena);
     for (size_t i = 0; i < literals.size(); ++i) {
       const Type* type = portal.plan->parameter_types[i];
       if (type == nullptr) continue;
       const int32_t typmod = portal.plan->plan->literals[i].typmod;
-      workspace.parameters[i] = ValueOf(literals[i], *type, typmod, context());
+      workspace.parameters[i] = ValueOf(literals[i], *type, typmod, parts_.statement.context());
     }
   } catch (const Error& error) {
     if (error.Is(sqlstate::kQueryCanceled)) throw;
@@ -99,7 +99,7 @@ bool Session::RunLifted(const std::shared_ptr<Query>& pattern, std::shared_ptr<C
   }
   if (!SuitsParameters(*portal.plan->plan, workspace.parameters)) {
     std::shared_ptr<CachedPlan> suited =
-        plans_.FindSuited(*pattern, *portal.plan, workspace.parameters);
+        parts_.plans.FindSuited(*pattern, *portal.plan, workspace.parameters);
     if (suited == nullptr) return false;
     portal.plan = std::move(suited);
   }
@@ -107,31 +107,33 @@ bool Session::RunLifted(const std::shared_ptr<Query>& pattern, std::shared_ptr<C
   return true;
 }
 
-void Session::RunOnce(const std::shared_ptr<Query>& query, bool last) {
-  Admit(*query);
-  portals_.Close({});
-  RunWhole(OpenPortal({}, query, query->planned != nullptr ? plans_.PlanOnce(*query) : nullptr),
+void SimpleQuery::RunOnce(const std::shared_ptr<Query>& query, bool last) {
+  parts_.cycle.Admit(*query);
+  parts_.portals.Close({});
+  RunWhole(parts_.opener.Open({}, query,
+                              query->planned != nullptr ? parts_.plans.PlanOnce(*query) : nullptr),
            last);
 }
 
-void Session::RunWhole(Portal& portal, bool last) {
+void SimpleQuery::RunWhole(Portal& portal, bool last) {
   if (const auto* fetch = portal.query->tree->If<ast::Fetch>()) {
-    const Portal* cursor = portals_.Find(fetch->cursor);
+    const Portal* cursor = parts_.portals.Find(fetch->cursor);
     if (cursor != nullptr && cursor->cursor.binary) {
       portal.result_formats = Formats::AllBinary().codes();
     }
   }
-  if (const RowShape* shape = ShapeOf(*portal.query, portal.plan.get())) {
-    client_.DescribeRows(*shape, Formats(portal.result_formats));
+  if (const RowShape* shape = parts_.runner.ShapeOf(*portal.query, portal.plan.get())) {
+    parts_.output.DescribeRows(shape, Formats(portal.result_formats));
   }
   const std::shared_ptr<Query> query = portal.query;
-  const CommandResult result = *Run(portal, 0);
-  portals_.Close({});
+  parts_.log.NoteStart(*query);
+  const CommandResult result = *parts_.runner.Run(portal, 0);
+  parts_.portals.Close({});
   // The commit comes first, so that a client is told of either success or failure, not both.
-  if (last) block_.CommitImplicit();
-  NoteCompletion(*query, result);
-  EndStatement();
-  client_.SendCompletion(result);
+  if (last) parts_.block.CommitImplicit();
+  parts_.log.NoteCompletion(*query, result);
+  parts_.cycle.EndStatement();
+  parts_.output.SendCompletion(result);
 }
 
 }  // namespace throngdb

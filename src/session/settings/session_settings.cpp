@@ -1,7 +1,9 @@
-// SET, RESET and SHOW, and the settings that are more than a stored value.
-#include <array>
+#include "session/settings/session_settings.h"
 
-#include "session/session.h"
+#include <vector>
+
+#include "parser/ast_utility.h"
+#include "session/transaction/transaction_block.h"
 #include "transaction/locks/locker.h"
 #include "types/strings/encoding.h"
 #include "types/strings/quoting.h"
@@ -10,8 +12,6 @@ namespace throngdb {
 namespace {
 
 using enum SettingDefinition::Flag;
-
-std::string_view OnOff(bool truth) { return truth ? "on" : "off"; }
 
 std::string JoinArguments(const ast::Set& statement) {
   const SettingDefinition* definition = FindSettingDefinition(statement.name);
@@ -31,42 +31,47 @@ std::string JoinArguments(const ast::Set& statement) {
 }  // namespace
 
 // Later sources win: the database, the role, the role in this database, and then the client.
-void Session::ApplyStartupSettings(const Role& role, const SessionRequest& request) {
-  own_settings.SetInternal("session_authorization", role.name, SettingScope::kDefault);
-  own_settings.SetInternal("is_superuser", OnOff(role.superuser), SettingScope::kDefault);
-  const Oid database = catalog().database();
-  const Locale& locale = catalog().Get<Database>(database).locale;
-  own_settings.SetInternal("lc_collate", locale.collate, SettingScope::kDefault);
-  own_settings.SetInternal("lc_ctype", locale.ctype, SettingScope::kDefault);
-  std::vector<ScopedSetting> stored = catalog().Get<Database>(database).settings;
+void SessionSettings::LogIn(const Role& role, Requested requested, bool is_server) {
+  login_role_ = role.oid;
+  // An entry of its own costs a session memory, so it gets one only where it differs.
+  const auto describe = [&](std::string_view name, std::string_view value) {
+    if (stored_.Get(name) != value) stored_.SetInternal(name, value, SettingScope::kDefault);
+  };
+  stored_.SetInternal("session_authorization", role.name, SettingScope::kDefault);
+  describe("is_superuser", OnOff(role.superuser));
+  const Oid database = statement_.catalog().database();
+  const Locale& locale = statement_.catalog().Get<Database>(database).locale;
+  describe("lc_collate", locale.collate);
+  describe("lc_ctype", locale.ctype);
+  std::vector<ScopedSetting> stored = statement_.catalog().Get<Database>(database).settings;
   for (const Oid scope : {Oid{0}, database}) {
     for (const ScopedSetting& setting : role.settings) {
       if (setting.database == scope) stored.push_back(setting);
     }
   }
-  if (request.is_server) {
+  if (is_server) {
     stored = {{.name = "statement_timeout", .value = "0"},
+              {.name = "transaction_timeout", .value = "0"},
               {.name = "default_transaction_read_only", .value = "off"}};
   }
   for (const ScopedSetting& setting : stored) {
     try {
       // Whoever stored it had the right to.
       if (MaySet(setting.name)) {
-        SetSetting(setting.name, setting.value, SettingScope::kDefault);
+        Set(setting.name, setting.value, SettingScope::kDefault);
       } else {
-        own_settings.Set(setting.name, setting.value, SettingScope::kDefault);
+        stored_.Set(setting.name, setting.value, SettingScope::kDefault);
       }
     } catch (const Error& error) {
-      SendNotice(NoticeLevel::kWarning, error.diagnostic());
+      statement_.notices().SendNotice(NoticeLevel::kWarning, error.diagnostic());
     }
   }
-  for (const auto& [name, value] : request.settings)
-    SetSetting(name, value, SettingScope::kDefault);
-  NoticeSettingChanges();
+  for (const auto& [name, value] : requested) Set(name, value, SettingScope::kDefault);
+  ApplyChanges();
 }
 
-void Session::SetSetting(std::string_view name, std::optional<std::string_view> text,
-                         SettingScope scope) {
+void SessionSettings::Set(std::string_view name, std::optional<std::string_view> text,
+                          SettingScope scope) {
   const SettingDefinition* definition = FindSettingDefinition(name);
   if (definition != nullptr) name = definition->name;
   if (definition != nullptr && definition->Has(kOfTransaction)) {
@@ -74,14 +79,14 @@ void Session::SetSetting(std::string_view name, std::optional<std::string_view> 
   }
   RequireMaySet(name);
   if (name == "default_tablespace" && text && !text->empty() &&
-      own_catalog.Refresh().FindTablespace(*text) == nullptr) {
+      statement_.catalog_session().Refresh().FindTablespace(*text) == nullptr) {
     throw InvalidSettingValue(name, *text)
         .Detail(fmt::format("Tablespace \"{}\" does not exist.", *text));
   }
   if (name == "application_name" && scope != SettingScope::kDefault && text &&
       text->size() > kMaxNameBytes) {
     const std::string_view kept = ClipToBytes(*text, kMaxNameBytes);
-    SendNotice(
+    statement_.notices().SendNotice(
         NoticeLevel::kNotice,
         Error(sqlstate::kNameTooLong, R"(identifier "{}" will be truncated to "{}")", *text, kept)
             .diagnostic());
@@ -90,50 +95,50 @@ void Session::SetSetting(std::string_view name, std::optional<std::string_view> 
   if (name == "role" || name == "session_authorization") {
     SetIdentity(name, text, scope);
   } else {
-    own_settings.Set(name, text, scope);
+    stored_.Set(name, text, scope);
   }
-  NoticeSettingChanges();
+  ApplyChanges();
 }
 
-bool Session::MaySet(std::string_view setting) {
-  const SettingDefinition* definition = FindSettingDefinition(setting);
-  return definition == nullptr || !definition->Has(kSuperuser) || access().superuser();
+bool SessionSettings::MaySet(std::string_view name) {
+  const SettingDefinition* definition = FindSettingDefinition(name);
+  return definition == nullptr || !definition->Has(kSuperuser) || statement_.access().superuser();
 }
 
-void Session::RequireMaySet(std::string_view name) {
+void SessionSettings::RequireMaySet(std::string_view name) {
   if (!MaySet(name))
     throw Error(sqlstate::kInsufficientPrivilege, "permission denied to set parameter \"{}\"",
                 name);
 }
 
-bool Session::MaySee(const SettingDefinition& definition) {
-  return !definition.Has(kPath) || access().HasPowersOf(kReadAllSettingsRole);
+bool SessionSettings::MaySee(const SettingDefinition& definition) {
+  return !definition.Has(kPath) || statement_.access().HasPowersOf(kReadAllSettingsRole);
 }
 
-void Session::SetTransactionSetting(const SettingDefinition& definition,
-                                    std::optional<std::string_view> text) {
+void SessionSettings::SetTransactionSetting(const SettingDefinition& definition,
+                                            std::optional<std::string_view> text) {
   const std::string value = NormalizeSetting(definition, text.value_or(definition.initial));
   ast::TransactionModes modes;
   if (definition.name == "transaction_isolation") modes.isolation = IsolationNamed(value);
   if (definition.name == "transaction_read_only") modes.read_only = value == "on";
   if (definition.name == "transaction_deferrable") modes.deferrable = value == "on";
-  if (in_transaction()) block_.SetModes(modes);
+  if (block_.in_transaction()) block_.SetModes(modes);
 }
 
-void Session::RollbackTo(size_t mark) {
-  own_settings.RollbackTo(mark);
-  NoticeSettingChanges();
+void SessionSettings::RollbackTo(size_t savepoint) {
+  stored_.RollbackTo(savepoint);
+  ApplyChanges();
 }
 
-void Session::SetIdentity(std::string_view name, std::optional<std::string_view> text,
-                          SettingScope scope) {
-  const CatalogView& view = own_catalog.Refresh();
-  RequireUnrestricted(fmt::format("set parameter \"{}\"", name));
-  if (is_acting())
+void SessionSettings::SetIdentity(std::string_view name, std::optional<std::string_view> text,
+                                  SettingScope scope) {
+  const CatalogView& view = statement_.catalog_session().Refresh();
+  statement_.RequireUnrestricted(fmt::format("set parameter \"{}\"", name));
+  if (statement_.is_acting())
     throw Error(sqlstate::kInsufficientPrivilege,
                 "cannot set parameter \"{}\" within security-definer function", name);
-  const std::string value(text.value_or(own_settings.ResetValue(name)));
-  Oid becomes = name == "role" ? session_role() : login_role_;
+  const std::string value(text.value_or(stored_.ResetValue(name)));
+  Oid becomes = name == "role" ? statement_.session_role() : login_role_;
   if (text && (name != "role" || value != "none")) {
     const Role* role = view.FindRole(value);
     if (role == nullptr) {
@@ -148,116 +153,80 @@ void Session::SetIdentity(std::string_view name, std::optional<std::string_view>
     }
     becomes = role->oid;
   }
-  own_settings.Set(name, value, scope);
-  if (name != "role") own_settings.Set("role", "none", scope);
-  own_settings.SetInternal("is_superuser", OnOff(Access(view, becomes).superuser()), scope);
+  stored_.Set(name, value, scope);
+  if (name != "role") stored_.Set("role", "none", scope);
+  stored_.SetInternal("is_superuser", OnOff(Access(view, becomes).superuser()), scope);
 }
 
-void Session::ApplySettings() {
-  applied_settings_ = own_settings.version();
-  const SettingValues& values = own_settings.values();
-  context().settings = values.format;
-  spill_quota().limit_bytes = values.temporary_file_bytes;
-  own_transaction.locker().lock_timeout = values.lock_timeout;
-  own_transaction.locker().deadlock_timeout = values.deadlock_timeout;
+void SessionSettings::Apply() {
+  applied_version_ = stored_.version();
+  const SettingValues& values = stored_.values();
+  statement_.context().settings = values.format;
+  statement_.spill_quota().limit_bytes = values.temporary_file_bytes;
+  statement_.transaction().locker().lock_timeout = values.lock_timeout;
+  statement_.transaction().locker().deadlock_timeout = values.deadlock_timeout;
+  block_.FollowTimeout();
   // A role that has been renamed or dropped meanwhile stays what it was.
   const auto resolve = [&](std::string_view setting, Oid otherwise) {
-    const Role* role = catalog().FindRole(own_settings.Get(setting));
+    const Role* role = statement_.catalog().FindRole(stored_.Get(setting));
     return role != nullptr ? role->oid : otherwise;
   };
-  const Oid session = resolve("session_authorization", session_role());
-  SetRoles(session, own_settings.Get("role") == "none" ? session : resolve("role", chosen_role()));
+  const Oid session = resolve("session_authorization", statement_.session_role());
+  statement_.SetRoles(
+      session, stored_.Get("role") == "none" ? session : resolve("role", statement_.chosen_role()));
 }
 
-void Session::ReportSettings() {
-  reported_settings_ = own_settings.version();
-  size_t index = 0;
-  for (const SettingDefinition& definition : SettingDefinitions()) {
-    if (!definition.Has(kReported)) continue;
-    const std::string_view value = own_settings.Get(definition.name);
-    const bool first_report = index == reported_values_.size();
-    if (first_report) reported_values_.emplace_back();
-    std::string& reported = reported_values_[index++];
-    if (!first_report && reported == value) continue;
-    reported = value;
-    client_.SendSetting(definition.name, value);
-  }
-}
-
-std::optional<std::string_view> Session::KeptSetting(std::string_view name) const {
+std::optional<std::string_view> SessionSettings::KeptValue(std::string_view name) const {
   const TransactionBlock::Modes& modes = block_.modes();
   if (name == "transaction_isolation") return IsolationName(modes.isolation);
   if (name == "transaction_read_only") return OnOff(modes.read_only);
   if (name == "transaction_deferrable") return OnOff(modes.deferrable);
-  return own_settings.Find(name);
+  return stored_.Find(name);
 }
 
-std::optional<std::string> Session::Show(std::string_view name) {
+std::optional<std::string> SessionSettings::Show(std::string_view name) {
   if (const SettingDefinition* definition = FindSettingDefinition(name)) {
     if (!MaySee(*definition)) {
       throw Error(sqlstate::kInsufficientPrivilege,
                   "must be superuser or have privileges of pg_read_all_settings to examine \"{}\"",
                   definition->name);
     }
-    return DisplaySetting(*definition, *KeptSetting(definition->name));
+    return DisplaySetting(*definition, *KeptValue(definition->name));
   }
-  return std::optional<std::string>(own_settings.Find(name));
+  return std::optional<std::string>(stored_.Find(name));
 }
 
-ScopedSetting Session::CheckSetting(const ast::Set& statement) {
+ScopedSetting SessionSettings::CheckSetting(const ast::Set& statement) {
   const SettingDefinition* definition = FindSettingDefinition(statement.name);
   ScopedSetting setting{0, std::string(definition != nullptr ? definition->name : statement.name)};
-  std::optional<std::string> text;
-  if (statement.action == ast::Set::Action::kValue) text = JoinArguments(statement);
-  if (statement.action == ast::Set::Action::kFromCurrent) text = Show(statement.name);
+  const std::optional<std::string> text = ValueGivenBy(statement);
   RequireMaySet(setting.name);
-  Settings(own_settings.server()).Set(setting.name, text, SettingScope::kSession);
+  Settings(stored_.server()).Set(setting.name, text, SettingScope::kSession);
   setting.value = text.value_or("");
   return setting;
 }
 
-void Session::WarnOutsideBlock(std::string_view command) {
-  if (in_transaction_block()) return;
-  SendNotice(NoticeLevel::kWarning, OutsideTransactionBlock(command).diagnostic());
+std::optional<std::string> SessionSettings::ValueGivenBy(const ast::Set& statement) {
+  if (statement.action == ast::Set::Action::kValue) return JoinArguments(statement);
+  return statement.action == ast::Set::Action::kFromCurrent ? Show(statement.name) : std::nullopt;
 }
 
-void Session::RunSet(const ast::Set& statement) {
-  using enum ast::Set::Action;
-  if (statement.local) WarnOutsideBlock("SET LOCAL");
-  if (statement.action == kResetAll) return own_settings.ResetAll();
-  std::optional<std::string> text;
-  if (statement.action == kValue) text = JoinArguments(statement);
-  if (statement.action == kFromCurrent) text = Show(statement.name);
-  SetSetting(statement.name, text,
-             statement.local ? SettingScope::kTransaction : SettingScope::kSession);
+void SessionSettings::ResetAll() {
+  stored_.ResetAll();
+  ApplyChanges();
 }
 
-void Session::RunSetTransaction(const ast::SetTransaction& statement) {
-  const ast::TransactionModes& modes = statement.modes;
-  if (!statement.session_default) {
-    WarnOutsideBlock("SET TRANSACTION");
-    if (statement.snapshot) block_.ImportSnapshot(*statement.snapshot);
-    return block_.SetModes(modes);
-  }
-  const auto set = [&](std::string_view name, std::string_view value) {
-    own_settings.Set(name, value, SettingScope::kSession);
-  };
-  if (modes.isolation) set("default_transaction_isolation", IsolationName(*modes.isolation));
-  if (modes.read_only) set("default_transaction_read_only", OnOff(*modes.read_only));
-  if (modes.deferrable) set("default_transaction_deferrable", OnOff(*modes.deferrable));
+void SessionSettings::Rebase(std::shared_ptr<const Settings> server) {
+  stored_.Rebase(std::move(server));
+  ApplyChanges();
 }
 
-void Session::RunShow(const ast::Show& statement, RowSink sink) {
-  if (statement.name != "all") {
-    const std::optional<std::string> value = Show(statement.name);
-    if (!value) throw UnknownSetting(statement.name);
-    return sink(std::array{Value::Bytes(*value)});
-  }
-  for (const SettingDefinition& definition : SettingDefinitions()) {
-    if (definition.Has(kIdentity) || !MaySee(definition)) continue;
-    sink(std::array{Value::Bytes(definition.name), Value::Bytes(*Show(definition.name)),
-                    Value::Bytes(definition.description)});
-  }
+void SessionSettings::RunWithSettingsOf(const Routine& routine, FunctionRef<void()> work) {
+  const size_t outer = stored_.TakeSavepoint();
+  for (const auto& [name, value] : routine.settings) Set(name, value, SettingScope::kTransaction);
+  work();
+  stored_.EndLocalChanges(outer);
+  ApplyChanges();
 }
 
 }  // namespace throngdb

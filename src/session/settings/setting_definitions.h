@@ -11,17 +11,17 @@
 
 #include "executor/statement_context.h"
 #include "parser/ast_utility.h"
+#include "parser/statement_traits.h"
+#include "routines/environment.h"
 #include "types/core/context.h"
 
 namespace throngdb {
 
-// Each includes those before it.
-enum class LoggedStatements : uint8_t { kNone, kDefinitions, kChanges, kAll };
-
 // The settings that statements consult, in the form that they need.
-struct SettingValues : StatementSettings {
+struct SettingValues : StatementSettings, RoutineSettings {
   FormatSettings format;
   std::chrono::milliseconds statement_timeout{};
+  std::chrono::milliseconds transaction_timeout{};
   std::chrono::milliseconds lock_timeout{};
   std::chrono::milliseconds deadlock_timeout{};
   std::chrono::milliseconds idle_in_transaction_timeout{};
@@ -35,8 +35,6 @@ struct SettingValues : StatementSettings {
   bool default_read_only = false;
   bool default_deferrable = false;
   bool synchronous_commit = true;
-  bool checks_routines = true;
-  bool checks_asserts = true;
   NoticeLevel least_sent = NoticeLevel::kNotice;
   bool sends_warnings = true;
 };
@@ -95,6 +93,7 @@ int64_t SettingNumber(std::string_view value);
 // The identifiers of a comma-separated list, unquoted and folded. Nothing if it is malformed.
 std::optional<std::vector<std::string>> SplitIdentifiers(std::string_view list);
 
+inline std::string_view OnOff(bool truth) { return truth ? "on" : "off"; }
 std::string_view IsolationName(ast::Isolation isolation);
 ast::Isolation IsolationNamed(std::string_view name);
 

@@ -8,7 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "session/plans/plan_cache.h"
+#include "base/override.h"
+#include "executor/portal/query.h"
 
 namespace throngdb {
 
@@ -37,6 +38,10 @@ class PreparedStatements {
   // Has each one planned again at its next use.
   void ExpirePlans();
 
+  // A parameter's value may call a routine, which must not remove the statement that it is for.
+  [[nodiscard]] Override<bool> BeginBinding() { return {is_binding_, true}; }
+  bool is_binding() const { return is_binding_; }
+
   std::vector<const PreparedStatement*> ListNamed() const;
 
  private:
@@ -50,6 +55,7 @@ class PreparedStatements {
   // Sorted by hash: a session's memory is cold when its turn comes, and this reads the least of it.
   std::vector<Slot> named_;
   PreparedStatement unnamed_;
+  bool is_binding_ = false;
 };
 
 }  // namespace throngdb

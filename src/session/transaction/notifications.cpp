@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "catalog/object.h"
-#include "table/transaction.h"
+#include "executor/statement_context.h"
 
 namespace throngdb {
 namespace {
@@ -14,13 +14,6 @@ constexpr size_t kMaxUnreadBytes = size_t{1} << 30;
 size_t WeightOf(const Notification& notification) {
   return sizeof notification + notification.payload.size();
 }
-
-// Learns the CSN that orders a commit among the others.
-struct CommitPosition final : CommitObserver {
-  void Committed(Csn committed) noexcept override { csn = committed; }
-
-  Csn csn = Csn::kNone;
-};
 
 }  // namespace
 
@@ -89,6 +82,19 @@ void NotificationHub::Deliver(const Batch& batch) {
   }
 }
 
+// Learns the CSN that orders a commit among the others.
+struct SessionNotifications::Sending final : CommitObserver {
+  void Committed(Csn committed) noexcept override { csn = committed; }
+
+  uint64_t ticket = 0;
+  Csn csn = Csn::kNone;
+  Notifications outgoing;
+};
+
+SessionNotifications::SessionNotifications(NotificationHub& hub, Client& client,
+                                           StatementContext& statement)
+    : hub_(hub), inbox_{client}, statement_(statement) {}
+
 SessionNotifications::~SessionNotifications() { Leave({}); }
 
 void SessionNotifications::Listen(std::string_view channel) {
@@ -124,49 +130,48 @@ Notifications SessionNotifications::Outgoing() const {
   for (const Command& command : commands_) {
     if (command.kind == Command::Kind::kNotify &&
         seen.emplace(command.channel, command.payload).second) {
-      outgoing.push_back(
-          std::make_shared<Notification>(Notification{command.channel, command.payload, pid_}));
+      outgoing.push_back(std::make_shared<Notification>(
+          Notification{command.channel, command.payload, statement_.pid()}));
     }
   }
   return outgoing;
 }
 
-void SessionNotifications::CommitWith(Transaction& transaction, Oid database) {
-  database_ = database;
-  Notifications outgoing = Outgoing();
-  if (outgoing.empty()) {
-    transaction.Commit();
-    return ChangeChannels();
-  }
-  const uint64_t ticket = hub_.TakeTicket();
-  CommitPosition position;
-  try {
-    transaction.ObserveCommit(position);
-    transaction.Commit();
-    ChangeChannels();
-  } catch (...) {
-    hub_.Report(ticket, Csn::kNone, database, {});
-    throw;
-  }
-  for (const auto& notification : outgoing) notification->dependency = transaction.dependency();
-  hub_.Report(ticket, position.csn, database, std::move(outgoing));
+void SessionNotifications::PrepareToSend() {
+  auto sending = std::make_unique<Sending>();
+  sending->outgoing = Outgoing();
+  if (sending->outgoing.empty()) return;
+  sending->ticket = hub_.TakeTicket();
+  sending_ = std::move(sending);
+  statement_.transaction().ObserveCommit(*sending_);
 }
 
-void SessionNotifications::ChangeChannels() {
+void SessionNotifications::RolledBack() {
+  RollbackTo(0);
+  if (const auto failed = std::move(sending_)) hub_.Report(failed->ticket, Csn::kNone, 0, {});
+}
+
+void SessionNotifications::CarryOutCommands() {
+  const Oid database = statement_.catalog().database();
   for (const Command& command : commands_) {
     if (command.kind == Command::Kind::kUnlisten) {
       Leave(command.channel);
     } else if (command.kind == Command::Kind::kListen && channels_.insert(command.channel).second) {
-      hub_.Listen(database_, command.channel, inbox_);
+      hub_.Listen(database, command.channel, inbox_);
     }
   }
   RollbackTo(0);
+  const auto sent = std::move(sending_);
+  if (sent == nullptr) return;
+  for (const auto& notification : sent->outgoing)
+    notification->dependency = statement_.transaction().dependency();
+  hub_.Report(sent->ticket, sent->csn, database, std::move(sent->outgoing));
 }
 
 void SessionNotifications::Leave(std::string_view channel) {
   std::erase_if(channels_, [&](const std::string& joined) {
     if (!channel.empty() && joined != channel) return false;
-    hub_.Unlisten(database_, joined, inbox_);
+    hub_.Unlisten(statement_.catalog().database(), joined, inbox_);
     return true;
   });
 }

@@ -19,7 +19,7 @@
 
 namespace throngdb {
 
-class Transaction;
+class StatementContext;
 
 struct Notification {
   std::string channel;
@@ -74,8 +74,7 @@ class NotificationHub {
 // One session's channels, and the LISTEN, UNLISTEN and NOTIFY commands of its open transaction.
 class SessionNotifications {
  public:
-  SessionNotifications(NotificationHub& hub, Client& client, int32_t pid)
-      : hub_(hub), inbox_{client}, pid_(pid) {}
+  SessionNotifications(NotificationHub& hub, Client& client, StatementContext& statement);
   SessionNotifications(const SessionNotifications&) = delete;
   SessionNotifications& operator=(const SessionNotifications&) = delete;
   ~SessionNotifications();
@@ -87,9 +86,13 @@ class SessionNotifications {
 
   size_t TakeSavepoint() const { return commands_.size(); }
   void RollbackTo(size_t savepoint);
-  bool has_commands() const { return !commands_.empty(); }
-  // Commits the transaction, and carries out its commands if that succeeds.
-  void CommitWith(Transaction& transaction, Oid database);
+  void BeforeCommit() {
+    if (!commands_.empty()) PrepareToSend();
+  }
+  void Committed() {
+    if (!commands_.empty()) CarryOutCommands();
+  }
+  void RolledBack();
 
   bool has_mail() const { return inbox_.has_mail.load(); }
   Notifications TakeMail() { return hub_.Take(inbox_); }
@@ -103,15 +106,18 @@ class SessionNotifications {
     std::string payload;
   };
 
+  struct Sending;
+
   Notifications Outgoing() const;
-  void ChangeChannels();
+  void PrepareToSend();
+  void CarryOutCommands();
   void Leave(std::string_view channel);
 
   std::vector<Command> commands_;
   NotificationHub& hub_;
   NotificationHub::Inbox inbox_;
-  int32_t pid_;
-  Oid database_ = 0;
+  StatementContext& statement_;
+  std::unique_ptr<Sending> sending_;  // During a commit that notifies.
   std::set<std::string> channels_;
 };
 

@@ -7,8 +7,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/ids.h"
+#include "executor/statement_context.h"
+#include "session/transaction/transaction_part.h"
 #include "table/transaction.h"
 
 namespace throngdb {
@@ -31,6 +35,29 @@ class SnapshotExports {
   std::mutex mutex_;
   std::map<std::string, Export, std::less<>> by_id_;
   uint32_t last_number_ = 0;
+};
+
+// One session's side of them. What its transaction exports lasts until that ends.
+class SharedSnapshots : public IgnoresSavepoints {
+ public:
+  SharedSnapshots(SnapshotExports& exports, StatementContext& statement)
+      : exports_(exports), statement_(statement) {}
+
+  std::string Export();
+  // The transaction must have read nothing.
+  void Import(std::string_view id);
+
+  void BeforeCommit() {}
+  void Committed() { RolledBack(); }
+  void RolledBack() {
+    for (const auto& [id, snapshot] : exported_) exports_.Remove(id);
+    exported_.clear();
+  }
+
+ private:
+  SnapshotExports& exports_;
+  StatementContext& statement_;
+  std::vector<std::pair<std::string, Snapshot>> exported_;
 };
 
 }  // namespace throngdb

@@ -1,7 +1,5 @@
 #include "session/transaction/transaction_block.h"
 
-#include "commands/ddl.h"
-#include "executor/constraints/deferred_checks.h"
 #include "runtime/fibers/interrupts.h"
 
 namespace throngdb {
@@ -28,63 +26,47 @@ Error OutsideTransactionBlock(std::string_view command) {
 }
 
 TransactionBlock::Modes TransactionBlock::DefaultModes() const {
-  const SettingValues& values = settings_.values();
-  return {values.default_isolation, values.default_read_only, values.default_deferrable};
+  return {values_.default_isolation, values_.default_read_only, values_.default_deferrable};
 }
 
 void TransactionBlock::Begin(State state, const Modes& modes) {
   modes_ = modes;
   transaction_.Begin(OptionsOf(modes));
-  Context& context = session_.context();
+  Context& context = statement_.context();
   context.transaction_time = context.statement_time;
   state_ = state;
+  FollowTimeout();
 }
 
 void TransactionBlock::Commit() {
   // An error from here on ends the transaction, rather than leaving a failed block.
   state_ = State::kImplicit;
-  if (session_.has_deferred_checks()) session_.deferred_checks().SetMode({}, false);
-  portals_.BeforeCommit(session_);
-  if (session_.catalog_session().temporary_schema() != 0) RunOnCommitActions(commands_);
-  session_.catalog_session().BeforeCommit();
+  parts_.BeforeCommit();
 
   const DeferInterrupts defer;
-  if (notifications_.has_commands()) {
-    notifications_.CommitWith(transaction_, session_.catalog().database());
-  } else {
-    transaction_.Commit();
-  }
-  Reveal();  // Before SET LOCAL synchronous_commit lapses.
+  transaction_.Commit();
+  output_.Reveal();  // Before SET LOCAL synchronous_commit lapses.
   ++counts_->commits;
-  portals_.Committed();
-  settings_.Commit();
+  parts_.Committed();
   End();
 }
 
 void TransactionBlock::Rollback() {
   const DeferInterrupts defer;
-  Reveal();
-  portals_.RollbackTo(0);
-  if (transaction_.active()) {
-    transaction_.Rollback();
-    ++counts_->rollbacks;
-  }
-  notifications_.RollbackTo(0);
-  settings_.RollbackTo(0);
+  output_.Reveal();
+  if (transaction_.active()) ++counts_->rollbacks;
+  parts_.RolledBack();
   End();
 }
 
-void TransactionBlock::End() {
-  session_.catalog_session().EndTransaction();
-  session_.ForgetDeferredChecks();
-  savepoints_.clear();
-  for (const auto& [id, snapshot] : exported_) exports_.Remove(id);
-  exported_.clear();
-  state_ = State::kIdle;
+void TransactionBlock::CommitAndBegin() {
+  CommitImplicit();
+  BeginImplicit();
 }
 
 void TransactionBlock::Fail() {
-  Reveal();
+  output_.Reveal();
+  parts_.Get<TransactionTimer>().Stop();
   if (state_ == State::kImplicit) {
     Rollback();
   } else if (state_ == State::kExplicit) {
@@ -169,11 +151,7 @@ void TransactionBlock::SetModes(const ast::TransactionModes& modes) {
 }
 
 void TransactionBlock::TakeSavepoint(std::string_view name) {
-  savepoints_.push_back({std::string(name), transaction_.TakeSavepoint(),
-                         session_.catalog_session().TakeSavepoint(),
-                         session_.has_deferred_checks() ? session_.deferred_checks().Mark() : 0,
-                         settings_.TakeSavepoint(), notifications_.TakeSavepoint(),
-                         portals_.TakeSavepoint(), modes_.read_only});
+  savepoints_.push_back({std::string(name), parts_.TakeSavepoint(), modes_.read_only});
 }
 
 size_t TransactionBlock::FindSavepoint(std::string_view name) const {
@@ -185,12 +163,7 @@ size_t TransactionBlock::FindSavepoint(std::string_view name) const {
 
 void TransactionBlock::RollbackTo(const Mark& mark) {
   const DeferInterrupts defer;
-  portals_.RollbackTo(mark.portals);
-  transaction_.RollbackTo(mark.rows);
-  session_.catalog_session().RollbackTo(mark.catalog);
-  if (session_.has_deferred_checks()) session_.deferred_checks().RollBack(mark.deferred_checks);
-  settings_.RollbackTo(mark.settings);
-  notifications_.RollbackTo(mark.notifications);
+  parts_.RollbackTo(mark.parts);
   RestoreAccessMode(mark);
 }
 
@@ -206,46 +179,27 @@ void TransactionBlock::EndInnerBlock(bool keep) {
 }
 
 void TransactionBlock::Restart(bool commit, bool chain) {
-  portals_.StorePinned(session_);
+  parts_.Get<Portals&>().StoreActive();
   const Modes modes = modes_;
   commit ? Commit() : Rollback();
   Begin(State::kImplicit, chain ? modes : DefaultModes());
-  session_.context().transaction_time = TimestampNow();
+  statement_.context().transaction_time = TimestampNow();
 }
 
 std::string TransactionBlock::ExportSnapshot() {
   RefuseIf(!savepoints_.empty(), "cannot export a snapshot from a subtransaction");
-  Snapshot snapshot = transaction_.BeginCommand();
-  std::string id = exports_.Add(
-      session_.pid(), {snapshot.csn(), session_.catalog().database(), transaction_.options()});
-  exported_.emplace_back(id, std::move(snapshot));
-  return id;
+  return parts_.Get<SharedSnapshots>().Export();
 }
 
 void TransactionBlock::ImportSnapshot(std::string_view id) {
   RefuseIf(transaction_.has_taken_snapshot() || !savepoints_.empty(),
            "SET TRANSACTION SNAPSHOT must be called before any query");
-  const auto refuse_if = [](bool unfit, std::string_view message) {
-    if (unfit) throw Error(sqlstate::kFeatureNotSupported, "{}", message);
-  };
-  const TransactionOptions& own = transaction_.options();
-  refuse_if(own.isolation == Isolation::kReadCommitted,
-            "a snapshot-importing transaction must have isolation level SERIALIZABLE or "
-            "REPEATABLE READ");
-  const std::optional<SnapshotExports::Export> source = exports_.Find(id);
-  if (source && own.isolation == Isolation::kSerializable) {
-    refuse_if(source->options.isolation != Isolation::kSerializable,
-              "a serializable transaction cannot import a snapshot from a non-serializable "
-              "transaction");
-    refuse_if(source->options.read_only && !own.read_only,
-              "a non-read-only serializable transaction cannot import a snapshot from a read-only "
-              "transaction");
-  }
-  refuse_if(source && source->database != session_.catalog().database(),
-            "cannot import a snapshot from a different database");
-  if (!source || !transaction_.ImportSnapshot(source->csn)) {
-    throw Error(sqlstate::kInvalidParameterValue, "invalid snapshot identifier: \"{}\"", id);
-  }
+  parts_.Get<SharedSnapshots>().Import(id);
+}
+
+void TransactionBlock::WarnIfOutside(std::string_view command) {
+  if (in_transaction_block()) return;
+  output_.SendNotice(NoticeLevel::kWarning, OutsideTransactionBlock(command).diagnostic());
 }
 
 void TransactionBlock::RequireBlock(std::string_view command) const {
@@ -253,7 +207,7 @@ void TransactionBlock::RequireBlock(std::string_view command) const {
 }
 
 void TransactionBlock::Warn(SqlState state, std::string_view message) {
-  session_.notices().SendNotice(NoticeLevel::kWarning, {state.code, std::string(message)});
+  output_.SendNotice(NoticeLevel::kWarning, {state.code, std::string(message)});
 }
 
 }  // namespace throngdb

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "catalog/catalog_version.h"
-#include "session/consistency.h"
+#include "check/consistency.h"
 #include "table/engine.h"
 #include "table/simulation/tables.h"
 

@@ -7,15 +7,15 @@
 namespace throngdb::simulation {
 
 std::vector<std::string> SqlConnection::Run(const std::string& sql) {
-  if (trace_) fmt::print(stderr, "{}: {}\n", session_.pid(), sql);
+  if (trace_) fmt::print(stderr, "{}: {}\n", session_.statement().pid(), sql);
   try {
-    session_.RunSimpleQuery(sql);
+    session_.simple().Run(sql);
   } catch (const Error& error) {
-    session_.Recover();
+    session_.cycle().Recover();
     throw Mismatch(fmt::format("{}: {}", sql, error.what()));
   }
-  session_.FinishRequest();
-  session_.AwaitDurableOutput();
+  session_.cycle().FinishRequest();
+  session_.output().AwaitDurable();
   return std::exchange(rows_, {});
 }
 

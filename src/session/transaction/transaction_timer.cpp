@@ -1,0 +1,13 @@
+#include "session/transaction/transaction_timer.h"
+
+namespace throngdb {
+
+void TransactionTimer::Start(std::chrono::milliseconds limit) {
+  timer_ = std::make_unique<Timer>([&client = client_] {
+    client.interrupts().Raise(Interrupt::kTransactionTimeout);
+    client.Wake();
+  });
+  timer_->Start(limit);
+}
+
+}  // namespace throngdb
