@@ -25,7 +25,9 @@ class RecordingClient final : public AbsentClient {
 
 struct TestSession {
   explicit TestSession(Instance& instance)
-      : session(instance, client, {.user = "postgres", .database = "postgres"}) {}
+      : session(instance, client, {.user = "postgres", .database = "postgres"}) {
+    session.cycle().FinishRequest();
+  }
 
   void Run(std::string_view sql) {
     session.simple().Run(sql);
