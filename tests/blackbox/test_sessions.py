@@ -9,7 +9,7 @@ from typing import Any, Callable, Iterator
 
 import psycopg
 import pytest
-from psycopg import errors
+from psycopg import errors, pq
 
 from harness.servers import Connection, Endpoint
 
@@ -71,9 +71,14 @@ def test_timeouts(connect: Opener) -> None:
 def test_transaction_timeout_ends_a_running_session(connect: Opener, sql: str) -> None:
     session = connect()
     session.execute("set transaction_timeout = 200")
-    with pytest.raises(psycopg.Error, match="due to transaction timeout") as raised:
-        session.execute(sql)
-    assert (raised.value.sqlstate, raised.value.diag.severity) == ("25P04", "FATAL")
+    # `execute` would report only that the connection was lost.
+    session.pgconn.send_query(sql.encode())
+    error = next(result for result in iter(session.pgconn.get_result, None)
+                 if result.status == pq.ExecStatus.FATAL_ERROR)
+    assert error.error_field(pq.DiagnosticField.SQLSTATE) == b"25P04"
+    assert error.error_field(pq.DiagnosticField.SEVERITY) == b"FATAL"
+    while session.pgconn.get_result() is not None:
+        pass
     assert session.closed
 
 
