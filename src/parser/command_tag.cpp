@@ -4,6 +4,7 @@
 #include "parser/ast_routine.h"
 #include "parser/ast_utility.h"
 #include "parser/parser.h"
+#include "parser/statement_traits.h"
 
 namespace throngdb {
 namespace {
@@ -92,103 +93,14 @@ std::string_view TagOfKind(const ast::Discard& discard) {
 std::string_view CommandTag(const ast::Statement& statement) {
   using enum ast::StatementKind;
   switch (statement.kind) {
-    case kSelect:
-      return "SELECT";
-    case kInsert:
-      return "INSERT";
-    case kUpdate:
-      return "UPDATE";
-    case kDelete:
-      return "DELETE";
-    case kMerge:
-      return "MERGE";
-    case kCreateTable:
-      return "CREATE TABLE";
     case kCreateTableAs:
       return statement.As<ast::CreateTableAs>().materialized ? "CREATE MATERIALIZED VIEW"
                                                              : "CREATE TABLE AS";
-    case kRefresh:
-      return "REFRESH MATERIALIZED VIEW";
-    case kCall:
-      return "CALL";
-    case kDo:
-      return "DO";
-    case kCreateTrigger:
-      return "CREATE TRIGGER";
     case kCreateRoutine:
       return statement.As<ast::CreateRoutine>().is_procedure ? "CREATE PROCEDURE"
                                                              : "CREATE FUNCTION";
-    case kCreateAggregate:
-      return "CREATE AGGREGATE";
     case kAlterRoutine:
       return TagsOf(statement.As<ast::AlterRoutine>().routine.type).alter;
-    case kCreateIndex:
-      return "CREATE INDEX";
-    case kCreateView:
-      return "CREATE VIEW";
-    case kCreateSequence:
-      return "CREATE SEQUENCE";
-    case kCreateSchema:
-      return "CREATE SCHEMA";
-    case kCreateDatabase:
-      return "CREATE DATABASE";
-    case kCreateTablespace:
-      return "CREATE TABLESPACE";
-    case kCreateDomain:
-      return "CREATE DOMAIN";
-    case kCreateCollation:
-      return "CREATE COLLATION";
-    case kCreateExtension:
-      return "CREATE EXTENSION";
-    case kCreateRole:
-      return "CREATE ROLE";
-    case kAlterSequence:
-      return "ALTER SEQUENCE";
-    case kAlterDomain:
-      return "ALTER DOMAIN";
-    case kAlterDatabase:
-      return "ALTER DATABASE";
-    case kAlterRole:
-      return "ALTER ROLE";
-    case kAlterDefaultPrivileges:
-      return "ALTER DEFAULT PRIVILEGES";
-    case kComment:
-      return "COMMENT";
-    case kReindex:
-      return "REINDEX";
-    case kSetConstraints:
-      return "SET CONSTRAINTS";
-    case kShow:
-      return "SHOW";
-    case kPrepare:
-      return "PREPARE";
-    case kExecute:
-      return "EXECUTE";
-    case kDeclareCursor:
-      return "DECLARE CURSOR";
-    case kListen:
-      return "LISTEN";
-    case kUnlisten:
-      return "UNLISTEN";
-    case kNotify:
-      return "NOTIFY";
-    case kLockTable:
-      return "LOCK TABLE";
-    case kCopy:
-      return "COPY";
-    case kExplain:
-      return "EXPLAIN";
-    case kCheckpoint:
-      return "CHECKPOINT";
-    case kCreateEnum:
-    case kCreateComposite:
-      return "CREATE TYPE";
-    case kAlterEnum:
-      return "ALTER TYPE";
-    case kTruncate:
-      return "TRUNCATE TABLE";
-    case kSetTransaction:
-      return "SET";
     case kAlterTable:
       return TagsOf(statement.As<ast::AlterTable>().object_type).alter;
     case kAlterOwner:
@@ -223,10 +135,9 @@ std::string_view CommandTag(const ast::Statement& statement) {
       return statement.As<ast::CloseCursor>().name.empty() ? "CLOSE CURSOR ALL" : "CLOSE CURSOR";
     case kVacuum:
       return statement.As<ast::Vacuum>().analyze_only ? "ANALYZE" : "VACUUM";
-    case kRejected:
-      break;
+    default:
+      return TraitsOf(statement).tag;
   }
-  return {};
 }
 
 }  // namespace throngdb

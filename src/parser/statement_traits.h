@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "parser/ast_node.h"
 
@@ -24,6 +25,7 @@ struct StatementTraits {
   bool Has(Flag flag) const { return (flags & flag) != 0; }
 
   ast::StatementKind kind;
+  std::string_view tag;           // Empty if it depends on the statement; ask CommandTag.
   LoggedStatements logged_under;  // The least setting that includes it.
   uint8_t flags = 0;
 };

@@ -130,20 +130,19 @@ CompiledRoutine::CompiledRoutine(PlanHost& host, const Routine& source, RoutineT
         UnderCollation({type, kNoTypmod, catalog.TypeOf(type).collation}, collation));
     return static_cast<int>(variable_types.size() - 1);
   };
-  const bool is_sql = routine.language == Language::kSql;
   for (size_t i = 0; i < routine.parameters.size(); ++i) {
     const RoutineParameter& parameter = routine.parameters[i];
     const int variable =
-        is_sql && !parameter.is_input()
+        is_sql() && !parameter.is_input()
             ? plpgsql::kNoVariable
             : give(parameter.name, types.parameters.empty() ? parameter.type : types.parameters[i]);
     if (routine.IsPassed(parameter))
       arguments.push_back(parameter.is_input() ? variable : plpgsql::kNoVariable);
-    if (parameter.is_output() && !is_sql) outputs.push_back(variable);
+    if (parameter.is_output() && !is_sql()) outputs.push_back(variable);
   }
   heading.parameter_count = heading.given.size();
 
-  if (is_sql) {
+  if (is_sql()) {
     // A standard body is bound already. A bare SELECT holds its place in the program.
     plpgsql::ParseSqlBody(routine.standard_body.empty() ? routine.body : "SELECT", heading,
                           program);

@@ -7,8 +7,8 @@
 
 #include "catalog/catalog_view.h"
 #include "compiler/compiler.h"
-#include "parser/plpgsql/program.h"
 #include "executor/portal/query.h"
+#include "parser/plpgsql/program.h"
 
 namespace throngdb {
 
@@ -36,6 +36,7 @@ struct RoutineTypes {
 struct CompiledRoutine {
   CompiledRoutine(PlanHost& host, const Routine& source, RoutineTypes actual);
 
+  bool is_sql() const { return routine.language == Language::kSql; }
   // Parses the statement when it is first asked for.
   const std::shared_ptr<Query>& QueryOf(const plpgsql::Sql& sql) {
     return queries[sql.number] != nullptr ? queries[sql.number] : Parse(sql);

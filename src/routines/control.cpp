@@ -21,6 +21,21 @@ bool Catches(const plpgsql::Branch& handler, std::string_view state) {
 
 }  // namespace
 
+Invocation::Invocation(const RoutineEnvironment& environment,
+                       std::shared_ptr<CompiledRoutine> compiled, std::span<const Field> columns,
+                       bool may_commit)
+    : environment_(environment),
+      session_(environment.statement),
+      context_(session_.context()),
+      compiled_(std::move(compiled)),
+      workspace_(environment.workspaces.Borrow()),
+      memory_(environment.workspaces.Borrow()),
+      conversions_(context_, scratch()),
+      variables_(*compiled_, context_, conversions_, memory_->arena, scratch()),
+      queries_(environment, *compiled_, variables_, conversions_, scratch()),
+      results_(*compiled_, columns, context_, conversions_),
+      may_commit_(may_commit) {}
+
 Value Invocation::Run(RowStore* rows) {
   CheckStack();
   rows_ = rows;
@@ -28,16 +43,19 @@ Value Invocation::Run(RowStore* rows) {
   // A routine that is not volatile sees what its caller does.
   Snapshot own;
   if (routine.volatility != Volatility::kVolatile) {
-    snapshot_ = session_.running() != nullptr ? session_.running()->snapshot : nullptr;
-    if (snapshot_ == nullptr) snapshot_ = &(own = session_.transaction().BeginCommand());
+    const Snapshot* callers =
+        session_.running() != nullptr ? session_.running()->snapshot : nullptr;
+    if (callers == nullptr) own = session_.transaction().BeginCommand();
+    queries_.set_snapshot(callers != nullptr ? callers : &own);
   }
-  const StatementContext::Running running(session_, nullptr, snapshot_);
+  const StatementContext::Running running(session_, nullptr, queries_.snapshot());
   const ArenaScope scope(context_, scratch());
   try {
     const Flow flow = Execute(compiled_->program.main);
     statement_ = nullptr;
-    if (rows != nullptr || is_sql()) return result_;
-    if (!compiled_->outputs.empty()) return ResultOfOutputs();
+    if (rows != nullptr || compiled_->is_sql()) return result_;
+    if (!compiled_->outputs.empty())
+      return results_.ResultOfOutputs(variables_.values(), scratch());
     if (routine.result == oid::kVoid) return Value::Int(0);
     if (flow == Flow::kReturn) return result_;
     throw Error(SqlState{"2F005"}, "control reached end of {} without RETURN",
@@ -77,13 +95,13 @@ Invocation::Flow Invocation::Execute(const Statement& statement) {
     case kForEach:
       return LoopOverArray(statement);
     case kLoop:
-      for (; Holds(statement.sql); scratch().Reset()) {
+      for (; queries_.Holds(statement.sql); scratch().Reset()) {
         if (const std::optional<Flow> outcome = Iterate(statement)) return *outcome;
       }
       break;
     case kExit:
     case kContinue:
-      if (!Holds(statement.sql)) break;
+      if (!queries_.Holds(statement.sql)) break;
       leaving_ = statement.label;
       return statement.kind == kExit ? Flow::kExit : Flow::kContinue;
     case kReturn:
@@ -97,7 +115,7 @@ Invocation::Flow Invocation::Execute(const Statement& statement) {
       ReturnQuery(statement);
       break;
     case kAssign:
-      Assign(statement.targets[0], Evaluate(*statement.sql));
+      variables_.Assign(statement.targets[0], queries_.Evaluate(*statement.sql));
       break;
     case kQuery:
     case kPerform:
@@ -131,6 +149,18 @@ Invocation::Flow Invocation::Execute(const Statement& statement) {
   return Flow::kNext;
 }
 
+void Invocation::Initialize(int variable) {
+  const plpgsql::Variable& declared = variables_.VariableAt(variable);
+  variables_.values()[variable] =
+      declared.query != nullptr ? Value::Bytes(declared.name) : Value::Null();
+  if (declared.initial != nullptr) {
+    variables_.Assign({variable}, queries_.Evaluate(*declared.initial));
+  } else if (variables_.TypeOf(variable).type >= kFirstUserOid) {
+    conversions_.Convert({{}, oid::kUnknown},
+                         variables_.TypeOf(variable).type);  // A domain may refuse the null.
+  }
+}
+
 Invocation::Flow Invocation::RunBlock(const Statement& block) {
   for (const int variable : block.variables) Initialize(variable);
   const Flow flow = block.branches.empty() ? Execute(block.body) : RunGuarded(block);
@@ -159,20 +189,20 @@ Invocation::Flow Invocation::RunGuarded(const Statement& block) {
 
   Locate(*caught);
   is_located_ = false;
-  Store(block.variable, Value::Bytes(caught->sqlstate));
-  Store(block.variable + 1, Value::Bytes(caught->message));
+  variables_.Store(block.variable, Value::Bytes(caught->sqlstate));
+  variables_.Store(block.variable + 1, Value::Bytes(caught->message));
   const Override<const Diagnostic*> handled(handled_, caught.get());
   return Execute(handler->body);
 }
 
 Invocation::Flow Invocation::Choose(const Statement& statement) {
   if (statement.sql != nullptr) {
-    const Typed operand = Evaluate(*statement.sql);
+    const TypedValue operand = queries_.Evaluate(*statement.sql);
     const Field field{"value", operand.type};
-    AssignRow(statement.targets, {{&field, 1}, {&operand.value, 1}});
+    variables_.AssignRow(statement.targets, {{&field, 1}, {&operand.value, 1}});
   }
   for (const plpgsql::Branch& branch : statement.branches) {
-    if (Holds(branch.condition)) return Execute(branch.body);
+    if (queries_.Holds(branch.condition)) return Execute(branch.body);
   }
   if (statement.kind == Statement::Kind::kIf) return Flow::kNext;
   throw Error(sqlstate::kCaseNotFound, "case not found")
@@ -192,7 +222,7 @@ Invocation::Flow Invocation::LoopOverRange(const Statement& loop) {
   constexpr std::string_view kParts[] = {"lower bound", "upper bound", "BY value"};
   int64_t numbers[] = {0, 0, 1};
   for (size_t i = 0; i < loop.arguments.size(); ++i) {
-    const Value number = EvaluateAs(*loop.arguments[i], oid::kInt4);
+    const Value number = queries_.EvaluateAs(*loop.arguments[i], oid::kInt4);
     if (number.is_null())
       throw Error(sqlstate::kNullValueNotAllowed, "{} of FOR loop cannot be null", kParts[i]);
     numbers[i] = number.AsInt();
@@ -204,19 +234,19 @@ Invocation::Flow Invocation::LoopOverRange(const Statement& loop) {
   bool has_run = false;
   for (int64_t number = first; !outcome && (loop.reverse ? number >= last : number <= last);
        number += loop.reverse ? -step : step) {
-    values_[loop.variable] = Value::Int(number);
+    variables_.values()[loop.variable] = Value::Int(number);
     has_run = true;
     outcome = Iterate(loop);
   }
-  SetFound(has_run);
+  variables_.SetFound(has_run);
   return outcome.value_or(Flow::kNext);
 }
 
 Invocation::Flow Invocation::LoopOverArray(const Statement& loop) {
-  const Typed source = Evaluate(*loop.sql);
+  const TypedValue source = queries_.Evaluate(*loop.sql);
   if (source.value.is_null())
     throw Error(sqlstate::kNullValueNotAllowed, "FOREACH expression must not be null");
-  if (!BaseTypeOf(source.type).is_array()) {
+  if (!conversions_.BaseTypeOf(source.type).is_array()) {
     throw Error(sqlstate::kDatatypeMismatch, "FOREACH expression must yield an array, not type {}",
                 context_.TypeOf(source.type).sql_name);
   }
@@ -228,7 +258,8 @@ Invocation::Flow Invocation::LoopOverArray(const Statement& loop) {
                 array.dimensions().size());
   }
   if (loop.targets[0].field.empty() &&
-      BaseTypeOf(TypeOf(loop.targets[0].variable).type).is_array() != (loop.count > 0)) {
+      conversions_.BaseTypeOf(variables_.TypeOf(loop.targets[0].variable).type).is_array() !=
+          (loop.count > 0)) {
     throw Error(sqlstate::kDatatypeMismatch, "{}",
                 loop.count > 0 ? "FOREACH ... SLICE loop variable must be of an array type"
                                : "FOREACH loop variable must not be of an array type");
@@ -243,19 +274,20 @@ Invocation::Flow Invocation::LoopOverArray(const Statement& loop) {
     if (loop.count > 0) {
       const std::span<Value> elements = scratch().NewArray<Value>(step);
       for (size_t i = 0; i < step; ++i) elements[i] = array[first + i];
-      Assign(loop.targets[0],
-             {array.Rebuild(elements, slice, scratch()), BaseTypeOf(source.type).oid});
+      variables_.Assign(loop.targets[0], {array.Rebuild(elements, slice, scratch()),
+                                          conversions_.BaseTypeOf(source.type).oid});
     } else if (loop.targets.size() == 1) {
-      Assign(loop.targets[0], {array[first], array.element_type()});
-    } else if (BaseTypeOf(array.element_type()).is_row()) {
-      AssignRow(loop.targets, array[first].is_null() ? Row() : Expand(array[first]));
+      variables_.Assign(loop.targets[0], {array[first], array.element_type()});
+    } else if (conversions_.BaseTypeOf(array.element_type()).is_row()) {
+      variables_.AssignRow(loop.targets,
+                           array[first].is_null() ? TypedRow() : conversions_.Expand(array[first]));
     } else {
       throw Error(sqlstate::kDatatypeMismatch,
                   "cannot assign non-composite value to a row variable");
     }
     outcome = Iterate(loop);
   }
-  SetFound(array.size() > 0);
+  variables_.SetFound(array.size() > 0);
   return outcome.value_or(Flow::kNext);
 }
 

@@ -8,26 +8,27 @@
 namespace throngdb {
 
 std::string Invocation::CursorName(int variable) {
-  if (TypeOf(variable).type != oid::kRefcursor) {
+  if (variables_.TypeOf(variable).type != oid::kRefcursor) {
     throw Error(sqlstate::kDatatypeMismatch, "variable \"{}\" must be of type cursor or refcursor",
-                VariableAt(variable).name);
+                variables_.VariableAt(variable).name);
   }
-  if (values_[variable].is_null())
+  if (variables_.values()[variable].is_null())
     throw Error(sqlstate::kNullValueNotAllowed, "cursor variable \"{}\" is null",
-                VariableAt(variable).name);
-  return std::string(values_[variable].AsBytes());
+                variables_.VariableAt(variable).name);
+  return std::string(variables_.values()[variable].AsBytes());
 }
 
 Portal& Invocation::OpenCursor(const Statement& statement) {
   Portals& portals = environment_.portals;
   const int variable = statement.variable;
-  const plpgsql::Variable& declared = VariableAt(variable);
-  if (TypeOf(variable).type == oid::kRefcursor &&
-      (values_[variable].is_null() || values_[variable].AsBytes().empty())) {
+  const plpgsql::Variable& declared = variables_.VariableAt(variable);
+  if (variables_.TypeOf(variable).type == oid::kRefcursor &&
+      (variables_.values()[variable].is_null() ||
+       variables_.values()[variable].AsBytes().empty())) {
     if (declared.constant)
       throw Error(sqlstate::kErrorInAssignment, "variable \"{}\" is declared CONSTANT",
                   declared.name);
-    Store(variable, Value::Bytes(portals.UnusedName()));
+    variables_.Store(variable, Value::Bytes(portals.UnusedName()));
   }
   const std::string name = CursorName(variable);
   if (portals.Find(name) != nullptr)
@@ -35,15 +36,15 @@ Portal& Invocation::OpenCursor(const Statement& statement) {
 
   Portal prepared;
   if (statement.dynamic) {
-    const std::vector<std::shared_ptr<Query>> queries = ParseDynamic(statement);
+    const std::vector<std::shared_ptr<Query>> queries = queries_.ParseDynamic(statement);
     if (queries.size() != 1)
       throw Error(sqlstate::kInvalidCursorDefinition, "cannot open multi-query plan as cursor");
-    PrepareDynamic(prepared, queries[0], EvaluateArguments(statement));
+    queries_.PrepareDynamic(prepared, queries[0], queries_.EvaluateArguments(statement));
   } else {
     for (size_t i = 0; i < declared.arguments.size(); ++i)
-      Assign({declared.arguments[i]}, Evaluate(*statement.arguments[i]));
-    Prepare(prepared, declared.query != nullptr ? *declared.query : *statement.sql,
-            /*lasting=*/true);
+      variables_.Assign({declared.arguments[i]}, queries_.Evaluate(*statement.arguments[i]));
+    queries_.Prepare(prepared, declared.query != nullptr ? *declared.query : *statement.sql,
+                     /*lasting=*/true);
   }
   const Query& query = *prepared.query;
   if (query.Is(ast::StatementKind::kShow) || query.Is(ast::StatementKind::kExplain))
@@ -54,7 +55,7 @@ Portal& Invocation::OpenCursor(const Statement& statement) {
                 CommandTag(*query.tree));
   }
   const bool writes = prepared.plan->plan->writes;
-  if (writes && snapshot_ != nullptr)
+  if (writes && queries_.snapshot() != nullptr)
     throw Error(sqlstate::kFeatureNotSupported,
                 "a cursor that writes is not allowed in a non-volatile function");
 
@@ -65,9 +66,9 @@ Portal& Invocation::OpenCursor(const Statement& statement) {
   cursor.cursor.scroll = (declared.query != nullptr ? declared.scroll : statement.scroll)
                              .value_or(!writes && statement.kind == Statement::Kind::kOpen);
   const Portals::Active active(portals, cursor);
-  cursor.Start(session_, {}, snapshot_);
+  cursor.Start(session_, {}, queries_.snapshot());
   if (Modifies(cursor)) cursor.Materialize(session_);
-  running_sql_ = {};
+  queries_.EndStatement();
   return cursor;
 }
 
@@ -76,7 +77,7 @@ void Invocation::Fetch(const Statement& statement) {
   fetch.direction = statement.direction;
   fetch.count = statement.count;
   if (statement.sql != nullptr) {
-    const Value count = EvaluateAs(*statement.sql, oid::kInt4);
+    const Value count = queries_.EvaluateAs(*statement.sql, oid::kInt4);
     if (count.is_null())
       throw Error(sqlstate::kNullValueNotAllowed, "relative or absolute cursor position is null");
     fetch.count = count.AsInt();
@@ -89,8 +90,9 @@ void Invocation::Fetch(const Statement& statement) {
   row_count_ = environment_.portals.Fetch(fetch, [&](std::span<const Value> values) {
     for (size_t i = 0; i < row.size(); ++i) row[i] = scratch().Copy(values[i]);
   });
-  if (!statement.targets.empty()) AssignRow(statement.targets, {FieldsOf(plan->shape), row});
-  SetFound(row_count_ > 0);
+  if (!statement.targets.empty())
+    variables_.AssignRow(statement.targets, {FieldsOf(plan->shape), row});
+  variables_.SetFound(row_count_ > 0);
 }
 
 Invocation::Flow Invocation::LoopOverRows(const Statement& loop, Portal& portal,
@@ -103,20 +105,20 @@ Invocation::Flow Invocation::LoopOverRows(const Statement& loop, Portal& portal,
   while (!outcome) {
     scratch().Reset();
     bool found = false;
-    const Row row = NextRow(portal, shape, found);
-    running_sql_ = {};
-    if (found || !has_run) AssignRow(loop.targets, row);
+    const TypedRow row = queries_.NextRow(portal, shape, found);
+    queries_.EndStatement();
+    if (found || !has_run) variables_.AssignRow(loop.targets, row);
     if (!found) break;
     has_run = true;
     outcome = Iterate(loop);
   }
-  SetFound(has_run);
+  variables_.SetFound(has_run);
   return outcome.value_or(Flow::kNext);
 }
 
 Invocation::Flow Invocation::LoopOverQuery(const Statement& loop) {
   NestedStatement nested;
-  Start(nested, loop, /*lasting=*/true);
+  queries_.Start(nested, loop, /*lasting=*/true);
   if (nested.shape == nullptr) {
     throw Error(
         sqlstate::kInvalidCursorDefinition, "cannot open {} query as cursor",
@@ -127,12 +129,12 @@ Invocation::Flow Invocation::LoopOverQuery(const Statement& loop) {
 }
 
 Invocation::Flow Invocation::LoopOverCursor(const Statement& loop) {
-  const bool is_named = !values_[loop.variable].is_null();
+  const bool is_named = !variables_.values()[loop.variable].is_null();
   Portal& cursor = OpenCursor(loop);
   const std::string name = CursorName(loop.variable);
   const Flow flow = LoopOverRows(loop, cursor, cursor.plan->shape);
   environment_.portals.CloseCursor(name);
-  if (!is_named) Store(loop.variable, Value::Null());
+  if (!is_named) variables_.Store(loop.variable, Value::Null());
   return flow;
 }
 

@@ -15,7 +15,7 @@ void AddLine(std::string& text, std::string_view line) {
 
 }  // namespace
 
-std::string Invocation::TextOf(const Typed& typed) {
+std::string Invocation::TextOf(const TypedValue& typed) {
   if (typed.value.is_null()) return "<NULL>";
   std::string text;
   context_.TypeOf(typed.type).Print(typed.value, context_, text);
@@ -24,11 +24,12 @@ std::string Invocation::TextOf(const Typed& typed) {
 
 std::string Invocation::Place() const {
   const Routine& routine = compiled_->routine;
-  if (is_sql())
+  if (compiled_->is_sql())
     return fmt::format("SQL function \"{}\"{}", routine.name,
                        statement_ != nullptr ? fmt::format(" statement {}", statement_->line) : "");
-  std::string place =
-      running_sql_.empty() ? "" : fmt::format("SQL statement \"{}\"\n", running_sql_);
+  std::string place = queries_.running_sql().empty()
+                          ? ""
+                          : fmt::format("SQL statement \"{}\"\n", queries_.running_sql());
   const std::string signature =
       routine.oid != 0 ? context_.ObjectName(oid::kRegprocedure, routine.oid) : "";
   place += "PL/pgSQL function " + (signature.empty() ? routine.name : signature);
@@ -42,7 +43,7 @@ std::string Invocation::Place() const {
 void Invocation::Locate(Diagnostic& error) {
   error.byte_offset = -1;  // The client did not send that text.
   if (!std::exchange(is_located_, true)) AddLine(error.context, Place());
-  running_sql_ = {};
+  queries_.EndStatement();
 }
 
 std::string Invocation::CallStack(const Invocation* innermost) {
@@ -68,11 +69,11 @@ void Invocation::Raise(const Statement& statement) {
     if (format[i] != '%' || format.substr(i, 2) == "%%") {
       raised.message += format[format[i] == '%' ? i++ : i];
     } else {
-      raised.message += TextOf(Evaluate(*statement.arguments[argument++]));
+      raised.message += TextOf(queries_.Evaluate(*statement.arguments[argument++]));
     }
   }
   for (const plpgsql::DiagnosticItem& item : statement.items) {
-    const Typed value = Evaluate(*item.value);
+    const TypedValue value = queries_.Evaluate(*item.value);
     if (value.value.is_null())
       throw Error(sqlstate::kNullValueNotAllowed, "RAISE statement option cannot be null");
     raised.*item.field = TextOf(value);
@@ -101,8 +102,9 @@ void Invocation::Raise(const Statement& statement) {
 }
 
 void Invocation::Assert(const Statement& statement) {
-  if (!environment_.settings.checks_asserts || Holds(statement.sql)) return;
-  const Typed message = statement.arguments.empty() ? Typed() : Evaluate(*statement.arguments[0]);
+  if (!environment_.settings.checks_asserts || queries_.Holds(statement.sql)) return;
+  const TypedValue message =
+      statement.arguments.empty() ? TypedValue() : queries_.Evaluate(*statement.arguments[0]);
   throw Error(sqlstate::kAssertFailure, "{}",
               message.value.is_null() ? "assertion failed" : TextOf(message));
 }
@@ -115,12 +117,13 @@ void Invocation::GetDiagnostics(const Statement& statement) {
   for (size_t i = 0; i < statement.items.size(); ++i) {
     const plpgsql::DiagnosticItem& item = statement.items[i];
     if (item.kind == Kind::kRowCount) {
-      Assign(statement.targets[i], {Value::Int(static_cast<int64_t>(row_count_)), oid::kInt8});
+      variables_.Assign(statement.targets[i],
+                        {Value::Int(static_cast<int64_t>(row_count_)), oid::kInt8});
       continue;
     }
     std::string text = item.kind == Kind::kCallStack ? CallStack(this) : handled_->*item.field;
     if (item.field == &Diagnostic::context) AddLine(text, CallStack(caller));
-    Assign(statement.targets[i], {Value::Bytes(text), oid::kText});
+    variables_.Assign(statement.targets[i], {Value::Bytes(text), oid::kText});
   }
 }
 
