@@ -69,7 +69,7 @@ std::vector<SettingRow> SessionListings::ListSettings() {
     row.context = ContextOf(definition);
     row.type = kTypeNames[Raw(definition.type)];
     row.boot_value = definition.initial;
-    row.reset_value = stored.ResetValue(definition.name);
+    row.reset_value = definition.Has(kInternal) ? row.setting : stored.ResetValue(definition.name);
     const Settings::Origin origin = stored.server()->OriginOf(definition.name);
     row.awaits_restart = origin.awaits_restart;
     if (row.setting != row.reset_value) {

@@ -33,16 +33,9 @@ std::string JoinArguments(const ast::Set& statement) {
 // Later sources win: the database, the role, the role in this database, and then the client.
 void SessionSettings::LogIn(const Role& role, Requested requested, bool is_server) {
   login_role_ = role.oid;
-  // An entry of its own costs a session memory, so it gets one only where it differs.
-  const auto describe = [&](std::string_view name, std::string_view value) {
-    if (stored_.Get(name) != value) stored_.SetInternal(name, value, SettingScope::kDefault);
-  };
   stored_.SetInternal("session_authorization", role.name, SettingScope::kDefault);
-  describe("is_superuser", OnOff(role.superuser));
+  stored_.SetInternal("is_superuser", OnOff(role.superuser), SettingScope::kDefault);
   const Oid database = statement_.catalog().database();
-  const Locale& locale = statement_.catalog().Get<Database>(database).locale;
-  describe("lc_collate", locale.collate);
-  describe("lc_ctype", locale.ctype);
   std::vector<ScopedSetting> stored = statement_.catalog().Get<Database>(database).settings;
   for (const Oid scope : {Oid{0}, database}) {
     for (const ScopedSetting& setting : role.settings) {
@@ -181,7 +174,10 @@ std::optional<std::string_view> SessionSettings::KeptValue(std::string_view name
   if (name == "transaction_isolation") return IsolationName(modes.isolation);
   if (name == "transaction_read_only") return OnOff(modes.read_only);
   if (name == "transaction_deferrable") return OnOff(modes.deferrable);
-  return stored_.Find(name);
+  if (name != "lc_collate" && name != "lc_ctype") return stored_.Find(name);
+  const CatalogView& catalog = statement_.catalog();
+  const Locale& locale = catalog.Get<Database>(catalog.database()).locale;
+  return name == "lc_collate" ? locale.collate : locale.ctype;
 }
 
 std::optional<std::string> SessionSettings::Show(std::string_view name) {

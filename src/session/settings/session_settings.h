@@ -33,7 +33,7 @@ class SessionSettings final : public SettingControl {
 
   const Settings& stored() const { return stored_; }
   const SettingValues& values() const { return stored_.values(); }
-  // As Settings::Find, and also of those that the transaction keeps.
+  // As Settings::Find, and also of those that the transaction or the database keeps.
   std::optional<std::string_view> KeptValue(std::string_view name) const;
   std::optional<std::string> Show(std::string_view name) override;
   bool MaySee(const SettingDefinition& definition);
