@@ -60,8 +60,8 @@ Csn StatementContext::snapshot_csn() {
   // A routine that is not volatile runs its statements on a snapshot from before their locks.
   const bool is_inherited =
       running_ != nullptr && running_->plan == nullptr && running_->snapshot != nullptr;
-  const Csn pinned = transaction_.pinned_csn();
-  return is_inherited ? std::min(pinned, transaction_.IndexHorizon(*running_->snapshot)) : pinned;
+  const Csn kept = transaction_.pinned_csn();
+  return is_inherited ? std::min(kept, transaction_.IndexHorizon(*running_->snapshot)) : kept;
 }
 
 void StatementContext::CheckDomain(const Type& domain, Value value) {

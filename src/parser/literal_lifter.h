@@ -23,7 +23,7 @@ struct Literal {
 //
 // Not every literal becomes a constant of the tree (`varchar(10)`), and not every constant is a
 // lifted literal (TRUE, NULL, E'\n', `- 5`). So a plan may take a literal as a parameter only if it
-// was bound from an ast::Constant with the same offset and type. Any other literal is pinned: the
+// was bound from an ast::Constant with the same offset and type. Any other literal is baked: the
 // plan serves only queries in which that literal has the same text.
 //
 // About 16 KB: keep one for each worker or on the stack. The results point into this object and

@@ -314,7 +314,7 @@ struct ResultColumn {
 struct LiteralUse {
   // The plan holds only for this very text. Otherwise the literal is the parameter of the same
   // number: its text goes through the input function of `type`, with `typmod`.
-  bool pinned = true;
+  bool baked = true;
   Oid type = 0;
   int32_t typmod = -1;
 

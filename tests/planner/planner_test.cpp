@@ -59,14 +59,14 @@ TEST_F(Planning, HashesTheSmallerSideWhereNoIndexServes) {
   EXPECT_EQ(FirstScan(*join->inputs[1]).row.table->name, "small");
 }
 
-TEST_F(Planning, PinsOnlyTheLiteralsThatThePlanDependsOn) {
+TEST_F(Planning, BakesOnlyTheLiteralsThatThePlanDependsOn) {
   const std::string_view sql = "select a from large where id = 7 and 8 < 9";
   std::vector<int> offsets;
   for (const char digit : {'7', '8', '9'}) offsets.push_back(static_cast<int>(sql.find(digit)));
   const auto plan = PlanOf(sql, {.literal_offsets = offsets});
-  EXPECT_FALSE(plan->literals[0].pinned);
-  EXPECT_TRUE(plan->literals[1].pinned);
-  EXPECT_TRUE(plan->literals[2].pinned);
+  EXPECT_FALSE(plan->literals[0].baked);
+  EXPECT_TRUE(plan->literals[1].baked);
+  EXPECT_TRUE(plan->literals[2].baked);
 }
 
 TEST_F(Planning, TestsAChangedRowAgain) {

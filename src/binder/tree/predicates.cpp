@@ -73,7 +73,7 @@ class Prover {
     std::vector<Expr*> items;
     if (array->kind == ExprKind::kArray && !array->nested) items = array->args;
     if (array->kind == ExprKind::kConst && !array->value.is_null()) {
-      work_.Pin(*array);
+      work_.Bake(*array);
       const ArrayView view(array->value);
       for (size_t i = 0; i < std::min(view.size(), kMaxListItems + 1); ++i) {
         items.push_back(work_.Constant(element, view[i]));
@@ -114,8 +114,8 @@ class Prover {
         (!want->is_equality() && want->order != order) || !work_.Equal(have->left, want->left)) {
       return false;
     }
-    work_.Pin(*have->right);
-    work_.Pin(*want->right);
+    work_.Bake(*have->right);
+    work_.Bake(*want->right);
     return ComparisonImplies(have->op, want->op,
                              order.Compare(have->right->value, want->right->value));
   }

@@ -171,8 +171,8 @@ bool Workspace::Equal(const Expr* left, const Expr* right) {
   switch (left->kind) {
     case ExprKind::kConst:
       if (left->literal != right->literal || !left->args.empty() || !right->args.empty()) {
-        Pin(*left);
-        Pin(*right);
+        Bake(*left);
+        Bake(*right);
       }
       return left->value.Identical(right->value);
     case ExprKind::kSlot:
@@ -211,17 +211,17 @@ bool Workspace::Equal(std::span<const SortKey> left, std::span<const SortKey> ri
   });
 }
 
-void Workspace::Pin(const Expr& constant) {
+void Workspace::Bake(const Expr& constant) {
   CheckStack();
-  for (const Expr* part : constant.args) Pin(*part);
+  for (const Expr* part : constant.args) Bake(*part);
   if (constant.literal < 0) return;
   const auto literal = static_cast<size_t>(constant.literal);
-  if (pinned_.size() <= literal) pinned_.resize(literal + 1);
-  pinned_[literal] = true;
+  if (baked_.size() <= literal) baked_.resize(literal + 1);
+  baked_[literal] = true;
 }
 
-bool Workspace::IsPinned(int literal) const {
-  return static_cast<size_t>(literal) < pinned_.size() && pinned_[literal];
+bool Workspace::IsBaked(int literal) const {
+  return static_cast<size_t>(literal) < baked_.size() && baked_[literal];
 }
 
 }  // namespace throngdb::binder

@@ -93,14 +93,14 @@ class Workspace {
   // A copy in which each part that `replace` answers for is replaced. Subqueries are shared.
   Expr* Rewrite(Expr* expr, FunctionRef<Expr*(Expr&)> replace);
 
-  // Whether they compute the same. It pins every lifted literal on which the answer depends.
+  // Whether they compute the same. It bakes every lifted literal on which the answer depends.
   bool Equal(const Expr* left, const Expr* right);
   bool Equal(std::span<Expr* const> left, std::span<Expr* const> right);
   bool Equal(std::span<const SortKey> left, std::span<const SortKey> right);
 
   // Whoever looks at the value of a constant calls this: the plan then holds only for that value.
-  void Pin(const Expr& constant);
-  bool IsPinned(int literal) const;
+  void Bake(const Expr& constant);
+  bool IsBaked(int literal) const;
 
   // Notes a constant whose text may mean something else later, or under other settings.
   void NoteSessionConstant(const Expr& constant) { session_literals_.push_back(constant.literal); }
@@ -122,7 +122,7 @@ class Workspace {
   Arena* lent_over_;
   CollationConflict collation_conflict_ = CollationConflict::kIndeterminate;
   std::vector<SlotOrigin> origins_;
-  std::vector<bool> pinned_;
+  std::vector<bool> baked_;
   std::vector<int> session_literals_;
   // While two expressions are compared: slots of their own that stand for each other.
   std::vector<std::pair<Slot, Slot>> matched_slots_;

@@ -14,7 +14,7 @@ bool CachedPlan::Accepts(std::span<const Oid> types) const {
 
 bool CachedPlan::Accepts(std::span<const Literal> literals) const {
   return std::ranges::all_of(
-      pinned, [&](const PinnedLiteral& pin) { return literals[pin.index].text == pin.text; });
+      baked, [&](const BakedLiteral& each) { return literals[each.index].text == each.text; });
 }
 
 Query::Query(std::shared_ptr<const Script> source, const ast::Statement* statement,

@@ -40,11 +40,11 @@ struct NameScope {
 };
 
 struct CachedPlan {
-  struct PinnedLiteral {
+  struct BakedLiteral {
     size_t index;
     std::string text;
 
-    bool operator==(const PinnedLiteral&) const = default;
+    bool operator==(const BakedLiteral&) const = default;
   };
 
   // What a `record` variable held when a statement that reads it was planned.
@@ -67,8 +67,8 @@ struct CachedPlan {
   RowShape shape;
   bool returns_rows = false;
   std::optional<PlainExpression> plain;
-  std::vector<const Type*> parameter_types;  // Null for a pinned literal.
-  std::vector<PinnedLiteral> pinned;
+  std::vector<const Type*> parameter_types;  // Null for a baked literal.
+  std::vector<BakedLiteral> baked;
   std::vector<Oid> declared_types;  // What the parameters' types were inferred from.
   // In a routine.
   std::vector<int> variables;

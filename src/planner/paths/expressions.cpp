@@ -96,7 +96,7 @@ Expr* Chooser::SimplifyConnective(const Expr& expr) {
         operand = work_.Constant(oid::kBool, Value::Bool(*is_null));
       }
     }
-    if (IsConstant(operand)) work_.Pin(*operand);
+    if (IsConstant(operand)) work_.Bake(*operand);
     if (IsConstant(operand) && !operand->value.is_null()) {
       if (operand->value.AsBool() == decisive) return operand;
     } else if (operand->kind == expr.kind && operand->name.empty()) {
@@ -121,7 +121,7 @@ Expr* Chooser::SimplifyCase(const Expr& expr) {
       choice->args.insert(choice->args.end(), {condition, Simplify(expr.args[i + 1])});
       continue;
     }
-    work_.Pin(*condition);
+    work_.Bake(*condition);
     if (condition->value.Identical(Value::Bool(true))) {
       otherwise = expr.args[i + 1];
       break;
@@ -137,7 +137,7 @@ Expr* Chooser::SimplifyCoalesce(const Expr& expr) {
   for (Expr* arg : expr.args) {
     Expr* value = Simplify(arg);
     // A literal is never null, but what is computed from one may be.
-    if (IsConstant(value) && !value->args.empty()) work_.Pin(*value);
+    if (IsConstant(value) && !value->args.empty()) work_.Bake(*value);
     if (IsConstant(value) && value->value.is_null()) continue;
     first->args.push_back(value);
     if (IsConstant(value)) break;
@@ -177,7 +177,7 @@ bool Chooser::ReduceToExistence(Query& query) {
     if (HasSubquery(query.limit)) return false;
     const Expr* limit = Simplify(query.limit);
     if (!IsConstant(limit)) return false;
-    work_.Pin(*limit);
+    work_.Bake(*limit);
     if (!limit->value.is_null() && limit->value.AsInt() <= 0) return false;
   }
   query.limit = nullptr;
@@ -253,7 +253,7 @@ std::vector<Expr*> Chooser::SimplifyConditions(std::span<Expr* const> conditions
   for (Expr* conjunct : conjuncts) TestSafePartsFirst(work_, *conjunct);
   const auto constant = std::ranges::find_if(conjuncts, IsConstant);
   if (constant == conjuncts.end()) return conjuncts;
-  work_.Pin(**constant);
+  work_.Bake(**constant);
   if ((*constant)->value.Identical(Value::Bool(true))) return {};
   return {*constant};
 }

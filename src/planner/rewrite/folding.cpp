@@ -90,7 +90,7 @@ Expr* Fold(Workspace& work, Expr* expr) {
       expr->function->scalar != nullptr) {
     for (const Expr* arg : expr->args) {
       if (!IsConstant(arg) || !arg->value.is_null()) continue;
-      work.Pin(*arg);
+      work.Bake(*arg);
       return ConstantLike(work, *expr, Value::Null());
     }
   }

@@ -15,7 +15,7 @@ void NoteLiteralTypes(Workspace& work, const Expr& constant) {
   if (constant.literal < 0) return;
   LiteralUse& use = work.plan().literals[constant.literal];
   if (use.type != oid::kNone && (use.type != constant.type || use.typmod != constant.typmod)) {
-    work.Pin(constant);
+    work.Bake(constant);
   }
   use.type = constant.type;
   use.typmod = constant.typmod;
@@ -31,7 +31,7 @@ void MoveToPrelude(Workspace& work, Expr& expr, Expr* computation) {
 bool MakeVariable(Workspace& work, Expr& constant) {
   CheckStack();
   if (!IsConstant(&constant)) return true;
-  if (constant.literal >= 0 && !work.plan().literals[constant.literal].pinned) {
+  if (constant.literal >= 0 && !work.plan().literals[constant.literal].baked) {
     constant.kind = ExprKind::kParameter;
     constant.index = constant.literal;
     return true;
@@ -64,7 +64,7 @@ void ParameterizeLiterals(Workspace& work, std::span<Expr* const> evaluated, siz
     if (IsConstant(&part)) NoteLiteralTypes(work, part);
   });
   for (int i = 0; i < std::ssize(plan.literals); ++i) {
-    plan.literals[i].pinned = plan.literals[i].type == oid::kNone || work.IsPinned(i);
+    plan.literals[i].baked = plan.literals[i].type == oid::kNone || work.IsBaked(i);
   }
   for_each_part([&](Expr& part) {
     if (IsArrayOfParameters(part)) MoveToPrelude(work, part, work.New<Expr>(part));
@@ -77,7 +77,7 @@ void ParameterizeLiterals(Workspace& work, std::span<Expr* const> evaluated, siz
     return !varies(guess.first) && !varies(guess.second);
   });
   plan.session_dependent = std::ranges::any_of(work.session_literals(), [&](int literal) {
-    return literal < 0 || plan.literals[literal].pinned;
+    return literal < 0 || plan.literals[literal].baked;
   });
 }
 

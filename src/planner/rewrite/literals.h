@@ -6,7 +6,7 @@
 
 namespace throngdb::planner {
 
-// Turns the lifted literals that are not pinned into parameters, and moves what is computed from
+// Turns the lifted literals that are not baked into parameters, and moves what is computed from
 // them alone to the plan's prelude. `evaluated` are all of the plan's expressions.
 void ParameterizeLiterals(Workspace& work, std::span<Expr* const> evaluated, size_t literal_count);
 

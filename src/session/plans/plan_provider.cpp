@@ -174,7 +174,7 @@ std::shared_ptr<CachedPlan> PlanProvider::FindSuited(const Query& query, const C
                                                      std::span<const Value> values) {
   const auto found = std::ranges::find_if(query.plans, [&](const auto& other) {
     return other->scope == like.scope && other->parameter_types == like.parameter_types &&
-           other->pinned == like.pinned && other->plan->literals == like.plan->literals &&
+           other->baked == like.baked && other->plan->literals == like.plan->literals &&
            SuitsParameters(*other->plan, values);
   });
   std::shared_ptr<CachedPlan> cached = found != query.plans.end() ? *found : nullptr;
@@ -204,8 +204,8 @@ std::shared_ptr<CachedPlan> PlanProvider::PlanLifted(Query& pattern, const ast::
   const Plan& plan = *cached->plan;
   for (size_t i = 0; i < literals.size(); ++i) {
     const LiteralUse& use = plan.literals[i];
-    if (use.pinned) cached->pinned.push_back({i, std::string(literals[i].text)});
-    cached->parameter_types.push_back(use.pinned ? nullptr : &plan.catalog.TypeOf(use.type));
+    if (use.baked) cached->baked.push_back({i, std::string(literals[i].text)});
+    cached->parameter_types.push_back(use.baked ? nullptr : &plan.catalog.TypeOf(use.type));
   }
   if (!plan.session_dependent) cache_.Share(pattern, cached);
   return cached;
