@@ -4,11 +4,12 @@
 #include <optional>
 
 #include "base/override.h"
+#include "executor/ctid.h"
 #include "executor/frame.h"
 #include "executor/spill/row_store.h"
+#include "parser/ast_routine.h"
 #include "routines/invocation.h"
 #include "routines/row_sets.h"
-#include "parser/ast_routine.h"
 #include "types/arrays/array.h"
 #include "types/records/record.h"
 #include "types/resolution/resolution.h"
@@ -82,9 +83,10 @@ Value RoutineRunner::Invoke(const Call& call, RowStore* rows, bool may_commit) {
                routine.language == Language::kPlpgsql;
   Enter(routine, [&] {
     const Routine& newest = RoutineOf(catalog(), call.site.routine);
-    Invocation invocation(
-        environment_, environment_.cache.Get(session(), environment_.runner.scope(), newest, TypesIn(call, newest)),
-        call.site.result_columns, may_commit);
+    Invocation invocation(environment_,
+                          environment_.cache.Get(session(), environment_.runner.scope(), newest,
+                                                 TypesIn(call, newest)),
+                          call.site.result_columns, may_commit);
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (const int variable = invocation.compiled().arguments[i]; variable != plpgsql::kNoVariable)
         invocation.Lend(variable, arguments[i]);
@@ -112,13 +114,13 @@ Value RoutineRunner::FireTrigger(const TriggerCall& call) {
   Value result;
   Enter(RoutineOf(catalog(), trigger.function), [&] {
     const auto& table = catalog().Get<Table>(trigger.table);
-    Invocation invocation(
-        environment_,
-        environment_.cache.Get(session(), environment_.runner.scope(), RoutineOf(catalog(), trigger.function),
-                             {.result = table.row_type,
-                              .old_table = trigger.old_table,
-                              .new_table = trigger.new_table}),
-        {}, /*may_commit=*/false);
+    Invocation invocation(environment_,
+                          environment_.cache.Get(session(), environment_.runner.scope(),
+                                                 RoutineOf(catalog(), trigger.function),
+                                                 {.result = table.row_type,
+                                                  .old_table = trigger.old_table,
+                                                  .new_table = trigger.new_table}),
+                          {}, /*may_commit=*/false);
     invocation.transitions = call.transitions;
     Arena& arena = *context().arena;
     const std::span<Value> arguments = arena.NewArray<Value>(trigger.arguments.size());
@@ -127,8 +129,8 @@ Value RoutineRunner::FireTrigger(const TriggerCall& call) {
     const bool is_written = trigger.timing == TriggerTiming::kAfter;
     const auto place = [&](Value row, bool is_stored) {
       constexpr RowId kNowhere = MakeRowId(PageNo{UINT32_MAX}, 0);
-      return row.is_null() ? row
-                           : Value::Int(static_cast<int64_t>(is_stored ? call.row : kNowhere));
+      if (row.is_null()) return row;
+      return is_stored ? CtidOf(call.row) : Value::Int(static_cast<int64_t>(kNowhere));
     };
     const auto holder = [&](Value row, bool is_stored) {
       return row.is_null() ? row : Value::Int(is_stored ? table.oid : oid::kNone);
