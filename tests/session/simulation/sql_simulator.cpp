@@ -57,16 +57,17 @@ void SqlSimulator::Run(int lives) {
 Settings SqlSimulator::ChooseSettings() {
   Settings settings;
   settings.Set("data_directory", "/data", SettingScope::kDefault);
-  const auto set = [&](const char* name, uint64_t least, uint64_t choices) {
-    settings.Set(name, std::to_string(least << random_.Below(choices)), SettingScope::kDefault);
+  const auto set = [&](const char* name, uint64_t least, uint64_t choices, const char* unit) {
+    settings.Set(name, std::to_string(least << random_.Below(choices)) + unit,
+                 SettingScope::kDefault);
   };
-  set("shared_buffers", 1024, 2);
-  set("wal_buffers", 256, 2);
-  set("wal_segment_size", 256, 1);
-  set("max_wal_size", 128, 5);
-  set("checkpoint_timeout", 20, 8);
-  set("snapshot_patience", 1, 6);
-  set("background_rollback_size", 1, 8);
+  set("shared_buffers", 1024, 2, "kB");
+  set("wal_buffers", 256, 2, "kB");
+  set("wal_segment_size", 256, 1, "kB");
+  set("max_wal_size", 128, 5, "kB");
+  set("checkpoint_timeout", 20, 8, "ms");
+  set("snapshot_patience", 1, 6, "ms");
+  set("background_rollback_size", 1, 8, "kB");
   return settings;
 }
 
