@@ -24,8 +24,9 @@ include(cmake/compilation.cmake)
 include(cmake/layers.cmake)
 
 # Lowest first: a layer links, and may include, only those before it.
-throngdb_layers(base runtime storage transaction table types catalog parser binder deparse planner
-                compiler executor auth commands system routines session check server cli)
+throngdb_layers(base runtime storage transaction table types indexes catalog parser binder deparse
+                planner compiler executor extensions auth commands system routines session check
+                server cli)
 
 if(THRONGDB_TESTS)
   include(cmake/sharing.cmake)

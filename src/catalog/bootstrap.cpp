@@ -1,12 +1,11 @@
 #include "catalog/bootstrap.h"
 
-#include <algorithm>
 #include <memory>
 #include <string_view>
 
 #include "catalog/access.h"
+#include "catalog/extension_set.h"
 #include "types/collations/collation.h"
-#include "types/core/extensions.h"
 
 namespace throngdb {
 namespace {
@@ -33,20 +32,22 @@ Database& AddDatabase(std::vector<ObjectPtr>& objects, Oid oid, std::string_view
   schema.acl = SchemaAcl(kDatabaseOwnerRole);
   schema.comment = "standard public schema";
 
-  auto& language = Add<Extension>(objects, kPlpgsqlExtension, "plpgsql");
-  language.database = oid;
-  language.home = kCatalogSchema;
-  const auto definition =
-      std::ranges::find(AvailableExtensions(), language.name, &ExtensionDefinition::name);
-  language.version = definition->version;
-  language.comment = definition->comment;
-
   auto& database = Add<Database>(objects, oid, name);
   database.comment = comment;
   database.locale = locale;
   database.text_rules = TextRulesVersion();
   database.has_postgres_text_hash = true;
   return database;
+}
+
+void Preinstall(std::vector<ObjectPtr>& objects, const ExtensionDefinition& definition) {
+  for (const Oid database : {kTemplate1Database, kTemplate0Database, kPostgresDatabase}) {
+    auto& extension = Add<Extension>(objects, definition.preinstalled_as, definition.name);
+    extension.database = database;
+    extension.home = kCatalogSchema;
+    extension.version = definition.version;
+    extension.comment = definition.comment;
+  }
 }
 
 void MakeTemplate(Database& database) {
@@ -57,7 +58,7 @@ void MakeTemplate(Database& database) {
 
 }  // namespace
 
-std::vector<ObjectPtr> InitialObjects(const Locale& locale) {
+std::vector<ObjectPtr> InitialObjects(const Locale& locale, const ExtensionSet& extensions) {
   std::vector<ObjectPtr> objects;
   auto& superuser = Add<Role>(objects, kBootstrapRole, "postgres");
   superuser.superuser = true;
@@ -92,6 +93,9 @@ std::vector<ObjectPtr> InitialObjects(const Locale& locale) {
   pristine.allows_connections = false;
   AddDatabase(objects, kPostgresDatabase, "postgres", "default administrative connection database",
               locale);
+  for (const ExtensionDefinition* definition : extensions.definitions()) {
+    if (definition->preinstalled_as != oid::kNone) Preinstall(objects, *definition);
+  }
   return objects;
 }
 

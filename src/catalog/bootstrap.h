@@ -6,8 +6,10 @@
 
 namespace throngdb {
 
+class ExtensionSet;
+
 // What a fresh data folder stores: the superuser, the built-in tablespaces and three databases.
-std::vector<ObjectPtr> InitialObjects(const Locale& locale);
+std::vector<ObjectPtr> InitialObjects(const Locale& locale, const ExtensionSet& extensions);
 
 // pg_catalog and information_schema, which every database shares and which are never stored.
 std::vector<ObjectPtr> SystemSchemas();

@@ -59,17 +59,17 @@ void LoadCounters(Transaction& transaction, const Snapshot& snapshot, const Load
 
 }  // namespace
 
-Catalog::Catalog(Store& store, std::span<const ObjectPtr> system_objects,
-                 const Locale& first_locale)
+Catalog::Catalog(Store& store, const ExtensionSet& extensions,
+                 std::span<const ObjectPtr> system_objects, const Locale& first_locale)
     : store_(store) {
   Transaction transaction(store);
   transaction.Begin();
-  if (!store.FileExists(kObjectFile.file)) Bootstrap(transaction, first_locale);
+  if (!store.FileExists(kObjectFile.file)) Bootstrap(transaction, first_locale, extensions);
   std::vector<ObjectPtr> objects = Load(transaction);
   transaction.Commit();
   store.WaitDurable(transaction.dependency());
 
-  const auto version = std::make_shared<CatalogVersion>();
+  const auto version = std::make_shared<CatalogVersion>(extensions);
   for (const ObjectPtr& schema : SystemSchemas()) objects.push_back(schema);
   objects.insert(objects.end(), system_objects.begin(), system_objects.end());
   SortForPutting(objects);
@@ -81,11 +81,12 @@ Catalog::Catalog(Store& store, std::span<const ObjectPtr> system_objects,
 
 Catalog::~Catalog() = default;
 
-void Catalog::Bootstrap(Transaction& transaction, const Locale& locale) {
+void Catalog::Bootstrap(Transaction& transaction, const Locale& locale,
+                        const ExtensionSet& extensions) {
   store_.CreateReservedFile(transaction, kObjectFile.file, FileKind::kHeap);
   store_.CreateReservedFile(transaction, kCounterFile.file, FileKind::kHeap);
   const Snapshot snapshot = transaction.BeginCommand();
-  for (const ObjectPtr& object : InitialObjects(locale)) {
+  for (const ObjectPtr& object : InitialObjects(locale, extensions)) {
     const std::string bytes = SerializeObject(*object);
     const Value values[] = {Value::Int(kFirstUserOid), Value::Bytes(bytes)};
     WriteCatalogRow(transaction, snapshot, kObjectFile, RowId::kNone, values);

@@ -28,8 +28,9 @@ class Catalog {
  public:
   // Loads the catalog, or creates it in a fresh store. `system_objects` are the computed relations
   // of pg_catalog and information_schema: they are never stored, and have `database` 0. The
-  // first databases of a fresh store get `first_locale`.
-  Catalog(Store& store, std::span<const ObjectPtr> system_objects, const Locale& first_locale);
+  // first databases of a fresh store get `first_locale`. `extensions` must outlive every view.
+  Catalog(Store& store, const ExtensionSet& extensions, std::span<const ObjectPtr> system_objects,
+          const Locale& first_locale);
   ~Catalog();
 
   // Records the exact positions of sequences, so that a clean restart skips no values. Call it
@@ -55,7 +56,7 @@ class Catalog {
  private:
   friend class CatalogSession;
 
-  void Bootstrap(Transaction& transaction, const Locale& locale);
+  void Bootstrap(Transaction& transaction, const Locale& locale, const ExtensionSet& extensions);
   std::vector<ObjectPtr> Load(Transaction& transaction);
   RowId RowOf(Oid database, Oid oid) const;
   std::shared_ptr<const CatalogVersion> newest() const;

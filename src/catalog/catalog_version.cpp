@@ -7,6 +7,7 @@
 
 #include "base/check.h"
 #include "base/downcast.h"
+#include "catalog/extension_set.h"
 #include "catalog/partitions.h"
 #include "catalog/routine.h"
 #include "catalog/table.h"
@@ -58,6 +59,7 @@ class Types final : public TypeResolver {
   Types(const CatalogVersion& version, Oid database) : version_(version), database_(database) {}
 
   const Type* FindUserType(Oid type) const override {
+    if (type < kFirstUserOid) return version_.extensions().FindType(type, database_collation());
     const Object* object = version_.Find(database_, type);
     const UserType* found = object != nullptr ? object->As<UserType>() : nullptr;
     return found != nullptr ? &found->type : nullptr;
@@ -97,23 +99,28 @@ Type Describe(const CatalogVersion& version, const UserType& type) {
 
 // Keys follow their collation if they are to serve ranges. But a row's order can change with its
 // type, so its key stays in the order of bytes.
-void DescribeKeys(const CatalogVersion& version, Oid database, bool serves_ranges,
+void DescribeKeys(const CatalogVersion& version, Oid database, const IndexMethod& method,
                   std::vector<KeyColumn>& keys) {
   const Types types(version, database);
+  const OperatorClasses& classes = version.extensions().operator_classes();
   for (KeyColumn& key : keys) {
     const Type& type = types.BaseTypeOf(key.type);
-    key.order = ValueOrder(types, key.type, key.collation);
-    if (!serves_ranges || key.ignores_collation || key.operator_class.ends_with("_pattern_ops") ||
-        key.order.reads_types()) {
-      key.order = ValueOrder(*type.ordering);
+    key.key_class = key.operator_class.empty() ? classes.DefaultFor(method, type)
+                                               : classes.Find(method, key.operator_class);
+    if (!method.has_one_key()) {
+      if (key.key_class == nullptr)
+        throw Error(sqlstate::kDataCorrupted, "an operator class is from a newer version");
+      if (type.ordering == nullptr) continue;
     }
-    key.terms = type.is_array()              ? TermSource::kArray
-                : key.operator_class.empty() ? TermSource::kJsonb
-                                             : TermSource::kJsonbPaths;
+    key.order = ValueOrder(types, key.type, key.collation);
+    if (!method.can_order || key.ignores_collation || key.orders_bytes() || key.order.reads_types())
+      key.order = ValueOrder(*type.ordering);
   }
 }
 
 }  // namespace
+
+CatalogVersion::CatalogVersion() : CatalogVersion(ExtensionSet::None()) {}
 
 const Object* CatalogVersion::Find(Oid database, Oid oid) const {
   const Object* object = by_oid_.Find(OidKey(database, oid));
@@ -188,12 +195,13 @@ void CatalogVersion::Put(const ObjectPtr& object) {
     PutType(*type, DowncastOrNull<UserType>(old));
   } else if (const auto* index = object->As<Index>()) {
     const auto copy = std::make_shared<Index>(*index);
-    DescribeKeys(*this, index->database, index->method == "btree", copy->keys);
+    DescribeKeys(*this, index->database, *index->method, copy->keys);
+    if (!index->method->has_one_key()) copy->parts.assign(copy->keys.begin(), copy->keys.end());
     Hold(copy);
     Attach(copy);
   } else if (const auto* routine = object->As<Routine>()) {
     const auto copy = std::make_shared<Routine>(*routine);
-    copy->Describe(Types(*this, routine->database));
+    copy->Describe(Types(*this, routine->database), *extensions_);
     Hold(copy);
   } else if (const auto* database = object->As<Database>()) {
     const auto copy = std::make_shared<Database>(*database);
@@ -226,8 +234,7 @@ void CatalogVersion::PutTable(Table table, const Table* old) {
   table.constraints = old->constraints;
   table.referenced_by = old->referenced_by;
   table.triggers = old->triggers;
-  DescribeKeys(*this, table.database, table.partition_strategy != PartitionStrategy::kHash,
-               table.partition_key);
+  DescribeKeys(*this, table.database, table.partition_method(), table.partition_key);
   table.partitions = table.is_partitioned() ? std::make_shared<PartitionMapCell>() : nullptr;
   if (old->parent != table.parent) {
     ForgetPartitions(table.database, old->parent);

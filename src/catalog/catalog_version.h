@@ -11,6 +11,7 @@
 
 namespace throngdb {
 
+class ExtensionSet;
 struct Table;
 struct UserType;
 
@@ -21,6 +22,13 @@ struct UserType;
 // transactions can therefore add indexes to one table without either changing the table itself.
 class CatalogVersion {
  public:
+  // Empty, and with no extension available.
+  CatalogVersion();
+  // `extensions` must outlive all copies.
+  explicit CatalogVersion(const ExtensionSet& extensions) : extensions_(&extensions) {}
+
+  const ExtensionSet& extensions() const { return *extensions_; }
+
   // These look in `database`, then among the objects that every database sees.
   const Object* Find(Oid database, Oid oid) const;
   // What "default" stands for there. C if there is no such database.
@@ -54,6 +62,7 @@ class CatalogVersion {
   void Relink(Oid database, Oid oid, FunctionRef<void(T&)> edit);
   void UpdateLookups(const Object* old, const Object* now);
 
+  const ExtensionSet* extensions_;
   ObjectTree by_oid_;
   ObjectTree by_name_;
   ObjectTree by_dependency_;

@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "catalog/access.h"
 #include "catalog/catalog_version.h"
+#include "catalog/extension_set.h"
+#include "indexes/methods.h"
 
 namespace throngdb {
 namespace {
@@ -51,7 +53,10 @@ bool CatalogView::keeps_first_text_hash() const {
 
 const Object* CatalogView::FindObject(Oid oid) const { return contents_->Find(database_, oid); }
 
+const ExtensionSet& CatalogView::extensions() const { return contents_->extensions(); }
+
 const Type* CatalogView::FindUserType(Oid type) const {
+  if (type < kFirstUserOid) return extensions().FindType(type, collation_);
   const auto* found = Find<UserType>(type);
   return found != nullptr ? &found->type : nullptr;
 }
@@ -156,13 +161,26 @@ const Extension* CatalogView::FindExtension(std::string_view name) const {
 }
 
 Oid CatalogView::PublicType(Oid type) const {
-  const UserType* citext = type == oid::kCitext ? FindCitext() : nullptr;
-  return citext != nullptr ? citext->oid : type;
+  const Type* wrapped = extensions().FindType(type, collation_);
+  const Extension* extension = wrapped != nullptr ? FindExtension(wrapped->extension) : nullptr;
+  const UserType* wrapper =
+      extension != nullptr ? FindType(extension->home, wrapped->name) : nullptr;
+  return wrapper != nullptr ? wrapper->oid : type;
 }
 
-const UserType* CatalogView::FindCitext() const {
-  const Extension* extension = FindExtension("citext");
-  return extension != nullptr ? FindType(extension->home, "citext") : nullptr;
+const Schema* CatalogView::SchemaToName(const SearchPath& path, std::string_view extension) const {
+  const Extension* found = extension.empty() ? nullptr : FindExtension(extension);
+  if (found == nullptr || std::ranges::count(path.schemas, found->home) > 0) return nullptr;
+  return Find<Schema>(found->home);
+}
+
+const OperatorClass& CatalogView::GetOperatorClass(const IndexMethod& method,
+                                                   std::string_view name) const {
+  const OperatorClass* found = extensions().operator_classes().Find(method, name);
+  if (found != nullptr && Offers(found->extension)) return *found;
+  if (found == nullptr) RefuseUnsupportedOperatorClass(name);
+  throw Error(sqlstate::kUndefinedObject,
+              R"(operator class "{}" does not exist for access method "{}")", name, method.name);
 }
 
 bool CatalogView::HasConstraintNamed(Oid schema, std::string_view name) const {

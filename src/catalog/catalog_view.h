@@ -16,6 +16,7 @@
 namespace throngdb {
 
 class CatalogVersion;
+class ExtensionSet;
 
 // Schemas to look in, in order, with the implicit ones included.
 struct SearchPath {
@@ -44,6 +45,8 @@ class CatalogView final : public TypeResolver {
   uint64_t version() const { return version_; }
   Oid database() const { return database_; }
   const CatalogVersion& contents() const { return *contents_; }
+  // Those that could be created.
+  const ExtensionSet& extensions() const;
 
   const Object* FindObject(Oid oid) const;
   template <typename T>
@@ -60,6 +63,7 @@ class CatalogView final : public TypeResolver {
 
   const Type* FindUserType(Oid type) const override;
   Oid PublicType(Oid type) const override;
+  bool HasExtension(std::string_view name) const override { return FindExtension(name) != nullptr; }
   Oid database_collation() const override { return collation_; }
   bool keeps_first_text_hash() const override;
 
@@ -92,8 +96,9 @@ class CatalogView final : public TypeResolver {
   std::vector<const Routine*> FindRoutines(const SearchPath& path, std::string_view schema,
                                            std::string_view name) const;
   const Extension* FindExtension(std::string_view name) const;
-  // The type that clients know oid::kCitext as, if its extension is installed.
-  const UserType* FindCitext() const;
+  // The schema of an extension, if the bare names of its members would not find them. Else null.
+  const Schema* SchemaToName(const SearchPath& path, std::string_view extension) const;
+  const OperatorClass& GetOperatorClass(const IndexMethod& method, std::string_view name) const;
   bool HasConstraintNamed(Oid schema, std::string_view name) const;
 
   // Whether it is, or lives in, some session's temporary schema.

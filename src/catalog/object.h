@@ -25,7 +25,6 @@ inline constexpr Oid kGlobalTablespace = 1664;
 inline constexpr Oid kPublicSchema = 2200;
 inline constexpr Oid kDatabaseOwnerRole = 6171;
 inline constexpr Oid kInformationSchema = 13000;
-inline constexpr Oid kPlpgsqlExtension = 13500;
 inline constexpr Oid kFirstUserOid = 16384;
 
 inline constexpr size_t kMaxNameBytes = 63;

@@ -49,24 +49,6 @@ std::vector<Dependency> DefaultPrivileges::Dependencies() const {
   return dependencies;
 }
 
-void KeyColumn::AppendTo(std::string& key, Value value) const {
-  if (value.is_null()) {
-    key.push_back(nulls_first ? kNotNullMarker - 1 : kNotNullMarker + 1);
-    return;
-  }
-  key.push_back(kNotNullMarker);
-  const size_t start = key.size();
-  order.AppendKey(value, key);
-  if (!descending) return;
-  for (size_t i = start; i < key.size(); ++i) key[i] = static_cast<char>(~key[i]);
-}
-
-std::string TermKey(size_t position, SearchTerm term) {
-  std::string key(1, static_cast<char>(position));
-  AppendBigEndian(key, term);
-  return key;
-}
-
 bool Index::has_expressions() const {
   return std::ranges::any_of(keys, [](const KeyColumn& key) { return key.column < 0; });
 }

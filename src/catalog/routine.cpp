@@ -4,8 +4,8 @@
 
 #include "base/check.h"
 #include "base/error.h"
+#include "catalog/extension_set.h"
 #include "types/aggregates/user_aggregate.h"
-#include "types/core/extensions.h"
 
 namespace throngdb {
 
@@ -28,12 +28,14 @@ const RoutineParameter& Routine::ParameterAt(size_t argument) const {
   return *found;
 }
 
-void Routine::Describe(const TypeResolver& types) {
+void Routine::Describe(const TypeResolver& types, const ExtensionSet& extensions) {
   function = {.oid = oid,
               .schema = std::to_string(schema),
               .name = name,
               .result = result,
-              .volatility = volatility};
+              .volatility = volatility,
+              .cost = cost,
+              .leakproof = leakproof};
   for (const RoutineParameter& parameter : parameters) {
     if (parameter.is_output()) {
       function.columns.push_back({parameter.name.empty()
@@ -63,10 +65,11 @@ void Routine::Describe(const TypeResolver& types) {
   if (is_aggregate()) {
     function.aggregate = &kUserAggregate;
   } else if (language == Language::kBuiltIn) {
-    const auto found = std::ranges::find(ExtensionFunctions(), body, &ExtensionFunction::symbol);
-    if (found == ExtensionFunctions().end())
+    const FunctionEntry* entry = extensions.FindFunction(body);
+    if (entry == nullptr)
       throw Error(sqlstate::kDataCorrupted, "function {} is from a newer version", name);
-    function.scalar = found->entry.scalar;
+    function.scalar = entry->scalar;
+    function.set = entry->set;
   } else if (returns_set) {
     function.set = [](const Call& call) { return call.context.routines->CallSetRoutine(call); };
   } else {

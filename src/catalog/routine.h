@@ -5,6 +5,8 @@
 
 namespace throngdb {
 
+class ExtensionSet;
+
 // The numbers are stored, and are the oids in pg_language.
 enum class Language : uint16_t { kBuiltIn = 13, kSql = 14, kPlpgsql = 13504 };
 
@@ -27,7 +29,8 @@ struct RoutineParameter {
   StoredSql default_value;
 };
 
-// A function that an aggregate calls. The oids of built-in ones are not stable.
+// A function that an aggregate calls. A built-in one is resolved by name, for the types of each
+// call.
 struct SupportFunction {
   bool empty() const { return routine == 0 && builtin.empty(); }
 
@@ -60,7 +63,7 @@ struct Routine : Object {
   // The parameter of this argument. Variadic ones share the last.
   const RoutineParameter& ParameterAt(size_t argument) const;
   // Fills in `function`.
-  void Describe(const TypeResolver& types);
+  void Describe(const TypeResolver& types, const ExtensionSet& extensions);
 
   bool is_procedure = false;
   Language language = Language::kSql;

@@ -11,6 +11,7 @@
 #include "catalog/kinds.h"
 #include "catalog/table.h"
 #include "catalog/user_type.h"
+#include "indexes/methods.h"
 #include "types/collations/collation.h"
 
 namespace throngdb {
@@ -447,6 +448,8 @@ class Writer {
     return '\0' + GetCollation(collation.oid).name;
   }
 
+  static std::string Encode(const IndexMethod*& method) { return std::string(method->name); }
+
   static std::string Encode(OwnedValue& owned) {
     const Value value = owned.get();
     if (value.is_null()) return {};
@@ -504,6 +507,11 @@ class Reader {
   static void Decode(std::string_view bytes, NamedCollation& collation) {
     const auto number = static_cast<Oid>(TakeVarint(bytes));
     collation.oid = number != 0 ? GetCollation(number).oid : StoredCollation(bytes);
+  }
+
+  static void Decode(std::string_view name, const IndexMethod*& method) {
+    method = FindIndexMethod(name);
+    if (method == nullptr) ThrowDamaged();
   }
 
   static void Decode(std::string_view bytes, OwnedValue& value) {

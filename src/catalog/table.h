@@ -12,9 +12,8 @@
 #include "base/value.h"
 #include "catalog/object.h"
 #include "catalog/trigger.h"
+#include "indexes/index_method.h"
 #include "storage/options.h"
-#include "types/core/search_terms.h"
-#include "types/core/value_order.h"
 
 namespace throngdb {
 
@@ -91,33 +90,18 @@ struct Column {
   std::string comment;
 };
 
-// An index's key is the parts of its columns, one after another.
-struct KeyColumn {
-  // Starts the part of every value but null. As a bound's last byte, it leaves the nulls out.
-  static constexpr char kNotNullMarker = 1;
-
-  // Appends this column's part, whose bytes sort in the index's order. `value` may be null, and may
-  // be of any type that has the same Ordering.
-  void AppendTo(std::string& key, Value value) const;
-
+// A column of an index or of a partition key.
+struct KeyColumn : KeyPart {
   int column = -1;  // A position in the table, or -1 for an expression.
   StoredSql expression;
   std::string name;  // Its name in pg_attribute.
   Oid type = 0;
   int32_t typmod = -1;
   Oid collation = 0;
-  std::string operator_class;  // Empty for the type's default.
-  bool descending = false;
-  bool nulls_first = false;
+  std::string operator_class;      // Empty for the type's default.
   bool hashes_portably = false;    // In a partition key. See HashForPartition.
   bool ignores_collation = false;  // Format 1 keeps all text in the order of its bytes.
-  // Not stored.
-  ValueOrder order;
-  TermSource terms = TermSource::kArray;  // In a GIN index.
 };
-
-// The key of a GIN index for a term of its column at this position.
-std::string TermKey(size_t position, SearchTerm term);
 
 struct Index : Object {
   static constexpr ObjectKind kKind = ObjectKind::kIndex;
@@ -125,16 +109,15 @@ struct Index : Object {
   std::vector<Dependency> Dependencies() const override;
 
   bool has_expressions() const;
-  // A GIN index has a key for each term of each of its columns.
-  bool is_inverted() const { return method == "gin"; }
 
   Oid table = 0;
-  Oid parent = 0;                // The index of the partitioned table that it is a part of.
-  FileId file = FileId::kNone;   // A partitioned table's index has none.
-  Oid tablespace = 0;            // 0 for the database's.
-  std::string method = "btree";  // "hash" is a B+tree too.
+  Oid parent = 0;               // The index of the partitioned table that it is a part of.
+  FileId file = FileId::kNone;  // A partitioned table's index has none.
+  Oid tablespace = 0;           // 0 for the database's.
+  const IndexMethod* method = &kBtreeMethod;
   std::vector<KeyColumn> keys;
-  std::vector<int> included;  // INCLUDE columns. Every read visits the heap, so no key holds them.
+  std::vector<KeyPart> parts;  // Not stored: `keys` again, for a method that has a `KeyScheme`.
+  std::vector<int> included;   // INCLUDE columns. Every read visits the heap, so no key holds them.
   StoredSql predicate;
   bool unique = false;
   bool nulls_not_distinct = false;
@@ -241,6 +224,10 @@ struct Table : Object {
   bool is_materialized() const { return relation_kind == RelationKind::kMaterializedView; }
   // In a file of its own, or in its partitions.
   bool holds_rows() const { return is_stored() || is_partitioned(); }
+  // Whose operator classes its partition key has.
+  const IndexMethod& partition_method() const {
+    return partition_strategy == PartitionStrategy::kHash ? kHashMethod : kBtreeMethod;
+  }
   const Trigger* FindTrigger(std::string_view trigger_name) const;
   bool HasInsteadTrigger(TriggerEvent event) const;
 

@@ -40,7 +40,7 @@ struct UserType : Object {
   Oid collation = 0;
   bool not_null = false;
   StoredSql default_value;
-  // An extension's type is a domain over a built-in one, which clients never see.
+  // If it wraps an `ExtensionType`.
   Oid extension = 0;
 
   // Not stored: each catalog version derives these.

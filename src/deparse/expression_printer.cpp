@@ -148,11 +148,9 @@ std::string ExpressionPrinter::ObjectName(const Object& object, bool qualified) 
 }
 
 std::string ExpressionPrinter::OperatorName(const Function& function) const {
-  const UserType* citext =
-      function.parameters[0].type == oid::kCitext ? names_.FindCitext() : nullptr;
-  if (citext == nullptr || style_ == PrintStyle::kExact || names_.IsVisible(path_, *citext))
-    return function.name;
-  return fmt::format("OPERATOR({}.{})", QuoteIdentifier(names_.SchemaName(*citext)), function.name);
+  const Schema* schema = names_.SchemaToName(path_, function.extension);
+  if (schema == nullptr || style_ == PrintStyle::kExact) return function.name;
+  return fmt::format("OPERATOR({}.{})", QuoteIdentifier(schema->name), function.name);
 }
 
 std::string ExpressionPrinter::TypeName(Oid type, int32_t typmod) const {
@@ -285,8 +283,9 @@ void ExpressionPrinter::PrintDirection(bool descending, bool nulls_first) {
 }
 
 void ExpressionPrinter::PrintCast(const Expr& cast, Casts casts) {
-  // To a client, an extension's type and what it stands on are one.
-  if (cast.type == oid::kCitext && names_.BaseTypeOf(cast.args[0]->type).oid == oid::kCitext)
+  // To a client, an extension's type and its wrapper are one.
+  if (names_.TypeOf(cast.type).is_wrapped() &&
+      names_.BaseTypeOf(cast.args[0]->type).oid == cast.type)
     return Print(*cast.args[0], casts);
   const Expr& operand = *cast.args[0];
 
@@ -300,7 +299,7 @@ void ExpressionPrinter::PrintCast(const Expr& cast, Casts casts) {
   }
   const bool is_same_type =
       operand.type == cast.type ||
-      (operand.type == oid::kCitext && names_.TypeOf(cast.type).base == oid::kCitext);
+      (names_.TypeOf(operand.type).is_wrapped() && names_.TypeOf(cast.type).base == operand.type);
   if (operand.kind == ExprKind::kConst && is_same_type && operand.typmod < 0) {
     PrintLiteral(operand);
   } else {

@@ -20,13 +20,8 @@ std::string_view IndexedValues::Key() const {
   return key;
 }
 
-std::vector<std::string> IndexedValues::TermKeys() const {
-  std::vector<std::string> keys;
-  for (size_t i = 0; i < values_.size(); ++i) {
-    for (const SearchTerm term : TermsOfValue(index_.keys[i].terms, values_[i]))
-      keys.push_back(TermKey(i, term));
-  }
-  return keys;
+std::vector<std::string> IndexedValues::ListedKeys() const {
+  return index_.method->scheme->keys_of(index_.parts, values_);
 }
 
 bool SlotWitness::Confirms(RowId row, const IndexKey& key) {

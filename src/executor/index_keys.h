@@ -30,8 +30,8 @@ class IndexedValues {
 
   // It lies in the session's key buffer.
   std::string_view Key() const;
-  // Those of a GIN index, in order.
-  std::vector<std::string> TermKeys() const;
+  // Instead, if the method has a `KeyScheme`. In order.
+  std::vector<std::string> ListedKeys() const;
 
  private:
   StatementContext& session_;

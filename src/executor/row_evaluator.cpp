@@ -67,30 +67,32 @@ bool IndexKeyMaker::Compute(std::span<const Value> row) {
   evaluator_.SetRow(row);
   if (!index_.predicate.empty() && !IsTrue(evaluator_.Evaluate(index_.keys.size()))) return false;
   key_.clear();
-  term_keys_.clear();
+  values_.clear();
   has_null_ = false;
   for (size_t i = 0; i < index_.keys.size(); ++i) {
     const KeyColumn& part = index_.keys[i];
     const Value value = part.column >= 0 ? row[part.column] : evaluator_.Evaluate(i);
     has_null_ |= value.is_null();
-    if (index_.is_inverted()) {
-      for (const SearchTerm term : TermsOfValue(part.terms, value))
-        term_keys_.push_back(TermKey(i, term));
-    } else {
+    if (index_.method->has_one_key()) {
       part.AppendTo(key_, value);
+    } else {
+      values_.push_back(value);
     }
   }
+  if (const KeyScheme* scheme = index_.method->scheme)
+    listed_keys_ = scheme->keys_of(index_.parts, values_);
   return true;
 }
 
 void IndexKeyMaker::ForEachKey(FunctionRef<void(std::string_view)> visit) const {
-  if (!index_.is_inverted()) visit(key_);
-  for (const std::string& key : term_keys_) visit(key);
+  if (index_.method->has_one_key()) visit(key_);
+  for (const std::string& key : listed_keys_) visit(key);
 }
 
 bool IndexKeyMaker::HasKey(std::string_view sought) const {
-  return index_.is_inverted() ? std::ranges::binary_search(term_keys_, sought, std::less<>())
-                              : sought == key_;
+  return index_.method->has_one_key()
+             ? sought == key_
+             : std::ranges::binary_search(listed_keys_, sought, std::less<>());
 }
 
 std::string IndexKeyMaker::Describe() {

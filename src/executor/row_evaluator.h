@@ -54,7 +54,7 @@ class IndexKeyMaker {
 
   // The rest are about the row last computed.
   std::string_view key() const { return key_; }
-  // The one key, or all those of a GIN index, in order.
+  // The one key, or all those of a `KeyScheme`, in order.
   void ForEachKey(FunctionRef<void(std::string_view)> visit) const;
   bool HasKey(std::string_view sought) const;
   // Whether another row with the same key would break a unique index.
@@ -72,7 +72,8 @@ class IndexKeyMaker {
   std::vector<uint8_t> wanted_columns_;
   RowEvaluator evaluator_;
   std::string key_;
-  std::vector<std::string> term_keys_;
+  std::vector<Value> values_;
+  std::vector<std::string> listed_keys_;
   bool has_null_ = false;
 };
 

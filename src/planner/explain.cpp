@@ -300,11 +300,12 @@ class Explainer final : public deparse::ExpressionPrinter {
   }
 
   std::string ShowProbe(const IndexProbe& probe) {
-    if (probe.search.operand != nullptr) {
-      return fmt::format("({} {} {})", Show(probe.index.keys[probe.search.key]),
-                         probe.search.symbol, Show(probe.search.operand));
-    }
     std::vector<std::string> tests;
+    for (const IndexProbe::Search& search : probe.searches) {
+      std::string sides[] = {Show(probe.index.keys[search.key]), Show(search.operand)};
+      if (!search.key_is_on_left) std::swap(sides[0], sides[1]);
+      tests.push_back(fmt::format("({} {} {})", sides[0], search.symbol, sides[1]));
+    }
     for (const KeyMatch& match : probe.prefix) {
       const std::string key = Show(probe.index.keys[tests.size()]);
       if (match.kind == KeyMatch::Kind::kIsNull) {

@@ -88,13 +88,16 @@ struct IndexProbe {
   ProbeBound lower;
   ProbeBound upper;
   bool backward = false;
-  // Instead, in a GIN index: the rows that may pass `test` on that key. The filter repeats it.
+  // Instead, if the index's method has a `KeyScheme`: the rows that may pass all of these. The
+  // filter repeats them.
   struct Search {
     size_t key = 0;
-    TermTest test = TermTest::kContains;
+    IndexTest test = IndexTest::kNone;
     Expr* operand = nullptr;
-    std::string_view symbol;
-  } search;
+    std::string_view symbol;  // For EXPLAIN.
+    bool key_is_on_left = true;
+  };
+  std::vector<Search> searches;
 };
 
 // Which keys of a partition key a scan wants: those of any of the probes. Their index is made up,

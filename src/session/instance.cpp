@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/log.h"
+#include "extensions/extensions.h"
 #include "runtime/fibers/fiber.h"
 #include "runtime/io/descriptor_budget.h"
 #include "runtime/runtime.h"
@@ -69,11 +70,13 @@ void WarnOfUnusedLocale(const Settings& settings, const CatalogView& shared) {
 
 Instance::Instance(Runtime& runtime, Disk& disk, Settings settings)
     : settings_(std::move(settings)),
+      extensions_(AvailableExtensions()),
       store_(runtime, disk, StoreOptionsOf(settings_, runtime.worker_count())),
-      catalog_(store_, MakeSystemObjects(), FirstLocaleOf(settings_)),
+      catalog_(store_, extensions_, MakeSystemObjects(), FirstLocaleOf(settings_)),
       backends_(runtime, settings_.Number("max_connections"), ReservedConnections(settings_)),
       workers_(runtime.worker_count()),
       start_time_(UnixMicrosNow() - kUnixMicrosAtEpoch) {
+  extensions_.AddTo(registry_);
   RegisterExecutorFunctions(registry_);
   RegisterSystemFunctions(registry_);
   RegisterSessionFunctions(registry_);

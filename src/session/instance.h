@@ -6,6 +6,7 @@
 
 #include "base/pool.h"
 #include "catalog/catalog.h"
+#include "catalog/extension_set.h"
 #include "executor/portal/portal.h"
 #include "planner/statistics/table_statistics.h"
 #include "routines/compiled_routine.h"
@@ -62,6 +63,7 @@ class Instance {
   void AdoptCopy();
 
   Settings settings_;
+  ExtensionSet extensions_;
   Registry registry_;
   Store store_;
   Catalog catalog_;

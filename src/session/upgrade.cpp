@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "commands/indexes/index_build.h"
 #include "commands/indexes/text_rules.h"
+#include "commands/objects/former_oids.h"
 #include "commands/objects/lookup.h"
 #include "commands/objects/stored_text.h"
 #include "commands/partitions/partitions.h"
@@ -65,10 +66,21 @@ void UpgradeDatabase(Instance& instance, const Database& database, std::span<con
   session.block().CommitImplicit();
 }
 
+void RenumberStoredFunctions(Session& session) {
+  const CatalogView before = session.statement().catalog();
+  for (const Table* table : before.List<Table>()) {
+    if (!ddl::StoresFunctionOids(before, *table)) continue;
+    Attempt(session, table->oid, "still has the former oids of built-in functions",
+            [&] { ddl::RenumberFunctionOids(session.commands(), *table); });
+  }
+}
+
 void AdoptTextRulesIn(Instance& instance, const Database& database) {
   AbsentClient client;
   Session session(instance, client, {.database = database.name, .is_server = true});
   session.block().BeginImplicit();
+  // Only format 1 has no text rules, and this transaction gives it some, so this happens once.
+  if (database.text_rules.empty()) RenumberStoredFunctions(session);
   const CatalogView before = session.statement().catalog();
   for (const Index* index : before.List<Index>()) {
     if (index->file == FileId::kNone || !index->ready ||

@@ -9,7 +9,8 @@ namespace throngdb {
 void UpgradeStoredSql(Instance& instance);
 
 // Rebuilds the indexes whose keys another version of ICU made, before any client is served. Each
-// database is one transaction, which also records the new version.
+// database is one transaction, which also records the new version. In a database of format 1, it
+// also gives stored regproc values their fixed oids.
 void AdoptTextRules(Instance& instance);
 
 }  // namespace throngdb

@@ -12,7 +12,7 @@ TEST_SUFFIXES = {".sql", ".spec", ".py"}
 
 # pg_type names the input and output routines of each type, so pg_proc lists them.
 BUILTINS = """
-    select distinct proname, proname ~ '^(domain_|enum_|citext)(in|out|recv|send)$'
+    select distinct proname, proname ~ '^(domain_|enum_)(in|out|recv|send)$'
         or exists (select from pg_type where p.oid in (typinput, typoutput, typreceive, typsend))
     from pg_proc p where oid < 16384"""
 
@@ -42,5 +42,5 @@ def test_hashes_that_would_not_be_postgres_are_refused(connection: Connection) -
 def test_functions_behind_syntax(connection: Connection) -> None:
     """PostgreSQL has none of these names."""
     query = """select jsonb_assign_subscript('{}', '{a,1}', '2'),
-                      jsonb_assign_subscript(null, '{0}', null), citext_base(true)::text"""
-    assert connection.execute(query).fetchone() == ({"a": [None, 2]}, [None], "true")
+                      jsonb_assign_subscript(null, '{0}', null)"""
+    assert connection.execute(query).fetchone() == ({"a": [None, 2]}, [None])

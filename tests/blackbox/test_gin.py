@@ -28,8 +28,8 @@ def document(rng, depth=2):
     return {rng.choice(KEYS): document(rng, depth - 1) for _ in range(rng.randrange(4))}
 
 
-def jsonb(rng):
-    return f"'{json.dumps(document(rng))}'"
+def jsonb(rng, depth=2):
+    return f"'{json.dumps(document(rng, depth))}'"
 
 
 def array(rng, choices):
@@ -37,11 +37,42 @@ def array(rng, choices):
                                for _ in range(rng.randrange(4)))
 
 
+def accessors(rng, start, depth):
+    steps = [*(f".{key}" for key in KEYS[:3] * 3), "[*]", "[*]", "[0]", "[last]", ".*", ".**",
+             ".type()", ".keyvalue().value"]
+    return start + "".join(
+        f" ? ({predicate(rng, '@', depth - 1)})" if depth and rng.random() < 0.3 else rng.choice(steps)
+        for _ in range(rng.randrange(3)))
+
+
+def predicate(rng, start, depth):
+    kind = rng.randrange(9 if depth else 4)
+    if kind < 4:
+        sides = [accessors(rng, rng.choice([start, start, "$"]), depth),
+                 json.dumps(document(rng, 0))]
+        rng.shuffle(sides)
+        return rng.choice([" == "] * 6 + [" != ", " >= "]).join(sides)
+    one, other = (predicate(rng, start, depth - 1) for _ in range(2))
+    return rng.choice([f"({one} && {other})", f"({one} || {other})", f"!({one})",
+                       f"!(!({one}) || !({other}))", f"!(!({one}) && {other})",
+                       f"({one}) is unknown", f"exists({accessors(rng, start, depth)})"])
+
+
+def path_condition(rng):
+    operator, path = rng.choice([
+        ("@@", predicate(rng, "$", 2)), ("@?", predicate(rng, "$", 1)),
+        ("@?", f"{accessors(rng, '$', 1)} ? ({predicate(rng, '@', 2)})"),
+        (rng.choice(["@@", "@?"]), accessors(rng, "$", 2))])
+    return f"{rng.choice(['j', 'paths'])} {operator} '{rng.choice(['lax', 'strict'])} {path}'"
+
+
 def condition(rng):
+    if rng.random() < 0.15:
+        return f"({condition(rng)} and {condition(rng)})"
     return rng.choice([
         f"j @> {jsonb(rng)}", f"paths @> {jsonb(rng)}", f"j ? '{rng.choice(KEYS)}'",
         f"j {rng.choice(['?|', '?&'])} {array(rng, KEYS)}",
-        f"ns {rng.choice(['@>', '<@', '&&', '='])} {array(rng, range(12))}"])
+        f"ns {rng.choice(['@>', '<@', '&&', '='])} {array(rng, range(12))}", path_condition(rng)])
 
 
 def change(rng):
@@ -67,10 +98,10 @@ def write(connection, rng, count):
             pass
 
 
-def compare(connection, rng):
+def compare(connection, rng, make_condition=condition, count=25):
     found = 0
-    for _ in range(25):
-        test = condition(rng)
+    for _ in range(count):
+        test = make_condition(rng)
         indexed, scanned = (f"select id from docs where {form} order by id"
                             for form in (test, f"coalesce({test}, false)"))
         assert "Index Scan" in str(connection.execute("explain " + indexed).fetchall())
@@ -115,6 +146,34 @@ def test_index_agrees_with_scan(server, seed):
             compare(connection, rng)
     status, verdict = check(server)
     assert status == 0, verdict
+
+
+def test_jsonpath_agrees_with_scan(server):
+    rng = random.Random(0)
+    server.sql(SCHEMA)
+    rows = (f"({id}, {jsonb(rng, 3)}, {jsonb(rng, 3)})" for id in range(IDS))
+    server.sql("insert into docs values " + ", ".join(rows))
+    with server.connect() as connection:
+        compare(connection, rng, path_condition, 600)
+
+
+@pytest.mark.parametrize("test, rows", [
+    ("j @@ '$.a.b == 7'", 1), ("j @@ 'strict $.a[*].b[0] == 7 && $.kind == \"x\"'", 1),
+    ("j @? '$.a ? (@.b == 7 || 8 == @.b)'", 2), ("j @@ '!(!exists($.a.b ? (@ == 7)))'", 1),
+    ("j @@ '" + " || ".join(f"$.a.b == {n}" for n in range(100, 200)) + "'", 100),
+    ("j @@ '$.rare'", 1), ("""j @> '{"kind": "x"}' and j @@ '$.a.b == 7'""", 1)])
+@pytest.mark.parametrize("operator_class", ["jsonb_ops", "jsonb_path_ops"])
+def test_jsonpath_reads_only_the_rows_of_its_terms(server, operator_class, test, rows):
+    """The cheap function runs first, so the sequence counts the rows that are read."""
+    server.sql(f"""
+        create table docs as select jsonb_build_object('kind', 'x', 'rare', n = 3, 'a',
+          jsonb_build_array(jsonb_build_object('b', array[n]))) as j from generate_series(1, 500) n;
+        create index on docs using gin (j {operator_class});
+        create sequence reads;
+        create function count_read(jsonb) returns bool language plpgsql cost 0.01
+          as 'begin return nextval(''reads'') > 0; end'""")
+    assert server.value(f"select count(*) from docs where count_read(j) and {test}") == rows
+    assert server.value("select last_value from reads") == rows
 
 
 @pytest.mark.concurrent

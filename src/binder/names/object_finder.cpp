@@ -8,6 +8,7 @@
 
 #include "binder/names/position.h"
 #include "types/collations/collation.h"
+#include "types/core/registry.h"
 #include "types/core/unsupported.h"
 
 namespace throngdb::binder {
@@ -34,7 +35,6 @@ void ObjectFinder::CheckDatabase(const ast::QualifiedName& name) {
 const Type* ObjectFinder::FindType(const ast::QualifiedName& name) {
   CheckDatabase(name);
   const Type* builtin = FindBuiltinType(name.name);
-  if (builtin != nullptr && builtin->oid == oid::kCitext) builtin = nullptr;
   if (name.schema == "pg_catalog" && builtin != nullptr) return builtin;
   if (!name.schema.empty()) {
     WithPosition(name.offset,
@@ -93,9 +93,12 @@ Oid ObjectFinder::CollationForType(Oid type, const ast::QualifiedName& name) {
 std::string_view ObjectFinder::OperatorSymbol(const ast::QualifiedName& name) {
   if (name.schema.empty() || name.schema == "pg_catalog") return name.name;
   const Oid schema = work_.catalog().GetSchema(origin_.search_path(), name.schema).oid;
-  // Its operators are built in, but dumps name them by its schema.
-  const Extension* citext = work_.catalog().FindExtension("citext");
-  if (citext != nullptr && citext->home == schema) return name.name;
+  // An extension's operators are built in, but dumps name them by its schema.
+  for (const Function* known : work_.context().registry->Find(name.name)) {
+    const Extension* extension =
+        known->extension.empty() ? nullptr : work_.catalog().FindExtension(known->extension);
+    if (extension != nullptr && extension->home == schema) return name.name;
+  }
   throw Error(sqlstate::kUndefinedFunction, "operator does not exist: {}.{}", name.schema,
               name.name)
       .At(name.offset);

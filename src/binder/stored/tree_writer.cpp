@@ -171,7 +171,7 @@ class TreeWriter {
     tree_.AddNumber("word", constant.value.AsInt());
   }
 
-  // Its oid depends on which other built-ins a release has. Its signature does not.
+  // By its signature, which holds even in a build that gave it only a provisional oid.
   void WriteBuiltin(std::string_view name, const Function& function) {
     InNode(name, [&] {
       tree_.AddText("name", function.name);

@@ -2,21 +2,10 @@
 
 #include <algorithm>
 
-#include "catalog/routine.h"
 #include "runtime/fibers/fiber.h"
 
 namespace throngdb::binder {
 namespace {
-
-bool IsLeakproofCall(const Workspace& work, const Expr& call) {
-  if (call.site->routine != oid::kNone) {
-    return work.catalog().Get<Routine>(call.site->routine).leakproof;
-  }
-  if (call.function->comparison == Comparison::kNone) return false;
-  // Comparing two containers may fail on their contents.
-  const Type& type = work.BaseTypeOf(call.args[0]->type);
-  return !type.is_array() && !type.is_row();
-}
 
 // It is computed before any row is read.
 bool IsCastOfConstant(const Expr& expr) {
@@ -26,13 +15,13 @@ bool IsCastOfConstant(const Expr& expr) {
 }
 
 // Leaves its operands aside.
-bool IsLeakproofStep(const Workspace& work, const Expr& expr) {
+bool IsLeakproofStep(const Expr& expr) {
   switch (expr.kind) {
     case ExprKind::kCall:
     case ExprKind::kIsDistinct:
     case ExprKind::kAny:
     case ExprKind::kAll:
-      return IsLeakproofCall(work, expr);
+      return expr.function->leakproof;
     case ExprKind::kArray:
       return !expr.nested;
     case ExprKind::kSlot:
@@ -54,11 +43,11 @@ bool IsLeakproofStep(const Workspace& work, const Expr& expr) {
 
 }  // namespace
 
-bool IsLeakproof(const Workspace& work, Expr* expr) {
+bool IsLeakproof(Expr* expr) {
   CheckStack();
   if (expr->kind == ExprKind::kConst || IsCastOfConstant(*expr)) return true;
-  return IsLeakproofStep(work, *expr) &&
-         std::ranges::all_of(expr->args, [&](Expr* operand) { return IsLeakproof(work, operand); });
+  return IsLeakproofStep(*expr) &&
+         std::ranges::all_of(expr->args, [&](Expr* operand) { return IsLeakproof(operand); });
 }
 
 }  // namespace throngdb::binder

@@ -11,8 +11,7 @@ namespace {
 bool JoinsFixedText(const Expr& call) {
   constexpr Oid kFixedText[] = {oid::kText,    oid::kBool, oid::kInt2, oid::kInt4,  oid::kInt8,
                                 oid::kNumeric, oid::kUuid, oid::kJson, oid::kJsonb, oid::kInet};
-  return call.function->is_operator && call.function->name == "||" &&
-         std::ranges::all_of(call.args, [&](const Expr* arg) {
+  return call.function->prints && std::ranges::all_of(call.args, [&](const Expr* arg) {
            return std::ranges::count(kFixedText, arg->type) > 0;
          });
 }

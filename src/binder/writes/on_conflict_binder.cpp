@@ -22,20 +22,14 @@ struct WantedKey {
 
   bool Allows(const KeyColumn& key) const {
     return (collation == 0 || collation == key.collation) &&
-           (!by_pattern || *by_pattern == key.operator_class.ends_with("_pattern_ops"));
+           (!by_pattern || *by_pattern == key.orders_bytes());
   }
 };
 
 // Whether an operator class is the pattern variant of its type. Nothing if none is named.
-std::optional<bool> IsPatternClass(std::string_view name) {
+std::optional<bool> IsPatternClass(const CatalogView& catalog, std::string_view name) {
   if (name.empty()) return std::nullopt;
-  const bool by_pattern = name.ends_with("_pattern_ops");
-  const std::string_view family = name.substr(0, name.rfind(by_pattern ? "_pattern_ops" : "_ops"));
-  if (family != name && (FindBuiltinType(family) != nullptr || family == "array" ||
-                         family == "enum" || family == "citext"))
-    return by_pattern;
-  throw Error(sqlstate::kUndefinedObject,
-              R"(operator class "{}" does not exist for access method "btree")", name);
+  return catalog.GetOperatorClass(kBtreeMethod, name).orders_bytes;
 }
 
 }  // namespace
@@ -73,7 +67,7 @@ std::vector<const Index*> OnConflictBinder::InferArbiters(const ast::OnConflict&
     keys.push_back(
         {StripRelabels(operands_.BindIn(clause, key.expr != nullptr ? *key.expr : column)),
          key.collation.name.empty() ? 0 : objects_.ResolveCollationName(key.collation),
-         IsPatternClass(key.operator_class.name)});
+         IsPatternClass(work_.catalog(), key.operator_class.name)});
   }
   const Clause clause{.name = "index predicates", .without_subqueries = "index predicate"};
   std::vector<Expr*> known;

@@ -90,7 +90,7 @@ Expr* TestInTurn(Workspace& work, std::vector<Expr*> conditions) {
     SplitConjuncts(condition, parts);
     std::ranges::copy_if(parts, std::back_inserter(tests), [&](Expr* part) {
       return !IsVolatile(part) && !HasSubquery(part) &&
-             (condition == conditions.front() || IsLeakproof(work, part));
+             (condition == conditions.front() || IsLeakproof(part));
     });
     in_turn->args.push_back(work.Not(work.NewExpr(ExprKind::kIsTrue, oid::kBool, {condition})));
     in_turn->args.push_back(work.Not(work.True()));

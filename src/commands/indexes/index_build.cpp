@@ -104,7 +104,7 @@ void RebuildIndex(CommandContext& session, Oid index, bool heap_is_new) {
     });
   };
   if (session.transaction().store().SizeOf(table.file).estimated_rows < kRowsWorthAGuess ||
-      session.catalog().Get<Index>(index).is_inverted() ||
+      !session.catalog().Get<Index>(index).method->has_one_key() ||
       !FillInRowOrder(session, table, emptied())) {
     FillBySorting(session, table, emptied());
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "binder/definitions.h"
+#include "catalog/extension_set.h"
 #include "catalog/partitions.h"
 #include "commands/databases/tablespaces.h"
 #include "commands/indexes/concurrent_indexes.h"
@@ -14,6 +15,7 @@
 #include "commands/partitions/propagation.h"
 #include "commands/tables/columns.h"
 #include "commands/tables/options.h"
+#include "indexes/methods.h"
 #include "parser/ast_expression.h"
 #include "runtime/fibers/fiber.h"
 #include "table/heap/succession.h"
@@ -21,19 +23,6 @@
 
 namespace throngdb::ddl {
 namespace {
-
-// An operator class other than its family's default.
-struct ClassVariant {
-  std::string_view name;
-  std::string_view family;
-  bool is_inverted = false;
-};
-
-constexpr ClassVariant kClassVariants[] = {
-    {"text_pattern_ops", "text"},     {"varchar_pattern_ops", "text"},
-    {"varchar_ops", "text"},          {"bpchar_pattern_ops", "bpchar"},
-    {"citext_pattern_ops", "citext"}, {"jsonb_path_ops", "jsonb", true},
-};
 
 int IndexedColumn(const Table& table, std::string_view name) {
   if (const int position = table.FindColumn(name); position >= 0) return position;
@@ -44,27 +33,34 @@ int IndexedColumn(const Table& table, std::string_view name) {
   throw Error(sqlstate::kUndefinedColumn, "column \"{}\" does not exist", name);
 }
 
-void CheckMethod(const ast::CreateIndex& statement) {
-  const std::string_view method = statement.method;
-  if (method == "btree") return;
-  if (method == "gist" || method == "spgist" || method == "brin") {
-    throw Unsupported(fmt::format("index access method \"{}\"", method));
-  }
-  if (method != "hash" && method != "gin") {
-    throw Error(sqlstate::kUndefinedObject, "access method \"{}\" does not exist", method);
+const IndexMethod& MethodFor(const ast::CreateIndex& statement) {
+  const IndexMethod* method = FindIndexMethod(statement.method);
+  if (method == nullptr) {
+    RefuseUnsupportedIndexMethod(statement.method);
+    throw Error(sqlstate::kUndefinedObject, "access method \"{}\" does not exist",
+                statement.method);
   }
   const auto refuse_if = [&](bool wanted, std::string_view feature) {
     if (wanted)
       throw Error(sqlstate::kFeatureNotSupported, "access method \"{}\" does not support {}",
-                  method, feature);
+                  method->name, feature);
   };
-  refuse_if(statement.unique, "unique indexes");
-  refuse_if(!statement.include.empty(), "included columns");
-  refuse_if(statement.keys.size() > 1 && method == "hash", "multicolumn indexes");
+  refuse_if(statement.unique && !method->can_be_unique, "unique indexes");
+  refuse_if(!statement.include.empty() && !method->can_include, "included columns");
+  refuse_if(statement.keys.size() > 1 && !method->can_have_several_columns, "multicolumn indexes");
   for (const ast::IndexElement& key : statement.keys) {
-    refuse_if(key.descending, "ASC/DESC options");
-    refuse_if(key.nulls != ast::NullsOrder::kDefault, "NULLS FIRST/LAST options");
+    refuse_if(key.descending && !method->can_order, "ASC/DESC options");
+    refuse_if(key.nulls != ast::NullsOrder::kDefault && !method->can_order,
+              "NULLS FIRST/LAST options");
   }
+  return *method;
+}
+
+bool HasDefaultClass(const CatalogView& catalog, const IndexMethod& method, Oid type) {
+  const Type& base = catalog.BaseTypeOf(type);
+  if (method.has_one_key()) return base.ordering != nullptr;
+  const OperatorClass* found = catalog.extensions().operator_classes().DefaultFor(method, base);
+  return found != nullptr && catalog.Offers(found->extension);
 }
 
 KeyColumn ExpressionKey(CommandContext& session, const Table& table, const ast::Expr& expression) {
@@ -132,10 +128,9 @@ void CreateIndex(CommandContext& session, const ast::CreateIndex& statement) {
   if (statement.concurrently && table.is_partitioned())
     throw Error(sqlstate::kFeatureNotSupported,
                 "cannot create index on partitioned table \"{}\" concurrently", table.name);
-  CheckMethod(statement);
 
   Index index =
-      DraftIndex(session, table, statement.tablespace, statement.options, statement.method);
+      DraftIndex(session, table, statement.tablespace, statement.options, MethodFor(statement));
   index.name = statement.name;
   index.unique = statement.unique;
   index.nulls_not_distinct = statement.nulls_not_distinct;
@@ -201,16 +196,15 @@ void Reindex(CommandContext& session, const ast::Reindex& statement) {
 }
 
 Index DraftIndex(CommandContext& session, const Table& table, std::string_view tablespace,
-                 ast::List<ast::Option> options, std::string_view method) {
+                 ast::List<ast::Option> options, const IndexMethod& method) {
   Index index;
-  index.method = method;
+  index.method = &method;
   index.schema = table.schema;
   index.owner = table.owner;
   index.table = table.oid;
   index.tablespace = ChooseTablespace(session, tablespace, table.persistence);
   if (table.is_partitioned()) RequireInheritableTablespace(tablespace, index.tablespace);
-  SetOptions(index.options, index.is_inverted() ? OptionsOf::kGinIndex : OptionsOf::kIndex,
-             options);
+  SetIndexOptions(index, options);
   return index;
 }
 
@@ -221,7 +215,7 @@ KeyColumn KeyOf(CommandContext& session, const Table& table, const Index& index,
   if (!element.collation.name.empty()) {
     key.collation = CollationFor(session, key.type, element.collation);
   }
-  key.operator_class = OperatorClass(session, index, key.type, element.operator_class.name);
+  key.operator_class = OperatorClassName(session, index, key.type, element.operator_class.name);
   key.descending = element.descending;
   key.nulls_first = ast::SortItem{nullptr, element.descending, element.nulls}.nulls_first();
   return key;
@@ -238,31 +232,15 @@ KeyColumn KeyOn(const Table& table, int column) {
   return key;
 }
 
-std::string OperatorClass(CommandContext& session, const Index& index, Oid key_type,
-                          std::string_view name) {
-  const Type& type = session.catalog().BaseTypeOf(key_type);
-  const bool is_text = type.oid == oid::kText || type.oid == oid::kVarchar;
-  std::string family = is_text ? "text" : type.name;
-  if (type.is_array()) family = "array";
-  if (type.kind == TypeKind::kEnum) family = "enum";
-  if (type.is_row()) family = "record";
-  if (type.oid == oid::kCitext) family = "citext";
-  if (name.starts_with("gin_") || name.starts_with("tsvector_"))
-    throw Unsupported(fmt::format("operator class \"{}\"", name));
-  if (name.empty() || name == family + "_ops") return {};
-  const bool is_inverted = index.is_inverted();
-  const auto variant = std::ranges::find_if(kClassVariants, [&](const ClassVariant& each) {
-    return each.name == name && each.is_inverted == is_inverted;
-  });
-  if (variant != std::end(kClassVariants) && variant->family == family) return std::string(name);
-  if (variant != std::end(kClassVariants) || name == "array_ops" || name == "jsonb_ops" ||
-      (!is_inverted && name.ends_with("_ops") &&
-       FindBuiltinType(name.substr(0, name.size() - 4)) != nullptr)) {
+std::string OperatorClassName(CommandContext& session, const Index& index, Oid key_type,
+                              std::string_view name) {
+  if (name.empty()) return {};
+  const OperatorClass& named = session.catalog().GetOperatorClass(*index.method, name);
+  if (!named.Accepts(session.catalog().BaseTypeOf(key_type))) {
     throw Error(sqlstate::kDatatypeMismatch, "operator class \"{}\" does not accept data type {}",
                 name, TypeName(session, key_type));
   }
-  throw Error(sqlstate::kUndefinedObject,
-              R"(operator class "{}" does not exist for access method "{}")", name, index.method);
+  return std::string(named.is_default ? "" : name);
 }
 
 void CheckKeys(CommandContext& session, Index& index) {
@@ -271,14 +249,11 @@ void CheckKeys(CommandContext& session, Index& index) {
                 kMaxIndexColumns);
   }
   for (auto key = index.keys.begin(); key != index.keys.end(); ++key) {
-    const Type& type = session.catalog().BaseTypeOf(key->type);
-    const bool has_terms =
-        type.oid == oid::kJsonb ||
-        (type.is_array() && session.catalog().BaseTypeOf(type.element).ordering != nullptr);
-    if (index.is_inverted() ? !has_terms : type.ordering == nullptr) {
+    if (key->operator_class.empty() &&
+        !HasDefaultClass(session.catalog(), *index.method, key->type)) {
       throw Error(sqlstate::kUndefinedObject,
                   "data type {} has no default operator class for access method \"{}\"",
-                  TypeName(session, key->type), index.method)
+                  TypeName(session, key->type), index.method->name)
           .Hint(
               "You must specify an operator class for the index or define a default operator class "
               "for the data type.");

@@ -18,7 +18,7 @@ void Reindex(CommandContext& session, const ast::Reindex& statement);
 
 // An index of `table` that has no name, keys or file yet.
 Index DraftIndex(CommandContext& session, const Table& table, std::string_view tablespace,
-                 ast::List<ast::Option> options, std::string_view method = "btree");
+                 ast::List<ast::Option> options, const IndexMethod& method = kBtreeMethod);
 
 KeyColumn KeyOf(CommandContext& session, const Table& table, const Index& index,
                 const ast::IndexElement& element);
@@ -26,8 +26,8 @@ KeyColumn KeyOf(CommandContext& session, const Table& table, const Index& index,
 KeyColumn KeyOn(const Table& table, int column);
 
 // The name to store for a key's operator class, which is empty for the type's default.
-std::string OperatorClass(CommandContext& session, const Index& index, Oid key_type,
-                          std::string_view name);
+std::string OperatorClassName(CommandContext& session, const Index& index, Oid key_type,
+                              std::string_view name);
 
 // Gives the keys distinct names, and throws if there are too many or one cannot be sorted.
 void CheckKeys(CommandContext& session, Index& index);

@@ -9,6 +9,7 @@
 #include "compiler/expressions.h"
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
+#include "types/strings/caseless.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -64,7 +65,7 @@ bool AreStale(CommandContext& session, const Table& table, const Index& index) {
   const bool suspects_routines = !made_with.empty() || current != kTextRulesOfFormat1;
   const bool has_unicode = GoesBeyondAscii(types, oid::kDefaultCollation);
   const auto is_folded = [&](Oid type, Oid /*collation*/) {
-    return type == oid::kCitext && has_unicode;
+    return has_unicode && IsCaseless(types.TypeOf(type).ordering);
   };
   for (const KeyColumn& key : index.keys) {
     if (!key.order.is_plain() || HasPartOfType(types, key.type, key.collation, is_folded))

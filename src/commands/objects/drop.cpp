@@ -184,7 +184,8 @@ void RequireDroppableAs(const Object& object, ast::ObjectType type) {
     throw Error(sqlstate::kDependentObjectsStillExist,
                 "cannot drop schema {} because it is required by the database system", object.name);
   }
-  if (object.oid == kPlpgsqlExtension) throw Unsupported("dropping plpgsql");
+  if (object.kind == ObjectKind::kExtension && object.oid < kFirstUserOid)
+    throw Unsupported(fmt::format("dropping {}", object.name));
   if (type == ast::ObjectType::kFunction)
     RequireNoAggregate(object, "Use DROP AGGREGATE to drop aggregate functions.");
   if (type > ast::ObjectType::kSequence) return;

@@ -1,56 +1,20 @@
 #include "commands/objects/extensions.h"
 
-#include <algorithm>
-
 #include "catalog/catalog_session.h"
+#include "catalog/extension_set.h"
 #include "commands/objects/lookup.h"
 #include "commands/objects/names.h"
 #include "commands/routines/routines.h"
 #include "commands/types/types.h"
-#include "types/core/extensions.h"
 #include "types/core/signature.h"
 
 namespace throngdb::ddl {
 namespace {
 
-// The functions of text that ignore case when they are given citext.
-struct CaselessFunction {
-  const char* signature;
-  std::string_view result;
-};
-
-constexpr CaselessFunction kCaselessFunctions[] = {
-    {"strpos(citext_base, citext_base) int4", "strpos(lower($1::text), lower($2::text))"},
-    {"replace(citext_base, citext_base, citext_base) text",
-     R"(case $2 when '' then $1::text else regexp_replace($1::text, $2::text, replace($3::text, '\', '\\'), 'giq') end)"},
-    {"split_part(citext_base, citext_base, int4) text",
-     "(regexp_split_to_array($1::text, $2::text, 'iq'))[$3]"},
-    {"translate(citext_base, citext_base, text) text",
-     "translate(translate($1::text, lower($2::text), $3), upper($2::text), $3)"},
-    {"regexp_match(citext_base, citext_base) text[]", "regexp_match($1::text, $2::text, 'i')"},
-    {"regexp_match(citext_base, citext_base, text) text[]",
-     "regexp_match($1::text, $2::text, 'i' || $3)"},
-    {"regexp_matches(citext_base, citext_base) setof text[]",
-     "regexp_matches($1::text, $2::text, 'i')"},
-    {"regexp_matches(citext_base, citext_base, text) setof text[]",
-     "regexp_matches($1::text, $2::text, 'i' || $3)"},
-    {"regexp_replace(citext_base, citext_base, text) text",
-     "regexp_replace($1::text, $2::text, $3, 'i')"},
-    {"regexp_replace(citext_base, citext_base, text, text) text",
-     "regexp_replace($1::text, $2::text, $3, 'i' || $4)"},
-    {"regexp_split_to_array(citext_base, citext_base) text[]",
-     "regexp_split_to_array($1::text, $2::text, 'i')"},
-    {"regexp_split_to_array(citext_base, citext_base, text) text[]",
-     "regexp_split_to_array($1::text, $2::text, 'i' || $3)"},
-    {"regexp_split_to_table(citext_base, citext_base) setof text",
-     "regexp_split_to_table($1::text, $2::text, 'i')"},
-    {"regexp_split_to_table(citext_base, citext_base, text) setof text",
-     "regexp_split_to_table($1::text, $2::text, 'i' || $3)"},
-};
-
 void AddMember(CommandContext& session, const Extension& extension, const FunctionEntry& entry,
                Language language, std::string_view body) {
-  for (const Function& function : builtin::ParseFunctionEntry(entry)) {
+  for (const Function& function :
+       builtin::ParseFunctionEntry(entry, session.context().registry->extension_types())) {
     Routine routine;
     routine.name = function.name;
     routine.schema = extension.home;
@@ -62,9 +26,10 @@ void AddMember(CommandContext& session, const Extension& extension, const Functi
     routine.returns_set =
         std::string_view(entry.signature).find(" setof ") != std::string_view::npos;
     routine.volatility = function.volatility;
-    routine.strict = true;
+    routine.strict = function.strict;
+    routine.leakproof = function.leakproof;
     routine.parallel = 's';
-    routine.cost = 1;
+    routine.cost = function.cost;
     routine.body = body;
     routine.extension = extension.oid;
     if (language == Language::kSql) routine.settings = {{"search_path", "pg_catalog"}};
@@ -76,29 +41,24 @@ void AddMember(CommandContext& session, const Extension& extension, const Functi
   }
 }
 
-void AddCitext(CommandContext& session, const Extension& extension) {
+void AddWrapper(CommandContext& session, const Extension& extension, const Type& wrapped) {
   UserType type;
   type.type_kind = UserTypeKind::kDomain;
-  type.name = "citext";
+  type.name = wrapped.name;
   type.schema = extension.home;
   type.owner = kBootstrapRole;
-  type.base = oid::kCitext;
-  type.collation = oid::kDefaultCollation;
+  type.base = wrapped.oid;
+  type.collation = wrapped.collation;
   type.extension = extension.oid;
   ClaimTypeName(session, type.schema, type.name);
   AddType(session, std::move(type));
-  for (const auto& [signature, result] : kCaselessFunctions)
-    AddMember(session, extension, {signature, ScalarFunction()}, Language::kSql,
-              fmt::format("select {}", result));
 }
 
 }  // namespace
 
 void CreateExtension(CommandContext& session, const ast::CreateExtension& statement) {
-  const auto definition =
-      std::ranges::find(AvailableExtensions(), statement.name, &ExtensionDefinition::name);
-  if (definition == AvailableExtensions().end())
-    throw Unsupported(fmt::format("extension \"{}\"", statement.name));
+  const ExtensionDefinition* definition = session.catalog().extensions().Find(statement.name);
+  if (definition == nullptr) throw Unsupported(fmt::format("extension \"{}\"", statement.name));
   if (!ClaimGlobalName(session, ObjectKind::kExtension, statement.name, statement.if_not_exists))
     return;
   if (!definition->trusted) session.access().RequireSuperuser("create this extension");
@@ -119,11 +79,12 @@ void CreateExtension(CommandContext& session, const ast::CreateExtension& statem
   draft.version = definition->version;
   draft.comment = definition->comment;
   const Extension& extension = session.catalog_session().Create(std::move(draft));
-  for (const ExtensionFunction& member : ExtensionFunctions()) {
-    if (member.extension == extension.name)
-      AddMember(session, extension, member.entry, Language::kBuiltIn, member.symbol);
-  }
-  if (extension.name == "citext") AddCitext(session, extension);
+  for (const ExtensionType& type : definition->types)
+    AddWrapper(session, extension, session.catalog().TypeOf(type.oid));
+  for (const auto& [symbol, entry] : definition->functions)
+    AddMember(session, extension, entry, Language::kBuiltIn, symbol);
+  for (const auto& [signature, body] : definition->sql_functions)
+    AddMember(session, extension, {signature, ScalarFunction()}, Language::kSql, body);
 }
 
 void RequireNoExtension(CommandContext& session, const Object& object) {

@@ -91,7 +91,7 @@ void SetPartitionKey(CommandContext& session, Table& draft, const ast::Partition
                 "cannot use \"list\" partition strategy with more than one column");
   }
   Index index;
-  if (draft.partition_strategy == PartitionStrategy::kHash) index.method = "hash";
+  index.method = &draft.partition_method();
   for (const ast::IndexElement& part : key.parts) {
     if (part.expr == nullptr && IsSystemColumn(part.column))
       throw Error(sqlstate::kInvalidObjectDefinition,

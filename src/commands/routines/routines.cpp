@@ -167,7 +167,7 @@ void CheckReplacement(CommandContext& session, const Routine& old, Routine& rout
         .Hint(fmt::format("Use DROP {} {}{} first.", old.is_procedure ? "PROCEDURE" : "FUNCTION",
                           DisplayName(session, old), TypeList(session, old.InputTypes())));
   };
-  routine.Describe(session.catalog());
+  routine.Describe(session.catalog(), session.catalog().extensions());
   const Function& was = old.function;
   const Function& now = routine.function;
   const auto is_same = [](const Field& one, const Field& other) {

@@ -224,7 +224,8 @@ void ChangeOptions(CommandContext& session, const Object& relation,
   CatalogSession& catalog = session.catalog_session();
   if (relation.kind == ObjectKind::kIndex) {
     catalog.Alter<Index>(relation.oid, [&](Index& index) {
-      change(index.options, index.is_inverted() ? OptionsOf::kGinIndex : OptionsOf::kIndex);
+      if (action.type == Action::kResetOptions) return ResetOptions(index.options, action.options);
+      SetIndexOptions(index, action.options);
     });
     return;
   }
@@ -284,7 +285,7 @@ void SetClusterIndex(CommandContext& session, const Table& table, std::string_vi
   if (table.is_partitioned())
     throw Error(sqlstate::kFeatureNotSupported, "cannot mark index clustered in partitioned table");
   const Index* index = SingleOutIndex(session, table, name, &Index::clustered);
-  if (index != nullptr && index->method != "btree")
+  if (index != nullptr && !index->method->can_cluster)
     throw Error(sqlstate::kFeatureNotSupported,
                 "cannot cluster on index \"{}\" because access method does not support clustering",
                 name);

@@ -227,7 +227,7 @@ void TypeChange::RebindIndex(Index& index) const {
     follow(column.collation);
     key.type = column.type;
     key.typmod = column.typmod;
-    key.operator_class = OperatorClass(session_, index, key.type, key.operator_class);
+    key.operator_class = OperatorClassName(session_, index, key.type, key.operator_class);
   }
   if (!index.predicate.empty()) {
     index.predicate = Rebind(session_, texts.back(), {ExpressionUse::kIndexPredicate, &table}).sql;

@@ -48,10 +48,6 @@ constexpr StorageParameter kParameters[] = {
     {kTable, "vacuum_index_cleanup", Form::kWord, 0, 0, " auto on off true false yes no 1 0 "},
     {kTable, "vacuum_truncate", Form::kBoolean},
     {kTable, "user_catalog_table", Form::kBoolean},
-    {kIndex, "fillfactor", Form::kInteger, 10, 100},
-    {kIndex, "deduplicate_items", Form::kBoolean},
-    {kGinIndex, "fastupdate", Form::kBoolean},
-    {kGinIndex, "gin_pending_list_limit", Form::kInteger, 64},
     {kView, "check_option", Form::kWord, 0, 0, " local cascaded "},
     {kView, "security_barrier", Form::kBoolean},
     {kView, "security_invoker", Form::kBoolean},
@@ -96,11 +92,27 @@ void CheckValue(const StorageParameter& parameter, std::string_view value) {
   }
 }
 
+Error UnrecognizedParameter(std::string_view name) {
+  return {sqlstate::kInvalidParameterValue, "unrecognized parameter \"{}\"", name};
+}
+
 const StorageParameter& ParameterNamed(OptionsOf owner, std::string_view name) {
   for (const StorageParameter& parameter : kParameters) {
     if (parameter.owner == owner && parameter.name == name) return parameter;
   }
-  throw Error(sqlstate::kInvalidParameterValue, "unrecognized parameter \"{}\"", name);
+  throw UnrecognizedParameter(name);
+}
+
+std::string_view ValueOf(const ast::Option& change) {
+  return change.has_value ? change.value : "true";
+}
+
+void AddOnce(Options& options, const ast::Option& change) {
+  if (std::ranges::any_of(options, [&](const auto& set) { return set.first == change.name; })) {
+    throw Error(sqlstate::kInvalidParameterValue, "parameter \"{}\" specified more than once",
+                change.name);
+  }
+  options.emplace_back(change.name, ValueOf(change));
 }
 
 }  // namespace
@@ -115,17 +127,26 @@ void SetOptions(Options& options, OptionsOf owner, ast::List<ast::Option> change
       if (!change.AsBool()) continue;
       throw Error(sqlstate::kFeatureNotSupported, "tables declared WITH OIDS are not supported");
     }
-    const std::string_view value = change.has_value ? change.value : "true";
     const bool of_toast = owner <= kPartitionedTable && change.name.starts_with(kToast);
     CheckValue(
         ParameterNamed(of_toast ? kTable : owner, change.name.substr(of_toast ? kToast.size() : 0)),
-        value);
-    if (of_toast) continue;
-    if (std::ranges::any_of(options, [&](const auto& set) { return set.first == change.name; })) {
-      throw Error(sqlstate::kInvalidParameterValue, "parameter \"{}\" specified more than once",
-                  change.name);
-    }
-    options.emplace_back(change.name, value);
+        ValueOf(change));
+    if (!of_toast) AddOnce(options, change);
+  }
+}
+
+void SetIndexOptions(Index& index, ast::List<ast::Option> changes) {
+  ResetOptions(index.options, changes);
+  const std::span<const IndexParameter> known = index.method->parameters;
+  for (const ast::Option& change : changes) {
+    const auto parameter = std::ranges::find(known, change.name, &IndexParameter::name);
+    if (parameter == known.end()) throw UnrecognizedParameter(change.name);
+    CheckValue({.name = parameter->name,
+                .form = parameter->is_boolean ? Form::kBoolean : Form::kInteger,
+                .min = static_cast<double>(parameter->min),
+                .max = static_cast<double>(parameter->max)},
+               ValueOf(change));
+    AddOnce(index.options, change);
   }
 }
 

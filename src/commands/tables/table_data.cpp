@@ -10,6 +10,7 @@
 #include "commands/command_context.h"
 #include "commands/databases/tablespaces.h"
 #include "commands/indexes/index_build.h"
+#include "executor/frame.h"
 #include "executor/row_evaluator.h"
 #include "table/cursor.h"
 #include "table/heap/succession.h"
@@ -115,6 +116,26 @@ void RewriteTable(CommandContext& session, const Table& old, std::vector<Recompu
   if (!old.is_stored()) return;
   const Table& table = GiveNewHeap(session, old.oid);
   RebuildIndexes(session, table, CopyRows(session, old, table, std::move(recomputed)));
+}
+
+void RewriteValues(CommandContext& session, const Table& old,
+                   FunctionRef<Value(Value, const Column&)> change) {
+  const Table& table = GiveNewHeap(session, old.oid);
+  Arena arena;
+  Arena changed;
+  std::vector<Value> row(table.columns.size());
+  const auto convert = [&](std::span<const Value> values,
+                           bool /*is_current*/) -> std::optional<std::span<const Value>> {
+    changed.Reset();
+    const ArenaScope scope(session.context(), changed);
+    for (size_t i = 0; i < values.size(); ++i)
+      row[i] = table.columns[i].dropped ? Value() : change(values[i], table.columns[i]);
+    return row;
+  };
+  const bool has_old_versions = CopyHeap(
+      session.transaction(), TableRefOf(old, arena),
+      {.file = table.file, .widths = table.widths, .spare_bytes = table.spare_bytes}, convert);
+  RebuildIndexes(session, table, has_old_versions);
 }
 
 void EmptyTable(CommandContext& session, const Table& table) {

@@ -51,6 +51,10 @@ bool CopyRows(CommandContext& session, const Table& from, const Table& to,
 void RewriteTable(CommandContext& session, const Table& old,
                   std::vector<Recomputed> recomputed = {});
 
+// Likewise, with each value replaced by what `change` gives, which may lie in the context's arena.
+void RewriteValues(CommandContext& session, const Table& old,
+                   FunctionRef<Value(Value, const Column&)> change);
+
 // Gives the table and its indexes empty files.
 void EmptyTable(CommandContext& session, const Table& table);
 

@@ -7,6 +7,7 @@
 #include "executor/expression/element_set.h"
 #include "executor/expression/evaluate.h"
 #include "executor/index_keys.h"
+#include "executor/operators/search_finder.h"
 #include "executor/spill/key_table.h"
 #include "executor/spill/spill_file.h"
 #include "table/cursor.h"
@@ -196,93 +197,12 @@ class Prober final : public RowFinder {
   KeyTable* strays_ = nullptr;
 };
 
-// Visits the rows that a GIN index lists under some terms. They may not pass the test.
-class TermFinder final : public RowFinder {
- public:
-  TermFinder(const FinderSetup& setup, const IndexProbe& probe, ServingIndex index)
-      : setup_(setup),
-        search_(probe.search),
-        index_(*probe.index.index),
-        predicate_(probe.index.predicate),
-        scan_(setup.frame.transaction, setup.frame.snapshot, setup.table, index.file,
-              setup.landing.target(), setup.arena) {}
-
-  void Start(Arena& arena) override {
-    SoughtTerms sought = TermsSought(search_.test, index_.keys[search_.key].terms,
-                                     Evaluate(setup_.frame, *search_.operand, arena));
-    terms_ = std::move(sought.terms);
-    next_term_ = 0;
-    in_term_ = false;
-    reads_all_ = sought.needs_all && terms_.empty();
-    if (reads_all_) {
-      if (heap_ == nullptr) heap_ = NewHeapFinder(setup_);
-      heap_->Start(arena);
-    } else if (sought.needs_all && terms_.size() > 1) {
-      terms_ = {RarestTerm()};
-    }
-  }
-
-  bool Next(Arena& scratch) override {
-    while (reads_all_ ? heap_->Next(scratch) : NextEntry()) {
-      // The entry may be that of another version, or of an earlier row.
-      if (predicate_ == nullptr) return true;
-      scratch.Reset();
-      if (Holds(setup_.frame, predicate_, scratch)) return true;
-    }
-    return false;
-  }
-
-  RowId row() const override { return reads_all_ ? heap_->row() : scan_.row(); }
-  bool repeats() const override { return terms_.size() > 1; }
-
- private:
-  bool NextEntry() {
-    while (!in_term_ || !scan_.Next()) {
-      in_term_ = next_term_ < terms_.size();
-      if (!in_term_) return false;
-      Seek(terms_[next_term_++]);
-    }
-    setup_.landing.Land();
-    return true;
-  }
-
-  void Seek(SearchTerm term) {
-    const std::string key = TermKey(search_.key, term);
-    scan_.Seek({key}, {key});
-  }
-
-  // Counts the rows of each term up to a limit, which grows until some term has fewer.
-  SearchTerm RarestTerm() {
-    constexpr size_t kMostCompared = 16;
-    for (uint64_t limit = 16;; limit *= 4) {
-      for (const SearchTerm term :
-           std::span(terms_).first(std::min(terms_.size(), kMostCompared))) {
-        Seek(term);
-        uint64_t rows = 0;
-        while (rows < limit && scan_.Next()) ++rows;
-        if (rows < limit) return term;
-      }
-    }
-  }
-
-  FinderSetup setup_;
-  const IndexProbe::Search& search_;
-  const Index& index_;
-  const Expr* predicate_;
-  IndexScan scan_;
-  RowFinder* heap_ = nullptr;
-  std::vector<SearchTerm> terms_;
-  size_t next_term_ = 0;
-  bool in_term_ = false;
-  bool reads_all_ = false;
-};
-
 }  // namespace
 
 RowFinder* NewHeapFinder(const FinderSetup& setup) { return setup.arena.New<HeapFinder>(setup); }
 
 RowFinder* NewIndexFinder(const FinderSetup& setup, const IndexProbe& probe, ServingIndex index) {
-  if (probe.index.index->is_inverted()) return setup.arena.New<TermFinder>(setup, probe, index);
+  if (!probe.searches.empty()) return NewSearchFinder(setup, probe, index);
   return setup.arena.New<Prober>(setup, probe, index);
 }
 

@@ -55,7 +55,7 @@ TableReader::TableReader(PlanFrame& frame, const ScanNode& node, const ScannedTa
       return;
     }
     finders_[i] = NewIndexFinder(setup, node.probes[i], index);
-    may_repeat |= node.probes[i].search.operand != nullptr;
+    may_repeat |= !node.probes[i].searches.empty();
   }
   if (may_repeat) seen_ = arena.New<KeyTable>();
 }

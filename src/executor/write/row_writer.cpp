@@ -85,11 +85,11 @@ void RowWriter::CompleteNewRow(Arena& arena) {
 
 // The keys that the other version of the row has too are left out. It leaves room for a key of each
 // index.
-void RowWriter::AddTermKeys(const IndexKeys& index, const IndexKeys* except,
-                            std::span<IndexKey>& keys, size_t& count, Arena& arena) {
-  const std::vector<std::string> own = IndexedValues(frame_, index, arena).TermKeys();
+void RowWriter::AddListedKeys(const IndexKeys& index, const IndexKeys* except,
+                              std::span<IndexKey>& keys, size_t& count, Arena& arena) {
+  const std::vector<std::string> own = IndexedValues(frame_, index, arena).ListedKeys();
   const std::vector<std::string> shared = except != nullptr
-                                              ? IndexedValues(frame_, *except, arena).TermKeys()
+                                              ? IndexedValues(frame_, *except, arena).ListedKeys()
                                               : std::vector<std::string>();
   const std::span<IndexKey> more =
       arena.NewArray<IndexKey>(count + own.size() + writer_.new_indexes.size());
@@ -108,11 +108,11 @@ std::span<IndexKey> RowWriter::KeysOf(const std::vector<IndexKeys>& indexes,
   for (const IndexKeys& each : indexes) {
     const Index& index = *each.index;
     if (!index.ready || (changed != nullptr && !CouldAffect(*changed, index))) continue;
-    if (index.is_inverted()) {
+    if (!index.method->has_one_key()) {
       const std::vector<IndexKeys>& others =
           &indexes == &writer_.old_indexes ? writer_.new_indexes : writer_.old_indexes;
-      AddTermKeys(each, changed != nullptr ? &others[&each - indexes.data()] : nullptr, keys, count,
-                  arena);
+      AddListedKeys(each, changed != nullptr ? &others[&each - indexes.data()] : nullptr, keys,
+                    count, arena);
       continue;
     }
     const IndexedValues entry(frame_, each, arena);

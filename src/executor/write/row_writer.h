@@ -61,8 +61,8 @@ class RowWriter {
   // `changed` leaves out the indexes that those columns cannot affect.
   std::span<IndexKey> KeysOf(const std::vector<IndexKeys>& indexes,
                              const std::span<const uint16_t>* changed, Arena& arena);
-  void AddTermKeys(const IndexKeys& index, const IndexKeys* except, std::span<IndexKey>& keys,
-                   size_t& count, Arena& arena);
+  void AddListedKeys(const IndexKeys& index, const IndexKeys* except, std::span<IndexKey>& keys,
+                     size_t& count, Arena& arena);
   bool IsRoutedHere(Arena& arena) const;
   bool checks_foreign_keys() const {
     return table_.triggers_enabled && !frame_.session.settings().is_replication_role_replica;

@@ -165,7 +165,7 @@ void JoinSearch::AddLink(Expr* condition, RelationSet reads, size_t owner) {
 
 // A condition of a join must not fail on a row that the relation's own conditions leave out.
 bool JoinSearch::WaitsForMatch(Expr* condition) const {
-  return joining_.contains(condition) && !IsLeakproof(work_, condition);
+  return joining_.contains(condition) && !IsLeakproof(condition);
 }
 
 void JoinSearch::AddCondition(Expr* condition, bool may_guard) {

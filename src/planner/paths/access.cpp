@@ -14,7 +14,7 @@ namespace {
 
 bool Narrows(const IndexProbe& probe) {
   return !probe.prefix.empty() || probe.lower.value != nullptr || probe.upper.value != nullptr ||
-         probe.search.operand != nullptr || probe.index.predicate != nullptr;
+         !probe.searches.empty() || probe.index.predicate != nullptr;
 }
 
 }  // namespace
@@ -60,7 +60,6 @@ void TableAccess::AddComparison(Expr* condition, Expr* comparison, Terms& terms)
 
 void TableAccess::AddLike(Expr* condition, Terms& terms) {
   Expr* pattern = condition->args[1];
-  if (pattern->type != oid::kText) return;
   if (IsConstant(pattern) && LikePrefix(pattern->value.AsBytes()).empty()) {
     return;
   }
@@ -83,8 +82,8 @@ TableAccess::Terms TableAccess::TermsOf(std::span<Expr* const> conditions) {
                condition->function->comparison == Comparison::kEqual) {
       AddTerm({Term::Kind::kAnyOf, condition, args[0], work_.OrderingOf(args[0]->type), args[1]},
               terms);
-    } else if (condition->kind == ExprKind::kCall && condition->function->is_operator &&
-               condition->function->name == "~~" && args[0]->type != oid::kCitext) {
+    } else if (condition->kind == ExprKind::kCall &&
+               condition->function->index_test == IndexTest::kLike) {
       AddLike(condition, terms);
     } else if (condition->kind == ExprKind::kOr && !condition->name.empty()) {
       AddComparison(condition, args[0], terms);
@@ -113,7 +112,7 @@ std::optional<TableAccess::Path> TableAccess::Probe(const IndexKeys& index,
                                                     std::span<Expr* const> conditions,
                                                     const Terms& terms) {
   if (index.predicate != nullptr && !Implies(work_, conditions, index.predicate)) return {};
-  if (index.index->is_inverted()) return Search(index, conditions);
+  if (!index.index->method->has_one_key()) return Search(index, conditions);
   Path path;
   IndexProbe& probe = path.probes.emplace_back(IndexProbe{.index = index});
   std::vector<Expr*> used;
@@ -157,27 +156,29 @@ std::optional<TableAccess::Path> TableAccess::Probe(const IndexKeys& index,
 std::optional<TableAccess::Path> TableAccess::Search(const IndexKeys& index,
                                                      std::span<Expr* const> conditions) {
   constexpr double kShareFound = 0.01;
+  IndexProbe probe{.index = index};
   for (Expr* condition : conditions) {
-    if (condition->kind != ExprKind::kCall || !condition->function->is_operator ||
-        condition->args.size() != 2)
-      continue;
+    if (condition->kind != ExprKind::kCall || condition->args.size() != 2) continue;
     const bool on_left = ReadsTable(condition->args[0]);
+    const IndexTest test = IndexTestOf(*condition->function, on_left);
+    Expr* indexed = StripRelabels(condition->args[on_left ? 0 : 1]);
     Expr* operand = condition->args[on_left ? 1 : 0];
-    if (ReadsTable(operand) || IsVolatile(operand)) continue;
+    if (test == IndexTest::kNone || ReadsTable(operand) || IsVolatile(operand)) continue;
     for (size_t key = 0; key < index.keys.size(); ++key) {
-      const std::optional<TermTest> test =
-          TermTestOf(index.index->keys[key].terms, condition->function->name, on_left);
-      if (!test || !work_.Equal(StripRelabels(index.keys[key]),
-                                StripRelabels(condition->args[on_left ? 0 : 1])))
+      if (index.index->keys[key].key_class->Find(test) == nullptr ||
+          !work_.Equal(StripRelabels(index.keys[key]), indexed))
         continue;
-      const double rows = std::max(table_rows_ * kShareFound, 2.0);
-      return Path{
-          .probes = {{.index = index, .search = {key, *test, operand, condition->function->name}}},
-          .rows = rows,
-          .cost = cost::kIndexSeek + rows * cost::kIndexRow};
+      probe.searches.push_back({key, test, operand, condition->function->name, on_left});
+      break;
     }
   }
-  return {};
+  if (probe.searches.empty()) return {};
+  // Among equals, prefer the index that has more terms to choose from.
+  const double rows =
+      std::max(table_rows_ * kShareFound, 2.0) + 0.1 / static_cast<double>(probe.searches.size());
+  return Path{.probes = {std::move(probe)},
+              .rows = rows,
+              .cost = cost::kIndexSeek + rows * cost::kIndexRow};
 }
 
 std::optional<TableAccess::Path> TableAccess::BestProbe(std::span<const IndexKeys> indexes,
@@ -353,7 +354,7 @@ PlanNode* TableAccess::Ordered(std::span<Expr* const> conditions, std::span<cons
   const Terms terms = TermsOf(conditions);
   std::optional<Path> best;
   for (const IndexKeys& index : indexes_) {
-    if (index.index->is_inverted()) continue;
+    if (!index.index->method->has_one_key()) continue;
     std::optional<Path> path = Probe(index, conditions, terms);
     if (!path || (best && best->cost <= path->cost)) continue;
     for (const bool backward : {false, true}) {

@@ -250,7 +250,7 @@ std::vector<Expr*> Chooser::SimplifyConditions(std::span<Expr* const> conditions
   if (Expr* all = Simplify(work_.And({conditions.begin(), conditions.end()}))) {
     SplitThroughNegations(work_, all, false, conjuncts);
   }
-  for (Expr* conjunct : conjuncts) TestSafePartsFirst(work_, *conjunct);
+  for (Expr* conjunct : conjuncts) TestSafePartsFirst(*conjunct);
   const auto constant = std::ranges::find_if(conjuncts, IsConstant);
   if (constant == conjuncts.end()) return conjuncts;
   work_.Bake(**constant);

@@ -123,7 +123,7 @@ class NodeWalker {
     AddAll(probe.prefix);
     Add(probe.lower.value);
     Add(probe.upper.value);
-    Add(probe.search.operand);
+    for (const IndexProbe::Search& search : probe.searches) Add(search.operand);
   }
 
   void Add(const Pruning& pruning) { AddAll(pruning.probes); }

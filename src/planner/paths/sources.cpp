@@ -14,13 +14,11 @@ constexpr double kRoundsOfRecursion = 10;
 
 double RowsOfCall(const Expr& call) {
   if (!IsSetCall(call)) return 1;
-  if (call.site->routine != oid::kNone) return kRowsOfUnknownSet;
-  if (call.function->name == "unnest") return ElementsOf(*call.args[0]);
+  if (call.function->set_size == SetSize::kElements) return ElementsOf(*call.args[0]);
   const auto is_integer = [](const Expr* arg) {
     return IsConstant(arg) && (arg->type == oid::kInt4 || arg->type == oid::kInt8);
   };
-  if (call.function->name == "generate_series" && call.args.size() == 2 &&
-      std::ranges::all_of(call.args, is_integer)) {
+  if (call.function->set_size == SetSize::kSeries && std::ranges::all_of(call.args, is_integer)) {
     return ClampRows(static_cast<double>(call.args[1]->value.AsInt()) -
                      static_cast<double>(call.args[0]->value.AsInt()) + 1);
   }

@@ -62,7 +62,7 @@ bool SparesRiskyTest(const Workspace& work, const Block& block, const Expr& equa
     ForEachRead(condition, [&](Slot slot) {
       (work.OriginOf(slot).source == table ? reads_table : reads_other) = true;
     });
-    return reads_table && !reads_other && !IsLeakproof(work, condition);
+    return reads_table && !reads_other && !IsLeakproof(condition);
   });
 }
 

@@ -71,7 +71,7 @@ bool CanTestEarly(Workspace& work, const Query& query, size_t target) {
 // Adds a condition on the query's results to the query, if that gives the same rows.
 void Restrict(Workspace& work, Query& query, const Source& source, Expr* condition) {
   if (query.limit != nullptr || query.offset != nullptr) return;
-  if (query.is_barrier && !IsLeakproof(work, condition)) return;
+  if (query.is_barrier && !IsLeakproof(condition)) return;
   bool safe = true;
   Expr* inner = ReplaceColumns(work, condition, source, [&](size_t target) {
     Expr* value = query.targets[target].value;

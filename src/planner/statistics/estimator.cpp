@@ -249,12 +249,8 @@ double Estimator::Estimate(Expr* condition) {
       return Share(args[0], work_.OrderingOf(args[0]->type), {Guess::Kind::kAnyOf, args[1]},
                    std::min(ElementsOf(*args[1]) / DistinctValues(args[0]), 1.0));
     case ExprKind::kCall:
-      if (condition->function->is_operator &&
-          TermTestOf(TermSource::kArray, condition->function->name, true))
-        return kDefaultNarrowShare;
-      if (condition->function->name != "~~" || !condition->function->is_operator ||
-          args[1]->type != oid::kText)
-        break;
+      if (condition->function->index_test == IndexTest::kNone) break;
+      if (condition->function->index_test != IndexTest::kLike) return kDefaultNarrowShare;
       return std::min(kDefaultShare, Share(args[0], work_.OrderingOf(oid::kText),
                                            {Guess::Kind::kLike, args[1]}, kDefaultNarrowShare));
     default:

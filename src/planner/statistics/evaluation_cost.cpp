@@ -86,18 +86,18 @@ void OrderByCost(const Workspace& work, std::vector<Expr*>& conditions) {
   std::multimap<std::pair<double, bool>, Expr*> ranked;  // It keeps ties in order.
   for (Expr* condition : conditions) {
     const bool goes_last =
-        IsEquality(*condition) && !IsLeakproof(work, condition) && !IsVolatile(condition);
+        IsEquality(*condition) && !IsLeakproof(condition) && !IsVolatile(condition);
     ranked.emplace(std::pair(EvaluationCost(work, condition), goes_last), condition);
   }
   conditions.clear();
   for (const auto& [rank, condition] : ranked) conditions.push_back(condition);
 }
 
-void TestSafePartsFirst(const Workspace& work, Expr& alternatives) {
+void TestSafePartsFirst(Expr& alternatives) {
   if (alternatives.kind != ExprKind::kOr || IsVolatile(&alternatives)) return;
   for (Expr* arm : alternatives.args) {
     if (arm->kind != ExprKind::kAnd) continue;
-    PutLast(arm->args, [&](Expr* part) { return !IsLeakproof(work, part); });
+    PutLast(arm->args, [&](Expr* part) { return !IsLeakproof(part); });
   }
 }
 

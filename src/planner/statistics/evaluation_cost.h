@@ -17,7 +17,7 @@ void OrderByCost(const Workspace& work, std::vector<Expr*>& conditions);
 
 // The arms of an OR stay as written, except that their leakproof parts go first. That serves where
 // PostgreSQL would test first what all the arms have in common.
-void TestSafePartsFirst(const Workspace& work, Expr& alternatives);
+void TestSafePartsFirst(Expr& alternatives);
 
 // Keeps the order among those that wait, and among the others.
 void PutLast(std::vector<Expr*>& conditions, FunctionRef<bool(Expr*)> waits);

@@ -23,8 +23,7 @@ ResultField FieldOf(const ResultColumn& column, const CatalogView& types) {
     field.typmod = field.type->base_typmod;
     field.type = &types.TypeOf(field.type->base);
   }
-  if (const UserType* citext = field.type->oid == oid::kCitext ? types.FindCitext() : nullptr)
-    field.type = &citext->type;
+  if (field.type->is_wrapped()) field.type = &types.TypeOf(types.PublicType(field.type->oid));
   return field;
 }
 

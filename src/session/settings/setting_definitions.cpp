@@ -279,7 +279,7 @@ constexpr SettingDefinition kDefinitions[] = {
     Bool("fsync", "on", "Whether the log and the data are synced to disk.", kInternal),
     Hint("geqo", SettingType::kBool, "on"),
     Hint("geqo_threshold", SettingType::kInteger, "12"),
-    Integer("gin_fuzzy_search_limit", "0", {}, "The most rows that a GIN scan gives.",
+    Integer("gin_fuzzy_search_limit", "0", {}, "The most rows that a search for terms gives.",
             kOnlyDefault),
     Hint("gin_pending_list_limit", SettingType::kInteger, "4096", "kB"),
     Hint("hash_mem_multiplier", SettingType::kReal, "2"),

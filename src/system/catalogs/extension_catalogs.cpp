@@ -1,7 +1,8 @@
+#include "catalog/extension_set.h"
 #include "system/functions/definitions.h"
+#include "system/functions/names.h"
 #include "system/relation.h"
 #include "system/row_list.h"
-#include "types/core/extensions.h"
 #include "types/core/registry.h"
 
 namespace throngdb::system {
@@ -15,24 +16,24 @@ void ScanExtensions(Scan& scan) {
 }
 
 void ScanAvailableExtensions(Scan& scan) {
-  for (const ExtensionDefinition& known : AvailableExtensions()) {
-    const Extension* installed = scan.catalog().FindExtension(known.name);
-    scan.Emit({known.name, known.version,
-               installed != nullptr ? Value::Bytes(installed->version) : Value(), known.comment});
+  for (const ExtensionDefinition* known : scan.catalog().extensions().definitions()) {
+    const Extension* installed = scan.catalog().FindExtension(known->name);
+    scan.Emit({known->name, known->version,
+               installed != nullptr ? Value::Bytes(installed->version) : Value(), known->comment});
   }
 }
 
 void ScanExtensionVersions(Scan& scan) {
-  for (const ExtensionDefinition& known : AvailableExtensions()) {
-    scan.Emit({known.name, known.version, scan.catalog().FindExtension(known.name) != nullptr,
-               known.trusted, known.comment});
+  for (const ExtensionDefinition* known : scan.catalog().extensions().definitions()) {
+    scan.Emit({known->name, known->version, scan.catalog().FindExtension(known->name) != nullptr,
+               known->trusted, known->comment});
   }
 }
 
 RowSource* ListAvailableExtensions(const Call& call) {
   auto* rows = call.arena().New<RowList>();
-  for (const ExtensionDefinition& known : AvailableExtensions())
-    rows->Add({known.name, known.version, known.comment});
+  for (const ExtensionDefinition* known : SessionOf(call).catalog().extensions().definitions())
+    rows->Add({known->name, known->version, known->comment});
   return rows;
 }
 

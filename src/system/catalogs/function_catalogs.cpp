@@ -11,21 +11,8 @@
 namespace throngdb::system {
 namespace {
 
-constexpr Oid kFirstCastOid = 10000;
 constexpr Oid kInternalLanguage = 12;
 constexpr Oid kInternalType = 2281;
-
-std::vector<const Function*> WantedOperators(const Scan& scan) {
-  const Registry& registry = *scan.context().registry;
-  const std::optional<Oid> wanted = scan.WantedOid("oid");
-  std::vector<const Function*> functions =
-      wanted ? std::vector<const Function*>{FindFunction(registry, *wanted)}
-             : AllFunctions(registry);
-  std::erase_if(functions, [](const Function* function) {
-    return function == nullptr || !function->is_operator;
-  });
-  return functions;
-}
 
 char KindLetter(const Function& function) {
   if (function.aggregate != nullptr) return 'a';
@@ -39,8 +26,8 @@ void EmitRoutine(Scan& scan, const Routine& routine) {
   std::vector<std::string> names;
   bool has_defaults = false;
   for (const RoutineParameter& parameter : routine.parameters) {
-    if (parameter.is_input()) inputs.push_back(parameter.type);
-    types.push_back(parameter.type);
+    types.push_back(scan.catalog().PublicType(parameter.type));
+    if (parameter.is_input()) inputs.push_back(types.back());
     modes.push_back(Raw(parameter.mode));
     names.push_back(parameter.name);
     has_defaults = has_defaults || !parameter.default_value.empty();
@@ -70,7 +57,7 @@ void EmitRoutine(Scan& scan, const Routine& routine) {
        std::ranges::count_if(
            routine.parameters,
            [](const RoutineParameter& parameter) { return !parameter.default_value.empty(); }),
-       routine.result,
+       scan.catalog().PublicType(routine.result),
        Vector(oid::kOid, inputs, arena),
        OidArray(oid::kOid, types, arena),
        OidArray(oid::kChar, modes, arena),
@@ -91,22 +78,34 @@ void ScanFunctions(Scan& scan) {
   }
 }
 
+void EmitOperator(Scan& scan, const Function& function) {
+  const CatalogView& catalog = scan.catalog();
+  if (!function.is_operator || !catalog.Offers(function.extension)) return;
+  const bool is_binary = function.parameters.size() == 2;
+  const bool is_equality = function.comparison == Comparison::kEqual;
+  scan.Emit({function.oid, function.name, is_binary ? 'b' : 'l', is_equality, is_equality,
+             is_binary ? catalog.PublicType(function.parameters.front().type) : 0,
+             catalog.PublicType(function.parameters.back().type),
+             catalog.PublicType(function.result)});
+}
+
 void ScanOperators(Scan& scan) {
-  for (const Function* function : WantedOperators(scan)) {
-    const bool is_binary = function->parameters.size() == 2;
-    const bool is_equality = function->comparison == Comparison::kEqual;
-    scan.Emit({function->oid, function->name, is_binary ? 'b' : 'l', is_equality, is_equality,
-               is_binary ? function->parameters.front().type : 0, function->parameters.back().type,
-               function->result});
+  const Registry& registry = *scan.context().registry;
+  if (const std::optional<Oid> wanted = scan.WantedOid("oid")) {
+    if (const Function* function = registry.Find(*wanted)) EmitOperator(scan, *function);
+  } else {
+    for (const Function& function : registry.functions()) EmitOperator(scan, function);
   }
 }
 
 void ScanCasts(Scan& scan) {
   constexpr const char* kContextLetters = "iae";
-  Oid number = kFirstCastOid;
+  const CatalogView& catalog = scan.catalog();
   for (const Cast& cast : scan.context().registry->casts()) {
+    if (!catalog.Offers(cast.extension)) continue;
     const bool has_function = cast.function != nullptr;
-    scan.Emit({number++, cast.source, cast.target, has_function ? cast.function->oid : 0,
+    scan.Emit({cast.oid, catalog.PublicType(cast.source), catalog.PublicType(cast.target),
+               has_function ? cast.function->oid : 0,
                kContextLetters[static_cast<size_t>(cast.context)], has_function ? 'f' : 'b'});
   }
 }

@@ -106,14 +106,12 @@ void ScanInheritance(Scan& scan) {
 void ScanPartitionedTables(Scan& scan) {
   for (const Table* table : scan.Objects<Table>("partrelid")) {
     if (!table->is_partitioned()) continue;
-    Index method;
-    if (table->partition_strategy == PartitionStrategy::kHash) method.method = "hash";
     std::vector<int64_t> columns;
     std::vector<int64_t> classes;
     std::vector<int64_t> collations;
     for (const KeyColumn& key : table->partition_key) {
       columns.push_back(key.column + 1);
-      classes.push_back(OperatorClassOf(scan.catalog(), method, key));
+      classes.push_back(key.class_oid());
       collations.push_back(key.collation);
     }
     Arena& arena = scan.arena();

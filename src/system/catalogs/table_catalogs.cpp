@@ -84,7 +84,7 @@ void ScanClass(Scan& scan) {
                index->schema,
                0,
                table.owner,
-               MethodOf(*index),
+               index->method->oid,
                Raw(index->file),
                index->tablespace,
                pages_of(*index),
@@ -147,10 +147,11 @@ void EmitSystemAttributes(Scan& scan, Oid table) {
   }
 }
 
-// What PostgreSQL's hash and GIN indexes store in place of the key.
+// What PostgreSQL's index stores in place of the key. 0 if it stores the key.
 Oid EntryType(const CatalogView& catalog, const Index& index, const KeyColumn& key) {
-  if (!index.is_inverted() || key.terms == TermSource::kJsonbPaths) return oid::kInt4;
-  return key.terms == TermSource::kArray ? catalog.BaseTypeOf(key.type).element : oid::kText;
+  const Oid own = key.key_class != nullptr ? key.key_class->entry_type : oid::kNone;
+  if (own == oid::kAnyElement) return catalog.BaseTypeOf(key.type).element;
+  return own != oid::kNone ? own : index.method->entry_type;
 }
 
 void ScanAttribute(Scan& scan) {
@@ -163,8 +164,7 @@ void ScanAttribute(Scan& scan) {
   for (const Index* index : scan.Objects<Index>("attrelid")) {
     int number = 0;
     for (const KeyColumn& key : index->keys) {
-      if (MethodOf(*index) != kBtreeMethod) {
-        const Oid type = EntryType(scan.catalog(), *index, key);
+      if (const Oid type = EntryType(scan.catalog(), *index, key); type != oid::kNone) {
         EmitAttribute(
             scan, index->oid, ++number,
             {.name = key.name, .type = type, .collation = scan.catalog().TypeOf(type).collation});
@@ -202,7 +202,7 @@ void EmitIndex(Scan& scan, const Index& index) {
   for (const KeyColumn& key : index.keys) {
     columns.push_back(key.column + 1);
     collations.push_back(key.collation);
-    classes.push_back(OperatorClassOf(scan.catalog(), index, key));
+    classes.push_back(key.class_oid());
     flags.push_back((key.descending ? 1 : 0) | (key.nulls_first ? 2 : 0));
   }
   for (const int position : index.included) columns.push_back(position + 1);

@@ -1,4 +1,6 @@
 // The catalogs of types, collations, time zones and the ways to index values.
+#include "catalog/extension_set.h"
+#include "indexes/methods.h"
 #include "runtime/fibers/fiber.h"
 #include "system/builtins.h"
 #include "system/functions/definitions.h"
@@ -13,7 +15,7 @@ namespace {
 
 // A built-in type has a blank definition.
 void EmitType(Scan& scan, const Type& type, const UserType& definition) {
-  if (type.oid == oid::kCitext) return;
+  const Registry& registry = *scan.context().registry;
   const CatalogView& catalog = scan.catalog();
   const StorageTraits traits = TraitsOf(catalog, type);
   const Type& base = catalog.BaseTypeOf(type.oid);
@@ -32,10 +34,10 @@ void EmitType(Scan& scan, const Type& type, const UserType& definition) {
              definition.relation,
              type.oid == oid::kName ? oid::kChar : element,
              is_builtin ? type.array : definition.array_type,
-             RoutineOf(type, TypeRoutine::kInput),
-             RoutineOf(base, TypeRoutine::kOutput),
-             RoutineOf(type, TypeRoutine::kReceive),
-             RoutineOf(base, TypeRoutine::kSend),
+             RoutineOf(registry, type, TypeRoutine::kInput),
+             RoutineOf(registry, base, TypeRoutine::kOutput),
+             RoutineOf(registry, type, TypeRoutine::kReceive),
+             RoutineOf(registry, base, TypeRoutine::kSend),
              traits.alignment,
              traits.storage,
              definition.not_null,
@@ -95,20 +97,15 @@ void ScanCollations(Scan& scan) {
 
 void ScanAccessMethods(Scan& scan) {
   scan.Emit({kHeapMethod, "heap", 't'});
-  scan.Emit({kBtreeMethod, "btree", 'i'});
-  scan.Emit({kHashMethod, "hash", 'i'});
-  scan.Emit({kGinMethod, "gin", 'i'});
+  for (const IndexMethod* method : IndexMethods()) scan.Emit({method->oid, method->name, 'i'});
 }
 
 void ScanOperatorClasses(Scan& scan) {
-  for (const GinClass& known : kGinClasses)
-    scan.Emit({known.oid, kGinMethod, known.name, known.family, known.type, known.is_default});
-  for (const OperatorClass& known : OperatorClasses()) {
-    scan.Emit({known.btree_oid, kBtreeMethod, known.name, known.btree_family, known.type,
-               known.is_default});
-    if (known.hash_oid == 0) continue;
-    scan.Emit(
-        {known.hash_oid, kHashMethod, known.name, known.hash_family, known.type, known.is_default});
+  const CatalogView& catalog = scan.catalog();
+  for (const OperatorClass& each : catalog.extensions().operator_classes().all()) {
+    if (!catalog.Offers(each.extension)) continue;
+    scan.Emit({each.oid, each.method->oid, each.name, each.family, catalog.PublicType(each.type),
+               each.is_default, each.entry_type});
   }
 }
 
@@ -141,7 +138,7 @@ constexpr Relation kTypeCatalogs[] = {
     {2601, "pg_am", ScanAccessMethods, "oid oid, amname name, amhandler regproc=0, amtype char"},
     {2616, "pg_opclass", ScanOperatorClasses,
      "oid oid, opcmethod oid, opcname name, opcnamespace oid=11, opcowner oid=10, opcfamily oid, "
-     "opcintype oid, opcdefault bool, opckeytype oid=0"},
+     "opcintype oid, opcdefault bool, opckeytype oid"},
     {12126, "pg_timezone_names", ScanTimeZones,
      "name text, abbrev text, utc_offset interval, is_dst bool"},
 };

@@ -227,13 +227,13 @@ constexpr FunctionEntry kDefinitionFunctions[] = {
 
     {"pg_get_statisticsobjdef(oid) text stable", NoSuchObject},
     {"pg_get_statisticsobjdef_columns(oid) text stable", NoSuchObject},
-    {"pg_statistics_obj_is_visible(oid) bool stable", NoSuchObject},
-    {"pg_opfamily_is_visible(oid) bool stable", NoSuchObject},
-    {"pg_ts_config_is_visible(oid) bool stable", NoSuchObject},
-    {"pg_ts_dict_is_visible(oid) bool stable", NoSuchObject},
-    {"pg_ts_parser_is_visible(oid) bool stable", NoSuchObject},
-    {"pg_ts_template_is_visible(oid) bool stable", NoSuchObject},
-    {"pg_conversion_is_visible(oid) bool stable", NoSuchObject},
+    {"pg_statistics_obj_is_visible(oid) bool stable cost 10", NoSuchObject},
+    {"pg_opfamily_is_visible(oid) bool stable cost 10", NoSuchObject},
+    {"pg_ts_config_is_visible(oid) bool stable cost 10", NoSuchObject},
+    {"pg_ts_dict_is_visible(oid) bool stable cost 10", NoSuchObject},
+    {"pg_ts_parser_is_visible(oid) bool stable cost 10", NoSuchObject},
+    {"pg_ts_template_is_visible(oid) bool stable cost 10", NoSuchObject},
+    {"pg_conversion_is_visible(oid) bool stable cost 10", NoSuchObject},
 };
 
 }  // namespace
@@ -251,11 +251,20 @@ std::string KeyText(StatementContext& session, const Table& table, const KeyColu
   return DeparseIndexKey(session, key.expression, table, pretty);
 }
 
+std::string ClassText(StatementContext& session, const KeyColumn& key) {
+  const Schema* schema =
+      key.key_class == nullptr
+          ? nullptr
+          : session.catalog().SchemaToName(session.search_path(), key.key_class->extension);
+  return schema == nullptr ? key.operator_class
+                           : QuoteIdentifier(schema->name) + '.' + key.operator_class;
+}
+
 std::string KeyOptions(StatementContext& session, const Table& table, const KeyColumn& key) {
   std::string text;
   if (NamesCollation(session, table, key))
     text += " COLLATE " + QuoteIdentifier(CollationName(key.collation));
-  if (!key.operator_class.empty()) text += ' ' + key.operator_class;
+  if (!key.operator_class.empty()) text += ' ' + ClassText(session, key);
   if (key.descending) text += " DESC";
   if (key.nulls_first != key.descending) text += key.nulls_first ? " NULLS FIRST" : " NULLS LAST";
   return text;
@@ -311,7 +320,7 @@ std::string IndexDefinition(StatementContext& session, const Index& index, bool 
   std::string text =
       fmt::format("CREATE {}INDEX {} ON {}{} USING {} ({})", index.unique ? "UNIQUE " : "",
                   QuoteIdentifier(index.name), table.is_partitioned() ? "ONLY " : "", table_name,
-                  index.method, keys);
+                  index.method->name, keys);
   if (!index.included.empty())
     text += fmt::format(" INCLUDE ({})", ColumnList(table, index.included));
   if (index.nulls_not_distinct) text += " NULLS NOT DISTINCT";

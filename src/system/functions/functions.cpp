@@ -179,7 +179,7 @@ Value IndexColumnHasProperty(const Call& call) {
   const int64_t position = call.Int(1) - 1;
   if (index == nullptr || position < 0 || position >= std::ssize(index->keys)) return Value::Null();
   const KeyColumn& key = index->keys[position];
-  const bool ordered = MethodOf(*index) == kBtreeMethod;
+  const bool ordered = index->method->can_order;
   const std::pair<std::string_view, bool> properties[] = {
       {"asc", !key.descending},         {"desc", key.descending}, {"nulls_first", key.nulls_first},
       {"nulls_last", !key.nulls_first}, {"orderable", true},      {"returnable", true},
@@ -241,10 +241,10 @@ Value ResetStatistics(const Call& call) {
 }
 
 constexpr FunctionEntry kAssortedFunctions[] = {
-    {"obj_description(oid) text stable", ObjectDescription},
-    {"obj_description(oid, name) text stable", ObjectDescription},
-    {"shobj_description(oid, name) text stable", SharedObjectDescription},
-    {"col_description(oid, int4) text stable", ColumnDescription},
+    {"obj_description(oid) text stable cost 100", ObjectDescription},
+    {"obj_description(oid, name) text stable cost 100", ObjectDescription},
+    {"shobj_description(oid, name) text stable cost 100", SharedObjectDescription},
+    {"col_description(oid, int4) text stable cost 100", ColumnDescription},
     {"pg_describe_object(oid, oid, int4) text stable", ObjectInWords},
     {"pg_get_acl(classid oid, objid oid, objsubid int4) _aclitem stable", AclOfObject},
     {"row_security_active(oid|text) bool stable", IsRowSecurityActive},
@@ -286,6 +286,7 @@ void RegisterSystemFunctions(Registry& registry) {
   system::RegisterExtensionFunctions(registry);
   system::RegisterPrivilegeFunctions(registry);
   system::RegisterTypeFactFunctions(registry);
+  system::RegisterUncallableFunctions(registry);
 }
 
 }  // namespace throngdb

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "binder/definitions.h"
+#include "catalog/extension_set.h"
 #include "parser/ast_expression.h"
 #include "parser/parser.h"
 #include "system/builtins.h"
@@ -110,11 +111,16 @@ Oid FunctionNamed(StatementContext& session, std::string_view text, bool is_oper
     if (!is_operator && !is_shadowed && (!has_arguments || routine->InputTypes() == types))
       routines.push_back(routine->oid);
   }
-  std::vector<const Function*> found = FindFunctions(*session.context().registry, written.name);
+  const std::span<const Function* const> listed =
+      session.context().registry->FindListed(written.name);
+  std::vector<const Function*> found(listed.begin(), listed.end());
+  const auto public_type = [&](const Parameter& parameter) {
+    return session.catalog().PublicType(parameter.type);
+  };
   std::erase_if(found, [&](const Function* function) {
     return function->is_operator != is_operator || function->schema != schema ||
-           (has_arguments &&
-            !std::ranges::equal(function->parameters, types, {}, &Parameter::type));
+           !session.catalog().Offers(function->extension) ||
+           (has_arguments && !std::ranges::equal(function->parameters, types, {}, public_type));
   });
   if (found.size() + routines.size() > 1 && !(has_arguments && found.size() == 1)) {
     throw Error(sqlstate::kAmbiguousFunction, "more than one {} named \"{}\"",
@@ -141,7 +147,7 @@ std::string NameOfFunction(StatementContext& session, Oid number, bool is_operat
     for (const Oid type : routine->InputTypes()) types.push_back(FormatType(session, type));
     return fmt::format("{}({})", VisibleName(session, *routine), fmt::join(types, ","));
   }
-  const Function* function = FindFunction(registry, number);
+  const Function* function = registry.Find(number);
   if (function == nullptr || function->is_operator != is_operator) return {};
   std::string name = is_operator ? function->name : QuoteIdentifier(function->name);
   if (SchemaOf(*function) != kCatalogSchema ||
@@ -217,7 +223,7 @@ Value FunctionIsVisible(const Call& call) {
   StatementContext& session = SessionOf(call);
   if (const auto* routine = session.catalog().Find<Routine>(call.Int(0)))
     return Value::Bool(session.catalog().IsVisible(session.search_path(), *routine));
-  const Function* function = FindFunction(*call.context.registry, call.Int(0));
+  const Function* function = call.context.registry->Find(static_cast<Oid>(call.Int(0)));
   return function != nullptr ? Value::Bool(SchemaOf(*function) == kCatalogSchema) : Value();
 }
 
@@ -240,9 +246,9 @@ Value CollationIsVisible(const Call& call) {
 }
 
 Value OperatorClassIsVisible(const Call& call) {
-  for (const OperatorClass& known : OperatorClasses()) {
-    if (call.Int(0) != 0 && (known.btree_oid == call.Int(0) || known.hash_oid == call.Int(0)))
-      return Value::Bool(true);
+  const CatalogView& catalog = SessionOf(call).catalog();
+  for (const OperatorClass& each : catalog.extensions().operator_classes().all()) {
+    if (each.oid == call.Int(0) && catalog.Offers(each.extension)) return Value::Bool(true);
   }
   return Value::Null();
 }
@@ -283,14 +289,14 @@ constexpr FunctionEntry kNameFunctions[] = {
     {"to_regrole(text) regrole stable", ToRegType},
     {"to_regcollation(text) regcollation stable", ToRegType},
     {"format_type(oid, int4) text stable nonstrict", FormatTypeFunction},
-    {"pg_table_is_visible(oid) bool stable", TableIsVisible},
-    {"pg_type_is_visible(oid) bool stable", TypeIsVisible},
-    {"pg_function_is_visible(oid) bool stable", FunctionIsVisible},
-    {"pg_operator_is_visible(oid) bool stable", FunctionIsVisible},
-    {"pg_collation_is_visible(oid) bool stable", CollationIsVisible},
+    {"pg_table_is_visible(oid) bool stable cost 10", TableIsVisible},
+    {"pg_type_is_visible(oid) bool stable cost 10", TypeIsVisible},
+    {"pg_function_is_visible(oid) bool stable cost 10", FunctionIsVisible},
+    {"pg_operator_is_visible(oid) bool stable cost 10", FunctionIsVisible},
+    {"pg_collation_is_visible(oid) bool stable cost 10", CollationIsVisible},
     {"pg_collation_actual_version(oid) text volatile", CollationActualVersion},
     {"pg_database_collation_actual_version(oid) text volatile", DatabaseCollationActualVersion},
-    {"pg_opclass_is_visible(oid) bool stable", OperatorClassIsVisible},
+    {"pg_opclass_is_visible(oid) bool stable cost 10", OperatorClassIsVisible},
     {"pg_is_other_temp_schema(oid) bool stable", IsOtherTemporarySchema},
     {"pg_get_serial_sequence(text, text) text stable", SerialSequence},
 };
@@ -314,6 +320,7 @@ const Type* FindType(const CatalogView& catalog, Oid type) {
 
 std::string FormatType(StatementContext& session, Oid type, std::optional<int32_t> typmod) {
   if (type == oid::kNone) return "-";
+  type = session.catalog().PublicType(type);
   if (const auto* user_type = session.catalog().Find<UserType>(type)) {
     if (user_type->type_kind != UserTypeKind::kArray) return VisibleName(session, *user_type);
     return FormatType(session, user_type->element, typmod) + "[]";

@@ -70,7 +70,7 @@ Value GetDefinition(const Call& call) {
   StatementContext& session = SessionOf(call);
   const auto* routine = session.catalog().Find<Routine>(call.Int(0));
   if (routine == nullptr) {
-    if (FindFunction(*call.context.registry, call.Int(0)) == nullptr) return Value::Null();
+    if (call.context.registry->Find(static_cast<Oid>(call.Int(0))) == nullptr) return Value::Null();
     throw Unsupported("the definition of a built-in function");
   }
   if (routine->is_aggregate())
@@ -167,7 +167,8 @@ Routine AsRoutine(const Function& function) {
   routine.volatility = function.volatility;
   routine.strict = function.strict;
   routine.parallel = 's';
-  routine.cost = 1;
+  routine.cost = function.cost;
+  routine.leakproof = function.leakproof;
   routine.rows = routine.returns_set ? 1000 : 0;
   routine.function = function;
   return routine;
@@ -175,15 +176,16 @@ Routine AsRoutine(const Function& function) {
 
 std::optional<Routine> FindRoutine(StatementContext& session, Oid oid) {
   if (const auto* routine = session.catalog().Find<Routine>(oid)) return *routine;
-  const Function* function = FindFunction(*session.context().registry, oid);
-  return function != nullptr ? std::optional(AsRoutine(*function)) : std::nullopt;
+  const Function* function = session.context().registry->Find(oid);
+  if (function == nullptr || !session.catalog().Offers(function->extension)) return std::nullopt;
+  return AsRoutine(*function);
 }
 
 void ForEachRoutine(StatementContext& session, FunctionRef<void(const Routine&)> visit) {
-  for (const Function* function : AllFunctions(*session.context().registry)) {
-    if (!function->is_operator) visit(AsRoutine(*function));
-  }
   const CatalogView catalog = session.catalog();
+  for (const Function& function : session.context().registry->functions()) {
+    if (!function.is_operator && catalog.Offers(function.extension)) visit(AsRoutine(function));
+  }
   for (const Routine* routine : catalog.List<Routine>()) visit(*routine);
 }
 

@@ -19,10 +19,8 @@ inline std::string SpecificName(const Function& function) {
   return fmt::format("{}_{}", function.name, function.oid);
 }
 
-// Clients see citext as a base type.
-inline bool IsShownAsDomain(const Type& type) {
-  return type.is_domain() && type.base != oid::kCitext;
-}
+// Clients see the wrapper of an extension's type as a base type.
+inline bool IsShownAsDomain(const Type& type) { return type.is_domain() && type.extension.empty(); }
 
 // The relations whose relkind is among `letters`, but for other sessions' temporary ones, those on
 // which the role has no privilege, and those whose name the reader does not want.

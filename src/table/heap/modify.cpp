@@ -15,7 +15,7 @@ namespace {
 
 constexpr uint16_t kLayoutFlags = RowHeader::kMoved | RowHeader::kLargeValues;
 
-// The keys of one version of a row. There are few, except with a GIN index.
+// The keys of one version of a row. There are few, unless an index lists its terms.
 class KeySet {
  public:
   explicit KeySet(std::span<const IndexKey> keys) : keys_(keys) {

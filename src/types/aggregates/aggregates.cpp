@@ -173,11 +173,9 @@ constexpr FunctionEntry kAggregates[] = {
     {"avg(interval) interval", kFold<FoldedPlusInterval, IntervalAverage>},
     {"min(int2|int4|int8|oid|tid|date|time|timestamp|timestamptz|anyenum) $1", kFold<LeastWord>},
     {"max(int2|int4|int8|oid|tid|date|time|timestamp|timestamptz|anyenum) $1", kFold<GreatestWord>},
-    {"min(float4|float8|numeric|text|bpchar|citext_base|timetz|interval|inet|pg_lsn|xid8|anyarray) "
-     "$1",
+    {"min(float4|float8|numeric|text|bpchar|timetz|interval|inet|pg_lsn|xid8|anyarray) $1",
      kFold<Least>},
-    {"max(float4|float8|numeric|text|bpchar|citext_base|timetz|interval|inet|pg_lsn|xid8|anyarray) "
-     "$1",
+    {"max(float4|float8|numeric|text|bpchar|timetz|interval|inet|pg_lsn|xid8|anyarray) $1",
      kFold<Greatest>},
     {"min(bytea|record) $1", kFold<Least>},
     {"max(bytea|record) $1", kFold<Greatest>},

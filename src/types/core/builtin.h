@@ -20,19 +20,14 @@ extern const Ordering kArrayOrdering, kBpcharOrdering, kByteaOrdering, kDateOrde
     kNumericOrdering, kRecordOrdering, kTextOrdering, kTimeTzOrdering, kTimestampOrdering,
     kTimestampTzOrdering, kUnsignedOrdering, kWordOrdering;
 
-// One for each of `LetterRules`, and one for the Turkic languages.
-inline constexpr Oid kCitextFoldings = 4;
-extern const Ordering kCitextOrderings[kCitextFoldings];
-
-// The type oid::kCitext, as it is in a database.
-const Type& CitextIn(Oid database_collation);
+// The six operators of a type that compares by its Ordering, under a collation if it has one.
+void AddComparisonsOf(const Type& type, Registry& registry);
 
 void AddAggregates(Registry& registry);
 void AddArrayFunctions(Registry& registry);
 void AddArrayOrderFunctions(Registry& registry);
 void AddBinaryStringFunctions(Registry& registry);
 void AddBitFunctions(Registry& registry);
-void AddCitextFunctions(Registry& registry);
 void AddOperatorNames(Registry& registry);
 void AddChecksumFunctions(Registry& registry);
 void AddComparisons(Registry& registry);

@@ -6,6 +6,7 @@
 
 #include "base/check.h"
 #include "types/core/builtin.h"
+#include "types/strings/caseless.h"
 
 namespace throngdb {
 namespace builtin {
@@ -78,7 +79,6 @@ constexpr TypeEntry kTypes[] = {
     {oid::kPgNodeTree, 0, "pg_node_tree", nullptr, 'Z', 0, -1, &kTextCodec, &kTextOrdering},
 
     {oid::kRefcursor, 2201, "refcursor", nullptr, 'U', 0, -1, &kTextCodec},
-    {oid::kCitext, 0, "citext_base", "citext", 'S', 0, -1, &kTextCodec, kCitextOrderings},
     {oid::kUnknown, 0, "unknown", nullptr, 'X', 0, -2, &kTextCodec, &kTextOrdering},
     {oid::kCstring, 1263, "cstring", nullptr, 'P', 0, -2, &kTextCodec},
     {oid::kRecord, 2287, "record", nullptr, 'P', 0, -1, &kRecordCodec, &kRecordOrdering},
@@ -143,17 +143,18 @@ struct TypeTable {
       by_oid.at(type.oid) = &type;
       by_name[type.name] = &type;
     }
-    for (Oid folding = 1; folding < kCitextFoldings; ++folding) {
-      Type& citext = other_citexts[folding - 1] = *by_oid[oid::kCitext];
-      citext.representation -= folding;
-      citext.ordering = &kCitextOrderings[folding];
-      by_oid[citext.representation] = &citext;
+    representations = by_oid;
+    for (size_t i = 0; i < caseless.size(); ++i) {
+      caseless[i] = MakeType({kCaselessRepresentations[i], oid::kNone, "caseless text", nullptr,
+                              'S', 0, -1, &kTextCodec, &kCaselessOrderings[i]});
+      representations.at(caseless[i].oid) = &caseless[i];
     }
   }
 
   std::vector<Type> types;
-  std::array<Type, kCitextFoldings - 1> other_citexts;  // Found only by their representations.
+  std::array<Type, std::size(kCaselessRepresentations)> caseless;
   std::array<const Type*, kOidLimit> by_oid{};
+  std::array<const Type*, kOidLimit> representations{};  // Also those that SQL cannot name.
   std::unordered_map<std::string_view, const Type*> by_name;
 };
 
@@ -176,7 +177,7 @@ const Type* FindBuiltinType(std::string_view name) {
 }
 
 const Type& BuiltinType(Oid type) {
-  const Type* found = FindBuiltinType(type);
+  const Type* found = type < builtin::kOidLimit ? builtin::Table().representations[type] : nullptr;
   THRONG_CHECK(found != nullptr);
   return *found;
 }

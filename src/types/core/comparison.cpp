@@ -98,6 +98,7 @@ struct ComparisonFamily {
   const char* types;
   const ScalarFunction* operators;
   size_t operator_count = std::size(kSymbols);
+  bool leakproof = true;
 };
 
 constexpr ComparisonFamily kFamilies[] = {
@@ -122,29 +123,44 @@ constexpr ComparisonFamily kFamilies[] = {
     {"varbit", kOperators<ByBytes>},
     {"aclitem", kOperators<ByBytes>, 1},
     {"char", kOperators<ByType>},
-    {"citext_base", kOperators<ByCollatedType, ByType>},
     {"xid8", kOperators<ByType>},
     {"pg_lsn", kOperators<ByType>},
     {"timetz", kOperators<ByType>},
     {"interval", kOperators<ByType>},
     {"inet", kOperators<ByType>},
     {"jsonb", kOperators<ByCollatedType, ByType>},
-    {"anyarray", kOperators<ByCollatedType, ForEquality<ByType>>},
-    {"record", kOperators<ByCollatedType, ByType>},
+    // Comparing two containers may fail on their contents.
+    {.types = "anyarray",
+     .operators = kOperators<ByCollatedType, ForEquality<ByType>>,
+     .leakproof = false},
+    {.types = "record", .operators = kOperators<ByCollatedType, ByType>, .leakproof = false},
 };
 
 constexpr FunctionEntry kOtherOperators[] = {
-    {"=(xid, int4) bool", kOperators<ByWord>[0]},
-    {"<>(xid, int4) bool", kOperators<ByWord>[1]},
-    {"~<~(text, text) bool", kOperators<ByBytes>[2]},
-    {"~<=~(text, text) bool", kOperators<ByBytes>[3]},
-    {"~>~(text, text) bool", kOperators<ByBytes>[4]},
-    {"~>=~(text, text) bool", kOperators<ByBytes>[5]},
-    {"~<~(bpchar, bpchar) bool", kOperators<ByUnpaddedBytes>[2]},
-    {"~<=~(bpchar, bpchar) bool", kOperators<ByUnpaddedBytes>[3]},
-    {"~>~(bpchar, bpchar) bool", kOperators<ByUnpaddedBytes>[4]},
-    {"~>=~(bpchar, bpchar) bool", kOperators<ByUnpaddedBytes>[5]},
+    {"=(xid, int4) bool leakproof", kOperators<ByWord>[0]},
+    {"<>(xid, int4) bool leakproof", kOperators<ByWord>[1]},
+    {"~<~(text, text) bool leakproof", kOperators<ByBytes>[2]},
+    {"~<=~(text, text) bool leakproof", kOperators<ByBytes>[3]},
+    {"~>~(text, text) bool leakproof", kOperators<ByBytes>[4]},
+    {"~>=~(text, text) bool leakproof", kOperators<ByBytes>[5]},
+    {"~<~(bpchar, bpchar) bool leakproof", kOperators<ByUnpaddedBytes>[2]},
+    {"~<=~(bpchar, bpchar) bool leakproof", kOperators<ByUnpaddedBytes>[3]},
+    {"~>~(bpchar, bpchar) bool leakproof", kOperators<ByUnpaddedBytes>[4]},
+    {"~>=~(bpchar, bpchar) bool leakproof", kOperators<ByUnpaddedBytes>[5]},
 };
+
+void AddFamily(const ComparisonFamily& family, std::string_view extension, Registry& registry) {
+  for (size_t i = 0; i < family.operator_count; ++i) {
+    const std::string signature = fmt::format("{0}({1}, {1}) bool", kSymbols[i], family.types);
+    for (Function& function :
+         ParseFunctionEntry({signature.c_str(), family.operators[i]}, registry.extension_types())) {
+      function.comparison = static_cast<Comparison>(i + 1);
+      function.leakproof = family.leakproof;
+      function.extension = extension;
+      registry.Add(std::move(function));
+    }
+  }
+}
 
 }  // namespace
 
@@ -160,16 +176,12 @@ const Ordering kTextOrdering = {CompareBytes, HashString, AppendTextKey};
 const Ordering kBpcharOrdering = {CompareBpchars, HashBpchar, AppendBpcharKey};
 const Ordering kByteaOrdering = {CompareBytes, HashString, AppendByteaKey};
 
+void AddComparisonsOf(const Type& type, Registry& registry) {
+  AddFamily({type.name.c_str(), kOperators<ByCollatedType, ByType>}, type.extension, registry);
+}
+
 void AddComparisons(Registry& registry) {
-  for (const ComparisonFamily& family : kFamilies) {
-    for (size_t i = 0; i < family.operator_count; ++i) {
-      const std::string signature = fmt::format("{0}({1}, {1}) bool", kSymbols[i], family.types);
-      for (Function& function : ParseFunctionEntry({signature.c_str(), family.operators[i]})) {
-        function.comparison = static_cast<Comparison>(i + 1);
-        registry.Add(std::move(function));
-      }
-    }
-  }
+  for (const ComparisonFamily& family : kFamilies) AddFamily(family, {}, registry);
   registry.Add(kOtherOperators);
 }
 

@@ -112,6 +112,33 @@ enum class Comparison : uint8_t {
   kGreaterOrEqual,
 };
 
+// What another Boolean operator asks of its left operand. An operator class lists the tests that it
+// serves. To it a `Comparison` is one of the first few.
+enum class IndexTest : uint8_t {
+  kNone,
+  kEqual,
+  kLess,
+  kLessOrEqual,
+  kGreater,
+  kGreaterOrEqual,
+  kLike,  // Of text, with regard to case.
+  kContains,
+  kContainedIn,
+  kOverlaps,
+  kHasKey,
+  kHasAnyKey,
+  kHasAllKeys,
+  kPathExists,   // A jsonpath finds an item.
+  kPathMatches,  // A jsonpath predicate is true.
+};
+
+// How many rows a set has, as far as a planner can tell.
+enum class SetSize : uint8_t {
+  kUnknown,
+  kElements,  // One for each element of its argument.
+  kSeries,    // One for each integer from its first argument to its second.
+};
+
 struct Parameter {
   std::string name;  // May be empty.
   Oid type = oid::kNone;
@@ -136,7 +163,14 @@ struct Function {
   // `step` gets the others, in sorted order.
   std::optional<size_t> direct_arguments;
   Comparison comparison = Comparison::kNone;
-  float cost = 1;  // Of a built-in, in calls of an operator. The cheapest condition runs first.
+  IndexTest index_test = IndexTest::kNone;
+  float cost = 1;  // In calls of an operator. The cheapest condition runs first.
+  // No argument makes it fail, or shows in anything but its result, so it may see any row.
+  bool leakproof = false;
+  // It is stable only because it prints its arguments, on which settings bear for some types.
+  bool prints = false;
+  SetSize set_size = SetSize::kUnknown;
+  std::string_view extension;  // Of a built-in that only the databases with this extension find.
 
   ScalarFunction scalar = nullptr;
   SetFunction set = nullptr;

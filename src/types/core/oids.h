@@ -61,9 +61,6 @@ inline constexpr Oid kAnyArray = 2277;
 inline constexpr Oid kVoid = 2278;
 inline constexpr Oid kTrigger = 2279;
 inline constexpr Oid kRefcursor = 1790;
-// What the citext extension's type stands on. PostgreSQL has no built-in type of this number.
-// The three numbers below it are the representations of citext under other letter rules than ASCII.
-inline constexpr Oid kCitext = 1998;
 inline constexpr Oid kInternal = 2281;
 inline constexpr Oid kAnyElement = 2283;
 inline constexpr Oid kAnyNonArray = 2776;

@@ -155,6 +155,7 @@ void AddOperatorName(Registry& registry, const OperatorName& name) {
     function.name = name.function;
     function.is_operator = false;
     function.comparison = Comparison::kNone;
+    function.index_test = IndexTest::kNone;
     registry.Add(std::move(function));
   }
 }

@@ -1,5 +1,9 @@
 #include "types/core/signature.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
 #include "base/check.h"
 #include "types/core/support.h"
 
@@ -8,7 +12,8 @@ namespace {
 
 class SignatureReader {
  public:
-  explicit SignatureReader(std::string_view signature) : signature_(signature), rest_(signature) {}
+  SignatureReader(std::string_view signature, MoreTypes more)
+      : signature_(signature), rest_(signature), more_(more) {}
 
   bool Accept(std::string_view token) {
     rest_ = TrimSpace(rest_);
@@ -28,7 +33,18 @@ class SignatureReader {
 
   std::string_view Word() { return Until(" ,()"); }
 
+  template <typename T, size_t Count>
+  T Choice(const std::pair<std::string_view, T> (&choices)[Count]) {
+    const std::string_view word = Word();
+    for (const auto& [name, choice] : choices) {
+      if (name == word) return choice;
+    }
+    Fail();
+  }
+
   Oid TypeNamed(std::string_view name) const {
+    if (const auto added = std::ranges::find(more_, name, &Type::name); added != more_.end())
+      return (*added)->oid;
     const bool is_array = name.ends_with("[]");
     const Type* type = FindBuiltinType(is_array ? name.substr(0, name.size() - 2) : name);
     if (type == nullptr) Fail();
@@ -54,6 +70,7 @@ class SignatureReader {
 
   std::string_view signature_;
   std::string_view rest_;
+  MoreTypes more_;
 };
 
 // Returns the types that the parameter may have.
@@ -78,10 +95,49 @@ void ReadColumns(SignatureReader& reader, Function& function) {
   function.result = function.columns.size() == 1 ? function.columns[0].type : oid::kRecord;
 }
 
+constexpr std::pair<std::string_view, IndexTest> kIndexTestNames[] = {
+    {"like", IndexTest::kLike},
+    {"contains", IndexTest::kContains},
+    {"contained_in", IndexTest::kContainedIn},
+    {"overlaps", IndexTest::kOverlaps},
+    {"has_key", IndexTest::kHasKey},
+    {"has_any_key", IndexTest::kHasAnyKey},
+    {"has_all_keys", IndexTest::kHasAllKeys},
+    {"path_exists", IndexTest::kPathExists},
+    {"path_matches", IndexTest::kPathMatches},
+};
+
+constexpr std::pair<std::string_view, SetSize> kSetSizeNames[] = {{"elements", SetSize::kElements},
+                                                                  {"series", SetSize::kSeries}};
+
+// False if there is no further one.
+bool ReadProperty(SignatureReader& reader, Function& function) {
+  if (reader.Accept("nonstrict")) {
+    function.strict = false;
+  } else if (reader.Accept("stable")) {
+    function.volatility = Volatility::kStable;
+  } else if (reader.Accept("volatile")) {
+    function.volatility = Volatility::kVolatile;
+  } else if (reader.Accept("leakproof")) {
+    function.leakproof = true;
+  } else if (reader.Accept("prints")) {
+    function.prints = true;
+  } else if (reader.Accept("cost ")) {
+    function.cost = std::strtof(std::string(reader.Word()).c_str(), nullptr);
+  } else if (reader.Accept("index ")) {
+    function.index_test = reader.Choice(kIndexTestNames);
+  } else if (reader.Accept("rows ")) {
+    function.set_size = reader.Choice(kSetSizeNames);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-std::vector<Function> ParseFunctionEntry(const FunctionEntry& entry) {
-  SignatureReader reader(entry.signature);
+std::vector<Function> ParseFunctionEntry(const FunctionEntry& entry, MoreTypes more) {
+  SignatureReader reader(entry.signature, more);
   Function function;
   function.scalar = entry.scalar;
   function.set = entry.set;
@@ -113,10 +169,9 @@ std::vector<Function> ParseFunctionEntry(const FunctionEntry& entry) {
       function.result = reader.TypeNamed(result);
     }
   }
-  function.strict = !reader.Accept("nonstrict");
-  if (reader.Accept("stable")) function.volatility = Volatility::kStable;
-  if (reader.Accept("volatile")) function.volatility = Volatility::kVolatile;
-  if (reader.Accept("nonstrict") || function.window != nullptr) function.strict = false;
+  function.strict = function.window == nullptr;
+  while (ReadProperty(reader, function)) {
+  }
   reader.ExpectEnd();
 
   size_t combinations = 1;
@@ -133,8 +188,8 @@ std::vector<Function> ParseFunctionEntry(const FunctionEntry& entry) {
   return functions;
 }
 
-CastSignature ParseCastSignature(std::string_view signature) {
-  SignatureReader reader(signature);
+CastSignature ParseCastSignature(std::string_view signature, MoreTypes more) {
+  SignatureReader reader(signature, more);
   CastSignature cast;
   cast.sources = reader.TypesNamed(reader.Word());
   reader.Expect("->");

@@ -15,6 +15,7 @@
 #include "types/json/jsonb.h"
 #include "types/numbers/decimal.h"
 #include "types/numbers/numbers.h"
+#include "types/strings/caseless.h"
 #include "types/time/calendar.h"
 #include "types/time/interval.h"
 
@@ -163,9 +164,8 @@ uint64_t StableHashOf(Value value, const Ordering& ordering, uint64_t seed) {
   }
   std::string key;
   ordering.append_key(value, key);
-  const bool is_citext = std::ranges::any_of(
-      builtin::kCitextOrderings, [&](const Ordering& each) { return &each == &ordering; });
-  if (&ordering == &builtin::kBpcharOrdering || is_citext) key.pop_back();  // Its terminator.
+  if (&ordering == &builtin::kBpcharOrdering || IsCaseless(&ordering))
+    key.pop_back();  // Its terminator.
   return StableHash(key, seed);
 }
 

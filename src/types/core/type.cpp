@@ -81,6 +81,7 @@ Type MakeDomainType(Oid type, std::string name, const Type& base, int32_t base_t
   result.base = base.oid;
   result.base_typmod = base_typmod;
   result.representation = base.representation;
+  if (base.is_wrapped()) result.extension = base.extension;
   result.codec = &builtin::kDomainCodec;
   result.ordering = base.ordering;
   return result;
@@ -108,7 +109,6 @@ Type MakeArrayType(Oid type, std::string name, const Type& element) {
 }
 
 const Type& TypeResolver::TypeOf(Oid type) const {
-  if (type == oid::kCitext) return builtin::CitextIn(database_collation());
   const Type* found = FindBuiltinType(type);
   if (found == nullptr) found = FindUserType(type);
   if (found == nullptr) {

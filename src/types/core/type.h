@@ -124,6 +124,8 @@ struct Type {
   // The built-in type whose values look like this one's: itself, or for a user's type what is
   // under the domain, or anyenum, anyarray or record.
   Oid representation = oid::kNone;
+  // Set on a type that an extension defines, and on the domain that wraps it in a database.
+  std::string_view extension;
   std::vector<EnumLabel> labels;  // Of an enum, in order.
   std::vector<Field> fields;      // Of a composite. A dropped field stays, with no type.
 
@@ -133,6 +135,8 @@ struct Type {
 
   bool is_array() const { return element != oid::kNone; }
   bool is_domain() const { return kind == TypeKind::kDomain; }
+  // Clients know it only as the domain that wraps it. See `TypeResolver::PublicType`.
+  bool is_wrapped() const { return !extension.empty() && !is_domain(); }
   bool is_row() const { return kind == TypeKind::kComposite || oid == oid::kRecord; }
 
   // `text` must be valid UTF-8. The result lives in the context's arena or borrows from the input.
@@ -162,7 +166,7 @@ struct Type {
 const Type* FindBuiltinType(Oid type);
 const Type* FindBuiltinType(std::string_view name);
 
-// The type must exist.
+// The type must exist. It may also be a representation that SQL cannot name.
 const Type& BuiltinType(Oid type);
 
 // Arrays included.
@@ -174,7 +178,8 @@ Type MakeDomainType(Oid type, std::string name, const Type& base, int32_t base_t
 Type MakeCompositeType(Oid type, std::string name, std::vector<Field> fields);
 Type MakeArrayType(Oid type, std::string name, const Type& element);
 
-// Finds types by OID. This base knows the built-in ones; the catalog adds the users'.
+// Finds types by OID. This base knows the built-in ones; the catalog adds those of users
+// and extensions.
 class TypeResolver {
  public:
   virtual ~TypeResolver() = default;
@@ -188,8 +193,16 @@ class TypeResolver {
   // Null if there is none. The result must stay valid until the statement ends.
   virtual const Type* FindUserType(Oid /*type*/) const { return nullptr; }
 
-  // The type itself, or for oid::kCitext, the extension's type. Only that has a name and an array.
+  // The type itself, or for an extension's, the domain that wraps it. Only that has a schema and an
+  // array.
   virtual Oid PublicType(Oid type) const { return type; }
+
+  virtual bool HasExtension(std::string_view /*name*/) const { return false; }
+
+  // Whether this database has what belongs to the extension, or to none if that is empty.
+  bool Offers(std::string_view extension) const {
+    return extension.empty() || HasExtension(extension);
+  }
 
   // What oid::kDefaultCollation stands for in this database.
   virtual Oid database_collation() const { return oid::kCCollation; }

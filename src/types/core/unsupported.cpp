@@ -16,11 +16,11 @@ constexpr std::string_view kUnsupportedTypes =
 constexpr std::string_view kUnsupportedFunctions =
     "to_tsvector json_to_tsvector jsonb_to_tsvector array_to_tsvector to_tsquery "
     "plainto_tsquery phraseto_tsquery websearch_to_tsquery setweight ts_headline ts_rank* "
-    "crypt gen_salt pgp_* encrypt* decrypt* armor dearmor tsvector_update_trigger* "
+    "tsvector_update_trigger* "
     "xml* xpath* query_to_xml* table_to_xml* range_agg range_intersect_agg range_merge "
     "lo_* loread lowrite to_ascii pg_current_snapshot txid_current_snapshot "
     "pg_backup_* pg_create_* pg_logical_* pg_replication_* pg_ls_* pg_read_* pg_switch_wal "
-    "citext_* satisfies_hash_partition amvalidate currtid2 pg_get_catalog_foreign_keys "
+    "satisfies_hash_partition amvalidate currtid2 pg_get_catalog_foreign_keys "
     "brin_* gin_* get_current_ts_config has_foreign_data_wrapper_privilege "
     "has_language_privilege has_parameter_privilege has_server_privilege makeaclitem "
     "mxid_age txid_snapshot_* txid_status txid_visible_in_snapshot "
@@ -94,8 +94,9 @@ void RefuseUnsupportedType(std::string_view name) {
   if (IsListed(name, kUnsupportedTypes)) throw Unsupported(fmt::format("type {}", name));
 }
 
-void RefuseUnsupportedFunction(std::string_view name) {
-  if (IsListed(name, kUnsupportedFunctions) || IsListed(name, kUnsupportedTypes)) {
+void RefuseUnsupportedFunction(std::string_view name, std::string_view of_extensions) {
+  if (IsListed(name, of_extensions) || IsListed(name, kUnsupportedFunctions) ||
+      IsListed(name, kUnsupportedTypes)) {
     throw Unsupported(fmt::format("function {}", name));
   }
 }

@@ -7,7 +7,7 @@ namespace throngdb {
 
 // Call these with a name that was not found. They throw 0A000 if PostgreSQL knows it.
 void RefuseUnsupportedType(std::string_view name);
-void RefuseUnsupportedFunction(std::string_view name);
+void RefuseUnsupportedFunction(std::string_view name, std::string_view of_extensions = {});
 void RefuseUnsupportedOperator(std::string_view symbol);
 void RefuseUnsupportedRelation(std::string_view schema, std::string_view name);
 

@@ -83,7 +83,7 @@ void ValueOrder::AppendKeyByCollation(Value value, std::string& key) const {
   } else if (ordering_ == &builtin::kJsonbOrdering) {
     builtin::AppendJsonbKey(value, collation_, key);
   } else {
-    // The plain key of bpchar or citext is the text that counts, and a terminator.
+    // The plain key of padded or caseless text is the text that counts, and a terminator.
     std::string text;
     ordering_->append_key(value, text);
     text.pop_back();

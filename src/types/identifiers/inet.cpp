@@ -316,7 +316,7 @@ constexpr FunctionEntry kInetFunctions[] = {
     {">>=(inet, inet) bool", InetContains<0, false>},
     {"<<(inet, inet) bool", InetContains<1, true>},
     {"<<=(inet, inet) bool", InetContains<1, false>},
-    {"&&(inet, inet) bool", InetOverlaps},
+    {"&&(inet, inet) bool index overlaps", InetOverlaps},
     {"~(inet) inet", InetNot},
     {"&(inet, inet) inet", InetBitwise<true>},
     {"|(inet, inet) inet", InetBitwise<false>},
@@ -341,7 +341,7 @@ constexpr FunctionEntry kInetFunctions[] = {
 constexpr CastEntry kInetCasts[] = {
     {"cidr -> inet implicit"},
     {"inet -> cidr assignment", Network},
-    {"inet|cidr -> text|varchar|bpchar|citext_base assignment", FullText},
+    {"inet|cidr -> text|varchar|bpchar assignment", FullText},
 };
 
 }  // namespace

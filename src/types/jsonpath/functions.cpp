@@ -85,8 +85,8 @@ Value JsonbPathQueryFirst(const Call& call) {
 #define PATH_PARAMETERS "(target jsonb, path jsonpath, vars jsonb = {}, silent bool = false) "
 
 constexpr FunctionEntry kJsonPathFunctions[] = {
-    {"@?(jsonb, jsonpath) bool", JsonbPathExists<false>},
-    {"@@(jsonb, jsonpath) bool", JsonbPathMatch<false>},
+    {"@?(jsonb, jsonpath) bool index path_exists", JsonbPathExists<false>},
+    {"@@(jsonb, jsonpath) bool index path_matches", JsonbPathMatch<false>},
     {"jsonb_path_exists_opr(jsonb, jsonpath) bool", JsonbPathExists<false>},
     {"jsonb_path_match_opr(jsonb, jsonpath) bool", JsonbPathMatch<false>},
     {"jsonb_path_exists" PATH_PARAMETERS "bool", JsonbPathExists<false>},

@@ -229,9 +229,9 @@ constexpr FunctionEntry kIntegerFunctions[] = {
     {"to_hex(int4|int8) text", ToBase<16>},
     {"to_oct(int4|int8) text", ToBase<8>},
     {"to_bin(int4|int8) text", ToBase<2>},
-    {"generate_series(int4, int4) setof int4", IntegerGenerateSeries},
+    {"generate_series(int4, int4) setof int4 rows series", IntegerGenerateSeries},
     {"generate_series(int4, int4, int4) setof int4", IntegerGenerateSeries},
-    {"generate_series(int8, int8) setof int8", IntegerGenerateSeries},
+    {"generate_series(int8, int8) setof int8 rows series", IntegerGenerateSeries},
     {"generate_series(int8, int8, int8) setof int8", IntegerGenerateSeries},
 };
 
@@ -244,7 +244,7 @@ constexpr CastEntry kIntegerCasts[] = {
     {"int2|int4|int8 -> bytea explicit", IntegerToBytes},
     {"bytea -> int2|int4|int8 explicit", BytesToInteger},
     {"bool -> int4 explicit"},
-    {"bool -> text|varchar|bpchar|citext_base assignment", BoolToText},
+    {"bool -> text|varchar|bpchar assignment", BoolToText},
 };
 
 }  // namespace

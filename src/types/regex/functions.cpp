@@ -274,8 +274,6 @@ Value SubstringMatching(const Call& call) {
 constexpr FunctionEntry kRegexFunctions[] = {
     {"~(text|bpchar|name, text) bool", RegexOperator<false, true>},
     {"!~(text|bpchar|name, text) bool", RegexOperator<false, false>},
-    {"~(citext_base, citext_base|text) bool", RegexOperator<true, true>},
-    {"!~(citext_base, citext_base|text) bool", RegexOperator<true, false>},
     {"~*(text|bpchar|name, text) bool", RegexOperator<true, true>},
     {"!~*(text|bpchar|name, text) bool", RegexOperator<true, false>},
     {"similar_to_escape(text) text", SimilarToEscape},

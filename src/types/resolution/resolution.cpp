@@ -77,7 +77,9 @@ class Chooser {
       ConsiderRoutine(*routine, request);
     const std::string_view schema = request.schema.empty() ? "pg_catalog" : request.schema;
     for (const Function* function : registry_.Find(request.name)) {
-      if (function->is_operator != operators || function->schema != schema) continue;
+      if (function->is_operator != operators || function->schema != schema ||
+          !types_.Offers(function->extension))
+        continue;
       std::optional<Candidate> candidate = LineUp(*function, request, types_);
       if (candidate && (request.before_builtins == 0 || FindSame(*candidate) == nullptr)) {
         candidates_.push_back(std::move(*candidate));
@@ -362,7 +364,7 @@ ResolvedCall ResolveFunction(const Registry& registry, const TypeResolver& types
   const std::string_view kind = request.is_procedure ? "procedure" : "function";
   if (chooser.remaining() == 0 || is_cast) {
     if (registry.Find(request.name).empty() && request.routines.empty())
-      RefuseUnsupportedFunction(request.name);
+      RefuseUnsupportedFunction(request.name, registry.unsupported_functions());
     throw Error(sqlstate::kUndefinedFunction, "{} {} does not exist", kind,
                 DescribeCall(types, request))
         .Hint(

@@ -154,14 +154,12 @@ Value LikeEscape(const Call& call) {
 }
 
 constexpr FunctionEntry kLikeFunctions[] = {
-    {"~~(text|bpchar|name, text) bool", Like<true>},
+    {"~~(text|bpchar|name, text) bool index like", Like<true>},
     {"!~~(text|bpchar|name, text) bool", Like<false>},
     {"~~(bytea, bytea) bool", Like<true>},
     {"!~~(bytea, bytea) bool", Like<false>},
     {"~~*(text|bpchar|name, text) bool", Ilike<true>},
     {"!~~*(text|bpchar|name, text) bool", Ilike<false>},
-    {"~~(citext_base, citext_base|text) bool", Ilike<true>},
-    {"!~~(citext_base, citext_base|text) bool", Ilike<false>},
     {"like_escape(text, text) text", LikeEscape},
     {"like_escape(bytea, bytea) bytea", LikeEscape},
 };

@@ -118,7 +118,6 @@ constexpr CastEntry kTextCasts[] = {
     {"text -> varchar|bpchar implicit"},
     {"varchar -> text|bpchar implicit"},
     {"bpchar -> text|varchar implicit", DropPadding},
-    {"bpchar -> citext_base assignment", DropPadding},
     {"name|pg_node_tree -> text implicit"},
     {"name -> varchar|bpchar assignment"},
     {"text|varchar -> name implicit", TextToName},

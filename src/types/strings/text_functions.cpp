@@ -358,8 +358,8 @@ RowSource* StringToTable(const Call& call) { return call.arena().New<SplitRows>(
 constexpr FunctionEntry kTextFunctions[] = {
     {"||(text, text) text", TextConcatenate},
     {"||(bytea, bytea) bytea", TextConcatenate},
-    {"||(anynonarray, text) text stable", ConcatenateAny},
-    {"||(text, anynonarray) text stable", ConcatenateAny},
+    {"||(anynonarray, text) text stable prints", ConcatenateAny},
+    {"||(text, anynonarray) text stable prints", ConcatenateAny},
     {"textcat(text, text) text", TextConcatenate},
     {"length(text|bytea) int4", TextLength},
     {"char_length(text) int4", TextLength},

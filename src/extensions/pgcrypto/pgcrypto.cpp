@@ -1,10 +1,10 @@
-#include "types/core/extensions.h"
+#include "extensions/pgcrypto/pgcrypto.h"
 
 #include <openssl/evp.h>
 #include <openssl/rand.h>
 
 #include <algorithm>
-#include <vector>
+#include <string>
 
 #include "base/bytes.h"
 #include "types/core/support.h"
@@ -41,35 +41,22 @@ Value GenerateRandomBytes(const Call& call) {
   return call.Copy(BytesOf(bytes).substr(0, count));
 }
 
-constexpr ExtensionDefinition kExtensions[] = {
-    {"citext", "1.6", "data type for case-insensitive character strings"},
-    {"pg_stat_statements", "1.10",
-     "track planning and execution statistics of all SQL statements executed", false},
-    {"pgcrypto", "1.3", "cryptographic functions"},
-    {"plpgsql", "1.0", "PL/pgSQL procedural language"},
-    {"uuid-ossp", "1.1", "generate universally unique identifiers (UUIDs)"},
-};
-
-constexpr ExtensionFunction kCryptoMembers[] = {
-    {"pgcrypto", "digest", {"digest(text|bytea, text) bytea", PlainDigest}},
-    {"pgcrypto", "hmac_text", {"hmac(text, text, text) bytea", KeyedDigest}},
-    {"pgcrypto", "hmac_bytea", {"hmac(bytea, bytea, text) bytea", KeyedDigest}},
-    {"pgcrypto", "random_bytes", {"gen_random_bytes(int4) bytea volatile", GenerateRandomBytes}},
-    {"pgcrypto", "random_uuid", {"gen_random_uuid() uuid volatile", builtin::RandomUuid}},
-
+constexpr ExtensionFunction kCryptoFunctions[] = {
+    {"digest", {"digest(text|bytea, text) bytea", PlainDigest}},
+    {"hmac_text", {"hmac(text, text, text) bytea", KeyedDigest}},
+    {"hmac_bytea", {"hmac(bytea, bytea, text) bytea", KeyedDigest}},
+    {"random_bytes", {"gen_random_bytes(int4) bytea volatile", GenerateRandomBytes}},
+    {"random_uuid", {"gen_random_uuid() uuid volatile", builtin::RandomUuid}},
 };
 
 }  // namespace
 
-std::span<const ExtensionDefinition> AvailableExtensions() { return kExtensions; }
-
-std::span<const ExtensionFunction> ExtensionFunctions() {
-  static const std::vector<ExtensionFunction> all = [] {
-    std::vector<ExtensionFunction> members(std::begin(kCryptoMembers), std::end(kCryptoMembers));
-    members.insert(members.end(), UuidMembers().begin(), UuidMembers().end());
-    return members;
-  }();
-  return all;
-}
+constinit const ExtensionDefinition kPgcryptoExtension = {
+    .name = "pgcrypto",
+    .version = "1.3",
+    .comment = "cryptographic functions",
+    .functions = kCryptoFunctions,
+    .unsupported_functions = "crypt gen_salt pgp_* encrypt* decrypt* armor dearmor ",
+};
 
 }  // namespace throngdb

@@ -1,10 +1,10 @@
-// The functions of the uuid-ossp extension.
+#include "extensions/uuid_ossp/uuid_ossp.h"
+
 #include <openssl/evp.h>
 
 #include <string>
 
 #include "base/bytes.h"
-#include "types/core/extensions.h"
 #include "types/core/support.h"
 #include "types/strings/digest.h"
 
@@ -50,21 +50,26 @@ Value NamespaceUuid(const Call& call) {
 
 Value NilUuid(const Call& call) { return call.Copy(std::string(kGeneratedBytes, '\0')); }
 
-constexpr ExtensionFunction kUuidMembers[] = {
-    {"uuid-ossp", "uuid_nil", {"uuid_nil() uuid", NilUuid}},
-    {"uuid-ossp", "uuid_v1", {"uuid_generate_v1() uuid volatile", TimeUuid}},
-    {"uuid-ossp", "uuid_v1mc", {"uuid_generate_v1mc() uuid volatile", TimeUuid}},
-    {"uuid-ossp", "uuid_v3", {"uuid_generate_v3(uuid, text) uuid", NameUuid<3>}},
-    {"uuid-ossp", "uuid_v4", {"uuid_generate_v4() uuid volatile", builtin::RandomUuid}},
-    {"uuid-ossp", "uuid_v5", {"uuid_generate_v5(uuid, text) uuid", NameUuid<5>}},
-    {"uuid-ossp", "uuid_ns_dns", {"uuid_ns_dns() uuid", NamespaceUuid<0x10>}},
-    {"uuid-ossp", "uuid_ns_url", {"uuid_ns_url() uuid", NamespaceUuid<0x11>}},
-    {"uuid-ossp", "uuid_ns_oid", {"uuid_ns_oid() uuid", NamespaceUuid<0x12>}},
-    {"uuid-ossp", "uuid_ns_x500", {"uuid_ns_x500() uuid", NamespaceUuid<0x14>}},
+constexpr ExtensionFunction kUuidGenerators[] = {
+    {"uuid_nil", {"uuid_nil() uuid", NilUuid}},
+    {"uuid_v1", {"uuid_generate_v1() uuid volatile", TimeUuid}},
+    {"uuid_v1mc", {"uuid_generate_v1mc() uuid volatile", TimeUuid}},
+    {"uuid_v3", {"uuid_generate_v3(uuid, text) uuid", NameUuid<3>}},
+    {"uuid_v4", {"uuid_generate_v4() uuid volatile", builtin::RandomUuid}},
+    {"uuid_v5", {"uuid_generate_v5(uuid, text) uuid", NameUuid<5>}},
+    {"uuid_ns_dns", {"uuid_ns_dns() uuid", NamespaceUuid<0x10>}},
+    {"uuid_ns_url", {"uuid_ns_url() uuid", NamespaceUuid<0x11>}},
+    {"uuid_ns_oid", {"uuid_ns_oid() uuid", NamespaceUuid<0x12>}},
+    {"uuid_ns_x500", {"uuid_ns_x500() uuid", NamespaceUuid<0x14>}},
 };
 
 }  // namespace
 
-std::span<const ExtensionFunction> UuidMembers() { return kUuidMembers; }
+constinit const ExtensionDefinition kUuidOsspExtension = {
+    .name = "uuid-ossp",
+    .version = "1.1",
+    .comment = "generate universally unique identifiers (UUIDs)",
+    .functions = kUuidGenerators,
+};
 
 }  // namespace throngdb

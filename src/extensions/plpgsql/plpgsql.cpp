@@ -1,0 +1,13 @@
+// The language is part of the server. This is the row in pg_extension that tools expect of it.
+#include "extensions/plpgsql/plpgsql.h"
+
+namespace throngdb {
+
+constinit const ExtensionDefinition kPlpgsqlExtension = {
+    .name = "plpgsql",
+    .version = "1.0",
+    .comment = "PL/pgSQL procedural language",
+    .preinstalled_as = 13500,
+};
+
+}  // namespace throngdb
