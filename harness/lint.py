@@ -5,11 +5,12 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, NamedTuple
 
 from harness import ROOT
 from harness.installations import CACHE
@@ -17,6 +18,9 @@ from harness.installations import CACHE
 BUILD = ROOT / "build/release"
 CLANG_TIDY = "clang-tidy-22"
 INCLUDE = re.compile(r'^#\s*include\s+"([^"]+)"', re.MULTILINE)
+NAMESPACE = re.compile(r"^namespace (throngdb(?:::inline \w+)?) \{$(.*?)^\}  // namespace throngdb",
+                       re.MULTILINE | re.DOTALL)
+CLASS = re.compile(r"^(?:class|struct|enum class) (\w+)(?: final)?(?: : [^;{]*)? \{", re.MULTILINE)
 
 
 def run(*command: str | Path) -> bool:
@@ -61,57 +65,104 @@ def upward_includes() -> Iterator[str]:
                 yield f"{file.relative_to(ROOT)} includes {header.relative_to(ROOT)}, above it"
 
 
+def misplaced_names() -> Iterator[str]:
+    """Each layer keeps to its namespace, and no two offer a class of the same name."""
+    homes: dict[str, Path] = {}
+    for file in sources((".cpp", ".h")):
+        path = file.relative_to(ROOT)
+        if path.parts[0] != "src":
+            continue
+        for namespace, body in NAMESPACE.findall(file.read_text()):
+            if namespace != f"throngdb::inline {path.parts[1]}_layer":
+                yield f"{path} opens the namespace {namespace}, and not its layer's"
+            for name in CLASS.findall(body) if file.suffix == ".h" else ():
+                if homes.setdefault(name, path) != path:
+                    yield f"{path} and {homes[name]} both define {name}"
+
+
 def check_layers() -> bool:
-    findings = list(upward_includes())
+    findings = [*upward_includes(), *misplaced_names()]
     for finding in findings:
         print(finding)
     return not findings
 
 
-def tidy_fingerprint(file: Path, command: str, toolchain: bytes) -> str:
-    """Covers all that clang-tidy's verdict on `file` depends on, but not the clone's location."""
+def fingerprint(file: Path, command: str) -> str:
+    """Covers all that a tool's verdict on `file` depends on, but not the clone's location."""
     inputs = [file, *ROOT.glob("cmake/*.h")]
     for known in inputs:
         inputs += [header for header in includes(known) if header not in inputs]
     inputs.append(ROOT / ".clang-tidy")
-    digest = hashlib.sha256(toolchain + command.replace(str(ROOT), "").encode())
+    digest = hashlib.sha256(toolchain() + command.replace(str(ROOT), "").encode())
     for path in inputs:
         digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
 
 
-def check_clang_tidy() -> bool:
-    """Checks the build's unity units. Those that passed before, unchanged, are left out."""
+@functools.cache
+def toolchain() -> bytes:
+    return subprocess.check_output(["dpkg-query", "--show", CLANG_TIDY, "lib*-dev"])
+
+
+@functools.cache
+def compile_commands() -> dict[Path, str]:
+    """Of the release build's units, whose precompiled headers this makes."""
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     commands = {Path(entry["file"]): entry["command"] for entry in entries}
     precompiled = [str(path.relative_to(BUILD).with_suffix(".pch"))
                    for path in commands if path.name == "cmake_pch.hxx.cxx"]
-    if precompiled and not run("ninja", "--quiet", "-C", BUILD, *precompiled):
-        return False
-    toolchain = subprocess.check_output(["dpkg-query", "--show", CLANG_TIDY, "lib*-dev"])
-    passed = CACHE / "clang-tidy-passed"
+    if precompiled:
+        subprocess.run(["ninja", "--quiet", "-C", BUILD, *precompiled], check=True)
+    return {unit: command for unit, command in commands.items() if unit.suffix == ".cpp"}
+
+
+def members_of(unit: Path) -> list[Path]:
+    return [file for file in includes(unit) if file.suffix == ".cpp"]
+
+
+class Job(NamedTuple):
+    file: Path
+    arguments: list[str]
+    flags: str  # The compiler's, wherever the tool reads them.
+
+
+def all_pass(jobs: list[Job]) -> bool:
+    """Those that passed before, unchanged, are left out."""
+    passed = CACHE / "lint-passed"
     passed.mkdir(parents=True, exist_ok=True)
 
-    units = {unit: [unit, *(file for file in includes(unit) if file.suffix == ".cpp")]
-             for unit in commands if unit.suffix == ".cpp"}
-    unbuilt = set(sources((".cpp",))).difference(*units.values())
-    for file in sorted(unbuilt):
-        print(f"{file.relative_to(ROOT)} is in no build target")
-
-    def check(file: Path) -> bool:
-        mark = passed / tidy_fingerprint(file, commands[file], toolchain)
+    def passes(job: Job) -> bool:
+        mark = passed / fingerprint(job.file, " ".join(job.arguments) + job.flags)
         if not mark.exists():
-            done = subprocess.run([CLANG_TIDY, "--quiet", "-p", BUILD, file], text=True,
-                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+            done = subprocess.run(job.arguments, cwd=BUILD, text=True, stdout=subprocess.PIPE,
+                                  stderr=subprocess.STDOUT, check=False)
             if done.returncode != 0:
                 print(done.stdout, end="", flush=True)
                 return False
             mark.touch()
         return True
 
-    largest_first = sorted(units, key=lambda unit: -len(units[unit]))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return all(list(pool.map(check, largest_first))) and not unbuilt
+        return all(list(pool.map(passes, jobs)))
+
+
+def check_files_alone() -> bool:
+    """In a unity unit, a file can get by on what the files before it include."""
+    jobs = []
+    for unit, command in compile_commands().items():
+        compiler = shlex.split(command.partition(" -o ")[0])
+        jobs += [Job(file, [*compiler, "-fsyntax-only", str(file)], "") for file in members_of(unit)]
+    return all_pass(jobs)
+
+
+def check_clang_tidy() -> bool:
+    commands = compile_commands()
+    unbuilt = set(sources((".cpp",))).difference(commands, *map(members_of, commands))
+    for file in sorted(unbuilt):
+        print(f"{file.relative_to(ROOT)} is in no build target")
+    largest_first = sorted(commands, key=lambda unit: -len(members_of(unit)))
+    return all_pass([Job(unit, [CLANG_TIDY, "--quiet", "-p", ".", str(unit)], commands[unit])
+                     for unit in largest_first]) and not unbuilt
 
 
 def main() -> int:
@@ -123,6 +174,7 @@ def main() -> int:
         "shellcheck": lambda: run("shellcheck", *sources((".sh",), b"bash")),
         "flake8": lambda: run(sys.executable, "-m", "flake8", *python),
         "mypy": lambda: run(sys.executable, "-m", "mypy", "--no-error-summary", *python),
+        "files-alone": check_files_alone,
         "clang-tidy": check_clang_tidy,
     }
     failed = False

@@ -19,7 +19,6 @@
 
 namespace throngdb {
 
-struct ScannedPartitions;
 
 enum class NodeKind : uint8_t {
   kOneRow,  // A plain PlanNode: one row of no columns.
@@ -358,7 +357,7 @@ struct Plan : BoundStatement {
   // The writers of partitions, which are planned as rows first reach them.
   mutable std::unordered_map<Oid, std::unique_ptr<Plan>> partition_writers;
   mutable std::unordered_map<Oid, const Table*> known_tables;
-  mutable std::shared_ptr<ScannedPartitions> scanned_partitions;  // The executor's.
+  mutable std::shared_ptr<void> scanned_partitions;  // The executor's.
   std::vector<ResultColumn> columns;
   std::vector<LiteralUse> literals;
   mutable Oid cleared_role = 0;  // The last to meet its demands. GRANT and REVOKE expire it.

@@ -43,8 +43,9 @@ ServingIndex ScannedTable::IndexFor(const Plan& plan, const ScanNode& scan, size
 }
 
 ScannedTable OpenForScan(const PlanFrame& frame, const ScanNode& scan, Oid partition) {
-  std::shared_ptr<ScannedPartitions>& known = frame.plan.scanned_partitions;
-  if (known == nullptr) known = std::make_shared<ScannedPartitions>();
+  std::shared_ptr<void>& kept = frame.plan.scanned_partitions;
+  if (kept == nullptr) kept = std::make_shared<ScannedPartitions>();
+  auto* known = static_cast<ScannedPartitions*>(kept.get());
   const std::pair key(scan.id, partition);
   // Its files load while the lock is taken. That may wait, and so the entry is looked up twice.
   const ScannedTable& likely = known->by_scan_and_oid[key].partition;

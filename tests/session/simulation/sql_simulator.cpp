@@ -181,8 +181,11 @@ void SqlSimulator::RunClients(Instance& instance) {
   Concurrently(*runtime_, clients_.size(), [&](int client) {
     try {
       SqlConnection connection(instance, "postgres", trace_);
-      for (int i = 0; i < kTransactionsPerLife && !image_ && mismatch.empty(); ++i)
+      for (int i = 0; i < kTransactionsPerLife && !image_ && mismatch.empty(); ++i) {
         RunTransaction(connection, client);
+        // The shortest interval that a setting allows is longer than most lives.
+        if (random_.OneIn(16)) connection.Run("checkpoint");
+      }
       // So that a clean stop has nothing to choose from.
       std::vector<SchemaModel>& states = promise_.states[client];
       instance.store().WaitDurable(instance.store().newest_csn());
