@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/override.h"
+#include "binder/tree/walk.h"
 #include "catalog/access.h"
 
 namespace throngdb::binder {
@@ -14,11 +15,22 @@ MergeMatch MatchOf(const ast::MergeWhen& when) {
   return when.by_source ? MergeMatch::kOnlyTarget : MergeMatch::kOnlySource;
 }
 
+bool KeepsTarget(ast::List<ast::MergeWhen> whens) {
+  return std::ranges::count(whens, MergeMatch::kOnlyTarget, MatchOf) > 0;
+}
+
+// These conditions will stand in ON and in actions too, so the planner must not make joins of them.
+void KeepSubqueriesWhole(Workspace& work, std::vector<ViewFilter>& filters) {
+  for (ViewFilter& filter : filters) {
+    if (!HasSubquery(filter.condition)) continue;
+    filter.condition = work.NewExpr(ExprKind::kIsTrue, oid::kBool, {filter.condition});
+  }
+}
+
 // The source is its left side. A row without a match is kept if some action may want it.
 JoinKind JoinFor(ast::List<ast::MergeWhen> whens) {
   const bool keeps_source = std::ranges::count(whens, MergeMatch::kOnlySource, MatchOf) > 0;
-  const bool keeps_target = std::ranges::count(whens, MergeMatch::kOnlyTarget, MatchOf) > 0;
-  if (keeps_target) return keeps_source ? JoinKind::kFull : JoinKind::kRight;
+  if (KeepsTarget(whens)) return keeps_source ? JoinKind::kFull : JoinKind::kRight;
   return keeps_source ? JoinKind::kLeft : JoinKind::kInner;
 }
 
@@ -88,7 +100,7 @@ void MergeBinder::JoinSource(const ast::Merge& syntax, const WriteTarget& target
   query.merge.has_target =
       row_id != kNoSlot ? work_.NewExpr(ExprKind::kIsNotNull, oid::kBool, {work_.Read(row_id)})
                         : columns_.IsPresent(*target.table);
-  if (join->join != JoinKind::kRight && join->join != JoinKind::kFull) return;
+  if (!KeepsTarget(syntax.whens)) return;
   MarkNullable(*join->left);
   query.merge.has_source = columns_.IsPresent(*join->left);
 }
@@ -108,10 +120,11 @@ Query* MergeBinder::BindMerge(const ast::Merge& syntax) {
                 relation.name)
         .Detail("This operation is not supported for materialized views.");
   }
-  const WriteTarget old_row = targets_.NameWriteTarget(relation, syntax.table.alias);
+  WriteTarget old_row = targets_.NameWriteTarget(relation, syntax.table.alias);
   const WriteTarget new_row = targets_.NameWriteTarget(relation, syntax.table.alias);
   old_row.table->only = syntax.table.name.only;
   if (old_row.table->row.table->is_view()) targets_.ReadFromView(old_row);
+  if (KeepsTarget(syntax.whens)) KeepSubqueriesWhole(work_, old_row.filters);
   targets_.UseRows(old_row, new_row);
   JoinSource(syntax, old_row);
   // Even DO NOTHING reveals which rows match.
@@ -121,7 +134,8 @@ Query* MergeBinder::BindMerge(const ast::Merge& syntax) {
   }
   returning_.BindReturning(syntax.returning, syntax.returning_aliases, *old_row.named,
                            *new_row.named);
-  // A deleted row is shown as the new one, with these too.
+  if (std::ranges::count(query->actions, WriteKind::kDelete, &WriteAction::kind) == 0) return query;
+  // A deleted row is shown as the new one, so the scan must give these too, or refuse to.
   if (new_row.table->row.xmin != kNoSlot) work_.SystemSlot(*old_row.table, kXminColumn);
   if (new_row.table->row.xmax != kNoSlot) work_.SystemSlot(*old_row.table, kXmaxColumn);
   return query;

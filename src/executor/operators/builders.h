@@ -39,4 +39,7 @@ void FinishCte(PlanFrame& frame, const CtePlan& cte);
 Operator* BuildLockRows(PlanFrame& frame, const LockRowsNode& node);
 Operator* BuildModify(PlanFrame& frame, const ModifyNode& node);
 
+// Throws 0A000 if its xmin or xmax is read: stored rows forget their writers soon after the commit.
+void RefuseWriterColumns(const TableRow& row);
+
 }  // namespace throngdb

@@ -12,13 +12,6 @@ double MillisecondsSince(Instant start) {
   return std::chrono::duration<double, std::milli>(MonotonicNow() - start).count();
 }
 
-// Stored rows forget their writers soon after the commit.
-void RefuseWriterColumns(const TableRow& row) {
-  if (row.xmin != kNoSlot || row.xmax != kNoSlot) {
-    throw Unsupported("reading xmin or xmax outside the RETURNING of INSERT or UPDATE");
-  }
-}
-
 bool IsSequence(const TableRow& row) { return row.table->relation_kind == RelationKind::kSequence; }
 
 Operator* Build(PlanFrame& frame, const PlanNode& node) {
@@ -81,6 +74,12 @@ Operator* Build(PlanFrame& frame, const PlanNode& node) {
 }
 
 }  // namespace
+
+void RefuseWriterColumns(const TableRow& row) {
+  if (row.xmin != kNoSlot || row.xmax != kNoSlot) {
+    throw Unsupported("reading xmin or xmax of any but the new row in RETURNING");
+  }
+}
 
 Operator::Operator(PlanFrame& frame, const PlanNode& node)
     : frame_(frame),

@@ -171,7 +171,9 @@ class UpdateOrDelete final : public Modify {
 class Upsert final : public Modify {
  public:
   Upsert(PlanFrame& frame, const ModifyNode& node)
-      : Modify(frame, node), clause_(*node.on_conflict) {}
+      : Modify(frame, node), clause_(*node.on_conflict) {
+    RefuseWriterColumns(node.writer.old_row);
+  }
 
  private:
   struct Conflict {
