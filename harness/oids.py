@@ -16,7 +16,7 @@ from harness.installations import POSTGRES_15, POSTGRES_18
 from harness.servers import Connection, Postgres, Throngdb
 
 TABLE = ROOT / "src/types/core/fixed_oids.inc"
-HEADING = "// Written by `./dev oids`, in the order of bytes. An oid is never changed or used again.\n"
+HEADING = "// Written by `./dev oids`, in the order of bytes. No oid is changed or reused.\n"
 # No release of PostgreSQL has these, and format 1 numbered its functions below them.
 OWN_OIDS = range(9000, 10000)
 # From here on, PostgreSQL's oids depend on the machine, and ours are provisional.

@@ -41,8 +41,8 @@ def accessors(rng, start, depth):
     steps = [*(f".{key}" for key in KEYS[:3] * 3), "[*]", "[*]", "[0]", "[last]", ".*", ".**",
              ".type()", ".keyvalue().value"]
     return start + "".join(
-        f" ? ({predicate(rng, '@', depth - 1)})" if depth and rng.random() < 0.3 else rng.choice(steps)
-        for _ in range(rng.randrange(3)))
+        f" ? ({predicate(rng, '@', depth - 1)})" if depth and rng.random() < 0.3
+        else rng.choice(steps) for _ in range(rng.randrange(3)))
 
 
 def predicate(rng, start, depth):

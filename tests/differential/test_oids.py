@@ -1,4 +1,4 @@
-"""Built-in functions, operators and casts have fixed oids, which are PostgreSQL's if it has them."""
+"""Built-in functions, operators and casts have fixed oids, PostgreSQL's where it has them."""
 
 import collections
 

@@ -16,8 +16,8 @@ def test_stored_oids_keep_their_meaning(binary, tmp_path):
             assert server.sql("select signature from every_function"
                               " where target = 'lower(text)'::regprocedure") == [("lower(text)",)]
             assert server.value("select job::text from job where id = 1") == (
-                '(1,own,||/,"{""(a,\\\\""abs(integer)\\\\"",\\\\""{now,int4in,NULL}\\\\"")"",NULL}",'
-                '"lower(text)",pg_sleep)')
+                '(1,own,||/,"{""(a,\\\\""abs(integer)\\\\"",\\\\""{now,int4in,NULL}\\\\"")"",'
+                'NULL}","lower(text)",pg_sleep)')
             server.restart()
         assert server.sql("insert into job (id) values (2) returning run::text, later::text") == [
             ("now", "pg_sleep")]

@@ -1,4 +1,4 @@
-// Written by `./dev oids`, in the order of bytes. An oid is never changed or used again.
+// Written by `./dev oids`, in the order of bytes. No oid is changed or reused.
 {"!~(bpchar,text)", 1056},
 {"!~(citext,citext)", 9000},
 {"!~(citext,text)", 9001},
