@@ -12,7 +12,8 @@ from harness.servers import Endpoint
 TOKEN = re.compile(r"""
     \s+ | --[^\n]* | /\*.*?\*/ | \\[^\n]*
   | (?P<sql> [eE]'(?:[^'\\]|\\.|'')*' | (?:[uU]&|[bBxXnN])?(?:'[^']*')+ | (?:[uU]&)?(?:"[^"]*")+
-           | (?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?P=tag) | \d+\.\d+ | [\w$]+ | :: | [-+*<>=~!@#%^&|?]+ | . )
+           | (?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?P=tag)
+           | \d+\.\d+ | [\w$]+ | :: | [-+*<>=~!@#%^&|?]+ | . )
 """, re.VERBOSE | re.DOTALL)
 
 # A syntax error anywhere in a query comes before this one, which keeps the rest from running.

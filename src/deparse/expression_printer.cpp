@@ -331,6 +331,7 @@ bool ExpressionPrinter::PrintKeywordCall(const Expr& call) {
       {"ltrim", 2, "TRIM(LEADING 1 FROM 0)"},
       {"rtrim", 1, "TRIM(TRAILING FROM 0)"},
       {"rtrim", 2, "TRIM(TRAILING 1 FROM 0)"},
+      {"timezone", 1, "(0 AT LOCAL)"},
       {"timezone", 2, "(1 AT TIME ZONE 0)"},
       {"pg_collation_for", 1, "COLLATION FOR (0)"},
       {"is_normalized", 1, "(0 IS NORMALIZED)"},

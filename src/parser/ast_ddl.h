@@ -513,7 +513,7 @@ struct GrantRole : StatementOf<StatementKind::kGrantRole> {
 };
 
 struct Reindex : StatementOf<StatementKind::kReindex> {
-  ObjectName object;  // An index, a table, a schema or a database.
+  ObjectName object;  // An index, a table, a schema or a database, which needs no name.
   bool concurrently = false;
 };
 

@@ -205,6 +205,7 @@ struct ValueFunction : ExprOf<ExprKind::kValueFunction> {
     kSessionUser,
     kCurrentCatalog,
     kCurrentSchema,
+    kSystemUser,  // Never parsed: the binder takes a column that it cannot find for this.
   };
 
   Function function = Function::kCurrentDate;

@@ -84,7 +84,7 @@ class EscapeReader {
 
  private:
   void StartCharacter() {
-    constexpr size_t kBytesBetweenYields = size_t{64} << 10;
+    constexpr size_t kBytesBetweenYields = size_t{1} << 10;
     if (position_ / kBytesBetweenYields != start_ / kBytesBetweenYields) YieldPoint();
     start_ = position_;
   }

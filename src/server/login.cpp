@@ -106,7 +106,8 @@ std::optional<SessionRequest> Login::Run() {
     request.route.tls_cipher = tls->cipher();
   }
   try {
-    Authenticate(request);
+    const std::string_view method = Authenticate(request);
+    if (!method.empty()) request.route.system_user = fmt::format("{}:{}", method, request.user);
   } catch (const Error& error) {
     if (error.diagnostic().sqlstate.starts_with("28"))
       Log(LogLevel::kWarning, "{}: {}", route.client_host.empty() ? "[local]" : route.client_host,
@@ -125,7 +126,7 @@ StartupPacket Login::ReadStartupPacket() {
   }
 }
 
-void Login::Authenticate(const SessionRequest& request) {
+std::string_view Login::Authenticate(const SessionRequest& request) {
   using enum AuthenticationMethod;
   const std::string& host = request.route.client_host;
   if (policy_->requires_tls && !host.empty() && socket_.tls() == nullptr) {
@@ -141,12 +142,16 @@ void Login::Authenticate(const SessionRequest& request) {
                 host.empty() ? "[local]" : host, request.user, request.database,
                 socket_.tls() != nullptr ? "SSL" : "no");
   }
-  if (method == kTrust || (method == kOwnerOrScram && PeerUser() == geteuid())) return;
-  if (method == kPeer) return RequirePeer(request.user);
+  if (method == kTrust || (method == kOwnerOrScram && PeerUser() == geteuid())) return {};
+  if (method == kPeer) {
+    RequirePeer(request.user);
+    return "peer";
+  }
   if (!CheckPassword(*method, request.user, catalog) ||
       screen_.HasEmptyPassword(*catalog.FindRole(request.user)))
     throw Error(sqlstate::kInvalidPassword, "password authentication failed for user \"{}\"",
                 request.user);
+  return method == kClearText ? "password" : method == kMd5 ? "md5" : "scram-sha-256";
 }
 
 uid_t Login::PeerUser() const {

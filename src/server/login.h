@@ -32,7 +32,8 @@ class Login {
 
  private:
   StartupPacket ReadStartupPacket();
-  void Authenticate(const SessionRequest& request);
+  // Returns the name of the method, or none if the client is trusted.
+  std::string_view Authenticate(const SessionRequest& request);
   void RequirePeer(const std::string& user) const;
   bool CheckPassword(AuthenticationMethod method, const std::string& user,
                      const CatalogView& catalog);

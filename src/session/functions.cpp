@@ -223,6 +223,11 @@ Value ServerAddress(const Call& call) {
   return AddressOf(call, SessionOf(call).route().server_host);
 }
 
+Value SystemUser(const Call& call) {
+  const std::string& identity = SessionOf(call).route().system_user;
+  return identity.empty() ? Value::Null() : call.Copy(identity);
+}
+
 Value ClientPort(const Call& call) {
   const Route& route = SessionOf(call).route();
   return route.client_host.empty() ? Value::Null() : Value::Int(route.client_port);
@@ -242,6 +247,7 @@ constexpr FunctionEntry kFunctions[] = {
     {"version() text stable", Version},
     {"current_user() name stable", CurrentUser},
     {"session_user() name stable", SessionUser},
+    {"system_user() text stable", SystemUser},
     {"current_database() name stable", CurrentDatabase},
     {"current_query() text volatile", CurrentQuery},
     {"current_schema() name stable", CurrentSchema},

@@ -50,6 +50,10 @@ def test_first_start_makes_a_private_password(secured):
     assert file.read_text() == before
 
 
+def test_system_user_tells_how_the_client_logged_in(secured):
+    assert secured().value("select system_user") == "scram-sha-256:postgres"
+
+
 def test_announced_command_works(secured):
     [command] = re.findall(r"connect with: (.*)", secured().log())
     assert subprocess.check_output(f"{command} -wAtc 'select 42'", shell=True) == b"42\n"

@@ -175,6 +175,7 @@ Expr* CallBinder::BindValueFunction(const ast::ValueFunction& syntax) {
       {"SESSION_USER", "session_user", oid::kName},
       {"CURRENT_CATALOG", "current_database", oid::kName},
       {"CURRENT_SCHEMA", "current_schema", oid::kName},
+      {"SYSTEM_USER", "system_user", oid::kText},
   };
   constexpr int kMaxPrecision = 6;
   const Form& form = kForms[static_cast<size_t>(syntax.function)];

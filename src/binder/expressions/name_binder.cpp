@@ -35,6 +35,7 @@ Expr* NameBinder::BindColumnRef(const ast::ColumnRef& syntax) {
   const ast::Names names = syntax.names;
   const int offset = syntax.offset;
   if (scopes_.current().forbids_columns) {
+    if (Expr* user = BindSystemUser(syntax)) return user;
     throw Error(sqlstate::kFeatureNotSupported, "cannot use column reference in {} expression",
                 scopes_.current().clause.name == "partition bound" ? "partition bound" : "DEFAULT")
         .At(offset);
@@ -57,7 +58,17 @@ Expr* NameBinder::BindColumnRef(const ast::ColumnRef& syntax) {
   if (Expr* column = columns_.FindUnqualified(name, offset, false)) return column;
   if (Source* source = scopes_.FindSource("", name, offset))
     return columns_.WholeRow(*source, offset);
+  if (Expr* user = BindSystemUser(syntax)) return user;
   throw scopes_.MissingColumn("", name, offset);
+}
+
+// PostgreSQL 15 lets a column have this name, so it comes after any such column.
+Expr* NameBinder::BindSystemUser(const ast::ColumnRef& syntax) {
+  if (syntax.star || syntax.names.size() != 1 || syntax.names[0] != "system_user") return nullptr;
+  ast::ValueFunction function;
+  function.function = ast::ValueFunction::Function::kSystemUser;
+  function.offset = syntax.offset;
+  return call_binder_.BindValueFunction(function);
 }
 
 Expr* NameBinder::BindVariable(ast::Names names, bool has_star, int offset) {

@@ -30,6 +30,7 @@ class NameBinder {
   Expr* BindParameter(const ast::Parameter& syntax);
 
  private:
+  Expr* BindSystemUser(const ast::ColumnRef& syntax);
   Expr* FindColumnRef(ast::Names names, int offset);
 
   Workspace& work_;

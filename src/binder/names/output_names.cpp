@@ -27,7 +27,7 @@ Suggestion Suggest(const ast::Expr& syntax) {
   static constexpr std::string_view kValueFunctions[] = {
       "current_date",   "current_time",    "current_timestamp", "localtime",
       "localtimestamp", "current_role",    "current_user",      "user",
-      "session_user",   "current_catalog", "current_schema"};
+      "session_user",   "current_catalog", "current_schema",    "system_user"};
   static constexpr std::string_view kVariadicForms[] = {"coalesce", "greatest", "least"};
   CheckStack();
   switch (syntax.kind) {

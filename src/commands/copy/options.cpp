@@ -18,9 +18,10 @@ const Option* Find(const ast::Copy& copy, std::string_view name) {
 }
 
 void CheckNames(const ast::Copy& copy) {
-  constexpr std::string_view kNames[] = {"format",         "freeze",     "delimiter", "null",
-                                         "header",         "quote",      "escape",    "force_quote",
-                                         "force_not_null", "force_null", "encoding"};
+  constexpr std::string_view kNames[] = {
+      "format",   "freeze",  "delimiter",   "null",           "header",
+      "quote",    "escape",  "force_quote", "force_not_null", "force_null",
+      "encoding", "default", "on_error",    "reject_limit",   "log_verbosity"};
   for (const Option& option : copy.options) {
     if (std::ranges::find(kNames, option.name) == std::end(kNames)) {
       throw Error(sqlstate::kSyntaxError, "option \"{}\" not recognized", option.name)
@@ -72,12 +73,37 @@ CopyOptions::Header HeaderOf(const Option& option, bool is_from) {
 
 const Option* FindColumnList(const ast::Copy& copy, std::string_view name) {
   const Option* option = Find(copy, name);
-  if (option != nullptr && option->columns.empty() && !(option->star && name == "force_quote")) {
+  if (option != nullptr && option->columns.empty() && !option->star) {
     throw Error(sqlstate::kInvalidParameterValue,
                 "argument to option \"{}\" must be a list of column names", name)
         .At(option->offset);
   }
   return option;
+}
+
+// No row is ever skipped, so there is nothing to log.
+void CheckErrorOptions(const ast::Copy& copy) {
+  const auto require_among = [](const Option& option, std::string_view keyword,
+                                std::initializer_list<const char*> words) {
+    const std::string value(TextOf(option));
+    for (const char* word : words) {
+      if (strcasecmp(value.c_str(), word) == 0) return;
+    }
+    throw Error(sqlstate::kInvalidParameterValue, "COPY {} \"{}\" not recognized", keyword, value)
+        .At(option.offset);
+  };
+  if (const Option* option = Find(copy, "on_error")) {
+    Require(copy.is_from, "COPY ON_ERROR cannot be used with COPY TO",
+            sqlstate::kInvalidParameterValue);
+    require_among(*option, "ON_ERROR", {"stop", "ignore"});
+    if (strcasecmp(std::string(option->value).c_str(), "ignore") == 0)
+      throw Unsupported("COPY with ON_ERROR ignore").At(option->offset);
+  }
+  if (const Option* option = Find(copy, "log_verbosity"))
+    require_among(*option, "LOG_VERBOSITY", {"default", "verbose", "silent"});
+  Require(Find(copy, "reject_limit") == nullptr,
+          "COPY REJECT_LIMIT requires ON_ERROR to be set to IGNORE",
+          sqlstate::kInvalidParameterValue);
 }
 
 void CheckCharacters(const CopyOptions& options) {
@@ -132,6 +158,9 @@ CopyOptions::CopyOptions(const ast::Copy& copy, Encoding client_encoding)
       force_not_null(FindColumnList(copy, "force_not_null")),
       force_null(FindColumnList(copy, "force_null")) {
   CheckNames(copy);
+  CheckErrorOptions(copy);
+  if (const Option* option = Find(copy, "default"))
+    throw Unsupported("COPY with DEFAULT").At(option->offset);
   if (const Option* option = Find(copy, "format")) format = FormatOf(*option);
   if (const Option* option = Find(copy, "freeze")) freeze = option->AsBool();
   if (const Option* option = Find(copy, "encoding")) {

@@ -187,7 +187,10 @@ void Reindex(CommandContext& session, const ast::Reindex& statement) {
   }
   const bool whole_database = target.type == ast::ObjectType::kDatabase;
   RequireOwnTransaction(session, whole_database ? "REINDEX DATABASE" : "REINDEX SCHEMA");
-  const Oid scope = OpenObject(session, target.type, target.name, TableLockMode::kAccessShare).oid;
+  ast::QualifiedName name = target.name;
+  if (name.name.empty())
+    name.name = session.catalog().Get<Database>(session.catalog().database()).name;
+  const Oid scope = OpenObject(session, target.type, name, TableLockMode::kAccessShare).oid;
   const CatalogView catalog = session.catalog();
   if (whole_database && scope != catalog.database()) {
     throw Error(sqlstate::kFeatureNotSupported, "can only reindex the currently open database");

@@ -79,13 +79,41 @@ bool IsSet(const ast::Vacuum& statement, std::string_view name) {
   return option != statement.options.end() && option->AsBool();
 }
 
+bool IsCleared(const ast::Vacuum& statement, std::string_view name) {
+  return std::ranges::count(statement.options, name, &ast::Option::name) > 0 &&
+         !IsSet(statement, name);
+}
+
+void CheckOnlyDatabaseStats(const ast::Vacuum& statement) {
+  if (!statement.tables.empty()) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "ONLY_DATABASE_STATS cannot be specified with a list of tables");
+  }
+  for (const std::string_view other : {"analyze", "freeze", "full", "disable_page_skipping",
+                                       "skip_locked", "skip_database_stats"}) {
+    if (IsSet(statement, other)) {
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "ONLY_DATABASE_STATS cannot be specified with other VACUUM options");
+    }
+  }
+}
+
 void CheckVacuumOptions(const ast::Vacuum& statement) {
-  static constexpr std::string_view kHints[] = {
-      "analyze",       "freeze",        "full",     "disable_page_skipping",
-      "index_cleanup", "process_toast", "truncate", "parallel"};
+  static constexpr std::string_view kHints[] = {"analyze",
+                                                "freeze",
+                                                "full",
+                                                "disable_page_skipping",
+                                                "index_cleanup",
+                                                "process_toast",
+                                                "truncate",
+                                                "parallel",
+                                                "process_main",
+                                                "skip_database_stats",
+                                                "only_database_stats"};
   for (const ast::Option& option : statement.options) {
     const bool known =
         option.name == "verbose" || option.name == "skip_locked" ||
+        option.name == "buffer_usage_limit" ||
         (!statement.analyze_only && std::ranges::find(kHints, option.name) != std::end(kHints));
     if (!known) {
       throw Error(sqlstate::kSyntaxError, "unrecognized {} option \"{}\"",
@@ -98,8 +126,8 @@ void CheckVacuumOptions(const ast::Vacuum& statement) {
       std::ranges::any_of(statement.tables, has_columns))
     throw Error(sqlstate::kFeatureNotSupported,
                 "ANALYZE option must be specified when a column list is provided");
-  const auto toast = std::ranges::find(statement.options, "process_toast", &ast::Option::name);
-  if (IsSet(statement, "full") && toast != statement.options.end() && !toast->AsBool())
+  if (IsSet(statement, "only_database_stats")) CheckOnlyDatabaseStats(statement);
+  if (IsSet(statement, "full") && IsCleared(statement, "process_toast"))
     throw Error(sqlstate::kFeatureNotSupported, "PROCESS_TOAST required with VACUUM FULL");
 }
 
@@ -192,7 +220,7 @@ void Truncate(CommandContext& session, const ast::Truncate& statement) {
 // Retirement does the cleaning, and the table layer keeps the planner's row counts current.
 void Vacuum(CommandContext& session, const ast::Vacuum& statement) {
   CheckVacuumOptions(statement);
-  const bool full = IsSet(statement, "full");
+  const bool full = IsSet(statement, "full") && !IsCleared(statement, "process_main");
   if (!statement.analyze_only) RequireOwnTransaction(session, "VACUUM");
   const bool skips_locked = IsSet(statement, "skip_locked");
   const TableLockMode mode =
@@ -221,8 +249,9 @@ void Vacuum(CommandContext& session, const ast::Vacuum& statement) {
       throw Error(sqlstate::kDuplicateColumn,
                   R"(column "{}" of relation "{}" appears more than once)", column, relation.name);
     }
-    for (const Table* member : FamilyOf(session.catalog(), *relation.As<Table>()))
-      tables.push_back(member->oid);
+    for (const Table* member : FamilyOf(session.catalog(), *relation.As<Table>())) {
+      if (!target.name.only || member->oid == relation.oid) tables.push_back(member->oid);
+    }
   }
   if (statement.analyze_only || IsSet(statement, "analyze"))
     session.statement().statistics().Forget();

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "parser/literals.h"
 #include "runtime/fibers/fiber.h"
+#include "types/core/pace.h"
 
 namespace throngdb::grammar {
 namespace {
@@ -92,11 +93,12 @@ TokenStream::TokenStream(std::string_view sql, Arena& arena, Vocabulary vocabula
 }
 
 void TokenStream::Read(Entry& entry) {
-  constexpr size_t kTokensBetweenYields = 2048;
-  if (++tokens_read_ % kTokensBetweenYields == 0) {
+  const Token& token = entry.token = lexer_.Next();
+  if (token.end() > yield_offset_) {
+    yield_offset_ = token.end() + kBytesBetweenYields;
+    NoteLongWork();
     YieldPoint();
   }
-  const Token& token = entry.token = lexer_.Next();
   entry.symbol = Symbol::kInvalid;
   if (token.flaw != Token::Flaw::kNone) return;
   switch (token.kind) {

@@ -70,6 +70,7 @@ class TokenStream {
 
  private:
   static constexpr size_t kLookahead = 4;
+  static constexpr size_t kBytesBetweenYields = size_t{16} << 10;
 
   struct Entry {
     Token token;
@@ -87,7 +88,7 @@ class TokenStream {
   std::array<Entry, kLookahead> ring_;
   size_t head_ = 0;
   size_t filled_ = 1;
-  size_t tokens_read_ = 0;
+  size_t yield_offset_ = kBytesBetweenYields;
 };
 
 }  // namespace throngdb::grammar

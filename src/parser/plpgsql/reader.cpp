@@ -66,10 +66,8 @@ std::vector<std::string> Reader::TakeDottedName() {
 
 std::string Reader::TakeString() {
   if (next_.kind != Token::Kind::kString) Fail();
-  const size_t start = next_.offset;
-  while (next_.kind == Token::Kind::kString) Take();  // A literal may go on in the next line.
   Arena arena;
-  const auto* constant = ParseExpression(TextFrom(start), arena).If<ast::Constant>();
+  const auto* constant = ParseExpression(Take().text, arena).If<ast::Constant>();
   if (constant == nullptr) Fail();
   return std::string(constant->text);
 }

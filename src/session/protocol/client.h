@@ -23,6 +23,7 @@ struct Route {
   int client_port = -1;
   const char* tls_version = "";  // These are empty without TLS.
   const char* tls_cipher = "";
+  std::string system_user;  // "method:name". Empty if the client proved nothing.
 };
 
 struct ResultField {

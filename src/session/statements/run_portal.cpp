@@ -65,8 +65,12 @@ ExplainOptions OptionsOf(const ast::Explain& statement) {
       options.summary = option.AsBool();
     } else if (name == "format") {
       if (option.value != "text") throw Unsupported(fmt::format("EXPLAIN format {}", option.value));
-    } else if (name == "verbose" || name == "buffers" || name == "wal" || name == "settings") {
+    } else if (name == "verbose" || name == "buffers" || name == "wal" || name == "settings" ||
+               name == "generic_plan" || name == "memory") {
       if (option.AsBool()) throw Unsupported(fmt::format("EXPLAIN option {}", name));
+    } else if (name == "serialize") {
+      if (option.value != "none" && option.value != "off")
+        throw Unsupported("EXPLAIN option serialize");
     } else {
       throw Error(sqlstate::kSyntaxError, "unrecognized EXPLAIN option \"{}\"", name)
           .At(option.offset);
