@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/error.h"
-#include "runtime/fibers/fiber.h"
+#include "types/core/pace.h"
 #include "types/strings/encoding.h"
 
 namespace throngdb {
@@ -84,8 +84,7 @@ class EscapeReader {
 
  private:
   void StartCharacter() {
-    constexpr size_t kBytesBetweenYields = size_t{1} << 10;
-    if (position_ / kBytesBetweenYields != start_ / kBytesBetweenYields) YieldPoint();
+    pace_.Step();
     start_ = position_;
   }
   char Next() const { return position_ < text_.size() ? text_[position_] : '\0'; }
@@ -152,6 +151,7 @@ class EscapeReader {
   size_t start_ = 0;  // Of the character or escape that is being read.
   char32_t high_surrogate_ = 0;
   std::string out_;
+  builtin::Pace pace_;
 };
 
 std::string_view UndoUnicodeEscapes(const Token& token, char escape, Arena& arena) {

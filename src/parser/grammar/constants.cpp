@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "parser/literals.h"
-#include "runtime/fibers/fiber.h"
+#include "types/core/pace.h"
 
 namespace throngdb::grammar {
 namespace {
@@ -85,8 +85,7 @@ bool NegateNumber(Parser& p, const ast::Expr& operand, int offset) {
   } else if (const std::optional<int64_t> value = IntegerOfToken(constant.text, true)) {
     SetInteger(constant, *value);
   } else {
-    constexpr size_t kLongNumberBytes = 4096;  // Each of thousands of signs may copy it.
-    if (constant.text.size() > kLongNumberBytes) YieldPoint();
+    builtin::Pace().Step(constant.text.size());  // Each of thousands of signs may copy it.
     constant.text = p.arena().Copy(fmt::format("-{}", constant.text));
   }
   return true;

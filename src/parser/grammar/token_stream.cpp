@@ -3,8 +3,6 @@
 #include "base/check.h"
 #include "base/error.h"
 #include "parser/literals.h"
-#include "runtime/fibers/fiber.h"
-#include "types/core/pace.h"
 
 namespace throngdb::grammar {
 namespace {
@@ -94,11 +92,7 @@ TokenStream::TokenStream(std::string_view sql, Arena& arena, Vocabulary vocabula
 
 void TokenStream::Read(Entry& entry) {
   const Token& token = entry.token = lexer_.Next();
-  if (token.end() > yield_offset_) {
-    yield_offset_ = token.end() + kBytesBetweenYields;
-    NoteLongWork();
-    YieldPoint();
-  }
+  pace_.Step(token.text.size() + 1);
   entry.symbol = Symbol::kInvalid;
   if (token.flaw != Token::Flaw::kNone) return;
   switch (token.kind) {

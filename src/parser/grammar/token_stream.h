@@ -8,6 +8,7 @@
 #include "parser/grammar/symbols.h"
 #include "parser/lexer.h"
 #include "parser/parser.h"
+#include "types/core/pace.h"
 
 namespace throngdb::grammar {
 
@@ -70,7 +71,6 @@ class TokenStream {
 
  private:
   static constexpr size_t kLookahead = 4;
-  static constexpr size_t kBytesBetweenYields = size_t{16} << 10;
 
   struct Entry {
     Token token;
@@ -88,7 +88,7 @@ class TokenStream {
   std::array<Entry, kLookahead> ring_;
   size_t head_ = 0;
   size_t filled_ = 1;
-  size_t yield_offset_ = kBytesBetweenYields;
+  builtin::Pace pace_;
 };
 
 }  // namespace throngdb::grammar
