@@ -22,8 +22,11 @@ ast::FrameBound ParseFrameBound(Parser& p) {
 }
 
 void ParseFrameExtent(Parser& p, ast::Frame& frame) {
-  const bool has_end = p.Accept("between");
-  if (p.At("between")) p.Fail();
+  // BETWEEN may also be a column.
+  const bool has_end =
+      !p.AtAny({"::", ".", "[", "=", "<", ">", "<=", ">=", "<>", "*", "/", "%", "^"}, 1) &&
+      p.Accept("between");
+  if (has_end && p.At("between")) p.Fail();
   const int start_offset = p.offset();
   frame.start = ParseFrameBound(p);
   if (has_end) p.Expect("and");

@@ -65,14 +65,20 @@ AggregateParameters ParseAggregateParameters(Parser& p) {
     if (!p.At("order")) parameters.all = p.CommaList(ParseAggregateParameter);
     parameters.is_ordered_set = p.AcceptPhrase({"order", "by"});
   }
-  if (parameters.is_ordered_set) {
-    // A variadic parameter is written on both sides, and counts once.
-    const bool is_repeated = !parameters.all.empty() && parameters.all.back().mode == 'v';
-    for (const ast::RoutineParameter& parameter : p.CommaList(ParseAggregateParameter)) {
-      if (!is_repeated) p.Append(parameters.all, parameter);
-    }
-  }
+  const int offset = p.offset();
+  ast::List<ast::RoutineParameter> ordered;
+  if (parameters.is_ordered_set) ordered = p.CommaList(ParseAggregateParameter);
   p.Expect(")");
+  if (ordered.empty() || parameters.all.empty() || parameters.all.back().mode != 'v') {
+    for (const ast::RoutineParameter& parameter : ordered) p.Append(parameters.all, parameter);
+  } else if (ordered.size() != 1 || ordered[0].mode != 'v' ||
+             ordered[0].type.name.name.name != parameters.all.back().type.name.name.name) {
+    // A variadic parameter is written on both sides, and counts once.
+    throw NotImplemented(
+        "an ordered-set aggregate with a VARIADIC direct argument must have one VARIADIC "
+        "aggregated argument of the same data type",
+        offset);
+  }
   return parameters;
 }
 
