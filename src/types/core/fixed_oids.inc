@@ -2008,6 +2008,7 @@
 {"sum(interval)", 2113},
 {"sum(numeric)", 2114},
 {"suppress_redundant_updates_trigger()", 1291},
+{"system_user()", 6311},
 {"tan(float8)", 1606},
 {"tand(float8)", 2737},
 {"tanh(float8)", 2464},
