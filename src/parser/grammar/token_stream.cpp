@@ -148,6 +148,7 @@ Symbol TokenStream::SymbolOfWord(std::string_view word) const {
 // UESCAPE 'c' counts as a part of the token before it.
 void TokenStream::ReadEscapeClause(Entry& entry) {
   entry.escape = '\\';
+  entry.escape_clause_bytes = 0;
   Lexer ahead = lexer_;
   if (!ahead.Next().Is("uescape")) return;
   const Token string = ahead.Next();
@@ -159,6 +160,7 @@ void TokenStream::ReadEscapeClause(Entry& entry) {
       ClassOfChar(escape[0]) == CharClass::kSpace)
     FailAtToken(string, "invalid Unicode escape character");
   entry.escape = escape[0];
+  entry.escape_clause_bytes = string.end() - entry.token.end();
   lexer_ = ahead;
 }
 
@@ -259,7 +261,10 @@ void TokenStream::Fail(std::string_view problem) const {
   // A bad escape in the token comes first.
   if (At(Symbol::kString)) StringOfToken(token(), ring_[head_].escape, arena_);
   if (At(Symbol::kIdentifier)) NameOfToken(token(), ring_[head_].escape, arena_);
-  FailAtToken(token(), problem);
+  Token blamed = token();
+  if (!At(Symbol::kInvalid) && HasUnicodeEscapes(blamed))
+    blamed.text = {blamed.text.data(), blamed.text.size() + ring_[head_].escape_clause_bytes};
+  FailAtToken(blamed, problem);
 }
 
 }  // namespace throngdb::grammar

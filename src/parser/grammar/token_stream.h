@@ -76,6 +76,7 @@ class TokenStream {
     Token token;
     Symbol symbol = Symbol::kEnd;
     char escape = '\\';
+    size_t escape_clause_bytes = 0;  // These two count only if the token has Unicode escapes.
   };
 
   void Read(Entry& entry);
