@@ -8,6 +8,7 @@
 #include "parser/grammar/symbols.h"
 #include "parser/lexer.h"
 #include "parser/parser.h"
+#include "types/core/pace.h"
 
 namespace throngdb::grammar {
 
@@ -75,6 +76,7 @@ class TokenStream {
     Token token;
     Symbol symbol = Symbol::kEnd;
     char escape = '\\';
+    size_t escape_clause_bytes = 0;  // These two count only if the token has Unicode escapes.
   };
 
   void Read(Entry& entry);
@@ -87,7 +89,7 @@ class TokenStream {
   std::array<Entry, kLookahead> ring_;
   size_t head_ = 0;
   size_t filled_ = 1;
-  size_t tokens_read_ = 0;
+  builtin::Pace pace_;
 };
 
 }  // namespace throngdb::grammar
