@@ -75,8 +75,8 @@ def name_of(signature: str) -> str:
 def add_missing(table: Oids, ours: list[str], theirs: Oids) -> None:
     our_overloads = collections.Counter(map(name_of, ours))
     their_overloads = collections.defaultdict(list)
-    for signature, oid in theirs.items():
-        their_overloads[name_of(signature)].append(oid)
+    for signature in theirs:
+        their_overloads[name_of(signature)].append(theirs[signature])
 
     def their_oid(signature: str) -> Optional[int]:
         """Without overloads it is the same function, even if we declare it otherwise."""
