@@ -1,4 +1,4 @@
-// Written by `./dev oids`, in the order of bytes. An oid is never changed or used again.
+// Written by `./dev oids`, in the order of bytes. No oid is changed or reused.
 {"!~(bpchar,text)", 1056},
 {"!~(citext,citext)", 9000},
 {"!~(citext,text)", 9001},
@@ -2008,6 +2008,7 @@
 {"sum(interval)", 2113},
 {"sum(numeric)", 2114},
 {"suppress_redundant_updates_trigger()", 1291},
+{"system_user()", 6311},
 {"tan(float8)", 1606},
 {"tand(float8)", 2737},
 {"tanh(float8)", 2464},
