@@ -70,9 +70,13 @@ Expr* Binder::Bind(const ast::Expr& syntax) {
     case ast::ExprKind::kSubquery:
       return subqueries_.BindSubquery(syntax.As<ast::Subquery>());
     case ast::ExprKind::kIsJson:
+      return json_constructors_.BindIsJson(syntax.As<ast::IsJson>());
     case ast::ExprKind::kJsonConstructor:
+      return json_constructors_.BindConstructor(syntax.As<ast::JsonConstructor>());
     case ast::ExprKind::kJsonQuery:
-      throw Unsupported("SQL/JSON").At(syntax.offset);
+      return json_queries_.BindQuery(syntax.As<ast::JsonQuery>());
+    case ast::ExprKind::kJsonOrCall:
+      return json_constructors_.BindEither(syntax.As<ast::JsonOrCall>());
     case ast::ExprKind::kDefault:
       break;
   }

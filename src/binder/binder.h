@@ -20,6 +20,10 @@
 #include "binder/expressions/operand_binder.h"
 #include "binder/expressions/subquery_binder.h"
 #include "binder/expressions/window_binder.h"
+#include "binder/json/json_constructor_binder.h"
+#include "binder/json/json_operands.h"
+#include "binder/json/json_query_binder.h"
+#include "binder/json/json_table_binder.h"
 #include "binder/names/column_reader.h"
 #include "binder/names/demands.h"
 #include "binder/names/object_finder.h"
@@ -99,12 +103,18 @@ class Binder final : public NestedExpressions, public NestedQueries, public Nest
                                 columns_, coercer_, calls_,   subqueries_};
   FormBinder forms_{work_,   options_, origin_, *this,      objects_,
                     scopes_, coercer_, calls_,  containers_};
+  JsonOperands json_operands_{work_, *this, objects_, coercer_};
+  JsonConstructorBinder json_constructors_{work_, origin_, *this, json_operands_, aggregates_};
+  JsonQueryBinder json_queries_{work_, *this, coercer_, json_operands_};
+  JsonTableBinder json_tables_{work_, scopes_, sources_, json_operands_, json_queries_};
+
   TableDefinitions tables_{work_, *this, coercer_, calls_};
   RelationOpener relations_{*this, demands_, sources_, tables_};
   RowLocker row_locker_{work_, demands_, locks_, scopes_};
   WithBinder with_{work_, *this, scopes_, sources_};
-  FromBinder from_{work_,    options_, origin_,  *this,  *this,     objects_,   scopes_,
-                   sources_, columns_, coercer_, calls_, operands_, relations_, with_};
+  FromBinder from_{work_,    options_,  origin_,    *this,    *this,
+                   objects_, scopes_,   sources_,   columns_, coercer_,
+                   calls_,   operands_, relations_, with_,    json_tables_};
   KeyBinder keys_{work_, *this, scopes_, columns_, coercer_};
   GroupingChecker grouping_{work_, origin_, references_, scopes_};
   SelectBinder selects_{work_,  origin_,     scopes_, sources_, coercer_, operands_, windows_,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "deparse/json_printer.h"
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
 #include "types/core/registry.h"
@@ -56,7 +57,9 @@ bool IsCast(const Expr& expr) {
 bool LooksLikeCall(const Expr& expr) {
   switch (expr.kind) {
     case ExprKind::kCall:
-      return !IsCast(expr) && !expr.function->is_operator && expr.function != &Builtins().name_byte;
+      return !IsCast(expr) && !expr.function->is_operator &&
+             expr.function != &Builtins().name_byte &&
+             JsonFormOf(expr.function) != JsonForm::kIsJson;
     case ExprKind::kRelabel:
       return expr.syntax == Syntax::kSpecial && expr.details == nullptr;
     case ExprKind::kNullIf:
@@ -220,7 +223,7 @@ bool ExpressionPrinter::StandsAlone(const Expr& expr, const Expr& parent) const 
   }
   switch (expr.kind) {
     case ExprKind::kCall:
-      if (!IsOperatorCall(expr)) return true;
+      if (!IsOperatorCall(expr) && JsonFormOf(expr.function) != JsonForm::kIsJson) return true;
       if (const int own = ArithmeticRank(expr), outer = ArithmeticRank(parent);
           own > 0 && outer > 0) {
         return own > outer || (own == outer && parent.args[0] == &expr);
@@ -399,7 +402,9 @@ void ExpressionPrinter::PrintArguments(const Expr& call) {
 
 void ExpressionPrinter::PrintCall(const Expr& call) {
   const Function& function = *call.function;
-  if (&function == &Builtins().name_byte) {
+  if (JsonFormOf(&function)) {
+    JsonPrinter(*this, call).Print();
+  } else if (&function == &Builtins().name_byte) {
     PrintSubscripts(*call.args[0], std::span(call.args).subspan(1), /*slice=*/false);
   } else if (IsJsonSubscript(call) && call.args[1]->kind == ExprKind::kArray) {
     PrintSubscripts(*call.args[0], call.args[1]->args, /*slice=*/false);
@@ -615,6 +620,8 @@ void ExpressionPrinter::Print(const Expr& expr, Casts casts) {
       return args[1]->kind == ExprKind::kCase ? PrintCase(*args[1], args[0]) : Print(*args[1]);
     case ExprKind::kSubquery:
       return PrintSubquery(expr);
+    case ExprKind::kDeferred:
+      return Print(*args[0], casts);
     case ExprKind::kDefault:
       return Add("DEFAULT");
     case ExprKind::kCollate:

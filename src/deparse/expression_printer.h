@@ -69,6 +69,8 @@ class ExpressionPrinter {
   void Indent(int columns) { indent_ += columns; }
 
  private:
+  friend class JsonPrinter;
+
   void Open() { Add(is_pretty() ? "" : "("); }
   void Close() { Add(is_pretty() ? "" : ")"); }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "deparse/json_printer.h"
 #include "runtime/fibers/fiber.h"
 #include "types/strings/quoting.h"
 
@@ -92,11 +93,13 @@ void QueryPrinter::PrintCallClauses(const Expr& call) {
   const CallDetails& details = *call.details;
   if (details.distinct) Add("DISTINCT ");
   if (details.star) Add("*");
-  PrintArguments(call);
+  const bool is_json = JsonFormOf(call.function).has_value();
+  is_json ? JsonPrinter(*this, call).PrintMembers() : PrintArguments(call);
   if (!details.order.empty()) {
     Add(call.function->direct_arguments ? ") WITHIN GROUP (ORDER BY " : " ORDER BY ");
     PrintSortKeys(details.order);
   }
+  if (is_json) JsonPrinter(*this, call).PrintClauses();
   if (details.filter != nullptr) {
     Add(") FILTER (WHERE ");
     Print(*details.filter, Casts::kWritten);

@@ -65,6 +65,7 @@ class QueryPrinter final : public ExpressionPrinter {
   void PrintFinalClauses(const Query& query, bool by_position);
   void PrintValues(const Source& source);
   void PrintSource(const Source& source);
+  void PrintJsonTable(const Source& source);
   void PrintJoin(const Source& join);
   void PrintCalls(const Source& source);
   void PrintColumnDefinitions(const Source& source, const CallSource& call);

@@ -1,6 +1,7 @@
 // Prints the items of FROM, and the references to their columns.
 #include <algorithm>
 
+#include "deparse/json_printer.h"
 #include "deparse/query_printer.h"
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
@@ -85,6 +86,9 @@ void QueryPrinter::PrintSource(const Source& source) {
   } else if (source.kind == SourceKind::kJoin) {
     PrintJoin(source);
     if (!source.aliased) return;
+  } else if (!source.calls.empty() &&
+             JsonFormOf(source.calls[0].call->function) == JsonForm::kTable) {
+    return PrintJsonTable(source);
   } else if (source.kind == SourceKind::kFunction) {
     PrintCalls(source);
   } else if (source.cte != nullptr) {
@@ -117,6 +121,19 @@ void QueryPrinter::PrintAlias(const Source& source) {
     Join(columns.size(), [&](size_t i) { AddName(columns[i]); });
     Add(")");
   }
+}
+
+void QueryPrinter::PrintJsonTable(const Source& source) {
+  JsonPrinter table(*this, *source.calls[0].call);
+  table.Print();
+  const SourceName& naming = namings_[&source];
+  const bool renames = !std::ranges::equal(naming.columns, table.ColumnNames());
+  if (source.aliased || renames || naming.name != source.name)
+    Add(" " + QuoteIdentifier(naming.name));
+  if (!renames) return;
+  Add("(");
+  Join(naming.columns.size(), [&](size_t i) { AddName(naming.columns[i]); });
+  Add(")");
 }
 
 void QueryPrinter::PrintJoin(const Source& join) {

@@ -39,6 +39,7 @@ enum class ExprKind : uint8_t {
   kIsJson,
   kJsonConstructor,
   kJsonQuery,
+  kJsonOrCall,
 };
 
 struct Expr : Node<ExprKind> {};

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/error.h"
 #include "parser/ast_expression.h"
 #include "parser/ast_node.h"
 #include "parser/ast_query.h"
@@ -113,6 +114,19 @@ struct JsonQuery : ExprOf<ExprKind::kJsonQuery> {
   JsonExtraction extraction;
 };
 
+// A call such as json_value(a, b), which may also be of a user's function with that name.
+struct JsonOrCall : ExprOf<ExprKind::kJsonOrCall> {
+  Error MisfitError() const {
+    return Error(sqlstate::kSyntaxError, "syntax error at or near \"{}\"", misfit)
+        .At(misfit_offset);
+  }
+
+  const FunctionCall* call = nullptr;
+  const Expr* json = nullptr;  // Null if it is not valid SQL/JSON, from the token `misfit` on.
+  std::string_view misfit;
+  int misfit_offset = -1;
+};
+
 struct JsonTableColumn {
   enum class Type : uint8_t { kOrdinality, kExtracted, kNested };
 
@@ -132,6 +146,7 @@ struct FromJsonTable : NodeOf<FromItem, FromKind::kJsonTable> {
   JsonTableColumn rows;  // The outermost path and its columns, as a kNested.
   List<JsonVariable> variables;
   JsonBehavior on_error;
+  bool lateral = false;
 };
 
 }  // namespace throngdb::ast

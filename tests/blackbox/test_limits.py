@@ -15,6 +15,7 @@ HUNGRY = [
     "select cardinality(array_agg(g)) from generate_series(1, 1000000000) g",
     "select length(repeat('x', 1000000000))",
     "select jsonb_array_length(('[' || repeat('1,', 30000000) || '1]')::jsonb)",
+    "select jsonb_path_query_first('1', ('$' || repeat('[0,0,0,0]', 30))::jsonpath)",
     "set work_mem = '100GB';"
     "select count(distinct md5(g::text)) from generate_series(1, 1e9::int) g",
     "select 1 in (" + "1," * 10_000_000 + "1)",
@@ -24,6 +25,9 @@ DEEP = [
     "select 1" + "+1" * 200_000,
     "select (repeat('[', 1000000) || repeat(']', 1000000))::jsonb",
     "select (repeat('[', 1000000) || repeat(']', 1000000))::json",
+    "select (repeat('(', 1000000) || '1' || repeat(')', 1000000))::jsonpath",
+    "select ('1' || repeat('+1', 1000000))::jsonpath",
+    "select jsonb_path_query('1', ('$' || repeat('[*]', 1000000))::jsonpath)",
     "select '{{{{{{{1}}}}}}}'::int[]",
 ]
 
@@ -62,7 +66,7 @@ def test_memory_in_total(start_server):
 
 def test_nesting(connection):
     assert [sqlstate_of(connection, each) for each in DEEP] == [
-        "42601", "54001", "54001", "54001", "54000"]
+        "42601", *["54001"] * 6, "54000"]
 
 
 def test_temporary_disk(connection):

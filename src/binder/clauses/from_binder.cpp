@@ -206,7 +206,8 @@ Source* FromBinder::BindFromItem(const ast::FromItem& item, Namespace& names) {
       source = BindJoin(item.As<ast::FromJoin>(), names);
       break;
     case ast::FromKind::kJsonTable:
-      throw Unsupported("JSON_TABLE").At(item.offset);
+      source = json_tables_.BindTable(item.As<ast::FromJsonTable>());
+      break;
   }
   sources_.ApplyAlias(*source, item.alias);
   scopes_.current().sources.push_back(source);

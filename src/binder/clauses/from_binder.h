@@ -8,6 +8,7 @@
 #include "binder/expressions/call_maker.h"
 #include "binder/expressions/coercer.h"
 #include "binder/expressions/operand_binder.h"
+#include "binder/json/json_table_binder.h"
 #include "binder/names/column_reader.h"
 #include "binder/names/object_finder.h"
 #include "binder/names/scopes.h"
@@ -26,7 +27,8 @@ class FromBinder {
   FromBinder(Workspace& work, const BindOptions& options, const TextOrigin& origin,
              NestedExpressions& expressions, NestedQueries& queries, ObjectFinder& objects,
              Scopes& scopes, SourceMaker& sources, ColumnReader& columns, Coercer& coercer,
-             CallMaker& calls, OperandBinder& operands, RelationOpener& relations, WithBinder& with)
+             CallMaker& calls, OperandBinder& operands, RelationOpener& relations, WithBinder& with,
+             JsonTableBinder& json_tables)
       : work_(work),
         options_(options),
         origin_(origin),
@@ -40,7 +42,8 @@ class FromBinder {
         calls_(calls),
         operands_(operands),
         relations_(relations),
-        with_(with) {}
+        with_(with),
+        json_tables_(json_tables) {}
 
   Source* BindFromItem(const ast::FromItem& item, Namespace& names);
   void BindFrom(ast::FromItems items);
@@ -66,6 +69,7 @@ class FromBinder {
   OperandBinder& operands_;
   RelationOpener& relations_;
   WithBinder& with_;
+  JsonTableBinder& json_tables_;
 };
 
 }  // namespace throngdb::binder

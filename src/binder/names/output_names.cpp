@@ -1,5 +1,6 @@
 #include "binder/names/output_names.h"
 
+#include "parser/ast_json.h"
 #include "runtime/fibers/fiber.h"
 
 namespace throngdb::binder {
@@ -29,6 +30,10 @@ Suggestion Suggest(const ast::Expr& syntax) {
       "localtimestamp", "current_role",    "current_user",      "user",
       "session_user",   "current_catalog", "current_schema"};
   static constexpr std::string_view kVariadicForms[] = {"coalesce", "greatest", "least"};
+  static constexpr std::string_view kJsonConstructors[] = {
+      "json",       "json_scalar", "json_serialize", "json_object",
+      "json_array", "json_array",  "json_objectagg", "json_arrayagg"};
+  static constexpr std::string_view kJsonQueries[] = {"json_exists", "json_value", "json_query"};
   CheckStack();
   switch (syntax.kind) {
     case ast::ExprKind::kColumnRef: {
@@ -61,6 +66,13 @@ Suggestion Suggest(const ast::Expr& syntax) {
       return {kValueFunctions[static_cast<size_t>(syntax.As<ast::ValueFunction>().function)], true};
     case ast::ExprKind::kVariadicForm:
       return {kVariadicForms[static_cast<size_t>(syntax.As<ast::VariadicForm>().form)], true};
+    case ast::ExprKind::kJsonConstructor:
+      return {kJsonConstructors[static_cast<size_t>(syntax.As<ast::JsonConstructor>().form)], true};
+    case ast::ExprKind::kJsonQuery:
+      return {kJsonQueries[static_cast<size_t>(syntax.As<ast::JsonQuery>().extraction.function)],
+              true};
+    case ast::ExprKind::kJsonOrCall:
+      return Suggest(*syntax.As<ast::JsonOrCall>().call);
     case ast::ExprKind::kNullIf:
       return {"nullif", true};
     case ast::ExprKind::kArray:

@@ -3,6 +3,7 @@
 #include "binder/tree/builtins.h"
 #include "catalog/access.h"
 #include "types/records/reshape.h"
+#include "types/sqljson/forms.h"
 
 namespace throngdb::binder::stored {
 namespace {
@@ -151,6 +152,8 @@ void TreeReader::ReadCall(const TreeNode& node, Expr& call) {
                    .function;
   } else if (node.Find("name byte") != nullptr) {
     function = &Builtins().name_byte;
+  } else if (node.Find("json form") != nullptr) {
+    function = FindJsonFormFunction(node.Text("json form"), node.Find("stable") == nullptr);
   } else {
     return;
   }

@@ -65,6 +65,7 @@ inline constexpr auto kNames<ExprKind> = std::to_array<Named<ExprKind>>({
     {ExprKind::kCheckDomain, "domain"},
     {ExprKind::kLet, "let"},
     {ExprKind::kSubquery, "subquery"},
+    {ExprKind::kDeferred, "deferred"},
     {ExprKind::kAggregate, "aggregate"},
     {ExprKind::kWindow, "window"},
     {ExprKind::kCollate, "collate"},

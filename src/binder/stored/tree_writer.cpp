@@ -11,6 +11,7 @@
 #include "runtime/fibers/fiber.h"
 #include "types/collations/collation.h"
 #include "types/core/registry.h"
+#include "types/sqljson/forms.h"
 
 namespace throngdb::binder {
 namespace stored {
@@ -190,6 +191,9 @@ class TreeWriter {
       tree_.AddText("cast", {});
     } else if (&function == &Builtins().name_byte) {
       tree_.AddText("name byte", {});
+    } else if (JsonFormOf(&function)) {
+      tree_.AddText("json form", function.name);
+      if (function.volatility == Volatility::kStable) tree_.AddText("stable", {});
     } else {
       WriteBuiltin("built-in", function);
     }

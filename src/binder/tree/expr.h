@@ -58,6 +58,7 @@ enum class ExprKind : uint8_t {
   kCheckDomain,
   kLet,       // Stores args[0] in `slot`, then gives args[1].
   kSubquery,  // `subquery`.
+  kDeferred,  // An argument that the function computes only if it needs it: a `Deferred` args[0].
 
   // The rest never reach a plan.
   kAggregate,

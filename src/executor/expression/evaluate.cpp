@@ -8,6 +8,7 @@
 #include "executor/expression/subquery.h"
 #include "runtime/fibers/fiber.h"
 #include "types/arrays/array.h"
+#include "types/core/deferred.h"
 #include "types/records/record.h"
 
 namespace throngdb {
@@ -137,6 +138,13 @@ Value CheckDomain(PlanFrame& frame, const Expr& expr) {
   return value;
 }
 
+Value Defer(PlanFrame& frame, const Expr& expr) {
+  const auto compute = [](void* in, const void* operand) {
+    return Evaluate(*static_cast<PlanFrame*>(in), *static_cast<const Expr*>(operand));
+  };
+  return Deferred{compute, &frame, expr.args[0]}.ToValue(*frame.context.arena);
+}
+
 // Kept out of line, so that the commonest expressions do not pay for its stack frame.
 [[gnu::noinline]] Value EvaluateSpecialForm(PlanFrame& frame, const Expr& expr) {
   switch (expr.kind) {
@@ -187,6 +195,8 @@ Value CheckDomain(PlanFrame& frame, const Expr& expr) {
     case ExprKind::kLet:
       frame.slots[expr.slot] = Evaluate(frame, *expr.args[0]);
       return Evaluate(frame, *expr.args[1]);
+    case ExprKind::kDeferred:
+      return Defer(frame, expr);
     case ExprKind::kSubquery:
       return EvaluateSubquery(frame, expr);
     default:

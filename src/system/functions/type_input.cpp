@@ -4,23 +4,11 @@
 
 #include "system/functions/names.h"
 #include "system/values.h"
+#include "types/core/input_errors.h"
 #include "types/records/record.h"
 
 namespace throngdb::system {
 namespace {
-
-// Whether it only says that the text is no value of the type. Reading one changes nothing, so the
-// statement can go on.
-bool IsAboutInput(const Error& error) {
-  constexpr SqlState kStates[] = {
-      sqlstate::kNotNullViolation,  sqlstate::kCheckViolation,     sqlstate::kProgramLimitExceeded,
-      sqlstate::kUndefinedTable,    sqlstate::kUndefinedObject,    sqlstate::kUndefinedFunction,
-      sqlstate::kAmbiguousFunction, sqlstate::kUndefinedParameter, sqlstate::kInvalidSchemaName,
-      sqlstate::kInvalidName,       sqlstate::kNameTooLong};
-  return !error.diagnostic().from_domain_check &&
-         (error.diagnostic().sqlstate.starts_with("22") ||
-          std::ranges::any_of(kStates, [&](SqlState state) { return error.Is(state); }));
-}
 
 std::optional<Diagnostic> FaultOfInput(const Call& call) {
   const SlotType named = TypeNamed(SessionOf(call), call.Bytes(1));

@@ -4,6 +4,7 @@
 
 #include "runtime/fibers/fiber.h"
 #include "types/core/builtin.h"
+#include "types/core/input_errors.h"
 #include "types/json/document.h"
 #include "types/records/record.h"
 
@@ -146,7 +147,7 @@ Value JsonFitsRecord(const Call& call) {
     if (!call[1].is_null()) maker.Make(JsonDocument(call, 1));
     return Value::Bool(true);
   } catch (const Error& error) {
-    if (!IsInputError(error)) throw;
+    if (!IsAboutInput(error)) throw;
     return Value::Bool(false);
   }
 }
@@ -201,13 +202,6 @@ Value ContainerFromJson(const JsonDocument& document, const Type& type, int32_t 
                           : RowFromJson(document, base->oid, base->fields, Value::Null(), context);
   CheckDomains(type, value, context);
   return value;
-}
-
-// Class 23 is of a domain's constraints, and class 42 of a name that a reg* type cannot find.
-bool IsInputError(const Error& error) {
-  const std::string& code = error.diagnostic().sqlstate;
-  return code.starts_with("22") || code.starts_with("23") ||
-         (code.starts_with("42") && !error.Is(sqlstate::kInsufficientPrivilege));
 }
 
 void AddJsonRecordFunctions(Registry& registry) { registry.Add(kJsonRecordFunctions); }

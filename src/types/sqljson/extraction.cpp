@@ -4,6 +4,7 @@
 #include <string>
 
 #include "types/core/deferred.h"
+#include "types/core/input_errors.h"
 #include "types/json/records.h"
 #include "types/numbers/numbers.h"
 #include "types/sqljson/bodies.h"
@@ -75,7 +76,7 @@ std::optional<Value> JsonExtraction::Try(Convert convert) const {
   try {
     return convert();
   } catch (const Error& error) {
-    if (!is_silent() || !IsInputError(error)) throw;
+    if (!is_silent() || !IsAboutInput(error)) throw;
     return std::nullopt;
   }
 }
@@ -183,7 +184,7 @@ Value JsonExtraction::FallBack(const Fallback& fallback, Context& context) const
     return is_truth || behavior == Behavior::kDefaultBool ? FromBool(value, context)
                                                           : FromJsonb(value, context);
   } catch (const Error& error) {
-    if (!is_silent() || !IsInputError(error)) throw;
+    if (!is_silent() || !IsAboutInput(error)) throw;
     throw Error(sqlstate::kDatatypeMismatch,
                 "could not coerce {} expression ({}) to the RETURNING type", fallback.clause,
                 throngdb::SpellingOf(behavior))
