@@ -215,7 +215,7 @@ Value TimeAtLocal(const Call& call) { return TimeIn(call, call[0], SessionZone(c
 
 Value TransactionTime(const Call& call) { return Value::Int(call.context.transaction_time); }
 Value StatementTime(const Call& call) { return Value::Int(call.context.statement_time); }
-Value ClockTime(const Call& call) { return Value::Int(call.context.host->ClockTime()); }
+Value ClockTime(const Call& /*call*/) { return Value::Int(TimestampNow()); }
 
 Value IsFiniteDateValue(const Call& call) { return Value::Bool(IsFiniteDate(call.Int(0))); }
 Value IsFiniteTimestampValue(const Call& call) {
