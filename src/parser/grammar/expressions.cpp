@@ -2,6 +2,7 @@
 
 #include "parser/grammar/calls.h"
 #include "parser/grammar/constants.h"
+#include "parser/grammar/json.h"
 #include "parser/grammar/names.h"
 #include "parser/grammar/primaries.h"
 #include "parser/grammar/queries.h"
@@ -209,6 +210,7 @@ class Climber {
       return left;
     }
     if (is_restricted()) p_.Fail();
+    if (p_.At("json")) return ParseIsJson(p_, left, negated);
     if (p_.Accept("null")) return NewTest(left, kNull, negated, offset);
     if (p_.Accept("true")) return NewTest(left, kTrue, negated, offset);
     if (p_.Accept("false")) return NewTest(left, kFalse, negated, offset);

@@ -2,6 +2,7 @@
 
 #include "parser/grammar/calls.h"
 #include "parser/grammar/expressions.h"
+#include "parser/grammar/json.h"
 #include "parser/grammar/names.h"
 #include "parser/grammar/queries.h"
 #include "parser/grammar/type_names.h"
@@ -46,7 +47,7 @@ const ast::FromItem* FinishFromFunction(Parser& p, ast::List<ast::FromFunction::
   function.calls = calls;
   function.lateral = lateral;
   function.with_ordinality = p.AcceptPhrase({Symbol::kWithBeforeTime, "ordinality"});
-  if (!p.Accept("as") && !p.AtName()) return &function;
+  if (!p.Accept("as") && (!p.AtName() || AtJsonFormat(p))) return &function;
   if (!p.At("(")) {
     function.alias.name = p.TakeName();
     if (!p.At("(")) return &function;
@@ -107,7 +108,13 @@ const ast::FromItem* ParseJoinOperand(Parser& p) {
     ParseOptionalAlias(p);
     return &p.New<ast::FromTable>();
   }
-  const CallOrName item = ParseCallOrName(p);
+  const JsonTableOrCall json = p.At("json_table", "(") ? ParseJsonTable(p) : JsonTableOrCall();
+  if (json.table != nullptr) {
+    json.table->lateral = lateral;
+    json.table->alias = ParseOptionalAlias(p);
+    return json.table;
+  }
+  const CallOrName item = json.call != nullptr ? CallOrName{json.call} : ParseCallOrName(p);
   if (item.call != nullptr)
     return FinishFromFunction(p, p.ListOf({ast::FromFunction::Call{item.call}}), lateral);
   if (lateral) p.Fail();
@@ -163,7 +170,7 @@ const ast::FromItem* ParseFromItem(Parser& p) {
 }
 
 ast::Alias ParseOptionalAlias(Parser& p) {
-  if (!p.Accept("as") && !p.AtName()) return {};
+  if (!p.Accept("as") && (!p.AtName() || AtJsonFormat(p))) return {};
   return {p.TakeName(), ParseOptionalColumnList(p)};
 }
 

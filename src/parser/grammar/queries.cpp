@@ -6,6 +6,7 @@
 #include "parser/grammar/calls.h"
 #include "parser/grammar/expressions.h"
 #include "parser/grammar/from_items.h"
+#include "parser/grammar/json.h"
 #include "parser/grammar/modifications.h"
 #include "parser/grammar/names.h"
 #include "parser/grammar/primaries.h"
@@ -25,7 +26,8 @@ ast::Target ParseTarget(Parser& p) {
     return target;
   }
   target.expr = ParseExprAt(p, Place::kTarget);
-  if (p.Accept("as") || p.AtName(kAsBareLabel)) target.alias = p.TakeName(kAsLabel);
+  if (p.Accept("as") || (p.AtName(kAsBareLabel) && !AtJsonFormat(p)))
+    target.alias = p.TakeName(kAsLabel);
   return target;
 }
 

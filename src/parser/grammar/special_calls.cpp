@@ -3,6 +3,7 @@
 #include "parser/grammar/calls.h"
 #include "parser/grammar/constants.h"
 #include "parser/grammar/expressions.h"
+#include "parser/grammar/json.h"
 #include "parser/grammar/names.h"
 #include "parser/grammar/type_names.h"
 #include "parser/grammar/xml.h"
@@ -194,6 +195,7 @@ const ast::Expr* ParseSpecialCall(Parser& p) {
     if (p.Accept(call.word))
       return p.InParentheses([&](Parser& in) { return call.parse(in, offset); });
   }
+  if (const ast::Expr* json = ParseOptionalJsonCall(p)) return json;
   return SkipXmlCall(p) ? &p.New<ast::Constant>(offset) : nullptr;
 }
 
