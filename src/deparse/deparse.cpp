@@ -2,6 +2,7 @@
 
 #include "binder/binder.h"
 #include "deparse/query_printer.h"
+#include "types/sqljson/forms.h"
 
 namespace throngdb {
 namespace deparse {
@@ -46,7 +47,9 @@ std::string DeparseIndexKey(BindHost& host, const StoredSql& expression, const T
   deparse::StoredReader reader(host);
   const Expr& bound = reader.Read(expression, {.use = ExpressionUse::kIndexKey, .table = &table});
   const std::string text = reader.Printer(pretty).TextOf(bound);
-  return deparse::LooksLikeCall(bound) ? text : "(" + text + ")";
+  const bool constructs_json =
+      JsonFormOf(bound.function).value_or(JsonForm::kExtract) != JsonForm::kExtract;
+  return deparse::LooksLikeCall(bound) && !constructs_json ? text : "(" + text + ")";
 }
 
 std::string DeparseView(BindHost& host, const Table& view, bool pretty) {

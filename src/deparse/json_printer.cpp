@@ -49,7 +49,12 @@ void JsonPrinter::PrintMembers() {
   const bool has_keys = form_ == JsonForm::kObject || form_ == JsonForm::kObjectAggregate;
   for (size_t i = 1; i < call_.args.size(); ++i) {
     if (i > 1) Add(has_keys && i % 2 == 0 ? " : " : ", ");
-    printer_.PrintItem(*call_.args[i]);
+    const Expr& member = *call_.args[i];
+    if (has_keys && i % 2 == 1 && member.kind == ExprKind::kConst && member.type == oid::kText) {
+      printer_.PrintConstant(member, /*with_type=*/false);
+    } else {
+      printer_.PrintItem(member);
+    }
   }
 }
 

@@ -26,7 +26,7 @@ Expr* JsonConstructorBinder::BindEither(const ast::JsonOrCall& syntax) {
 }
 
 Expr* JsonConstructorBinder::BindIsJson(const ast::IsJson& syntax) {
-  Expr* value = operands_.BindPlain(*syntax.operand);
+  Expr* value = operands_.StringToText(operands_.BindPlain(*syntax.operand));
   if (!IsJsonType(value->type) && value->type != oid::kBytea && !operands_.IsString(value->type)) {
     throw Error(sqlstate::kDatatypeMismatch, "cannot use type {} in IS JSON predicate",
                 work_.NameOf(value->type));

@@ -23,6 +23,11 @@ class JsonOperands {
   // A literal becomes text.
   Expr* BindPlain(const ast::Expr& syntax);
 
+  // Leaves a value of any other type as it is.
+  Expr* StringToText(Expr* value) {
+    return IsString(value->type) ? coercer_.Coerce(value, oid::kText) : value;
+  }
+
   // A value of any type, unless FORMAT JSON makes it json. With `implies_format` it always does.
   Expr* BindMember(const ast::JsonInput& syntax, bool implies_format = false);
 

@@ -44,7 +44,7 @@ ast::JsonOutput ParseJsonReturning(Parser& p) {
 }
 
 bool ParseUniqueKeys(Parser& p) {
-  if (!p.At("without") && !p.At("with", "unique")) return false;
+  if (!p.At("with") && !p.At("without")) return false;
   const bool unique = p.ExpectEither("with", "without");
   p.Expect("unique");
   p.Accept("keys");
@@ -137,6 +137,7 @@ class CallPrefix {
   int offset() const { return call_.offset; }
   ast::FunctionCall& call() const { return call_; }
   ast::Exprs arguments() const { return call_.arguments; }
+  int last_offset() const { return last_offset_; }  // Where the latest argument starts.
   bool fits() const { return either_.misfit.empty(); }
 
   void NoteMisfit() {
@@ -173,9 +174,10 @@ class CallPrefix {
   }
 
   // The second argument, which may not have been read yet.
-  const ast::Expr* Path() const {
+  const ast::Expr* Path() {
     if (arguments().size() == 2) return arguments()[1];
     p_.Expect(",");
+    last_offset_ = p_.offset();
     return ParseExpr(p_);
   }
 
@@ -188,6 +190,7 @@ class CallPrefix {
         either_.misfit = p_.Then("=>") ? "=>" : ":=";
         either_.misfit_offset = p_.OffsetAhead(1);
       }
+      last_offset_ = p_.offset();
       ParseArgument(p_, call_);
       if (p_.At(",") && call_.arguments.size() == most) NoteMisfit();
     } while (!call_.variadic && p_.Accept(","));
@@ -196,6 +199,7 @@ class CallPrefix {
   Parser& p_;
   ast::JsonOrCall& either_;
   ast::FunctionCall& call_;
+  int last_offset_ = -1;
 };
 
 const ast::Expr* ParseJsonQuery(Parser& p, JsonFunction function) {
@@ -296,17 +300,18 @@ const ast::Expr* ParseJsonConstructor(Parser& p, JsonCallForm form) {
                     form == kObject || form == kArray ? 0
                     : form == kObjectAggregate        ? 2
                                                       : 1,
-                    form == kArray ? SIZE_MAX : 1);
+                    form == kArray || form == kObject ? SIZE_MAX : 1);
   auto& made = p.New<ast::JsonConstructor>(prefix.offset());
   if (form == kArray && prefix.fits()) made.query = ParseQueryOfArray(p, prefix);
   made.form = made.query != nullptr ? kArrayOfQuery : form;
   made.absent_on_null = form == kArray || form == kArrayAggregate;
-  const bool is_plain =
-      made.query == nullptr && prefix.Ends(form == kArrayAggregate && !prefix.arguments().empty());
-  if (is_plain && form == kObject && (!prefix.fits() || !prefix.arguments().empty())) {
-    p.Skip();
-    return prefix.Either(nullptr)->As<ast::JsonOrCall>().call;  // The function json_object(text[]).
+  const size_t count = prefix.arguments().size();
+  if (form == kObject && (!prefix.fits() || count > 1 || (count == 1 && p.At(")")))) {
+    p.Expect(")");
+    prefix.Either(nullptr);
+    return &prefix.call();  // The function json_object(text[]), or a user's.
   }
+  const bool is_plain = made.query == nullptr && prefix.Ends(form == kArrayAggregate && count > 0);
   if (prefix.fits()) ParseConstructorClauses(p, prefix, made);
   p.Expect(")");
   if (form == kObjectAggregate || form == kArrayAggregate) {
@@ -409,7 +414,7 @@ JsonTableOrCall ParseJsonTable(Parser& p) {
   table.rows.path = path->If<ast::Constant>();
   if (table.rows.path == nullptr || table.rows.path->type != ast::Constant::Type::kString) {
     throw NotImplemented("only string constants are supported in JSON_TABLE path specification",
-                         path->offset);
+                         prefix.last_offset());
   }
   return {.table = &table};
 }

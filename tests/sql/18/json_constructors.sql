@@ -13,7 +13,6 @@ select '\xff'::bytea is json;
 select json('{"a":  1}'), json(' 1 '::bytea format json encoding utf8), json('{"a":  1}'::jsonb), json(null),
   json('{"a": 1}' with unique keys), json('{"a": 1, "a": 2}' without unique);
 select json('[{"a": 1, "a": 2}]' with unique);
-select json('{');
 select json(1);
 select json('1'::json with unique);
 select json('1' format json encoding utf8);
@@ -55,7 +54,8 @@ select json_array(1, 2, 3 returning short_json);
 
 create table pairs (id int, k text, v int);
 insert into pairs values (1, 'a', 1), (2, 'b', null), (3, 'c', 3), (4, 'b', 4);
-select json_arrayagg(v), json_arrayagg(v order by id desc null on null returning jsonb), json_arrayagg(pairs) filter (where id < 3),
+select json_arrayagg(v), json_arrayagg(pairs) filter (where id < 3) from pairs;
+select json_arrayagg(v order by id desc null on null returning jsonb),
   json_arrayagg(v::text format json order by v returning text), json_arrayagg(v) filter (where false) from pairs;
 select json_objectagg(k: v), json_objectagg(k value v absent on null returning jsonb),
   json_objectagg(k: v with unique) filter (where id < 4) from pairs;
@@ -65,6 +65,10 @@ select json_arrayagg(v) over w, json_objectagg(k: v returning jsonb) over (order
 select json_arrayagg(v order by v) over () from pairs;
 select 1 from pairs where json_arrayagg(v) is null;
 select * from json_object('a': 1), json_array(1) a, json_scalar(2);
+
+\set VERBOSITY terse
+select json('{');
+\set VERBOSITY default
 
 -- Syntax errors.
 select json();

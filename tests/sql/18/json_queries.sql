@@ -6,7 +6,8 @@ insert into docs values (1, '{"a": 1.5}'), (2, '{"a": "12"}'), (3, '{"a": [1, 2]
   (7, '{"a": true}'), (8, '{"a": {"x": 1, "y": "z"}}');
 select id, json_exists(j, '$.a'), json_exists(j, 'strict $.a[1]' true on error), json_exists(j, 'strict $.a' unknown on error),
   json_value(j, '$.a'), json_value(j, '$.a' returning int default 0 on empty default -1 on error),
-  json_value(j, '$.a' returning numeric(3, 2)), json_value(j, '$.a' returning jsonb) from docs order by id;
+  json_value(j, '$.a' returning numeric(3, 2)) from docs where j is not null order by id;
+select json_value('"12"', '$' returning jsonb), json_value('true', '$' returning json), json_exists(null, '$' true on error);
 select id, json_query(j, '$.a'), json_query(j, '$.a[*]' with conditional wrapper), json_query(j, '$.a[*]' with array wrapper),
   json_query(j, '$.a' returning text omit quotes on scalar string), json_query(j, '$.a' returning varchar(4) keep quotes),
   json_query(j, '$.a[*]' without wrapper empty array on empty empty object on error) from docs order by id;
@@ -30,7 +31,9 @@ select json_value('[1, 2]', '$[*]' error on error);
 select json_query('[1, 2]', '$[*]' error on error);
 select json_value('"a"', '$' returning int error on error);
 select json_query('1', '$' returning int[] error on error);
+\set VERBOSITY terse
 select json_value('{', '$');
+\set VERBOSITY default
 select json_value('1', '$x');
 
 -- The document, the path and the variables.
@@ -91,7 +94,7 @@ select pg_get_indexdef(indexrelid) from pg_index where indrelid = 'orders'::regc
 alter table docs add check (json_exists(j, '$' error on error));
 alter table docs alter j type json;
 select json_value(j, '$.a'), count(*) from docs group by json_value(j, '$.a') order by 1;
-create view shapes as select json_query(j, '$.a' returning point2) as p from docs;
+create view shapes as select json_query(j, '$.a' returning point2)::text as p from docs;
 drop type point2;
 
 create function total(doc jsonb, least_price int) returns numeric language plpgsql as $$
