@@ -173,7 +173,7 @@ JsonQueryBinder::Extraction JsonQueryBinder::BindExtraction(const ast::JsonExtra
   return bound;
 }
 
-// It pins no literal. A plan computes anew what it has folded from one, whatever its value.
+// It bakes no literal. A plan computes anew what it has folded from one, whatever its value.
 bool JsonQueryBinder::IsImmutable(const Expr& path, std::span<Expr* const> variables) const {
   if (path.kind != ExprKind::kConst) return false;
   return path.value.is_null() ||
