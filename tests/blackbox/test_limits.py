@@ -21,7 +21,7 @@ HUNGRY = [
     "select 1 in (" + "1," * 10_000_000 + "1)",
 ]
 DEEP = [
-    "select " + "(" * 100_000 + "1" + ")" * 100_000,
+    "select " + "(1+" * 100_000 + "1" + ")" * 100_000,
     "select 1" + "+1" * 200_000,
     "select (repeat('[', 1000000) || repeat(']', 1000000))::jsonb",
     "select (repeat('[', 1000000) || repeat(']', 1000000))::json",
@@ -66,7 +66,7 @@ def test_memory_in_total(start_server):
 
 def test_nesting(connection):
     assert [sqlstate_of(connection, each) for each in DEEP] == [
-        "42601", *["54001"] * 6, "54000"]
+        *["54001"] * 7, "54000"]
 
 
 def test_temporary_disk(connection):

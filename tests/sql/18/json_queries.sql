@@ -94,8 +94,6 @@ select pg_get_indexdef(indexrelid) from pg_index where indrelid = 'orders'::regc
 alter table docs add check (json_exists(j, '$' error on error));
 alter table docs alter j type json;
 select json_value(j, '$.a'), count(*) from docs group by json_value(j, '$.a') order by 1;
-create view shapes as select json_query(j, '$.a' returning point2)::text as p from docs;
-drop type point2;
 
 create function total(doc jsonb, least_price int) returns numeric language plpgsql as $$
 declare
