@@ -206,6 +206,7 @@ struct ValueFunction : ExprOf<ExprKind::kValueFunction> {
     kSessionUser,
     kCurrentCatalog,
     kCurrentSchema,
+    kSystemUser,  // Never parsed: the binder takes a column that it cannot find for this.
   };
 
   Function function = Function::kCurrentDate;
