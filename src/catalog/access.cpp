@@ -45,7 +45,7 @@ bool IsPublicCatalog(const Object& object) {
 }  // namespace
 
 Access::Access(const CatalogView& catalog, Oid role)
-    : role_(role), roles_(RolesOf(catalog, role, /*inheriting=*/true)) {
+    : role_(role), roles_(RolesOf(catalog, role, Through::kInherit)) {
   const auto* definition = catalog.Find<Role>(role);
   if (definition == nullptr) return;
   superuser_ = definition->superuser;
@@ -73,14 +73,17 @@ uint32_t Access::HeldOnAllData(const Object& object) const {
   const bool writes = HasPowersOf(kWriteAllDataRole);
   if (object.kind == ObjectKind::kSchema) return reads || writes ? privilege::kUsage : 0;
   if (object.kind != ObjectKind::kTable) return 0;
-  return (reads ? privilege::kSelect : 0) | (writes ? PrivilegeMask("awd") : 0);
+  const bool maintains = HasPowersOf(kMaintainRole) || HasPowersOf(object.owner);
+  return (maintains ? privilege::kMaintain : 0) | (reads ? privilege::kSelect : 0) |
+         (writes ? PrivilegeMask("awd") : 0);
 }
 
 uint32_t Access::Held(const Object& object) const {
   if (superuser_) return ~0U;
   if (object.acl.has_value()) return GivenBy(object.acl) | HeldOnAllData(object);
   const KindPrivileges& defaults = PrivilegesOf(AclLetterOf(object));
-  if (HasPowersOf(object.owner)) return defaults.all;
+  if (HasPowersOf(object.owner))
+    return defaults.all | (object.kind == ObjectKind::kTable ? privilege::kMaintain : 0);
   return defaults.of_everyone | HeldOnAllData(object) |
          (IsPublicCatalog(object) ? privilege::kSelect : 0);
 }
@@ -129,7 +132,7 @@ Error PermissionDenied(const Object& object) {
           object.name};
 }
 
-std::vector<Oid> RolesOf(const CatalogView& catalog, Oid role, bool inheriting) {
+std::vector<Oid> RolesOf(const CatalogView& catalog, Oid role, Through through) {
   const auto* database = catalog.Find<Database>(catalog.database());
   std::vector<Oid> roles = {role};
   const auto reach = [&](Oid other) {
@@ -137,21 +140,31 @@ std::vector<Oid> RolesOf(const CatalogView& catalog, Oid role, bool inheriting) 
   };
   for (size_t next = 0; next < roles.size();) {
     const auto* member = catalog.Find<Role>(roles[next++]);
-    if (member == nullptr || (inheriting && !member->inherit)) continue;
-    if (database != nullptr && member->oid == database->owner) reach(kDatabaseOwnerRole);
-    for (const Membership& membership : member->member_of) reach(membership.role);
+    if (member == nullptr) continue;
+    const auto follow = [&](const Membership& membership) {
+      if (through == Through::kInherit ? membership.inherit.value_or(member->inherit)
+                                       : through == Through::kAny || membership.set)
+        reach(membership.role);
+    };
+    if (database != nullptr && member->oid == database->owner) follow({kDatabaseOwnerRole});
+    std::ranges::for_each(member->member_of, follow);
   }
   return roles;
 }
 
+bool MayBecome(const CatalogView& catalog, Oid member, Oid role) {
+  return Access(catalog, member).superuser() ||
+         std::ranges::count(RolesOf(catalog, member, Through::kSet), role) > 0;
+}
+
 bool IsMemberOf(const CatalogView& catalog, Oid member, Oid role) {
   return Access(catalog, member).superuser() ||
-         std::ranges::count(RolesOf(catalog, member, /*inheriting=*/false), role) > 0;
+         std::ranges::count(RolesOf(catalog, member, Through::kAny), role) > 0;
 }
 
 bool IsAdminOf(const CatalogView& catalog, Oid member, Oid role) {
   if (Access(catalog, member).superuser()) return true;
-  return std::ranges::any_of(RolesOf(catalog, member, /*inheriting=*/false), [&](Oid oid) {
+  return std::ranges::any_of(RolesOf(catalog, member, Through::kAny), [&](Oid oid) {
     const auto* holder = catalog.Find<Role>(oid);
     return holder != nullptr && std::ranges::any_of(holder->member_of, [&](const Membership& held) {
              return held.role == role && held.admin;
@@ -179,6 +192,10 @@ char AclLetterOf(const Object& object) {
 }
 
 uint32_t AllPrivileges(char letter) { return PrivilegesOf(letter).all; }
+
+uint32_t PossiblePrivileges(char letter) {
+  return AllPrivileges(letter) | (letter == 'r' ? privilege::kMaintain : 0);
+}
 
 std::vector<AclItem> BuiltinAcl(char letter, Oid owner) {
   const KindPrivileges& privileges = PrivilegesOf(letter);

@@ -20,6 +20,7 @@ inline constexpr uint32_t kUsage = PrivilegeMask("U");
 inline constexpr uint32_t kCreate = PrivilegeMask("C");
 inline constexpr uint32_t kTemporary = PrivilegeMask("T");
 inline constexpr uint32_t kConnect = PrivilegeMask("c");
+inline constexpr uint32_t kMaintain = PrivilegeMask("m");
 }  // namespace privilege
 
 // Roles that every server has, whose members gain a power.
@@ -32,6 +33,7 @@ inline constexpr Oid kReadServerFilesRole = 4569;
 inline constexpr Oid kWriteServerFilesRole = 4570;
 inline constexpr Oid kReadAllDataRole = 6181;
 inline constexpr Oid kWriteAllDataRole = 6182;
+inline constexpr Oid kMaintainRole = 6337;
 
 // What one role may do, by one version of the catalog. A role that has been dropped has only what
 // everyone has.
@@ -77,16 +79,22 @@ class Access {
 
 Error PermissionDenied(const Object& object);
 
-// A role and those that it is a member of; with `inheriting`, only those whose privileges it has.
-std::vector<Oid> RolesOf(const CatalogView& catalog, Oid role, bool inheriting);
-// Whether `member` may become `role`, as a superuser always may.
+// Which memberships count: all, those that pass privileges on, or those that allow SET ROLE.
+enum class Through : uint8_t { kAny, kInherit, kSet };
+
+// A role and those that it is a member of.
+std::vector<Oid> RolesOf(const CatalogView& catalog, Oid role, Through through);
+// These hold for every superuser.
+bool MayBecome(const CatalogView& catalog, Oid member, Oid role);
 bool IsMemberOf(const CatalogView& catalog, Oid member, Oid role);
 bool IsAdminOf(const CatalogView& catalog, Oid member, Oid role);
 
 // The letter by which acldefault knows the object's kind.
 char AclLetterOf(const Object& object);
 // These throw 22023 for an unknown letter.
+// As in PostgreSQL 15, ALL does not give MAINTAIN, and an owner has it without an item saying so.
 uint32_t AllPrivileges(char letter);
+uint32_t PossiblePrivileges(char letter);
 std::vector<AclItem> BuiltinAcl(char letter, Oid owner);
 // The object's list, with the defaults of its kind filled in.
 std::vector<AclItem> EffectiveAcl(const Object& object);

@@ -95,6 +95,11 @@ std::vector<ObjectPtr> InitialObjects(const Locale& locale) {
   return objects;
 }
 
+void AddLaterRoles(std::vector<ObjectPtr>& stored) {
+  if (std::ranges::count(stored, kMaintainRole, &Object::oid) == 0)
+    Add<Role>(stored, kMaintainRole, "pg_maintain");
+}
+
 std::vector<ObjectPtr> SystemSchemas() {
   std::vector<ObjectPtr> objects;
   auto& catalog = Add<Schema>(objects, kCatalogSchema, "pg_catalog");

@@ -12,4 +12,7 @@ std::vector<ObjectPtr> InitialObjects(const Locale& locale);
 // pg_catalog and information_schema, which every database shares and which are never stored.
 std::vector<ObjectPtr> SystemSchemas();
 
+// The predefined roles that older data folders lack. They are stored only once they are altered.
+void AddLaterRoles(std::vector<ObjectPtr>& stored);
+
 }  // namespace throngdb

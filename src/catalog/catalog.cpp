@@ -70,6 +70,7 @@ Catalog::Catalog(Store& store, std::span<const ObjectPtr> system_objects,
   store.WaitDurable(transaction.dependency());
 
   const auto version = std::make_shared<CatalogVersion>();
+  AddLaterRoles(objects);
   for (const ObjectPtr& schema : SystemSchemas()) objects.push_back(schema);
   objects.insert(objects.end(), system_objects.begin(), system_objects.end());
   SortForPutting(objects);

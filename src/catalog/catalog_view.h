@@ -28,6 +28,10 @@ struct SearchPath {
   Oid role = 0;  // Who needs USAGE on a schema to name what is in it. If 0, nobody does.
 
   bool operator==(const SearchPath&) const = default;
+
+  // pg_dump and pg_dumpall work under an empty path, and so do the scripts that they write. They
+  // take this server for PostgreSQL 15, so newer features reach them in that version's terms.
+  bool is_for_dump() const { return named.empty(); }
 };
 
 // One version of the catalog, as one database sees it.

@@ -95,7 +95,7 @@ struct StoredSql {
 };
 
 // Bit i of a privilege mask is the privilege that letter i stands for in an aclitem.
-inline constexpr char kPrivilegeLetters[] = "arwdDxtXUCTc";
+inline constexpr char kPrivilegeLetters[] = "arwdDxtXUCTcm";
 
 constexpr uint32_t PrivilegeMask(std::string_view letters) {
   uint32_t mask = 0;
@@ -175,6 +175,8 @@ struct Membership {
   Oid role = 0;
   Oid grantor = 0;
   bool admin = false;
+  std::optional<bool> inherit;  // If it was not written, the member's own attribute decides.
+  bool set = true;              // The member may SET ROLE to it.
 };
 
 struct Role : Object {

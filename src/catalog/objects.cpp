@@ -181,6 +181,14 @@ bool Table::HasFlag(std::string_view option) const {
   return word.find_first_of("tTyY1") == 0 || (word.size() == 2 && word.find_first_of("nN") == 1);
 }
 
+const Constraint* Table::FindNotNull(int column) const {
+  for (const auto& constraint : constraints) {
+    if (constraint->type == ConstraintKind::kNotNull && constraint->columns[0] == column)
+      return constraint.get();
+  }
+  return nullptr;
+}
+
 const Constraint* Table::primary_key() const {
   for (const auto& constraint : constraints) {
     if (constraint->type == ConstraintKind::kPrimaryKey) return constraint.get();

@@ -83,6 +83,8 @@ void Fields(Io& io, Membership& membership) {
   io(1, membership.role);
   io(2, membership.grantor);
   io(3, membership.admin);
+  io(4, membership.inherit);
+  io(5, membership.set);
 }
 
 template <typename Io>
@@ -114,6 +116,7 @@ void Fields(Io& io, Column& column) {
   io(17, column.options);
   io(18, column.acl);
   io(19, column.comment);
+  io(20, column.is_virtual);
 }
 
 template <typename Io>
@@ -312,6 +315,7 @@ void Fields(Io& io, Constraint& constraint) {
   io(35, constraint.on_delete_columns);
   io(36, constraint.match_full);
   io(37, constraint.parent);
+  io(38, constraint.enforced);
 }
 
 template <typename Io>

@@ -40,6 +40,7 @@ enum class ConstraintKind : char {
   kPrimaryKey = 'p',
   kUnique = 'u',
   kForeignKey = 'f',
+  kNotNull = 'n',
 };
 enum class ReferentialAction : char {
   kNoAction = 'a',
@@ -73,12 +74,14 @@ struct Column {
   Oid collation = 0;  // 0 if the type has none.
   uint8_t width = 0;  // As the table layer stores it: 1, 2, 4 or 8 for a word, 0 for bytes.
   int16_t dimensions = 0;
-  bool not_null = false;
-  bool dropped = false;  // New rows hold null here.
+  bool not_null = false;     // No row has a null here.
+  bool dropped = false;      // New rows hold null here.
+  bool is_unlisted = false;  // Of a system relation: only its name finds it, and `*` does not.
 
   StoredSql default_value;  // Already cast to the column's type, where a cast is explicit.
   Oid default_oid = 0;      // Its row in pg_attrdef.
-  bool generated = false;   // The default is the expression of a stored generated column.
+  bool generated = false;   // The default is the expression of a generated column.
+  bool is_virtual = false;  // That is computed when it is read, and rows hold null here.
   Identity identity = Identity::kNone;
   Oid identity_sequence = 0;
 
@@ -155,7 +158,9 @@ struct Index : Object {
   Csn usable_from = Csn::kNone;
 };
 
-// A constraint on a table or a domain. NOT NULL is a flag of the column or domain instead.
+// A constraint on a table or a domain. NOT NULL is a flag of the column or domain, and has one of
+// these too only if it has a name, is NO INHERIT, or has been NOT VALID. The flag is set once it is
+// validated.
 struct Constraint : Object {
   static constexpr ObjectKind kKind = ObjectKind::kConstraint;
   Constraint() : Object(kKind) {}
@@ -169,7 +174,8 @@ struct Constraint : Object {
   std::vector<int> included;  // The INCLUDE columns of its index.
   bool deferrable = false;
   bool initially_deferred = false;
-  bool validated = true;  // Existing rows are known to satisfy it. New rows are always checked.
+  bool validated = true;  // Existing rows are known to satisfy it.
+  bool enforced = true;   // New rows are checked. If not, it is never `validated`.
 
   StoredSql check;  // A domain's names its value VALUE.
   bool no_inherit = false;
@@ -232,6 +238,7 @@ struct Table : Object {
   int FindColumn(std::string_view column_name) const;
   const Constraint* FindConstraint(std::string_view constraint_name) const;
   const Constraint* primary_key() const;
+  const Constraint* FindNotNull(int column) const;
   // Whether this Boolean storage parameter is on.
   bool HasFlag(std::string_view option) const;
 

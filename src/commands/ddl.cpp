@@ -14,6 +14,7 @@
 #include "commands/routines/aggregates.h"
 #include "commands/routines/routines.h"
 #include "commands/routines/triggers.h"
+#include "commands/security/memberships.h"
 #include "commands/security/privileges.h"
 #include "commands/security/roles.h"
 #include "commands/tables/alter_table.h"

@@ -77,6 +77,7 @@ std::unique_ptr<Plan> PlanTableWrite(PlanHost& host, const Table& table,
     }
   }
   const TableRow old_row = binder.sources().NewTableSource(table)->row;
+  binder.tables().DefineVirtualColumns();
   planner::PlanWriterAlone(work, binder.tables().BindWriter(old_row, row), std::move(action));
   return plan;
 }

@@ -15,6 +15,7 @@ ExpressionPlan PlanValues(PlanHost& host, FunctionRef<std::vector<Expr*>(binder:
   planner::Workspace work(host, *planned.plan, compiler::RoutineCostsFor(host));
   binder::Binder binder(work);
   const std::vector<Expr*> values = bind(binder);
+  binder.tables().DefineVirtualColumns();
   planned.is_volatile =
       std::ranges::any_of(values, [](Expr* value) { return binder::IsVolatile(value); });
   planned.values = planner::ReadyExpressions(work, values);

@@ -188,7 +188,7 @@ std::optional<AuthenticationMethod> HostRules::MethodFor(const SessionRequest& r
     const Role* user = catalog.FindRole(request.user);
     const Role* group = catalog.FindRole(name);
     return user != nullptr && group != nullptr &&
-           std::ranges::count(RolesOf(catalog, user->oid, /*inheriting=*/false), group->oid) > 0;
+           std::ranges::count(RolesOf(catalog, user->oid, Through::kAny), group->oid) > 0;
   };
   const auto names_database = [&](const Name& name) {
     if (name.Is("sameuser")) return request.database == request.user;

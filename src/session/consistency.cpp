@@ -29,7 +29,7 @@ class TableChecker {
     while (scan.Next()) {
       for (size_t i = 0; i < row_.size(); ++i) {
         const Column& column = table_.columns[i];
-        if (column.not_null && !column.dropped && row_[i].is_null()) {
+        if (column.not_null && !column.dropped && !column.is_virtual && row_[i].is_null()) {
           Report(fmt::format("column \"{}\" is NOT NULL but holds a null", column.name));
         }
       }

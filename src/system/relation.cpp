@@ -46,6 +46,8 @@ class SystemRows final : public ComputedRows {
         entry.remove_suffix(1);
         layout_.looked_up.push_back(position);
       }
+      const bool is_unlisted = entry.starts_with('+');
+      entry.remove_prefix(is_unlisted ? 1 : 0);
       const std::string_view name = TakeUntil(entry, " ");
       const Type* type = FindBuiltinType(TakeUntil(entry, "="));
       THRONG_CHECK(type != nullptr);
@@ -55,7 +57,8 @@ class SystemRows final : public ComputedRows {
       columns.push_back({.name = std::string(name),
                          .type = type->oid,
                          .collation = type->collation != 0 ? oid::kCCollation : 0,
-                         .width = type->width});
+                         .width = type->width,
+                         .is_unlisted = is_unlisted});
     }
   }
 

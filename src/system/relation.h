@@ -81,6 +81,7 @@ class Scan {
        std::span<const EqualityHint> hints, std::span<const int> read,
        FunctionRef<void(std::span<const Value>)> emit);
 
+  bool is_for_dump() const { return session().search_path().is_for_dump(); }
   const CatalogView& catalog() const { return catalog_; }
   Context& context() const { return context_; }
   StatementContext& session() const { return context_.Attached<StatementContext>(); }

@@ -68,9 +68,9 @@ char RelationLetter(const Table& table) {
 // PostgreSQL enforces foreign keys with triggers, and clients look for them only where it has some.
 bool HasTriggers(const Table& table) {
   for (const auto& constraint : table.constraints) {
-    if (constraint->type == ConstraintKind::kForeignKey) return true;
+    if (constraint->type == ConstraintKind::kForeignKey && constraint->enforced) return true;
   }
-  return !table.referenced_by.empty() || !table.triggers.empty();
+  return std::ranges::any_of(table.referenced_by, &Constraint::enforced) || !table.triggers.empty();
 }
 
 Oid CatalogOf(ObjectKind kind) {

@@ -153,10 +153,12 @@ void Coercer::AddDomainChecks(Expr& cast) {
     const auto* definition = work_.catalog().Find<UserType>(level->oid);
     if (definition == nullptr) continue;
     cast.not_null = cast.not_null || definition->not_null;
+    const size_t outer = constraints.size();
     for (const auto& constraint : definition->constraints) {
-      constraints.insert(constraints.begin(), constraint.get());
+      if (constraint->type == ConstraintKind::kCheck)
+        constraints.insert(constraints.begin(), constraint.get());
     }
-    std::ranges::sort(std::span(constraints).first(definition->constraints.size()), {},
+    std::ranges::sort(std::span(constraints).first(constraints.size() - outer), {},
                       &Constraint::name);
   }
   for (const Constraint* constraint : constraints) {

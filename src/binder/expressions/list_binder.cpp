@@ -14,7 +14,8 @@ bool ListBinder::ExpandStar(const ast::Expr& syntax, std::vector<Target>& target
   const auto add_columns = [&](Source& source) {
     for (size_t i = 0; i < source.columns.size(); ++i) {
       const std::string_view name = source.columns[i].name;
-      if (!name.empty()) targets.push_back({columns_.ReadColumn(source, i, syntax.offset), name});
+      if (!name.empty() && !source.columns[i].is_unlisted)
+        targets.push_back({columns_.ReadColumn(source, i, syntax.offset), name});
     }
   };
   const auto* column = syntax.If<ast::ColumnRef>();

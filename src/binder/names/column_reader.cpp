@@ -125,7 +125,7 @@ Expr* ColumnReader::WholeRow(Source& source, int offset) {
   const size_t references = references_.count();
   for (size_t i = 0; i < source.columns.size(); ++i) {
     const bool dropped = source.columns[i].name.empty();
-    if (dropped && type == oid::kRecord) continue;
+    if ((dropped && type == oid::kRecord) || source.columns[i].is_unlisted) continue;
     row->args.push_back(dropped ? work_.Constant(oid::kInt4, Value::Null())
                                 : ReadColumn(source, i, offset));
     row->names.push_back(source.columns[i].name);

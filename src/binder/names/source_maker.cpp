@@ -60,6 +60,7 @@ Source* SourceMaker::NewTableSource(const Table& table, Slot first) {
     } else {
       AddColumn(*source, name, {column.type, column.typmod, column.collation});
     }
+    source->columns.back().is_unlisted = column.is_unlisted;
   }
   return source;
 }

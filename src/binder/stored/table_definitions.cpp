@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "binder/definitions.h"
+#include "binder/tree/walk.h"
 #include "catalog/partitions.h"
 #include "types/resolution/resolution.h"
 
@@ -69,7 +70,28 @@ void TableDefinitions::NoteWrite(Query& write) {
   }
 }
 
+void TableDefinitions::DefineVirtualColumns() {
+  const auto slots = static_cast<Slot>(work_.statement().slots.size());
+  for (Slot slot = 0; slot < slots; ++slot) {
+    const SlotOrigin origin = work_.OriginOf(slot);
+    if (origin.source == nullptr || origin.source->kind != SourceKind::kTable || origin.column < 0)
+      continue;
+    const Table& table = *origin.source->row.table;
+    const Column& column = table.columns[origin.column];
+    if (!column.is_virtual || column.dropped) continue;
+    const ExpressionScope scope{ExpressionUse::kGenerated, &table, column.type, column.typmod};
+    Expr* value = definitions_.BindStored(column.default_value, scope, origin.source->row.first);
+    Visit(value, [&](Expr& part) {
+      if (part.kind == ExprKind::kSlot && work_.OriginOf(part.slot).column == kTableOidColumn)
+        part.slot = work_.SystemSlot(*origin.source, kTableOidColumn);
+      return true;
+    });
+    work_.Define(slot, value);
+  }
+}
+
 void TableDefinitions::BindTablesInUse() {
+  DefineVirtualColumns();
   for (Source* source : std::exchange(scanned_, {})) {
     const Table& table = *source->row.table;
     if (table.is_partitioned()) {
@@ -119,12 +141,37 @@ void TableDefinitions::BindHierarchy(TableWriter& writer) {
       writer.ancestors.push_back(
           {level->oid, BindKeys(level->partition_key, *level, table, writer.new_row.first)});
     for (const auto& key : level->referenced_by) {
+      if (!key->enforced) continue;
       TableWriter::Reference& reference =
           writer.references.emplace_back(TableWriter::Reference{key.get()});
       for (const int column : key->referenced_columns)
         reference.columns.push_back(table.FindColumn(level->columns[column].name));
     }
   }
+}
+
+void TableDefinitions::BindChecks(TableWriter& writer) {
+  const Table& table = *writer.new_row.table;
+  const Slot first = writer.new_row.first;
+  const auto refuse_null = [&](int column) {
+    Expr* test = work_.NewExpr(ExprKind::kIsNotNull, oid::kBool, {work_.Read(first + column)});
+    writer.checks.push_back({.condition = test, .not_null_column = column});
+  };
+  for (int i = 0; i < std::ssize(table.columns); ++i) {
+    const Column& column = table.columns[i];
+    if (column.is_virtual && column.not_null && !column.dropped) refuse_null(i);
+  }
+  for (const auto& constraint : table.constraints) {
+    if (constraint->type == ConstraintKind::kNotNull && !constraint->validated)
+      refuse_null(constraint->columns[0]);
+    if (constraint->type != ConstraintKind::kCheck || !constraint->enforced) continue;
+    const ExpressionScope scope{ExpressionUse::kCheck, &table};
+    writer.checks.push_back(
+        {constraint->name, definitions_.BindStored(constraint->check, scope, first)});
+  }
+  std::ranges::sort(writer.checks, {}, [](const TableWriter::Check& check) {
+    return std::pair(check.name, check.not_null_column);
+  });
 }
 
 TableWriter TableDefinitions::BindWriter(const TableRow& old_row, const TableRow& new_row) {
@@ -143,20 +190,18 @@ TableWriter TableDefinitions::BindWriter(const TableRow& old_row, const TableRow
 
   Slot slot = new_row.first;
   for (const Column& column : table.columns) {
-    if (column.generated && !column.dropped) {
+    if (column.is_virtual) {
+      // A trigger may have put something there.
+      writer.generated.push_back(
+          {slot, work_.Constant(work_.statement().slots[slot].type, Value::Null())});
+    } else if (column.generated && !column.dropped) {
       const ExpressionScope scope{ExpressionUse::kGenerated, &table, column.type, column.typmod};
       writer.generated.push_back(
           {slot, definitions_.BindStored(column.default_value, scope, new_row.first)});
     }
     ++slot;
   }
-  for (const auto& constraint : table.constraints) {
-    if (constraint->type != ConstraintKind::kCheck) continue;
-    const ExpressionScope scope{ExpressionUse::kCheck, &table};
-    writer.checks.push_back(
-        {constraint->name, definitions_.BindStored(constraint->check, scope, new_row.first)});
-  }
-  std::ranges::sort(writer.checks, {}, &TableWriter::Check::name);
+  BindChecks(writer);
   for (const auto& index : table.indexes) {
     writer.old_indexes.push_back(BindIndexKeys(*index, table, old_row.first));
     writer.new_indexes.push_back(BindIndexKeys(*index, table, new_row.first));

@@ -24,6 +24,8 @@ class TableDefinitions {
   // For a statement that is to be planned, once it is bound: gives the tables that it scans their
   // indexes, and its writes their TableWriter.
   void BindTablesInUse();
+  // Also only for a plan: makes each virtual column of a table's row stand for its expression.
+  void DefineVirtualColumns();
   TableWriter BindWriter(const TableRow& old_row, const TableRow& new_row);
 
  private:
@@ -32,6 +34,7 @@ class TableDefinitions {
                               const Table& table, Slot first);
   void BindIndexesOfPartitions(Source& source);
   void BindHierarchy(TableWriter& writer);
+  void BindChecks(TableWriter& writer);
 
   Workspace& work_;
   NestedDefinitions& definitions_;

@@ -59,9 +59,10 @@ enum class SetOperator : uint8_t { kUnion, kIntersect, kExcept };
 struct SourceColumn {
   std::string_view name;  // Empty for a dropped column.
   Slot slot = kNoSlot;
-  Expr* value = nullptr;  // Instead of a slot: a merged join column, or one of a written view.
-  bool aliased = false;   // The source's list of aliases names it.
-  bool is_newer = false;  // Than the stored query that has the source.
+  Expr* value = nullptr;     // Instead of a slot: a merged join column, or one of a written view.
+  bool aliased = false;      // The source's list of aliases names it.
+  bool is_newer = false;     // Than the stored query that has the source.
+  bool is_unlisted = false;  // As in Column.
 };
 
 // A column that a join merges, and its positions in the two sides.

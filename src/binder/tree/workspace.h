@@ -26,7 +26,9 @@ std::string_view SystemColumnName(int column);
 struct SlotOrigin {
   Source* source = nullptr;  // Null for a computed value.
   int column = 0;
-  Expr* definition = nullptr;  // What stands for it, once its subquery is merged into the parent.
+  // What stands for it in a plan: a virtual column's expression, or that of a subquery that has
+  // been merged into its parent.
+  Expr* definition = nullptr;
 };
 
 // What binding, planning and printing one statement share: its memory and slots, the lifted

@@ -14,6 +14,8 @@ struct TableWriter {
   struct Check {
     std::string_view name;
     Expr* condition = nullptr;
+    // If it is a NOT NULL that no flag can serve: of a virtual column, or not yet valid.
+    int not_null_column = -1;
   };
   struct BoundTrigger {
     const Trigger* trigger = nullptr;

@@ -10,11 +10,13 @@
 
 #include "base/downcast.h"
 #include "catalog/catalog_version.h"
+#include "catalog/dumped_memberships.h"
 #include "catalog/sequences.h"
 #include "commands/databases/database_locale.h"
 #include "commands/indexes/index_build.h"
 #include "commands/objects/lookup.h"
 #include "commands/objects/names.h"
+#include "commands/security/memberships.h"
 #include "commands/tables/options.h"
 #include "commands/tables/table_data.h"
 #include "parser/ast_utility.h"
@@ -250,7 +252,11 @@ void AlterDefaultSetting(CommandContext& session, const ast::AlterDefaultSetting
                    .oid;
   }
   CatalogSession& catalog = session.catalog_session();
-  if (statement.role.has_value()) {
+  if (statement.role.has_value() && statement.set->action == ast::Set::Action::kValue &&
+      statement.set->name.starts_with(kMembershipSetting)) {
+    RestoreMembership(session, OpenRole(session, *statement.role).oid,
+                      session.settings().CheckSetting(*statement.set));
+  } else if (statement.role.has_value()) {
     catalog.Alter<Role>(OpenRole(session, *statement.role).oid, [&](Role& role) {
       if (role.oid != session.current_role()) RequirePowerOver(session, role);
       ChangeSettings(session, role.settings, database, *statement.set);

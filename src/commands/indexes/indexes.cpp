@@ -13,6 +13,7 @@
 #include "commands/partitions/partition_bounds.h"
 #include "commands/partitions/propagation.h"
 #include "commands/tables/columns.h"
+#include "commands/tables/generated_columns.h"
 #include "commands/tables/options.h"
 #include "parser/ast_expression.h"
 #include "runtime/fibers/fiber.h"
@@ -166,7 +167,8 @@ void Reindex(CommandContext& session, const ast::Reindex& statement) {
   if (statement.concurrently) RequireOwnTransaction(session, "REINDEX CONCURRENTLY");
   const ast::ObjectName& target = statement.object;
   if (target.type == ast::ObjectType::kIndex || target.type == ast::ObjectType::kTable) {
-    const Object& relation = OpenRelation(session, target.name, ReindexMode(statement));
+    const Object& relation =
+        OpenRelation(session, target.name, ReindexMode(statement), kNeedsMaintainer);
     if (target.type == ast::ObjectType::kIndex || !HoldsRows(relation))
       RequireType(relation, target.type);
     if (statement.concurrently && relation.database == 0)
@@ -270,6 +272,7 @@ void CheckKeys(CommandContext& session, Index& index) {
     throw Error(sqlstate::kTooManyColumns, "cannot use more than {} columns in an index",
                 kMaxIndexColumns);
   }
+  RefuseVirtualColumns(session.catalog().Get<Table>(index.table), index);
   for (auto key = index.keys.begin(); key != index.keys.end(); ++key) {
     const Type& type = session.catalog().BaseTypeOf(key->type);
     const bool has_terms =

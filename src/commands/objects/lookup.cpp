@@ -95,6 +95,12 @@ std::string DescribeObject(StatementContext& session, const Object& object) {
 }
 
 void RequireNeed(CommandContext& session, const Object& object, uint32_t need) {
+  if (need == kNeedsMaintainer) {
+    const auto* index = object.As<Index>();
+    const Object& table = index != nullptr ? session.catalog().Get<Table>(index->table) : object;
+    if ((session.access().Held(table) & privilege::kMaintain) != 0) return;
+    need = kNeedsOwner;
+  }
   const Access& access = session.access();
   if (need == kNeedsNothing) return;
   if (need != kNeedsOwner && need != kNeedsOwnerOfItOrSchema) return access.Require(object, need);
@@ -282,8 +288,14 @@ void RequirePowerOver(CommandContext& session, const Role& role) {
 }
 
 void RequireMembership(CommandContext& session, const Role& role) {
-  if (IsMemberOf(session.catalog(), session.current_role(), role.oid)) return;
+  if (MayBecome(session.catalog(), session.current_role(), role.oid)) return;
+  if (IsMemberOf(session.catalog(), session.current_role(), role.oid))
+    throw Error(sqlstate::kInsufficientPrivilege, "must be able to SET ROLE \"{}\"", role.name);
   throw Error(sqlstate::kInsufficientPrivilege, "must be member of role \"{}\"", role.name);
+}
+
+void RequirePowersOf(CommandContext& session, const Role& role) {
+  if (!session.access().HasPowersOf(role.oid)) RequireMembership(session, role);
 }
 
 void RequireOnDatabase(CommandContext& session, uint32_t privileges) {

@@ -41,6 +41,7 @@ void RequireUserObject(const Object& object);
 // What a look-up requires of the current role: one of these, or any privilege of a mask. It is
 // tested before the lock is asked for, so that nobody can queue for what is not theirs.
 inline constexpr uint32_t kNeedsNothing = 0;
+inline constexpr uint32_t kNeedsMaintainer = 1U << 29;  // MAINTAIN on it, or on its table.
 inline constexpr uint32_t kNeedsOwner = 1U << 30;
 inline constexpr uint32_t kNeedsOwnerOfItOrSchema = 1U << 31;
 
@@ -78,6 +79,8 @@ const Role& OpenRole(CommandContext& session, const ast::RoleName& name,
 void RequirePowerOver(CommandContext& session, const Role& role);
 // Throws 42501 unless the current role may act as this one.
 void RequireMembership(CommandContext& session, const Role& role);
+// The same, but having its privileges is enough.
+void RequirePowersOf(CommandContext& session, const Role& role);
 void RequireOnDatabase(CommandContext& session, uint32_t privileges);
 
 // The position of a column. Throws 42703, or 0A000 for a system column, naming `verb`.

@@ -15,6 +15,7 @@
 #include "commands/routines/triggers.h"
 #include "commands/tables/columns.h"
 #include "commands/tables/constraints.h"
+#include "commands/tables/not_null.h"
 #include "commands/tables/sequences.h"
 #include "commands/types/types.h"
 #include "runtime/fibers/fiber.h"
@@ -96,7 +97,7 @@ void RenameConstraint(CommandContext& session, const Object& relation, std::stri
                       std::string_view name) {
   RequireType(relation, ObjectType::kTable);
   const Table& table = *relation.As<Table>();
-  const Constraint* constraint = table.FindConstraint(old_name);
+  const Constraint* constraint = FindOrNameConstraint(session, table, old_name);
   if (constraint == nullptr) {
     throw Error(sqlstate::kUndefinedObject, R"(constraint "{}" for table "{}" does not exist)",
                 old_name, table.name);

@@ -6,6 +6,7 @@
 #include "catalog/partitions.h"
 #include "commands/objects/lookup.h"
 #include "commands/partitions/partition_bounds.h"
+#include "commands/tables/not_null.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -35,7 +36,9 @@ void CheckConstraintOnParentAlone(const CatalogView& catalog, const Table& table
         R"(cannot use ONLY for foreign key on partitioned table "{}" referencing relation "{}")",
         table.name, clause.referenced_table.name);
   }
-  if (clause.type != kPrimaryKey) return;
+  if (clause.type == kNotNull && (clause.not_valid || !clause.name.empty()))
+    throw WithoutOnly("constraint must be added to child tables too");
+  if (clause.type != kPrimaryKey && clause.type != kNotNull) return;
   for (const std::string_view column : clause.columns) RequireNotNullBelow(catalog, table, column);
 }
 
@@ -55,7 +58,8 @@ void CheckOnParentAlone(const CatalogView& catalog, const Table& table,
       return CheckConstraintOnParentAlone(catalog, table, *action.constraint);
     case Alteration::kDropConstraint:
       if (const Constraint* own = table.FindConstraint(action.name);
-          own == nullptr || own->type != ConstraintKind::kCheck)
+          own == nullptr ||
+          (own->type != ConstraintKind::kCheck && own->type != ConstraintKind::kNotNull))
         return;
       [[fallthrough]];
     case Alteration::kDropNotNull:
@@ -75,7 +79,7 @@ void CheckOnPartition(const Table& parent, const ast::AlterAction& action) {
     throw Error(sqlstate::kInvalidTableDefinition, "cannot {} inherited column \"{}\"",
                 action.type == Alteration::kDropColumn ? "drop" : "alter", action.name);
   }
-  if (action.type == Alteration::kDropNotNull && parent.columns[position].not_null) {
+  if (action.type == Alteration::kDropNotNull && RefusesNulls(parent, position)) {
     throw Error(sqlstate::kInvalidTableDefinition,
                 "column \"{}\" is marked NOT NULL in parent table", action.name);
   }
@@ -96,16 +100,12 @@ void CheckAgainstFamily(const CatalogView& catalog, const Table& table,
     RequireNotInPartitionKey(table, ColumnOf(table, action.name), "alter");
 }
 
-bool IsRepeatedOn(const Table& partition, const ast::AlterAction& action, bool only) {
+bool IsRepeatedOn(const ast::AlterAction& action, bool only) {
   switch (action.type) {
     case Alteration::kSetNotNull:
     case Alteration::kDropNotNull:
     case Alteration::kDropExpression:
       return true;
-    case Alteration::kValidateConstraint: {
-      const Constraint* own = partition.FindConstraint(action.name);
-      return own != nullptr && own->parent != 0;
-    }
     case Alteration::kSetDefault:
     case Alteration::kDropDefault:
     case Alteration::kSetStatistics:

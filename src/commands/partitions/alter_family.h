@@ -12,6 +12,6 @@ void CheckAgainstFamily(const CatalogView& catalog, const Table& table,
                         const ast::AlterAction& action, bool only);
 
 // Whether the action on a partitioned table is repeated on this partition.
-bool IsRepeatedOn(const Table& partition, const ast::AlterAction& action, bool only);
+bool IsRepeatedOn(const ast::AlterAction& action, bool only);
 
 }  // namespace throngdb::ddl

@@ -28,6 +28,7 @@ void RequireNoPendingSearches(CommandContext& session, const Table& table) {
 void RequireUnreferenced(CommandContext& session, const Table& former_parent,
                          const Table& detached) {
   for (const auto& key : ForeignKeysTo(session.catalog(), former_parent)) {
+    if (!key->enforced) continue;
     const std::unique_ptr<Plan> plan = PlanSearchForChild(session, *key, detached);
     Arena arena;
     const ArenaScope scope(session.context(), arena);

@@ -5,7 +5,6 @@
 #include "binder/definitions.h"
 #include "catalog/catalog_session.h"
 #include "catalog/partitions.h"
-#include "catalog/stored_tree.h"
 #include "commands/objects/lookup.h"
 #include "commands/partitions/partition_bounds.h"
 #include "commands/partitions/partition_references.h"
@@ -52,9 +51,7 @@ void RequireSameColumns(const Table& parent, const Table& table) {
     if (wanted.not_null && !column.not_null)
       throw Error(sqlstate::kDatatypeMismatch,
                   "column \"{}\" in child table must be marked NOT NULL", column.name);
-    if (column.generated != wanted.generated ||
-        (column.generated &&
-         !HaveSameMeaning(table, column.default_value, parent, wanted.default_value))) {
+    if (column.generated != wanted.generated || column.is_virtual != wanted.is_virtual) {
       throw Error(sqlstate::kDatatypeMismatch,
                   "column \"{}\" in child table must be generated just as in its parent",
                   column.name);
@@ -123,6 +120,7 @@ Column InheritedColumn(const Column& source) {
           .dimensions = source.dimensions,
           .not_null = source.not_null,
           .generated = source.generated,
+          .is_virtual = source.is_virtual,
           .storage = source.storage};
 }
 

@@ -13,6 +13,7 @@
 #include "commands/routines/triggers.h"
 #include "commands/tables/constraints.h"
 #include "commands/tables/copies.h"
+#include "commands/tables/not_null.h"
 #include "commands/tables/table_data.h"
 
 namespace throngdb::ddl {
@@ -77,6 +78,8 @@ class Heir {
     for (const auto& constraint : parts.constraints) {
       if (constraint->type == ConstraintKind::kCheck) InheritCheck(*constraint, is_attached);
       if (constraint->type == ConstraintKind::kForeignKey) InheritForeignKey(*constraint);
+      if (constraint->type == ConstraintKind::kNotNull)
+        InheritNotNull(session_, table(), *constraint, is_attached);
     }
     for (const auto& trigger : parts.triggers) {
       if (trigger->per_row) Inherit(*trigger);
@@ -108,7 +111,13 @@ class Heir {
 
   void InheritCheck(const Constraint& source, bool is_attached) {
     if (const Constraint* own = table().FindConstraint(source.name)) {
-      if (HaveSameMeaning(table(), own->check, parent_, source.check) &&
+      if (source.enforced && !own->enforced) {
+        throw Error(sqlstate::kInvalidObjectDefinition,
+                    R"(constraint "{}" conflicts with NOT ENFORCED constraint on child table "{}")",
+                    source.name, before_.name);
+      }
+      if (own->type == ConstraintKind::kCheck &&
+          HaveSameMeaning(table(), own->check, parent_, source.check) &&
           (own->validated || !source.validated))
         return Link(*own, source);
       if (!is_attached) RequireFreeConstraintName(table(), source.name);
@@ -130,12 +139,13 @@ class Heir {
     const auto meaning = [](const Constraint& key) {
       return std::tie(key.type, key.parent, key.columns, key.referenced_table,
                       key.referenced_columns, key.on_update, key.on_delete, key.on_delete_columns,
-                      key.match_full, key.deferrable, key.initially_deferred, key.validated);
+                      key.match_full, key.deferrable, key.initially_deferred, key.enforced);
     };
     session_.catalog_session().LockObject(source.referenced_table,
                                           TableLockMode::kShareRowExclusive);
     for (const auto& own : table().constraints) {
-      if (meaning(*own) == meaning(copy)) return Link(*own, source);
+      if (meaning(*own) == meaning(copy) && (own->validated || !copy.validated))
+        return Link(*own, source);
     }
     if (table().FindConstraint(copy.name) != nullptr)
       copy.name = ChooseConstraintName(session_, copy.schema, before_.name, {}, "fkey");

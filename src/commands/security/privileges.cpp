@@ -20,9 +20,9 @@ using ast::ObjectType;
 constexpr uint32_t kColumnPrivileges = PrivilegeMask("arwx");
 
 // In the order of kPrivilegeLetters.
-constexpr std::string_view kPrivilegeNames[] = {"insert",   "select",     "update",    "delete",
-                                                "truncate", "references", "trigger",   "execute",
-                                                "usage",    "create",     "temporary", "connect"};
+constexpr std::string_view kPrivilegeNames[] = {
+    "insert",  "select", "update", "delete",    "truncate", "references", "trigger",
+    "execute", "usage",  "create", "temporary", "connect",  "maintain"};
 
 uint32_t MaskOf(std::string_view name, uint32_t allowed, std::string_view target) {
   if (name.empty()) return allowed;
@@ -69,9 +69,11 @@ class Granter {
 
   // Of the privileges that name no columns.
   uint32_t MaskFor(char letter, std::string_view target) const {
-    uint32_t mask = statement_.privileges.empty() ? AllPrivileges(letter) : 0;
+    const uint32_t possible = PossiblePrivileges(letter);
+    if (statement_.privileges.empty()) return statement_.revoke ? possible : AllPrivileges(letter);
+    uint32_t mask = 0;
     for (const ast::Grant::Privilege& privilege : statement_.privileges) {
-      if (privilege.columns.empty()) mask |= MaskOf(privilege.name, AllPrivileges(letter), target);
+      if (privilege.columns.empty()) mask |= MaskOf(privilege.name, possible, target);
     }
     return mask;
   }
@@ -283,7 +285,7 @@ void AlterDefaultPrivileges(CommandContext& session, const ast::AlterDefaultPriv
   for (const ast::RoleName& name :
        statement.roles.empty() ? std::span(&self, 1) : statement.roles) {
     const Role& role = OpenRole(session, name);
-    RequireMembership(session, role);
+    RequirePowersOf(session, role);
     if (statement.schemas.empty()) ChangeDefaults(session, granter, role.oid, 0, grant.type);
     for (const std::string_view schema : statement.schemas) {
       const Object& found = OpenObject(session, ObjectType::kSchema, {schema},

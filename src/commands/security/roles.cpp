@@ -13,6 +13,7 @@
 #include "commands/objects/drop.h"
 #include "commands/objects/lookup.h"
 #include "commands/objects/names.h"
+#include "commands/security/memberships.h"
 #include "commands/security/privileges.h"
 
 namespace throngdb::ddl {
@@ -45,15 +46,6 @@ void ApplyOptions(CommandContext& session, Role& role, const ast::RoleOptions& o
   }
 }
 
-// CREATEROLE is enough, but not for a role that would make its member a superuser.
-void RequireAdminOf(CommandContext& session, const Role& role) {
-  if (role.superuser) session.access().RequireSuperuser("alter superusers");
-  if (session.access().creates_roles() ||
-      IsAdminOf(session.catalog(), session.current_role(), role.oid))
-    return;
-  throw Error(sqlstate::kInsufficientPrivilege, "must have admin option on role \"{}\"", role.name);
-}
-
 void RequireMayGive(CommandContext& session, const ast::RoleOptions& options, bool to_new_role) {
   const auto require = [&](std::optional<bool> power, std::string_view to_create,
                            std::string_view to_alter) {
@@ -70,46 +62,6 @@ void RequireMayGive(CommandContext& session, const ast::RoleOptions& options, bo
 bool SetsOnlyPassword(const ast::RoleOptions& options) {
   return options.password && !options.inherit && !options.create_role && !options.create_database &&
          !options.login && !options.connection_limit && !options.valid_until;
-}
-
-void AddMember(CommandContext& session, const Role& role, Oid member, Oid grantor, bool admin) {
-  RequireAdminOf(session, role);
-  if (grantor != session.current_role()) session.access().RequireSuperuser("set grantor");
-  if (role.oid == kDatabaseOwnerRole || member == kDatabaseOwnerRole) {
-    throw Error(sqlstate::kInvalidGrantOperation,
-                "the members and memberships of pg_database_owner are fixed");
-  }
-  session.catalog_session().Alter<Role>(member, [&](Role& edited) {
-    if (std::ranges::count(RolesOf(session.catalog(), role.oid, /*inheriting=*/false), member) >
-        0) {
-      throw Error(sqlstate::kInvalidGrantOperation, R"(role "{}" is a member of role "{}")",
-                  role.name, edited.name);
-    }
-    const auto held = std::ranges::find(edited.member_of, role.oid, &Membership::role);
-    if (held == edited.member_of.end()) {
-      edited.member_of.push_back({role.oid, grantor, admin});
-    } else if (admin && !held->admin) {
-      *held = {role.oid, grantor, admin};
-    } else {
-      Notice(session,
-             fmt::format(R"(role "{}" is already a member of role "{}")", edited.name, role.name));
-    }
-  });
-}
-
-void RemoveMember(CommandContext& session, const Role& role, Oid member, bool only_admin) {
-  session.catalog_session().Alter<Role>(member, [&](Role& edited) {
-    const auto held = std::ranges::find(edited.member_of, role.oid, &Membership::role);
-    if (held == edited.member_of.end()) {
-      Notice(session, NoticeLevel::kWarning,
-             Error(sqlstate::kWarning, R"(role "{}" is not a member of role "{}")", edited.name,
-                   role.name));
-    } else if (only_admin) {
-      held->admin = false;
-    } else {
-      edited.member_of.erase(held);
-    }
-  });
 }
 
 bool Mentions(const Acl& acl, Oid role) {
@@ -173,7 +125,7 @@ void DropRole(CommandContext& session, const Role& role) {
   RequireUnused(session, role);
   for (const Role* member : session.catalog().List<Role>()) {
     if (std::ranges::count(member->member_of, role.oid, &Membership::role) > 0) {
-      RemoveMember(session, role, member->oid, /*only_admin=*/false);
+      RemoveMember(session, role, member->oid);
     }
   }
   session.catalog_session().Drop(role.oid);
@@ -218,7 +170,7 @@ void DisposeOwned(CommandContext& session, const ast::DisposeOwned& statement) {
   std::vector<ObjectRef> doomed;
   for (const ast::RoleName& name : statement.roles) {
     const Role& role = OpenRole(session, name);
-    RequireMembership(session, role);
+    RequirePowersOf(session, role);
     if (role.oid < kFirstUserOid) {
       throw Error(sqlstate::kDependentObjectsStillExist,
                   "cannot {} objects owned by role {} because they are required by the database "
@@ -251,13 +203,13 @@ void CreateRole(CommandContext& session, const ast::CreateRole& statement) {
   const Role& role = session.catalog_session().Create(std::move(draft));
   const Oid grantor = session.current_role();
   for (const ast::RoleName& name : statement.member_of) {
-    AddMember(session, OpenRole(session, name), role.oid, grantor, /*admin=*/false);
+    AddMember(session, OpenRole(session, name), role.oid, grantor);
   }
   for (const ast::RoleName& name : statement.admins) {
-    AddMember(session, role, OpenRole(session, name).oid, grantor, /*admin=*/true);
+    AddMember(session, role, OpenRole(session, name).oid, grantor, {.admin = true});
   }
   for (const ast::RoleName& name : statement.members) {
-    AddMember(session, role, OpenRole(session, name).oid, grantor, /*admin=*/false);
+    AddMember(session, role, OpenRole(session, name).oid, grantor);
   }
 }
 
@@ -284,23 +236,6 @@ void DropRoles(CommandContext& session, const ast::Drop& statement) {
       DropRole(session, *role->As<Role>());
     } else {
       SkipOrThrow(session, statement.if_exists, Missing(session, statement.type, name));
-    }
-  }
-}
-
-void GrantRole(CommandContext& session, const ast::GrantRole& statement) {
-  const Oid grantor = statement.grantor.has_value() ? OpenRole(session, *statement.grantor).oid
-                                                    : session.current_role();
-  for (const std::string_view name : statement.roles) {
-    const Role& role = OpenRole(session, {.name = name});
-    for (const ast::RoleName& grantee : statement.grantees) {
-      const Oid member = OpenRole(session, grantee).oid;
-      if (statement.revoke) {
-        RequireAdminOf(session, role);
-        RemoveMember(session, role, member, statement.admin_option);
-      } else {
-        AddMember(session, role, member, grantor, statement.admin_option);
-      }
     }
   }
 }

@@ -12,6 +12,5 @@ void CreateRole(CommandContext& session, const ast::CreateRole& statement);
 void AlterRole(CommandContext& session, const ast::AlterRole& statement);
 void DropRoles(CommandContext& session, const ast::Drop& statement);
 void DisposeOwned(CommandContext& session, const ast::DisposeOwned& statement);
-void GrantRole(CommandContext& session, const ast::GrantRole& statement);
 
 }  // namespace throngdb::ddl

@@ -11,6 +11,7 @@
 #include "commands/partitions/partitions.h"
 #include "commands/tables/columns.h"
 #include "commands/tables/copies.h"
+#include "commands/tables/not_null.h"
 #include "commands/tables/options.h"
 #include "commands/tables/row_shape.h"
 #include "commands/tables/sequences.h"
@@ -40,7 +41,9 @@ void FillNewColumn(CommandContext& session, const Table& table, int position) {
       column.generated ? PlanExpression(session, column.default_value, DefaultScope(table, column))
                        : PlanDefault(session, table, position);
   bool may_be_null = true;
-  if (!plan.values.empty()) {
+  if (column.is_virtual) {
+    RequireRowTypeUnused(session, table);
+  } else if (!plan.values.empty()) {
     RequireRowTypeUnused(session, table);
     if (column.generated || plan.is_volatile) {
       std::vector<Recomputed> recomputed;
@@ -86,26 +89,6 @@ void ChangeDefault(CommandContext& session, Table& table, Column& column,
   SetDefault(session, table, column, expression);
 }
 
-void DropNotNull(Table& table, int position) {
-  Column& column = table.columns[position];
-  if (column.identity != Identity::kNone) {
-    throw ColumnError(sqlstate::kSyntaxError, table, column, "is an identity column");
-  }
-  const Constraint* key = table.primary_key();
-  if (key != nullptr && std::ranges::count(key->columns, position) > 0) {
-    throw Error(sqlstate::kInvalidTableDefinition, "column \"{}\" is in a primary key",
-                column.name);
-  }
-  for (const auto& index : table.indexes) {
-    if (index->replica_identity &&
-        std::ranges::count(index->keys, position, &KeyColumn::column) > 0) {
-      throw Error(sqlstate::kInvalidTableDefinition,
-                  "column \"{}\" is in index used as replica identity", column.name);
-    }
-  }
-  column.not_null = false;
-}
-
 void AddIdentity(CommandContext& session, Table& table, int position,
                  const ast::Identity& identity) {
   const Column& column = table.columns[position];
@@ -148,6 +131,10 @@ void DropExpression(CommandContext& session, const Table& table, Column& column,
     return SkipOrThrow(session, if_exists,
                        ColumnError(kWrongState, table, column, "is not a stored generated column"));
   }
+  if (column.is_virtual) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "ALTER TABLE / DROP EXPRESSION is not supported for virtual generated columns");
+  }
   column.generated = false;
   SetDefault(session, table, column, nullptr);
 }
@@ -164,17 +151,6 @@ void SetStatistics(CommandContext& session, Column& column, int32_t target) {
   column.statistics_target = static_cast<int16_t>(std::min(target, kLargestStatisticsTarget));
 }
 
-void SetStorage(CommandContext& session, Column& column, std::string_view storage) {
-  if (storage != "plain" && storage != "main" && storage != "external" && storage != "extended") {
-    throw Error(sqlstate::kInvalidParameterValue, "invalid storage type \"{}\"", storage);
-  }
-  if (storage != "plain" && session.catalog().TypeOf(column.type).length != -1) {
-    throw Error(sqlstate::kFeatureNotSupported, "column data type {} can only have storage PLAIN",
-                TypeName(session, column.type));
-  }
-  column.storage = storage == "extended" ? 'x' : storage.front();
-}
-
 void EditColumn(CommandContext& session, Table& table, int position,
                 const ast::AlterAction& action) {
   Column& column = table.columns[position];
@@ -182,12 +158,6 @@ void EditColumn(CommandContext& session, Table& table, int position,
     case Action::kSetDefault:
     case Action::kDropDefault:
       return ChangeDefault(session, table, column, action.expr);
-    case Action::kSetNotNull:
-      if (!column.not_null) VerifyNotNull(session, table, {&position, 1});
-      column.not_null = true;
-      return;
-    case Action::kDropNotNull:
-      return DropNotNull(table, position);
     case Action::kDropExpression:
       return DropExpression(session, table, column, action.if_exists);
     case Action::kAddIdentity:
@@ -247,6 +217,8 @@ void InheritNewColumn(CommandContext& session, const Table& partition) {
 void AlterColumn(CommandContext& session, const Table& table, const ast::AlterAction& action) {
   if (action.type == Action::kDropColumn) return DropColumn(session, table, action);
   const int position = ColumnOf(table, action.name);
+  if (action.type == Action::kSetNotNull) return SetNotNull(session, table.oid, position);
+  if (action.type == Action::kDropNotNull) return DropNotNull(session, table, position);
   session.catalog_session().Alter<Table>(
       table.oid, [&](Table& edited) { EditColumn(session, edited, position, action); });
 }

@@ -16,7 +16,10 @@
 #include "commands/routines/triggers.h"
 #include "commands/security/privileges.h"
 #include "commands/tables/alter_column.h"
+#include "commands/tables/alter_constraint.h"
 #include "commands/tables/constraints.h"
+#include "commands/tables/generated_columns.h"
+#include "commands/tables/not_null.h"
 #include "commands/tables/options.h"
 #include "commands/tables/sequences.h"
 #include "commands/tables/table_data.h"
@@ -29,7 +32,15 @@ namespace {
 using Action = ast::AlterAction::Type;
 
 // Whatever order the actions were written in, they run in this one, as in PostgreSQL.
-enum class Pass : uint8_t { kDrop, kRetype, kAddColumn, kColumns, kAddConstraint, kRest };
+enum class Pass : uint8_t {
+  kDrop,
+  kRetype,
+  kAddColumn,
+  kExpression,
+  kColumns,
+  kAddConstraint,
+  kRest
+};
 
 struct Rule {
   Action action;
@@ -50,6 +61,7 @@ constexpr Rule kRules[] = {
     {Action::kDropDefault, "ALTER COLUMN ... SET DEFAULT", "rv", Pass::kDrop},
     {Action::kSetNotNull, "ALTER COLUMN ... SET NOT NULL", "r", Pass::kColumns},
     {Action::kDropNotNull, "ALTER COLUMN ... DROP NOT NULL", "r", Pass::kDrop},
+    {Action::kSetExpression, "ALTER COLUMN ... SET EXPRESSION", "r", Pass::kExpression},
     {Action::kDropExpression, "ALTER COLUMN ... DROP EXPRESSION", "r", Pass::kDrop},
     {Action::kAddIdentity, "ALTER COLUMN ... ADD IDENTITY", "r"},
     {Action::kSetIdentity, "ALTER COLUMN ... SET", "r"},
@@ -109,65 +121,6 @@ void RequireApplicable(const Object& relation, const Rule& rule) {
               rule.name, relation.name)
       .Detail(fmt::format("This operation is not supported for {}{}s.", KindName(relation),
                           table != nullptr ? "" : "e"));
-}
-
-void DropConstraint(CommandContext& session, const Table& table, const ast::AlterAction& action) {
-  if (action.if_exists && table.FindConstraint(action.name) == nullptr) {
-    return Notice(session,
-                  fmt::format(R"(constraint "{}" of relation "{}" does not exist, skipping)",
-                              action.name, table.name));
-  }
-  const Constraint& constraint = ConstraintOf(table, action.name);
-  if (constraint.parent != 0)
-    throw Error(sqlstate::kInvalidTableDefinition,
-                R"(cannot drop inherited constraint "{}" of relation "{}")", constraint.name,
-                table.name);
-  if (const auto* parent = session.catalog().Find<Table>(constraint.referenced_table)) {
-    session.RequireNoDeferredChecks(*parent, "ALTER TABLE");
-  }
-  DropObject(session, {constraint.oid}, BehaviorOf(action.cascade));
-}
-
-// Edits a constraint and its copies in partitions, whatever those are called.
-void SetDeferral(CommandContext& session, Oid constraint, const ast::Constraint& clause) {
-  CheckStack();
-  session.catalog_session().Alter<Constraint>(constraint, [&](Constraint& edited) {
-    edited.deferrable = clause.deferrable;
-    edited.initially_deferred = clause.initially_deferred;
-  });
-  for (const Object* dependent : session.catalog().Dependents(constraint)) {
-    if (dependent->kind == ObjectKind::kConstraint) SetDeferral(session, dependent->oid, clause);
-  }
-}
-
-void AlterConstraint(CommandContext& session, const Table& table, const ast::Constraint& clause) {
-  const Constraint& constraint = ConstraintOf(table, clause.name);
-  if (constraint.type != ConstraintKind::kForeignKey) {
-    throw Error(sqlstate::kWrongObjectType,
-                R"(constraint "{}" of relation "{}" is not a foreign key constraint)",
-                constraint.name, table.name);
-  }
-  if (constraint.parent != 0) {
-    throw Error(sqlstate::kObjectNotInPrerequisiteState,
-                R"(cannot alter constraint "{}" on relation "{}")", constraint.name, table.name)
-        .Hint("You may alter the constraint it derives from, instead.");
-  }
-  SetDeferral(session, constraint.oid, clause);
-}
-
-// Writers may go on meanwhile: they already obey the constraint.
-void ValidateConstraint(CommandContext& session, const Table& table, std::string_view name) {
-  const Constraint& constraint = ConstraintOf(table, name);
-  if (constraint.type != ConstraintKind::kForeignKey && constraint.type != ConstraintKind::kCheck) {
-    throw Error(sqlstate::kWrongObjectType,
-                R"(constraint "{}" of relation "{}" is not a foreign key or check constraint)",
-                name, table.name);
-  }
-  if (constraint.validated) return;
-  session.catalog_session().LockObject(constraint.referenced_table, TableLockMode::kRowShare);
-  VerifyConstraint(session, constraint);
-  session.catalog_session().Alter<Constraint>(constraint.oid,
-                                              [](Constraint& edited) { edited.validated = true; });
 }
 
 void SetTablespace(CommandContext& session, const Object& relation, std::string_view name) {
@@ -332,7 +285,7 @@ void Apply(CommandContext& session, const Object& relation, const ast::AlterActi
     case Action::kResetOptions:
       return ChangeOptions(session, relation, action);
     case Action::kAlterConstraint:
-      return AlterConstraint(session, *table, *action.constraint);
+      return AlterConstraint(session, *table, action);
     case Action::kValidateConstraint:
       return ValidateConstraint(session, *table, action.name);
     case Action::kDropConstraint:
@@ -419,10 +372,8 @@ void AlterTable(CommandContext& session, const ast::AlterTable& statement) {
   const auto run = [&](Pass pass) {
     for (const ast::AlterAction* action : in_pass(pass)) {
       Apply(session, *session.catalog().FindObject(oid), *action, only);
-      for (const Oid partition : partitions) {
-        if (IsRepeatedOn(newest(partition), *action, only))
-          Apply(session, newest(partition), *action, only);
-      }
+      if (!IsRepeatedOn(*action, only)) continue;
+      for (const Oid partition : partitions) Apply(session, newest(partition), *action, only);
     }
   };
 
@@ -434,8 +385,13 @@ void AlterTable(CommandContext& session, const ast::AlterTable& statement) {
   for (const ast::AlterAction* action : in_pass(Pass::kAddColumn)) {
     if (!AddColumn(session, newest(oid), *action)) continue;
     for (const Oid partition : partitions) InheritNewColumn(session, newest(partition));
+    const Table& before = newest(oid);
+    NameNotNull(session, oid, *action->column);
+    PassDown(session, before, ModeOf(statement));
     for (const ast::Constraint& own : action->column->constraints) constraints.push_back(&own);
   }
+  for (const ast::AlterAction* action : in_pass(Pass::kExpression))
+    SetExpression(session, std::span(family).first(only ? 1 : family.size()), *action);
   run(Pass::kColumns);
   for (const ast::AlterAction* action : in_pass(Pass::kAddConstraint)) {
     constraints.push_back(action->constraint);

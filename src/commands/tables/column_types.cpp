@@ -13,6 +13,7 @@
 #include "commands/tables/alter_column.h"
 #include "commands/tables/columns.h"
 #include "commands/tables/constraints.h"
+#include "commands/tables/generated_columns.h"
 #include "commands/tables/sequences.h"
 #include "commands/tables/table_data.h"
 #include "commands/types/types.h"
@@ -99,9 +100,10 @@ void TypeChange::Add(const ast::AlterAction& action) {
   column.type = to.type;
   column.typmod = to.typmod;
   column.collation = to.collation;
-  column.width = to.width;
+  if (!column.is_virtual) column.width = to.width;  // Otherwise the rows stay as they are.
   column.dimensions = to.dimensions;
   column.storage = 0;
+  CheckVirtualType(session_.catalog(), column);
 
   if (old_.holds_rows()) {
     if (from.generated && action.expr != nullptr) {
@@ -114,7 +116,7 @@ void TypeChange::Add(const ast::AlterAction& action) {
     ExpressionScope scope{ExpressionUse::kAlterUsing, &original_};
     const BoundExpression bound = BindExpression(session_, value, scope);
     if (!value.Is<ast::Constant>()) CheckCastable(action, bound.type, to);
-    if (bound.plain_column != position || !KeepsValues(from, to)) {
+    if (!from.is_virtual && (bound.plain_column != position || !KeepsValues(from, to))) {
       scope = {ExpressionUse::kAlterUsing, &original_, to.type, to.typmod, from.name};
       recomputed_.push_back({position, PlanExpression(session_, value, scope)});
     }
@@ -271,15 +273,16 @@ void TypeChange::Apply(std::set<Oid>& in_doubt) {
           Rebind(session_, texts_.at(oid)[0], CheckScope(catalog.view(), constraint)).sql;
     });
   }
-  const auto changes_collation = [&](int position) {
-    return columns_[position].collation != old_.columns[position].collation;
+  const auto changes_meaning = [&](int position) {
+    return columns_[position].is_virtual ||
+           columns_[position].collation != old_.columns[position].collation;
   };
-  if (rewrites || std::ranges::any_of(changed_, changes_collation))
+  if (rewrites || std::ranges::any_of(changed_, changes_meaning))
     in_doubt.insert(constraints_.begin(), constraints_.end());
-  if (!rewrites) return;
-
-  RewriteTable(session_, original_, std::move(recomputed_));
-  std::erase_if(changed_, [&](int position) { return !columns_[position].not_null; });
+  if (rewrites) RewriteTable(session_, original_, std::move(recomputed_));
+  std::erase_if(changed_, [&](int position) {
+    return !columns_[position].not_null || !(rewrites || columns_[position].is_virtual);
+  });
   VerifyNotNull(session_, catalog.view().Get<Table>(old_.oid), changed_);
 }
 

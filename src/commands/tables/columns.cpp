@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "commands/objects/lookup.h"
+#include "commands/tables/generated_columns.h"
 #include "commands/tables/sequences.h"
 #include "parser/parser.h"
 #include "types/collations/collation.h"
@@ -120,10 +121,13 @@ Column MakeColumn(CommandContext& session, std::string_view name, const ast::Typ
 
 Column DeclareColumn(CommandContext& session, std::string_view table,
                      const ast::ColumnDefinition& definition) {
-  if (SerialType(definition.type) != 0) return DeclareSerial(session, table, definition);
-  Column column = MakeColumn(session, definition.name, definition.type, definition.collation);
-  column.not_null = definition.not_null.value_or(false) || definition.identity != nullptr;
+  Column column = SerialType(definition.type) != 0
+                      ? DeclareSerial(session, table, definition)
+                      : MakeColumn(session, definition.name, definition.type, definition.collation);
+  column.not_null |= definition.not_null.value_or(false) || definition.identity != nullptr;
   column.generated = definition.generated != nullptr;
+  column.is_virtual = column.generated && definition.is_virtual;
+  if (!definition.storage.empty()) SetStorage(session, column, definition.storage);
   return column;
 }
 
@@ -174,6 +178,7 @@ void SetDefault(CommandContext& session, const Table& table, Column& column,
   column.default_value = {};
   column.default_oid = 0;
   if (expression == nullptr) return;
+  CheckVirtualType(session.catalog(), column);
   BoundExpression bound = BindExpression(session, *expression, DefaultScope(table, column));
   // A null default matters only where it overrides a domain's. PostgreSQL also keeps one that is
   // fitted to a modifier, and dumps show it.
@@ -183,7 +188,21 @@ void SetDefault(CommandContext& session, const Table& table, Column& column,
     return;
   }
   column.default_value = std::move(bound.sql);
+  CheckVirtualExpression(session.catalog(), table, column);
   column.default_oid = session.catalog_session().catalog().AllocateOid();
+}
+
+void SetStorage(CommandContext& session, Column& column, std::string_view storage) {
+  column.storage = 0;
+  if (storage == "default") return;
+  if (storage != "plain" && storage != "main" && storage != "external" && storage != "extended") {
+    throw Error(sqlstate::kInvalidParameterValue, "invalid storage type \"{}\"", storage);
+  }
+  if (storage != "plain" && session.catalog().TypeOf(column.type).length != -1) {
+    throw Error(sqlstate::kFeatureNotSupported, "column data type {} can only have storage PLAIN",
+                TypeName(session, column.type));
+  }
+  column.storage = storage == "extended" ? 'x' : storage.front();
 }
 
 void MakeIdentity(CommandContext& session, Table& draft, int column,

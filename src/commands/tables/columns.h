@@ -48,6 +48,8 @@ ExpressionScope DefaultScope(const Table& table, const Column& column);
 void SetDefault(CommandContext& session, const Table& table, Column& column,
                 const ast::Expr* expression);
 
+void SetStorage(CommandContext& session, Column& column, std::string_view storage);
+
 // Creates the column's sequence.
 void MakeIdentity(CommandContext& session, Table& draft, int column, const ast::Identity& identity);
 

@@ -10,6 +10,7 @@
 #include "commands/objects/lookup.h"
 #include "commands/objects/names.h"
 #include "commands/partitions/propagation.h"
+#include "commands/tables/not_null.h"
 #include "commands/tables/table_data.h"
 #include "commands/types/types.h"
 #include "executor/row_evaluator.h"
@@ -44,7 +45,8 @@ void AddCheck(CommandContext& session, const Table& table, const Clause& clause,
               bool table_is_new) {
   BoundExpression bound = BindExpression(session, *clause.check, {ExpressionUse::kCheck, &table});
   if (const Constraint* same = table_is_new ? table.FindConstraint(clause.name) : nullptr) {
-    if (same->parent != 0 && !HaveSameMeaning(table, same->check, table, bound.sql))
+    if (same->parent != 0 && (same->enforced != clause.enforced ||
+                              !HaveSameMeaning(table, same->check, table, bound.sql)))
       RequireFreeConstraintName(table, clause.name);
     if (same->parent == 0)
       throw Error(sqlstate::kDuplicateObject, "check constraint \"{}\" already exists",
@@ -59,7 +61,8 @@ void AddCheck(CommandContext& session, const Table& table, const Clause& clause,
     throw Error(sqlstate::kInvalidTableDefinition,
                 "cannot add NO INHERIT constraint to partitioned table \"{}\"", table.name);
   check.no_inherit = clause.no_inherit;
-  check.validated = table_is_new || !clause.not_valid;
+  check.enforced = clause.enforced;
+  check.validated = clause.enforced && (table_is_new || !clause.not_valid);
   if (check.name.empty()) {
     std::vector<std::string> columns = NamesOf(table, check.columns);
     if (columns.size() > 1 || check.check.reads_whole_row) columns.clear();
@@ -92,6 +95,12 @@ void RequireNoPrimaryKey(const Table& table, int offset = -1) {
 
 void MakeNotNull(CommandContext& session, const Table& table, std::vector<int> columns) {
   std::erase_if(columns, [&](int column) { return table.columns[column].not_null; });
+  for (const int column : columns) {
+    if (table.FindNotNull(column) == nullptr) continue;
+    throw Error(sqlstate::kObjectNotInPrerequisiteState,
+                "cannot create primary key on column \"{}\"", table.columns[column].name)
+        .Hint("Validate its NOT NULL first, with ALTER TABLE ... VALIDATE CONSTRAINT.");
+  }
   if (columns.empty()) return;
   VerifyNotNull(session, table, columns);
   session.catalog_session().Alter<Table>(table.oid, [&](Table& edited) {
@@ -292,11 +301,6 @@ void AddForeignKey(CommandContext& session, const Table& table, const Clause& cl
                    bool table_is_new) {
   Constraint key = Draft(table, ConstraintKind::kForeignKey, clause.name);
   const Table& parent = OpenParent(session, table, clause);
-  if (clause.not_valid && !table_is_new && table.is_partitioned())
-    throw Error(
-        sqlstate::kWrongObjectType,
-        R"(cannot add NOT VALID foreign key on partitioned table "{}" referencing relation "{}")",
-        table.name, parent.name);
   key.columns = ForeignKeyColumns(table, clause.columns);
   key.referenced_table = parent.oid;
   if (clause.referenced_columns.empty()) {
@@ -324,12 +328,17 @@ void AddForeignKey(CommandContext& session, const Table& table, const Clause& cl
   key.match_full = clause.match_full;
   key.deferrable = clause.deferrable;
   key.initially_deferred = clause.initially_deferred;
-  key.validated = table_is_new || !clause.not_valid;
+  key.enforced = clause.enforced;
+  key.validated = clause.enforced && (table_is_new || !clause.not_valid);
   if (key.name.empty()) {
     key.name = ChooseConstraintName(session, table.schema, table.name, NamesOf(table, key.columns),
                                     "fkey");
   }
   CheckActions(table, key);
+  if (std::ranges::any_of(key.columns, [&](int i) { return table.columns[i].is_virtual; })) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "foreign key constraints on virtual generated columns are not supported");
+  }
   CheckForeignKeyTypes(session, key);
   const Constraint& added = session.catalog_session().Create(std::move(key));
   // Each partition checks its own rows as it takes its copy.
@@ -368,6 +377,8 @@ void AddConstraints(CommandContext& session, Oid table,
       AddKey(session, newest, clause, table_is_new);
     } else if (clause.type == Clause::Type::kCheck) {
       AddCheck(session, newest, clause, table_is_new);
+    } else if (clause.type == Clause::Type::kNotNull) {
+      AddNotNull(session, newest, clause, table_is_new);
     } else {
       AddForeignKey(session, newest, clause, table_is_new);
     }

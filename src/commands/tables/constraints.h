@@ -14,7 +14,7 @@ class CommandContext;
 
 namespace throngdb::ddl {
 
-// Adds them in PostgreSQL's order, which decides their names: checks, keys, then foreign keys.
+// Adds them in PostgreSQL's order, which decides their names: checks, keys, foreign keys, NOT NULL.
 // In a new table, a key that repeats another is left out, and NOT VALID means nothing.
 void AddConstraints(CommandContext& session, Oid table,
                     std::span<const ast::Constraint* const> constraints, bool table_is_new);

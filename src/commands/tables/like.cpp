@@ -7,6 +7,7 @@
 #include "commands/tables/columns.h"
 #include "commands/tables/constraints.h"
 #include "commands/tables/copies.h"
+#include "commands/tables/not_null.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -45,8 +46,9 @@ void Like::DeclareColumns(Table& draft) const {
     if (source.dropped) continue;
     Column column =
         MakeColumn(session_, source.name, {source.type, source.typmod, source.collation});
-    column.not_null = source.not_null;
+    column.not_null = RefusesNulls(source_, source_.FindColumn(source.name));
     column.generated = source.generated && clause_.generated;
+    column.is_virtual = source.is_virtual && clause_.generated;
     if (clause_.storage) column.storage = source.storage;
     if (clause_.comments) column.comment = source.comment;
     draft.columns.push_back(std::move(column));
@@ -68,15 +70,18 @@ void Like::CompleteColumns(Table& draft) const {
 
 void Like::CopyConstraintsAndIndexes(Oid table) const {
   for (const auto& source : source_.constraints) {
-    if (!clause_.constraints || source->type != ConstraintKind::kCheck) continue;
     const auto& newest = session_.catalog().Get<Table>(table);
+    const bool is_wanted = source->type == ConstraintKind::kNotNull
+                               ? newest.FindConstraint(source->name) == nullptr
+                               : clause_.constraints && source->type == ConstraintKind::kCheck;
+    if (!is_wanted) continue;
     RequireFreeConstraintName(newest, source->name);
     if (source->no_inherit && newest.is_partitioned()) {
       throw Error(sqlstate::kInvalidTableDefinition,
                   "cannot add NO INHERIT constraint to partitioned table \"{}\"", newest.name);
     }
     Constraint check = CopyOfConstraint(source_, newest, *source);
-    check.validated = true;
+    check.validated = check.enforced;
     if (clause_.comments) check.comment = source->comment;
     session_.catalog_session().Create(std::move(check));
   }

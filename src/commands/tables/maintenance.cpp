@@ -10,8 +10,10 @@
 #include "commands/partitions/partitions.h"
 #include "commands/partitions/propagation.h"
 #include "commands/routines/triggers.h"
+#include "commands/tables/not_null.h"
 #include "commands/tables/sequences.h"
 #include "commands/tables/table_data.h"
+#include "commands/tables/vacuum_options.h"
 #include "commands/types/types.h"
 #include "compiler/expressions.h"
 #include "executor/row_evaluator.h"
@@ -53,7 +55,7 @@ void AddReferencingTables(CommandContext& session, std::vector<Oid>& tables, boo
   for (size_t i = 0; i < tables.size(); ++i) {
     const auto& parent = session.catalog().Get<Table>(tables[i]);
     for (const auto& key : ForeignKeysTo(session.catalog(), parent)) {
-      if (std::ranges::count(tables, key->table) > 0) continue;
+      if (!key->enforced || std::ranges::count(tables, key->table) > 0) continue;
       const std::string& child = session.catalog().Get<Table>(key->table).name;
       if (!cascade) {
         throw Error(sqlstate::kFeatureNotSupported,
@@ -74,37 +76,9 @@ void AddReferencingTables(CommandContext& session, std::vector<Oid>& tables, boo
   }
 }
 
-bool IsSet(const ast::Vacuum& statement, std::string_view name) {
-  const auto option = std::ranges::find(statement.options, name, &ast::Option::name);
-  return option != statement.options.end() && option->AsBool();
-}
-
-void CheckVacuumOptions(const ast::Vacuum& statement) {
-  static constexpr std::string_view kHints[] = {
-      "analyze",       "freeze",        "full",     "disable_page_skipping",
-      "index_cleanup", "process_toast", "truncate", "parallel"};
-  for (const ast::Option& option : statement.options) {
-    const bool known =
-        option.name == "verbose" || option.name == "skip_locked" ||
-        (!statement.analyze_only && std::ranges::find(kHints, option.name) != std::end(kHints));
-    if (!known) {
-      throw Error(sqlstate::kSyntaxError, "unrecognized {} option \"{}\"",
-                  statement.analyze_only ? "ANALYZE" : "VACUUM", option.name)
-          .At(option.offset);
-    }
-  }
-  const auto has_columns = [](const ast::Vacuum::Table& table) { return !table.columns.empty(); };
-  if (!statement.analyze_only && !IsSet(statement, "analyze") &&
-      std::ranges::any_of(statement.tables, has_columns))
-    throw Error(sqlstate::kFeatureNotSupported,
-                "ANALYZE option must be specified when a column list is provided");
-  const auto toast = std::ranges::find(statement.options, "process_toast", &ast::Option::name);
-  if (IsSet(statement, "full") && toast != statement.options.end() && !toast->AsBool())
-    throw Error(sqlstate::kFeatureNotSupported, "PROCESS_TOAST required with VACUUM FULL");
-}
-
 bool MayMaintain(CommandContext& session, const Object& relation) {
   return session.access().HasPowersOf(relation.owner) ||
+         (session.access().Held(relation) & privilege::kMaintain) != 0 ||
          session.access().HasPowersOf(kDatabaseOwnerRole);
 }
 
@@ -125,7 +99,7 @@ void LockRelation(CommandContext& session, const Table& table, const ast::LockTa
       statement.mode == Mode::kAccessShare
           ? privilege::kSelect
           : PrivilegeMask(statement.mode == Mode::kRowExclusive ? "awdD" : "wdD");
-  Access(session.catalog(), asker).Require(table, enough);
+  Access(session.catalog(), asker).Require(table, enough | privilege::kMaintain);
   if (!locked.insert(table.oid).second) return;
   CatalogSession& catalog = session.catalog_session();
   const auto mode = static_cast<TableLockMode>(statement.mode);
@@ -158,7 +132,8 @@ const Object& CommentedConstraint(CommandContext& session, const ast::ObjectName
     return ConstraintOf(*domain.As<UserType>(), target.member);
   }
   const Table& table = OpenTable(session, target.name, TableLockMode::kAccessShare);
-  if (const Constraint* constraint = table.FindConstraint(target.member)) return *constraint;
+  if (const Constraint* constraint = FindOrNameConstraint(session, table, target.member))
+    return *constraint;
   throw Error(sqlstate::kUndefinedObject, R"(constraint "{}" for table "{}" does not exist)",
               target.member, table.name);
 }

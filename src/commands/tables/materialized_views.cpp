@@ -128,7 +128,8 @@ std::optional<uint64_t> CreateMaterializedView(CommandContext& session,
 void Refresh(CommandContext& session, const ast::Refresh& statement) {
   const Object& relation = OpenRelation(
       session, statement.name,
-      statement.concurrently ? TableLockMode::kExclusive : TableLockMode::kAccessExclusive);
+      statement.concurrently ? TableLockMode::kExclusive : TableLockMode::kAccessExclusive,
+      kNeedsMaintainer);
   if (!HoldsRows(relation))
     throw Error(sqlstate::kWrongObjectType, "\"{}\" is not a table or materialized view",
                 relation.name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "commands/command_context.h"
 #include "commands/databases/tablespaces.h"
 #include "commands/indexes/index_build.h"
+#include "commands/tables/columns.h"
 #include "executor/row_evaluator.h"
 #include "table/cursor.h"
 #include "table/heap/succession.h"
@@ -127,10 +129,24 @@ void EmptyTable(CommandContext& session, const Table& table) {
 void VerifyNotNull(CommandContext& session, const Table& table, std::span<const int> columns) {
   if (columns.empty()) return;
   std::vector<uint8_t> wanted(table.columns.size());
-  for (const int column : columns) wanted[column] = 1;
+  std::map<int, RowEvaluator> virtuals;
+  for (const int column : columns) {
+    const Column& definition = table.columns[column];
+    wanted[column] = 1;
+    if (!definition.is_virtual) continue;
+    for (const int read : definition.default_value.columns) wanted[read] = 1;
+    virtuals.try_emplace(
+        column, session,
+        PlanExpression(session, definition.default_value, DefaultScope(table, definition)));
+  }
+  const auto value_of = [&](int column, std::span<const Value> row) {
+    if (!table.columns[column].is_virtual) return row[column];
+    virtuals.at(column).SetRow(row);
+    return virtuals.at(column).Evaluate();
+  };
   ScanRows(session, table, wanted, [&](RowId, std::span<const Value> row) {
     for (const int column : columns) {
-      if (!row[column].is_null()) continue;
+      if (!value_of(column, row).is_null()) continue;
       const std::string& name = table.columns[column].name;
       throw Error(sqlstate::kNotNullViolation,
                   R"(column "{}" of relation "{}" contains null values)", name, table.name)

@@ -14,7 +14,9 @@
 #include "commands/partitions/propagation.h"
 #include "commands/tables/columns.h"
 #include "commands/tables/constraints.h"
+#include "commands/tables/generated_columns.h"
 #include "commands/tables/like.h"
+#include "commands/tables/not_null.h"
 #include "commands/tables/options.h"
 #include "commands/tables/table_data.h"
 #include "commands/types/types.h"
@@ -70,9 +72,17 @@ void RefineInheritedColumn(Table& partition, const ast::ColumnDefinition& clause
     throw Error(sqlstate::kUndefinedColumn, "column \"{}\" does not exist", clause.name);
   if (!refined.insert(position).second)
     throw Error(sqlstate::kDuplicateColumn, "column \"{}\" specified more than once", clause.name);
-  if (clause.identity != nullptr || clause.generated != nullptr ||
-      (clause.default_value != nullptr && partition.columns[position].generated))
+  const Column& column = partition.columns[position];
+  if (clause.identity != nullptr || (clause.default_value != nullptr && column.generated))
     throw Unsupported("an identity or generated column of a partition's own");
+  if (clause.generated != nullptr && !column.generated) {
+    throw Error(sqlstate::kInvalidColumnDefinition,
+                "child column \"{}\" specifies generation expression", clause.name);
+  }
+  if (clause.generated != nullptr && clause.is_virtual != column.is_virtual) {
+    throw Error(sqlstate::kInvalidColumnDefinition,
+                "column \"{}\" inherits from generated column of different kind", clause.name);
+  }
   partition.columns[position].not_null |= clause.not_null.value_or(false);
 }
 
@@ -112,8 +122,12 @@ void CreateTable(CommandContext& session, const ast::CreateTable& statement) {
   if (!table.has_value()) return;
   std::vector<const ast::Constraint*> constraints;
   std::vector<const ast::Constraint*> foreign_keys;
+  std::vector<const ast::Constraint*> not_nulls;
   const auto note = [&](const ast::Constraint& clause) {
-    (clause.type == ast::Constraint::Type::kForeignKey ? foreign_keys : constraints)
+    using enum ast::Constraint::Type;
+    (clause.type == kForeignKey ? foreign_keys
+     : clause.type == kNotNull  ? not_nulls
+                                : constraints)
         .push_back(&clause);
   };
   const Table* parent =
@@ -150,8 +164,13 @@ void CreateTable(CommandContext& session, const ast::CreateTable& statement) {
   session.catalog_session().Alter<Table>(oid, [&](Table& draft) {
     if (parent != nullptr) TakeDefaultsOfParent(session, *parent, draft);
     for (const ast::TableElement& element : statement.elements) {
+      if (element.column != nullptr && parent == nullptr)
+        RecognizeDumpedVirtual(session, draft, *element.column);
+    }
+    for (const ast::TableElement& element : statement.elements) {
       if (element.column != nullptr &&
-          (parent == nullptr || element.column->default_value != nullptr))
+          (parent == nullptr || element.column->default_value != nullptr ||
+           element.column->generated != nullptr))
         CompleteColumn(session, draft, *element.column);
     }
     for (const Like& like : likes) like.CompleteColumns(draft);
@@ -165,6 +184,10 @@ void CreateTable(CommandContext& session, const ast::CreateTable& statement) {
   AddConstraints(session, oid, constraints, /*table_is_new=*/true);
   for (const Like& like : likes) like.CopyConstraintsAndIndexes(oid);
   AddConstraints(session, oid, foreign_keys, /*table_is_new=*/true);
+  for (const ast::TableElement& element : statement.elements) {
+    if (element.column != nullptr) NameNotNull(session, oid, *element.column);
+  }
+  AddConstraints(session, oid, not_nulls, /*table_is_new=*/true);
 }
 
 std::optional<uint64_t> CreateTableAs(CommandContext& session, const ast::CreateTableAs& statement,

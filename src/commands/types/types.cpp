@@ -87,18 +87,23 @@ const Constraint* FindConstraint(const UserType& domain, std::string_view name) 
   return nullptr;
 }
 
-const Constraint& AddDomainCheck(CommandContext& session, Oid oid, const ast::Constraint& clause) {
+const Constraint& AddDomainConstraint(CommandContext& session, Oid oid,
+                                      const ast::Constraint& clause) {
   const auto& domain = session.catalog().Get<UserType>(oid);
   RequireFreeConstraintName(domain, clause.name);
   Constraint check;
   check.schema = domain.schema;
   check.domain = oid;
   check.name = clause.name;
+  const bool is_not_null = clause.type == ast::Constraint::Type::kNotNull;
+  if (is_not_null) check.type = ConstraintKind::kNotNull;
   if (check.name.empty()) {
-    check.name = ChooseConstraintName(session, domain.schema, domain.name, {}, "check");
+    check.name = ChooseConstraintName(session, domain.schema, domain.name, {},
+                                      is_not_null ? "not_null" : "check");
   }
-  check.check =
-      BindExpression(session, *clause.check, DomainScope(domain, ExpressionUse::kCheck)).sql;
+  if (!is_not_null)
+    check.check =
+        BindExpression(session, *clause.check, DomainScope(domain, ExpressionUse::kCheck)).sql;
   check.validated = !clause.not_valid;
   return session.catalog_session().Create(std::move(check));
 }
@@ -159,6 +164,18 @@ std::set<Oid> TypesHolding(const CatalogView& catalog, Oid type) {
     }
   }
   return found;
+}
+
+void SetDomainNotNull(CommandContext& session, const UserType& domain, bool not_null) {
+  if (not_null) {
+    VerifyStoredValues(session, domain, sqlstate::kNotNullViolation, "null values",
+                       [](Value value) { return !value.is_null(); });
+  }
+  CatalogSession& catalog = session.catalog_session();
+  for (const auto& constraint : domain.constraints) {
+    if (!not_null && constraint->type == ConstraintKind::kNotNull) catalog.Drop(constraint->oid);
+  }
+  catalog.Alter<UserType>(domain.oid, [&](UserType& edited) { edited.not_null = not_null; });
 }
 
 }  // namespace
@@ -262,7 +279,7 @@ void CreateDomain(CommandContext& session, const ast::CreateDomain& statement) {
     domain.default_value = inherited->default_value;
   }
   const Oid oid = AddType(session, std::move(domain)).oid;
-  for (const ast::Constraint& check : statement.checks) AddDomainCheck(session, oid, check);
+  for (const ast::Constraint& check : statement.checks) AddDomainConstraint(session, oid, check);
 }
 
 void AlterDomain(CommandContext& session, const ast::AlterDomain& statement) {
@@ -278,22 +295,22 @@ void AlterDomain(CommandContext& session, const ast::AlterDomain& statement) {
           domain.oid, [&](UserType& edited) { SetDomainDefault(session, edited, action.expr); });
       return;
     case Action::kSetNotNull:
-      VerifyStoredValues(session, domain, sqlstate::kNotNullViolation, "null values",
-                         [](Value value) { return !value.is_null(); });
-      [[fallthrough]];
     case Action::kDropNotNull:
-      catalog.Alter<UserType>(domain.oid, [&](UserType& edited) {
-        edited.not_null = action.type == Action::kSetNotNull;
-      });
-      return;
+      return SetDomainNotNull(session, domain, action.type == Action::kSetNotNull);
     case Action::kAddConstraint: {
-      const Constraint& check = AddDomainCheck(session, domain.oid, *action.constraint);
+      if (action.constraint->type == ast::Constraint::Type::kNotNull) {
+        if (domain.not_null) return;
+        SetDomainNotNull(session, domain, true);
+        AddDomainConstraint(session, domain.oid, *action.constraint);
+        return;
+      }
+      const Constraint& check = AddDomainConstraint(session, domain.oid, *action.constraint);
       if (check.validated) VerifyDomainCheck(session, domain, check);
       return;
     }
     case Action::kValidateConstraint:
       catalog.Alter<Constraint>(ConstraintOf(domain, action.name).oid, [&](Constraint& check) {
-        VerifyDomainCheck(session, domain, check);
+        if (check.type == ConstraintKind::kCheck) VerifyDomainCheck(session, domain, check);
         check.validated = true;
       });
       return;
@@ -301,6 +318,8 @@ void AlterDomain(CommandContext& session, const ast::AlterDomain& statement) {
       if (action.if_exists && FindConstraint(domain, action.name) == nullptr) {
         Notice(session, fmt::format(R"(constraint "{}" of domain "{}" does not exist, skipping)",
                                     action.name, domain.name));
+      } else if (ConstraintOf(domain, action.name).type == ConstraintKind::kNotNull) {
+        SetDomainNotNull(session, domain, false);
       } else {
         catalog.Drop(ConstraintOf(domain, action.name).oid);
       }

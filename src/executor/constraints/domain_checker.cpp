@@ -11,6 +11,7 @@ void DomainChecker::Check(const Type& domain, Value value) {
   const auto& definition = session_.catalog().Get<UserType>(domain.oid);
   if (definition.not_null && value.is_null()) throw DomainNullViolation(session_, domain.oid);
   for (const std::shared_ptr<const Constraint>& constraint : definition.constraints) {
+    if (constraint->type != ConstraintKind::kCheck) continue;
     const std::shared_ptr<RowEvaluator> evaluator = EvaluatorOf(definition, *constraint);
     evaluator->SetRow({&value, 1});
     try {

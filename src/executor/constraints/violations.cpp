@@ -50,7 +50,8 @@ std::string FailingRow(StatementContext& session, const Table& table, const Tabl
   List fields;
   for (const int i : MatchColumns(named, table)) {
     if (i < 0) continue;
-    const std::string text = Show(session, table.columns[i].type, row[i]);
+    const std::string text =
+        table.columns[i].is_virtual ? "virtual" : Show(session, table.columns[i].type, row[i]);
     const std::string_view shown = ClipToBytes(text, kLongestShownFieldBytes);
     fields.Add(shown.size() < text.size() ? std::string(shown) + "..." : text);
   }

@@ -71,13 +71,16 @@ void RowWriter::CompleteNewRow(Arena& arena) {
   Assign(frame_, writer_.generated, arena);
   const std::span<const Value> row = new_row();
   for (size_t i = 0; i < row.size(); ++i) {
-    if (row[i].is_null() && table_.columns[i].not_null && !table_.columns[i].dropped) {
+    if (row[i].is_null() && table_.columns[i].not_null && !table_.columns[i].dropped &&
+        !table_.columns[i].is_virtual) {
       frame_.context.arena = &arena;
       throw NotNullViolation(frame_.session, table_, named_, static_cast<int>(i), row);
     }
   }
   for (const TableWriter::Check& check : writer_.checks) {
     if (IsFalse(Evaluate(frame_, *check.condition, arena))) {
+      if (check.not_null_column >= 0)
+        throw NotNullViolation(frame_.session, table_, named_, check.not_null_column, row);
       throw CheckViolation(frame_.session, table_, named_, check.name, row);
     }
   }
@@ -264,7 +267,7 @@ void RowWriter::QueueChildChecks(RowId row, std::span<const Value> old_values,
                                  std::span<const Value> new_values) {
   if (!checks_foreign_keys()) return;
   for (const std::shared_ptr<const Constraint>& constraint : table_.constraints) {
-    if (constraint->type != ConstraintKind::kForeignKey) continue;
+    if (constraint->type != ConstraintKind::kForeignKey || !constraint->enforced) continue;
     const std::span<const int> columns = constraint->columns;
     const size_t nulls = CountNulls(columns, new_values);
     if (constraint->match_full ? nulls == columns.size() : nulls > 0) continue;

@@ -127,6 +127,12 @@ void Chooser::AddSource(Block& block, Source& source, const std::vector<Expr*>& 
     AddJoin(block, source, above, nullable);
     return;
   }
+  for (const SourceColumn& column : source.columns) {
+    if (!nullable || source.kind != SourceKind::kTable) break;
+    // A virtual column is null with the rest of its row.
+    if (Expr* expression = work_.OriginOf(column.slot).definition)
+      work_.Define(column.slot, NullUnless(work_, PresenceOf(source), expression));
+  }
   if (source.present != kNoSlot && !nullable) {
     work_.Define(source.present, work_.True());
   } else if (source.present != kNoSlot && source.row.row_id != kNoSlot) {

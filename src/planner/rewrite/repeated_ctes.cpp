@@ -68,6 +68,12 @@ class QueryCopier {
     RenewAll(row.row_id, row.xmin, row.xmax, row.partition, source.present, source.ordinality,
              source.query, source.values, source.calls, source.branches, source.on, source.indexes,
              source.partition_keys);
+    for (const SourceColumn& column : source.columns) {
+      if (source.kind != SourceKind::kTable) break;
+      Expr* expression = work_.OriginOf(column.slot).definition;  // Of a virtual column.
+      Renew(expression);
+      work_.Define(column.slot, expression);
+    }
     if (copies_.contains(source.cte)) {
       Renew(source.cte);
     } else if (source.kind == SourceKind::kCte) {

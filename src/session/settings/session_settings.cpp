@@ -141,7 +141,7 @@ void Session::SetIdentity(std::string_view name, std::optional<std::string_view>
     }
     const bool allowed =
         Access(view, becomes).superuser() ||
-        (name == "role" ? IsMemberOf(view, becomes, role->oid) : role->oid == becomes);
+        (name == "role" ? MayBecome(view, becomes, role->oid) : role->oid == becomes);
     if (!allowed) {
       throw Error(sqlstate::kInsufficientPrivilege, "permission denied to set {} \"{}\"",
                   name == "role" ? name : "session authorization", value);

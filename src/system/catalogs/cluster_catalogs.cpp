@@ -1,7 +1,9 @@
 // The catalogs of schemas, databases, tablespaces and roles.
 #include <algorithm>
+#include <iterator>
 #include <set>
 
+#include "catalog/dumped_memberships.h"
 #include "system/functions/privileges.h"
 #include "system/relation.h"
 #include "system/values.h"
@@ -80,7 +82,8 @@ void ScanShadow(Scan& scan) { EmitUsers(scan, true); }
 void ScanMemberships(Scan& scan) {
   for (const Role* member : scan.Objects<Role>("member")) {
     for (const Membership& membership : member->member_of) {
-      scan.Emit({membership.role, member->oid, membership.grantor, membership.admin});
+      scan.Emit({membership.role, member->oid, membership.grantor, membership.admin,
+                 membership.inherit.value_or(member->inherit), membership.set});
     }
   }
 }
@@ -91,18 +94,21 @@ void ScanDefaultSettings(Scan& scan) {
       scan.Emit({database->oid, 0, SettingsArray(database->settings, 0, scan.arena())});
   }
   for (const Role* role : scan.catalog().List<Role>()) {
+    std::vector<ScopedSetting> settings = role->settings;
+    if (scan.is_for_dump())
+      std::ranges::copy(MembershipsAsSettings(scan.catalog(), *role), std::back_inserter(settings));
     std::set<Oid> databases;
-    for (const ScopedSetting& setting : role->settings) databases.insert(setting.database);
+    for (const ScopedSetting& setting : settings) databases.insert(setting.database);
     for (const Oid database : databases) {
-      scan.Emit({database, role->oid, SettingsArray(role->settings, database, scan.arena())});
+      scan.Emit({database, role->oid, SettingsArray(settings, database, scan.arena())});
     }
   }
 }
 
 void ScanDefaultPrivileges(Scan& scan) {
   for (const DefaultPrivileges* each : scan.Objects<DefaultPrivileges>("oid")) {
-    scan.Emit({each->oid, each->owner, each->schema, each->letter,
-               AclArray(scan.catalog(), each->acl, scan.arena())});
+    scan.Emit(
+        {each->oid, each->owner, each->schema, each->letter, RelationAclArray(scan, each->acl)});
   }
 }
 
@@ -146,7 +152,8 @@ constexpr Relation kClusterCatalogs[] = {
      "usename name, usesysid oid*, usecreatedb bool, usesuper bool, userepl bool, "
      "usebypassrls bool, passwd text, valuntil timestamptz, useconfig _text"},
     {1261, "pg_auth_members", ScanMemberships,
-     "roleid oid, member oid*, grantor oid, admin_option bool"},
+     "roleid oid, member oid*, grantor oid, admin_option bool, +inherit_option bool, +set_option "
+     "bool"},
     {kPgDefaultAcl, "pg_default_acl", ScanDefaultPrivileges,
      "oid oid*, defaclrole oid, defaclnamespace oid, defaclobjtype char, defaclacl _aclitem"},
     {2964, "pg_db_role_setting", ScanDefaultSettings,

@@ -30,6 +30,19 @@ bool HasParts(const CatalogView& catalog, const Index& index) {
   });
 }
 
+// pg_dump asks PostgreSQL 15 for no NOT NULL constraints, but copies the definition of any check.
+ConstraintKind ShownKind(const Scan& scan, const Constraint& constraint) {
+  return constraint.type == ConstraintKind::kNotNull && scan.is_for_dump() ? ConstraintKind::kCheck
+                                                                           : constraint.type;
+}
+
+// To a dump it is false where a plain NOT NULL would contradict the column's constraint.
+bool ShowsNotNull(const Scan& scan, const Table& table, int column) {
+  const Constraint* own = table.FindNotNull(column);
+  if (own == nullptr) return table.columns[column].not_null;
+  return !scan.is_for_dump() || (own->validated && !own->no_inherit);
+}
+
 void ScanClass(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
   const Store& store = scan.session().transaction().store();
@@ -46,8 +59,8 @@ void ScanClass(Scan& scan) {
   for (const Table* table : WantedRelations<Table>(scan)) {
     const char letter = RelationLetter(*table);
     const bool is_heap = letter == 'r' || letter == 'm';
-    const auto checks = std::ranges::count_if(table->constraints, [](const auto& constraint) {
-      return constraint->type == ConstraintKind::kCheck;
+    const auto checks = std::ranges::count_if(table->constraints, [&](const auto& constraint) {
+      return ShownKind(scan, *constraint) == ConstraintKind::kCheck;
     });
     scan.Emit({table->oid,
                table->name,
@@ -62,7 +75,7 @@ void ScanClass(Scan& scan) {
                !table->indexes.empty(),
                PersistenceLetter(*table),
                letter,
-               table->columns.size(),
+               std::ranges::count(table->columns, false, &Column::is_unlisted),
                checks,
                !table->query.empty(),
                HasTriggers(*table),
@@ -72,7 +85,7 @@ void ScanClass(Scan& scan) {
                table->is_populated,
                is_heap || letter == 'p' ? table->replica_identity : 'n',
                table->parent != 0,
-               AclArray(catalog, table->acl, scan.arena()),
+               RelationAclArray(scan, table->acl),
                OptionsArray(table->options, scan.arena()),
                table->parent != 0 ? NodeTree(TreeKind::kPartitionBound, table->oid, scan.arena())
                                   : Value::Null()});
@@ -109,7 +122,8 @@ void ScanClass(Scan& scan) {
 }
 
 void EmitAttribute(Scan& scan, Oid relation, int number, const Column& column,
-                   bool is_inherited = false) {
+                   const Table* table = nullptr) {
+  const bool is_inherited = table != nullptr && table->parent != 0 && !column.dropped;
   const CatalogView& catalog = scan.catalog();
   const Type& type = catalog.TypeOf(column.dropped ? oid::kInt4 : column.type);
   const StorageTraits traits = TraitsOf(catalog, type);
@@ -124,10 +138,12 @@ void EmitAttribute(Scan& scan, Oid relation, int number, const Column& column,
              traits.by_value,
              traits.alignment,
              column.storage != 0 ? column.storage : traits.storage,
-             column.not_null,
+             table != nullptr ? ShowsNotNull(scan, *table, number - 1) : column.not_null,
              !column.default_value.empty(),
              static_cast<char>(column.identity),
-             column.generated ? 's' : '\0',
+             column.is_virtual  ? 'v'
+             : column.generated ? 's'
+                                : '\0',
              column.dropped,
              !is_inherited,
              is_inherited,
@@ -156,8 +172,9 @@ Oid EntryType(const CatalogView& catalog, const Index& index, const KeyColumn& k
 void ScanAttribute(Scan& scan) {
   for (const Table* table : scan.Objects<Table>("attrelid")) {
     int number = 0;
-    for (const Column& column : table->columns)
-      EmitAttribute(scan, table->oid, ++number, column, table->parent != 0 && !column.dropped);
+    for (const Column& column : table->columns) {
+      if (!column.is_unlisted) EmitAttribute(scan, table->oid, ++number, column, table);
+    }
     if (table->holds_rows()) EmitSystemAttributes(scan, table->oid);
   }
   for (const Index* index : scan.Objects<Index>("attrelid")) {
@@ -229,19 +246,20 @@ void ScanIndexes(Scan& scan) {
 
 void EmitConstraint(Scan& scan, const Constraint& constraint) {
   const bool is_foreign = constraint.type == ConstraintKind::kForeignKey;
+  const bool is_key = is_foreign || constraint.index != 0 || constraint.type == ConstraintKind{'t'};
   const auto if_foreign = [&](auto letter) { return is_foreign ? static_cast<char>(letter) : ' '; };
   Arena& arena = scan.arena();
   scan.Emit({constraint.oid,
              constraint.name,
              constraint.schema,
-             static_cast<char>(constraint.type),
+             static_cast<char>(ShownKind(scan, constraint)),
              constraint.deferrable,
              constraint.initially_deferred,
              constraint.validated,
              constraint.table,
              constraint.domain,
              constraint.index,
-             constraint.type != ConstraintKind::kCheck ? constraint.parent : 0,
+             is_key ? constraint.parent : 0,
              constraint.referenced_table,
              if_foreign(constraint.on_update),
              if_foreign(constraint.on_delete),
@@ -249,12 +267,13 @@ void EmitConstraint(Scan& scan, const Constraint& constraint) {
              constraint.parent == 0,
              constraint.parent != 0,
              constraint.no_inherit ||
-                 (constraint.type != ConstraintKind::kCheck && constraint.parent == 0 &&
+                 (is_key && constraint.parent == 0 &&
                   !(is_foreign && scan.catalog().Get<Table>(constraint.table).is_partitioned())),
              ColumnNumbers(constraint.columns, arena),
              ColumnNumbers(constraint.referenced_columns, arena),
              ColumnNumbers(constraint.on_delete_columns, arena),
-             NodeTree(TreeKind::kCheck, constraint.oid, constraint.check, arena)});
+             NodeTree(TreeKind::kCheck, constraint.oid, constraint.check, arena),
+             constraint.enforced});
 }
 
 void EmitConstraintTriggers(Scan& scan, const Table& table) {
@@ -344,7 +363,7 @@ constexpr Relation kTableCatalogs[] = {
      "conparentid oid, confrelid oid*, confupdtype char, confdeltype char, confmatchtype char, "
      "conislocal bool, coninhcount int4, connoinherit bool, conkey _int2, confkey _int2, "
      "conpfeqop _oid=null, conppeqop _oid=null, conffeqop _oid=null, confdelsetcols _int2, "
-     "conexclop _oid=null, conbin pg_node_tree"},
+     "conexclop _oid=null, conbin pg_node_tree, +conenforced bool"},
     {2224, "pg_sequence", ScanSequences,
      "seqrelid oid*, seqtypid oid, seqstart int8, seqincrement int8, seqmax int8, seqmin int8, "
      "seqcache int8, seqcycle bool"},

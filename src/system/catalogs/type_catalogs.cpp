@@ -1,4 +1,6 @@
 // The catalogs of types, collations, time zones and the ways to index values.
+#include <algorithm>
+
 #include "runtime/fibers/fiber.h"
 #include "system/builtins.h"
 #include "system/functions/definitions.h"
@@ -20,32 +22,24 @@ void EmitType(Scan& scan, const Type& type, const UserType& definition) {
   const bool is_builtin = definition.oid == 0;
   const bool is_domain = type.is_domain() && definition.extension == 0;
   const Oid element = type.is_domain() ? 0 : type.element;
-  scan.Emit({type.oid,
-             type.name,
-             is_builtin ? kCatalogSchema : definition.schema,
-             is_builtin ? kBootstrapRole : definition.owner,
-             type.length,
-             traits.by_value,
-             static_cast<char>(type.is_domain() && !is_domain ? TypeKind::kBase : type.kind),
-             static_cast<char>(type.category),
-             type.preferred,
-             definition.relation,
-             type.oid == oid::kName ? oid::kChar : element,
-             is_builtin ? type.array : definition.array_type,
-             RoutineOf(type, TypeRoutine::kInput),
-             RoutineOf(base, TypeRoutine::kOutput),
-             RoutineOf(type, TypeRoutine::kReceive),
-             RoutineOf(base, TypeRoutine::kSend),
-             traits.alignment,
-             traits.storage,
-             definition.not_null,
-             is_domain ? definition.base : 0,
-             definition.base_typmod,
-             type.is_domain() && base.is_array(),
-             type.collation,
-             NodeTree(TreeKind::kDomainDefault, type.oid, definition.default_value, scan.arena()),
-             NullIfEmpty(DomainDefaultText(scan.session(), definition)),
-             AclArray(catalog, definition.acl, scan.arena())});
+  scan.Emit(
+      {type.oid, type.name, is_builtin ? kCatalogSchema : definition.schema,
+       is_builtin ? kBootstrapRole : definition.owner, type.length, traits.by_value,
+       static_cast<char>(type.is_domain() && !is_domain ? TypeKind::kBase : type.kind),
+       static_cast<char>(type.category), type.preferred, definition.relation,
+       type.oid == oid::kName ? oid::kChar : element,
+       is_builtin ? type.array : definition.array_type, RoutineOf(type, TypeRoutine::kInput),
+       RoutineOf(base, TypeRoutine::kOutput), RoutineOf(type, TypeRoutine::kReceive),
+       RoutineOf(base, TypeRoutine::kSend), traits.alignment, traits.storage,
+       // A dump gets a named one as a constraint.
+       definition.not_null && !(scan.is_for_dump() &&
+                                std::ranges::count(definition.constraints, ConstraintKind::kNotNull,
+                                                   &Constraint::type) > 0),
+       is_domain ? definition.base : 0, definition.base_typmod, type.is_domain() && base.is_array(),
+       type.collation,
+       NodeTree(TreeKind::kDomainDefault, type.oid, definition.default_value, scan.arena()),
+       NullIfEmpty(DomainDefaultText(scan.session(), definition)),
+       AclArray(catalog, definition.acl, scan.arena())});
 }
 
 void ScanTypes(Scan& scan) {

@@ -92,6 +92,11 @@ Value GetConstraintDefinition(const Call& call) {
   if (constraint->type == ConstraintKind::kCheck) {
     text = fmt::format("CHECK ({}){}", CheckText(session, *constraint, IsPretty(call, 1)),
                        constraint->no_inherit ? " NO INHERIT" : "");
+  } else if (constraint->type == ConstraintKind::kNotNull) {
+    text = "NOT NULL";
+    if (const auto* table = session.catalog().Find<Table>(constraint->table))
+      text += ' ' + ColumnList(*table, constraint->columns);
+    if (constraint->no_inherit) text += " NO INHERIT";
   } else if (constraint->type == ConstraintKind::kForeignKey) {
     text = ForeignKeyText(session, *constraint);
   } else {
@@ -99,7 +104,7 @@ Value GetConstraintDefinition(const Call& call) {
   }
   if (constraint->deferrable) text += " DEFERRABLE";
   if (constraint->initially_deferred) text += " INITIALLY DEFERRED";
-  if (!constraint->validated) text += " NOT VALID";
+  if (!constraint->validated) text += constraint->enforced ? " NOT VALID" : " NOT ENFORCED";
   return call.Copy(text);
 }
 

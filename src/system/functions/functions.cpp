@@ -279,6 +279,7 @@ void RegisterSystemFunctions(Registry& registry) {
   registry.Add(system::kAssortedFunctions);
   system::RegisterNameFunctions(registry);
   system::RegisterTypeInputFunctions(registry);
+  system::RegisterStatisticsImportFunctions(registry);
   system::RegisterDefinitionFunctions(registry);
   system::RegisterRoutineFunctions(registry);
   system::RegisterTriggerFunctions(registry);

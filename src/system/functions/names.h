@@ -39,5 +39,6 @@ SlotType TypeNamed(StatementContext& session, std::string_view text);
 
 void RegisterNameFunctions(Registry& registry);
 void RegisterTypeInputFunctions(Registry& registry);
+void RegisterStatisticsImportFunctions(Registry& registry);
 
 }  // namespace throngdb::system

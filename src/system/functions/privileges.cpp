@@ -5,6 +5,7 @@
 #include <set>
 
 #include "system/functions/names.h"
+#include "system/relation.h"
 #include "system/row_list.h"
 #include "system/values.h"
 #include "types/arrays/array.h"
@@ -12,9 +13,9 @@
 namespace throngdb::system {
 namespace {
 
-constexpr std::string_view kNames[] = {"INSERT",   "SELECT",     "UPDATE",    "DELETE",
-                                       "TRUNCATE", "REFERENCES", "TRIGGER",   "EXECUTE",
-                                       "USAGE",    "CREATE",     "TEMPORARY", "CONNECT"};
+constexpr std::string_view kNames[] = {"INSERT",     "SELECT",  "UPDATE",  "DELETE", "TRUNCATE",
+                                       "REFERENCES", "TRIGGER", "EXECUTE", "USAGE",  "CREATE",
+                                       "TEMPORARY",  "CONNECT", "MAINTAIN"};
 static_assert(std::size(kNames) == kPrivilegeCount);
 
 std::string AclName(const CatalogView& catalog, Oid number) {
@@ -156,7 +157,7 @@ class Inquiry {
     for (const WantedPrivilege& wanted : SplitPrivileges(call_.Bytes(call_.size() - 1))) {
       if (kind == 'r' && wanted.name == "RULE") continue;  // Obsolete, and nobody has it.
       const uint32_t bit = 1U << (std::ranges::find(kNames, wanted.name) - kNames);
-      if ((bit & AllPrivileges(kind)) == 0) throw UnknownPrivilege(wanted.written);
+      if ((bit & PossiblePrivileges(kind)) == 0) throw UnknownPrivilege(wanted.written);
       granted = granted || (bit & (wanted.with_option ? grantable : held)) != 0;
     }
     return Value::Bool(granted);
@@ -166,9 +167,11 @@ class Inquiry {
     const Oid target = RoleAt(first_);
     bool granted = false;
     for (const WantedPrivilege& wanted : SplitPrivileges(call_.Bytes(call_.size() - 1))) {
-      if (wanted.name != "MEMBER" && wanted.name != "USAGE") throw UnknownPrivilege(wanted.written);
+      if (wanted.name != "MEMBER" && wanted.name != "USAGE" && wanted.name != "SET")
+        throw UnknownPrivilege(wanted.written);
       granted |= wanted.with_option       ? IsAdminOf(catalog(), access_.role(), target)
                  : wanted.name == "USAGE" ? access_.HasPowersOf(target)
+                 : wanted.name == "SET"   ? MayBecome(catalog(), access_.role(), target)
                                           : IsMemberOf(catalog(), access_.role(), target);
     }
     return Value::Bool(granted);
@@ -318,6 +321,19 @@ Value AclArray(const CatalogView& catalog, const Acl& acl, Arena& arena) {
     elements.push_back(Value::Bytes(arena.Copy(text + '/' + AclName(catalog, item.grantor))));
   }
   return MakeArray(BuiltinType(oid::kAclItem), elements, arena);
+}
+
+Value RelationAclArray(Scan& scan, const Acl& acl) {
+  if (!acl || !scan.is_for_dump()) return AclArray(scan.catalog(), acl, scan.arena());
+  std::vector<AclItem> items;
+  for (const AclItem& item : *acl) {
+    for (const uint32_t part : {~privilege::kMaintain, privilege::kMaintain}) {
+      if ((item.privileges & part) != 0)
+        items.push_back(
+            {item.grantee, item.grantor, item.privileges & part, item.grantable & part});
+    }
+  }
+  return AclArray(scan.catalog(), items, scan.arena());
 }
 
 std::string_view PrivilegeName(int bit) { return kNames[bit]; }

@@ -16,7 +16,13 @@ Value AclArray(const CatalogView& catalog, const Acl& acl, Arena& arena);
 
 // "SELECT" and so on, for a bit of a privilege mask.
 std::string_view PrivilegeName(int bit);
+class Scan;
+
 inline constexpr int kPrivilegeCount = sizeof(kPrivilegeLetters) - 1;
+
+// For a dump, MAINTAIN is an item of its own. pg_dump would otherwise write it with the rest as
+// ALL.
+Value RelationAclArray(Scan& scan, const Acl& acl);
 
 void RegisterPrivilegeFunctions(Registry& registry);
 

@@ -25,8 +25,11 @@ void ForEachNotNull(const Table& table,
                     FunctionRef<void(const std::string& name, const Column& column)> visit) {
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
-    if (column.not_null && !column.dropped)
+    if (const Constraint* own = table.FindNotNull(static_cast<int>(i))) {
+      visit(own->name, column);
+    } else if (column.not_null && !column.dropped) {
       visit(fmt::format("{}_{}_{}_not_null", table.schema, table.oid, i + 1), column);
+    }
   }
 }
 
@@ -35,6 +38,7 @@ void ScanTableConstraints(Scan& scan) {
   for (const Table* table : ShownRelations(scan, "table_name", "rp")) {
     const std::string_view schema = scan.catalog().SchemaName(*table);
     for (const auto& constraint : table->constraints) {
+      if (constraint->type == ConstraintKind::kNotNull) continue;
       Value nulls_distinct;
       if (constraint->type == ConstraintKind::kUnique) {
         nulls_distinct =
@@ -42,11 +46,12 @@ void ScanTableConstraints(Scan& scan) {
       }
       scan.Emit({database, schema, constraint->name, database, schema, table->name,
                  TypeName(constraint->type), YesOrNo(constraint->deferrable),
-                 YesOrNo(constraint->initially_deferred), nulls_distinct});
+                 YesOrNo(constraint->initially_deferred), YesOrNo(constraint->enforced),
+                 nulls_distinct});
     }
     ForEachNotNull(*table, [&](const std::string& name, const Column& /*column*/) {
-      scan.Emit(
-          {database, schema, name, database, schema, table->name, "CHECK", "NO", "NO", Value()});
+      scan.Emit({database, schema, name, database, schema, table->name, "CHECK", "NO", "NO", "YES",
+                 Value()});
     });
   }
 }
@@ -60,7 +65,9 @@ void ScanCheckConstraints(Scan& scan) {
     if (check->type != ConstraintKind::kCheck) continue;
     scan.Emit({DatabaseName(scan), catalog.SchemaName(*check), check->name,
                fmt::format("({}){}", CheckText(scan.session(), *check),
-                           check->validated ? "" : " NOT VALID")});
+                           check->validated   ? ""
+                           : !check->enforced ? " NOT ENFORCED"
+                                              : " NOT VALID")});
   }
   for (const Table* table : ShownRelations(scan, "table_name", "rp")) {
     ForEachNotNull(*table, [&](const std::string& name, const Column& column) {
@@ -83,7 +90,7 @@ void ScanKeyColumnUsage(Scan& scan) {
   for (const Table* table : ShownRelations(scan, "table_name", "rp")) {
     const std::string_view schema = scan.catalog().SchemaName(*table);
     for (const auto& key : table->constraints) {
-      for (size_t i = 0; key->type != ConstraintKind::kCheck && i < key->columns.size(); ++i) {
+      for (size_t i = 0; key->index != 0 && i < key->columns.size(); ++i) {
         scan.Emit({database, schema, key->name, database, schema, table->name,
                    table->columns[key->columns[i]].name, i + 1,
                    PositionInUniqueKey(scan.catalog(), *key, i)});
@@ -122,7 +129,7 @@ void EmitUsage(Scan& scan, bool by_column) {
         scan.Emit({database, table_schema, table->name, table->columns[position].name, database,
                    schema, constraint->name});
       }
-    } else if (constraint->type != ConstraintKind::kCheck) {
+    } else if (constraint->index != 0) {
       scan.Emit({database, table_schema, table->name, database, schema, constraint->name});
     }
   }
@@ -145,7 +152,7 @@ constexpr Relation kStandardConstraintViews[] = {
     {13012, "table_constraints", ScanTableConstraints,
      "constraint_catalog name, constraint_schema name, constraint_name name, table_catalog name, "
      "table_schema name, table_name name*, constraint_type varchar, is_deferrable varchar, "
-     "initially_deferred varchar, enforced varchar=YES, nulls_distinct varchar"},
+     "initially_deferred varchar, enforced varchar, nulls_distinct varchar"},
     {13013, "check_constraints", ScanCheckConstraints,
      "constraint_catalog name, constraint_schema name, constraint_name name, check_clause varchar"},
     {13014, "key_column_usage", ScanKeyColumnUsage,

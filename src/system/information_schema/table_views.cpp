@@ -50,47 +50,49 @@ void EmitColumn(Scan& scan, const Table& table, size_t position, bool updatable)
   const auto identity = [&](int64_t number) {
     return OnlyIf(is_identity, scan.arena().Copy(std::to_string(number)));
   };
-  scan.Emit({database,
-             catalog.SchemaName(table),
-             table.name,
-             column.name,
-             position + 1,
-             OnlyIf(!column.generated, NullIfEmpty(expression)),
-             YesOrNo(!column.not_null && !(in_domain && domain->not_null)),
-             facts.data_type,
-             facts.length,
-             facts.octets,
-             facts.precision,
-             facts.radix,
-             facts.scale,
-             facts.datetime_precision,
-             facts.interval_type,
-             OnlyIf(collated, database),
-             OnlyIf(collated, "pg_catalog"),
-             OnlyIf(collated, CollationName(column.collation)),
-             OnlyIf(in_domain, database),
-             in_domain ? Value::Bytes(catalog.SchemaName(*domain)) : Value(),
-             in_domain ? Value::Bytes(domain->name) : Value(),
-             database,
-             facts.udt_schema,
-             facts.udt_name,
-             std::to_string(position + 1),
-             YesOrNo(is_identity),
-             OnlyIf(is_identity, column.identity == Identity::kAlways ? "ALWAYS" : "BY DEFAULT"),
-             identity(sequence.start),
-             identity(sequence.increment),
-             identity(sequence.max),
-             identity(sequence.min),
-             YesOrNo(sequence.cycle),
-             column.generated ? "ALWAYS" : "NEVER",
-             OnlyIf(column.generated, expression),
-             YesOrNo(updatable)});
+  scan.Emit(
+      {database,
+       catalog.SchemaName(table),
+       table.name,
+       column.name,
+       position + 1,
+       OnlyIf(!column.generated, NullIfEmpty(expression)),
+       YesOrNo(!column.not_null && table.FindNotNull(table.FindColumn(column.name)) == nullptr &&
+               !(in_domain && domain->not_null)),
+       facts.data_type,
+       facts.length,
+       facts.octets,
+       facts.precision,
+       facts.radix,
+       facts.scale,
+       facts.datetime_precision,
+       facts.interval_type,
+       OnlyIf(collated, database),
+       OnlyIf(collated, "pg_catalog"),
+       OnlyIf(collated, CollationName(column.collation)),
+       OnlyIf(in_domain, database),
+       in_domain ? Value::Bytes(catalog.SchemaName(*domain)) : Value(),
+       in_domain ? Value::Bytes(domain->name) : Value(),
+       database,
+       facts.udt_schema,
+       facts.udt_name,
+       std::to_string(position + 1),
+       YesOrNo(is_identity),
+       OnlyIf(is_identity, column.identity == Identity::kAlways ? "ALWAYS" : "BY DEFAULT"),
+       identity(sequence.start),
+       identity(sequence.increment),
+       identity(sequence.max),
+       identity(sequence.min),
+       YesOrNo(sequence.cycle),
+       column.generated ? "ALWAYS" : "NEVER",
+       OnlyIf(column.generated, expression),
+       YesOrNo(updatable)});
 }
 
 void ScanColumns(Scan& scan) {
   for (const Table* table : ShownRelations(scan, "table_name", "rpv")) {
     for (size_t i = 0; i < table->columns.size(); ++i) {
-      if (table->columns[i].dropped) continue;
+      if (table->columns[i].dropped || table->columns[i].is_unlisted) continue;
       EmitColumn(
           scan, *table, i,
           scan.Reads("is_updatable") && IsUpdatable(scan.session(), *table, static_cast<int>(i)));

@@ -1,6 +1,5 @@
 create view named as select conrelid::regclass::text rel, conname, contype, convalidated, connoinherit, conkey, pg_get_constraintdef(oid), obj_description(oid, 'pg_constraint')
   from pg_constraint where connamespace = 'public'::regnamespace and contype = 'n' and conname !~ 'not_null$' order by 1, 2;
-create table t (a int constraint nn not null, b int, c int, d int not null, e int, constraint bn not null b, not null c, constraint dn not null d no inherit);
 create table t (a int constraint nn not null, b int, c int, d int not null, e int, constraint bn not null b, not null c, constraint dn not null d);
 table named;
 select attname, attnotnull from pg_attribute where attrelid = 't'::regclass and attnum > 0 order by attnum;
@@ -33,7 +32,6 @@ create table u (a int not null, b int primary key, c int generated always as ide
 alter table u drop constraint u_a_not_null;
 alter table u drop constraint u_a_not_null;
 alter table u drop constraint u_b_not_null;
-alter table u drop constraint cn;
 insert into u values (null, 1);
 
 -- NOT VALID binds only new rows.

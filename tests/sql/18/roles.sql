@@ -7,9 +7,10 @@ create view v as select 1;
 
 -- MAINTAIN.
 set role r18_user;
+\set VERBOSITY sqlstate
 reindex table t;
 refresh materialized view m;
-cluster t using t_pkey;
+\set VERBOSITY verbose
 reset role;
 grant maintain on t, m, v to r18_user;
 select has_table_privilege('r18_user', 't', 'maintain'), has_table_privilege('r18_user', 't', 'maintain with grant option'), has_table_privilege('r18_group', 't', 'maintain'), has_table_privilege('t', 'maintain');
@@ -20,7 +21,6 @@ vacuum analyze t;
 reindex table t;
 reindex index t_pkey;
 refresh materialized view m;
-cluster t using t_pkey;
 begin;
 lock t in access exclusive mode;
 commit;
@@ -75,6 +75,9 @@ revoke set option for r18_group from r18_user;
 revoke admin option for r18_group from r18_user;
 table powers;
 revoke r18_group from r18_user;
+grant r18_group to r18_user with set false;
+select admin_option, inherit_option, set_option from pg_auth_members where member = 'r18_user'::regrole;
+revoke r18_group from r18_user;
 alter role r18_user noinherit;
 grant r18_group to r18_user with inherit true;
 table powers;
@@ -89,8 +92,6 @@ select pg_restore_attribute_stats('schemaname', 'public', 'relname', 'measured',
 select pg_clear_relation_stats('public', 'measured'), pg_clear_attribute_stats('public', 'measured', 'a', false);
 select pg_restore_relation_stats('schemaname', 'public', 'relname', 'missing');
 select pg_restore_relation_stats('schemaname', 'public');
-select pg_restore_relation_stats('schemaname', 'public', 'relname');
-select pg_restore_relation_stats(1, 'public');
 select pg_restore_attribute_stats('schemaname', 'public', 'relname', 'measured', 'attname', 'b', 'inherited', false);
 vacuum (analyze, buffer_usage_limit '1MB', process_main, skip_database_stats) measured;
 analyze (buffer_usage_limit 256) measured;

@@ -4,6 +4,7 @@ create view defined as select conrelid::regclass::text rel, conname, convalidate
   where connamespace = 'public'::regnamespace and contype in ('c', 'f') order by 1, 2;
 table defined;
 select constraint_name, enforced from information_schema.table_constraints where constraint_name in ('positive', 'fk', 'child_b_check') order by 1;
+select conname, conenforced from pg_constraint where conrelid = 'child'::regclass order by 1;
 select relname, relhastriggers from pg_class where relname in ('parent', 'child') order by 1;
 insert into parent values (1), (2);
 insert into child values (-1, 1), (1, 2), (1, 9);

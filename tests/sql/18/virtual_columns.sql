@@ -24,7 +24,9 @@ delete from g where b = 100 returning *;
 insert into g (a) values (2000000000);
 select b from g where a = 2000000000;
 delete from g where a = 2000000000;
-copy g to stdout;
+create table single (a int, b int generated always as (a * 2), c int);
+insert into single (a, c) values (1, 3);
+copy single to stdout;
 copy g (a, b) to stdout;
 copy (select * from g order by a) to stdout;
 copy g from stdin;
@@ -57,8 +59,8 @@ alter table checked add c int generated always as (nullif(a, 1)) not null;
 alter table checked add c int generated always as (a) check (c > 1);
 alter table checked add c int generated always as (nullif(a, 1));
 alter table checked alter c set not null;
-alter table checked alter c set expression as (a + 1), alter c set not null;
-alter table checked alter c set expression as (null);
+alter table fixed alter b set not null, alter b set expression as (a + 1);
+alter table fixed alter b set expression as (null);
 select * from checked;
 
 -- What they cannot do.
@@ -102,7 +104,7 @@ alter table checked alter d type int8 using b + 1;
 select * from checked;
 create table stored (a int, b int generated always as (a) stored not null unique check (b < 10) references g);
 insert into stored values (1), (2);
-select attempt(format('alter table stored alter b set expression as (%s)', e)) from unnest('{null,1,a + 10,a + 3,3 - a}'::text[]) e;
+select attempt(format('alter table stored alter b set expression as (%s)', e)) from unnest('{"null",1,a + 10,a + 3,3 - a}'::text[]) e;
 select * from stored where b = 1;
 create table like_all (like g including all);
 create table like_none (like g);
@@ -154,3 +156,8 @@ create table placed (k int, whose bool generated always as (tableoid::int8 > 0))
 create table placed1 partition of placed default;
 insert into placed values (1) returning *;
 select * from placed;
+insert into g (a) values (20) returning old.b, old.c, new.b, new.c, old;
+update g set a = 21 where a = 20 returning old.b, new.b;
+delete from g where a = 21 returning old.c, new.c;
+merge into g using (values (1), (30)) v (n) on a = n when matched then update set t = null when not matched then insert (a) values (n)
+  when not matched by source and b = 39 then delete returning merge_action(), old.c, new.c, g.b;
