@@ -23,7 +23,7 @@ struct Literal {
 //
 // Not every literal becomes a constant of the tree (`varchar(10)`), and not every constant is a
 // lifted literal (TRUE, NULL, E'\n', `- 5`). So a plan may take a literal as a parameter only if it
-// was bound from an ast::Constant with the same offset and type. Any other literal is pinned: the
+// was bound from an ast::Constant with the same offset and type. Any other literal is baked: the
 // plan serves only queries in which that literal has the same text.
 //
 // About 16 KB: keep one for each worker or on the stack. The results point into this object and
@@ -33,7 +33,7 @@ class LiteralLifter {
   static constexpr size_t kMaxTextBytes = 4096;
   static constexpr size_t kMaxLiterals = 256;
 
-  // False if the text is too long or has anything that only the real lexer can judge.
+  // False if the text is too long or has a flaw, a parameter, or a string that is not plain.
   bool Lift(std::string_view sql);
 
   std::string_view key() const { return {key_.data(), key_bytes_}; }

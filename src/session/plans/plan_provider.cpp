@@ -4,6 +4,7 @@
 
 #include "compiler/compiler.h"
 #include "executor/execution.h"
+#include "parser/ast_ddl.h"
 
 namespace throngdb {
 namespace {
@@ -105,6 +106,22 @@ std::shared_ptr<CachedPlan> PlanProvider::Make(const ast::Statement& tree,
   return cached;
 }
 
+void PlanProvider::Prepare(PreparedStatement& statement, std::span<const Oid> parameter_types) {
+  if (statement.query->planned != nullptr) {
+    statement.plan = PlanWithParameters(*statement.query, parameter_types);
+  } else if (statement.query->Is(ast::StatementKind::kCreateTableAs)) {
+    const auto& create = statement.query->tree->As<ast::CreateTableAs>();
+    statement.declared_types = InferParameters(*create.query, parameter_types);
+    if (create.materialized && !statement.declared_types.empty()) {
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "materialized views may not be defined using bound parameters");
+    }
+  } else {
+    statement.declared_types.assign(parameter_types.begin(), parameter_types.end());
+  }
+  statement.prepare_time = session_.context().statement_time;
+}
+
 std::shared_ptr<CachedPlan> PlanProvider::PlanOnce(const Query& query) {
   return Make(*query.planned, {});
 }
@@ -157,7 +174,7 @@ std::shared_ptr<CachedPlan> PlanProvider::FindSuited(const Query& query, const C
                                                      std::span<const Value> values) {
   const auto found = std::ranges::find_if(query.plans, [&](const auto& other) {
     return other->scope == like.scope && other->parameter_types == like.parameter_types &&
-           other->pinned == like.pinned && other->plan->literals == like.plan->literals &&
+           other->baked == like.baked && other->plan->literals == like.plan->literals &&
            SuitsParameters(*other->plan, values);
   });
   std::shared_ptr<CachedPlan> cached = found != query.plans.end() ? *found : nullptr;
@@ -187,8 +204,8 @@ std::shared_ptr<CachedPlan> PlanProvider::PlanLifted(Query& pattern, const ast::
   const Plan& plan = *cached->plan;
   for (size_t i = 0; i < literals.size(); ++i) {
     const LiteralUse& use = plan.literals[i];
-    if (use.pinned) cached->pinned.push_back({i, std::string(literals[i].text)});
-    cached->parameter_types.push_back(use.pinned ? nullptr : &plan.catalog.TypeOf(use.type));
+    if (use.baked) cached->baked.push_back({i, std::string(literals[i].text)});
+    cached->parameter_types.push_back(use.baked ? nullptr : &plan.catalog.TypeOf(use.type));
   }
   if (!plan.session_dependent) cache_.Share(pattern, cached);
   return cached;
