@@ -271,7 +271,7 @@ struct CreateDomain : StatementOf<StatementKind::kCreateDomain> {
   QualifiedName collation;
   bool not_null = false;
   const Expr* default_value = nullptr;
-  List<Constraint> checks;
+  List<Constraint> checks;  // Also a NOT NULL that has a name.
 };
 
 struct CreateCollation : StatementOf<StatementKind::kCreateCollation> {

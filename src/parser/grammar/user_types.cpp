@@ -78,6 +78,8 @@ void AddDomainClause(Parser& p, const ColumnClause& clause, ast::CreateDomain& c
       p.Reject(Error(sqlstate::kInvalidObjectDefinition,
                      "not-null constraints for domains cannot be marked NO INHERIT"));
     }
+    if (clause.type == kNotNull && !clause.constraint.name.empty())
+      p.Append(create.checks, clause.constraint).type = ast::Constraint::Type::kNotNull;
   } else if (clause.type == kEnforced) {
     p.Refuse("[NOT] ENFORCED on a domain", offset);
   } else if (clause.type >= kDeferrable) {
@@ -92,7 +94,8 @@ ast::AlterAction ParseNewDomainConstraint(Parser& p) {
   if (p.Accept("constraint")) constraint.name = p.TakeName();
   if (p.AcceptPhrase({"not", "null"})) {
     ParseConstraintAttributes(p, "NOT NULL", /*allowed=*/0);
-    return {ast::AlterAction::Type::kSetNotNull};
+    constraint.type = ast::Constraint::Type::kNotNull;
+    return {.type = ast::AlterAction::Type::kAddConstraint, .constraint = p.Keep(constraint)};
   }
   p.Expect("check");
   constraint.check = ParseParenthesizedExpr(p);
