@@ -167,7 +167,7 @@ void Truncate(CommandContext& session, const ast::Truncate& statement) {
 // Retirement does the cleaning, and the table layer keeps the planner's row counts current.
 void Vacuum(CommandContext& session, const ast::Vacuum& statement) {
   CheckVacuumOptions(statement);
-  const bool full = IsSet(statement, "full");
+  const bool full = IsSet(statement, "full") && !IsCleared(statement, "process_main");
   if (!statement.analyze_only) RequireOwnTransaction(session, "VACUUM");
   const bool skips_locked = IsSet(statement, "skip_locked");
   const TableLockMode mode =
@@ -196,8 +196,9 @@ void Vacuum(CommandContext& session, const ast::Vacuum& statement) {
       throw Error(sqlstate::kDuplicateColumn,
                   R"(column "{}" of relation "{}" appears more than once)", column, relation.name);
     }
-    for (const Table* member : FamilyOf(session.catalog(), *relation.As<Table>()))
-      tables.push_back(member->oid);
+    for (const Table* member : FamilyOf(session.catalog(), *relation.As<Table>())) {
+      if (!target.name.only || member->oid == relation.oid) tables.push_back(member->oid);
+    }
   }
   if (statement.analyze_only || IsSet(statement, "analyze"))
     session.statement().statistics().Forget();

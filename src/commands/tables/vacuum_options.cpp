@@ -25,11 +25,30 @@ void CheckBufferUsageLimit(std::string_view text) {
               "BUFFER_USAGE_LIMIT option must be 0 or between 128 kB and 16777216 kB");
 }
 
+void CheckOnlyDatabaseStats(const ast::Vacuum& statement) {
+  if (!statement.tables.empty()) {
+    throw Error(sqlstate::kFeatureNotSupported,
+                "ONLY_DATABASE_STATS cannot be specified with a list of tables");
+  }
+  for (const std::string_view other : {"analyze", "freeze", "full", "disable_page_skipping",
+                                       "skip_locked", "skip_database_stats"}) {
+    if (IsSet(statement, other)) {
+      throw Error(sqlstate::kFeatureNotSupported,
+                  "ONLY_DATABASE_STATS cannot be specified with other VACUUM options");
+    }
+  }
+}
+
 }  // namespace
 
 bool IsSet(const ast::Vacuum& statement, std::string_view name) {
   const auto option = std::ranges::find(statement.options, name, &ast::Option::name);
   return option != statement.options.end() && option->AsBool();
+}
+
+bool IsCleared(const ast::Vacuum& statement, std::string_view name) {
+  return std::ranges::count(statement.options, name, &ast::Option::name) > 0 &&
+         !IsSet(statement, name);
 }
 
 void CheckVacuumOptions(const ast::Vacuum& statement) {
@@ -61,17 +80,13 @@ void CheckVacuumOptions(const ast::Vacuum& statement) {
                   "BUFFER_USAGE_LIMIT cannot be specified for VACUUM FULL");
     }
   }
-  if (IsSet(statement, "only_database_stats") && !statement.tables.empty()) {
-    throw Error(sqlstate::kFeatureNotSupported,
-                "ONLY_DATABASE_STATS cannot be specified with a list of tables");
-  }
   const auto has_columns = [](const ast::Vacuum::Table& table) { return !table.columns.empty(); };
   if (!statement.analyze_only && !IsSet(statement, "analyze") &&
       std::ranges::any_of(statement.tables, has_columns))
     throw Error(sqlstate::kFeatureNotSupported,
                 "ANALYZE option must be specified when a column list is provided");
-  const auto toast = std::ranges::find(statement.options, "process_toast", &ast::Option::name);
-  if (IsSet(statement, "full") && toast != statement.options.end() && !toast->AsBool())
+  if (IsSet(statement, "only_database_stats")) CheckOnlyDatabaseStats(statement);
+  if (IsSet(statement, "full") && IsCleared(statement, "process_toast"))
     throw Error(sqlstate::kFeatureNotSupported, "PROCESS_TOAST required with VACUUM FULL");
 }
 

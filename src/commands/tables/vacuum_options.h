@@ -9,6 +9,8 @@
 namespace throngdb::ddl {
 
 bool IsSet(const ast::Vacuum& statement, std::string_view name);
+// Whether it is written, and false.
+bool IsCleared(const ast::Vacuum& statement, std::string_view name);
 void CheckVacuumOptions(const ast::Vacuum& statement);
 
 }  // namespace throngdb::ddl

@@ -3,7 +3,6 @@
 #include "base/check.h"
 #include "base/error.h"
 #include "parser/literals.h"
-#include "runtime/fibers/fiber.h"
 
 namespace throngdb::grammar {
 namespace {
@@ -92,11 +91,8 @@ TokenStream::TokenStream(std::string_view sql, Arena& arena, Vocabulary vocabula
 }
 
 void TokenStream::Read(Entry& entry) {
-  constexpr size_t kTokensBetweenYields = 2048;
-  if (++tokens_read_ % kTokensBetweenYields == 0) {
-    YieldPoint();
-  }
   const Token& token = entry.token = lexer_.Next();
+  pace_.Step(token.text.size() + 1);
   entry.symbol = Symbol::kInvalid;
   if (token.flaw != Token::Flaw::kNone) return;
   switch (token.kind) {

@@ -8,6 +8,7 @@
 #include "parser/grammar/symbols.h"
 #include "parser/lexer.h"
 #include "parser/parser.h"
+#include "types/core/pace.h"
 
 namespace throngdb::grammar {
 
@@ -87,7 +88,7 @@ class TokenStream {
   std::array<Entry, kLookahead> ring_;
   size_t head_ = 0;
   size_t filled_ = 1;
-  size_t tokens_read_ = 0;
+  builtin::Pace pace_;
 };
 
 }  // namespace throngdb::grammar
