@@ -16,7 +16,7 @@ from harness.installations import POSTGRES_15, POSTGRES_18
 from harness.servers import Connection, Postgres, Throngdb
 
 TABLE = ROOT / "src/types/core/fixed_oids.inc"
-HEADING = "// Written by `./dev oids`, in the order of bytes. An oid is never changed or used again.\n"
+HEADING = "// Written by `./dev oids`, in the order of bytes. No oid is changed or reused.\n"
 # No release of PostgreSQL has these, and format 1 numbered its functions below them.
 OWN_OIDS = range(9000, 10000)
 # From here on, PostgreSQL's oids depend on the machine, and ours are provisional.
@@ -75,8 +75,8 @@ def name_of(signature: str) -> str:
 def add_missing(table: Oids, ours: list[str], theirs: Oids) -> None:
     our_overloads = collections.Counter(map(name_of, ours))
     their_overloads = collections.defaultdict(list)
-    for signature, oid in theirs.items():
-        their_overloads[name_of(signature)].append(oid)
+    for signature in theirs:
+        their_overloads[name_of(signature)].append(theirs[signature])
 
     def their_oid(signature: str) -> Optional[int]:
         """Without overloads it is the same function, even if we declare it otherwise."""
