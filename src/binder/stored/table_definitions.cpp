@@ -74,7 +74,9 @@ void TableDefinitions::DefineVirtualColumns() {
   const auto slots = static_cast<Slot>(work_.statement().slots.size());
   for (Slot slot = 0; slot < slots; ++slot) {
     const SlotOrigin origin = work_.OriginOf(slot);
-    if (origin.source == nullptr || origin.source->kind != SourceKind::kTable || origin.column < 0)
+    if (origin.source == nullptr || origin.source->row.table == nullptr ||
+        origin.source->row.table->is_view() || origin.column < 0 ||
+        origin.column >= std::ssize(origin.source->row.table->columns))
       continue;
     const Table& table = *origin.source->row.table;
     const Column& column = table.columns[origin.column];
@@ -86,6 +88,11 @@ void TableDefinitions::DefineVirtualColumns() {
         part.slot = work_.SystemSlot(*origin.source, kTableOidColumn);
       return true;
     });
+    if (value->collation != column.collation) {
+      value = work_.NewExpr(ExprKind::kRelabel, value->type, {value});
+      value->typmod = column.typmod;
+      value->collation = column.collation;
+    }
     work_.Define(slot, value);
   }
 }

@@ -253,7 +253,9 @@ void CheckKeys(CommandContext& session, Index& index) {
     throw Error(sqlstate::kTooManyColumns, "cannot use more than {} columns in an index",
                 kMaxIndexColumns);
   }
-  RefuseVirtualColumns(session.catalog().Get<Table>(index.table), index);
+  // A partition key names no table, and has its own rule.
+  if (const auto* table = session.catalog().Find<Table>(index.table))
+    RefuseVirtualColumns(*table, index);
   for (auto key = index.keys.begin(); key != index.keys.end(); ++key) {
     if (key->operator_class.empty() &&
         !HasDefaultClass(session.catalog(), *index.method, key->type)) {

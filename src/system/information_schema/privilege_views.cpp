@@ -23,7 +23,7 @@ std::vector<Grant> GrantsIn(const Scan& scan, const std::vector<AclItem>& acl, O
         !access.HasPowersOf(item.grantor))
       continue;
     for (int bit = 0; bit < kPrivilegeCount; ++bit) {
-      if (((item.privileges & mask) >> bit & 1) == 0) continue;
+      if (((item.privileges & mask & ~privilege::kMaintain) >> bit & 1) == 0) continue;
       const auto* grantee = scan.catalog().Find<Role>(item.grantee);
       const bool owns = grantee != nullptr && (grantee->superuser || grantee->oid == owner);
       grants.push_back({RoleName(scan.catalog(), item.grantor),

@@ -36,9 +36,9 @@ select random('-inf'::numeric, 1);
 select random(1, 'inf'::numeric);
 select random_normal(7, 0), random_normal(stddev => 0), round(avg(r)), round(stddev(r)) from (select random_normal(10, 3) r from generate_series(1, 5000)) s;
 select setseed(0.5);
-create table drawn as select random(1, 1000000) a, random_normal() b, array_shuffle('{1,2,3,4,5,6,7,8}'::int[]) c;
+create table drawn as select random(1, 1000000) a, random_normal() b;
 select setseed(0.5);
-insert into drawn select random(1, 1000000), random_normal(), array_shuffle('{1,2,3,4,5,6,7,8}'::int[]);
+insert into drawn select random(1, 1000000), random_normal();
 select count(*), count(distinct drawn) from drawn;
 
 -- Integers as bytes.

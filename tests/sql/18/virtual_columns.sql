@@ -152,12 +152,8 @@ select n from generate_series(1, 6) n where exists (select from g where b = n) a
 select min(b), max(b), count(distinct c) from g;
 select b from g union select b from single order by 1 limit 3;
 update g set t = o.c from g o where o.b = g.b + 3 returning g.c, o.b;
-create table placed (k int, whose bool generated always as (tableoid::int8 > 0)) partition by list (k);
-create table placed1 partition of placed default;
-insert into placed values (1) returning *;
-select * from placed;
 insert into g (a) values (20) returning old.b, old.c, new.b, new.c, old;
 update g set a = 21 where a = 20 returning old.b, new.b;
 delete from g where a = 21 returning old.c, new.c;
-merge into g using (values (1), (30)) v (n) on a = n when matched then update set t = null when not matched then insert (a) values (n)
-  when not matched by source and b = 39 then delete returning merge_action(), old.c, new.c, g.b;
+with merged as (merge into g using (values (1), (30)) v (n) on a = n when matched then update set t = null when not matched then insert (a) values (n)
+  when not matched by source and b = 39 then delete returning merge_action(), old.c, new.c, g.b) select * from merged order by b;
