@@ -70,6 +70,7 @@ Catalog::Catalog(Store& store, const ExtensionSet& extensions,
   store.WaitDurable(transaction.dependency());
 
   const auto version = std::make_shared<CatalogVersion>(extensions);
+  AddLaterRoles(objects);
   for (const ObjectPtr& schema : SystemSchemas()) objects.push_back(schema);
   objects.insert(objects.end(), system_objects.begin(), system_objects.end());
   SortForPutting(objects);

@@ -14,6 +14,7 @@
 #include "commands/partitions/partition_bounds.h"
 #include "commands/partitions/propagation.h"
 #include "commands/tables/columns.h"
+#include "commands/tables/generated_columns.h"
 #include "commands/tables/options.h"
 #include "indexes/methods.h"
 #include "parser/ast_expression.h"
@@ -161,7 +162,8 @@ void Reindex(CommandContext& session, const ast::Reindex& statement) {
   if (statement.concurrently) RequireOwnTransaction(session, "REINDEX CONCURRENTLY");
   const ast::ObjectName& target = statement.object;
   if (target.type == ast::ObjectType::kIndex || target.type == ast::ObjectType::kTable) {
-    const Object& relation = OpenRelation(session, target.name, ReindexMode(statement));
+    const Object& relation =
+        OpenRelation(session, target.name, ReindexMode(statement), kNeedsMaintainer);
     if (target.type == ast::ObjectType::kIndex || !HoldsRows(relation))
       RequireType(relation, target.type);
     if (statement.concurrently && relation.database == 0)
@@ -251,6 +253,9 @@ void CheckKeys(CommandContext& session, Index& index) {
     throw Error(sqlstate::kTooManyColumns, "cannot use more than {} columns in an index",
                 kMaxIndexColumns);
   }
+  // A partition key names no table, and has its own rule.
+  if (const auto* table = session.catalog().Find<Table>(index.table))
+    RefuseVirtualColumns(*table, index);
   for (auto key = index.keys.begin(); key != index.keys.end(); ++key) {
     if (key->operator_class.empty() &&
         !HasDefaultClass(session.catalog(), *index.method, key->type)) {

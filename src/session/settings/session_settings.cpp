@@ -139,7 +139,7 @@ void SessionSettings::SetIdentity(std::string_view name, std::optional<std::stri
     }
     const bool allowed =
         Access(view, becomes).superuser() ||
-        (name == "role" ? IsMemberOf(view, becomes, role->oid) : role->oid == becomes);
+        (name == "role" ? MayBecome(view, becomes, role->oid) : role->oid == becomes);
     if (!allowed) {
       throw Error(sqlstate::kInsufficientPrivilege, "permission denied to set {} \"{}\"",
                   name == "role" ? name : "session authorization", value);

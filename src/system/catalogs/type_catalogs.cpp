@@ -1,4 +1,6 @@
 // The catalogs of types, collations, time zones and the ways to index values.
+#include <algorithm>
+
 #include "catalog/extension_set.h"
 #include "indexes/methods.h"
 #include "runtime/fibers/fiber.h"
@@ -22,6 +24,10 @@ void EmitType(Scan& scan, const Type& type, const UserType& definition) {
   const bool is_builtin = definition.oid == 0;
   const bool is_domain = type.is_domain() && definition.extension == 0;
   const Oid element = type.is_domain() ? 0 : type.element;
+  // A dump gets a named NOT NULL as a constraint.
+  const bool dumps_constraint =
+      scan.is_for_dump() &&
+      std::ranges::count(definition.constraints, ConstraintKind::kNotNull, &Constraint::type) > 0;
   scan.Emit({type.oid,
              type.name,
              is_builtin ? kCatalogSchema : definition.schema,
@@ -40,7 +46,7 @@ void EmitType(Scan& scan, const Type& type, const UserType& definition) {
              RoutineOf(registry, base, TypeRoutine::kSend),
              traits.alignment,
              traits.storage,
-             definition.not_null,
+             definition.not_null && !dumps_constraint,
              is_domain ? definition.base : 0,
              definition.base_typmod,
              type.is_domain() && base.is_array(),

@@ -1,0 +1,101 @@
+create role r18_user;
+create role r18_group;
+create role r18_outer;
+create table t (a int primary key);
+create materialized view m as select 1;
+create view v as select 1;
+
+-- MAINTAIN.
+set role r18_user;
+\set VERBOSITY sqlstate
+reindex table t;
+refresh materialized view m;
+\set VERBOSITY verbose
+reset role;
+grant maintain on t, m, v to r18_user;
+select has_table_privilege('r18_user', 't', 'maintain'), has_table_privilege('r18_user', 't', 'maintain with grant option'), has_table_privilege('r18_group', 't', 'maintain'), has_table_privilege('t', 'maintain');
+select relacl[2], (aclexplode(relacl[2:])).privilege_type from pg_class where relname = 't';
+select count(*) from information_schema.table_privileges where grantee = 'r18_user';
+set role r18_user;
+vacuum analyze t;
+reindex table t;
+reindex index t_pkey;
+refresh materialized view m;
+begin;
+lock t in access exclusive mode;
+commit;
+select * from t;
+truncate t;
+reset role;
+revoke maintain on t from r18_user;
+revoke all on m, v from r18_user;
+select has_table_privilege('r18_user', 't', 'maintain'), has_table_privilege('r18_user', 'm', 'maintain');
+grant maintain (a) on t to r18_user;
+grant maintain on schema public to r18_user;
+alter default privileges grant maintain on tables to r18_user;
+create table later ();
+select has_table_privilege('r18_user', 'later', 'maintain');
+alter default privileges revoke all on tables from r18_user;
+drop table later;
+grant pg_maintain to r18_user;
+set role r18_user;
+reindex table t;
+select has_table_privilege('t', 'maintain'), has_table_privilege('t', 'select'), 'postgres=m/postgres'::aclitem;
+reset role;
+revoke pg_maintain from r18_user;
+
+-- The options of a membership.
+create view powers as select r, pg_has_role('r18_user', r, 'member') member, pg_has_role('r18_user', r, 'usage') usage, pg_has_role('r18_user', r, 'set') "set",
+  pg_has_role('r18_user', r, 'member with admin option') admin from unnest('{r18_group,r18_outer}'::name[]) r;
+grant select on t to r18_outer;
+grant r18_outer to r18_group;
+grant r18_group to r18_user with inherit false;
+table powers;
+set session authorization r18_user;
+select * from t;
+set role r18_outer;
+select * from t;
+reset session authorization;
+grant r18_group to r18_user with inherit true, set false, admin option;
+table powers;
+set session authorization r18_user;
+select * from t;
+set role r18_group;
+set role r18_outer;
+create temp table mine ();
+alter table mine owner to r18_group;
+drop table mine;
+reset session authorization;
+grant r18_group to r18_user with admin false;
+table powers;
+grant r18_group to r18_user with set option, admin true;
+revoke inherit option for r18_group from r18_user;
+table powers;
+revoke set option for r18_group from r18_user;
+revoke admin option for r18_group from r18_user;
+table powers;
+revoke r18_group from r18_user;
+grant r18_group to r18_user with set false;
+select admin_option, inherit_option, set_option from pg_auth_members where member = 'r18_user'::regrole;
+revoke r18_group from r18_user;
+alter role r18_user noinherit;
+grant r18_group to r18_user with inherit true;
+table powers;
+drop table t;
+drop role r18_user, r18_group, r18_outer;
+
+-- The statistics that a dump brings.
+create table measured (a int);
+select pg_restore_relation_stats('version', 180000, 'schemaname', 'public', 'relname', 'measured', 'relpages', 1, 'reltuples', 5::real, 'relallvisible', 0, 'relallfrozen', 0);
+select pg_restore_attribute_stats('version', 180000, 'schemaname', 'public', 'relname', 'measured', 'attname', 'a', 'inherited', false, 'null_frac', 0::real, 'histogram_bounds', '{1,2}'::text);
+select pg_restore_attribute_stats('schemaname', 'public', 'relname', 'measured', 'attnum', 1::int2, 'inherited', false);
+select pg_clear_relation_stats('public', 'measured'), pg_clear_attribute_stats('public', 'measured', 'a', false);
+select pg_restore_relation_stats('schemaname', 'public', 'relname', 'missing');
+select pg_restore_relation_stats('schemaname', 'public');
+select pg_restore_attribute_stats('schemaname', 'public', 'relname', 'measured', 'attname', 'b', 'inherited', false);
+vacuum (analyze, buffer_usage_limit '1MB', process_main, skip_database_stats) measured;
+analyze (buffer_usage_limit 256) measured;
+vacuum (buffer_usage_limit '1kB') measured;
+vacuum (only_database_stats);
+vacuum (only_database_stats) measured;
+vacuum (full, buffer_usage_limit '1MB') measured;
