@@ -16,7 +16,7 @@
 #include "base/error.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline auth_layer {
 namespace {
 
 constexpr std::string_view kScramPrefix = "SCRAM-SHA-256$";
@@ -148,4 +148,4 @@ std::optional<std::string> FromBase64(std::string_view text) {
   return absl::Base64Unescape(std::string(text), &bytes) ? std::optional(bytes) : std::nullopt;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline auth_layer

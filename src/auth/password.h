@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline auth_layer {
 
 // What RFC 5802 has a server keep in place of a password. The fields are raw bytes.
 struct ScramSecret {
@@ -39,4 +39,4 @@ bool SecretsEqual(std::string_view left, std::string_view right);
 std::string ToBase64(std::string_view bytes);
 std::optional<std::string> FromBase64(std::string_view text);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline auth_layer

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 namespace {
 
 constexpr size_t kLargestKeptBytes = size_t{64} << 10;
@@ -57,4 +57,4 @@ void Arena::Release() {
   Rewind();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -11,7 +11,7 @@
 
 #include "base/value.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // Hands out memory that is all freed at once. For one thread at a time.
 class Arena {
@@ -113,4 +113,4 @@ class Arena {
   size_t reserved_bytes_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // A byte buffer that grows inside an arena, and is meant to be refilled many times.
 class ArenaString {
@@ -46,4 +46,4 @@ class ArenaString {
   size_t capacity_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

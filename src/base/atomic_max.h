@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // Raises `target` to `value`, and writes nothing if it is already as high.
 template <typename T>
@@ -12,4 +12,4 @@ void RaiseTo(std::atomic<T>& target, T value) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

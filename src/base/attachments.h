@@ -5,7 +5,7 @@
 
 #include "base/check.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // A few objects, found by their type. They pass through code that cannot name those types.
 class Attachments {
@@ -45,4 +45,4 @@ class Attachments {
   std::array<Entry, kCapacity> entries_{};
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

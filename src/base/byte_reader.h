@@ -7,7 +7,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // Takes little-endian fields off the front of stored bytes. Running out of them is XX001.
 class ByteReader {
@@ -42,4 +42,4 @@ inline void AppendSized(std::string& out, std::string_view bytes) {
   out.append(BytesOf(static_cast<uint32_t>(bytes.size()))).append(bytes);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

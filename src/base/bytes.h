@@ -9,7 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 static_assert(std::endian::native == std::endian::little);
 
@@ -47,4 +47,4 @@ void AppendBigEndian(std::string& out, T value) {
   out.append(BytesOf(SwapBytes(value)));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

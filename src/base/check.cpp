@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 void Panic(std::string_view message) {
   Log(LogLevel::kFatal, "{}", message);
@@ -15,4 +15,4 @@ void CheckFailed(const char* condition, const char* file, int line) {
   Panic(fmt::format("{}:{}: invariant broken: {}", file, line, condition));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -2,14 +2,14 @@
 
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // Logs the message and stops the process. For states in which going on could damage data.
 [[noreturn]] void Panic(std::string_view message);
 
 [[noreturn]] void CheckFailed(const char* condition, const char* file, int line);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer
 
 // An invariant, checked in every build. Neither user input nor bytes from disk may trip one.
 #define THRONG_CHECK(condition)                      \

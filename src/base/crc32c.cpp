@@ -2,7 +2,7 @@
 
 #include <isa-l/crc.h>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 uint32_t Crc32c(std::string_view bytes, uint32_t so_far) {
   // ISA-L only reads the buffer, and leaves both inversions to its caller.
@@ -10,4 +10,4 @@ uint32_t Crc32c(std::string_view bytes, uint32_t so_far) {
   return ~crc32_iscsi(data, static_cast<int>(bytes.size()), ~so_far);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::internal {
 
-void internal::ThrowWrongClass(const std::type_info& wanted) {
+void ThrowWrongClass(const std::type_info& wanted) {
   throw Error(sqlstate::kInternalError, "an object is not of the expected class {}", wanted.name());
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::internal

@@ -6,11 +6,11 @@
 #include <type_traits>
 #include <typeinfo>
 
-namespace throngdb {
-
-namespace internal {
+namespace throngdb::internal {
 [[noreturn]] void ThrowWrongClass(const std::type_info& wanted);
-}  // namespace internal
+}  // namespace throngdb::internal
+
+namespace throngdb::inline base_layer {
 
 // A class tells which objects are its own by `kKind`, by `Covers(kind)` if it serves several kinds,
 // or else by having virtual methods.
@@ -46,4 +46,4 @@ std::shared_ptr<const Derived> DowncastShared(const std::shared_ptr<const Base>&
   return {object, &Downcast<Derived>(*object)};
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 size_t EditDistance(std::string_view left, std::string_view right) {
   std::vector<size_t> row(right.size() + 1);
@@ -19,4 +19,4 @@ size_t EditDistance(std::string_view left, std::string_view right) {
   return row.back();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

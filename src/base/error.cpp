@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 Error::Error(Formatted /*tag*/, SqlState state, fmt::string_view format, fmt::format_args args)
     : diagnostic_{.sqlstate = state.code, .message = fmt::vformat(format, args)} {}
@@ -47,4 +47,4 @@ Error Unsupported(std::string_view feature) {
   return {sqlstate::kFeatureNotSupported, "{} is not supported", feature};
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

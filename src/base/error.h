@@ -9,7 +9,7 @@
 
 #include "base/sqlstate.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // What a client is told about an error or a notice. Empty fields are left out.
 struct Diagnostic {
@@ -68,4 +68,4 @@ class Error : public std::exception {
 // The 0A000 error, "FEATURE is not supported".
 Error Unsupported(std::string_view feature);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

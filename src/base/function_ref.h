@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 template <typename Signature>
 class FunctionRef;
@@ -30,4 +30,4 @@ class FunctionRef<Result(Args...)> {
   Result (*call_)(void*, Args...);
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

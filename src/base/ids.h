@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // A transaction that has written. Never reused.
 enum class Xid : uint64_t { kNone = 0 };
@@ -43,4 +43,4 @@ constexpr RowId MakeRowId(PageNo page, uint16_t slot) {
 constexpr PageNo PageOf(RowId row) { return PageNo{static_cast<uint32_t>(Raw(row) >> 16)}; }
 constexpr uint16_t SlotOf(RowId row) { return static_cast<uint16_t>(Raw(row)); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -11,7 +11,7 @@
 
 #include "base/log_output.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 namespace {
 
 std::atomic<LogLevel> least_level = LogLevel::kInfo;
@@ -91,4 +91,4 @@ void LogLine(LogLevel level, std::string_view text, const LogOrigin& origin) {
   (json ? as_json : as_text).log(ToSpdlog(level), spdlog::string_view_t(line.data(), line.size()));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError, kFatal };
 
@@ -32,4 +32,4 @@ void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) {
   LogLine(level, fmt::format(format, std::forward<Args>(args)...));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -15,7 +15,7 @@
 
 #include "base/log.h"
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 namespace {
 
 constexpr size_t kMostQueuedBytes = size_t{4} << 20;
@@ -128,4 +128,4 @@ void WriteLogOutput(std::string_view line, bool is_last) {
   LogQueue::OfProcess().Write(line, is_last);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

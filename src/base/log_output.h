@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // While one lives, logging never waits for whoever reads standard error. Unless that is a regular
 // file, lines go through a bounded queue to a thread of their own. Those that do not fit are
@@ -20,4 +20,4 @@ class BackgroundLogOutput {
 // For the log itself. A line that is the process's last is never dropped, and is waited for.
 void WriteLogOutput(std::string_view line, bool is_last);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -3,7 +3,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // Sets a variable until the end of the block.
 template <typename T>
@@ -20,4 +20,4 @@ class Override {
   T saved_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

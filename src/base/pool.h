@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // One worker's spare objects. Connections borrow them only while they work, so the few in use stay
 // in the processor's cache however many clients there are. `T::Clear` readies one for reuse.
@@ -36,4 +36,4 @@ class Pool {
   std::vector<std::unique_ptr<T>> spare_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 inline constexpr size_t kCacheLineBytes = 64;
 
@@ -17,4 +17,4 @@ void Prefetch(const T* object) {
   PrefetchBytes(reinterpret_cast<const char*>(object), sizeof(T));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

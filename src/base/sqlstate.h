@@ -1,7 +1,7 @@
 // The SQLSTATE codes that clients know from PostgreSQL, under its condition names.
 #pragma once
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 struct SqlState {
   const char* code;
@@ -158,4 +158,4 @@ inline constexpr SqlState kDataCorrupted{"XX001"};
 inline constexpr SqlState kIndexCorrupted{"XX002"};
 
 }  // namespace sqlstate
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline base_layer {
 
 // One field of a row: null, a 64-bit word, or a view of bytes that something else owns.
 //
@@ -50,4 +50,4 @@ class Value {
 // The largest value, as in PostgreSQL.
 inline constexpr uint32_t kMaxValueBytes = (1U << 30) - 1;
 
-}  // namespace throngdb
+}  // namespace throngdb::inline base_layer

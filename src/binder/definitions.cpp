@@ -9,7 +9,7 @@
 #include "binder/updatability.h"
 #include "binder/variables.h"
 
-namespace throngdb {
+namespace throngdb::inline binder_layer {
 namespace {
 
 using binder::Binder;
@@ -198,4 +198,4 @@ Oid ResolveCollation(BindHost& host, const ast::QualifiedName& name) {
   return Binder(work).objects().ResolveCollationName(name);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline binder_layer

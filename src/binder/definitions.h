@@ -10,14 +10,14 @@
 #include "binder/host.h"
 #include "catalog/table.h"
 
-namespace throngdb {
-
-namespace ast {
+namespace throngdb::ast {
 struct Expr;
 struct QualifiedName;
 struct Select;
 struct TypeName;
-}  // namespace ast
+}  // namespace throngdb::ast
+
+namespace throngdb::inline binder_layer {
 
 // Decides what an expression may contain, and how errors name it.
 enum class ExpressionUse : uint8_t {
@@ -93,4 +93,4 @@ bool NamesCollation(BindHost& host, const Table& table, const KeyColumn& key);
 StoredSql UpgradeExpression(BindHost& host, const StoredSql& text, const ExpressionScope& scope);
 StoredSql UpgradeQuery(BindHost& host, const StoredSql& text, std::span<const Oid> parameter_types);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline binder_layer

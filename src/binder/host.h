@@ -3,10 +3,9 @@
 
 #include "binder/tree/statement.h"
 #include "catalog/catalog_view.h"
+#include "types/forward.h"
 
-namespace throngdb {
-
-struct Context;
+namespace throngdb::inline binder_layer {
 
 // These are methods, not data, since each answer may change while a lock is waited for.
 class BindHost {
@@ -22,4 +21,4 @@ class BindHost {
   virtual void LockTable(const Table& table, PlanLockMode mode) = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline binder_layer

@@ -8,7 +8,7 @@
 #include "parser/ast_expression.h"
 #include "types/core/function.h"
 
-namespace throngdb {
+namespace throngdb::inline binder_layer {
 
 // A name for the rows of a trigger's transition table.
 struct TransitionTable {
@@ -36,4 +36,4 @@ struct BindOptions {
   std::span<const TransitionTable> transition_tables;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline binder_layer

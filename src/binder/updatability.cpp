@@ -9,7 +9,7 @@
 #include "binder/binder.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline binder_layer {
 namespace {
 
 constexpr uint8_t kEveryWrite =
@@ -61,7 +61,9 @@ void RequireCheckable(BindHost& host, const Table& view) {
       .Hint(fmt::format("Views {} are not automatically updatable.", reason));
 }
 
-namespace binder {
+}  // namespace throngdb::inline binder_layer
+
+namespace throngdb::binder {
 
 int BaseColumnOf(Workspace& work, const Query& view, size_t column) {
   const Expr* value = view.targets[column].value;
@@ -93,5 +95,4 @@ std::string_view WhyNotUpdatable(Workspace& work, const Query& view, bool assign
   return {};
 }
 
-}  // namespace binder
-}  // namespace throngdb
+}  // namespace throngdb::binder

@@ -7,7 +7,7 @@
 
 #include "binder/host.h"
 
-namespace throngdb {
+namespace throngdb::inline binder_layer {
 
 // The TriggerEvents that work on a relation, as a mask. With a `column`, one that would write it.
 uint8_t PossibleWrites(BindHost& host, const Table& relation, bool with_triggers,
@@ -16,7 +16,9 @@ uint8_t PossibleWrites(BindHost& host, const Table& relation, bool with_triggers
 // Throws 0A000 if the view has a check option that no write could ever meet.
 void RequireCheckable(BindHost& host, const Table& view);
 
-namespace binder {
+}  // namespace throngdb::inline binder_layer
+
+namespace throngdb::binder {
 
 class Workspace;
 struct Query;
@@ -27,5 +29,4 @@ int BaseColumnOf(Workspace& work, const Query& view, size_t column);
 // As in "Views ... are not automatically updatable". Empty if it is.
 std::string_view WhyNotUpdatable(Workspace& work, const Query& view, bool assigns);
 
-}  // namespace binder
-}  // namespace throngdb
+}  // namespace throngdb::binder

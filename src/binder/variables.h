@@ -7,7 +7,7 @@
 #include "parser/plpgsql/program.h"
 #include "types/core/type.h"
 
-namespace throngdb {
+namespace throngdb::inline binder_layer {
 
 struct PlanVariable {
   int index = 0;  // Of the parameter that holds it.
@@ -30,4 +30,4 @@ class Variables {
   ~Variables() = default;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline binder_layer

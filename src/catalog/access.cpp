@@ -4,7 +4,7 @@
 
 #include "catalog/catalog_version.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 // By the letter that acldefault takes.
@@ -252,4 +252,4 @@ std::vector<AclItem> Sorted(std::vector<AclItem> acl) {
   return acl;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

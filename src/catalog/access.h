@@ -5,7 +5,7 @@
 #include "catalog/catalog_view.h"
 #include "catalog/object.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 namespace privilege {
 inline constexpr uint32_t kInsert = PrivilegeMask("a");
@@ -105,4 +105,4 @@ AclItem& ItemFor(std::vector<AclItem>& acl, Oid grantee, Oid grantor);
 // Puts the list in order of grantee, so that two can be compared.
 std::vector<AclItem> Sorted(std::vector<AclItem> acl);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 Oid StateTypeOf(const Registry& registry, const CatalogView& catalog, const Routine& aggregate,
                 std::span<const Oid> argument_types) {
@@ -56,4 +56,4 @@ bool IsUsableAs(const Registry& registry, const CatalogView& catalog, Oid source
   return coercion && coercion->function == nullptr && !catalog.TypeOf(target).is_domain();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -7,7 +7,7 @@
 #include "catalog/routine.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // The state's type, where the aggregate's arguments have these.
 Oid StateTypeOf(const Registry& registry, const CatalogView& catalog, const Routine& aggregate,
@@ -24,4 +24,4 @@ ResolvedCall ResolveSupport(const Registry& registry, const CatalogView& catalog
 // Whether a value of one type serves as one of the other, unchanged.
 bool IsUsableAs(const Registry& registry, const CatalogView& catalog, Oid source, Oid target);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -7,7 +7,7 @@
 #include "catalog/extension_set.h"
 #include "types/collations/collation.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 template <typename T>
@@ -113,4 +113,4 @@ std::vector<ObjectPtr> SystemSchemas() {
   return objects;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

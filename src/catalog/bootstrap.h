@@ -4,7 +4,7 @@
 
 #include "catalog/object.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 class ExtensionSet;
 
@@ -17,4 +17,4 @@ std::vector<ObjectPtr> SystemSchemas();
 // The predefined roles that older data folders lack. They are stored only once they are altered.
 void AddLaterRoles(std::vector<ObjectPtr>& stored);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

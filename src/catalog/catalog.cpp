@@ -11,10 +11,10 @@
 #include "catalog/catalog_version.h"
 #include "catalog/sequence_counter.h"
 #include "catalog/serialization.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "table/transaction.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 using ObjectId = std::pair<Oid, Oid>;
@@ -59,7 +59,7 @@ void LoadCounters(Transaction& transaction, const Snapshot& snapshot, const Load
 
 }  // namespace
 
-Catalog::Catalog(Store& store, const ExtensionSet& extensions,
+Catalog::Catalog(TableStore& store, const ExtensionSet& extensions,
                  std::span<const ObjectPtr> system_objects, const Locale& first_locale)
     : store_(store) {
   Transaction transaction(store);
@@ -170,4 +170,4 @@ void Catalog::Change(FunctionRef<void(CatalogSession&)> change) {
   store_.WaitDurable(transaction.dependency());
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

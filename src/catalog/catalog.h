@@ -13,12 +13,11 @@
 #include "catalog/catalog_view.h"
 #include "catalog/object.h"
 #include "runtime/sync/latch.h"
+#include "table/forward.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 class CatalogSession;
-class Store;
-class Transaction;
 
 // The definitions of everything in one data folder, as a chain of immutable versions.
 //
@@ -29,8 +28,8 @@ class Catalog {
   // Loads the catalog, or creates it in a fresh store. `system_objects` are the computed relations
   // of pg_catalog and information_schema: they are never stored, and have `database` 0. The
   // first databases of a fresh store get `first_locale`. `extensions` must outlive every view.
-  Catalog(Store& store, const ExtensionSet& extensions, std::span<const ObjectPtr> system_objects,
-          const Locale& first_locale);
+  Catalog(TableStore& store, const ExtensionSet& extensions,
+          std::span<const ObjectPtr> system_objects, const Locale& first_locale);
   ~Catalog();
 
   // Records the exact positions of sequences, so that a clean restart skips no values. Call it
@@ -51,7 +50,7 @@ class Catalog {
   // The process ids of the sessions that are connected to a database.
   std::vector<int32_t> SessionsIn(Oid database) const;
 
-  Store& store() const { return store_; }
+  TableStore& store() const { return store_; }
 
  private:
   friend class CatalogSession;
@@ -66,11 +65,11 @@ class Catalog {
   alignas(64) std::atomic<uint64_t> version_ = 0;
   alignas(64) std::atomic<uint64_t> last_version_number_ = 0;
   std::atomic<Oid> next_oid_ = kFirstUserOid;
-  Store& store_;
+  TableStore& store_;
   mutable Latch latch_;  // Guards what follows.
   std::shared_ptr<const CatalogVersion> newest_;
   std::map<std::pair<Oid, Oid>, RowId> rows_;  // Where each object is stored, by database and oid.
   std::unordered_map<int32_t, Oid> database_of_session_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

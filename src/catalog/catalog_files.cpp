@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 // The engine trusts what objects say of each other, so no changed byte may pass.
@@ -60,4 +60,4 @@ void ScanCatalogRows(Transaction& transaction, const Snapshot& snapshot, const T
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

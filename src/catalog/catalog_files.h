@@ -10,7 +10,7 @@
 #include "base/value.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // A row for each object: an oid above all that were in use when it was written, and the object.
 inline constexpr uint8_t kObjectWidths[] = {8, 0, 4};
@@ -28,4 +28,4 @@ void DeleteCatalogRow(Transaction& transaction, const Snapshot& snapshot, const 
 void ScanCatalogRows(Transaction& transaction, const Snapshot& snapshot, const TableRef& file,
                      FunctionRef<void(RowId, std::span<const Value>)> visit);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

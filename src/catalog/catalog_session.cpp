@@ -14,10 +14,10 @@
 #include "catalog/sequence_counter.h"
 #include "catalog/serialization.h"
 #include "runtime/fibers/fiber.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "transaction/locks/locker.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 FileId FileOf(const Object* object) {
@@ -383,4 +383,4 @@ void CatalogSession::Forget() {
   superseded_ = std::vector<CatalogView>();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

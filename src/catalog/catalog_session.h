@@ -15,7 +15,7 @@
 #include "table/transaction.h"
 #include "transaction/locks/modes.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // One session's window on the catalog: the newest committed version that it has looked at, with its
 // own transaction's DDL on top.
@@ -131,4 +131,4 @@ class CatalogSession final : private CommitObserver {
   Oid temporary_schema_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

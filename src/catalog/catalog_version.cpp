@@ -14,7 +14,7 @@
 #include "catalog/user_type.h"
 #include "storage/format.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 using Key = ObjectTree::Key;
@@ -348,4 +348,4 @@ void SortForPutting(std::vector<ObjectPtr>& objects) {
   });
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -9,7 +9,7 @@
 #include "catalog/object.h"
 #include "catalog/object_tree.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 class ExtensionSet;
 struct Table;
@@ -76,4 +76,4 @@ constexpr ObjectKind NameScopeOf(ObjectKind kind) {
   return kind == ObjectKind::kIndex ? ObjectKind::kTable : kind;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

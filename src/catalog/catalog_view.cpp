@@ -10,7 +10,7 @@
 #include "catalog/extension_set.h"
 #include "indexes/methods.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 constexpr std::string_view kTemporaryAlias = "pg_temp";
@@ -241,4 +241,4 @@ void CatalogView::ThrowMissing(Oid oid) {
   throw Error(sqlstate::kUndefinedObject, "object with OID {} does not exist", oid);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -13,7 +13,7 @@
 #include "catalog/table.h"
 #include "catalog/user_type.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 class CatalogVersion;
 class ExtensionSet;
@@ -135,4 +135,4 @@ class CatalogView final : public TypeResolver {
   Oid collation_ = oid::kCCollation;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

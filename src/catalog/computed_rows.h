@@ -4,11 +4,11 @@
 
 #include "base/function_ref.h"
 #include "base/value.h"
+#include "types/forward.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 class CatalogView;
-struct Context;
 
 // The reader wants only rows whose column equals the value. It checks that again itself, so a
 // source may ignore the hint.
@@ -31,4 +31,4 @@ class ComputedRows {
   virtual bool LooksUpBy(int column) const = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

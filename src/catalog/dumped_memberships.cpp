@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 std::string MembershipPrefix(bool inherit, bool set) {
@@ -37,4 +37,4 @@ DumpedMembership ReadDumpedMembership(const ScopedSetting& setting) {
               setting.name, setting.value);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -11,7 +11,7 @@
 #include "catalog/catalog_view.h"
 #include "catalog/object.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // Starts the names of those settings.
 inline constexpr std::string_view kMembershipSetting = "throngdb_dump.membership_";
@@ -28,4 +28,4 @@ std::vector<ScopedSetting> MembershipsAsSettings(const CatalogView& catalog, con
 // Throws 22023 if it is malformed.
 DumpedMembership ReadDumpedMembership(const ScopedSetting& setting);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

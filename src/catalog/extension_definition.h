@@ -7,7 +7,7 @@
 #include "indexes/operator_class.h"
 #include "types/core/registry.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // The extension's own functions take the type under this fixed oid. CREATE EXTENSION wraps it in a
 // domain, which gives it a schema and an array, and which clients see as a base type.
@@ -56,4 +56,4 @@ struct ExtensionDefinition {
   std::string_view unsupported_functions;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

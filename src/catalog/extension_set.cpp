@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 Type MakeExtensionType(const ExtensionType& definition, Oid representation,
@@ -70,4 +70,4 @@ const Type* ExtensionSet::FindType(Oid type, Oid database_collation) const {
   return nullptr;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -6,7 +6,7 @@
 
 #include "catalog/extension_definition.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // The extensions that databases may create, and what they add to the built-in types and operator
 // classes. Immutable, so any worker may read it.
@@ -42,4 +42,4 @@ class ExtensionSet {
   OperatorClasses operator_classes_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -6,7 +6,7 @@
 #include "catalog/table.h"
 #include "catalog/user_type.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // Calls `visit` with a null pointer to the class of this kind. False if there is no such kind.
 template <typename Visit>
@@ -19,4 +19,4 @@ bool WithClassOf(ObjectKind kind, Visit visit) {
                                UserType*, DefaultPrivileges*, Routine*, Trigger*, Extension*>());
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -12,7 +12,7 @@
 #include "base/ids.h"
 #include "types/collations/locale.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 inline constexpr Oid kPublicRole = 0;  // As a grantee: everyone.
 inline constexpr Oid kTemplate1Database = 1;
@@ -236,4 +236,4 @@ struct Extension : Object {
 // "table", "index", "schema" and so on, as messages say it.
 std::string_view KindName(const Object& object);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 struct ObjectTree::Entry {
   Entry(const Key& from, ObjectPtr held)
@@ -95,4 +95,4 @@ bool ObjectTree::Visit(const Node* node, const Key& from,
   return true;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -8,7 +8,7 @@
 #include "base/function_ref.h"
 #include "catalog/object.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // An ordered map whose copies share their nodes: copying costs nothing, and a change copies only
 // the path to its key. Any number of threads may read one copy while another copy is changed.
@@ -46,4 +46,4 @@ class ObjectTree {
   Link root_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -9,7 +9,7 @@
 #include "catalog/user_type.h"
 #include "types/core/type.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 // Built-in objects cannot be dropped, so nothing records that it needs them.
@@ -261,4 +261,4 @@ std::string_view KindName(const Object& object) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -10,7 +10,7 @@
 #include "catalog/stored_tree.h"
 #include "types/core/stable_hash.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 // Each part of a key starts with a marker. These sort around the markers of values and of null.
@@ -210,4 +210,4 @@ bool HaveSameEntries(const Table& table, const Index& index, const Table& other_
          HaveSameKeys(table, index.keys, other_table, other.keys);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

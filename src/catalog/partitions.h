@@ -7,7 +7,7 @@
 #include "catalog/catalog_view.h"
 #include "catalog/table.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // The partitions of one table, by their bounds. Keys are compared as an index would store them.
 class PartitionMap {
@@ -81,4 +81,4 @@ bool HaveSameKeys(const Table& table, std::span<const KeyColumn> keys, const Tab
 bool HaveSameEntries(const Table& table, const Index& index, const Table& other_table,
                      const Index& other);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

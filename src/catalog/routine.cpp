@@ -7,7 +7,7 @@
 #include "catalog/extension_set.h"
 #include "types/aggregates/user_aggregate.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 std::vector<Oid> Routine::InputTypes() const {
   std::vector<Oid> types;
@@ -90,4 +90,4 @@ std::string_view NameOf(Language language) {
   return language == Language::kSql ? "sql" : "plpgsql";
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -3,7 +3,7 @@
 #include "catalog/object.h"
 #include "types/core/function.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 class ExtensionSet;
 
@@ -93,4 +93,4 @@ struct Routine : Object {
 Language LanguageNamed(std::string_view name);
 std::string_view NameOf(Language language);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

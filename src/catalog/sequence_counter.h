@@ -6,10 +6,9 @@
 #include "catalog/sequences.h"
 #include "runtime/sync/latch.h"
 #include "runtime/sync/waiter.h"
+#include "table/forward.h"
 
-namespace throngdb {
-
-class Store;
+namespace throngdb::inline catalog_layer {
 
 // The position of one sequence. Any worker may call, on a fiber.
 //
@@ -26,14 +25,14 @@ class SequenceCounter {
   SequencePosition Get(Transaction& transaction);
 
   // Gives back the values that are reserved but unused.
-  void Trim(Store& store, const Sequence& sequence);
+  void Trim(TableStore& store, const Sequence& sequence);
 
   // kNone until the counter first moves. The caller has locked the sequence against all use.
   RowId row() const { return row_; }
 
  private:
-  void Reserve(Store& store, const Table& sequence);
-  Csn Write(Store& store, const Sequence& sequence, SequencePosition position);
+  void Reserve(TableStore& store, const Table& sequence);
+  Csn Write(TableStore& store, const Sequence& sequence, SequencePosition position);
 
   Latch latch_;  // Guards the next three. While `reserved_` is 0, only a writer changes them.
   SequencePosition position_;
@@ -45,4 +44,4 @@ class SequenceCounter {
   uint64_t reserved_so_far_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

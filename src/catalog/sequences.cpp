@@ -10,7 +10,7 @@
 #include "runtime/fibers/interrupts.h"
 #include "table/transaction.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 // A busy sequence reserves more at a time, but a crash never costs it much more than it has used.
@@ -58,7 +58,7 @@ int64_t SequenceCounter::Next(Transaction& transaction, const Table& sequence) {
   }
 }
 
-void SequenceCounter::Reserve(Store& store, const Table& sequence) {
+void SequenceCounter::Reserve(TableStore& store, const Table& sequence) {
   const std::lock_guard writing(writer_);
   ExclusiveGuard guard(latch_, LockClass::kSequence);
   if (reserved_ > 0) return;
@@ -97,13 +97,13 @@ SequencePosition SequenceCounter::Get(Transaction& transaction) {
   return position_;
 }
 
-void SequenceCounter::Trim(Store& store, const Sequence& sequence) {
+void SequenceCounter::Trim(TableStore& store, const Sequence& sequence) {
   if (reserved_ == 0) return;
   reserved_ = 0;
   Write(store, sequence, position_);
 }
 
-Csn SequenceCounter::Write(Store& store, const Sequence& sequence, SequencePosition position) {
+Csn SequenceCounter::Write(TableStore& store, const Sequence& sequence, SequencePosition position) {
   const DeferInterrupts uninterrupted;
   const Value values[] = {Value::Int(sequence.counter_id), Value::Int(position.last_value),
                           Value::Bool(position.is_called)};
@@ -142,4 +142,4 @@ void StartCounter(Sequence& sequence, Oid counter_id, SequencePosition position)
   sequence.counter = std::make_shared<SequenceCounter>(position);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

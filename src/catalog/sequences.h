@@ -7,10 +7,9 @@
 #include <cstdint>
 
 #include "catalog/table.h"
+#include "table/forward.h"
 
-namespace throngdb {
-
-class Transaction;
+namespace throngdb::inline catalog_layer {
 
 struct SequencePosition {
   int64_t last_value = 0;
@@ -29,4 +28,4 @@ SequencePosition GetSequencePosition(Transaction& transaction, const Table& sequ
 // Gives a definition a new counter, which starts at `position`. `counter_id` is an unused oid.
 void StartCounter(Sequence& sequence, Oid counter_id, SequencePosition position);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

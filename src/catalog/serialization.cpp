@@ -14,7 +14,7 @@
 #include "indexes/methods.h"
 #include "types/collations/collation.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 constexpr char kFormat = 1;
@@ -578,4 +578,4 @@ std::shared_ptr<Object> DeserializeObject(std::string_view bytes) {
   return object;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

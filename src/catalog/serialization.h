@@ -12,11 +12,11 @@
 
 #include "catalog/object.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 std::string SerializeObject(const Object& object);
 
 // Throws XX001 for bytes that are damaged, or that have fields this version does not know.
 std::shared_ptr<Object> DeserializeObject(std::string_view bytes);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

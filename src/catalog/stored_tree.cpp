@@ -6,7 +6,7 @@
 #include "base/byte_reader.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 namespace {
 
 constexpr char kTextForm = 't';
@@ -129,4 +129,4 @@ bool HaveSameMeaning(const Table& table, const StoredSql& sql, const Table& othe
          (sql.tree == other.tree || AreAlike(TreeNode(sql.tree), TreeNode(other.tree)));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

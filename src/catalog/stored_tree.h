@@ -11,7 +11,7 @@
 #include "base/error.h"
 #include "catalog/table.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // Starts the name of a field that only says how something was written.
 inline constexpr char kSpellingMark = '~';
@@ -76,4 +76,4 @@ Error DamagedTree();
 bool HaveSameMeaning(const Table& table, const StoredSql& sql, const Table& other_table,
                      const StoredSql& other);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

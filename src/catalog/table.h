@@ -15,7 +15,7 @@
 #include "indexes/index_method.h"
 #include "storage/options.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 class ComputedRows;
 class PartitionMapCell;
@@ -280,4 +280,4 @@ struct Table : Object {
   uint16_t spare_bytes = 0;  // What its fillfactor leaves free in each page.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -2,7 +2,7 @@
 
 #include "catalog/object.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 // These are the bits of pg_trigger.tgtype.
 enum class TriggerTiming : uint8_t { kAfter = 0, kBefore = 2, kInstead = 64 };
@@ -64,4 +64,4 @@ struct Trigger : Object {
   bool initially_deferred = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

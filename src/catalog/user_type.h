@@ -10,7 +10,7 @@
 #include "catalog/table.h"
 #include "types/core/type.h"
 
-namespace throngdb {
+namespace throngdb::inline catalog_layer {
 
 enum class UserTypeKind : char { kEnum = 'e', kDomain = 'd', kComposite = 'c', kArray = 'b' };
 
@@ -48,4 +48,4 @@ struct UserType : Object {
   Type type;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline catalog_layer

@@ -7,7 +7,7 @@
 #include "session/session.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline check_layer {
 namespace {
 
 [[noreturn]] void Report(std::string_view fault) {
@@ -125,4 +125,4 @@ std::vector<std::string> FindDamage(Instance& instance) {
   return faults;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline check_layer

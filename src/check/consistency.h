@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-namespace throngdb {
+#include "session/forward.h"
 
-class Instance;
+namespace throngdb::inline check_layer {
 
 // Verifies every file, then that each table and its indexes agree, and describes each fault found.
 // Call it on a fiber, while no session is open.
 std::vector<std::string> FindDamage(Instance& instance);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline check_layer

@@ -14,7 +14,7 @@
 #include "table/log_note.h"
 #include "types/core/context.h"
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -128,4 +128,4 @@ int Restore(const RestoreRequest& request, const Settings& settings) {
   return 0;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

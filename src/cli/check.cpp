@@ -7,7 +7,7 @@
 #include "runtime/runtime.h"
 #include "session/instance.h"
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 namespace {
 
 // On the folder's own disk, which is fit for its data, unless that is read-only or full.
@@ -44,4 +44,4 @@ int Check(Settings settings) {
   return faults.empty() ? 0 : 1;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
-namespace throngdb {
+#include "session/forward.h"
+
+namespace throngdb::inline cli_layer {
 
 class Configuration;
-class Settings;
 
 // Runs until SIGINT or SIGTERM, and reloads at SIGHUP.
 int Serve(const Configuration& configuration);
@@ -54,4 +55,4 @@ struct TopOptions {
 };
 int Top(const TopOptions& options);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

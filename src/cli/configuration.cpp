@@ -8,7 +8,7 @@
 #include "runtime/memory_account.h"
 #include "server/listener.h"
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 namespace {
 
 using enum SettingDefinition::Flag;
@@ -109,4 +109,4 @@ void ConfigureProcess(const Settings& settings) {
   MemoryAccount::SetProcessLimit(settings.Bytes("total_memory_limit"));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

@@ -3,7 +3,7 @@
 #include "cli/configuration_file.h"
 #include "session/settings/settings.h"
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 
 // Gathers the server's settings. Later sources win: the defaults, the file, the command line.
 class Configuration {
@@ -27,4 +27,4 @@ Settings AsFarAsReloadable(Settings fresh, const Settings& first, const Settings
 // Applies the settings that are the whole process's: the log's, and the limit of memory.
 void ConfigureProcess(const Settings& settings);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -106,4 +106,4 @@ std::vector<SettingAssignment> ReadConfigurationFile(const std::filesystem::path
   return all;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

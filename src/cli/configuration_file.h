@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 
 struct SettingAssignment {
   std::string place;  // A flag, or a file and line.
@@ -16,4 +16,4 @@ struct SettingAssignment {
 // Reads a file in postgresql.conf's syntax, and those that it includes.
 std::vector<SettingAssignment> ReadConfigurationFile(const std::filesystem::path& path);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

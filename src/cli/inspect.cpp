@@ -9,7 +9,7 @@
 #include "storage/recovery/control_file.h"
 #include "table/inspection/inspection.h"
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 
 int InspectLog(const LogInspection& request) {
   const std::unique_ptr<Disk> disk = MakePosixDisk();
@@ -57,4 +57,4 @@ int InspectPage(const PageInspection& request) {
   return 0;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

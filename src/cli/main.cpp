@@ -13,7 +13,7 @@
 #include "server/listener.h"
 #include "session/settings/settings.h"
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 namespace {
 
 // A flag is a short way to give a setting.
@@ -171,7 +171,7 @@ int Main(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer
 
 int main(int argc, char** argv) {
   try {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 
 ProgressBar::ProgressBar() : is_terminal_(isatty(STDERR_FILENO) == 1) {}
 
@@ -24,4 +24,4 @@ void ProgressBar::EndLine() {
   if (is_terminal_ && !step_.empty()) fmt::print(stderr, "\n");
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

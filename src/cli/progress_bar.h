@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 
 // Shows progress on standard error: in place on a terminal, and otherwise a line for each tenth.
 class ProgressBar {
@@ -24,4 +24,4 @@ class ProgressBar {
   uint64_t shown_percent_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

@@ -14,7 +14,7 @@
 #include "server/server.h"
 #include "storage/recovery/control_file.h"
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 namespace {
 
 std::string_view FirstOf(std::string_view list) { return list.substr(0, list.find(',')); }
@@ -90,4 +90,4 @@ int Serve(const Configuration& configuration) {
   return 0;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

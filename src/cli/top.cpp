@@ -16,7 +16,7 @@
 #include "runtime/clock.h"
 #include "server/listener.h"
 
-namespace throngdb {
+namespace throngdb::inline cli_layer {
 namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
@@ -205,4 +205,4 @@ int Top(const TopOptions& options) {
   return 0;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline cli_layer

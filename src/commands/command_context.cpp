@@ -2,7 +2,7 @@
 
 #include "executor/constraints/deferred_checks.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 void CommandContext::RequireNoDeferredChecks(const Table& table, std::string_view command) const {
   if (statement().has_deferred_checks() && statement().deferred_checks().IsWaitingOn(table.oid)) {
@@ -11,4 +11,4 @@ void CommandContext::RequireNoDeferredChecks(const Table& table, std::string_vie
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -12,11 +12,11 @@
 #include "executor/statement_context.h"
 #include "runtime/fibers/interrupts.h"
 
-namespace throngdb {
-
-namespace ast {
+namespace throngdb::ast {
 struct Set;
-}
+}  // namespace throngdb::ast
+
+namespace throngdb::inline commands_layer {
 
 class SettingControl {
  public:
@@ -123,4 +123,4 @@ class Maintenance {
   Override<bool> restricted_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

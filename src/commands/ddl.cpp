@@ -26,10 +26,9 @@
 #include "commands/types/types.h"
 #include "parser/parser.h"
 #include "parser/statement_traits.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
-namespace throngdb {
-namespace ddl {
+namespace throngdb::ddl {
 namespace {
 
 using Kind = ast::StatementKind;
@@ -151,12 +150,15 @@ void Run(CommandContext& session, const ast::Statement& statement) {
 }
 
 }  // namespace
-}  // namespace ddl
+}  // namespace throngdb::ddl
+
+namespace throngdb::inline commands_layer {
 
 DdlResult ExecuteDdl(CommandContext& session, const ast::Statement& statement,
                      const PlanOptions& options) {
   const std::string_view tag = CommandTag(statement);
-  if (TraitsOf(statement).Has(StatementTraits::kDefines) && session.transaction().options().read_only) {
+  if (TraitsOf(statement).Has(StatementTraits::kDefines) &&
+      session.transaction().options().read_only) {
     throw Error(sqlstate::kReadOnlySqlTransaction, "cannot execute {} in a read-only transaction",
                 tag);
   }
@@ -200,4 +202,4 @@ void DropTemporaryObjects(CommandContext& session) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

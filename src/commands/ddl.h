@@ -6,14 +6,19 @@
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+#include "compiler/forward.h"
+
+namespace throngdb::inline commands_layer {
 
 class CommandContext;
-struct PlanOptions;
 
-namespace ast {
+}  // namespace throngdb::inline commands_layer
+
+namespace throngdb::ast {
 struct Statement;
-}
+}  // namespace throngdb::ast
+
+namespace throngdb::inline commands_layer {
 
 struct DdlResult {
   std::string_view tag;
@@ -35,4 +40,4 @@ void RunOnCommitActions(CommandContext& session);
 // an open transaction.
 void DropTemporaryObjects(CommandContext& session);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

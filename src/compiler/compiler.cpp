@@ -9,7 +9,7 @@
 #include "parser/parser.h"
 #include "planner/choose.h"
 
-namespace throngdb {
+namespace throngdb::inline compiler_layer {
 namespace {
 
 BindOptions BindOptionsOf(const PlanOptions& options) {
@@ -88,4 +88,4 @@ std::unique_ptr<Plan> PlanPartitionWrite(PlanHost& host, const Table& partition)
   return PlanTableWrite(host, partition, all);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline compiler_layer

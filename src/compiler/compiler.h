@@ -10,7 +10,7 @@
 #include "planner/planner.h"
 #include "planner/rewrite/rewrites.h"
 
-namespace throngdb {
+namespace throngdb::inline compiler_layer {
 
 // The fields without a comment are those of BindOptions.
 struct PlanOptions {
@@ -66,4 +66,4 @@ std::unique_ptr<Plan> PlanForeignKeyStep(PlanHost& host, const Constraint& forei
 std::unique_ptr<Plan> PlanSearchForChild(PlanHost& host, const Constraint& foreign_key,
                                          const Table& parents);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline compiler_layer

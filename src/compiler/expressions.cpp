@@ -7,7 +7,7 @@
 #include "compiler/circumstances.h"
 #include "planner/choose.h"
 
-namespace throngdb {
+namespace throngdb::inline compiler_layer {
 namespace {
 
 ExpressionPlan PlanValues(PlanHost& host, FunctionRef<std::vector<Expr*>(binder::Binder&)> bind) {
@@ -54,4 +54,4 @@ ExpressionPlan PlanIndexKeys(PlanHost& host, const Table& table, const Index& in
   });
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline compiler_layer

@@ -7,7 +7,7 @@
 #include "binder/definitions.h"
 #include "planner/planner.h"
 
-namespace throngdb {
+namespace throngdb::inline compiler_layer {
 
 // Store a row of the table, if any, in slots 0 to n - 1,
 // or a domain's VALUE in slot 0. The plan has no root and no prelude.
@@ -25,4 +25,4 @@ ExpressionPlan PlanDefault(PlanHost& host, const Table& table, int column);
 // A value for each key, then the predicate, if there is one.
 ExpressionPlan PlanIndexKeys(PlanHost& host, const Table& table, const Index& index);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline compiler_layer

@@ -6,7 +6,7 @@
 #include "compiler/compiler.h"
 #include "types/strings/quoting.h"
 
-namespace throngdb {
+namespace throngdb::inline compiler_layer {
 namespace {
 
 class ForeignKeySql {
@@ -154,4 +154,4 @@ std::unique_ptr<Plan> PlanSearchForChild(PlanHost& host, const Constraint& forei
                  {.internal = true});
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline compiler_layer

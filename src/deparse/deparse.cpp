@@ -4,8 +4,7 @@
 #include "deparse/query_printer.h"
 #include "types/sqljson/forms.h"
 
-namespace throngdb {
-namespace deparse {
+namespace throngdb::deparse {
 namespace {
 
 // Reads it without taking locks.
@@ -34,7 +33,9 @@ class StoredReader {
 
 }  // namespace
 
-}  // namespace deparse
+}  // namespace throngdb::deparse
+
+namespace throngdb::inline deparse_layer {
 
 std::string DeparseExpression(BindHost& host, const StoredSql& expression,
                               const ExpressionScope& scope, bool pretty) {
@@ -80,4 +81,4 @@ std::string DeparseStandardBody(BindHost& host, const Routine& routine) {
   return fmt::format("BEGIN ATOMIC\n{};\nEND", printer.TextOf(bound));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline deparse_layer

@@ -5,7 +5,7 @@
 
 #include "binder/definitions.h"
 
-namespace throngdb {
+namespace throngdb::inline deparse_layer {
 
 // As pg_get_expr and pg_get_viewdef, with names qualified as the host's search path requires.
 std::string DeparseExpression(BindHost& host, const StoredSql& expression,
@@ -20,4 +20,4 @@ std::string DeparseStandardBody(BindHost& host, const Routine& routine);
 std::string DeparseForRebinding(BindHost& host, const StoredSql& expression,
                                 const ExpressionScope& scope);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline deparse_layer

@@ -7,7 +7,7 @@
 #include "base/ids.h"
 #include "base/value.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // A heap's first page holds no rows, and its slots count from 0.
 inline constexpr uint64_t kCtidShift = Raw(MakeRowId(PageNo{1}, 0)) - 1;
@@ -15,4 +15,4 @@ inline constexpr uint64_t kCtidShift = Raw(MakeRowId(PageNo{1}, 0)) - 1;
 inline Value CtidOf(RowId row) { return Value::Int(static_cast<int64_t>(Raw(row) - kCtidShift)); }
 inline RowId RowAt(Value ctid) { return RowId{static_cast<uint64_t>(ctid.AsInt()) + kCtidShift}; }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

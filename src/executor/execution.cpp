@@ -6,7 +6,7 @@
 #include "executor/expression/evaluate.h"
 #include "executor/operators/builders.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 Execution::Execution(StatementContext& session, const Plan& plan, std::span<const Value> parameters,
                      Snapshot snapshot, Arena& arena, std::span<NodeMeasurement> measurements)
@@ -78,4 +78,4 @@ Value PlainExpression::Evaluate(StatementContext& session, std::span<const Value
   return frame.slots[plan_->columns[0].slot];
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -6,16 +6,15 @@
 
 #include "base/arena.h"
 #include "base/value.h"
+#include "binder/forward.h"
+#include "planner/forward.h"
 #include "transaction/snapshot.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 class StatementContext;
 struct PlanFrame;
 class Operator;
-struct NodeMeasurement;
-struct Plan;
-struct Expr;
 
 // One run of a plan, which gives its rows one at a time.
 //
@@ -76,4 +75,4 @@ class PlainExpression {
   bool has_demands_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

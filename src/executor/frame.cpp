@@ -3,7 +3,7 @@
 #include "executor/constraints/check_queue.h"
 #include "executor/spill/packed_row.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 PlanFrame::PlanFrame(StatementContext& host, const Plan& running, std::span<const Value> arguments,
                      const Snapshot& reading, Arena& memory)
@@ -45,4 +45,4 @@ CheckQueue& PlanFrame::Checks() {
 
 void PlanFrame::Queue(const PendingCheck& check) { Checks().Add(check); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

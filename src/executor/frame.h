@@ -11,7 +11,7 @@
 #include "executor/statement_context.h"
 #include "planner/plan.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 class CheckQueue;
 class CteRows;
@@ -105,4 +105,4 @@ class RowArena : public Arena {
   static constexpr size_t kBorrowedBytes = 256;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -5,7 +5,7 @@
 #include "executor/expression/evaluate.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 IndexedValues::IndexedValues(PlanFrame& frame, const IndexKeys& keys, Arena& arena)
     : session_(frame.session), index_(*keys.index), exists_(Holds(frame, keys.predicate, arena)) {
@@ -39,4 +39,4 @@ bool SlotWitness::Confirms(RowId row, const IndexKey& key) {
   return has_key;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 #include "executor/frame.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Whether functions decide the index's entries, which may then be stale: see KeyWitness.
 inline bool IsComputed(const IndexKeys& index) {
@@ -57,4 +57,4 @@ class SlotWitness final : public KeyWitness {
   std::span<Value> slots_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

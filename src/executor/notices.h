@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 enum class NoticeLevel : uint8_t { kDebug, kLog, kInfo, kNotice, kWarning };
 
@@ -17,4 +17,4 @@ class NoticeSink {
   ~NoticeSink() = default;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

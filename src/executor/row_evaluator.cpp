@@ -8,7 +8,7 @@
 #include "executor/expression/evaluate.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 void MarkColumnsRead(const Expr* expr, std::vector<uint8_t>& columns) {
@@ -112,4 +112,4 @@ void ValidateForeignKey(StatementContext& session, const Constraint& foreign_key
   if (violations.Next()) throw MissingParent(session, foreign_key, violations.row());
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -13,7 +13,7 @@
 #include "compiler/expressions.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 class StatementContext;
 struct PlanFrame;
@@ -80,4 +80,4 @@ class IndexKeyMaker {
 // Throws 23503 if an existing row breaks the foreign key, which must be in the session's catalog.
 void ValidateForeignKey(StatementContext& session, const Constraint& foreign_key);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -9,7 +9,7 @@
 #include "executor/write/row_changer.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 class RowInserter::State {
  public:
@@ -108,4 +108,4 @@ uint64_t RowInserter::Finish() { return state_->Finish(); }
 
 uint64_t RowInserter::failed_label() const { return state_->failed_label(); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

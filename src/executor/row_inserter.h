@@ -7,11 +7,11 @@
 #include "base/arena.h"
 #include "base/function_ref.h"
 #include "base/value.h"
+#include "catalog/forward.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 class StatementContext;
-struct Table;
 
 // Loads rows into a table in batches, as one command. It fires triggers, supplies defaults and
 // generated columns, maintains the ready indexes, and enforces every constraint that `table` lists.
@@ -42,4 +42,4 @@ class RowInserter {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

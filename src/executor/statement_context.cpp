@@ -7,10 +7,10 @@
 #include "executor/constraints/foreign_key_plans.h"
 #include "executor/functions/lock_functions.h"
 #include "executor/functions/sequence_functions.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "transaction/locks/locker.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 TableLockMode ModeOf(PlanLockMode mode) {
@@ -38,7 +38,7 @@ StatementContext::~StatementContext() = default;
 int32_t StatementContext::pid() const { return transaction_.locker().pid(); }
 
 SpillSpace StatementContext::spill_space() {
-  const Store& store = transaction_.store();
+  const TableStore& store = transaction_.store();
   return {&store.disk(), store.temporary_directory(),
           static_cast<size_t>(settings_.work_memory_bytes), &spill_quota_};
 }
@@ -60,7 +60,7 @@ Csn StatementContext::snapshot_csn() {
   // A routine that is not volatile runs its statements on a snapshot from before their locks.
   const bool is_inherited =
       running_ != nullptr && running_->plan == nullptr && running_->snapshot != nullptr;
-  const Csn kept = transaction_.pinned_csn();
+  const Csn kept = transaction_.fixed_csn();
   return is_inherited ? std::min(kept, transaction_.IndexHorizon(*running_->snapshot)) : kept;
 }
 
@@ -117,4 +117,4 @@ void RegisterExecutorFunctions(Registry& registry) {
   RegisterLockFunctions(registry);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

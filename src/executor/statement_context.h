@@ -17,12 +17,12 @@
 #include "executor/notices.h"
 #include "executor/spill/spill_file.h"
 #include "table/transaction.h"
+#include "transaction/forward.h"
 #include "types/core/context.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 class DeferredChecks;
-class Snapshot;
 class DomainChecker;
 class ForeignKeyPlans;
 struct SequenceMemory;
@@ -204,4 +204,4 @@ class ActingAs {
 // Adds the sequence, advisory lock and lock-wait functions.
 void RegisterExecutorFunctions(Registry& registry);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

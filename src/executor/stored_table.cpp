@@ -6,7 +6,7 @@
 #include "catalog/partitions.h"
 #include "executor/row_evaluator.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 bool HaveSameLayout(const Table& named, const Table& table) {
   return std::ranges::equal(
@@ -54,4 +54,4 @@ const Table& OpenPartition(const PlanFrame& frame, Oid partition, TableLockMode 
   return NewestTable(frame, partition);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -6,7 +6,7 @@
 #include "table/table.h"
 #include "transaction/locks/modes.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Whether each column is at the same position in both.
 bool HaveSameLayout(const Table& named, const Table& table);
@@ -44,4 +44,4 @@ const Table& NewestTable(const PlanFrame& frame, Oid table);
 // The lock on its parent keeps it from being detached or dropped.
 const Table& OpenPartition(const PlanFrame& frame, Oid partition, TableLockMode mode);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

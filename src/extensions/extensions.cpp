@@ -6,7 +6,7 @@
 #include "extensions/plpgsql/plpgsql.h"
 #include "extensions/uuid_ossp/uuid_ossp.h"
 
-namespace throngdb {
+namespace throngdb::inline extensions_layer {
 
 std::span<const ExtensionDefinition* const> AvailableExtensions() {
   static constexpr const ExtensionDefinition* kExtensions[] = {
@@ -16,4 +16,4 @@ std::span<const ExtensionDefinition* const> AvailableExtensions() {
   return kExtensions;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline extensions_layer

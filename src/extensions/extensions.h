@@ -4,9 +4,9 @@
 
 #include "catalog/extension_definition.h"
 
-namespace throngdb {
+namespace throngdb::inline extensions_layer {
 
 // All that this program has, in order of name.
 std::span<const ExtensionDefinition* const> AvailableExtensions();
 
-}  // namespace throngdb
+}  // namespace throngdb::inline extensions_layer

@@ -11,7 +11,7 @@
 #include "indexes/key_search.h"
 #include "indexes/operator_class.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 
 // A test of one column against a value that is not null. The column's class serves it.
 struct KeyCondition {
@@ -61,4 +61,4 @@ struct IndexMethod {
 extern const IndexMethod kBtreeMethod;
 extern const IndexMethod kHashMethod;
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

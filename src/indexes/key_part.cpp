@@ -1,6 +1,6 @@
 #include "indexes/key_part.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 
 void KeyPart::AppendTo(std::string& key, Value value) const {
   if (value.is_null()) {
@@ -14,4 +14,4 @@ void KeyPart::AppendTo(std::string& key, Value value) const {
   for (size_t i = start; i < key.size(); ++i) key[i] = static_cast<char>(~key[i]);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

@@ -6,7 +6,7 @@
 #include "indexes/operator_class.h"
 #include "types/core/value_order.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 
 // How one column of an index, or of a partition key, turns values into bytes.
 struct KeyPart {
@@ -28,4 +28,4 @@ struct KeyPart {
   const OperatorClass* key_class = nullptr;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 
 struct KeyRange {
   std::string low;
@@ -25,4 +25,4 @@ struct KeySearch {
   std::vector<KeySearch> parts;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

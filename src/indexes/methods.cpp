@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "indexes/gin/gin.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 namespace {
 
 constexpr const IndexMethod* kIndexMethods[] = {&kBtreeMethod, &kHashMethod, &kGinMethod};
@@ -33,4 +33,4 @@ void RefuseUnsupportedOperatorClass(std::string_view name) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

@@ -6,7 +6,7 @@
 
 #include "indexes/index_method.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 
 std::span<const IndexMethod* const> IndexMethods();
 
@@ -17,4 +17,4 @@ const IndexMethod* FindIndexMethod(std::string_view name);
 void RefuseUnsupportedIndexMethod(std::string_view name);
 void RefuseUnsupportedOperatorClass(std::string_view name);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

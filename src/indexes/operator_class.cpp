@@ -4,7 +4,7 @@
 
 #include "indexes/methods.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 namespace {
 
 // The type whose classes serve this one.
@@ -96,4 +96,4 @@ const OperatorClass* OperatorClasses::DefaultFor(const IndexMethod& method,
   return found != classes_.end() ? &*found : nullptr;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

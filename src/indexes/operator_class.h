@@ -10,7 +10,7 @@
 #include "indexes/key_search.h"
 #include "types/core/function.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 
 struct IndexMethod;
 
@@ -66,4 +66,4 @@ class OperatorClasses {
   std::deque<OperatorClass> classes_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

@@ -4,7 +4,7 @@
 
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 namespace {
 
 void TermToKey(size_t column, std::string& term) { term.insert(0, 1, static_cast<char>(column)); }
@@ -43,4 +43,4 @@ KeySearch SearchForTerms(std::span<const KeyPart> parts, std::span<const KeyCond
 
 constinit const KeyScheme kTermScheme = {KeysOfTerms, SearchForTerms};
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

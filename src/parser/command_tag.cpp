@@ -6,7 +6,7 @@
 #include "parser/parser.h"
 #include "parser/statement_traits.h"
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 namespace {
 
 struct ObjectTags {
@@ -140,4 +140,4 @@ std::string_view CommandTag(const ast::Statement& statement) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

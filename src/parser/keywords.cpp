@@ -5,7 +5,7 @@
 
 #include "parser/keyword_lists.h"
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 
 std::vector<Keyword> AllKeywords() {
   std::vector<Keyword> keywords;
@@ -22,4 +22,4 @@ std::vector<Keyword> AllKeywords() {
   return keywords;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 
 enum class KeywordCategory : uint8_t { kUnreserved, kColumnName, kTypeOrFunctionName, kReserved };
 
@@ -17,4 +17,4 @@ struct Keyword {
 // The keywords of PostgreSQL 15, in alphabetical order. No later one restricts a name.
 std::vector<Keyword> AllKeywords();
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

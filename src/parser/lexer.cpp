@@ -4,7 +4,7 @@
 #include <cstring>
 #include <iterator>
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 
 bool Token::Is(std::string_view spelling) const {
   return (kind == Kind::kWord || kind == Kind::kSymbol) &&
@@ -206,4 +206,4 @@ void Lexer::SkipOperator() {
   while (at_ - start > 1 && (at_[-1] == '+' || at_[-1] == '-')) --at_;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 
 struct Token {
   enum class Kind : uint8_t { kEnd, kWord, kQuotedName, kString, kNumber, kParameter, kSymbol };
@@ -157,4 +157,4 @@ constexpr int BaseOfPrefix(char letter) {
   return folded == 'x' ? 16 : folded == 'o' ? 8 : folded == 'b' ? 2 : 10;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

@@ -6,7 +6,7 @@
 #include "parser/lexer.h"
 #include "parser/literals.h"
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 
 // The key is the text itself, with each lifted literal replaced by a control character that gives
 // its kind. Such characters are declined between tokens, so equal keys are cut into equal tokens.
@@ -117,4 +117,4 @@ bool LiteralLifter::Lift(std::string_view sql) {
   return !sql.empty() && sql.size() <= kMaxTextBytes && Scan(*this, sql).Run();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 
 struct Literal {
   // As ast::Constant types them.
@@ -49,4 +49,4 @@ class LiteralLifter {
   std::array<Literal, kMaxLiterals> literals_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

@@ -9,7 +9,7 @@
 #include "types/core/pace.h"
 #include "types/strings/encoding.h"
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 namespace {
 
 int BaseOfNumber(std::string_view number) {
@@ -228,4 +228,4 @@ std::string_view NameOfToken(const Token& token, char escape, Arena& arena) {
   return name.size() <= kMostNameBytes ? name : ClipToBytes(name, kMostNameBytes);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

@@ -8,7 +8,7 @@
 #include "base/arena.h"
 #include "parser/lexer.h"
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 
 // Takes a number token in any base. Gives none if it has a point or an exponent, or exceeds int8.
 std::optional<int64_t> IntegerOfToken(std::string_view number, bool negative = false);
@@ -29,4 +29,4 @@ inline bool HasUnicodeEscapes(const Token& token) {
          FoldedChar(token.text[0]) == 'u';
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

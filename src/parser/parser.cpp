@@ -9,7 +9,7 @@
 #include "parser/grammar/statements.h"
 #include "parser/grammar/type_names.h"
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 namespace {
 
 using grammar::Parser;
@@ -73,7 +73,11 @@ const ast::TypeName& ParseTypeName(std::string_view sql, Arena& arena) {
   return *type;
 }
 
-bool ast::Option::AsBool() const {
+}  // namespace throngdb::inline parser_layer
+
+namespace throngdb::ast {
+
+bool Option::AsBool() const {
   const auto is = [&](std::string_view word) {
     return std::ranges::equal(value, word, {}, FoldedChar);
   };
@@ -82,4 +86,4 @@ bool ast::Option::AsBool() const {
   throw Error(sqlstate::kSyntaxError, "{} requires a Boolean value", name);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::ast

@@ -8,12 +8,12 @@
 #include "base/arena.h"
 #include "parser/ast_node.h"
 
-namespace throngdb {
-
-namespace ast {
+namespace throngdb::ast {
 struct Expr;
 struct TypeName;
-}  // namespace ast
+}  // namespace throngdb::ast
+
+namespace throngdb::inline parser_layer {
 
 // Text that format 1 stored knows no word that came after PostgreSQL 15, such as JSON_VALUE.
 enum class Vocabulary : uint8_t { kCurrent, kPostgres15 };
@@ -39,4 +39,4 @@ const ast::TypeName& ParseTypeName(std::string_view sql, Arena& arena);
 // "CREATE TABLE", "ALTER INDEX", "SELECT" and so on, without any count of rows.
 std::string_view CommandTag(const ast::Statement& statement);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

@@ -7,7 +7,7 @@
 #include "parser/ast_query.h"
 #include "parser/ast_utility.h"
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 
 namespace {
 namespace statement_table {
@@ -132,4 +132,4 @@ const ast::Statement* PlannedPart(const ast::Statement& statement) {
   return TraitsOf(statement).Has(StatementTraits::kPlanned) ? &statement : nullptr;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

@@ -6,7 +6,7 @@
 
 #include "parser/ast_node.h"
 
-namespace throngdb {
+namespace throngdb::inline parser_layer {
 
 // The values of log_statement. Each includes those before it.
 enum class LoggedStatements : uint8_t { kNone, kDefinitions, kChanges, kAll };
@@ -39,4 +39,4 @@ bool EndsFailedBlock(const ast::Statement& statement);
 // The statement itself, or the one inside EXPLAIN or DECLARE. Null if nothing is planned.
 const ast::Statement* PlannedPart(const ast::Statement& statement);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline parser_layer

@@ -13,8 +13,7 @@
 #include "types/strings/encoding.h"
 #include "types/strings/quoting.h"
 
-namespace throngdb {
-namespace planner {
+namespace throngdb::planner {
 namespace {
 
 // A computed value is shown as its expression, which nesting could make grow without bound.
@@ -422,11 +421,13 @@ class Explainer final : public deparse::ExpressionPrinter {
 };
 
 }  // namespace
-}  // namespace planner
+}  // namespace throngdb::planner
+
+namespace throngdb::inline planner_layer {
 
 std::vector<std::string> ExplainPlan(BindHost& host, const Plan& plan, bool costs, bool timing,
                                      std::span<const NodeMeasurement> measured) {
   return planner::Explainer(host, plan, costs, timing, measured).Lines();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline planner_layer

@@ -17,8 +17,7 @@
 #include "binder/tree/writes.h"
 #include "planner/statistics/guess.h"
 
-namespace throngdb {
-
+namespace throngdb::inline planner_layer {
 
 enum class NodeKind : uint8_t {
   kOneRow,  // A plain PlanNode: one row of no columns.
@@ -365,4 +364,4 @@ struct Plan : BoundStatement {
   int cte_count = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline planner_layer

@@ -6,7 +6,7 @@
 #include "catalog/access.h"
 #include "planner/statistics/table_statistics.h"
 
-namespace throngdb {
+namespace throngdb::inline planner_layer {
 
 void RequireAccess(const Plan& plan, Oid role) {
   std::optional<Access> access;
@@ -35,4 +35,4 @@ bool SuitsParameters(const Plan& plan, std::span<const Value> parameters) {
                              [&](const planner::Guess& guess) { return guess.Suits(parameters); });
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline planner_layer

@@ -9,7 +9,7 @@
 #include "binder/host.h"
 #include "planner/plan.h"
 
-namespace throngdb {
+namespace throngdb::inline planner_layer {
 
 class TableStatistics;
 
@@ -42,4 +42,4 @@ struct NodeMeasurement {
 std::vector<std::string> ExplainPlan(BindHost& host, const Plan& plan, bool costs, bool timing,
                                      std::span<const NodeMeasurement> measured = {});
 
-}  // namespace throngdb
+}  // namespace throngdb::inline planner_layer

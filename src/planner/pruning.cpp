@@ -7,7 +7,7 @@
 #include "runtime/fibers/fiber.h"
 #include "types/arrays/array.h"
 
-namespace throngdb {
+namespace throngdb::inline planner_layer {
 namespace {
 
 class Selector {
@@ -90,4 +90,4 @@ const Index* FindIndexFor(const Plan& plan, const IndexProbe& probe, const Table
   return nullptr;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline planner_layer

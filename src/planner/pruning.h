@@ -4,7 +4,7 @@
 #include "base/function_ref.h"
 #include "planner/plan.h"
 
-namespace throngdb {
+namespace throngdb::inline planner_layer {
 
 // Gives the value of an expression, or nothing if that is not known yet.
 using KnownValues = FunctionRef<std::optional<Value>(const Expr&)>;
@@ -17,4 +17,4 @@ void SelectPartitions(const Plan& plan, const ScanNode& scan, const CatalogView&
 // The index of the partition that serves the probe, or null.
 const Index* FindIndexFor(const Plan& plan, const IndexProbe& probe, const Table& partition);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline planner_layer

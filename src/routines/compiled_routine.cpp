@@ -7,7 +7,7 @@
 #include "types/collations/collation.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 namespace {
 
 using plpgsql::Heading;
@@ -215,4 +215,4 @@ std::shared_ptr<CompiledRoutine> RoutineCache::Get(PlanHost& host, NameScope sco
   return compiled;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -10,7 +10,7 @@
 #include "executor/portal/query.h"
 #include "parser/plpgsql/program.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 // The variables that a trigger function is given, after FOUND. The last ones stand for
 // the system columns of the first two.
@@ -69,4 +69,4 @@ class RoutineCache {
   uint64_t catalog_version_ = 0;  // Of them all, since each keeps its version alive.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

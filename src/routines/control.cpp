@@ -8,7 +8,7 @@
 #include "types/records/record.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 namespace {
 
 bool Catches(const plpgsql::Branch& handler, std::string_view state) {
@@ -307,4 +307,4 @@ void Invocation::EndTransaction(const Statement& statement) {
   runner().RestartTransaction(commits, statement.chain);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -7,7 +7,7 @@
 #include "types/records/record.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 Value Conversions::Convert(const TypedValue& source, Oid type, int32_t typmod) {
   if (source.type == type && (typmod < 0 || typmod == source.typmod)) return source.value;
@@ -57,4 +57,4 @@ Value Conversions::MakeRow(const TypedRow& row, const Type& type) {
   return MakeRecord(type.oid, type.fields, Fit(row, type.fields), context_);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "types/core/context.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 struct TypedValue {
   Value value;
@@ -39,4 +39,4 @@ class Conversions {
   std::vector<Field> expanded_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

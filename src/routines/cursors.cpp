@@ -5,7 +5,7 @@
 #include "types/records/record.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 std::string Invocation::CursorName(int variable) {
   if (variables_.TypeOf(variable).type != oid::kRefcursor) {
@@ -138,4 +138,4 @@ Invocation::Flow Invocation::LoopOverCursor(const Statement& loop) {
   return flow;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

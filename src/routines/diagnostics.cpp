@@ -5,7 +5,7 @@
 #include "types/records/record.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 namespace {
 
 void AddLine(std::string& text, std::string_view line) {
@@ -127,4 +127,4 @@ void Invocation::GetDiagnostics(const Statement& statement) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -5,7 +5,7 @@
 #include "executor/statement_context.h"
 #include "routines/statement_runner.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 class RoutineCache;
 
@@ -25,4 +25,4 @@ struct RoutineEnvironment {
   RoutineCache& cache;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

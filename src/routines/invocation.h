@@ -7,12 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "executor/forward.h"
 #include "routines/queries.h"
 #include "routines/results.h"
 
-namespace throngdb {
-
-class RowStore;
+namespace throngdb::inline routines_layer {
 
 // One run of a routine's body: it walks the statements of the program.
 class Invocation {
@@ -106,4 +105,4 @@ class Invocation {
   bool is_located_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

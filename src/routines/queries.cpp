@@ -4,7 +4,7 @@
 
 #include "executor/expression/evaluate.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 PlanOptions RoutineQueries::OptionsFor(const Sql& sql) {
   variables_.BeginBinding(sql.scope);
@@ -195,4 +195,4 @@ bool Modifies(const Portal& portal) {
                                     !portal.plan->plan->writing_ctes.empty());
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -10,7 +10,7 @@
 #include "routines/environment.h"
 #include "routines/variables.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 // Plans and runs the SQL of one invocation.
 class RoutineQueries {
@@ -88,4 +88,4 @@ std::span<const Field> FieldsOf(const RowShape& shape);
 // Whether its plan writes rows.
 bool Modifies(const Portal& portal);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

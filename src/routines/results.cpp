@@ -7,7 +7,7 @@
 #include "types/records/record.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 std::span<const Field> RoutineResults::ResultFields() const {
   const Type& type = conversions_.BaseTypeOf(compiled_.types.result);
@@ -118,4 +118,4 @@ Value RoutineResults::ResultOfOutputs(std::span<const Value> variables, Arena& s
   return MakeRecord(oid::kRecord, columns_, values, context_);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

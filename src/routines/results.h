@@ -5,7 +5,7 @@
 
 #include "routines/variables.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 // Gives values and rows the type that one invocation returns.
 class RoutineResults {
@@ -34,4 +34,4 @@ class RoutineResults {
   Conversions& conversions_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

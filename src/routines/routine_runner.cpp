@@ -14,7 +14,7 @@
 #include "types/records/record.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 namespace {
 
 const Routine& RoutineOf(const CatalogView& catalog, Oid oid) {
@@ -218,4 +218,4 @@ void RoutineRunner::RunDo(const ast::Do& statement, bool may_commit) {
   RunInvocation(invocation, nullptr);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -1,16 +1,20 @@
 #pragma once
 
 #include "commands/command_context.h"
+#include "executor/forward.h"
 #include "routines/environment.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 class Invocation;
-class RowStore;
 
-namespace ast {
+}  // namespace throngdb::inline routines_layer
+
+namespace throngdb::ast {
 struct Do;
-}
+}  // namespace throngdb::ast
+
+namespace throngdb::inline routines_layer {
 
 // The ways into a routine: calls, triggers, CALL and DO. It keeps one context's call stack.
 class RoutineRunner final : public RoutineCaller, public RoutineChecker {
@@ -45,4 +49,4 @@ class RoutineRunner final : public RoutineCaller, public RoutineChecker {
   int trigger_depth_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -6,7 +6,7 @@
 #include "routines/routine_runner.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 namespace {
 
 template <RowStore TransitionTables::* kRows>
@@ -43,4 +43,4 @@ const Function& TransitionRows(bool of_new) {
   return of_new ? kNew : kOld;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

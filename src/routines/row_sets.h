@@ -3,7 +3,7 @@
 #include "executor/spill/row_store.h"
 #include "types/core/function.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 // The rows of a call that returns a set, from a store that has one value for each.
 class StoredSet final : public RowSource {
@@ -22,4 +22,4 @@ class StoredSet final : public RowSource {
 // The function that reads a transition table of the trigger that is running.
 const Function& TransitionRows(bool of_new);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

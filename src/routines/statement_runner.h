@@ -8,10 +8,10 @@
 
 #include "base/function_ref.h"
 #include "catalog/routine.h"
-#include "executor/portal/portal.h"
 #include "compiler/compiler.h"
+#include "executor/portal/portal.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 // A statement that a routine runs.
 struct NestedStatement {
@@ -57,4 +57,4 @@ class StatementRunner {
   ~StatementRunner() = default;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -3,7 +3,7 @@
 #include "routines/invocation.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 void Invocation::ReadInto(NestedStatement& nested, const Statement& statement) {
   if (nested.shape == nullptr)
@@ -157,4 +157,4 @@ void Invocation::ReturnQuery(const Statement& statement) {
   queries_.EndStatement();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -5,7 +5,7 @@
 
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 RoutineVariables::RoutineVariables(const CompiledRoutine& compiled, Context& context,
                                    Conversions& conversions, Arena& memory, Arena& scratch)
@@ -163,4 +163,4 @@ void RoutineVariables::AssignRow(std::span<const plpgsql::Target> targets, const
   for (size_t i = 0; i < targets.size(); ++i) Assign(targets[i], sources[i]);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -9,7 +9,7 @@
 #include "routines/compiled_routine.h"
 #include "routines/conversions.h"
 
-namespace throngdb {
+namespace throngdb::inline routines_layer {
 
 // The values of one invocation's variables, and how the binder finds them by name.
 class RoutineVariables final : public Variables {
@@ -64,4 +64,4 @@ class RoutineVariables final : public Variables {
   std::vector<int> used_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline routines_layer

@@ -3,7 +3,7 @@
 #include "runtime/fibers/thread_state.h"
 #include "runtime/simulation/simulation.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 Instant MonotonicNow() {
   return internal::thread_state.simulated ? SimulatedNow() : std::chrono::steady_clock::now();
@@ -17,4 +17,4 @@ int64_t UnixMicrosNow() {
   return std::chrono::duration_cast<std::chrono::microseconds>(since_epoch).count();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdint>
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 using Duration = std::chrono::nanoseconds;
 using Instant = std::chrono::time_point<std::chrono::steady_clock, Duration>;
@@ -14,4 +14,4 @@ inline constexpr Instant kNever = Instant::max();
 Instant MonotonicNow();
 int64_t UnixMicrosNow();
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

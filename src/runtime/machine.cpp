@@ -9,7 +9,7 @@
 #include <fstream>
 #include <optional>
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -75,4 +75,4 @@ Capacity AvailableCapacity(const std::string& root) {
   return capacity;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // The cores that this process may run on.
 std::vector<int> AllowedCores();
@@ -22,4 +22,4 @@ struct Capacity {
 // /proc and /sys are looked for under `root`.
 Capacity AvailableCapacity(const std::string& root = "/");
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

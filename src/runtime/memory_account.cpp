@@ -4,7 +4,7 @@
 
 #include "runtime/fibers/interrupts.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 int64_t MemoryAccount::Room() const {
   const int64_t grown = bytes_ - statement_start_;
@@ -31,4 +31,4 @@ Error MemoryLimitExceeded() {
       .Detail("The statement needs more than query_memory_limit or total_memory_limit allows.");
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "runtime/fibers/thread_state.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // The heap memory that one session's fiber has taken and not given back.
 //
@@ -79,4 +79,4 @@ class MemoryScope {
 int64_t MemoryRoom();
 Error MemoryLimitExceeded();
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -8,7 +8,7 @@
 #include "base/function_ref.h"
 #include "runtime/sync/lock_statistics.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 class Socket;
 
@@ -71,4 +71,4 @@ std::unique_ptr<Runtime> MakeThreadedRuntime(const RuntimeOptions& options);
 // its fibers, call only Spawn, RunOn, StartThread and Thread::Join.
 std::unique_ptr<Runtime> MakeSimulatedRuntime(int worker_count, uint64_t seed);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -9,7 +9,7 @@
 #include "server/startup.h"
 #include "server/wire.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 // What to tell a client of the exception being handled.
@@ -255,4 +255,4 @@ void Connection::Close(MessageReader& reader) {
   client_.SendBare('3');
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

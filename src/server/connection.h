@@ -8,7 +8,7 @@
 #include "server/wire_client.h"
 #include "session/session.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 class MessageReader;
 class Server;
@@ -48,4 +48,4 @@ class Connection final : public MessageSocket {
   std::unique_ptr<Session> session_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -10,7 +10,7 @@
 #include "base/log.h"
 #include "runtime/io/disk.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 std::string ReadPassword(const std::string& path, std::string_view role) {
@@ -70,4 +70,4 @@ void SecureFolder(Instance& instance) {
   Log(LogLevel::kInfo, "the password of {} is in {}", role.name, path);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -10,7 +10,7 @@
 
 #include "base/bytes.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 // Empty if the text is no address.
@@ -215,4 +215,4 @@ std::optional<AuthenticationMethod> HostRules::MethodFor(const SessionRequest& r
   return std::nullopt;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

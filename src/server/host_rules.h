@@ -3,7 +3,7 @@
 #include "catalog/catalog_view.h"
 #include "session/session.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 enum class AuthenticationMethod : uint8_t {
   kTrust,
@@ -58,4 +58,4 @@ class HostRules {
   std::vector<Rule> rules_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

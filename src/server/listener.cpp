@@ -17,7 +17,7 @@
 #include "base/error.h"
 #include "session/protocol/client.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 constexpr int kBacklog = 65535;  // The kernel lowers it to net.core.somaxconn.
@@ -160,4 +160,4 @@ Route PrepareClientSocket(int fd) {
   return route;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -7,10 +7,9 @@
 
 #include "runtime/io/descriptor.h"
 #include "server/socket_lock.h"
+#include "session/forward.h"
 
-namespace throngdb {
-
-struct Route;
+namespace throngdb::inline server_layer {
 
 // The sockets on which clients connect. All are non-blocking.
 class Listeners {
@@ -54,4 +53,4 @@ std::string DefaultSocketDirectory();
 // Sets the options of an accepted socket, and tells what it connects.
 Route PrepareClientSocket(int fd);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

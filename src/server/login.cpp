@@ -9,7 +9,7 @@
 #include "server/wire.h"
 #include "types/core/context.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 // The codes of the protocol's Authentication messages.
@@ -213,4 +213,4 @@ std::string_view Login::Ask(int32_t code, std::string_view data) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

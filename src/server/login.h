@@ -8,7 +8,7 @@
 #include "server/password_screen.h"
 #include "server/startup.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 // Who may log in, and how. A reload makes a new one.
 struct LoginPolicy {
@@ -50,4 +50,4 @@ class Login {
   Instant deadline_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -7,7 +7,7 @@
 #include "runtime/fibers/fiber.h"
 #include "server/wire.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 constexpr size_t kFirstInputBytes = size_t{16} << 10;
@@ -140,4 +140,4 @@ void MessageSocket::SendAll(Instant deadline) {
   buffers_->output_sent = 0;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

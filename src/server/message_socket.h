@@ -11,7 +11,7 @@
 #include "runtime/io/socket.h"
 #include "server/tls.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 // The memory that a connection borrows while it has something to read or to send.
 struct Buffers {
@@ -81,4 +81,4 @@ class MessageSocket : public Socket, private TlsStream::Transport {
   std::unique_ptr<TlsStream> tls_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

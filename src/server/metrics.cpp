@@ -7,7 +7,7 @@
 #include "runtime/runtime.h"
 #include "session/instance.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 class Exposition {
@@ -80,7 +80,7 @@ void AddLocks(const LockStatistics& locks, Exposition& out) {
          });
 }
 
-void AddStore(const StoreStatistics& store, Exposition& out) {
+void AddStore(const TableStoreStatistics& store, Exposition& out) {
   const StorageStatistics& storage = store.storage;
   out.Counter("log_position_bytes_total", "The end of the write-ahead log.", Raw(storage.log_end));
   out.Counter("log_flushes_total", "Syncs of the log.", storage.log_flushes);
@@ -152,4 +152,4 @@ MetricsEndpoint::~MetricsEndpoint() {
   thread_.join();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

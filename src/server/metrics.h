@@ -4,13 +4,13 @@
 #include <string>
 #include <thread>
 
+#include "session/forward.h"
+
 namespace httplib {
 class Server;
-}
+}  // namespace httplib
 
-namespace throngdb {
-
-class Instance;
+namespace throngdb::inline server_layer {
 
 // Answers GET /metrics in Prometheus's text format, on threads of its own.
 class MetricsEndpoint {
@@ -29,4 +29,4 @@ class MetricsEndpoint {
   std::thread thread_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -3,7 +3,7 @@
 #include "auth/password.h"
 #include "catalog/object.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 bool PasswordScreen::HasEmptyPassword(const Role& role) {
   constexpr size_t kMostRemembered = 100'000;  // Dropped roles would otherwise stay for ever.
@@ -19,4 +19,4 @@ bool PasswordScreen::HasEmptyPassword(const Role& role) {
   return false;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

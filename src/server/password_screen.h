@@ -5,10 +5,9 @@
 #include <unordered_map>
 
 #include "base/ids.h"
+#include "catalog/forward.h"
 
-namespace throngdb {
-
-struct Role;
+namespace throngdb::inline server_layer {
 
 // Finds stored hashes of the empty password, which a folder of format 1 may hold. That takes as
 // long as hashing a password, so a role's good verifier is remembered. Any worker may call.
@@ -22,4 +21,4 @@ class PasswordScreen {
   std::unordered_map<Oid, std::string> good_verifiers_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 constexpr std::string_view kUnbound = "SCRAM-SHA-256";
@@ -75,4 +75,4 @@ std::optional<std::string> ScramExchange::Conclude(std::string_view message) {
   return "v=" + ToBase64(HmacSha256(secret_.server_key, transcript_));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

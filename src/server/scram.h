@@ -5,7 +5,7 @@
 
 #include "auth/password.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 // The server's side of one SCRAM-SHA-256 exchange (RFC 5802, RFC 7677). A message that is malformed
 // throws 08P01.
@@ -30,4 +30,4 @@ class ScramExchange {
   std::string transcript_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -20,7 +20,7 @@
 #include "server/wire.h"
 #include "session/upgrade.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 constexpr Duration kAcceptRetryDelay = std::chrono::milliseconds(50);
@@ -193,4 +193,4 @@ void Server::Forget(Connection& connection) {
   connection_ended_.NotifyAll();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

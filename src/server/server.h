@@ -15,7 +15,7 @@
 #include "server/password_screen.h"
 #include "session/instance.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 class Connection;
 class MetricsEndpoint;
@@ -76,4 +76,4 @@ class Server {
   std::unique_ptr<MetricsEndpoint> metrics_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

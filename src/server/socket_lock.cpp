@@ -16,7 +16,7 @@
 #include "base/error.h"
 #include "base/log.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 // Follows the lines that PostgreSQL writes.
@@ -85,4 +85,4 @@ SocketLock::~SocketLock() {
   if (file_.valid() && HasName(file_, path_)) unlink(path_.c_str());
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

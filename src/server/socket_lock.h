@@ -5,7 +5,7 @@
 
 #include "runtime/io/descriptor.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 // The file beside a Unix socket by which servers, PostgreSQL among them, claim the socket's name.
 //
@@ -24,4 +24,4 @@ class SocketLock {
   Descriptor file_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -5,7 +5,7 @@
 
 #include "server/wire.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 constexpr uint32_t kCancelCode = 1234 << 16 | 5678;
@@ -109,4 +109,4 @@ StartupPacket ParseStartupPacket(std::string_view body) {
   return packet;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -8,7 +8,7 @@
 
 #include "session/session.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 inline constexpr uint32_t kProtocolVersion = 3 << 16;
 
@@ -27,4 +27,4 @@ struct StartupPacket {
 // Throws if it is malformed or asks for what is not supported.
 StartupPacket ParseStartupPacket(std::string_view body);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

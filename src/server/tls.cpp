@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 std::string TakeOpenSslError() {
@@ -167,4 +167,4 @@ void TlsStream::SayGoodbye() {
 const char* TlsStream::version() const { return SSL_get_version(ssl_); }
 const char* TlsStream::cipher() const { return SSL_get_cipher_name(ssl_); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -9,7 +9,7 @@ struct ssl_st;
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 // A certificate and its key. Any thread may use it.
 class TlsIdentity {
@@ -69,4 +69,4 @@ class TlsStream {
   bool ended_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

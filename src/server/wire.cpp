@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/value.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 void MessageReader::Fail(const char* reason) {
   throw Error(sqlstate::kProtocolViolation, "{}", reason);
@@ -36,4 +36,4 @@ size_t MaxBodyBytes(char type) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

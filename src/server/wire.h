@@ -9,7 +9,7 @@
 
 #include "base/bytes.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 inline constexpr size_t kLengthBytes = 4;
 inline constexpr size_t kMessageHeaderBytes = 1 + kLengthBytes;
@@ -102,4 +102,4 @@ class MessageWriter {
 // The longest body that a client may send in a message of this type, or 0 for an unknown type.
 size_t MaxBodyBytes(char type);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -9,7 +9,7 @@
 #include "server/wire.h"
 #include "session/session.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 namespace {
 
 // Long enough that a pipeline of quick statements still shares one write.
@@ -266,4 +266,4 @@ void WireClient::FlushLast() {
   socket_.TrySendUpTo(out().size());
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

@@ -8,13 +8,13 @@
 
 #include "runtime/fibers/timer.h"
 #include "server/message_socket.h"
+#include "session/forward.h"
 #include "session/protocol/client.h"
 #include "session/transaction/transaction_block.h"
 
-namespace throngdb {
+namespace throngdb::inline server_layer {
 
 class MessageWriter;
-class Session;
 
 // Spells what a session says as protocol messages, and decides when they are sent.
 //
@@ -84,4 +84,4 @@ class WireClient final : public Client {
   Timer flush_timer_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline server_layer

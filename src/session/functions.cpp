@@ -12,7 +12,7 @@
 #include "types/core/registry.h"
 #include "types/time/interval.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 constexpr Value kVoid = Value::Int(0);
@@ -295,4 +295,4 @@ constexpr FunctionEntry kFunctions[] = {
 
 void RegisterSessionFunctions(Registry& registry) { registry.Add(kFunctions); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -1,11 +1,11 @@
 #pragma once
 
-namespace throngdb {
+#include "types/forward.h"
 
-class Registry;
+namespace throngdb::inline session_layer {
 
 // Adds the SQL functions that are about the session or the server. They need a Session attached to
 // the Context.
 void RegisterSessionFunctions(Registry& registry);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -11,10 +11,10 @@
 #include "storage/buffer/file_set.h"
 #include "system/system.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
-StoreOptions StoreOptionsOf(const Settings& settings, int worker_count) {
+TableStoreOptions StoreOptionsOf(const Settings& settings, int worker_count) {
   const auto bytes = [&](std::string_view name) {
     return static_cast<uint64_t>(settings.Bytes(name));
   };
@@ -22,7 +22,7 @@ StoreOptions StoreOptionsOf(const Settings& settings, int worker_count) {
     if (std::has_single_bit(bytes(name))) return bytes(name);
     throw Error(sqlstate::kInvalidParameterValue, "{} must be a power of two", name);
   };
-  StoreOptions options;
+  TableStoreOptions options;
   options.storage.data_directory = settings.Get("data_directory");
   options.storage.log_directory = settings.Get("wal_directory");
   options.storage.archive_directory = settings.Get("archive_directory");
@@ -121,4 +121,4 @@ void Instance::Close() {
 
 Instance::WorkerState& Instance::worker_state() { return workers_[CurrentWorkerIndex()]; }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -17,10 +17,10 @@
 #include "session/transaction/notifications.h"
 #include "session/transaction/snapshot_exports.h"
 #include "system/system.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "types/core/registry.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // An open data folder, and all that its sessions share. Make, close and destroy it on a fiber.
 class Instance {
@@ -45,7 +45,7 @@ class Instance {
   // As they were at the start.
   const Settings& settings() const { return settings_; }
   const Registry& registry() const { return registry_; }
-  Store& store() { return store_; }
+  TableStore& store() { return store_; }
   Catalog& catalog() { return catalog_; }
   TableStatistics& statistics() { return statistics_; }
   Backends& backends() { return backends_; }
@@ -65,7 +65,7 @@ class Instance {
   Settings settings_;
   ExtensionSet extensions_;
   Registry registry_;
-  Store store_;
+  TableStore store_;
   Catalog catalog_;
   TableStatistics statistics_{store_};
   Backends backends_;
@@ -76,4 +76,4 @@ class Instance {
   std::atomic<int64_t> configuration_time_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -7,7 +7,7 @@
 #include "commands/ddl.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 template <typename T>
@@ -128,4 +128,4 @@ void Session::Prefetch() const {
   PrefetchBytes(first, reinterpret_cast<const char*>(&reports_) - first);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

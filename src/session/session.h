@@ -12,7 +12,7 @@
 #include "session/protocol/simple_query.h"
 #include "session/statements/nested_runner.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 struct SessionRequest {
   std::string user;
@@ -96,4 +96,4 @@ class Session {
   bool is_logged_in_ = false;  // The destructor runs after a refused login too.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

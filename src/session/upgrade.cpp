@@ -13,7 +13,7 @@
 #include "session/session.h"
 #include "types/collations/collation.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 // Runs `step` under a savepoint. What is wrong with one definition must not keep the server down.
@@ -134,4 +134,4 @@ void AdoptTextRules(Instance& instance) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

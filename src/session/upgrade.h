@@ -2,7 +2,7 @@
 
 #include "session/instance.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Binds what a folder of format 1 has as SQL text, before any client is served. Each database is
 // one transaction, and is told by its texts, so after a crash it is simply done again.
@@ -13,4 +13,4 @@ void UpgradeStoredSql(Instance& instance);
 // also gives stored regproc values their fixed oids.
 void AdoptTextRules(Instance& instance);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -6,7 +6,7 @@
 #include "base/ids.h"
 #include "storage/options.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // The layer above storage, which keeps state of its own in checkpoints and log notes.
 class StorageClient {
@@ -27,4 +27,4 @@ class StorageClient {
   ~StorageClient() = default;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

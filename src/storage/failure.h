@@ -8,7 +8,7 @@
 #include "base/check.h"
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // Ends all writing after a failed write or sync, which is never retried: the kernel may already
 // have dropped the data, so only recovery can tell what the disk holds. Any thread may call.
@@ -34,4 +34,4 @@ class FailureSwitch {
   std::atomic<bool> tripped_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

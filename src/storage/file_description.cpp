@@ -1,6 +1,6 @@
 #include "storage/file_description.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 void FileDescription::AppendTo(std::string& out) const {
   out.append(BytesOf(id)).append(BytesOf(kind)).append(BytesOf(persistence));
@@ -17,4 +17,4 @@ FileDescription FileDescription::ReadFrom(ByteReader& reader) {
   return file;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -7,7 +7,7 @@
 #include "base/ids.h"
 #include "storage/options.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // What the control file and the log say of a file of pages.
 struct FileDescription {
@@ -21,4 +21,4 @@ struct FileDescription {
   static FileDescription ReadFrom(ByteReader& reader);
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

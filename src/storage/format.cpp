@@ -5,7 +5,7 @@
 
 #include "base/crc32c.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 struct FileHeader {
@@ -76,4 +76,4 @@ Error DamagedFile(const std::string& path, std::string_view fault) {
   return {sqlstate::kDataCorrupted, "file \"{}\" is damaged: {}", path, fault};
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

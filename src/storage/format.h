@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/ids.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // A file keeps the version that it was created with, so one folder may have several.
 inline constexpr uint32_t kFormatVersion = 2;
@@ -61,4 +61,4 @@ Error DamagedFile(const std::string& path, std::string_view fault);
 constexpr Lsn operator+(Lsn lsn, uint64_t bytes) { return Lsn{Raw(lsn) + bytes}; }
 constexpr uint64_t operator-(Lsn later, Lsn earlier) { return Raw(later) - Raw(earlier); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

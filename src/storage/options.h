@@ -8,7 +8,7 @@
 
 #include "base/ids.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 struct StorageOptions {
   std::string data_directory;
@@ -51,4 +51,4 @@ struct StorageStatistics {
   uint64_t evictions = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "runtime/io/pooled_disk.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 Storage::Storage(Runtime& runtime, Disk& disk, StorageOptions options)
     : runtime_(runtime),
@@ -139,4 +139,4 @@ StorageStatistics Storage::Statistics() const {
   return statistics;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -18,7 +18,7 @@
 #include "storage/recovery/checkpointer.h"
 #include "storage/recovery/redo.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // The pages and the log of one data folder. Use it on fibers only.
 class Storage {
@@ -72,4 +72,4 @@ class Storage {
   std::unique_ptr<Checkpointer> checkpointer_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -14,7 +14,7 @@
 namespace throngdb::system {
 namespace {
 
-Store& StoreOf(const Scan& scan) { return scan.session().transaction().store(); }
+TableStore& StoreOf(const Scan& scan) { return scan.session().transaction().store(); }
 
 // To two decimals.
 double Ratio(double part, uint64_t whole) {
@@ -158,7 +158,7 @@ void ScanLockStatistics(Scan& scan) {
 }
 
 void ScanLog(Scan& scan) {
-  const StoreStatistics all = StoreOf(scan).Statistics();
+  const TableStoreStatistics all = StoreOf(scan).Statistics();
   const StorageStatistics& log = all.storage;
   scan.Emit({Raw(log.log_end), Raw(log.log_flushed), all.commits, log.log_flushes,
              Ratio(static_cast<double>(all.commits), log.log_flushes), log.log_file_bytes,
@@ -172,7 +172,7 @@ void ScanBuffers(Scan& scan) {
 }
 
 void ScanRetirement(Scan& scan) {
-  const StoreStatistics all = StoreOf(scan).Statistics();
+  const TableStoreStatistics all = StoreOf(scan).Statistics();
   const bool is_held = all.oldest_snapshot != Csn::kNone;
   scan.Emit({all.unretired_transactions, all.undo_bytes, all.graveyard_bytes, Raw(all.newest_csn),
              OnlyIf(is_held, Raw(all.oldest_snapshot)),

@@ -128,7 +128,7 @@ bool Scan::Reads(std::string_view column) const {
 
 }  // namespace throngdb::system
 
-namespace throngdb {
+namespace throngdb::inline system_layer {
 
 std::vector<ObjectPtr> MakeSystemObjects() {
   std::vector<ObjectPtr> objects;
@@ -157,4 +157,4 @@ std::vector<ObjectPtr> MakeSystemObjects() {
   return objects;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline system_layer

@@ -13,7 +13,7 @@
 #include "executor/portal/statement_tally.h"
 #include "executor/statement_context.h"
 
-namespace throngdb {
+namespace throngdb::inline system_layer {
 
 // In these rows an empty string, a zero oid and a zero time are shown as null. Times are
 // timestamptz values.
@@ -113,4 +113,4 @@ std::vector<ObjectPtr> MakeSystemObjects();
 // Adds the functions that describe the catalog.
 void RegisterSystemFunctions(Registry& registry);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline system_layer

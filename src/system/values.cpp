@@ -106,7 +106,7 @@ FileId FileOf(const Object& relation) {
   return index != nullptr ? index->file : FileId::kNone;
 }
 
-FileSize SizeOf(const Store& store, const Object& relation) {
+FileSize SizeOf(const TableStore& store, const Object& relation) {
   const FileId file = FileOf(relation);
   return file == FileId::kNone ? FileSize() : store.SizeOf(file);
 }

@@ -9,7 +9,7 @@
 
 #include "base/arena.h"
 #include "catalog/catalog_view.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
 namespace throngdb::system {
 
@@ -40,7 +40,7 @@ Oid CatalogOf(ObjectKind kind);
 
 // These give zero for anything but a stored table or an index.
 FileId FileOf(const Object& relation);
-FileSize SizeOf(const Store& store, const Object& relation);
+FileSize SizeOf(const TableStore& store, const Object& relation);
 
 // How PostgreSQL lays the type out, which clients read from pg_type and pg_attribute.
 struct StorageTraits {

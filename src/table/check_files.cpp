@@ -2,10 +2,10 @@
 #include <string>
 #include <vector>
 
-#include "table/engine.h"
 #include "table/heap/large_values.h"
+#include "table/shared_state.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 void CheckRow(BufferPool& pool, PageFile& heap, const RowHeader& header, std::string_view payload) {
@@ -37,7 +37,7 @@ void CheckPage(BufferPool& pool, PageFile& file, PageNo number) {
 
 }  // namespace
 
-std::vector<std::string> Store::CheckFiles() {
+std::vector<std::string> TableStore::CheckFiles() {
   std::vector<std::string> faults;
   const auto report = [&](FunctionRef<void()> check) {
     try {
@@ -47,18 +47,18 @@ std::vector<std::string> Store::CheckFiles() {
     }
   };
   report([this] { AwaitRetirement(); });
-  for (const auto& file : engine_->storage.files().All()) {
+  for (const auto& file : shared_->storage.files().All()) {
     if (file->persistence() == Persistence::kTemporary) continue;
     const size_t faults_before = faults.size();
     for (uint32_t page = 1; page < file->page_count(); ++page) {
       MaybeYield();
-      report([&] { CheckPage(engine_->storage.pool(), *file, PageNo{page}); });
+      report([&] { CheckPage(shared_->storage.pool(), *file, PageNo{page}); });
     }
     if (file->kind() == FileKind::kIndex && faults.size() == faults_before) {
-      BTree(engine_->storage, *file).Check(faults);
+      BTree(shared_->storage, *file).Check(faults);
     }
   }
   return faults;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

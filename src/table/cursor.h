@@ -1,6 +1,6 @@
 // Reads the rows that a snapshot sees.
 //
-// A scan holds no latch or pin between calls, so it can be suspended or dropped at any time. Its
+// A scan holds no latch between calls, so it can be suspended or dropped at any time. Its
 // state lives in the arena given to it. What the constructors take by reference or as a span must
 // outlive the scan. A row's bytes stay valid until the next call. Next is a yield point.
 #pragma once
@@ -11,7 +11,7 @@
 #include "base/ids.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Reads one row, with its bytes in `arena`. False if the snapshot does not see it, or there is
 // none.
@@ -71,4 +71,4 @@ class IndexScan {
   State* state_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

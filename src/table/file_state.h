@@ -9,7 +9,7 @@
 #include "table/heap/heap_space.h"
 #include "transaction/snapshot.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // What a heap that has taken another's place shows to snapshots from before that. A CSN is kMax
 // while that commit is still to come; until then, locks keep all other transactions out.
@@ -17,7 +17,7 @@ struct Succession {
   std::atomic<Csn> replaced_at = Csn::kNone;
   // The heap has no earlier versions, so an older snapshot sees it as it was then.
   std::atomic<Csn> history_from = Csn::kNone;
-  // The rows are older than their history, which is not good enough for a pinned snapshot.
+  // The rows are older than their history, which is not good enough for a fixed snapshot.
   std::atomic<Csn> history_lost_at = Csn::kNone;
   // Until the commit: its maker's snapshots from before this command see all that it has written.
   std::atomic<CommandId> first_command = 0;
@@ -61,4 +61,4 @@ inline bool SeesCommit(const Snapshot& snapshot, const PageFile& heap, Csn commi
   return commit <= snapshot.csn() || commit <= HeapStateOf(heap).succession.history_from.load();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

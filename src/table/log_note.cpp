@@ -6,7 +6,7 @@
 #include "base/byte_reader.h"
 #include "storage/log/log_operation.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 void NoteForgotten(PageEdit& edit, std::span<const Xid> xids) {
   std::string note(1, static_cast<char>(NoteKind::kForget));
@@ -36,4 +36,4 @@ std::optional<int64_t> CommitTimeOf(std::string_view operations) {
   return note.kind == NoteKind::kCommit ? std::optional(note.unix_micros) : std::nullopt;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -11,7 +11,7 @@
 #include "base/bytes.h"
 #include "storage/buffer/page_edit.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // The first byte of a note. Transaction ids follow.
 enum class NoteKind : uint8_t {
@@ -47,4 +47,4 @@ struct LogNote {
 // When the transaction that this log record commits did so, in microseconds from 1970.
 std::optional<int64_t> CommitTimeOf(std::string_view operations);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -5,11 +5,11 @@
 
 #include "base/byte_reader.h"
 #include "storage/btree/btree_node.h"
-#include "table/engine.h"
 #include "table/heap/heap_page.h"
 #include "table/log_note.h"
+#include "table/shared_state.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 // Ids are handed out without logging, but never this many between two checkpoints.
@@ -66,7 +66,7 @@ std::string_view Recovery::FindPageFault(FileKind kind, const char* page) const 
   return kind == FileKind::kHeap ? FindBoundsFault(HeapPage(page)) : Node(page).FindBoundsFault();
 }
 
-void Recovery::Resume(Engine& engine) {
+void Recovery::Resume(SharedState& shared) {
   std::map<Xid, UndoTrail> trails;
   std::vector<UndoRecord> creations;
   std::vector<std::pair<Csn, Xid>> in_order;
@@ -77,7 +77,7 @@ void Recovery::Resume(Engine& engine) {
   }
   resumed_ = true;
 
-  engine.undo.Open(!trails.empty(), [&](const UndoRecord& record) -> UndoTrail* {
+  shared.undo.Open(!trails.empty(), [&](const UndoRecord& record) -> UndoTrail* {
     const auto found = trails.find(record.header.xid);
     if (found == trails.end()) return nullptr;
     if (record.header.kind == UndoKind::kCreateFile && record.header.state == UndoState::kPending &&
@@ -88,12 +88,12 @@ void Recovery::Resume(Engine& engine) {
   });
   // Now, because a file id whose creation was never logged will be given out again.
   for (const UndoRecord& creation : creations) {
-    engine.storage.files().Drop(creation.header.file);
-    engine.undo.Settle(creation.at);
+    shared.storage.files().Drop(creation.header.file);
+    shared.undo.Settle(creation.at);
   }
 
   std::ranges::sort(in_order);
-  Retirer& retirer = engine.retirement.local();
+  Retirer& retirer = shared.retirement.local();
   for (const auto& [csn, xid] : in_order) {
     UndoTrail& trail = trails[xid];
     std::ranges::sort(trail.runs, {}, &UndoRun::first_sequence);
@@ -106,4 +106,4 @@ void Recovery::Resume(Engine& engine) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

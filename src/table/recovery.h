@@ -8,9 +8,9 @@
 #include "storage/client.h"
 #include "transaction/commit_log.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
-struct Engine;
+struct SharedState;
 
 // Carries the list of unretired transactions across a restart, in checkpoints and log notes.
 class Recovery final : public StorageClient {
@@ -24,7 +24,7 @@ class Recovery final : public StorageClient {
 
   // After the replay, and before any new transaction: enters the unretired ones in the commit log,
   // those that were interrupted as aborted, and hands them to the calling worker's retirer.
-  void Resume(Engine& engine);
+  void Resume(SharedState& shared);
 
  private:
   void StartBeyond(Xid xid);
@@ -34,4 +34,4 @@ class Recovery final : public StorageClient {
   std::atomic<bool> resumed_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -14,7 +14,7 @@
 #include "transaction/locks/modes.h"
 #include "transaction/snapshot.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 class Transaction;
 
@@ -139,7 +139,7 @@ RowFate FateOf(Transaction& transaction, const Snapshot& snapshot, const TableRe
 
 // Locks a row until the transaction ends. kDone: the version that the snapshot sees stands (for
 // kKeyShare, its key does). kUpdated: the row is locked, and its newest version is in `newest`,
-// with its bytes in `arena`. With any other status, no lock is taken. For a pinned snapshot,
+// with its bytes in `arena`. With any other status, no lock is taken. For a fixed snapshot,
 // kUpdated gives neither lock nor version.
 WriteStatus LockRow(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
                     RowId row, RowLockMode mode, bool wait, RowTarget newest, Arena& arena);
@@ -169,4 +169,4 @@ class IndexBuilder {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -1,12 +1,12 @@
 #include "table/transaction.h"
 
 #include "base/check.h"
-#include "table/engine.h"
 #include "table/heap/succession.h"
 #include "table/log_note.h"
+#include "table/shared_state.h"
 #include "table/undo/rollback.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 // Far enough below the limit of the numbers that no single write can cross it.
@@ -14,27 +14,27 @@ constexpr uint32_t kMostUndoRecords = UINT32_MAX - (1U << 26);
 constexpr size_t kMostRunsKept = 64;
 
 // The order matters: see README.md. Nothing here yields or throws.
-Csn PublishCommit(Engine& engine, PageEdit& edit, UndoTrail& trail) {
+Csn PublishCommit(SharedState& shared, PageEdit& edit, UndoTrail& trail) {
   const Xid xid = trail.xid;
   const int64_t now = UnixMicrosNow();
-  Retirer& retirer = engine.retirement.local();
+  Retirer& retirer = shared.retirement.local();
   if (xid != Xid::kNone) {
-    retirer.AnnounceCommit(engine.snapshots.newest());
-    engine.commit_log.Set(xid, Outcome::Committing());
+    retirer.AnnounceCommit(shared.snapshots.newest());
+    shared.commit_log.Set(xid, Outcome::Committing());
   }
   NoteCommit(edit, xid, now);
   const Csn csn = CsnAt(edit.Commit());
-  engine.snapshots.RaiseNewest(csn);
+  shared.snapshots.RaiseNewest(csn);
   SimulationPoint();
   if (xid != Xid::kNone) {
-    engine.commit_log.Set(xid, Outcome::Committed(csn));
+    shared.commit_log.Set(xid, Outcome::Committed(csn));
     retirer.Committed(trail, csn);
   }
   return csn;
 }
 
 bool TryUndoAtOnce(TransactionState& state) {
-  if (state.trail.bytes > state.engine.options.background_rollback_bytes) return false;
+  if (state.trail.bytes > state.shared.options.background_rollback_bytes) return false;
   try {
     UndoOwnWrites(state, 0);
     return true;
@@ -45,8 +45,8 @@ bool TryUndoAtOnce(TransactionState& state) {
 
 }  // namespace
 
-Transaction::Transaction(Store& store, int32_t pid)
-    : store_(store), state_(std::make_unique<TransactionState>(store.engine(), pid)) {
+Transaction::Transaction(TableStore& store, int32_t pid)
+    : store_(store), state_(std::make_unique<TransactionState>(store.shared(), pid)) {
   locker_ = &store.locks().TakeLocker(pid);
 }
 
@@ -67,12 +67,12 @@ void Transaction::SetOptions(TransactionOptions options) {
   options_ = options;
 }
 
-void Transaction::PinSnapshot() {
-  if (options_.isolation != Isolation::kReadCommitted && !pinned_) {
+void Transaction::FixSnapshot() {
+  if (options_.isolation != Isolation::kReadCommitted && !fixed_) {
     const auto take = [this] {
-      pinned_ = state_->engine.snapshots.Take(0, state_->pid);
-      pinned_.Pin();
-      return pinned_.csn();
+      fixed_ = state_->shared.snapshots.Take(0, state_->pid);
+      fixed_.Fix();
+      return fixed_.csn();
     };
     if (options_.isolation == Isolation::kRepeatableRead) {
       take();
@@ -80,7 +80,7 @@ void Transaction::PinSnapshot() {
       try {
         state_->serializable.Begin(options_.read_only, options_.deferrable, take);
       } catch (const Error&) {
-        pinned_ = {};  // Nothing may be read through a snapshot that is not tracked.
+        fixed_ = {};  // Nothing may be read through a snapshot that is not tracked.
         throw;
       }
     }
@@ -89,24 +89,24 @@ void Transaction::PinSnapshot() {
 }
 
 bool Transaction::ImportSnapshot(Csn csn) {
-  Snapshot imported = state_->engine.snapshots.Import(csn, state_->pid);
+  Snapshot imported = state_->shared.snapshots.Import(csn, state_->pid);
   if (!imported) return false;
   if (options_.isolation == Isolation::kSerializable) {
     state_->serializable.BeginAt(csn, options_.read_only);
   }
-  pinned_ = std::move(imported);
-  pinned_.Pin();
+  fixed_ = std::move(imported);
+  fixed_.Fix();
   has_taken_snapshot_ = true;
   return true;
 }
 
 Snapshot Transaction::BeginCommand() {
-  PinSnapshot();
-  return pinned_ ? pinned_.At(NextCommand()) : BeginCommandAtLatest();
+  FixSnapshot();
+  return fixed_ ? fixed_.At(NextCommand()) : BeginCommandAtLatest();
 }
 
 Snapshot Transaction::BeginCommandAtLatest() {
-  return state_->engine.snapshots.Take(NextCommand(), state_->pid);
+  return state_->shared.snapshots.Take(NextCommand(), state_->pid);
 }
 
 CommandId Transaction::NextCommand() {
@@ -124,15 +124,15 @@ Xid Transaction::AssignXid() {
     throw Error(sqlstate::kProgramLimitExceeded, "the transaction has made too many changes");
   }
   if (xid_ != Xid::kNone) return xid_;
-  Engine& engine = state_->engine;
-  if (engine.retirement.local().IsBacklogged()) SleepFor(std::chrono::milliseconds(5));
-  trail.xid = xid_ = engine.commit_log.Issue(*locker_);
+  SharedState& shared = state_->shared;
+  if (shared.retirement.local().IsBacklogged()) SleepFor(std::chrono::milliseconds(5));
+  trail.xid = xid_ = shared.commit_log.Issue(*locker_);
   locker_->running_xid = xid_;
   return xid_;
 }
 
 uint64_t Transaction::ShownId() {
-  if (shown_id_ == 0 && xid_ != Xid::kNone) shown_id_ = state_->engine.commit_log.DrawShownId();
+  if (shown_id_ == 0 && xid_ != Xid::kNone) shown_id_ = state_->shared.commit_log.DrawShownId();
   return shown_id_;
 }
 
@@ -150,7 +150,7 @@ void Transaction::ObserveCommit(CommitObserver& observer) { observers_.push_back
 
 void Transaction::Commit() {
   CheckOnWorker(state_->worker);
-  Engine& engine = state_->engine;
+  SharedState& shared = state_->shared;
   Csn csn = Csn::kNone;
   try {
     if (state_->half_rolled_back) {
@@ -160,8 +160,8 @@ void Transaction::Commit() {
       if (state_->serializable.tracking()) state_->serializable.Commit([] {});
     } else {
       const DeferInterrupts uninterrupted;
-      PageEdit edit = engine.storage.Edit(LogPriority::kFinishing);
-      state_->serializable.Commit([&] { csn = PublishCommit(engine, edit, state_->trail); });
+      PageEdit edit = shared.storage.Edit(LogPriority::kFinishing);
+      state_->serializable.Commit([&] { csn = PublishCommit(shared, edit, state_->trail); });
     }
   } catch (const Error&) {
     Rollback();
@@ -175,14 +175,14 @@ void Transaction::Commit() {
 
 void Transaction::Rollback() {
   CheckOnWorker(state_->worker);
-  Engine& engine = state_->engine;
+  SharedState& shared = state_->shared;
   state_->serializable.Abort();
   if (xid_ != Xid::kNone) {
     if (TryUndoAtOnce(*state_)) {
-      engine.retirement.local().RolledBack(xid_);
+      shared.retirement.local().RolledBack(xid_);
     } else {
-      engine.commit_log.Set(xid_, Outcome::Aborted());
-      engine.retirement.local().Aborted(state_->trail);
+      shared.commit_log.Set(xid_, Outcome::Aborted());
+      shared.retirement.local().Aborted(state_->trail);
     }
   }
   End();
@@ -199,9 +199,9 @@ void Transaction::End() {
   }
   state_->half_rolled_back = false;
   observers_.clear();
-  if (pinned_) pinned_ = {};
+  if (fixed_) fixed_ = {};
   next_command_ = index_built_before_ = 0;
   active_ = has_taken_snapshot_ = false;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

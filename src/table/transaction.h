@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "base/ids.h"
+#include "transaction/forward.h"
 #include "transaction/snapshot.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
-class Locker;
-class Store;
+class TableStore;
 struct TransactionState;
 
 enum class Isolation : uint8_t { kReadCommitted, kRepeatableRead, kSerializable };
@@ -43,7 +43,7 @@ class CommitObserver {
 class Transaction {
  public:
   // `pid` names it in lock listings and deadlock reports.
-  explicit Transaction(Store& store, int32_t pid = 0);
+  explicit Transaction(TableStore& store, int32_t pid = 0);
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
   // Rolls back what is open, which needs a fiber, and releases session locks.
@@ -64,9 +64,9 @@ class Transaction {
   // serializable read. For foreign-key checks, the catalog, index builds and rewrites.
   Snapshot BeginCommandAtLatest();
   // Under REPEATABLE READ and above, takes the transaction's snapshot if it has none yet.
-  void PinSnapshot();
+  void FixSnapshot();
   // The CSN of the transaction's snapshot, or kMax if each command takes its own.
-  Csn pinned_csn() const { return pinned_ ? pinned_.csn() : Csn::kMax; }
+  Csn fixed_csn() const { return fixed_ ? fixed_.csn() : Csn::kMax; }
   // The snapshot may read through indexes that are usable from this CSN or an earlier one.
   Csn IndexHorizon(const Snapshot& snapshot) const {
     return snapshot.command() < index_built_before_ ? Csn{Raw(snapshot.csn()) - 1} : snapshot.csn();
@@ -102,7 +102,7 @@ class Transaction {
   uint64_t ShownId();
 
   Locker& locker() const { return *locker_; }
-  Store& store() const { return store_; }
+  TableStore& store() const { return store_; }
   // For the table layer.
   TransactionState& state() const { return *state_; }
 
@@ -110,11 +110,11 @@ class Transaction {
   CommandId NextCommand();
   void End();
 
-  Store& store_;
+  TableStore& store_;
   Locker* locker_ = nullptr;
   std::unique_ptr<TransactionState> state_;
   std::vector<CommitObserver*> observers_;
-  Snapshot pinned_;
+  Snapshot fixed_;
   TransactionOptions options_;
   Xid xid_ = Xid::kNone;
   uint64_t shown_id_ = 0;
@@ -125,4 +125,4 @@ class Transaction {
   bool has_taken_snapshot_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

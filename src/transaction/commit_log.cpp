@@ -7,7 +7,7 @@
 #include "runtime/fibers/fiber.h"
 #include "runtime/sync/lock_statistics.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 CommitLog::CommitLog(int worker_count)
     : directory_(std::make_unique<std::atomic<Segment*>[]>(kDirectorySize)),
@@ -100,4 +100,4 @@ void CommitLog::ForEach(FunctionRef<void(Xid, Outcome)> visit) const {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

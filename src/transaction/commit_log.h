@@ -11,7 +11,7 @@
 #include "base/ids.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 class Locker;
 
@@ -122,4 +122,4 @@ class CommitLog {
   alignas(64) std::atomic<uint64_t> next_shown_id_ = kBatchIds;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -5,7 +5,7 @@
 
 #include "base/ids.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 class SnapshotRegistry;
 
@@ -33,8 +33,8 @@ class Snapshot {
   Csn csn() const { return csn_; }
   CommandId command() const { return command_; }
   // Whether it serves a whole transaction, which then may not act on any later commit.
-  bool pinned() const { return pinned_; }
-  void Pin() { pinned_ = true; }
+  bool is_fixed() const { return fixed_; }
+  void Fix() { fixed_ = true; }
 
   // The same commits, seen from another command.
   Snapshot At(CommandId command) const {
@@ -53,7 +53,7 @@ class Snapshot {
     std::swap(slot_, other.slot_);
     std::swap(worker_, other.worker_);
     std::swap(command_, other.command_);
-    std::swap(pinned_, other.pinned_);
+    std::swap(fixed_, other.fixed_);
   }
 
   SnapshotRegistry* registry_ = nullptr;
@@ -61,7 +61,7 @@ class Snapshot {
   uint32_t slot_ = 0;
   uint32_t worker_ = 0;
   CommandId command_ = 0;
-  bool pinned_ = false;
+  bool fixed_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

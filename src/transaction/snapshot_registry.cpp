@@ -4,7 +4,7 @@
 
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 bool OpenSnapshots::OldOneSees(Csn begin, Csn end) const {
   const auto first = std::ranges::lower_bound(old, begin);
@@ -17,7 +17,7 @@ Snapshot::Snapshot(const Snapshot& other)
       slot_(other.slot_),
       worker_(other.worker_),
       command_(other.command_),
-      pinned_(other.pinned_) {
+      fixed_(other.fixed_) {
   if (registry_ == nullptr) return;
   CheckOnWorker(worker_);
   ++registry_->workers_[worker_].entries[slot_].references;
@@ -106,4 +106,4 @@ void SnapshotRegistry::Survey(Csn old_before, OpenSnapshots& open) {
   std::ranges::sort(open.old);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -8,7 +8,7 @@
 #include "runtime/sync/latch.h"
 #include "transaction/snapshot.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 // The snapshots that were open at one moment. Any other is at or after `newest`.
 struct OpenSnapshots {
@@ -69,4 +69,4 @@ class SnapshotRegistry {
   alignas(64) std::atomic<Csn> newest_ = Csn::kNone;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

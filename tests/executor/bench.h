@@ -14,7 +14,7 @@
 #include "planner/statistics/table_statistics.h"
 #include "runtime/runtime.h"
 #include "runtime/simulation/simulated_disk.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "types/core/registry.h"
 
 namespace throngdb {
@@ -41,8 +41,8 @@ struct KeptNotices final : NoticeSink {
   std::vector<std::string> messages;
 };
 
-inline StoreOptions SmallStore() {
-  StoreOptions options;
+inline TableStoreOptions SmallStore() {
+  TableStoreOptions options;
   options.storage.data_directory = "/data";
   options.storage.memory_bytes = 8 << 20;
   options.storage.log_buffer_bytes = options.storage.log_segment_bytes = 1 << 20;
@@ -95,7 +95,7 @@ struct Bench {
     return "none";
   }
 
-  Store store;
+  TableStore store;
   Catalog catalog{store, {}, {.collate = "C", .ctype = "C"}};
   Registry registry;
   TableStatistics statistics{store};

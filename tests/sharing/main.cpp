@@ -16,7 +16,7 @@
 #include "runtime/simulation/simulated_disk.h"
 #include "sharing/line_tracker.h"
 #include "table/cursor.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "table/transaction.h"
 #include "transaction/locks/locker.h"
 
@@ -58,7 +58,7 @@ std::string KeyOf(uint64_t id) {
   return key;
 }
 
-BankTable MakeTable(Store& store, uint64_t rows, size_t filler_bytes) {
+BankTable MakeTable(TableStore& store, uint64_t rows, size_t filler_bytes) {
   Transaction transaction(store);
   transaction.Begin();
   const auto create = [&](FileKind kind) {
@@ -81,7 +81,7 @@ BankTable MakeTable(Store& store, uint64_t rows, size_t filler_bytes) {
 
 class Teller {
  public:
-  Teller(Store& store, const Bank& bank, int32_t pid)
+  Teller(TableStore& store, const Bank& bank, int32_t pid)
       : bank_(bank), random_(pid), transaction_(store, pid) {}
 
   void Run(Workload workload) {
@@ -154,7 +154,7 @@ struct Rates {
   double hottest_writes;
 };
 
-Rates Measure(Store& store, const Bank& bank, Workload workload, int clients, bool verbose) {
+Rates Measure(TableStore& store, const Bank& bank, Workload workload, int clients, bool verbose) {
   Runtime& runtime = store.runtime();
   const int transactions = std::max(kFewestTransactions, 4 * clients);
   // In the first half, everyone takes over the memory that it will go on using.
@@ -188,9 +188,9 @@ bool HoldsBounds(int workers, bool verbose) {
   bool holds = true;
   runtime->RunOn(0, [&] {
     // The clock runs for each worker's steps in turn, so among many a short wait would seem long.
-    Store store(*runtime, *disk,
-                {.storage = {.data_directory = "data", .memory_bytes = 256 << 20},
-                 .snapshot_patience = std::chrono::hours(1)});
+    TableStore store(*runtime, *disk,
+                     {.storage = {.data_directory = "data", .memory_bytes = 256 << 20},
+                      .snapshot_patience = std::chrono::hours(1)});
     const Bank bank{MakeTable(store, kAccounts, 84), MakeTable(store, kTellers, 4),
                     MakeTable(store, kBranches, 0), MakeTable(store, 0, 0)};
     store.AwaitRetirement();

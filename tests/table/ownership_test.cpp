@@ -3,7 +3,7 @@
 
 #include "runtime/runtime.h"
 #include "runtime/simulation/simulated_disk.h"
-#include "table/engine.h"
+#include "table/shared_state.h"
 
 namespace throngdb {
 namespace {
@@ -17,7 +17,7 @@ class OwnershipDeathTest : public testing::Test {
     const auto runtime = MakeSimulatedRuntime(2, 1);
     const auto disk = SimulatedDisk::Make(1);
     runtime->RunOn(0, [&] {
-      Store store(
+      TableStore store(
           *runtime, *disk,
           {.storage = {
                .data_directory = "data", .memory_bytes = 1 << 20, .log_segment_bytes = 256 << 10}});
@@ -41,7 +41,7 @@ TEST_F(OwnershipDeathTest, Snapshot) {
 
 TEST_F(OwnershipDeathTest, EntryOfTheCommitLog) {
   const auto abort = [](Transaction& own, Snapshot&) {
-    own.state().engine.commit_log.Set(own.xid(), Outcome::Aborted());
+    own.state().shared.commit_log.Set(own.xid(), Outcome::Aborted());
   };
   EXPECT_DEATH(UseElsewhere(abort), "owner");
 }

@@ -7,16 +7,14 @@
 
 #include "base/ids.h"
 #include "base/value.h"
+#include "types/forward.h"
 
-namespace throngdb {
-
-struct CallSite;
-struct Function;
-
-namespace binder {
+namespace throngdb::binder {
 struct CallDetails;
 struct Query;
-}  // namespace binder
+}  // namespace throngdb::binder
+
+namespace throngdb::inline binder_layer {
 
 // An index into the one array of Values that an execution owns. Every column, aggregate result and
 // computed value of a statement has one.
@@ -122,4 +120,4 @@ struct Expr {
   binder::CallDetails* details = nullptr;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline binder_layer

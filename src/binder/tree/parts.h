@@ -7,7 +7,7 @@
 #include "binder/tree/expr.h"
 #include "catalog/table.h"
 
-namespace throngdb {
+namespace throngdb::inline binder_layer {
 
 struct Assignment {
   Slot slot = kNoSlot;
@@ -80,4 +80,4 @@ enum class RowLockStrength : uint8_t { kKeyShare, kShare, kNoKeyUpdate, kUpdate 
 
 enum class RowLockWait : uint8_t { kWait, kSkip, kError };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline binder_layer

@@ -8,7 +8,7 @@
 #include "binder/tree/expr.h"
 #include "catalog/catalog_view.h"
 
-namespace throngdb {
+namespace throngdb::inline binder_layer {
 
 struct SlotType {
   Oid type = 0;
@@ -51,4 +51,4 @@ struct BoundStatement {
   bool calls_routines = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline binder_layer

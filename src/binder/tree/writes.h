@@ -7,7 +7,7 @@
 
 #include "binder/tree/parts.h"
 
-namespace throngdb {
+namespace throngdb::inline binder_layer {
 
 // What it takes to write rows of one table. Every column of the old row is read.
 struct TableWriter {
@@ -84,4 +84,4 @@ struct OnConflict {
   WriteAction action;  // kNothing or kUpdate.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline binder_layer

@@ -2,7 +2,7 @@
 #include "base/bytes.h"
 #include "commands/copy/format_reader.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 [[noreturn]] void Malformed(std::string_view message) {
@@ -91,4 +91,4 @@ std::unique_ptr<FormatReader> MakeBinaryReader(CopyInput& input,
   return std::make_unique<BinaryReader>(input, columns);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

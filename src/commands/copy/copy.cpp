@@ -9,7 +9,7 @@
 #include "commands/copy/server_file.h"
 #include "types/strings/quoting.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 // COPY points the context at arenas of its own, which are gone when it ends.
@@ -146,7 +146,7 @@ uint64_t ExecuteCopy(CommandContext& session, const ast::Copy& copy) {
   }
   CopyStream& stream = file ? *file : session.copy_stream();
   const CopyOptions options(copy, session.context().settings.client_encoding);
-  session.transaction().PinSnapshot();
+  session.transaction().FixSnapshot();
   session.catalog_session().Refresh();
 
   if (copy.query != nullptr) {
@@ -173,4 +173,4 @@ uint64_t ExecuteCopy(CommandContext& session, const ast::Copy& copy) {
   return CopyFrom(session, table, positions, copy.where, options, stream);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -7,7 +7,7 @@
 #include "executor/row_inserter.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 void AddContext(Error& error, const Table& table, uint64_t line, std::string_view position) {
@@ -83,4 +83,4 @@ uint64_t CopyFrom(CommandContext& session, const Table& table, std::span<const i
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 // The client's end of COPY FROM STDIN and COPY TO STDOUT. Every method may park the fiber.
 class CopyStream {
@@ -21,4 +21,4 @@ class CopyStream {
   ~CopyStream() = default;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

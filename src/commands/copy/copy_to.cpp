@@ -6,7 +6,7 @@
 #include "commands/copy/fields.h"
 #include "executor/execution.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 class CopyRowWriter {
@@ -134,4 +134,4 @@ uint64_t CopyTo(CommandContext& session, const Plan& plan, const Table* table,
   return count;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

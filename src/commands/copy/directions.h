@@ -7,7 +7,7 @@
 #include "commands/command_context.h"
 #include "commands/copy/options.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 // The table is locked. `positions` are those of the columns that the data has.
 uint64_t CopyFrom(CommandContext& session, const Table& table, std::span<const int> positions,
@@ -17,4 +17,4 @@ uint64_t CopyFrom(CommandContext& session, const Table& table, std::span<const i
 uint64_t CopyTo(CommandContext& session, const Plan& plan, const Table* table,
                 const CopyOptions& options, CopyStream& stream);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 // A backslash and a letter stand for the control character at the same position.
@@ -149,4 +149,4 @@ void EscapeField(const CopyOptions& options, bool force_quote, bool is_only_fiel
   line += options.quote;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -7,7 +7,7 @@
 
 #include "commands/copy/options.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
@@ -47,4 +47,4 @@ void EscapeField(const CopyOptions& options, bool force_quote, bool is_only_fiel
 // Whether the text, once in this encoding, would start as a byte-order mark does.
 bool StartsLikeByteOrderMark(std::string_view text, Encoding encoding);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

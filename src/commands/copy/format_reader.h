@@ -11,7 +11,7 @@
 #include "commands/copy/options.h"
 #include "types/core/context.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 // Turns the data of COPY FROM into rows.
 class FormatReader {
@@ -48,4 +48,4 @@ std::unique_ptr<FormatReader> MakeTextReader(CopyInput& input, const CopyOptions
 std::unique_ptr<FormatReader> MakeBinaryReader(CopyInput& input,
                                                std::span<const CopyColumn> columns);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -8,7 +8,7 @@
 #include "commands/copy/fields.h"
 #include "types/core/type.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 size_t CountFields(std::string_view line, char delimiter, char quote) {
@@ -168,4 +168,4 @@ std::string LineHint(const RefusedLine& refused) {
   return {};
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

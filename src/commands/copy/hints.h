@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "commands/copy/options.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 // For a line that could not even be read.
 std::string EncodingHint(const Error& error, const CopyOptions& options, bool starts_as_utf16);
@@ -35,4 +35,4 @@ struct RefusedLine {
 
 std::string LineHint(const RefusedLine& refused);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

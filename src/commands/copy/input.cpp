@@ -2,7 +2,7 @@
 
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 bool CopyInput::Extend(size_t bytes) {
   if (bytes > kMaxValueBytes) throw Error(sqlstate::kProgramLimitExceeded, "COPY row is too long");
@@ -29,4 +29,4 @@ void CopyInput::Drain() {
   } while (Ensure(1));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -6,7 +6,7 @@
 
 #include "commands/command_context.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 // A window on the data of COPY FROM, which comes in pieces that may end anywhere. Bytes are copied
 // only when a row straddles two pieces.
@@ -34,4 +34,4 @@ class CopyInput {
   bool ended_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -2,7 +2,7 @@
 
 #include "commands/copy/fields.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 constexpr uint8_t kNotAscii = 0x80;
@@ -174,4 +174,4 @@ void LineReader::Take(size_t bytes, size_t ending_bytes) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -9,7 +9,7 @@
 #include "commands/copy/input.h"
 #include "commands/copy/options.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 // Cuts text or CSV data into lines. A line goes on past a quoted or escaped line break.
 //
@@ -61,4 +61,4 @@ class LineReader {
   bool finished_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -7,7 +7,7 @@
 
 #include "catalog/table.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 using Option = ast::Copy::CopyOption;
@@ -217,4 +217,4 @@ void ApplyForceOptions(const CopyOptions& options, const Table* table,
   Force(options.force_null, "FORCE_NULL", &CopyColumn::force_null, table, columns);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

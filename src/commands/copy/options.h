@@ -6,10 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "catalog/forward.h"
 #include "parser/ast_utility.h"
+#include "types/forward.h"
 #include "types/strings/encoding.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 struct CopyOptions {
   enum class Format : uint8_t { kText, kCsv, kBinary };
@@ -34,9 +36,6 @@ struct CopyOptions {
   const ast::Copy::CopyOption* force_null = nullptr;
 };
 
-struct Table;
-struct Type;
-
 // A column that is being copied.
 struct CopyColumn {
   std::string_view name;
@@ -54,4 +53,4 @@ void ApplyForceOptions(const CopyOptions& options, const Table* table,
 // What a binary file starts with.
 inline constexpr std::string_view kBinaryCopySignature{"PGCOPY\n\377\r\n\0", 11};
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

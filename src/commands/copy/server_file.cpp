@@ -12,7 +12,7 @@
 
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 constexpr size_t kBufferBytes = size_t{256} << 10;
@@ -110,4 +110,4 @@ void ServerFile::Flush() {
   buffer_.clear();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -6,7 +6,7 @@
 
 #include "commands/command_context.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 
 // A file on the server's machine, in place of the client. Its system calls run on helper threads.
 class ServerFile final : public CopyStream {
@@ -33,4 +33,4 @@ class ServerFile final : public CopyStream {
   int64_t unread_bytes_ = 0;  // Going by its size when it was opened.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -7,7 +7,7 @@
 #include "commands/copy/line_reader.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 namespace {
 
 constexpr uint64_t kMostTitleLines = 10;
@@ -169,4 +169,4 @@ std::unique_ptr<FormatReader> MakeTextReader(CopyInput& input, const CopyOptions
   return std::make_unique<TextReader>(input, options, columns);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer

@@ -9,7 +9,7 @@
 #include "commands/tables/options.h"
 #include "runtime/fibers/fiber.h"
 #include "runtime/io/disk.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
 namespace throngdb::ddl {
 namespace {
@@ -101,7 +101,7 @@ void DropTablespace(CommandContext& session, const ast::Drop& statement) {
   session.block().CommitAndBegin();
 
   // After the checkpoint, recovery never replays anything into the folder.
-  Store& store = session.transaction().store();
+  TableStore& store = session.transaction().store();
   store.AwaitRetirement();
   store.Checkpoint();
   try {

@@ -12,7 +12,7 @@
 #include "commands/tables/table_data.h"
 #include "executor/row_evaluator.h"
 #include "table/cursor.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "transaction/locks/locker.h"
 
 namespace throngdb::ddl {

@@ -11,7 +11,7 @@
 #include "executor/row_evaluator.h"
 #include "executor/spill/sorter.h"
 #include "table/cursor.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
 namespace throngdb::ddl {
 namespace {

@@ -3,11 +3,11 @@
 
 #include "base/error.h"
 #include "catalog/table.h"
+#include "executor/forward.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 class CommandContext;
-class IndexKeyMaker;
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer
 
 namespace throngdb::ddl {
 

@@ -3,9 +3,9 @@
 
 #include "catalog/table.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 class CommandContext;
-}
+}  // namespace throngdb::inline commands_layer
 
 namespace throngdb::ddl {
 

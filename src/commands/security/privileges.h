@@ -5,9 +5,9 @@
 #include "catalog/object.h"
 #include "parser/ast_ddl.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 class CommandContext;
-}
+}  // namespace throngdb::inline commands_layer
 
 namespace throngdb::ddl {
 

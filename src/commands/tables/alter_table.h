@@ -2,9 +2,9 @@
 
 #include "parser/ast_ddl.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 class CommandContext;
-}
+}  // namespace throngdb::inline commands_layer
 
 namespace throngdb::ddl {
 

@@ -19,7 +19,7 @@
 #include "executor/row_evaluator.h"
 #include "planner/statistics/table_statistics.h"
 #include "runtime/fibers/fiber.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
 namespace throngdb::ddl {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "base/ids.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 class CommandContext;
-}
+}  // namespace throngdb::inline commands_layer
 
 namespace throngdb::ddl {
 

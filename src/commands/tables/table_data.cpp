@@ -16,7 +16,7 @@
 #include "executor/row_evaluator.h"
 #include "table/cursor.h"
 #include "table/heap/succession.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
 namespace throngdb::ddl {
 namespace {

@@ -14,11 +14,11 @@
 #include "binder/definitions.h"
 #include "catalog/table.h"
 #include "compiler/expressions.h"
+#include "storage/forward.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 class CommandContext;
-enum class FileKind : uint8_t;
-}  // namespace throngdb
+}  // namespace throngdb::inline commands_layer
 
 namespace throngdb::ddl {
 

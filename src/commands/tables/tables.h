@@ -8,9 +8,9 @@
 #include "compiler/compiler.h"
 #include "parser/ast_ddl.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 class CommandContext;
-}
+}  // namespace throngdb::inline commands_layer
 
 namespace throngdb::ddl {
 

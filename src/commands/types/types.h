@@ -7,9 +7,9 @@
 #include "catalog/user_type.h"
 #include "parser/ast_ddl.h"
 
-namespace throngdb {
+namespace throngdb::inline commands_layer {
 class CommandContext;
-}
+}  // namespace throngdb::inline commands_layer
 
 namespace throngdb::ddl {
 

@@ -2,7 +2,7 @@
 
 #include "executor/spill/packed_row.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 void CheckQueue::Add(const PendingCheck& check) {
   row_ = {Value::Int(check.constraint), Value::Int(Raw(check.kind)),
@@ -27,4 +27,4 @@ PendingCheck CheckQueue::Read(uint64_t index, Arena& arena) {
   return check;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -9,7 +9,7 @@
 #include "executor/constraints/statement_triggers.h"
 #include "executor/spill/row_store.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 enum class CheckKind : uint8_t {
   kChildWritten,   // A row took a key that its foreign key's parent must have.
@@ -53,4 +53,4 @@ class CheckQueue {
   std::unique_ptr<StatementTriggers> statement_triggers_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -9,7 +9,7 @@
 #include "executor/spill/packed_row.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 ReferentialAction ActionOf(const Constraint& foreign_key, CheckKind kind) {
@@ -228,4 +228,4 @@ bool Checker::RunStep(const Constraint& foreign_key, ForeignKeyStep step,
   return found;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

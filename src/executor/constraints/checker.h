@@ -9,7 +9,7 @@
 #include "executor/row_evaluator.h"
 #include "executor/statement_context.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Makes the checks, and takes the actions, of foreign keys and deferrable unique constraints,
 // and fires AFTER triggers.
@@ -55,4 +55,4 @@ class Checker {
   std::unique_ptr<IndexKeyMaker> key_maker_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -5,7 +5,7 @@
 #include "base/override.h"
 #include "executor/constraints/checker.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 bool DeferredChecks::IsDeferred(Oid constraint, bool initially) const {
   const auto change =
@@ -75,4 +75,4 @@ bool DeferredChecks::IsWaitingOn(Oid table) const {
   });
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -8,7 +8,7 @@
 #include "executor/constraints/check_queue.h"
 #include "executor/statement_context.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // A transaction's deferred checks, and what SET CONSTRAINTS has said about them.
 //
@@ -63,4 +63,4 @@ class DeferredChecks {
   bool settling_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

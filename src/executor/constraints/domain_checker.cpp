@@ -4,7 +4,7 @@
 #include "executor/expression/evaluate.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 void DomainChecker::Check(const Type& domain, Value value) {
   CheckStack();
@@ -41,4 +41,4 @@ std::shared_ptr<RowEvaluator> DomainChecker::EvaluatorOf(const UserType& domain,
   return evaluator;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -6,7 +6,7 @@
 #include "executor/row_evaluator.h"
 #include "executor/statement_context.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Checks values that become domains outside any plan: in parameters, COPY, arrays and composites.
 class DomainChecker {
@@ -24,4 +24,4 @@ class DomainChecker {
   std::map<Oid, std::shared_ptr<RowEvaluator>> evaluators_;  // By constraint.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 bool HasIndexNewerThan(const Plan& plan, Csn snapshot) {
@@ -32,4 +32,4 @@ std::shared_ptr<const Plan> ForeignKeyPlans::Prepare(const Constraint& foreign_k
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 
 #include "executor/statement_context.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // The plans that one session has made for foreign keys, under one version of the catalog.
 class ForeignKeyPlans {
@@ -23,4 +23,4 @@ class ForeignKeyPlans {
   std::map<std::pair<Oid, ForeignKeyStep>, std::shared_ptr<const Plan>> plans_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

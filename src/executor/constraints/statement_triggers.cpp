@@ -1,6 +1,6 @@
 #include "executor/constraints/statement_triggers.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 TransitionTables& StatementTriggers::TablesToFill(Oid table, TriggerEvent event,
                                                   const SpillSpace& space) {
@@ -19,4 +19,4 @@ std::shared_ptr<const TransitionTables> StatementTriggers::TablesToRead(const Tr
   return gathered.tables;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -6,7 +6,7 @@
 #include "catalog/trigger.h"
 #include "executor/spill/row_store.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // The rows that a statement has changed in one table by one event. Each is a record.
 struct TransitionTables {
@@ -45,4 +45,4 @@ class StatementTriggers {
   std::map<Key, Gathered> gathered_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

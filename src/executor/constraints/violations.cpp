@@ -8,7 +8,7 @@
 #include "types/strings/encoding.h"
 #include "types/strings/quoting.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 constexpr size_t kLongestShownFieldBytes = 64;
@@ -222,4 +222,4 @@ Error ConcurrentChange(std::string_view change) {
           change};
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "executor/statement_context.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // The row is in the layout of `table`, and is shown in that of the table that the statement names.
 Error NotNullViolation(StatementContext& session, const Table& table, const Table& named,
@@ -40,4 +40,4 @@ Error DomainCheckViolation(StatementContext& session, Oid domain, std::string_vi
 // 40001. `change` is "update" or "delete".
 Error ConcurrentChange(std::string_view change);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -8,7 +8,7 @@
 #include "types/arrays/array.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 std::span<Value> EvaluateArguments(PlanFrame& frame, const Expr& expr) {
@@ -137,4 +137,4 @@ Value WriteField(PlanFrame& frame, const Expr& expr) {
   return MakeRecord(type.oid, type.fields, values, frame.context);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

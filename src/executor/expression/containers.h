@@ -6,7 +6,7 @@
 #include "executor/frame.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Whether the field is there, and can be read as that type.
 bool HasFieldOfType(const RecordView& record, size_t index, Oid type);
@@ -22,4 +22,4 @@ Value WriteField(PlanFrame& frame, const Expr& expr);
 // The type of the elements of an array type, or of a domain over one.
 const Type& ElementTypeOf(const Context& context, Oid array_type);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 #include "runtime/fibers/fiber.h"
 #include "types/arrays/array.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 // Sorting a list costs about as much as reading it this many times.
@@ -62,4 +62,4 @@ Value ElementSet::Test(Value left) const {
   return Value::Bool(found == (expr_->kind == ExprKind::kAny));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

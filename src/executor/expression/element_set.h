@@ -5,7 +5,7 @@
 #include "executor/frame.h"
 #include "types/core/value_order.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Sorts the array's elements that are not null, and drops the repeats.
 std::span<Value> DistinctElements(Value array, const ValueOrder& order, Arena& arena);
@@ -28,4 +28,4 @@ class ElementSet {
   bool has_null_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -11,7 +11,7 @@
 #include "types/core/deferred.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 constexpr size_t kLongListElements = 16;
@@ -213,4 +213,4 @@ Value EvaluateCompound(PlanFrame& frame, const Expr& expr) {
                                       : EvaluateSpecialForm(frame, expr);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

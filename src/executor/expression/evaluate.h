@@ -7,7 +7,7 @@
 #include "types/core/function.h"
 #include "types/core/value_order.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 Value EvaluateCompound(PlanFrame& frame, const Expr& expr);
 
@@ -69,4 +69,4 @@ class Quantifier {
   Value result_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

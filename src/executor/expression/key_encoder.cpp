@@ -2,7 +2,7 @@
 
 #include "executor/expression/evaluate.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 constexpr char kNullFirst = 0;
@@ -62,4 +62,4 @@ void KeyEncoder::AppendTo(std::string& key, std::span<const Value> values) {
   for (size_t i = 0; i < parts_.size(); ++i) Append(key, parts_[i], values[i]);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

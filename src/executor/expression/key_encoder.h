@@ -7,7 +7,7 @@
 #include "executor/frame.h"
 #include "types/core/value_order.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Turns the current row into bytes that sort, and are equal, as some of its values do. Two nulls
 // are equal. No key is a proper prefix of another.
@@ -51,4 +51,4 @@ class KeyEncoder {
   bool has_null_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

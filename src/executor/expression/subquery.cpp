@@ -13,7 +13,7 @@
 #include "types/arrays/array.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 class SubqueryRunner {
  public:
@@ -248,4 +248,4 @@ Value EvaluateSubquery(PlanFrame& frame, const Expr& expr) {
   return runner->Run(expr, arena);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -2,9 +2,9 @@
 
 #include "executor/frame.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // `expr` is a kSubquery. One that is not correlated runs at most once in an execution.
 Value EvaluateSubquery(PlanFrame& frame, const Expr& expr);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

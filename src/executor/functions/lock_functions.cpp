@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "executor/statement_context.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "transaction/locks/lock_manager.h"
 #include "transaction/ssi/serializable.h"
 #include "types/arrays/array.h"
 #include "types/core/registry.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 constexpr TableLockMode kExclusive = TableLockMode::kExclusive;
@@ -20,7 +20,7 @@ constexpr LockScope kTransaction = LockScope::kTransaction;
 
 StatementContext& SessionOf(const Call& call) { return call.context.Attached<StatementContext>(); }
 Locker& LockerOf(const Call& call) { return SessionOf(call).transaction().locker(); }
-Store& StoreOf(const Call& call) { return SessionOf(call).transaction().store(); }
+TableStore& StoreOf(const Call& call) { return SessionOf(call).transaction().store(); }
 
 LockTag AdvisoryTag(const Call& call) {
   const Oid database = SessionOf(call).catalog().database();
@@ -113,4 +113,4 @@ constexpr FunctionEntry kLockFunctions[] = {
 
 void RegisterLockFunctions(Registry& registry) { registry.Add(kLockFunctions); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -1,10 +1,10 @@
 #pragma once
 
-namespace throngdb {
+#include "types/forward.h"
 
-class Registry;
+namespace throngdb::inline executor_layer {
 
 // Advisory locks, and the functions that tell who waits for whom.
 void RegisterLockFunctions(Registry& registry);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

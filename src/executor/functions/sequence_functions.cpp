@@ -5,7 +5,7 @@
 #include "types/core/registry.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 StatementContext& CallerOf(const Call& call) { return call.context.Attached<StatementContext>(); }
@@ -115,4 +115,4 @@ constexpr FunctionEntry kSequenceFunctions[] = {
 
 void RegisterSequenceFunctions(Registry& registry) { registry.Add(kSequenceFunctions); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

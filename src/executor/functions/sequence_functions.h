@@ -5,10 +5,9 @@
 #include <map>
 
 #include "base/ids.h"
+#include "types/forward.h"
 
-namespace throngdb {
-
-class Registry;
+namespace throngdb::inline executor_layer {
 
 // What one session remembers of the sequences that it has used.
 struct SequenceMemory {
@@ -18,4 +17,4 @@ struct SequenceMemory {
 
 void RegisterSequenceFunctions(Registry& registry);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -11,7 +11,7 @@
 #include "executor/spill/packed_row.h"
 #include "executor/spill/sorter.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 // What precedes a group's aggregate states.
@@ -306,4 +306,4 @@ Operator* BuildAggregate(PlanFrame& frame, const AggregateNode& node) {
   return frame.arena.New<GroupedAggregation>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -3,7 +3,7 @@
 
 #include "executor/operators/operator.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 Operator* BuildScan(PlanFrame& frame, const ScanNode& node);
 
@@ -42,4 +42,4 @@ Operator* BuildModify(PlanFrame& frame, const ModifyNode& node);
 // Throws 0A000 if its xmin or xmax is read: stored rows forget their writers soon after the commit.
 void RefuseWriterColumns(const TableRow& row);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -5,7 +5,7 @@
 #include "executor/operators/builders.h"
 #include "executor/spill/row_store.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 class CteRows {
  public:
@@ -108,4 +108,4 @@ void FinishCte(PlanFrame& frame, const CtePlan& cte) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 #include "executor/operators/builders.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 // The rows of one call.
@@ -168,4 +168,4 @@ Operator* BuildFunctionScan(PlanFrame& frame, const FunctionScanNode& node) {
   return frame.arena.New<FunctionScan>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

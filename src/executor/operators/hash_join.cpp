@@ -13,7 +13,7 @@
 #include "executor/spill/row_store.h"
 #include "executor/spill/sorter.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 // One input, as keys and packed rows.
@@ -299,4 +299,4 @@ Operator* BuildHashJoin(PlanFrame& frame, const JoinNode& node) {
   return frame.arena.New<HashJoin>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

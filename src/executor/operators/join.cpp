@@ -2,7 +2,7 @@
 
 #include "executor/operators/builders.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 void Join::Restart() {
   phase_ = Phase::kNeedsOuter;
@@ -71,4 +71,4 @@ Operator* BuildNestedLoop(PlanFrame& frame, const JoinNode& node) {
   return frame.arena.New<NestedLoop>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

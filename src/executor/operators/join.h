@@ -4,7 +4,7 @@
 
 #include "executor/operators/operator.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Finds the inner rows that may match each outer row. Its methods load rows into the slots.
 class JoinMethod {
@@ -58,4 +58,4 @@ class Join : public Operator {
   bool outer_matched_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

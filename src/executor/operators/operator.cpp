@@ -5,7 +5,7 @@
 #include "executor/operators/builders.h"
 #include "runtime/clock.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 double MillisecondsSince(Instant start) {
@@ -121,4 +121,4 @@ Operator& StartPlan(PlanFrame& frame) {
   return root;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 #include "executor/frame.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Runs one node of a plan. It gives a row by writing slots, whose bytes stay valid until it is
 // started or advanced again. It lives in the frame's arena.
@@ -70,4 +70,4 @@ Operator& BuildOperator(PlanFrame& frame, const PlanNode& node);
 // Makes the assignments of the frame's plan that precede its root, and starts that.
 Operator& StartPlan(PlanFrame& frame);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

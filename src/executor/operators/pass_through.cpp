@@ -6,7 +6,7 @@
 #include "executor/operators/builders.h"
 #include "executor/spill/row_store.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 class Project final : public Operator {
@@ -137,4 +137,4 @@ Operator* BuildMaterialize(PlanFrame& frame, const PlanNode& node) {
   return frame.arena.New<Materialize>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -12,7 +12,7 @@
 #include "executor/spill/spill_file.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 class HeapFinder final : public RowFinder {
@@ -206,4 +206,4 @@ RowFinder* NewIndexFinder(const FinderSetup& setup, const IndexProbe& probe, Ser
   return setup.arena.New<Prober>(setup, probe, index);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

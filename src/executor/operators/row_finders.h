@@ -2,7 +2,7 @@
 
 #include "executor/operators/table_reader.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // One way to reach rows of a table. It leaves each in the scan's slots.
 class RowFinder {
@@ -30,4 +30,4 @@ struct FinderSetup {
 RowFinder* NewHeapFinder(const FinderSetup& setup);
 RowFinder* NewIndexFinder(const FinderSetup& setup, const IndexProbe& probe, ServingIndex index);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -11,7 +11,7 @@
 #include "planner/pruning.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 class SequentialScan final : public Operator {
@@ -154,4 +154,4 @@ Operator* BuildScan(PlanFrame& frame, const ScanNode& node) {
   return frame.arena.New<ProbingScan>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 #include "planner/pruning.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 struct ScannedPartitions {
   struct Entry {
@@ -60,4 +60,4 @@ ScannedTable OpenForScan(const PlanFrame& frame, const ScanNode& scan, Oid parti
   return entry.partition;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -2,7 +2,7 @@
 
 #include "executor/frame.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // An index that serves a probe. Its keys are like those of the probe's own index.
 struct ServingIndex {
@@ -36,4 +36,4 @@ struct ScannedTable {
 // Locks a partition for reading, and gives its newest description.
 ScannedTable OpenForScan(const PlanFrame& frame, const ScanNode& scan, Oid partition);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

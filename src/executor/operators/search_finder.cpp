@@ -8,7 +8,7 @@
 #include "runtime/fibers/fiber.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 class SearchFinder final : public RowFinder {
@@ -142,4 +142,4 @@ RowFinder* NewSearchFinder(const FinderSetup& setup, const IndexProbe& probe, Se
   return setup.arena.New<SearchFinder>(setup, probe, index);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -10,7 +10,7 @@
 #include "executor/spill/row_store.h"
 #include "executor/spill/sorter.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 class SetOperator : public Operator {
@@ -202,4 +202,4 @@ Operator* BuildWorkTableScan(PlanFrame& frame, const CteScanNode& node) {
   return frame.arena.New<WorkTableScan>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -9,7 +9,7 @@
 #include "executor/spill/key_table.h"
 #include "executor/spill/sorter.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 class Sort final : public Operator {
@@ -156,4 +156,4 @@ Operator* BuildDistinct(PlanFrame& frame, const DistinctNode& node) {
   return frame.arena.New<HashedDistinct>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -8,7 +8,7 @@
 #include "executor/operators/builders.h"
 #include "executor/spill/row_store.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 class OneRow : public Operator {
@@ -131,4 +131,4 @@ Operator* BuildComputedScan(PlanFrame& frame, const ComputedScanNode& node) {
   return frame.arena.New<ComputedScan>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -8,7 +8,7 @@
 #include "executor/spill/key_table.h"
 #include "executor/spill/spill_file.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 PageOrder PageOrderFor(const Plan& plan, const Table& table) {
   const auto is_before_row = [](const auto& trigger) {
@@ -97,4 +97,4 @@ bool TableReader::IsFirstSight(RowId id) {
   return seen_->Insert(BytesOf(id));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

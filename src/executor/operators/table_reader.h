@@ -5,7 +5,7 @@
 #include "executor/stored_table.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 class KeyTable;
 class RowFinder;
@@ -60,4 +60,4 @@ class TableReader {
   size_t current_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -8,7 +8,7 @@
 #include "executor/operators/window_frame.h"
 #include "executor/spill/row_store.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 // One call, with its arguments at every row of the partition.
@@ -212,4 +212,4 @@ Operator* BuildWindow(PlanFrame& frame, const WindowNode& node) {
   return frame.arena.New<Window>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -6,7 +6,7 @@
 #include "runtime/fibers/fiber.h"
 #include "types/time/interval.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 // Beyond any partition, and small enough to add to a row's number.
@@ -175,4 +175,4 @@ void FrameFinder::Exclude(RowRange whole, const WindowPlace& place) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

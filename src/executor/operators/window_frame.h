@@ -9,7 +9,7 @@
 #include "executor/spill/row_store.h"
 #include "types/core/function.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 struct RowRange {
   int64_t begin = 0;
@@ -76,4 +76,4 @@ class FrameFinder {
   size_t range_count_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

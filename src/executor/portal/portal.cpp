@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "executor/statement_context.h"
 #include "executor/spill/row_store.h"
+#include "executor/statement_context.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 constexpr uint64_t kEveryRow = UINT64_MAX;
@@ -192,4 +192,4 @@ std::string_view CompletionTag(const Plan& plan) {
   return plan.command == CommandKind::kInsert ? "INSERT 0" : kCommandNames[Raw(plan.command)];
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

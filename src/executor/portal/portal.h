@@ -11,10 +11,10 @@
 #include "base/function_ref.h"
 #include "base/pool.h"
 #include "executor/execution.h"
-#include "parser/ast_utility.h"
 #include "executor/portal/query.h"
+#include "parser/ast_utility.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 using RowSink = FunctionRef<void(std::span<const Value>)>;
 
@@ -55,7 +55,8 @@ class Portal {
   Portal& operator=(const Portal&) = delete;
   ~Portal();
 
-  // Takes a snapshot, unless it is given one. The plan's tables must be locked. Throws 25006 if it would write in a read-only transaction.
+  // Takes a snapshot, unless it is given one. The plan's tables must be locked. Throws 25006 if it
+  // would write in a read-only transaction.
   void Start(StatementContext& session, std::span<NodeMeasurement> measurements = {},
              const Snapshot* snapshot = nullptr);
   // Gives the portal the rows that `produce` passes to its sink, in place of a plan's.
@@ -105,4 +106,4 @@ class Portal {
 // "INSERT 0" and the like, which the count follows.
 std::string_view CompletionTag(const Plan& plan);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -4,7 +4,7 @@
 #include "catalog/serialization.h"
 #include "executor/statement_context.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 namespace {
 
@@ -110,8 +110,7 @@ void Portals::Committed() {
   for (auto& [name, portal] : named_) portal.outlived_transaction = portal.cursor.hold;
 }
 
-void Portals::RequireTablesUnchanged(const CatalogView& before,
-                                     std::string_view command) const {
+void Portals::RequireTablesUnchanged(const CatalogView& before, std::string_view command) const {
   const auto check_plan = [&](const Plan& plan) {
     for (const PlanLock& lock : plan.locks) {
       if (before.FindObject(lock.table->oid) == nullptr) continue;
@@ -134,4 +133,4 @@ void Portals::RequireTablesUnchanged(const CatalogView& before,
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -10,7 +10,7 @@
 
 #include "executor/portal/portal.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // The portals of one context, by name. The empty name is the protocol's unnamed portal.
 class Portals {
@@ -84,4 +84,4 @@ class Portals {
   std::map<std::string, Portal, std::less<>> named_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -5,7 +5,7 @@
 
 #include "parser/statement_traits.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 bool CachedPlan::Accepts(std::span<const Oid> types) const {
   return std::ranges::equal(types, declared_types) ||
@@ -27,4 +27,4 @@ Query::Query(std::shared_ptr<const Script> source, const ast::Statement* stateme
   if (part != nullptr) text = text.substr(part->offset, part->length);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -18,7 +18,7 @@
 #include "planner/plan.h"
 #include "runtime/clock.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // SQL text and the trees of its statements.
 struct Script {
@@ -95,4 +95,4 @@ struct Query {
   std::string_view cache_key;                // Empty unless it is in a QueryCache.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

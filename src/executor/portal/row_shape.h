@@ -9,7 +9,7 @@
 
 #include "types/core/type.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 struct ResultField {
   std::string name;
@@ -32,4 +32,4 @@ struct CommandResult {
   std::optional<uint64_t> rows;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -5,7 +5,7 @@
 
 #include "base/ids.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // The runs of one statement, literals aside, by one role in one database.
 struct StatementTally {
@@ -22,4 +22,4 @@ struct StatementTally {
   bool forgotten = false;  // The statistics have dropped it, so count in a new one.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -5,7 +5,7 @@
 
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 constexpr size_t kFewestBuckets = 32;
@@ -70,4 +70,4 @@ void KeyTable::Clear() {
   size_ = 0;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

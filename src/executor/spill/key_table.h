@@ -7,7 +7,7 @@
 
 #include "base/arena.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // A hash table from byte keys to payloads of one size, which remembers the order of insertion.
 // Entries never move. It does not spill: its user watches memory_bytes().
@@ -63,4 +63,4 @@ class KeyTable {
   size_t size_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

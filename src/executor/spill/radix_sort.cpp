@@ -11,7 +11,7 @@
 #include "executor/spill/record.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 constexpr size_t kPrefixBytes = sizeof(uint64_t);
@@ -122,4 +122,4 @@ void RadixSort(std::span<SortEntry> entries) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

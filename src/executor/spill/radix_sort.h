@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 struct SortEntry {
   uint64_t prefix;     // Eight bytes of the key, so that most steps need not visit the record.
@@ -18,4 +18,4 @@ uint64_t KeyPrefix(std::string_view key);
 // come with the KeyPrefix of their keys, which it may overwrite. It is a yield point.
 void RadixSort(std::span<SortEntry> entries);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "executor/spill/packed_row.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 constexpr uint64_t kRowsPerLandmark = 32;
@@ -59,4 +59,4 @@ const char* RowStore::Reader::ReadPacked(uint64_t index) {
   return reader.payload().data();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -13,7 +13,7 @@
 #include "base/value.h"
 #include "executor/spill/spill_file.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // A list of rows that can be read in any order while it grows. The rows that memory cannot hold go
 // to a file.
@@ -57,4 +57,4 @@ class RowStore {
   std::vector<uint64_t> landmarks_;  // The position of every so many rows in the file.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 #include "executor/spill/record.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 // Each record has an entry, and another while it is being sorted.
@@ -193,4 +193,4 @@ void Sorter::Clear() {
   file_.reset();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

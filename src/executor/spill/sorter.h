@@ -11,7 +11,7 @@
 #include "executor/spill/radix_sort.h"
 #include "executor/spill/spill_file.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Sorts records by their keys' bytes, and spills what memory cannot hold. No key may be a proper
 // prefix of another. Records with equal keys keep their order, and input that is already sorted is
@@ -73,4 +73,4 @@ class Sorter {
   std::string_view payload_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 #include "runtime/fibers/fiber.h"
 #include "runtime/io/disk.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 constexpr size_t kWriteBufferBytes = size_t{256} << 10;
@@ -89,4 +89,4 @@ bool SpillReader::Next() {
   return true;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

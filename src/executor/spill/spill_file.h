@@ -7,10 +7,9 @@
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+#include "runtime/forward.h"
 
-class Disk;
-class File;
+namespace throngdb::inline executor_layer {
 
 // The temporary disk that one session uses.
 struct SpillQuota {
@@ -90,4 +89,4 @@ class SpillReader {
   std::string_view payload_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -1,6 +1,6 @@
 #include "executor/write/insert_batch.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 void InsertBatch::Add(RowWriter& writer) {
   writer_ = &writer;
@@ -22,4 +22,4 @@ void InsertBatch::Flush() {
   failed_row_ = SIZE_MAX;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 
 #include "executor/write/row_writer.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Gathers new rows, which cost far less to insert together.
 class InsertBatch {
@@ -39,4 +39,4 @@ class InsertBatch {
   size_t failed_row_ = SIZE_MAX;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -5,7 +5,7 @@
 #include "executor/row_evaluator.h"
 #include "executor/write/recheck.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 RowLockMode ModeOf(RowLockStrength strength) {
@@ -100,4 +100,4 @@ Operator* BuildLockRows(PlanFrame& frame, const LockRowsNode& node) {
   return frame.arena.New<LockRows>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

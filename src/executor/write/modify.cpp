@@ -13,7 +13,7 @@
 #include "executor/write/row_writer.h"
 #include "table/cursor.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 class Modify : public Operator {
@@ -365,4 +365,4 @@ Operator* BuildModify(PlanFrame& frame, const ModifyNode& node) {
   return frame.arena.New<UpdateOrDelete>(frame, node);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

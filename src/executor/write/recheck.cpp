@@ -2,7 +2,7 @@
 
 #include "executor/expression/evaluate.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 Arena& Recheck::arena() {
   constexpr size_t kBorrowedBytes = 1024;
@@ -62,4 +62,4 @@ void RequireNotMoved(PlanFrame& frame, const StoredTable& table, RowId row) {
               "tuple to be locked was already moved to another partition due to concurrent update");
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -6,7 +6,7 @@
 #include "executor/stored_table.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // READ COMMITTED's second look at a row that another transaction has changed since the snapshot.
 //
@@ -47,4 +47,4 @@ class Recheck {
 // it.
 void RequireNotMoved(PlanFrame& frame, const StoredTable& table, RowId row);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -7,7 +7,7 @@
 #include "executor/expression/evaluate.h"
 #include "executor/write/recheck.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 // One that was planned under another catalog than the statement's serves only this execution.
@@ -201,4 +201,4 @@ std::optional<WriteStatus> RowChanger::Replace(const WriteAction& action, Basis 
   return status;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

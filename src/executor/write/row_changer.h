@@ -2,7 +2,7 @@
 
 #include "executor/write/row_writer.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Inserts, updates and deletes the rows in the slots of the table that a statement names. It fires
 // the triggers, and hands each row to the writer of the table that stores it.
@@ -54,4 +54,4 @@ class RowChanger {
   bool moving_ = false;  // To the named table, the insert is then part of an update.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

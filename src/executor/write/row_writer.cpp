@@ -8,7 +8,7 @@
 #include "executor/index_keys.h"
 #include "executor/row_evaluator.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 namespace {
 
 bool IsSame(Value a, Value b) {
@@ -295,4 +295,4 @@ void RowWriter::QueueParentChecks(std::span<const Value> old_values,
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

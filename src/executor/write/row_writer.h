@@ -10,7 +10,7 @@
 #include "executor/write/triggers.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // Writes the old and new rows in a frame's slots to their table. It enforces NOT NULL, CHECK and
 // unique constraints, and queues the checks and AFTER triggers that wait for the statement's end.
@@ -89,4 +89,4 @@ class RowWriter {
   RowId written_row_ = RowId::kNone;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

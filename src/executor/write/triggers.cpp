@@ -7,7 +7,7 @@
 #include "executor/expression/evaluate.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 bool Triggers::HasBeforeRow() const {
   return std::ranges::any_of(writer_.triggers, [](const TableWriter::BoundTrigger& bound) {
@@ -116,4 +116,4 @@ void Triggers::GatherIfWanted(TriggerEvent event, Arena& arena) const {
   if (!new_row.is_null()) tables.new_rows.Append({&new_row, 1});
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

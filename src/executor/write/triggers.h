@@ -3,7 +3,7 @@
 #include "base/function_ref.h"
 #include "executor/frame.h"
 
-namespace throngdb {
+namespace throngdb::inline executor_layer {
 
 // What a statement does to rows, as far as that decides which triggers fire.
 struct Change {
@@ -57,4 +57,4 @@ class Triggers {
   const TableWriter& writer_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline executor_layer

@@ -5,7 +5,7 @@
 #include "types/core/support.h"
 #include "types/strings/caseless.h"
 
-namespace throngdb {
+namespace throngdb::inline extensions_layer {
 namespace {
 
 constexpr Oid kCitext = 1998;
@@ -101,4 +101,4 @@ constinit const ExtensionDefinition kCitextExtension = {
     .unsupported_functions = "citext_* ",
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline extensions_layer

@@ -2,7 +2,7 @@
 // statistics. Creating it only tells monitoring tools that they are there.
 #include "extensions/pg_stat_statements/pg_stat_statements.h"
 
-namespace throngdb {
+namespace throngdb::inline extensions_layer {
 
 constinit const ExtensionDefinition kPgStatStatementsExtension = {
     .name = "pg_stat_statements",
@@ -11,4 +11,4 @@ constinit const ExtensionDefinition kPgStatStatementsExtension = {
     .trusted = false,
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline extensions_layer

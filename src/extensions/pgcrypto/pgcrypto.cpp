@@ -10,7 +10,7 @@
 #include "types/core/support.h"
 #include "types/strings/digest.h"
 
-namespace throngdb {
+namespace throngdb::inline extensions_layer {
 namespace {
 
 const EVP_MD* DigestNamed(std::string_view written) {
@@ -59,4 +59,4 @@ constinit const ExtensionDefinition kPgcryptoExtension = {
     .unsupported_functions = "crypt gen_salt pgp_* encrypt* decrypt* armor dearmor ",
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline extensions_layer

@@ -1,7 +1,7 @@
 // The language is part of the server. This is the row in pg_extension that tools expect of it.
 #include "extensions/plpgsql/plpgsql.h"
 
-namespace throngdb {
+namespace throngdb::inline extensions_layer {
 
 constinit const ExtensionDefinition kPlpgsqlExtension = {
     .name = "plpgsql",
@@ -10,4 +10,4 @@ constinit const ExtensionDefinition kPlpgsqlExtension = {
     .preinstalled_as = 13500,
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline extensions_layer

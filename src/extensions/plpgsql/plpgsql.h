@@ -2,8 +2,8 @@
 
 #include "catalog/extension_definition.h"
 
-namespace throngdb {
+namespace throngdb::inline extensions_layer {
 
 extern const ExtensionDefinition kPlpgsqlExtension;
 
-}  // namespace throngdb
+}  // namespace throngdb::inline extensions_layer

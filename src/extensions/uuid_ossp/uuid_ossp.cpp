@@ -8,7 +8,7 @@
 #include "types/core/support.h"
 #include "types/strings/digest.h"
 
-namespace throngdb {
+namespace throngdb::inline extensions_layer {
 namespace {
 
 constexpr size_t kGeneratedBytes = 16;
@@ -72,4 +72,4 @@ constinit const ExtensionDefinition kUuidOsspExtension = {
     .functions = kUuidGenerators,
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline extensions_layer

@@ -1,6 +1,6 @@
 #include "indexes/index_method.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 namespace {
 
 // The order is the type's own, so a row gives only the names and numbers that clients see.
@@ -62,4 +62,4 @@ constinit const IndexMethod kBtreeMethod = {
     .classes = kBtreeClasses,
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

@@ -5,7 +5,7 @@
 #include "indexes/gin/path_terms.h"
 #include "indexes/term_scheme.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 namespace {
 
 constexpr ServedTest kArrayTests[] = {
@@ -72,4 +72,4 @@ constinit const IndexMethod kGinMethod = {
     .scheme = &kTermScheme,
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

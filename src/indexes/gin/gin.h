@@ -2,8 +2,8 @@
 
 #include "indexes/index_method.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 
 extern const IndexMethod kGinMethod;
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

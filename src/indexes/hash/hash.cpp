@@ -1,7 +1,7 @@
 // A B+tree under another name. Its text is in the order of bytes, which is the cheapest to make.
 #include "indexes/index_method.h"
 
-namespace throngdb {
+namespace throngdb::inline indexes_layer {
 namespace {
 
 constexpr OperatorClass kHashClasses[] = {
@@ -58,4 +58,4 @@ constinit const IndexMethod kHashMethod = {
     .classes = kHashClasses,
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline indexes_layer

@@ -13,7 +13,7 @@
 
 namespace throngdb::ast {
 struct CreateTableAs;
-}
+}  // namespace throngdb::ast
 
 namespace throngdb::grammar {
 

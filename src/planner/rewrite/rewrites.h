@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline planner_layer {
 
 enum class Rewrite : uint8_t {
   kCopyRepeatedCtes,
@@ -63,4 +63,4 @@ class RewriteSet {
   uint32_t bits_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline planner_layer

@@ -5,9 +5,9 @@
 #include "planner/statistics/distribution.h"
 #include "runtime/clock.h"
 #include "table/heap/sample.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
-namespace throngdb {
+namespace throngdb::inline planner_layer {
 namespace {
 
 constexpr size_t kSampledRows = 3000;
@@ -70,4 +70,4 @@ std::shared_ptr<const planner::Distribution> TableStatistics::DistributionOf(con
   return entry.distribution;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline planner_layer

@@ -8,10 +8,9 @@
 #include <utility>
 
 #include "planner/statistics/statistics.h"
+#include "table/forward.h"
 
-namespace throngdb {
-
-class Store;
+namespace throngdb::inline planner_layer {
 
 // What the planner knows of the contents of tables. Nothing is stored, and nothing runs in the
 // background: a column is sampled when a plan asks about it, and again once that sample is stale.
@@ -19,7 +18,7 @@ class Store;
 // Any worker may call, on a fiber, while it holds a lock on the table.
 class TableStatistics final : public planner::Statistics {
  public:
-  explicit TableStatistics(Store& store) : store_(store) {}
+  explicit TableStatistics(TableStore& store) : store_(store) {}
 
   uint64_t EstimatedRows(FileId heap) const override;
   std::shared_ptr<const planner::Distribution> DistributionOf(const Table& table, int column,
@@ -39,10 +38,10 @@ class TableStatistics final : public planner::Statistics {
     std::shared_ptr<const planner::Distribution> distribution;
   };
 
-  Store& store_;
+  TableStore& store_;
   alignas(64) std::atomic<uint64_t> generation_ = 0;
   alignas(64) std::mutex mutex_;  // Guards the entries.
   std::map<std::pair<FileId, int>, Entry> entries_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline planner_layer

@@ -6,7 +6,7 @@
 #include "base/check.h"
 #include "runtime/runtime.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // Hands out the numbers below kBackgroundSlots, to any thread.
 class BackgroundSlots {
@@ -23,4 +23,4 @@ class BackgroundSlots {
   std::array<std::atomic<bool>, kBackgroundSlots> taken_{};
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

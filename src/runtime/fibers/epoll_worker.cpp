@@ -16,7 +16,7 @@
 #include "runtime/sync/futex.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 // Jobs between two polls: few, so that a lock holder's next request is noticed soon.
@@ -269,4 +269,4 @@ void EpollWorker::Forget(Socket& socket) {
   if (socket.wake_requested_) std::erase(woken_sockets_, &socket);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

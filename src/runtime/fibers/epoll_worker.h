@@ -9,7 +9,7 @@
 #include "runtime/fibers/worker.h"
 #include "runtime/io/descriptor.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 class HelperPool;
 class Socket;
@@ -72,4 +72,4 @@ class EpollWorker final : public Worker {
   std::vector<Socket*> woken_sockets_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

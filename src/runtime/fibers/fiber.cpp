@@ -6,7 +6,7 @@
 #include "runtime/fibers/worker.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 constexpr int kCallsPerClockCheck = 16;
@@ -19,15 +19,23 @@ Worker* WorkerOfFiber() {
 
 }  // namespace
 
-void internal::YieldIfSliceIsOver() {
+}  // namespace throngdb::inline runtime_layer
+
+namespace throngdb::internal {
+
+void YieldIfSliceIsOver() {
   thread_state.calls_until_clock_check = kCallsPerClockCheck;
   Worker* worker = WorkerOfFiber();
   if (worker != nullptr && worker->SliceIsOver()) Yield();
 }
 
-void internal::ThrowStackDepthExceeded() {
+void ThrowStackDepthExceeded() {
   throw Error(sqlstate::kStatementTooComplex, "stack depth limit exceeded");
 }
+
+}  // namespace throngdb::internal
+
+namespace throngdb::inline runtime_layer {
 
 void Yield() {
   NoteYield();
@@ -53,4 +61,4 @@ void RunBlocking(FunctionRef<void()> call) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

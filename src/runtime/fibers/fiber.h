@@ -9,13 +9,13 @@
 #include "runtime/fibers/interrupts.h"
 #include "runtime/fibers/thread_state.h"
 
-namespace throngdb {
-
-namespace internal {
+namespace throngdb::internal {
 void YieldIfSliceIsOver();
 void SwitchSimulatedWorker(bool forced);
 [[noreturn]] void ThrowStackDepthExceeded();
-}  // namespace internal
+}  // namespace throngdb::internal
+
+namespace throngdb::inline runtime_layer {
 
 // Below worker_count() on a fiber, and below slot_count() on a background thread. There is none
 // inside a fiber's RunBlocking, or on threads that the runtime did not start.
@@ -98,4 +98,4 @@ inline void SpinPause() {
 #endif
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

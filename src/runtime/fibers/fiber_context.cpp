@@ -28,7 +28,7 @@ void __tsan_switch_to_fiber(void* fiber, unsigned flags);
 }
 #endif
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 // Boost's own fiber class can tell the sanitizers about a switch only in its slow ucontext form.
@@ -139,4 +139,4 @@ void FiberContext::SwitchOut([[maybe_unused]] bool finished) {
 #endif
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

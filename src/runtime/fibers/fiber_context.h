@@ -5,7 +5,7 @@
 
 #include "runtime/fibers/thread_state.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // A stack of its own, and the switches between it and the scheduler that runs it.
 class FiberContext {
@@ -55,4 +55,4 @@ class FiberContext {
   [[maybe_unused]] void* outer_identity_ = nullptr;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

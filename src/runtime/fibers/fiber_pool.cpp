@@ -8,7 +8,7 @@
 #include "runtime/fibers/interrupts.h"
 #include "runtime/fibers/worker.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 // Idle fibers beyond these are unmapped once they have gone unused for a whole interval.
@@ -122,4 +122,4 @@ void FiberPool::Unmap(size_t count) {
   idle_.erase(idle_.begin(), idle_.begin() + count);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

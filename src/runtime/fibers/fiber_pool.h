@@ -9,7 +9,7 @@
 #include "runtime/fibers/job_queue.h"
 #include "runtime/fibers/timer.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 class Fiber;
 class Worker;
@@ -68,4 +68,4 @@ class FiberPool {
   Timer watch_timer_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -11,7 +11,7 @@
 #include "runtime/fibers/thread_state.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 // Enough to keep a fast device's queue full.
@@ -94,4 +94,4 @@ void PrepareThread(std::string_view name) {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -9,7 +9,7 @@
 
 #include "base/function_ref.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // The threads behind RunBlocking. They are started as needed, up to a limit.
 class HelperPool {
@@ -35,4 +35,4 @@ class HelperPool {
 // Names the calling thread, and leaves asynchronous signals to the threads of the application.
 void PrepareThread(std::string_view name);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -4,7 +4,7 @@
 #include "runtime/memory_account.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 void Interrupts::Raise(Interrupt interrupt) {
   const std::lock_guard lock(mutex_);
@@ -32,4 +32,4 @@ void Interrupts::Throw() {
   throw Error(sqlstate::kQueryCanceled, "canceling statement due to user request");
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

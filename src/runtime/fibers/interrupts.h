@@ -7,18 +7,18 @@
 
 #include "runtime/fibers/thread_state.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 class Waiter;
 
 // In rising order of precedence.
 enum class Interrupt : uint8_t {
-  kCancel,            // 57014
-  kStatementTimeout,  // 57014
-  kOutOfStacks,       // 53000. Another request needs this fiber; see FiberPool.
-  kOutOfMemory,       // 53200
+  kCancel,              // 57014
+  kStatementTimeout,    // 57014
+  kOutOfStacks,         // 53000. Another request needs this fiber; see FiberPool.
+  kOutOfMemory,         // 53200
   kTransactionTimeout,  // 25P04. Stays pending once thrown.
-  kTerminate,         // 57P01. Stays pending once thrown.
+  kTerminate,           // 57P01. Stays pending once thrown.
 };
 
 // A session's pending requests to stop. Any thread may raise one; the session's fiber sees it at
@@ -50,7 +50,9 @@ class Interrupts {
   friend class Waiter;
 
   static constexpr uint32_t Bit(Interrupt interrupt) { return 1U << static_cast<int>(interrupt); }
-  static constexpr uint32_t FatalBits() { return Bit(Interrupt::kTransactionTimeout) | Bit(Interrupt::kTerminate); }
+  static constexpr uint32_t FatalBits() {
+    return Bit(Interrupt::kTransactionTimeout) | Bit(Interrupt::kTerminate);
+  }
 
   std::atomic<uint32_t> pending_ = 0;
   std::mutex mutex_;  // Keeps `waiter_` alive while Raise rouses it.
@@ -83,4 +85,4 @@ class DeferInterrupts : private InterruptScope {
   DeferInterrupts() : InterruptScope(nullptr) {}
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -4,7 +4,7 @@
 
 #include "runtime/fibers/job.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // First in, first out. A job is in at most one queue.
 class JobQueue {
@@ -23,4 +23,4 @@ class JobQueue {
   internal::Job* last_ = nullptr;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -19,7 +19,7 @@ extern "C" void AnnotateIgnoreReadsBegin(const char* file, int line);
 extern "C" void AnnotateIgnoreReadsEnd(const char* file, int line);
 #endif
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // std::atomic_thread_fence, which ThreadSanitizer does not model and GCC refuses beside it.
 inline void OrderingFence(std::memory_order order) {
@@ -44,4 +44,4 @@ class [[maybe_unused]] OptimisticReadScope {
   OptimisticReadScope& operator=(const OptimisticReadScope&) = delete;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 class Interrupts;
 
@@ -11,7 +11,9 @@ class MemoryAccount;
 class Worker;
 struct LockCounters;
 
-namespace internal {
+}  // namespace throngdb::inline runtime_layer
+
+namespace throngdb::internal {
 
 // Describes whatever runs on this thread now. A fiber switch saves and restores it whole, and a
 // fiber never moves to another thread.
@@ -30,5 +32,4 @@ struct ThreadState {
 
 inline constinit thread_local ThreadState thread_state;
 
-}  // namespace internal
-}  // namespace throngdb
+}  // namespace throngdb::internal

@@ -15,7 +15,7 @@
 #include "runtime/runtime.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 void Pin(std::thread& thread, int core) {
@@ -112,4 +112,4 @@ std::unique_ptr<Runtime> MakeThreadedRuntime(const RuntimeOptions& options) {
   return std::make_unique<ThreadedRuntime>(options);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -3,7 +3,7 @@
 #include "base/check.h"
 #include "runtime/fibers/worker.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 void Timer::Start(Duration delay) {
   Worker* worker = internal::thread_state.worker;
@@ -64,4 +64,4 @@ void TimerQueue::Settle(Timer& timer, size_t position) {
   timer.position_ = position;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -7,7 +7,7 @@
 
 #include "runtime/clock.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 class TimerQueue;
 
@@ -50,4 +50,4 @@ class TimerQueue {
   std::vector<Timer*> heap_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -6,7 +6,7 @@
 #include "base/check.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 // After this many urgent jobs in a row, an ordinary one gets its turn.
@@ -112,4 +112,4 @@ void RunAndWait(Worker& worker, FunctionRef<void()> body, FunctionRef<void(Waite
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

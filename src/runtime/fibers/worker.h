@@ -14,7 +14,7 @@
 #include "runtime/fibers/job_queue.h"
 #include "runtime/fibers/timer.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 class Waiter;
 class Worker;
@@ -120,4 +120,4 @@ class Worker {
 // Has `worker` run `body`, calls `wait` with what signals its end, and rethrows its exception.
 void RunAndWait(Worker& worker, FunctionRef<void()> body, FunctionRef<void(Waiter&)> wait);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // Owns a file descriptor. A negative one stands for none.
 class Descriptor {
@@ -24,4 +24,4 @@ class Descriptor {
   int descriptor_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

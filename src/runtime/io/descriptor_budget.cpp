@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 constexpr uint64_t kDescriptorsOfWorker = 3;
@@ -32,4 +32,4 @@ uint64_t RaiseOpenFileLimit() {
   return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

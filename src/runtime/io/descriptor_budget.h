@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // Sockets beyond max_connections, so that cancel requests get in and refusals can be explained.
 inline constexpr uint64_t kSpareSockets = 1024;
@@ -19,4 +19,4 @@ DescriptorBudget DivideDescriptors(uint64_t worker_count, uint64_t max_connectio
 // Lets the process open as many files as it is allowed to, and returns that number.
 uint64_t RaiseOpenFileLimit();
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

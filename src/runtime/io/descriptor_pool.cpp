@@ -10,7 +10,7 @@
 #include "runtime/fibers/fiber.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 // With none of its own to close, the pool waits this long for somebody else to free a descriptor.
@@ -214,4 +214,4 @@ bool DescriptorPool::MakeRoom() {
   return true;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

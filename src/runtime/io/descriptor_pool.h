@@ -11,7 +11,7 @@
 #include "base/function_ref.h"
 #include "runtime/io/disk.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // Lets any number of files share a few descriptors: one that has not been used lately is closed,
 // and opened again by name when it is needed. Any thread may call, and calls block.
@@ -78,4 +78,4 @@ class DescriptorPool {
   std::unordered_multimap<std::string, std::shared_ptr<Member>> by_path_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

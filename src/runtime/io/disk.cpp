@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 std::string ReadWholeFile(Disk& disk, const std::string& path) {
   const auto file = disk.Open(path, OpenMode::kReadOnly);
@@ -26,4 +26,4 @@ std::unique_ptr<DirectoryLock> TryLockDirectory(Disk& disk, const std::string& d
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 class File {
  public:
@@ -96,4 +96,4 @@ void WriteWholeFile(Disk& disk, const std::string& path, std::string_view bytes)
 // Null if another holds the lock.
 std::unique_ptr<DirectoryLock> TryLockDirectory(Disk& disk, const std::string& directory);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

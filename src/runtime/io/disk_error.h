@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // Reports the errno value `code` as: could not ACTION "PATH": REASON.
 [[noreturn]] inline void ThrowDiskError(int code, std::string_view action, std::string_view path) {
@@ -23,4 +23,4 @@ namespace throngdb {
   throw Error(sqlstate::kLockFileExists, "directory \"{}\" is in use by another server", directory);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

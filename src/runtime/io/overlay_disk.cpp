@@ -12,7 +12,7 @@
 #include "runtime/io/disk_error.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 constexpr uint64_t kOverlayBlockBytes = 8192;
@@ -240,4 +240,4 @@ std::unique_ptr<Disk> MakeOverlayDisk(Disk& base, std::unique_ptr<File> scratch)
   return std::make_unique<OverlayDisk>(base, std::move(scratch));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "runtime/io/descriptor_pool.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 class PooledFile : public File {
@@ -114,4 +114,4 @@ std::unique_ptr<Disk> MakePooledDisk(Disk& disk, uint64_t descriptors) {
   return std::make_unique<PooledDisk>(disk, descriptors);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

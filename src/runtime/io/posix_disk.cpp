@@ -16,7 +16,7 @@
 #include "runtime/io/disk.h"
 #include "runtime/io/disk_error.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 constexpr mode_t kFileMode = 0600;
@@ -252,4 +252,4 @@ std::unique_ptr<Disk> MakePosixDiskFor(const std::string& folder) {
   return std::make_unique<PosixDisk>(FileOwner{status.st_uid, status.st_gid});
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -10,7 +10,7 @@
 #include "runtime/fibers/epoll_worker.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 Socket::~Socket() {
   if (EpollWorker* worker = worker_) worker->Forget(*this);
@@ -85,4 +85,4 @@ bool Socket::WaitFor(const bool& ready, Instant deadline) {
   return true;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

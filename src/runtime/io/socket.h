@@ -9,7 +9,7 @@
 #include "runtime/clock.h"
 #include "runtime/fibers/job.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 class Waiter;
 
@@ -76,4 +76,4 @@ class Socket : private internal::Job {
   size_t position_ = 0;  // In the worker's list.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

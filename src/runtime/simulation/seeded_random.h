@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // SplitMix64. Unlike the standard distributions, it gives the same choices on every platform, so a
 // simulation's seed replays anywhere.
@@ -23,4 +23,4 @@ class SeededRandom {
   uint64_t state_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -5,7 +5,7 @@
 
 #include "runtime/simulation/simulated_disk.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 std::shared_ptr<SimulatedContents::Bytes> SimulatedContents::CopyOf(const Block& block) {
   return block ? std::make_shared<Bytes>(*block) : std::make_shared<Bytes>();
@@ -91,4 +91,4 @@ SimulatedContents SimulatedContents::AfterCrash(CrashDice& dice) const {
   return left;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -10,7 +10,7 @@
 
 #include "runtime/simulation/seeded_random.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // How one power loss treats what was not synced.
 class CrashDice {
@@ -54,4 +54,4 @@ class SimulatedContents {
   std::vector<uint64_t> sizes_ = {0};
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

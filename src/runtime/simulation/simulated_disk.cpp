@@ -10,7 +10,7 @@
 #include "runtime/simulation/simulated_contents.h"
 #include "runtime/simulation/simulation.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 constexpr Duration kLongestTransfer = std::chrono::microseconds(100);
@@ -339,4 +339,4 @@ std::unique_ptr<SimulatedDisk> SimulatedDisk::Make(uint64_t seed) {
   return std::make_unique<MemoryDisk>(seed);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

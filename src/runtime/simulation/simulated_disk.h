@@ -7,7 +7,7 @@
 
 #include "runtime/io/disk.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 enum class DiskOperation : uint8_t { kRead, kWrite, kSync, kChangeDirectory };
 
@@ -35,4 +35,4 @@ class SimulatedDisk : public Disk {
   virtual uint64_t UsedBytes() = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

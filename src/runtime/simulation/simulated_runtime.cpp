@@ -13,7 +13,7 @@
 #include "runtime/simulation/simulation.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 using std::chrono::microseconds;
@@ -217,7 +217,11 @@ SimulatedWorker& CurrentWorker() {
 
 }  // namespace
 
-void internal::SwitchSimulatedWorker(bool forced) {
+}  // namespace throngdb::inline runtime_layer
+
+namespace throngdb::internal {
+
+void SwitchSimulatedWorker(bool forced) {
   SimulatedWorker& worker = CurrentWorker();
   SimulatedRuntime& runtime = worker.runtime();
   if (forced) {
@@ -227,6 +231,10 @@ void internal::SwitchSimulatedWorker(bool forced) {
     worker.Preempt(stall ? runtime.RandomDuration(kLongestStall) : Duration());
   }
 }
+
+}  // namespace throngdb::internal
+
+namespace throngdb::inline runtime_layer {
 
 Instant SimulatedNow() { return CurrentWorker().runtime().now(); }
 
@@ -240,4 +248,4 @@ std::unique_ptr<Runtime> MakeSimulatedRuntime(int worker_count, uint64_t seed) {
   return std::make_unique<SimulatedRuntime>(worker_count, seed);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

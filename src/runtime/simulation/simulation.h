@@ -3,7 +3,7 @@
 
 #include "runtime/clock.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 Instant SimulatedNow();
 
@@ -11,4 +11,4 @@ Instant SimulatedNow();
 // it does nothing.
 void SimulateDelay(Duration longest);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -10,7 +10,7 @@
 
 #include "runtime/clock.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 inline timespec ToTimespec(Instant instant) {
   constexpr int64_t kNanosPerSecond = 1'000'000'000;
@@ -30,4 +30,4 @@ inline void FutexWakeAll(const void* word) {
   syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, nullptr, nullptr, 0);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

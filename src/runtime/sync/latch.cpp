@@ -4,7 +4,7 @@
 
 #include "runtime/sync/futex.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 // The pauses double up to this many: some ten microseconds in all, about the cost of sleeping.
@@ -45,4 +45,4 @@ void Latch::WakeSleepers() {
   FutexWakeAll(&word_);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -9,7 +9,7 @@
 #include "runtime/fibers/sanitizers.h"
 #include "runtime/sync/lock_statistics.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // A short-term lock with optimistic, shared and exclusive modes. Zero bytes are an unlocked latch.
 //
@@ -172,4 +172,4 @@ class [[nodiscard]] LatchGuard {
 using ExclusiveGuard = LatchGuard<false>;
 using SharedGuard = LatchGuard<true>;
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

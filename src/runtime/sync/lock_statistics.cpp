@@ -1,6 +1,6 @@
 #include "runtime/sync/lock_statistics.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 namespace {
 
 constexpr auto kNames = std::to_array<std::string_view>({
@@ -63,4 +63,4 @@ void LockStatistics::Reset() {
   for (size_t i = 0; i < kLockClassCount; ++i) at_reset_[i] = SinceStart(i);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

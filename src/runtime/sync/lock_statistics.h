@@ -11,7 +11,7 @@
 #include "runtime/clock.h"
 #include "runtime/fibers/thread_state.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // What a latch or lock protects. Contention is counted by class.
 enum class LockClass : uint8_t {
@@ -107,4 +107,4 @@ class LockStatistics {
   std::array<LockTotals, kLockClassCount> at_reset_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

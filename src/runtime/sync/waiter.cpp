@@ -4,7 +4,7 @@
 #include "runtime/fibers/worker.h"
 #include "runtime/sync/futex.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // A plain thread, for the length of one wait.
 class ThreadTask final : public Task {
@@ -180,4 +180,4 @@ void WaitGroup::Wait() {
   count_ = 1;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

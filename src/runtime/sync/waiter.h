@@ -9,7 +9,7 @@
 #include "runtime/clock.h"
 #include "runtime/sync/latch.h"
 
-namespace throngdb {
+namespace throngdb::inline runtime_layer {
 
 // A one-shot signal from any thread to one fiber. A Wake that comes before the Park is kept.
 //
@@ -145,4 +145,4 @@ class WaitGroup {
   Waiter waiter_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline runtime_layer

@@ -5,7 +5,7 @@
 #include "base/override.h"
 #include "session/activity/current_text.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // What a session is waiting for, where the lock manager does not know.
 enum class SessionWait : uint8_t { kNone, kClientRead, kClientWrite, kLogFlush, kSleep };
@@ -23,4 +23,4 @@ struct Activity {
   SessionWait wait = SessionWait::kNone;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -6,7 +6,7 @@
 #include "runtime/runtime.h"
 #include "session/protocol/client.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 bool IsAtConnectionLimit(const std::map<Oid, int>& counts, Oid oid, int limit) {
@@ -110,4 +110,4 @@ bool SessionSignals::SignalBackend(int32_t pid, Interrupt interrupt) {
   return backends_.Signal(pid, interrupt);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -8,16 +8,15 @@
 #include "base/error.h"
 #include "base/function_ref.h"
 #include "base/ids.h"
+#include "catalog/forward.h"
 #include "commands/command_context.h"
 #include "runtime/fibers/interrupts.h"
+#include "runtime/forward.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 class Client;
-class Runtime;
 class SessionListings;
-struct Database;
-struct Role;
 
 // The open sessions, by process id. Any worker may call; statements do not.
 class Backends {
@@ -78,4 +77,4 @@ class SessionSignals final : public BackendSignals {
 // For a role that is no superuser, when only the connections kept for those are left.
 Error ConnectionsReserved();
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

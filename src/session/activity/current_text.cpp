@@ -2,7 +2,7 @@
 
 #include "types/strings/encoding.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 void CurrentText::Show(std::string_view sql) {
   constexpr size_t kMostShownBytes = 1023;
@@ -24,4 +24,4 @@ size_t CurrentText::PositionOf(const Diagnostic& diagnostic) const {
   return CountCharacters(std::string_view(script_->text).substr(0, diagnostic.byte_offset)) + 1;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "executor/portal/query.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // The SQL that a session is working on, for pg_stat_activity, the log and the positions of errors.
 class CurrentText {
@@ -59,4 +59,4 @@ class CurrentText {
   std::string rest_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

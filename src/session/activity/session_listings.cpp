@@ -13,7 +13,7 @@
 #include "session/transaction/transaction_block.h"
 #include "transaction/locks/locker.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 using enum SettingDefinition::Flag;
@@ -160,4 +160,4 @@ std::vector<StatementTally> SessionListings::ListStatements() {
 
 WorkCounts SessionListings::CountWork() { return parts_.instance.CountWork(); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -3,14 +3,14 @@
 #include <cstdint>
 #include <vector>
 
+#include "executor/forward.h"
 #include "session/activity/activity.h"
 #include "session/protocol/client.h"
 #include "system/system.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 class Instance;
-class Portals;
 class PreparedStatements;
 class SessionSettings;
 class TransactionBlock;
@@ -47,4 +47,4 @@ class SessionListings final : public ActivitySources {
   int64_t start_time_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

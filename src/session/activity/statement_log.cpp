@@ -4,7 +4,7 @@
 
 #include "session/statements/statement_text.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 // Insufficient resources, system errors and internal errors are the operator's business too.
@@ -61,4 +61,4 @@ void StatementLog::NoteError(const Diagnostic& error) {
                     error.sqlstate));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -8,7 +8,7 @@
 #include "session/activity/work_statistics.h"
 #include "session/settings/setting_definitions.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // What a session tells the server's log and its worker's statistics.
 class StatementLog {
@@ -37,4 +37,4 @@ class StatementLog {
 // How much the operator cares about an error that a client gets.
 LogLevel LogLevelOf(const Diagnostic& error);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

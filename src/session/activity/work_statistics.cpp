@@ -2,7 +2,7 @@
 
 #include "session/statements/statement_text.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 constexpr size_t kMostStatements = 5000;
@@ -18,8 +18,8 @@ void Merge(StatementTally& into, const StatementTally& part) {
 
 }  // namespace
 
-void WorkStatistics::CountStatement(std::shared_ptr<StatementTally>& tally, std::string_view sql, Oid role,
-                                    Oid database, uint64_t micros, uint64_t rows) {
+void WorkStatistics::CountStatement(std::shared_ptr<StatementTally>& tally, std::string_view sql,
+                                    Oid role, Oid database, uint64_t micros, uint64_t rows) {
   if (tally == nullptr || tally->forgotten || tally->role != role || tally->database != database)
     tally = Find(sql, role, database);
   const auto real = static_cast<double>(micros);
@@ -31,8 +31,7 @@ void WorkStatistics::CountStatement(std::shared_ptr<StatementTally>& tally, std:
                  .squared_micros = real * real});
 }
 
-std::shared_ptr<StatementTally> WorkStatistics::Find(std::string_view sql, Oid role,
-                                                            Oid database) {
+std::shared_ptr<StatementTally> WorkStatistics::Find(std::string_view sql, Oid role, Oid database) {
   NormalStatement normal = NormalizeStatement(sql);
   const Key key(normal.id, role, database);
   if (const auto found = statements_.find(key); found != statements_.end()) return found->second;
@@ -78,4 +77,4 @@ void WorkStatistics::Forget(FunctionRef<bool(const StatementTally&)> is_unwanted
   });
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -7,14 +7,14 @@
 #include "base/ids.h"
 #include "system/system.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Counts what one worker's sessions do. No other worker touches it.
 class WorkStatistics {
  public:
   // `tally` is where the caller remembers the statement's entry, to spare looking it up.
-  void CountStatement(std::shared_ptr<StatementTally>& tally, std::string_view sql, Oid role, Oid database,
-                      uint64_t micros, uint64_t rows);
+  void CountStatement(std::shared_ptr<StatementTally>& tally, std::string_view sql, Oid role,
+                      Oid database, uint64_t micros, uint64_t rows);
   void CountLatency(uint64_t micros) {
     ++counts_.latencies[std::min<size_t>(std::bit_width(micros), WorkCounts::kLatencyBuckets - 1)];
     counts_.statement_micros += micros;
@@ -37,4 +37,4 @@ class WorkStatistics {
   std::map<Key, std::shared_ptr<StatementTally>> statements_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 constexpr size_t kMaxCacheBytes = size_t{16} << 20;
@@ -72,4 +72,4 @@ uint64_t PlanCache::PathId(Oid database, const SearchPath& path) {
   return id;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -14,7 +14,7 @@
 
 #include "executor/portal/query.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Queries by key. When they take too much memory, the least recently used go.
 class QueryCache {
@@ -56,4 +56,4 @@ class PlanCache {
   uint64_t last_path_id_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -6,7 +6,7 @@
 #include "executor/execution.h"
 #include "parser/ast_ddl.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 // Table sizes are written by other workers, so they are not read on every run.
@@ -45,7 +45,7 @@ void PlanProvider::FindScope() {
 
 // As in PostgreSQL, a repeatable read's snapshot is taken before any wait for a lock.
 void PlanProvider::CatchUp() {
-  session_.transaction().PinSnapshot();
+  session_.transaction().FixSnapshot();
   session_.catalog_session().Refresh();
   UpdateScope();
 }
@@ -226,4 +226,4 @@ std::shared_ptr<CachedPlan> PlanProvider::PlanInRoutine(Query& query, const Plan
   return cached;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -9,7 +9,7 @@
 #include "session/plans/plan_cache.h"
 #include "session/statements/prepared_statements.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Gives one session plans that hold for its catalog version and search path, from the worker's
 // cache where it can. A plan comes with its tables locked, so a transaction must be open.
@@ -80,4 +80,4 @@ class PlanProvider {
   uint64_t naming_serial_ = 0;  // The context's, when `scope_` was worked out.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

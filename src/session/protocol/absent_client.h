@@ -2,7 +2,7 @@
 
 #include "session/protocol/client.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // The client of a session that the server opens for itself. What it is told goes nowhere.
 class AbsentClient : public Client {
@@ -26,4 +26,4 @@ class AbsentClient : public Client {
   void EndCopyOut() override {}
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -15,7 +15,7 @@
 #include "runtime/fibers/interrupts.h"
 #include "runtime/memory_account.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // The ends of a connection. The hosts are empty for a Unix socket.
 struct Route {
@@ -78,4 +78,4 @@ class Client : public CopyStream {
   MemoryAccount memory_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -2,9 +2,9 @@
 
 #include "session/activity/statement_log.h"
 #include "session/transaction/notifications.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 bool ClientOutput::is_durable() const { return transaction_.store().IsDurable(revealed_); }
 
@@ -48,4 +48,4 @@ void ClientOutput::EndCopyOut() {
   client_.EndCopyOut();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -9,7 +9,7 @@
 #include "session/settings/setting_definitions.h"
 #include "table/transaction.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 class StatementLog;
 struct Notification;
@@ -79,4 +79,4 @@ class ClientOutput final : public NoticeSink, public CopyStream {
   Csn revealed_ = Csn::kNone;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

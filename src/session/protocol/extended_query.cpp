@@ -6,7 +6,7 @@
 
 #include "executor/frame.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 void ExtendedQuery::Parse(std::string_view name, std::string_view sql,
                           std::span<const Oid> parameter_types) {
@@ -165,4 +165,4 @@ void ExtendedQuery::Execute(std::string_view name, uint64_t max_rows) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -9,7 +9,7 @@
 #include "base/function_ref.h"
 #include "session/protocol/query_parts.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 struct BindRequest {
   std::string_view portal;
@@ -45,4 +45,4 @@ class ExtendedQuery {
   const QueryParts& parts_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

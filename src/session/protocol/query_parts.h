@@ -4,7 +4,7 @@
 #include "session/statements/portal_opener.h"
 #include "session/statements/portal_runner.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // What either protocol needs to take a statement from its text to its tag.
 struct QueryParts {
@@ -23,4 +23,4 @@ struct QueryParts {
   PortalRunner& runner;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -4,7 +4,7 @@
 
 #include "parser/statement_traits.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 RequestCycle::RequestCycle(const Parts& parts) : parts_(parts), timer_([this] { OnTimeout(); }) {
   parts_.statement.context().arena = &scratch_;
@@ -114,4 +114,4 @@ void RequestCycle::DeliverNotifications() {
     parts_.output.SendNotification(*notification);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

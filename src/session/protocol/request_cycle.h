@@ -7,7 +7,7 @@
 #include "session/settings/reported_settings.h"
 #include "session/transaction/transaction_block.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // What happens around each statement and each request, whichever protocol brings it: timeouts, the
 // implicit transaction, recovery from errors, and what is said before ReadyForQuery.
@@ -60,4 +60,4 @@ class RequestCycle {
   Timer timer_;  // For the statement, or for the idleness between requests.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

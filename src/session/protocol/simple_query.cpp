@@ -5,7 +5,7 @@
 #include "executor/frame.h"
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 Value ValueOf(const Literal& literal, const Type& type, int32_t typmod, Context& context) {
@@ -136,4 +136,4 @@ void SimpleQuery::RunWhole(Portal& portal, bool last) {
   parts_.output.SendCompletion(result);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

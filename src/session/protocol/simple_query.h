@@ -6,7 +6,7 @@
 
 #include "session/protocol/query_parts.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // The simple query protocol. A lone statement is matched to a cached plan by its text with the
 // literals lifted out, and is parsed only if that fails.
@@ -26,4 +26,4 @@ class SimpleQuery {
   const QueryParts& parts_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

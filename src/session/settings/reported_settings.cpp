@@ -3,7 +3,7 @@
 #include <string_view>
 #include <utility>
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 void ReportedSettings::Compare(const Settings& settings, ClientOutput& output) {
   version_ = settings.version();
@@ -21,4 +21,4 @@ void ReportedSettings::Compare(const Settings& settings, ClientOutput& output) {
   told_ = std::move(now);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -6,7 +6,7 @@
 #include "session/protocol/client_output.h"
 #include "session/settings/settings.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Tells the client of changes to the settings that the protocol reports.
 class ReportedSettings {
@@ -23,4 +23,4 @@ class ReportedSettings {
   std::string told_;  // The values in the order of their definitions, each ended by a zero byte.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -8,7 +8,7 @@
 #include "types/strings/encoding.h"
 #include "types/strings/quoting.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 using enum SettingDefinition::Flag;
@@ -225,4 +225,4 @@ void SessionSettings::RunWithSettingsOf(const Routine& routine, FunctionRef<void
   ApplyChanges();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

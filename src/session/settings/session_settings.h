@@ -11,7 +11,7 @@
 #include "commands/command_context.h"
 #include "session/settings/settings.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 class TransactionBlock;
 
@@ -74,4 +74,4 @@ class SessionSettings final : public SettingControl {
   Oid login_role_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

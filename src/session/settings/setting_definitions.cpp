@@ -7,7 +7,7 @@
 #include "catalog/object.h"
 #include "types/collations/locale.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 using enum SettingDefinition::Flag;
@@ -440,4 +440,4 @@ const SettingDefinition* FindSettingDefinition(std::string_view name) {
   return found != std::end(kDefinitions) && !NameLess(name, found->name) ? found : nullptr;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -15,7 +15,7 @@
 #include "routines/environment.h"
 #include "types/core/context.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // The settings that statements consult, in the form that they need.
 struct SettingValues : StatementSettings, RoutineSettings {
@@ -99,4 +99,4 @@ ast::Isolation IsolationNamed(std::string_view name);
 
 Error InvalidSettingValue(std::string_view name, std::string_view value);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -4,7 +4,7 @@
 
 #include "session/transaction/transaction_block.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 void RunSet(const ast::Set& statement, SessionSettings& settings, TransactionBlock& block) {
   if (statement.local) block.WarnIfOutside("SET LOCAL");
@@ -42,4 +42,4 @@ void RunShow(const ast::Show& statement, SessionSettings& settings, RowSink sink
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -12,7 +12,7 @@
 #include "catalog/object.h"
 #include "session/settings/setting_definitions.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 struct Unit {
@@ -224,4 +224,4 @@ Error InvalidSettingValue(std::string_view name, std::string_view value) {
                value);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -9,7 +9,7 @@
 #include "catalog/object.h"
 #include "types/core/unsupported.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 using enum SettingDefinition::Flag;
@@ -197,4 +197,4 @@ Error UnknownSetting(std::string_view name) {
                 : "");
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

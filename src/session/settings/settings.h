@@ -12,7 +12,7 @@
 
 #include "session/settings/setting_definitions.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // How long a new value lasts.
 enum class SettingScope : uint8_t {
@@ -101,4 +101,4 @@ class Settings {
 
 Error UnknownSetting(std::string_view name);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

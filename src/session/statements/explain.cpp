@@ -8,7 +8,7 @@
 
 #include "executor/statement_context.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 struct ExplainOptions {
@@ -80,4 +80,4 @@ void RunExplain(StatementContext& session, Portal& portal, const ast::Explain& s
   for (const std::string& line : lines) sink(std::array{Value::Bytes(line)});
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -2,7 +2,7 @@
 
 #include "parser/ast_routine.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 std::vector<std::shared_ptr<Query>> NestedRunner::Parse(std::string_view sql) {
   if (std::shared_ptr<Query> known = parts_.queries.Find(sql);
@@ -64,4 +64,4 @@ void NestedRunner::Start(NestedStatement& statement, const PlanOptions& options,
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

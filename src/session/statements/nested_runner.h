@@ -11,7 +11,7 @@
 #include "session/statements/reports.h"
 #include "session/statements/utility_commands.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Plans and runs the statements of a session's routines.
 class NestedRunner final : public StatementRunner {
@@ -56,4 +56,4 @@ class NestedRunner final : public StatementRunner {
   Parts parts_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -5,7 +5,7 @@
 #include "executor/frame.h"
 #include "executor/row_evaluator.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 const ast::Execute* ExecuteIn(const Query& query) {
@@ -62,4 +62,4 @@ void PortalOpener::BindExecute(Portal& portal, const ast::Execute& statement) {
   portal.plan = plans_.Refine(prepared, workspace.parameters);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -7,7 +7,7 @@
 #include "session/activity/current_text.h"
 #include "session/plans/plan_provider.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Makes portals. That of an EXECUTE gets the plan of the prepared statement, and its arguments.
 class PortalOpener {
@@ -38,4 +38,4 @@ class PortalOpener {
   CurrentText& text_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

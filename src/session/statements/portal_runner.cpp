@@ -4,7 +4,7 @@
 
 #include "parser/ast_routine.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 std::optional<CommandResult> PortalRunner::Run(Portal& portal, uint64_t max_rows) {
   const Query& query = *portal.query;
@@ -88,4 +88,4 @@ std::optional<CommandResult> PortalRunner::RunReport(Portal& portal, const RowSh
   return fetches ? CommandResult{"FETCH", rows} : CommandResult{CommandTag(tree)};
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -7,7 +7,7 @@
 #include "session/statements/reports.h"
 #include "session/statements/utility_commands.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Runs a portal for the client, whichever protocol made it, and sends its rows.
 class PortalRunner {
@@ -45,4 +45,4 @@ class PortalRunner {
   RoutineRunner& routines_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

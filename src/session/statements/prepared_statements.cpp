@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 size_t HashOf(std::string_view name) { return std::hash<std::string_view>()(name); }
@@ -65,4 +65,4 @@ std::vector<const PreparedStatement*> PreparedStatements::ListNamed() const {
   return statements;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -11,7 +11,7 @@
 #include "base/override.h"
 #include "executor/portal/query.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 struct PreparedStatement {
   std::span<const Oid> parameter_types() const {
@@ -58,4 +58,4 @@ class PreparedStatements {
   bool is_binding_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

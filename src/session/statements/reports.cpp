@@ -5,7 +5,7 @@
 #include "session/settings/setting_statements.h"
 #include "session/statements/explain.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 using Kind = ast::StatementKind;
@@ -63,4 +63,4 @@ void Reports::Fill(Portal& portal) {
   });
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

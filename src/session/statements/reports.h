@@ -6,7 +6,7 @@
 #include "session/settings/session_settings.h"
 #include "session/statements/prepared_statements.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // The statements that give rows but are no plan: SHOW, FETCH and EXPLAIN.
 class Reports {
@@ -36,4 +36,4 @@ class Reports {
   std::unique_ptr<RowShape> latest_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -5,7 +5,7 @@
 #include "catalog/catalog_version.h"
 #include "executor/constraints/deferred_checks.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 struct NamedConstraint {
@@ -59,4 +59,4 @@ void RunSetConstraints(StatementContext& session, const ast::SetConstraints& sta
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

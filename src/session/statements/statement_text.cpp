@@ -8,7 +8,7 @@
 #include "session/settings/setting_definitions.h"
 #include "types/strings/encoding.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 constexpr size_t kMostKeptBytes = 4096;
@@ -79,4 +79,4 @@ std::string WithoutPasswords(std::string_view sql) {
          " [the rest is withheld]";
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

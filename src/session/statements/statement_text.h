@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 struct NormalStatement {
   uint64_t id = 0;   // Equal for texts that differ only in literals, space, comments and case.
@@ -19,4 +19,4 @@ bool MayHoldPassword(std::string_view sql);
 // The text, cut before any password could be.
 std::string WithoutPasswords(std::string_view sql);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -13,7 +13,7 @@
 #include "session/statements/set_constraints.h"
 #include "transaction/locks/locker.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 using Kind = ast::StatementKind;
@@ -173,4 +173,4 @@ std::string_view UtilityCommands::Deallocate(std::string_view name) {
   return "DEALLOCATE";
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -5,7 +5,7 @@
 #include "session/plans/plan_provider.h"
 #include "session/transaction/transaction_block.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Runs the statements that give no rows and are no plan: those about the session itself here, and
 // the rest through the commands layer.
@@ -43,4 +43,4 @@ class UtilityCommands {
   bool runs_ddl_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

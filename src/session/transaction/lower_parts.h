@@ -8,7 +8,7 @@
 #include "executor/constraints/deferred_checks.h"
 #include "session/transaction/transaction_part.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 class DeferredChecksPart {
  public:
@@ -79,4 +79,4 @@ class CatalogPart {
   CatalogSession& catalog_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

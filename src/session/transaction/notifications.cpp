@@ -5,7 +5,7 @@
 #include "catalog/object.h"
 #include "executor/statement_context.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 constexpr size_t kMaxPayloadBytes = 7999;
@@ -176,4 +176,4 @@ void SessionNotifications::Leave(std::string_view channel) {
   });
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

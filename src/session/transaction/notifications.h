@@ -15,11 +15,10 @@
 #include <vector>
 
 #include "base/ids.h"
+#include "executor/forward.h"
 #include "session/protocol/client.h"
 
-namespace throngdb {
-
-class StatementContext;
+namespace throngdb::inline session_layer {
 
 struct Notification {
   std::string channel;
@@ -121,4 +120,4 @@ class SessionNotifications {
   std::set<std::string> channels_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

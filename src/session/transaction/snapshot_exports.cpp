@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 std::string SnapshotExports::Add(int32_t pid, const Export& snapshot) {
   const std::lock_guard lock(mutex_);
@@ -57,4 +57,4 @@ void SharedSnapshots::Import(std::string_view id) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

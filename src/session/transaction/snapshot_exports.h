@@ -15,7 +15,7 @@
 #include "session/transaction/transaction_part.h"
 #include "table/transaction.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // The snapshots that open transactions have exported. Any worker may call.
 class SnapshotExports {
@@ -60,4 +60,4 @@ class SharedSnapshots : public IgnoresSavepoints {
   std::vector<std::pair<std::string, Snapshot>> exported_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

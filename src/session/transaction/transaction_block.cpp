@@ -2,7 +2,7 @@
 
 #include "runtime/fibers/interrupts.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 namespace {
 
 using Action = ast::Transaction::Action;
@@ -210,4 +210,4 @@ void TransactionBlock::Warn(SqlState state, std::string_view message) {
   output_.SendNotice(NoticeLevel::kWarning, {state.code, std::string(message)});
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -18,7 +18,7 @@
 #include "session/transaction/transaction_timer.h"
 #include "system/system.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // The order matters. Before a commit, deferred triggers and held cursors may still write rows or
 // run DDL, and so come before the catalog is written; the ticket of a notification is taken after
@@ -131,4 +131,4 @@ class TransactionBlock final : public TransactionControl {
 // 25P01, for a command that makes sense only after BEGIN.
 Error OutsideTransactionBlock(std::string_view command);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Something that commits and rolls back with a transaction.
 //
@@ -52,4 +52,4 @@ class PartList {
   std::tuple<Parts...> parts_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -1,6 +1,6 @@
 #include "session/transaction/transaction_timer.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 void TransactionTimer::Start(std::chrono::milliseconds limit) {
   timer_ = std::make_unique<Timer>([&client = client_] {
@@ -10,4 +10,4 @@ void TransactionTimer::Start(std::chrono::milliseconds limit) {
   timer_->Start(limit);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -7,7 +7,7 @@
 #include "session/protocol/client.h"
 #include "session/transaction/transaction_part.h"
 
-namespace throngdb {
+namespace throngdb::inline session_layer {
 
 // Enforces transaction_timeout, by ending the session whether it is running, waiting or idle.
 //
@@ -41,4 +41,4 @@ class TransactionTimer : public IgnoresSavepoints {
   std::unique_ptr<Timer> timer_;  // Few sessions have one.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline session_layer

@@ -8,7 +8,7 @@
 #include "storage/format.h"
 #include "storage/log/write_ahead_log.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 Archiver::Archiver(Disk& disk, const StorageOptions& options, const Control& found, Lsn oldest,
                    Lsn replayed, uint64_t epoch)
@@ -162,4 +162,4 @@ void Archiver::Finish(Lsn end) {
   if (!archive_.empty()) TryCopy(end, ArchivedEpoch::kStoppedCleanly);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -12,7 +12,7 @@
 #include "storage/log/log_files.h"
 #include "storage/recovery/control_file.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 class WriteAheadLog;
 
@@ -65,4 +65,4 @@ class Archiver {
   std::unique_ptr<Thread> thread_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

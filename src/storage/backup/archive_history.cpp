@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 std::optional<uint64_t> EpochNamed(std::string_view name) {
@@ -188,4 +188,4 @@ std::vector<ArchiveHistory::Step> ArchiveHistory::Choose(std::optional<uint64_t>
   return steps;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

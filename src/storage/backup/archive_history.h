@@ -10,7 +10,7 @@
 #include "storage/backup/archived_epoch.h"
 #include "storage/recovery/control_file.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // A time in microseconds from 1970, as SQL writes it in UTC.
 std::string UtcTimeText(int64_t unix_micros);
@@ -53,4 +53,4 @@ class ArchiveHistory {
   std::map<uint64_t, Node> nodes_;  // By epoch.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -6,7 +6,7 @@
 #include "base/crc32c.h"
 #include "storage/format.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 static_assert(std::has_unique_object_representations_v<ArchivedEpoch>);
 
@@ -40,4 +40,4 @@ std::string ArchivedEpoch::DirectoryIn(const std::string& archive) const {
   return fmt::format("{}/{}", archive, epoch);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

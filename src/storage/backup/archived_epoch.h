@@ -7,7 +7,7 @@
 #include "base/ids.h"
 #include "runtime/io/disk.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // What the archive holds of the log of one run of a server. Each has a directory of its own, and
 // this is the file `status` there.
@@ -31,4 +31,4 @@ struct ArchivedEpoch {
   int64_t complete_until = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

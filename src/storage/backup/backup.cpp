@@ -14,7 +14,7 @@
 #include "storage/log/log_reader.h"
 #include "storage/log/log_record.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 constexpr uint32_t kPagesPerRead = 128;
@@ -264,4 +264,4 @@ void FolderCopy::VerifyAndFinish() {
   WriteControl(disk_, target_, copy_);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -5,7 +5,7 @@
 #include "storage/log/log_files.h"
 #include "storage/recovery/control_file.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // Makes a data folder of its own from another, which may be in use, and perhaps from archived log.
 // Its first start recovers it. All calls block, and throw at any damage.
@@ -61,4 +61,4 @@ class FolderCopy {
   uint64_t done_bytes_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -2,7 +2,7 @@
 
 #include "storage/storage.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 const BTree::Step* BTree::Path::FenceStep(bool upper) const {
   for (size_t index = depth - 1; index-- > 0;) {
@@ -140,4 +140,4 @@ bool BTree::Contains(std::string_view entry) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

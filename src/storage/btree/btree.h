@@ -10,7 +10,7 @@
 #include "storage/btree/btree_node.h"
 #include "storage/buffer/page_edit.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 class Storage;
 
@@ -97,4 +97,4 @@ class BTree {
   PageFile& file_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -3,7 +3,7 @@
 #include "storage/btree/btree.h"
 #include "storage/storage.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 // Some room is left, so that the first few insertions do not split every node.
@@ -61,4 +61,4 @@ void BTreeBuilder::Write(NodeImage& image, PageNo page) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

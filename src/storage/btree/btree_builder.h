@@ -6,7 +6,7 @@
 
 #include "storage/btree/btree_node.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 class Storage;
 
@@ -33,4 +33,4 @@ class BTreeBuilder {
   std::deque<OpenNode> levels_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -4,7 +4,7 @@
 #include "storage/btree/btree.h"
 #include "storage/storage.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 class TreeChecker {
@@ -80,4 +80,4 @@ void BTree::Check(std::vector<std::string>& faults) {
   checker.CheckFreeList();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

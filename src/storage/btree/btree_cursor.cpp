@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 // Most scans want only a few entries, so batches start small.
@@ -19,7 +19,7 @@ bool SkipPrefix(ArenaString& key) {
   return true;
 }
 
-void BTreeCursor::Seek(const KeyRange& range, bool backward) {
+void BTreeCursor::Seek(const CursorRange& range, bool backward) {
   (backward ? stop_ : resume_).Assign(range.low);
   (backward ? resume_ : stop_).Assign(range.high.value_or(""));
   Start(range.high.has_value(), backward);
@@ -40,7 +40,7 @@ void BTreeCursor::Start(bool bounded, bool backward) {
   batch_limit_ = kFirstBatchEntries;
 }
 
-KeyRange BTreeCursor::batch_range() const {
+CursorRange BTreeCursor::batch_range() const {
   const std::string_view reached = done_ ? stop_.view() : resume_.view();
   if (backward_) return {reached, started_open_ ? std::nullopt : std::optional(started_at_.view())};
   return {started_at_.view(), done_ && open_ended_ ? std::nullopt : std::optional(reached)};
@@ -97,4 +97,4 @@ bool BTreeCursor::TryReadLeaf(const BTree::Path& path) {
   return view.Valid() && (step == nullptr || step->view.Valid());
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

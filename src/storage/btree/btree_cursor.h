@@ -6,10 +6,10 @@
 #include "base/arena_string.h"
 #include "storage/btree/btree.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // From `low` up to but not including `high`.
-struct KeyRange {
+struct CursorRange {
   std::string_view low;
   std::optional<std::string_view> high;
 };
@@ -25,7 +25,7 @@ class BTreeCursor {
       : tree_(tree), resume_(arena), started_at_(arena), stop_(arena), batch_(arena) {}
 
   // The bounds are copied.
-  void Seek(const KeyRange& range, bool backward = false);
+  void Seek(const CursorRange& range, bool backward = false);
   void SeekPrefix(std::string_view prefix, bool backward = false);
 
   // False at the end. An entry is valid until the next batch.
@@ -46,7 +46,7 @@ class BTreeCursor {
     return true;
   }
   // The part of the range that the batch covers.
-  KeyRange batch_range() const;
+  CursorRange batch_range() const;
 
  private:
   void Start(bool bounded, bool backward);
@@ -67,4 +67,4 @@ class BTreeCursor {
   bool done_ = true;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

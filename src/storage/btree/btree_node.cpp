@@ -4,7 +4,7 @@
 
 #include "base/check.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 static_assert(3 * Node::SpaceFor(Node::kMaxKeyBytes) <= Node::kCapacity);
@@ -156,4 +156,4 @@ std::string_view Separator(std::string_view left, std::string_view right) {
   return right.substr(0, CommonBytes(left, right) + 1);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

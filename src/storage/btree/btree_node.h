@@ -10,7 +10,7 @@
 #include "storage/buffer/page_edit.h"
 #include "storage/format.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // A B+tree page: a header, slots in key order, and cells that grow down from the end. A cell is a
 // key and 32 bits: in a leaf the entry's count, and otherwise the child with the keys from that one
@@ -116,4 +116,4 @@ void SetCellValue(PageEdit& edit, LatchedPage page, size_t index, uint32_t value
 // The shortest key above `left` that is not above `right`.
 std::string_view Separator(std::string_view left, std::string_view right);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

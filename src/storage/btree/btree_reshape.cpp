@@ -3,7 +3,7 @@
 #include "storage/btree/btree.h"
 #include "storage/storage.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 constexpr size_t kLinkOffset = kPageHeaderBytes + offsetof(Node::Header, first_child);
@@ -160,4 +160,4 @@ bool BTree::TryPrune(const Path& path) {
   return true;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -9,7 +9,7 @@
 #include "storage/buffer/prefaulter.h"
 #include "storage/client.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 constexpr size_t kHugePageBytes = size_t{2} << 20;
@@ -256,4 +256,4 @@ void BufferPool::Report(StorageStatistics& statistics) const {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

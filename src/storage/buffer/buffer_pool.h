@@ -5,17 +5,17 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/forward.h"
 #include "runtime/sync/latch.h"
 #include "runtime/sync/waiter.h"
 #include "storage/buffer/frame.h"
 #include "storage/buffer/page_file.h"
 #include "storage/format.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 class PageWriter;
 class Prefaulter;
-class Runtime;
 class StorageClient;
 
 enum class PageContents : uint8_t {
@@ -130,4 +130,4 @@ class BufferPool {
   std::atomic<uint64_t> touched_frames_ = 0;  // Those beyond have never been used.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

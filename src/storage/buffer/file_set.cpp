@@ -9,7 +9,7 @@
 #include "storage/format.h"
 #include "storage/log/log_operation.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 std::string TablespaceInCopy(const std::string& directory) {
   return directory.starts_with('/')
@@ -211,4 +211,4 @@ void FileSet::SyncDirectories(const std::vector<FileDescription>& files) {
   for (const std::string& directory : directories) disk_.SyncDirectory(directory);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

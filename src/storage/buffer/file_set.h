@@ -14,7 +14,7 @@
 #include "storage/buffer/sparse_array.h"
 #include "storage/log/write_ahead_log.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // Where a copy of a data folder keeps what the original has in this directory: under its own
 // folder.
@@ -91,4 +91,4 @@ class FileSet {
   std::atomic<uint32_t> next_id_ = 1;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

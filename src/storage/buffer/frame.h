@@ -6,7 +6,7 @@
 #include "base/ids.h"
 #include "runtime/sync/latch.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 class PageFile;
 
@@ -41,4 +41,4 @@ struct PageView {
   bool Valid() const { return frame->latch.Validate(version); }
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

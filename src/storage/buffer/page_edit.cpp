@@ -7,7 +7,7 @@
 #include "base/check.h"
 #include "storage/log/log_operation.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 char* Writable(LatchedPage page) { return const_cast<char*>(page.data); }
@@ -139,4 +139,4 @@ Lsn PageEdit::Commit() {
   return end;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -11,7 +11,7 @@
 #include "storage/buffer/buffer_pool.h"
 #include "storage/log/write_ahead_log.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // A page that a PageEdit holds exclusively.
 struct LatchedPage {
@@ -88,4 +88,4 @@ class PageEdit {
   std::array<Held, kMaxPages> pages_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

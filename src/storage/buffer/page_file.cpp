@@ -6,7 +6,7 @@
 #include "base/atomic_max.h"
 #include "storage/format.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 constexpr uint64_t kSmallestGrowthPages = 4;
@@ -72,4 +72,4 @@ Error PageFile::DamagedPage(PageNo page, std::string_view fault) const {
   return DamagedFile(handle_->path(), fmt::format("page {} {}", Raw(page), fault));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

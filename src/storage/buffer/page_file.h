@@ -12,7 +12,7 @@
 #include "storage/buffer/sparse_array.h"
 #include "storage/file_description.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // What the layer above keeps in memory for a file.
 class FileAttachment {
@@ -74,4 +74,4 @@ class PageFile {
   FiberMutex growing_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

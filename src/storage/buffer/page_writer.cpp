@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "storage/format.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 constexpr uint64_t kMaxSlots = 4096;
@@ -147,4 +147,4 @@ void PageWriter::SyncForCheckpoint(Lsn redo) {
   latest_redo_ = redo;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -13,7 +13,7 @@
 #include "storage/failure.h"
 #include "storage/log/write_ahead_log.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // Writes dirty pages to their files, through the double-write area. Any fiber or background thread
 // may call; they take turns.
@@ -70,4 +70,4 @@ class PageWriter {
   Counter pages_written_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

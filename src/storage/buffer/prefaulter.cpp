@@ -6,7 +6,7 @@
 
 #include "base/atomic_max.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 constexpr size_t kPrefaultStepBytes = size_t{2} << 20;
@@ -43,4 +43,4 @@ void Prefaulter::Loop() {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -8,7 +8,7 @@
 #include "runtime/runtime.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // Has the kernel back memory a little ahead of its first use, on a thread of its own. Clearing a
 // huge page takes milliseconds, and would otherwise stall all the clients of a worker.
@@ -30,4 +30,4 @@ class Prefaulter {
   std::unique_ptr<Thread> thread_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

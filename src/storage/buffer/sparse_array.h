@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <new>
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // An array of atomics, all zero at first, that grows without moving. A read is two loads.
 // Any thread may call.
@@ -86,4 +86,4 @@ class SparseArray {
   std::array<std::atomic<std::atomic<T>*>, 33 - kFirstChunkBits> chunks_{};
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -7,7 +7,7 @@
 
 #include "storage/format.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 constexpr uint64_t kBlockBytes = 4096;
@@ -188,4 +188,4 @@ void LogFiles::Recycle(Lsn needed, Lsn keep_until) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

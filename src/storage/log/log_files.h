@@ -10,7 +10,7 @@
 #include "runtime/io/disk.h"
 #include "runtime/sync/waiter.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // The log's segment files, seen as one sequence of bytes. Every call blocks on the disk.
 //
@@ -71,4 +71,4 @@ class LogFiles {
   bool salvaging_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -7,7 +7,7 @@
 #include "storage/log/log_operation.h"
 #include "storage/log/log_record.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 constexpr size_t kWindowBytes = size_t{1} << 20;
@@ -79,4 +79,4 @@ std::optional<std::string_view> LogReader::Next() {
   return operations;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

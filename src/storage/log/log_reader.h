@@ -8,7 +8,7 @@
 #include "base/ids.h"
 #include "storage/log/log_files.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // Reads one epoch's records in order, for recovery.
 class LogReader {
@@ -38,4 +38,4 @@ class LogReader {
   std::string window_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

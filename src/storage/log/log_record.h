@@ -8,7 +8,7 @@
 #include "base/crc32c.h"
 #include "base/ids.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 struct LogRecordHeader {
   uint32_t size;  // With this header.
@@ -27,4 +27,4 @@ inline uint32_t LogRecordChecksum(uint32_t operations_crc, Lsn start, uint64_t e
   return Crc32c(BytesOf(place), operations_crc);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

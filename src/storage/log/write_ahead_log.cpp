@@ -7,7 +7,7 @@
 #include "storage/format.h"
 #include "storage/log/log_operation.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 using std::chrono::seconds;
@@ -248,4 +248,4 @@ void WriteAheadLog::SegmentLoop() {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

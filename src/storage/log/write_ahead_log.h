@@ -16,7 +16,7 @@
 #include "storage/log/log_record.h"
 #include "storage/options.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // On a full disk, new work is refused while there is still room to finish or undo the old.
 enum class LogPriority : uint8_t { kNewWork, kFinishing };
@@ -127,4 +127,4 @@ class WriteAheadLog {
   std::unique_ptr<Thread> segment_maker_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "storage/storage.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 using std::chrono::milliseconds;
@@ -153,4 +153,4 @@ void Checkpointer::Pace(double progress, Lsn redo, Instant started) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

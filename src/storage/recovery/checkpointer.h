@@ -9,7 +9,7 @@
 #include "storage/client.h"
 #include "storage/recovery/control_file.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 class Storage;
 
@@ -56,4 +56,4 @@ class Checkpointer {
   std::unique_ptr<Thread> thread_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

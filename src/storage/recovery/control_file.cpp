@@ -6,7 +6,7 @@
 #include "base/crc32c.h"
 #include "storage/format.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 constexpr std::array<std::string_view, 2> kNames = {"control.1", "control.2"};
@@ -137,4 +137,4 @@ Control PeekControl(Disk& disk, const std::string& data_directory) {
   throw Error(sqlstate::kUndefinedFile, "there is no data folder at \"{}\"", data_directory);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -9,7 +9,7 @@
 #include "runtime/io/disk.h"
 #include "storage/file_description.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // The part of the folder's log that its archive may still lack.
 struct ArchiveBacklog {
@@ -62,4 +62,4 @@ std::optional<Control> ReadControl(Disk& disk, const std::string& data_directory
 // Only reads, so a server may be running. Throws unless it is a data folder.
 Control PeekControl(Disk& disk, const std::string& data_directory);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

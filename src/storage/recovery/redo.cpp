@@ -9,7 +9,7 @@
 #include "storage/log/log_operation.h"
 #include "storage/log/log_reader.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 namespace {
 
 // Pages are claimed without logging, so the log may skip some, but never this many.
@@ -176,4 +176,4 @@ void Redo(const Control& control, LogFiles& log_files, WriteAheadLog& log, FileS
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -9,7 +9,7 @@
 #include "storage/log/write_ahead_log.h"
 #include "storage/recovery/control_file.h"
 
-namespace throngdb {
+namespace throngdb::inline storage_layer {
 
 // A dropped file is never synced again, so a crash may leave it missing, short or torn. A fault
 // therefore counts only if the log does not go on to drop the file.
@@ -19,4 +19,4 @@ using FileFaults = std::map<FileId, Error>;
 void Redo(const Control& control, LogFiles& log_files, WriteAheadLog& log, FileSet& files,
           BufferPool& pool, StorageClient& client, FileFaults faults);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline storage_layer

@@ -45,7 +45,7 @@ bool ShowsNotNull(const Scan& scan, const Table& table, int column) {
 
 void ScanClass(Scan& scan) {
   const CatalogView& catalog = scan.catalog();
-  const Store& store = scan.session().transaction().store();
+  const TableStore& store = scan.session().transaction().store();
   const bool reads_sizes = scan.Reads("relpages") || scan.Reads("reltuples");
   const auto size_of = [&](const Object& relation) {
     return reads_sizes ? SizeOf(store, relation) : FileSize();

@@ -16,8 +16,7 @@
 #include "system/values.h"
 #include "types/arrays/array.h"
 
-namespace throngdb {
-namespace system {
+namespace throngdb::system {
 namespace {
 
 const Object* ObjectOf(const Call& call) {
@@ -273,7 +272,9 @@ constexpr FunctionEntry kAssortedFunctions[] = {
 };
 
 }  // namespace
-}  // namespace system
+}  // namespace throngdb::system
+
+namespace throngdb::inline system_layer {
 
 void RegisterSystemFunctions(Registry& registry) {
   registry.Add(system::kAssortedFunctions);
@@ -290,4 +291,4 @@ void RegisterSystemFunctions(Registry& registry) {
   system::RegisterUncallableFunctions(registry);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline system_layer

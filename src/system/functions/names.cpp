@@ -13,8 +13,7 @@
 #include "types/collations/collation.h"
 #include "types/strings/quoting.h"
 
-namespace throngdb {
-namespace system {
+namespace throngdb::system {
 namespace {
 
 void SkipSpace(std::string_view& text) {
@@ -364,7 +363,9 @@ SlotType TypeNamed(StatementContext& session, std::string_view text) {
 
 void RegisterNameFunctions(Registry& registry) { registry.Add(kNameFunctions); }
 
-}  // namespace system
+}  // namespace throngdb::system
+
+namespace throngdb::inline system_layer {
 
 namespace {
 
@@ -425,4 +426,4 @@ const ObjectNames& SystemObjectNames() {
   return kNames;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline system_layer

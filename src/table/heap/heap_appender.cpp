@@ -1,11 +1,11 @@
 #include "table/heap/heap_appender.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 bool HeapAppender::Open(PageEdit& edit, size_t payload_bytes) {
-  Engine& engine = state_.engine;
+  SharedState& shared = state_.shared;
   HeapSpace& space = HeapStateOf(heap_).space;
-  const CompactionRules rules = engine.compaction_rules();
+  const CompactionRules rules = shared.compaction_rules();
   // An empty page takes any row.
   const size_t needed =
       std::min(HeapPage::CapacityFor(payload_bytes) + sizeof(HeapPage::Slot) + spare_bytes_,
@@ -32,12 +32,12 @@ bool HeapAppender::Open(PageEdit& edit, size_t payload_bytes) {
   }
   if (!fits && !fits_if_compacted) {
     edit.Commit();
-    space.Advance(engine.storage.pool(), heap_, number_, needed, rules);
+    space.Advance(shared.storage.pool(), heap_, number_, needed, rules);
     return false;
   }
-  undo_page_ = engine.undo.Prepare(edit, 0);
+  undo_page_ = shared.undo.Prepare(edit, 0);
   if (!undo_page_) return false;
-  undo_ = engine.undo.next_pointer();
+  undo_ = shared.undo.next_pointer();
   if (fits_if_compacted) CompactPage(edit, page_, rules);
   ChooseSlots();
   return true;
@@ -97,7 +97,7 @@ void HeapAppender::Finish(PageEdit& edit) {
     header.slot_count += count_;
   }
   edit.Put(page_, kPageHeaderBytes, header);
-  state_.engine.undo.Append(edit, undo_page_, state_.trail,
+  state_.shared.undo.Append(edit, undo_page_, state_.trail,
                             {.kind = UndoKind::kInsert,
                              .file = heap_.id(),
                              .detail = static_cast<uint32_t>(count_),
@@ -107,7 +107,7 @@ void HeapAppender::Finish(PageEdit& edit) {
 RowId AppendPayload(TransactionState& state, PageFile& heap, CommandId command,
                     std::string_view payload, uint16_t flags) {
   for (;;) {
-    PageEdit edit = state.engine.storage.Edit(LogPriority::kNewWork);
+    PageEdit edit = state.shared.storage.Edit(LogPriority::kNewWork);
     HeapAppender appender(state, heap, command);
     if (!appender.Open(edit, payload.size())) continue;
     std::ranges::copy(payload, appender.Add(payload.size(), flags));
@@ -116,4 +116,4 @@ RowId AppendPayload(TransactionState& state, PageFile& heap, CommandId command,
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -3,9 +3,9 @@
 #include <array>
 #include <cstdint>
 
-#include "table/engine.h"
+#include "table/shared_state.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Puts new rows into consecutive slots of one page, under one undo record.
 //
@@ -65,4 +65,4 @@ class HeapAppender {
 RowId AppendPayload(TransactionState& state, PageFile& heap, CommandId command,
                     std::string_view payload, uint16_t flags);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

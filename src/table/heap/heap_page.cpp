@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 constexpr size_t kNoSlot = SIZE_MAX;
@@ -160,4 +160,4 @@ bool HasOverlappingRows(HeapPage page) {
          }) != taken.end();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -11,7 +11,7 @@
 #include "table/heap/row_codec.h"
 #include "table/heap/row_header.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // A heap page: a header, slots, and rows that grow down from the end. A page of zeros is empty.
 //
@@ -100,4 +100,4 @@ void FreeSlot(PageEdit& edit, LatchedPage page, size_t slot);
 std::string_view FindBoundsFault(HeapPage page);
 bool HasOverlappingRows(HeapPage page);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -7,7 +7,7 @@
 #include "table/cursor.h"
 #include "table/heap/row_reader.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Copies one page at a time, and decides at once which of its rows the snapshot sees as they are.
 class HeapScan::State {
@@ -56,7 +56,7 @@ class HeapScan::State {
     if (page_ + 1 >= page_count_) return false;
     ++page_;
     for (bool contended = false;; contended = true) {
-      const PageView view = reader_.engine().storage.pool().View(heap, PageNo{page_});
+      const PageView view = reader_.shared().storage.pool().View(heap, PageNo{page_});
       SharedGuard guard;
       if (contended) guard = SharedGuard(view.frame->latch, heap.lock_class());
       {
@@ -81,7 +81,7 @@ class HeapScan::State {
       const RowHeader header = page.row(slot);
       if (header.Has(RowHeader::kFragment)) continue;
       if (std::exchange(last_writer, header.writer) != header.writer) {
-        outcome = header.writer.OutcomeIn(reader_.engine().commit_log);
+        outcome = header.writer.OutcomeIn(reader_.shared().commit_log);
       }
       const bool seen = reader_.Sees(header, outcome);
       if (seen && outcome.committed()) reader_.transaction().DependOn(outcome.csn());
@@ -116,4 +116,4 @@ void HeapScan::Rewind() { state_->Rewind(); }
 bool HeapScan::Next() { return state_->Next(); }
 RowId HeapScan::row() const { return state_->row(); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -6,7 +6,7 @@
 
 #include "runtime/fibers/fiber.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 constexpr int kCollisionsBeforeParting = 4;
@@ -133,4 +133,4 @@ void HeapSpace::Advance(BufferPool& pool, PageFile& file, PageNo full, size_t ne
   if (!cursor.target.compare_exchange_strong(expected, Raw(page))) Offer(page, room_bytes);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

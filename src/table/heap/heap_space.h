@@ -11,7 +11,7 @@
 #include "storage/buffer/buffer_pool.h"
 #include "table/heap/heap_page.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Chooses the pages of one heap that new rows go to. Any worker may call.
 //
@@ -69,4 +69,4 @@ class HeapSpace {
   std::atomic<int> collisions_ = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

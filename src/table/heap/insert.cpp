@@ -6,7 +6,7 @@
 #include "table/table.h"
 #include "table/undo/rollback.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 RowId StoreWideRow(TransactionState& state, PageFile& heap, CommandId command,
@@ -27,7 +27,7 @@ size_t StoreSomeRows(TransactionState& state, PageFile& heap, CommandId command,
     rows[0].id = StoreWideRow(state, heap, command, table, rows[0].values);
     return 1;
   }
-  PageEdit edit = state.engine.storage.Edit(LogPriority::kNewWork);
+  PageEdit edit = state.shared.storage.Edit(LogPriority::kNewWork);
   HeapAppender appender(state, heap, command, table.spare_bytes);
   if (!appender.Open(edit, bytes)) return 0;
   size_t stored = 0;
@@ -43,7 +43,7 @@ size_t StoreSomeRows(TransactionState& state, PageFile& heap, CommandId command,
 
 WriteResult IndexNewRow(Transaction& transaction, PageFile& heap, const NewRow& row) {
   TransactionState& state = transaction.state();
-  UndoSpace& undo = state.engine.undo;
+  UndoSpace& undo = state.shared.undo;
   for (const IndexKey& key : row.keys) {
     const RowId holder = AddKey(transaction, heap, row.id, key, [&](PageEdit& edit) {
       const LatchedPage page = undo.Prepare(edit, sizeof(UndoPointer) + key.key.size());
@@ -68,7 +68,7 @@ WriteResult InsertRows(Transaction& transaction, const Snapshot& snapshot, const
                        std::span<NewRow> rows, size_t& failed) {
   if (rows.empty()) return {};
   TransactionState& state = transaction.state();
-  PageFile& heap = state.engine.File(table.file);
+  PageFile& heap = state.shared.File(table.file);
   transaction.AssignXid();
   for (size_t stored = 0; stored < rows.size();) {
     YieldPoint();
@@ -93,4 +93,4 @@ WriteResult InsertRow(Transaction& transaction, const Snapshot& snapshot, const 
   return result;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -5,7 +5,7 @@
 
 #include "table/heap/heap_appender.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 constexpr size_t kSmallestFragmentBytes = 256;
@@ -28,7 +28,7 @@ LargeRef StoreLargeValue(TransactionState& state, PageFile& heap, std::string_vi
   LargeRef ref{RowId::kNone, static_cast<uint32_t>(bytes.size()), FragmentTag(state.trail.xid)};
   while (!bytes.empty()) {
     YieldPoint();
-    PageEdit edit = state.engine.storage.Edit(LogPriority::kNewWork);
+    PageEdit edit = state.shared.storage.Edit(LogPriority::kNewWork);
     HeapAppender appender(state, heap, 0);
     if (!appender.Open(edit, sizeof(RowId) + std::min(bytes.size(), kSmallestFragmentBytes))) {
       continue;
@@ -108,19 +108,19 @@ std::string_view ReadLiveLargeValue(BufferPool& pool, PageFile& heap, std::strin
 
 void DiscardLargeValue(TransactionState& state, const PageFile& heap, std::string_view ref) {
   const auto parsed = ByteReader(ref).Read<LargeRef>();
-  state.engine.undo.Append(
+  state.shared.undo.Append(
       state.trail,
       {.kind = UndoKind::kGarbage, .file = heap.id(), .detail = parsed.tag, .row = parsed.first});
 }
 
 // The record moves on with each fragment, so that a crash loses neither the rest nor the place.
-void FreeLargeValue(Engine& engine, PageFile& heap, const UndoRecord& garbage) {
+void FreeLargeValue(SharedState& shared, PageFile& heap, const UndoRecord& garbage) {
   for (UndoHeader header = garbage.header; header.state == UndoState::kPending;) {
     MaybeYield();
-    PageEdit edit = engine.storage.Edit(LogPriority::kFinishing);
+    PageEdit edit = shared.storage.Edit(LogPriority::kFinishing);
     const RowId fragment = header.row;
     const LatchedPage latched = edit.Latch(heap, PageOf(fragment));
-    const LatchedPage undo = latched ? engine.undo.LatchRecord(edit, garbage.at) : latched;
+    const LatchedPage undo = latched ? shared.undo.LatchRecord(edit, garbage.at) : latched;
     if (!undo) continue;
     const HeapPage page(latched.data);
     header.row = RowId::kNone;
@@ -134,4 +134,4 @@ void FreeLargeValue(Engine& engine, PageFile& heap, const UndoRecord& garbage) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

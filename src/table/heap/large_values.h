@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "base/arena.h"
-#include "table/engine.h"
 #include "table/heap/row_codec.h"
+#include "table/shared_state.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // A payload that fits in a slot, and the header flags that say how to read it.
 struct PackedRow {
@@ -33,6 +33,6 @@ std::string_view ReadLiveLargeValue(BufferPool& pool, PageFile& heap, std::strin
 // Has the fragments freed when the transaction retires.
 void DiscardLargeValue(TransactionState& state, const PageFile& heap, std::string_view ref);
 // Does so, for the record that DiscardLargeValue wrote.
-void FreeLargeValue(Engine& engine, PageFile& heap, const UndoRecord& garbage);
+void FreeLargeValue(SharedState& shared, PageFile& heap, const UndoRecord& garbage);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -10,7 +10,7 @@
 #include "table/undo/rollback.h"
 #include "table/undo/version_chain.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 constexpr uint16_t kLayoutFlags = RowHeader::kMoved | RowHeader::kLargeValues;
@@ -51,10 +51,10 @@ class RowChange {
             Basis basis, const RowUpdate& update, UndoKind kind)
       : transaction_(transaction),
         state_(transaction.state()),
-        engine_(state_.engine),
+        shared_(state_.shared),
         command_(snapshot.command()),
         table_(table),
-        heap_(engine_.File(table.file)),
+        heap_(shared_.File(table.file)),
         row_(row),
         update_(update),
         kind_(kind),
@@ -86,7 +86,7 @@ class RowChange {
   void RecordKeyChanges() {
     const auto record = [&](UndoKind kind, const IndexKey& key) {
       IndexEntry::CheckKeyLength(key.key);
-      keys_ = engine_.undo.Append(
+      keys_ = shared_.undo.Append(
           state_.trail, {.kind = kind, .file = key.index, .detail = Raw(heap_.id()), .row = row_},
           BytesOf(keys_), key.key);
     };
@@ -94,7 +94,7 @@ class RowChange {
     const KeySet after(update_.new_keys);
     for (const IndexKey& key : update_.old_keys) {
       if (after.Has(key)) continue;
-      if (key.is_term) NoteTerms(IndexStateOf(engine_.File(key.index)));
+      if (key.is_term) NoteTerms(IndexStateOf(shared_.File(key.index)));
       record(UndoKind::kKeyRemoved, key);
     }
     state_.added_keys.clear();
@@ -107,10 +107,10 @@ class RowChange {
 
   WriteResult ChangeIndexes() {
     if (keys_ == UndoPointer::kNone) return {.row = row_};
-    for (const IndexKey& key : update_.old_keys) CompleteEntry(engine_, row_, key);
+    for (const IndexKey& key : update_.old_keys) CompleteEntry(shared_, row_, key);
     for (const auto& [key, record] : state_.added_keys) {
       const RowId holder = AddKey(transaction_, heap_, row_, *key, [&](PageEdit& edit) {
-        return engine_.undo.ChangeState(edit, record, UndoState::kPending, UndoState::kApplied);
+        return shared_.undo.ChangeState(edit, record, UndoState::kPending, UndoState::kApplied);
       });
       if (holder != RowId::kNone) return {WriteStatus::kDuplicateKey, holder, key->index};
     }
@@ -120,7 +120,7 @@ class RowChange {
   // Nearly always, one latching of the page is enough.
   WriteStatus WriteVersion() {
     for (;;) {
-      PageEdit edit = engine_.storage.Edit(LogPriority::kNewWork);
+      PageEdit edit = shared_.storage.Edit(LogPriority::kNewWork);
       const std::optional<WriteStatus> status = claim_.Try(edit, /*record=*/false);
       if (!status) continue;
       if (status != WriteStatus::kDone) return *status;
@@ -148,7 +148,7 @@ class RowChange {
   WriteStatus WriteWithLargeValues() {
     PackedRow row;
     for (;;) {
-      PageEdit edit = engine_.storage.Edit(LogPriority::kNewWork);
+      PageEdit edit = shared_.storage.Edit(LogPriority::kNewWork);
       const std::optional<WriteStatus> status = claim_.Try(edit, /*record=*/true);
       if (!status) continue;
       if (status != WriteStatus::kDone) return *status;
@@ -158,7 +158,7 @@ class RowChange {
     }
     Repack(row);
     for (;;) {
-      PageEdit edit = engine_.storage.Edit(LogPriority::kNewWork);
+      PageEdit edit = shared_.storage.Edit(LogPriority::kNewWork);
       const std::optional<WriteStatus> status = claim_.Try(edit, /*record=*/false);
       if (!status) continue;
       if (status != WriteStatus::kDone) return *status;
@@ -175,7 +175,7 @@ class RowChange {
     std::string_view payload = row.payload;
     if ((row.flags & RowHeader::kMoved) != 0) {
       DiscardLargeValue(state_, heap_, payload);
-      payload = ReadLiveLargeValue(engine_.storage.pool(), heap_, payload, arena);
+      payload = ReadLiveLargeValue(shared_.storage.pool(), heap_, payload, arena);
     }
     std::vector<StoredField> fields = ParseFields(payload);
     const auto discard = [&](const StoredField& field) {
@@ -212,13 +212,13 @@ class RowChange {
   }
 
   Attempt Replace(PageEdit& edit, std::string_view payload, uint16_t layout) {
-    const CompactionRules rules = engine_.compaction_rules();
+    const CompactionRules rules = shared_.compaction_rules();
     if (!CanRewriteRow(HeapPage(claim_.page().data), SlotOf(row_), payload.size(), rules)) {
       return Attempt::kNoRoom;
     }
     const Delta delta = Delta::Between(LatchedPayload(), payload);
     const LatchedPage undo_page =
-        engine_.undo.Prepare(edit, sizeof(VersionUndo) + delta.old_middle.size());
+        shared_.undo.Prepare(edit, sizeof(VersionUndo) + delta.old_middle.size());
     if (!undo_page) return Attempt::kRetry;
     if (payload.size() + HeapPage::kNotableShrinkBytes <= LatchedPayload().size())
       state_.trail.frees_space = true;
@@ -228,7 +228,7 @@ class RowChange {
     if (claim_.writer().committed()) {
       version.previous.writer = VersionWriter::Stamp(claim_.writer().csn());
     }
-    const UndoPointer undo = engine_.undo.Append(
+    const UndoPointer undo = shared_.undo.Append(
         edit, undo_page, state_.trail,
         {.kind = kind_,
          .file = heap_.id(),
@@ -248,7 +248,7 @@ class RowChange {
 
   Transaction& transaction_;
   TransactionState& state_;
-  Engine& engine_;
+  SharedState& shared_;
   const CommandId command_;
   const TableRef& table_;
   PageFile& heap_;
@@ -276,8 +276,8 @@ WriteResult DeleteRow(Transaction& transaction, const Snapshot& snapshot, const 
 
 RowFate FateOf(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
                RowId row) {
-  Engine& engine = transaction.state().engine;
-  VersionChain chain(engine, engine.File(table.file));
+  SharedState& shared = transaction.state().shared;
+  VersionChain chain(shared, shared.File(table.file));
   if (!chain.Start(row)) return {};
   RowFate fate{.left_partition = chain.header().Has(RowHeader::kLeftPartition)};
   // What counts is the command that first replaced the version which the snapshot sees.
@@ -289,4 +289,4 @@ RowFate FateOf(Transaction& transaction, const Snapshot& snapshot, const TableRe
   return fate;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

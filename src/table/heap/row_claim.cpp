@@ -4,7 +4,7 @@
 #include "table/undo/rollback.h"
 #include "table/undo/version_chain.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 RowClaim::~RowClaim() {
   if (has_unrecorded_grant_) transaction_.locker().WakeRowWaiters();
@@ -17,7 +17,7 @@ std::optional<WriteStatus> RowClaim::Try(PageEdit& edit, bool record) {
   const std::optional<RowHeader> found = HeapPage(page_.data).Find(SlotOf(request_.row));
   if (!found || found->Has(RowHeader::kFragment)) return WriteStatus::kDeleted;
   header_ = *found;
-  writer_ = header_.writer.OutcomeIn(engine_.commit_log);
+  writer_ = header_.writer.OutcomeIn(shared_.commit_log);
 
   if (writer_.committed()) {
     transaction_.DependOn(writer_.csn());
@@ -26,20 +26,20 @@ std::optional<WriteStatus> RowClaim::Try(PageEdit& edit, bool record) {
                          !SeesCommit(snapshot_, heap_, writer_.csn()) &&
                          request_.mode != RowLockMode::kKeyShare;
     if (!changed) return AskForLock(edit, record);
-    if (snapshot_.pinned()) return WriteStatus::kUpdated;
+    if (snapshot_.is_fixed()) return WriteStatus::kUpdated;
     const std::optional<WriteStatus> status = AskForLock(edit, true);
     return status == WriteStatus::kDone ? WriteStatus::kUpdated : status;
   }
   if (writer_.kind() == Outcome::Kind::kAborted) {
     if (header_.Has(RowHeader::kInserted)) return WriteStatus::kDeleted;
     edit.Commit();
-    UndoAbortedVersion(engine_, header_.undo);
+    UndoAbortedVersion(shared_, header_.undo);
     return std::nullopt;
   }
   if (header_.writer.xid() == transaction_.xid()) {
     if (header_.command >= snapshot_.command()) return WriteStatus::kSelfModified;
     if (header_.Has(RowHeader::kDeleted)) return WriteStatus::kDeleted;
-  } else if (snapshot_.pinned() && !std::exchange(history_checked_, true)) {
+  } else if (snapshot_.is_fixed() && !std::exchange(history_checked_, true)) {
     // There is no point in waiting for this writer if an earlier one already dooms us.
     edit.Commit();
     return HistoryConflicts() ? std::optional(WriteStatus::kUpdated) : std::nullopt;
@@ -77,7 +77,7 @@ std::optional<WriteStatus> RowClaim::AskForLock(PageEdit& edit, bool record) {
 bool RowClaim::HistoryConflicts() {
   using Step = VersionChain::Step;
   const bool only_key = request_.mode == RowLockMode::kKeyShare;
-  VersionChain chain(engine_, heap_);
+  VersionChain chain(shared_, heap_);
   for (Step step = Step::kRestart;; step = chain.Older()) {
     if (step == Step::kRetired) return true;
     if (step == Step::kNoOlder) return false;
@@ -93,7 +93,7 @@ bool RowClaim::HistoryConflicts() {
 WriteStatus RowClaim::Lock() {
   std::optional<WriteStatus> status;
   while (!status) {
-    PageEdit edit = engine_.storage.Edit(LogPriority::kFinishing);
+    PageEdit edit = shared_.storage.Edit(LogPriority::kFinishing);
     status = Try(edit, true);
   }
   const bool key_may_have_changed = status == WriteStatus::kDone &&
@@ -105,12 +105,12 @@ WriteStatus RowClaim::Lock() {
 WriteStatus LockRow(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
                     RowId row, RowLockMode mode, bool wait, RowTarget newest, Arena& arena) {
   TransactionState& state = transaction.state();
-  const WriteStatus status = RowClaim(transaction, snapshot, state.engine.File(table.file),
+  const WriteStatus status = RowClaim(transaction, snapshot, state.shared.File(table.file),
                                       {.row = row, .mode = mode, .wait = wait})
                                  .Lock();
-  if (status != WriteStatus::kUpdated || snapshot.pinned()) return status;
-  const Snapshot latest = state.engine.snapshots.Take(snapshot.command(), state.pid);
+  if (status != WriteStatus::kUpdated || snapshot.is_fixed()) return status;
+  const Snapshot latest = state.shared.snapshots.Take(snapshot.command(), state.pid);
   return FetchRow(transaction, latest, table, row, newest, arena) ? status : WriteStatus::kDeleted;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "table/engine.h"
+#include "table/shared_state.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Gets the right to write or hold one row: waits for conflicting locks, undoes what aborted
 // transactions have left, and compares the row with what the snapshot saw.
@@ -19,7 +19,7 @@ class RowClaim {
   RowClaim(Transaction& transaction, const Snapshot& snapshot, PageFile& heap, Request request)
       : transaction_(transaction),
         snapshot_(snapshot),
-        engine_(transaction.state().engine),
+        shared_(transaction.state().shared),
         heap_(heap),
         request_(request) {}
   RowClaim(const RowClaim&) = delete;
@@ -47,7 +47,7 @@ class RowClaim {
 
   Transaction& transaction_;
   const Snapshot& snapshot_;
-  Engine& engine_;
+  SharedState& shared_;
   PageFile& heap_;
   const Request request_;
   LatchedPage page_;
@@ -57,4 +57,4 @@ class RowClaim {
   bool has_unrecorded_grant_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

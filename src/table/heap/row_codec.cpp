@@ -6,7 +6,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 // From 1 to 8, a tag is the width of a word.
@@ -180,4 +180,4 @@ size_t SpliceRow(std::string_view payload, const TableRef& table, const RowUpdat
   return std::copy(rest.begin(), rest.end(), out.data() + size) - out.data();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

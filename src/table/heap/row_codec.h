@@ -12,7 +12,7 @@
 #include "base/value.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // A row with more than this has its largest values stored apart.
 inline constexpr size_t kInlineRowBytes = 2000;
@@ -51,4 +51,4 @@ bool DecodeRow(std::string_view payload, const TableRef& table, RowTarget target
 size_t SpliceRow(std::string_view payload, const TableRef& table, const RowUpdate& update,
                  std::span<char> out);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

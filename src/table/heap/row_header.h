@@ -8,7 +8,7 @@
 #include "transaction/commit_log.h"
 #include "transaction/snapshot.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Who wrote a version: a transaction's id, or else a stamp, which is the CSN it committed at.
 class VersionWriter {
@@ -67,4 +67,4 @@ static_assert(sizeof(RowHeader) == 24);
 // The most that a slot holds. An undo record with this much still fits in a page.
 inline constexpr size_t kMaxPayloadBytes = 8000;
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

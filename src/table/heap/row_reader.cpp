@@ -3,7 +3,7 @@
 #include "table/cursor.h"
 #include "table/heap/large_values.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 RowReader::RowReader(Transaction& transaction, const Snapshot& snapshot, const TableRef& table,
                      RowTarget target, Arena& arena)
@@ -12,11 +12,11 @@ RowReader::RowReader(Transaction& transaction, const Snapshot& snapshot, const T
       table_(table),
       target_(target),
       arena_(arena),
-      engine_(transaction.state().engine),
-      heap_(engine_.File(table.file)),
+      shared_(transaction.state().shared),
+      heap_(shared_.File(table.file)),
       payload_(arena) {
   HeapStateOf(heap_);  // Throws unless it is a heap.
-  if (snapshot.pinned()) RequireHistory();
+  if (snapshot.is_fixed()) RequireHistory();
   if (target.wanted.empty()) return;
   size_t columns = std::min(target.values.size(), target.wanted.size());
   while (columns > 0 && target.wanted[columns - 1] == 0) --columns;
@@ -38,7 +38,7 @@ void RowReader::RequireHistory() const {
 
 bool RowReader::Read(RowId row) {
   using Step = VersionChain::Step;
-  VersionChain chain(engine_, heap_, &payload_);
+  VersionChain chain(shared_, heap_, &payload_);
   for (Step step = Step::kRestart;; step = chain.Older()) {
     if (step == Step::kNoOlder) return false;
     if (step == Step::kRetired) return ReadBuried(row);
@@ -57,7 +57,7 @@ bool RowReader::Read(RowId row) {
 
 Value RowReader::ReadLarge(const LargeRef& ref) {
   if (large_values_ == nullptr) large_values_ = arena_.New<Arena>();
-  return ReadLargeValue(engine_.storage.pool(), heap_, ref, *large_values_);
+  return ReadLargeValue(shared_.storage.pool(), heap_, ref, *large_values_);
 }
 
 bool RowReader::TryDecode(std::string_view payload, uint16_t flags) {
@@ -73,7 +73,7 @@ bool RowReader::TryDecode(std::string_view payload, uint16_t flags) {
 
 bool RowReader::ReadBuried(RowId row) {
   if (csn() >= HeapStateOf(heap_).newest_burial.load()) return false;
-  const std::optional<Csn> begin = engine_.graveyard.ReadVersion(heap_.id(), row, csn(), payload_);
+  const std::optional<Csn> begin = shared_.graveyard.ReadVersion(heap_.id(), row, csn(), payload_);
   if (!begin) return false;
   transaction_.DependOn(*begin);
   writer_ = Outcome::Committed(*begin);
@@ -86,7 +86,7 @@ void RowReader::RequireBuried(RowId row) {
 }
 
 void PrefetchFile(Transaction& transaction, FileId file) {
-  __builtin_prefetch(transaction.state().engine.storage.files().Find(file));
+  __builtin_prefetch(transaction.state().shared.storage.files().Find(file));
 }
 
 bool FetchRow(Transaction& transaction, const Snapshot& snapshot, const TableRef& table, RowId row,
@@ -98,4 +98,4 @@ bool FetchRow(Transaction& transaction, const Snapshot& snapshot, const TableRef
   return true;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -4,10 +4,10 @@
 #include <string_view>
 
 #include "base/arena_string.h"
-#include "table/engine.h"
+#include "table/shared_state.h"
 #include "table/undo/version_chain.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Finds and decodes the version of a row that a snapshot sees: in the heap, in undo, or in the
 // graveyard. A row's bytes stay valid until the next call.
@@ -40,10 +40,10 @@ class RowReader {
   Outcome writer() const { return writer_; }
 
   // Whether its reads count for SERIALIZABLE.
-  bool tracked() const { return snapshot_.pinned() && transaction_.state().Tracks(heap_); }
+  bool tracked() const { return snapshot_.is_fixed() && transaction_.state().Tracks(heap_); }
   Transaction& transaction() const { return transaction_; }
   const Snapshot& snapshot() const { return snapshot_; }
-  Engine& engine() const { return engine_; }
+  SharedState& shared() const { return shared_; }
   PageFile& heap() const { return heap_; }
 
  private:
@@ -58,7 +58,7 @@ class RowReader {
   const TableRef& table_;
   RowTarget target_;
   Arena& arena_;
-  Engine& engine_;
+  SharedState& shared_;
   PageFile& heap_;
   ArenaString payload_;
   Arena* large_values_ = nullptr;  // Emptied for each row.
@@ -66,4 +66,4 @@ class RowReader {
   bool keys_changed_ = false;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -4,16 +4,16 @@
 #include <vector>
 
 #include "runtime/simulation/seeded_random.h"
-#include "table/engine.h"
 #include "table/heap/heap_page.h"
-#include "table/store.h"
+#include "table/shared_state.h"
+#include "table/table_store.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
-void SampleColumn(Store& store, const TableRef& table, size_t column, size_t rows,
+void SampleColumn(TableStore& store, const TableRef& table, size_t column, size_t rows,
                   FunctionRef<void(Value)> visit) {
   constexpr uint64_t kMaxSampledPages = 300;
-  PageFile& heap = store.engine().File(table.file);
+  PageFile& heap = store.shared().File(table.file);
   const uint64_t pages = heap.page_count() - 1;
   const uint64_t sampled = std::min(pages, kMaxSampledPages);
   if (sampled == 0) return;
@@ -24,7 +24,7 @@ void SampleColumn(Store& store, const TableRef& table, size_t column, size_t row
   for (uint64_t taken = 0; taken < sampled; ++taken) {
     YieldPoint();
     const PageNo number{static_cast<uint32_t>(1 + (2 * taken + 1) * pages / (2 * sampled))};
-    store.engine().storage.pool().CopyPage(heap, number, copy.data());
+    store.shared().storage.pool().CopyPage(heap, number, copy.data());
     const HeapPage page(copy.data());
     for (size_t slot = 0; slot < page.slot_count(); ++slot) {
       const std::optional<RowHeader> row = page.Find(slot);
@@ -37,4 +37,4 @@ void SampleColumn(Store& store, const TableRef& table, size_t column, size_t row
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

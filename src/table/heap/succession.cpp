@@ -12,11 +12,11 @@
 #include "table/heap/large_values.h"
 #include "table/heap/row_reader.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 Succession& SuccessionOf(Transaction& transaction, FileId heap) {
-  return HeapStateOf(transaction.state().engine.File(heap)).succession;
+  return HeapStateOf(transaction.state().shared.File(heap)).succession;
 }
 
 Succession& BeginSuccession(Transaction& transaction, FileId heap) {
@@ -38,7 +38,7 @@ class CopyWriter {
   CopyWriter(Transaction& transaction, const TableRef& table)
       : state_(transaction.state()),
         table_(table),
-        heap_(state_.engine.File(table.file)),
+        heap_(state_.shared.File(table.file)),
         command_(transaction.BeginCommandAtLatest().command()) {}
 
   // Without a header, the row is this transaction's.
@@ -59,14 +59,14 @@ class CopyWriter {
     batch_.push_back({.header = RowHeader{.writer = VersionWriter::Stamp(deleted_at),
                                           .flags = RowHeader::kDeleted | RowHeader::kTombstone}});
     const RowId row = Flush();
-    state_.engine.graveyard.NoteTombstone(heap_.id(), row, deleted_at);
+    state_.shared.graveyard.NoteTombstone(heap_.id(), row, deleted_at);
     return row;
   }
 
   // Gives the id of the row last added.
   RowId Flush() {
     for (size_t next = 0; next < batch_.size();) {
-      PageEdit edit = state_.engine.storage.Edit(LogPriority::kNewWork);
+      PageEdit edit = state_.shared.storage.Edit(LogPriority::kNewWork);
       HeapAppender appender(state_, heap_, command_, table_.spare_bytes);
       if (!appender.Open(edit, batch_[next].payload.size())) continue;
       do {
@@ -81,7 +81,7 @@ class CopyWriter {
   }
 
   void Bury(RowId row, Csn begin, Csn end, std::span<const Value> values) {
-    state_.engine.graveyard.BuryVersion(heap_.id(), row, begin, end,
+    state_.shared.graveyard.BuryVersion(heap_.id(), row, begin, end,
                                         EncodeFields(FieldsOf(table_, values)));
     RaiseTo(HeapStateOf(heap_).newest_burial, end);
   }
@@ -115,7 +115,7 @@ class HeapCopier {
  public:
   HeapCopier(Transaction& transaction, const TableRef& from, const TableRef& to,
              RowConverter convert)
-      : engine_(transaction.state().engine),
+      : shared_(transaction.state().shared),
         from_(from),
         convert_(convert),
         succession_(BeginSuccession(transaction, to.file)),
@@ -129,7 +129,7 @@ class HeapCopier {
     succession_.history_lost_at = earlier.history_lost_at.load();
     // Any snapshot that this misses sees what `latest_` does.
     OpenSnapshots open;
-    engine_.snapshots.Survey(Csn::kMax, open);
+    shared_.snapshots.Survey(Csn::kMax, open);
     for (const Csn csn : open.old) {
       if (csn < latest_.csn()) older_.try_emplace(csn);
     }
@@ -139,7 +139,7 @@ class HeapCopier {
     PageFile& heap = reader_.heap();
     std::array<char, kPageBytes> copy;
     for (uint32_t number = 1; number < heap.page_count(); ++number) {
-      engine_.storage.pool().CopyPage(heap, PageNo{number}, copy.data());
+      shared_.storage.pool().CopyPage(heap, PageNo{number}, copy.data());
       const HeapPage page(copy.data());
       for (size_t slot = 0; slot < page.slot_count(); ++slot) {
         YieldPoint();
@@ -191,7 +191,7 @@ class HeapCopier {
     for (auto older = older_.lower_bound(end); IsRecent(end) && older != older_.begin();) {
       auto& [csn, snapshot] = *--older;
       // Held, so that its versions stay while they are read.
-      if (!snapshot) snapshot = engine_.snapshots.Import(csn, /*pid=*/0);
+      if (!snapshot) snapshot = shared_.snapshots.Import(csn, /*pid=*/0);
       if (!snapshot) {
         older = older_.erase(older);
         continue;
@@ -217,7 +217,7 @@ class HeapCopier {
     return reader.Read(row) ? std::optional(reader.writer().csn()) : std::nullopt;
   }
 
-  Engine& engine_;
+  SharedState& shared_;
   const TableRef& from_;
   RowConverter convert_;
   Succession& succession_;
@@ -249,7 +249,7 @@ bool IsUncommittedCopy(Transaction& transaction, FileId heap) {
 }
 
 void DateSuccessor(Transaction& transaction, FileId file, Csn commit) {
-  const PageFile* heap = transaction.state().engine.storage.files().Find(file);
+  const PageFile* heap = transaction.state().shared.storage.files().Find(file);
   if (heap == nullptr || heap->kind() != FileKind::kHeap) return;
   Succession& succession = HeapStateOf(*heap).succession;
   succession.first_command = 0;
@@ -259,4 +259,4 @@ void DateSuccessor(Transaction& transaction, FileId file, Csn commit) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

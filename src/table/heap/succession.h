@@ -10,7 +10,7 @@
 #include "base/ids.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // For a heap whose rows have nothing to do with the old one's. Older snapshots will see it as this
 // transaction leaves it.
@@ -22,7 +22,7 @@ using RowConverter =
     FunctionRef<std::optional<std::span<const Value>>(std::span<const Value> row, bool is_current)>;
 
 // Copies the rows, with their commits' CSNs and the versions that open snapshots see. Should a
-// version be declined, or this transaction have replaced one, the history is lost: pinned snapshots
+// version be declined, or this transaction have replaced one, the history is lost: fixed snapshots
 // from before the commit get 40001, and others see the heap as this transaction leaves it.
 //
 // True if any snapshot sees an old version, which an index that is built now would lack.
@@ -36,4 +36,4 @@ bool IsUncommittedCopy(Transaction& transaction, FileId heap);
 // For Transaction::Commit.
 void DateSuccessor(Transaction& transaction, FileId file, Csn commit);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // What an index holds: a key, and then a row id in six bytes, most significant first.
 class IndexEntry {
@@ -46,4 +46,4 @@ class IndexEntry {
   std::array<char, kMaxKeyBytes + sizeof(RowId)> bytes_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

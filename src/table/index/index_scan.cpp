@@ -3,7 +3,7 @@
 #include "table/heap/row_reader.h"
 #include "table/index/index_entry.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // An entry is buried before it is removed. So the scan reads a batch from the index first, and then
 // merges in what the graveyard has for the same range.
@@ -12,9 +12,9 @@ class IndexScan::State {
   State(Transaction& transaction, const Snapshot& snapshot, const TableRef& table, FileId index,
         RowTarget target, Arena& arena)
       : reader_(transaction, snapshot, table, target, arena),
-        index_(reader_.engine().File(index)),
+        index_(reader_.shared().File(index)),
         arena_(arena),
-        cursor_(BTree(reader_.engine().storage, index_), arena),
+        cursor_(BTree(reader_.shared().storage, index_), arena),
         low_(arena),
         high_(arena) {
     index_.Prefetch();
@@ -29,7 +29,7 @@ class IndexScan::State {
     }
     backward_ = backward;
     merging_ = false;
-    KeyRange range{low.prefix, high.prefix};
+    CursorRange range{low.prefix, high.prefix};
     if (high.inclusive) {
       high_.Assign(high.prefix);
       range.high = SkipPrefix(high_) ? std::optional(high_.view()) : std::nullopt;
@@ -63,10 +63,10 @@ class IndexScan::State {
   bool HasEntry(std::string_view key) {
     if (key.size() > kMaxKeyBytes) return false;
     const IndexEntry entry(key, row());
-    if (BTree(reader_.engine().storage, index_).Contains(entry.view())) return true;
+    if (BTree(reader_.shared().storage, index_).Contains(entry.view())) return true;
     if (reader_.csn() >= IndexStateOf(index_).newest_burial.load()) return false;
     Arena arena;
-    BuriedEntries buried(reader_.engine().graveyard, index_.id(), reader_.csn(), arena);
+    BuriedEntries buried(reader_.shared().graveyard, index_.id(), reader_.csn(), arena);
     buried.Seek({entry.view(), std::nullopt}, /*backward=*/false);
     return buried.Next() && buried.entry() == entry.view();
   }
@@ -80,7 +80,7 @@ class IndexScan::State {
     if (reader_.snapshot().csn() >= state.newest_burial.load()) return true;
     if (buried_ == nullptr) {
       buried_ =
-          arena_.New<BuriedEntries>(reader_.engine().graveyard, index_.id(), reader_.csn(), arena_);
+          arena_.New<BuriedEntries>(reader_.shared().graveyard, index_.id(), reader_.csn(), arena_);
     }
     buried_->Seek(cursor_.batch_range(), backward_);
     merging_ = advance_live_ = advance_buried_ = true;
@@ -133,4 +133,4 @@ bool IndexScan::needs_key_check() const { return state_->needs_key_check(); }
 std::string_view IndexScan::key() const { return state_->key(); }
 bool IndexScan::HasEntry(std::string_view key) { return state_->HasEntry(key); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

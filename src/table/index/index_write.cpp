@@ -12,7 +12,7 @@
 #include "table/index/index_entry.h"
 #include "table/undo/version_chain.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 // Finds out who has a key of a unique index. It holds the key's mutex except while it waits, so no
@@ -21,15 +21,16 @@ class KeySearch {
  public:
   KeySearch(Transaction& transaction, PageFile& heap, const IndexKey& key)
       : transaction_(transaction),
-        engine_(transaction.state().engine),
+        shared_(transaction.state().shared),
         heap_(heap),
-        index_(engine_.File(key.index)),
+        index_(shared_.File(key.index)),
         key_(key),
-        lock_(engine_.key_stripes[Crc32c(key.key, Raw(key.index)) % Engine::kKeyStripes].mutex) {
+        lock_(
+            shared_.key_stripes[Crc32c(key.key, Raw(key.index)) % SharedState::kKeyStripes].mutex) {
     CountAcquisition(LockClass::kUniqueKey);
   }
 
-  BTree tree() const { return {engine_.storage, index_}; }
+  BTree tree() const { return {shared_.storage, index_}; }
 
   // A row other than `except` that has the key; without `wait`, also one that may come to have it.
   RowId FindHolder(RowId except, bool wait) {
@@ -85,7 +86,7 @@ class KeySearch {
   // This layer cannot compute a row's key. But an entry that is not the newest version's has a
   // record of its removal somewhere in the row's undo.
   Hold HoldOf(RowId row) {
-    VersionChain chain(engine_, heap_);
+    VersionChain chain(shared_, heap_);
     for (;;) {
       if (!chain.Start(row)) return Hold::kNone;
       head_ = chain.header();
@@ -121,7 +122,7 @@ class KeySearch {
   Mention MentionIn(UndoPointer keys) {
     UndoBuffer buffer;
     for (UndoRecord record; keys != UndoPointer::kNone; keys = record.previous_key()) {
-      if (!engine_.undo.Read(keys, buffer, record)) return Mention::kRecycled;
+      if (!shared_.undo.Read(keys, buffer, record)) return Mention::kRecycled;
       if (record.header.file != index_.id() || record.key() != key_.key) continue;
       if (record.header.kind == UndoKind::kKeyRemoved) return Mention::kRemoved;
       if (record.header.state == UndoState::kApplied) return Mention::kAdded;
@@ -132,12 +133,12 @@ class KeySearch {
   void AwaitWriter(RowId row) {
     Locker& locker = transaction_.locker();
     {
-      const PageView view = engine_.storage.pool().View(heap_, PageOf(row));
+      const PageView view = shared_.storage.pool().View(heap_, PageOf(row));
       const SharedGuard guard(view.frame->latch, heap_.lock_class());
       if (!view.Valid()) return;
       const std::optional<RowHeader> now = HeapPage(view.data).Find(SlotOf(row));
       if (!now || now->writer != head_.writer || now->undo != head_.undo) return;
-      const Outcome writer = now->writer.OutcomeIn(engine_.commit_log);
+      const Outcome writer = now->writer.OutcomeIn(shared_.commit_log);
       if (writer.kind() != Outcome::Kind::kRunning) return;
       locker.WatchWriter(heap_.id(), row, {writer.locker(), now->writer.xid()});
     }
@@ -147,7 +148,7 @@ class KeySearch {
   }
 
   Transaction& transaction_;
-  Engine& engine_;
+  SharedState& shared_;
   PageFile& heap_;
   PageFile& index_;
   const IndexKey& key_;
@@ -163,7 +164,7 @@ RowId AddUniqueKey(Transaction& transaction, PageFile& heap, RowId row, const In
   KeySearch search(transaction, heap, key);
   options.alone_within_bytes = key.key.size();
   if (!key.key.empty() && search.tree().Add(entry.view(), options, companion)) {
-    transaction.DependOn(IndexStateOf(transaction.state().engine.File(key.index)).newest_removal);
+    transaction.DependOn(IndexStateOf(transaction.state().shared.File(key.index)).newest_removal);
     return RowId::kNone;
   }
   const RowId holder = search.FindHolder(row, key.uniqueness == Uniqueness::kEnforce);
@@ -183,7 +184,7 @@ RowId AddKey(Transaction& transaction, PageFile& heap, RowId row, const IndexKey
   TransactionState& state = transaction.state();
   RowId holder = RowId::kNone;
   if (key.uniqueness == Uniqueness::kNone) {
-    BTree(state.engine.storage, state.engine.File(key.index))
+    BTree(state.shared.storage, state.shared.File(key.index))
         .Add(IndexEntry(key.key, row).view(), {}, companion);
   } else {
     holder = AddUniqueKey(transaction, heap, row, key, {}, companion);
@@ -194,29 +195,29 @@ RowId AddKey(Transaction& transaction, PageFile& heap, RowId row, const IndexKey
   return holder;
 }
 
-void CompleteEntry(Engine& engine, RowId row, const IndexKey& key) {
-  PageFile& index = engine.File(key.index);
+void CompleteEntry(SharedState& shared, RowId row, const IndexKey& key) {
+  PageFile& index = shared.File(key.index);
   if (!IndexStateOf(index).incomplete) return;
-  BTree(engine.storage, index).Add(IndexEntry(key.key, row).view(), {.only_if_absent = true});
+  BTree(shared.storage, index).Add(IndexEntry(key.key, row).view(), {.only_if_absent = true});
 }
 
 WriteResult AddIndexEntry(Transaction& transaction, const TableRef& table, RowId row,
                           const IndexKey& key) {
-  Engine& engine = transaction.state().engine;
+  SharedState& shared = transaction.state().shared;
   if (key.uniqueness == Uniqueness::kNone) {
-    BTree(engine.storage, engine.File(key.index))
+    BTree(shared.storage, shared.File(key.index))
         .Add(IndexEntry(key.key, row).view(), {.only_if_absent = true});
     return {.row = row};
   }
   const RowId holder =
-      AddUniqueKey(transaction, engine.File(table.file), row, key, {.only_if_absent = true},
+      AddUniqueKey(transaction, shared.File(table.file), row, key, {.only_if_absent = true},
                    [](PageEdit&) { return BTree::Verdict::kProceed; });
   if (holder == RowId::kNone) return {.row = row};
   return {WriteStatus::kDuplicateKey, holder, key.index};
 }
 
 RowId FindDuplicate(Transaction& transaction, FileId heap, const IndexKey& key, RowId except) {
-  return KeySearch(transaction, transaction.state().engine.File(heap), key)
+  return KeySearch(transaction, transaction.state().shared.File(heap), key)
       .FindHolder(except, /*wait=*/true);
 }
 
@@ -225,8 +226,8 @@ struct IndexBuilder::State : BTreeBuilder {
 };
 
 IndexBuilder::IndexBuilder(Transaction& transaction, FileId index)
-    : state_(std::make_unique<State>(transaction.state().engine.storage,
-                                     transaction.state().engine.File(index))) {
+    : state_(std::make_unique<State>(transaction.state().shared.storage,
+                                     transaction.state().shared.File(index))) {
   transaction.NoteIndexBuild();
 }
 
@@ -238,4 +239,4 @@ void IndexBuilder::Add(std::string_view key, RowId row) {
 
 void IndexBuilder::Finish() { state_->Finish(); }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "storage/btree/btree.h"
-#include "table/engine.h"
+#include "table/shared_state.h"
 #include "table/table.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Enters a row under a key, subject to the key's uniqueness, and returns the row that already has
 // the key if that kept it from doing so. `companion` is as for BTree::Add. May wait for writers.
@@ -12,6 +12,6 @@ RowId AddKey(Transaction& transaction, PageFile& heap, RowId row, const IndexKey
              BTree::Companion companion);
 
 // Makes sure that an index that is still being built has an entry which is about to be removed.
-void CompleteEntry(Engine& engine, RowId row, const IndexKey& key);
+void CompleteEntry(SharedState& shared, RowId row, const IndexKey& key);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -8,7 +8,7 @@
 #include "base/ids.h"
 #include "storage/file_description.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // A line for the record that starts at `start`, and one for each of its operations.
 std::string DescribeLogRecord(Lsn start, std::string_view operations);
@@ -18,4 +18,4 @@ std::string DescribeFile(const FileDescription& file);
 // `page` is a whole page, other than page 0, as it is in the file.
 std::string DescribePage(const FileDescription& file, PageNo number, std::string_view page);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -9,7 +9,7 @@
 #include "table/inspection/shown_bytes.h"
 #include "table/log_note.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 std::string NoteText(const LogNote& note) {
@@ -67,4 +67,4 @@ std::string DescribeLogRecord(Lsn start, std::string_view operations) {
   return text;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

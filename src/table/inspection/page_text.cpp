@@ -8,7 +8,7 @@
 #include "table/inspection/shown_bytes.h"
 #include "table/undo/undo_record.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 void RequireNoFault(std::string_view fault) {
@@ -123,4 +123,4 @@ std::string DescribePage(const FileDescription& file, PageNo number, std::string
   return text;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

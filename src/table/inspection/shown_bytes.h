@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Quoted, with C's escapes, so that stored bytes cannot steer a terminal. Long ones are cut.
 inline std::string ShownBytes(std::string_view bytes) {
@@ -18,4 +18,4 @@ inline std::string ShownBytes(std::string_view bytes) {
       shown.size() < bytes.size() ? fmt::format("... ({} bytes)", bytes.size()) : "");
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -6,7 +6,7 @@
 
 #include "table/index/index_entry.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 // An item starts with its kind and a file id. All numbers are big-endian.
@@ -176,7 +176,7 @@ void Graveyard::Sweep(Csn oldest_snapshot, FunctionRef<bool()> go_on,
   }
 }
 
-void BuriedEntries::Seek(const KeyRange& range, bool backward) {
+void BuriedEntries::Seek(const CursorRange& range, bool backward) {
   const std::string prefix = ItemPrefix(ItemKind::kEntry, index_);
   const std::string high = range.high ? prefix + std::string(*range.high)
                                       : ItemPrefix(ItemKind::kEntry, FileId{Raw(index_) + 1});
@@ -195,4 +195,4 @@ bool BuriedEntries::Next() {
   return false;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -10,7 +10,7 @@
 #include "storage/btree/btree_cursor.h"
 #include "storage/storage.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Keeps what only old snapshots still need, out of everybody else's way. It is one temporary
 // B+tree, made at first use. Any worker may call, and every call may yield.
@@ -63,7 +63,7 @@ class BuriedEntries {
   BuriedEntries(Graveyard& graveyard, FileId index, Csn snapshot, Arena& arena)
       : cursor_(graveyard.Tree(), arena), index_(index), snapshot_(snapshot), entry_(arena) {}
 
-  void Seek(const KeyRange& range, bool backward);
+  void Seek(const CursorRange& range, bool backward);
   bool Next();
   std::string_view entry() const { return entry_.view(); }
 
@@ -74,4 +74,4 @@ class BuriedEntries {
   ArenaString entry_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -8,7 +8,7 @@
 #include "table/index/index_entry.h"
 #include "table/undo/version_chain.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 // The same row with all of its values in it.
@@ -48,16 +48,16 @@ void RetirementSteps::BuryReplacedVersion(PageFile& heap, RowId row, Csn begin, 
   alignas(8) std::array<char, kPageBytes> buffer;
   Arena arena(buffer);
   ArenaString payload(arena);
-  VersionChain chain(engine_, heap, &payload);
+  VersionChain chain(shared_, heap, &payload);
   for (Step step = Step::kRestart;; step = chain.Older()) {
     if (step == Step::kRestart ? !chain.Start(row) : step != Step::kTaken) {
       throw heap.DamagedPage(PageOf(row), "has a row whose history is broken");
     }
     if (chain.writer().committed() && chain.writer().csn() < end) break;
   }
-  engine_.graveyard.BuryVersion(
+  shared_.graveyard.BuryVersion(
       heap.id(), row, begin, end,
-      InlineLargeValues(engine_.storage.pool(), heap, payload.view(), chain.header(), arena));
+      InlineLargeValues(shared_.storage.pool(), heap, payload.view(), chain.header(), arena));
   RaiseTo(HeapStateOf(heap).newest_burial, end);
 }
 
@@ -66,7 +66,7 @@ void RetirementSteps::Stamp(PageFile& heap, const UndoRecord& record, Csn csn) {
   const RowId first = record.header.row;
   const size_t count = record.header.kind == UndoKind::kInsert ? record.header.detail : 1;
   for (;;) {
-    PageEdit edit = engine_.storage.Edit(LogPriority::kFinishing);
+    PageEdit edit = shared_.storage.Edit(LogPriority::kFinishing);
     const LatchedPage latched = edit.Latch(heap, PageOf(first));
     if (!latched) continue;
     const HeapPage page(latched.data);
@@ -86,7 +86,7 @@ std::optional<Csn> RetirementSteps::LastBurial(const PageFile& heap, RowId row,
                                                const RetirementContext& commit) {
   const Csn oldest = commit.open.oldest();
   if (oldest >= commit.csn || oldest >= HeapStateOf(heap).newest_burial.load()) return std::nullopt;
-  const std::optional<Csn> end = engine_.graveyard.LastVersionEnd(heap.id(), row, commit.csn);
+  const std::optional<Csn> end = shared_.graveyard.LastVersionEnd(heap.id(), row, commit.csn);
   return end > oldest ? end : std::nullopt;
 }
 
@@ -101,15 +101,15 @@ void RetirementSteps::RemoveKey(const UndoRecord& record, const RetirementContex
   const std::optional<Csn> version_end = LastBurial(*heap, header.row, commit);
   if (version_end) {
     if (state.has_terms) {
-      engine_.graveyard.BuryTermEntry(header.file, entry.view(), *version_end, commit.csn);
+      shared_.graveyard.BuryTermEntry(header.file, entry.view(), *version_end, commit.csn);
     } else {
-      engine_.graveyard.BuryEntry(header.file, entry.view(), *version_end, commit.csn);
+      shared_.graveyard.BuryEntry(header.file, entry.view(), *version_end, commit.csn);
     }
     RaiseTo(state.newest_burial, commit.csn);
   }
   RaiseTo(state.newest_removal, commit.csn);
-  BTree(engine_.storage, *index).Remove(entry.view(), [&](PageEdit& edit) {
-    return engine_.undo.ChangeState(edit, record.at, UndoState::kPending, UndoState::kSettled);
+  BTree(shared_.storage, *index).Remove(entry.view(), [&](PageEdit& edit) {
+    return shared_.undo.ChangeState(edit, record.at, UndoState::kPending, UndoState::kSettled);
   });
 }
 
@@ -117,8 +117,8 @@ void RetirementSteps::FreeSpace(const UndoRecord& record, const RetirementContex
   const UndoHeader& header = record.header;
   if (header.state != UndoState::kPending) return;
   if (header.kind == UndoKind::kDropFile) {
-    engine_.storage.files().Drop(header.file);
-    engine_.storage.checkpointer().Notify();
+    shared_.storage.files().Drop(header.file);
+    shared_.storage.checkpointer().Notify();
   } else if (header.kind == UndoKind::kUpdate) {
     if (record.delta().old_middle.size() >= HeapPage::kNotableShrinkBytes)
       OfferPage(header.file, PageOf(header.row), commit);
@@ -126,7 +126,7 @@ void RetirementSteps::FreeSpace(const UndoRecord& record, const RetirementContex
     PageFile* heap = files_.Find(header.file, commit.recovered);
     if (heap == nullptr) return;
     header.kind == UndoKind::kDelete ? FreeDeletedRow(*heap, record, commit)
-                                     : FreeLargeValue(engine_, *heap, record);
+                                     : FreeLargeValue(shared_, *heap, record);
   }
 }
 
@@ -137,9 +137,9 @@ void RetirementSteps::OfferPage(FileId heap_id, PageNo number, const RetirementC
   PageFile* heap = files_.Find(heap_id, commit.recovered);
   if (heap == nullptr) return;
   std::array<char, kPageBytes> copy;
-  engine_.storage.pool().CopyPage(*heap, number, copy.data());
+  shared_.storage.pool().CopyPage(*heap, number, copy.data());
   HeapStateOf(*heap).space.Offer(
-      number, ReclaimableBytes(HeapPage(copy.data()), engine_.compaction_rules()));
+      number, ReclaimableBytes(HeapPage(copy.data()), shared_.compaction_rules()));
 }
 
 // While the graveyard has versions of the row, its id must not pass to another.
@@ -149,7 +149,7 @@ void RetirementSteps::FreeDeletedRow(PageFile& heap, const UndoRecord& record,
   const VersionWriter stamp = VersionWriter::Stamp(commit.csn);
   const bool buried = LastBurial(heap, row, commit).has_value();
   for (;;) {
-    PageEdit edit = engine_.storage.Edit(LogPriority::kFinishing);
+    PageEdit edit = shared_.storage.Edit(LogPriority::kFinishing);
     const LatchedPage latched = edit.Latch(heap, PageOf(row));
     if (!latched) continue;
     const HeapPage page(latched.data);
@@ -164,16 +164,16 @@ void RetirementSteps::FreeDeletedRow(PageFile& heap, const UndoRecord& record,
     }
     edit.Put(latched, page.slot(SlotOf(row)).offset,
              RowHeader{.writer = stamp, .flags = RowHeader::kDeleted | RowHeader::kTombstone});
-    HeapStateOf(heap).space.Offer(PageOf(row), ReclaimableBytes(page, engine_.compaction_rules()));
+    HeapStateOf(heap).space.Offer(PageOf(row), ReclaimableBytes(page, shared_.compaction_rules()));
     break;
   }
-  engine_.graveyard.NoteTombstone(heap.id(), row, commit.csn);
+  shared_.graveyard.NoteTombstone(heap.id(), row, commit.csn);
 }
 
 void RetirementSteps::FreeTombstone(FileId heap_id, RowId row, Csn deleted_at) {
   PageFile* heap = files_.Find(heap_id);
   while (heap != nullptr) {
-    PageEdit edit = engine_.storage.Edit(LogPriority::kFinishing);
+    PageEdit edit = shared_.storage.Edit(LogPriority::kFinishing);
     const LatchedPage latched = edit.Latch(*heap, PageOf(row));
     if (!latched) continue;
     const HeapPage page(latched.data);
@@ -186,4 +186,4 @@ void RetirementSteps::FreeTombstone(FileId heap_id, RowId row, Csn deleted_at) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

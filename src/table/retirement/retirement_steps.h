@@ -2,9 +2,9 @@
 
 #include <tuple>
 
-#include "table/engine.h"
+#include "table/shared_state.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // A committed transaction that has yet to be retired.
 struct RetirementContext {
@@ -16,7 +16,7 @@ struct RetirementContext {
 // What each phase of retirement does for one undo record. Every step may be repeated.
 class RetirementSteps {
  public:
-  explicit RetirementSteps(Engine& engine) : engine_(engine), files_(engine.storage.files()) {}
+  explicit RetirementSteps(SharedState& shared) : shared_(shared), files_(shared.storage.files()) {}
 
   // For old snapshots: buries the replaced version if one sees it, and stamps the new one.
   void Preserve(const UndoRecord& record, const RetirementContext& commit);
@@ -34,9 +34,9 @@ class RetirementSteps {
   void FreeDeletedRow(PageFile& heap, const UndoRecord& record, const RetirementContext& commit);
   void OfferPage(FileId heap, PageNo number, const RetirementContext& commit);
 
-  Engine& engine_;
+  SharedState& shared_;
   FileCache files_;
   std::tuple<Csn, FileId, PageNo> last_offered_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

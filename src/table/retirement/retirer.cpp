@@ -9,7 +9,7 @@
 #include "table/retirement/retirement_steps.h"
 #include "table/undo/rollback.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 // Each pass costs a timer interrupt. Only dead entries and rows, which scans step over, are urgent.
@@ -22,12 +22,12 @@ constexpr size_t kLongestBacklog = 100'000;
 constexpr size_t kMostIdsInNote = 2048;
 
 // Background work is tried again later: the disk may have room by then.
-bool TryInBackground(std::string_view what, Engine& engine, FunctionRef<void()> work) {
+bool TryInBackground(std::string_view what, SharedState& shared, FunctionRef<void()> work) {
   try {
     work();
     return true;
   } catch (const Error& error) {
-    if (!engine.storage.failure().tripped()) {
+    if (!shared.storage.failure().tripped()) {
       Log(LogLevel::kWarning, "{} has to wait: {}", what, error.what());
     }
     return false;
@@ -61,7 +61,7 @@ void Retirer::Aborted(UndoTrail& trail) {
 }
 
 void Retirer::RolledBack(Xid xid) {
-  engine_.commit_log.Retire(xid);
+  shared_.commit_log.Retire(xid);
   forgotten_.push_back(xid);
   WakeIfIdle();
 }
@@ -84,8 +84,8 @@ void Retirer::UndoLoop(const std::atomic<bool>& stopping) {
       continue;
     }
     UndoTrail& trail = aborted_.front();
-    if (!TryInBackground("a rollback", engine_,
-                         [&] { UndoTrailTo(engine_, trail, 0, [&] { return !stopping; }); })) {
+    if (!TryInBackground("a rollback", shared_,
+                         [&] { UndoTrailTo(shared_, trail, 0, [&] { return !stopping; }); })) {
       failures.Add(1);
       undo_wanted_.WaitFor(kPauseAfterFailure);
     } else if (trail.runs.empty()) {
@@ -103,22 +103,23 @@ void Retirer::RetireLoop(const std::atomic<bool>& stopping) {
     if (idle_) retire_wanted_.Wait();
     const bool urgent = std::exchange(has_new_garbage_, false);
     if (!stopping) retire_wanted_.WaitFor(urgent ? kPassInterval : kLeisurelyPassInterval);
-    if (stopping || TryInBackground("retirement", engine_, [this] { RunPass(); })) continue;
+    if (stopping || TryInBackground("retirement", shared_, [this] { RunPass(); })) continue;
     failures.Add(1);
     retire_wanted_.WaitFor(kPauseAfterFailure);
   }
 }
 
 void Retirer::RunPass() {
-  Retirement& all = engine_.retirement;
-  RetirementSteps steps(engine_);
+  Retirement& all = shared_.retirement;
+  RetirementSteps steps(shared_);
   all.SurveySnapshots(open_);
   RunPhase(RetirementPhase::kPreserve, open_.first_young, steps);
   RunPhase(RetirementPhase::kRemoveKeys, all.Horizon(RetirementPhase::kPreserve), steps);
   // Without its entry in the commit log, a transaction passes as durable.
-  RunPhase(RetirementPhase::kFree,
-           std::min(all.Horizon(RetirementPhase::kRemoveKeys), CsnAt(engine_.storage.log().flushed())),
-           steps);
+  RunPhase(
+      RetirementPhase::kFree,
+      std::min(all.Horizon(RetirementPhase::kRemoveKeys), CsnAt(shared_.storage.log().flushed())),
+      steps);
   all.NoteProgress();
   LogForgotten();
 }
@@ -151,7 +152,7 @@ void Retirer::Apply(RetirementPhase phase, const Commit& commit, RetirementSteps
   UndoBuffer buffer;
   for (uint32_t run = 0; run < commit.run_count && !*stopping_; ++run) {
     records_.clear();
-    engine_.undo.ReadRun(runs_[commit.first_run - released_runs_ + run], buffer, records_);
+    shared_.undo.ReadRun(runs_[commit.first_run - released_runs_ + run], buffer, records_);
     for (const UndoRecord& record : records_) {
       (steps.*kSteps[Raw(phase)])(record, context);
       MaybeYield();
@@ -161,10 +162,10 @@ void Retirer::Apply(RetirementPhase phase, const Commit& commit, RetirementSteps
 
 void Retirer::FinishFirst() {
   const Commit& commit = commits_.front();
-  engine_.commit_log.Retire(commit.xid);
+  shared_.commit_log.Retire(commit.xid);
   forgotten_.push_back(commit.xid);
   for (uint32_t run = 0; run < commit.run_count; ++run) {
-    engine_.undo.Release(runs_.front());
+    shared_.undo.Release(runs_.front());
     runs_.pop_front();
   }
   released_runs_ += commit.run_count;
@@ -176,18 +177,18 @@ void Retirer::FinishFirst() {
 // Until the note is in the log, recovery may want the ids' places in the commit log back.
 void Retirer::LogForgotten() {
   while (!forgotten_.empty()) {
-    PageEdit edit = engine_.storage.Edit(LogPriority::kFinishing);
+    PageEdit edit = shared_.storage.Edit(LogPriority::kFinishing);
     const size_t kept = forgotten_.size() - std::min(forgotten_.size(), kMostIdsInNote);
     const std::span ids = std::span(forgotten_).subspan(kept);
     NoteForgotten(edit, ids);
     edit.Commit();
-    for (const Xid xid : ids) engine_.commit_log.Release(xid);
+    for (const Xid xid : ids) shared_.commit_log.Release(xid);
     forgotten_.resize(kept);
   }
 }
 
-Retirement::Retirement(Engine& engine, Runtime& runtime) : engine_(engine), runtime_(runtime) {
-  for (int worker = 0; worker < runtime.worker_count(); ++worker) retirers_.emplace_back(engine);
+Retirement::Retirement(SharedState& shared, Runtime& runtime) : shared_(shared), runtime_(runtime) {
+  for (int worker = 0; worker < runtime.worker_count(); ++worker) retirers_.emplace_back(shared);
 }
 
 void Retirement::Start() {
@@ -220,19 +221,19 @@ void Retirement::SurveySnapshots(OpenSnapshots& open) {
   if (now >= next_survey_) {
     next_survey_ = now + kSurveyInterval;
     // A snapshot is old once a commit that it does not see has waited for it long enough.
-    samples_.push_back({now, engine_.snapshots.newest()});
-    while (!samples_.empty() && now - samples_.front().time >= engine_.options.snapshot_patience) {
+    samples_.push_back({now, shared_.snapshots.newest()});
+    while (!samples_.empty() && now - samples_.front().time >= shared_.options.snapshot_patience) {
       old_before_ = samples_.front().newest;
       samples_.pop_front();
     }
-    engine_.snapshots.Survey(old_before_, surveyed_);
+    shared_.snapshots.Survey(old_before_, surveyed_);
   }
   open = surveyed_;
 }
 
 Csn Retirement::Horizon(RetirementPhase phase) const {
   // First: whoever committed up to here had announced it by then.
-  Csn horizon = engine_.snapshots.newest();
+  Csn horizon = shared_.snapshots.newest();
   for (const Retirer& retirer : retirers_) {
     SimulationPoint();
     horizon = std::min(horizon, retirer.done_through(phase));
@@ -242,20 +243,20 @@ Csn Retirement::Horizon(RetirementPhase phase) const {
 
 void Retirement::NoteProgress() {
   RaiseTo(retired_through_, Horizon(RetirementPhase::kFree));
-  if (!engine_.graveyard.empty()) sweep_wanted_.Notify();
+  if (!shared_.graveyard.empty()) sweep_wanted_.Notify();
 }
 
 // A sweep reads the whole graveyard, so it is given only a tenth of the time.
 void Retirement::SweepLoop() {
-  Graveyard& graveyard = engine_.graveyard;
+  Graveyard& graveyard = shared_.graveyard;
   OpenSnapshots open;
   while (!stopping_) {
     if (graveyard.empty()) sweep_wanted_.Wait();
     const Instant started = MonotonicNow();
-    engine_.snapshots.Survey(Csn::kNone, open);
+    shared_.snapshots.Survey(Csn::kNone, open);
     if (!stopping_ && graveyard.HasEndedBy(open.oldest())) {
-      TryInBackground("clearing the graveyard", engine_, [&] {
-        RetirementSteps steps(engine_);
+      TryInBackground("clearing the graveyard", shared_, [&] {
+        RetirementSteps steps(shared_);
         graveyard.Sweep(
             open.oldest(), [this] { return !stopping_; },
             [&](FileId heap, RowId row, Csn end) { steps.FreeTombstone(heap, row, end); });
@@ -277,7 +278,7 @@ void Retirement::Await() {
   const uint64_t hopeless = CountFailures() + 3 * retirers_.size();
   const auto await = [&](FunctionRef<bool()> done) {
     while (!done()) {
-      engine_.storage.failure().Check();
+      shared_.storage.failure().Check();
       if (CountFailures() >= hopeless) {
         throw Error(sqlstate::kIoError, "ended transactions cannot be finished")
             .Hint("The server's log has the cause.");
@@ -285,8 +286,8 @@ void Retirement::Await() {
       SleepFor(kPassInterval);
     }
   };
-  const Csn newest = engine_.snapshots.newest();
-  engine_.storage.log().WaitDurable(LsnOf(newest));
+  const Csn newest = shared_.snapshots.newest();
+  shared_.storage.log().WaitDurable(LsnOf(newest));
   for (const Retirer& retirer : retirers_) {
     const uint64_t aborts = retirer.aborts.Read();
     await([&] { return retirer.undone.Read() >= aborts; });
@@ -294,7 +295,7 @@ void Retirement::Await() {
   await([&] { return Horizon(RetirementPhase::kFree) >= newest; });
 }
 
-void Retirement::Report(StoreStatistics& statistics) const {
+void Retirement::Report(TableStoreStatistics& statistics) const {
   for (const Retirer& retirer : retirers_) {
     const uint64_t finished = retirer.retired.Read() + retirer.undone.Read();
     statistics.commits += retirer.commits.Read();
@@ -302,4 +303,4 @@ void Retirement::Report(StoreStatistics& statistics) const {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

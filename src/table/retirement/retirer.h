@@ -10,11 +10,11 @@
 #include "table/undo/undo_space.h"
 #include "transaction/snapshot_registry.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 class RetirementSteps;
-struct Engine;
-struct StoreStatistics;
+struct SharedState;
+struct TableStoreStatistics;
 
 // A transaction enters a phase only when all that committed before it, on any worker, have been
 // through the phase before.
@@ -24,7 +24,7 @@ enum class RetirementPhase : uint8_t { kPreserve, kRemoveKeys, kFree };
 // Only that worker may call, unless noted.
 class Retirer {
  public:
-  explicit Retirer(Engine& engine) : engine_(engine) {}
+  explicit Retirer(SharedState& shared) : shared_(shared) {}
 
   // Call before taking a CSN, and Committed after it, with no yield in between.
   void AnnounceCommit(Csn below);
@@ -67,7 +67,7 @@ class Retirer {
   void LogForgotten();
   void WakeIfIdle();
 
-  Engine& engine_;
+  SharedState& shared_;
   const std::atomic<bool>* stopping_ = nullptr;
   std::deque<Commit> commits_;
   std::deque<UndoRun> runs_;
@@ -88,7 +88,7 @@ class Retirer {
 // The retirers of all workers, and the sweeper of the graveyard. Any fiber may call.
 class Retirement {
  public:
-  Retirement(Engine& engine, Runtime& runtime);
+  Retirement(SharedState& shared, Runtime& runtime);
   ~Retirement() { Stop(); }
 
   void Start();
@@ -103,7 +103,7 @@ class Retirement {
   void NoteProgress();
   // Parks until all that has ended so far is finished. Throws if that keeps failing.
   void Await();
-  void Report(StoreStatistics& statistics) const;
+  void Report(TableStoreStatistics& statistics) const;
 
  private:
   struct Sample {
@@ -114,7 +114,7 @@ class Retirement {
   void SweepLoop();
   uint64_t CountFailures() const;
 
-  Engine& engine_;
+  SharedState& shared_;
   Runtime& runtime_;
   std::deque<Retirer> retirers_;
   std::atomic<bool> stopping_ = false;
@@ -130,4 +130,4 @@ class Retirement {
   alignas(64) std::atomic<Csn> retired_through_ = Csn::kNone;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

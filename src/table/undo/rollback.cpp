@@ -4,13 +4,13 @@
 
 #include "table/index/index_entry.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 class Undoer {
  public:
-  Undoer(Engine& engine, bool recovered)
-      : engine_(engine), files_(engine.storage.files()), recovered_(recovered) {}
+  Undoer(SharedState& shared, bool recovered)
+      : shared_(shared), files_(shared.storage.files()), recovered_(recovered) {}
 
   void Undo(const UndoRecord& record) {
     switch (record.header.kind) {
@@ -29,7 +29,7 @@ class Undoer {
       case UndoKind::kGarbage:
       case UndoKind::kDropFile:
       case UndoKind::kCreateFile:
-        if (record.header.state == UndoState::kPending) engine_.undo.Settle(record.at);
+        if (record.header.state == UndoState::kPending) shared_.undo.Settle(record.at);
         break;
     }
   }
@@ -45,7 +45,7 @@ class Undoer {
     if (heap == nullptr) return;
     const RowId first = record.header.row;
     for (;;) {
-      PageEdit edit = engine_.storage.Edit(LogPriority::kFinishing);
+      PageEdit edit = shared_.storage.Edit(LogPriority::kFinishing);
       const LatchedPage latched = edit.Latch(*heap, PageOf(first));
       if (!latched) continue;
       const HeapPage page(latched.data);
@@ -62,7 +62,7 @@ class Undoer {
     UndoBuffer buffer;
     UndoRecord key;
     for (UndoPointer at = version.version().keys;
-         at != UndoPointer::kNone && engine_.undo.Read(at, buffer, key); at = key.previous_key()) {
+         at != UndoPointer::kNone && shared_.undo.Read(at, buffer, key); at = key.previous_key()) {
       if (key.header.kind == UndoKind::kKeyAdded) UndoKeyAdded(key);
     }
   }
@@ -70,9 +70,9 @@ class Undoer {
   void UndoKeyAdded(const UndoRecord& record) {
     PageFile* index = files_.Find(record.header.file, recovered_);
     if (index == nullptr || record.header.state != UndoState::kApplied) return;
-    BTree(engine_.storage, *index)
+    BTree(shared_.storage, *index)
         .Remove(IndexEntry(record.key(), record.header.row).view(), [&](PageEdit& edit) {
-          return engine_.undo.ChangeState(edit, record.at, UndoState::kApplied,
+          return shared_.undo.ChangeState(edit, record.at, UndoState::kApplied,
                                           UndoState::kSettled);
         });
   }
@@ -82,7 +82,7 @@ class Undoer {
     if (heap == nullptr) return;
     const size_t slot = SlotOf(record.header.row);
     for (;;) {
-      PageEdit edit = engine_.storage.Edit(LogPriority::kFinishing);
+      PageEdit edit = shared_.storage.Edit(LogPriority::kFinishing);
       const LatchedPage latched = edit.Latch(*heap, PageOf(record.header.row));
       if (!latched) continue;
       const HeapPage page(latched.data);
@@ -93,7 +93,7 @@ class Undoer {
       }
       const bool shrinks =
           delta.restored_bytes() + HeapPage::kNotableShrinkBytes <= page.payload(slot).size();
-      const CompactionRules rules = engine_.compaction_rules();
+      const CompactionRules rules = shared_.compaction_rules();
       std::array<char, kMaxPayloadBytes> payload;
       delta.Restore(payload.data(), page.payload(slot).copy(payload.data(), payload.size()));
       RowHeader header = record.version().previous;
@@ -106,30 +106,30 @@ class Undoer {
     }
   }
 
-  Engine& engine_;
+  SharedState& shared_;
   FileCache files_;
   const bool recovered_;
 };
 
 // First of all, because that makes whatever was written to them moot.
-void DropCreatedFiles(Engine& engine, UndoTrail& trail, uint32_t start) {
+void DropCreatedFiles(SharedState& shared, UndoTrail& trail, uint32_t start) {
   for (auto& created = trail.created_files; !created.empty() && created.back().sequence >= start;
        created.pop_back()) {
-    engine.storage.files().Drop(created.back().id);
-    engine.storage.checkpointer().Notify();
+    shared.storage.files().Drop(created.back().id);
+    shared.storage.checkpointer().Notify();
   }
 }
 
 }  // namespace
 
-void UndoTrailTo(Engine& engine, UndoTrail& trail, uint32_t start, FunctionRef<bool()> go_on) {
-  DropCreatedFiles(engine, trail, start);
-  Undoer undoer(engine, trail.recovered);
+void UndoTrailTo(SharedState& shared, UndoTrail& trail, uint32_t start, FunctionRef<bool()> go_on) {
+  DropCreatedFiles(shared, trail, start);
+  Undoer undoer(shared, trail.recovered);
   UndoBuffer buffer;
   std::vector<UndoRecord> records;
   while (!trail.runs.empty() && go_on()) {
     UndoRun& run = trail.runs.back();
-    engine.undo.ReadRun(run, buffer, records);
+    shared.undo.ReadRun(run, buffer, records);
     for (; !records.empty(); records.pop_back()) {
       const UndoRecord& record = records.back();
       if (record.header.sequence < start) return;
@@ -138,7 +138,7 @@ void UndoTrailTo(Engine& engine, UndoTrail& trail, uint32_t start, FunctionRef<b
       trail.bytes -= record.header.bytes;
       MaybeYield();
     }
-    engine.undo.Release(run);
+    shared.undo.Release(run);
     trail.runs.pop_back();
   }
 }
@@ -147,7 +147,7 @@ void UndoOwnWrites(TransactionState& state, uint32_t start) {
   if (start == state.trail.next_sequence) return;
   const DeferInterrupts uninterrupted;
   try {
-    UndoTrailTo(state.engine, state.trail, start, [] { return true; });
+    UndoTrailTo(state.shared, state.trail, start, [] { return true; });
   } catch (const Error&) {
     state.half_rolled_back = true;
     throw;
@@ -159,11 +159,11 @@ void TakeBackWrite(Transaction& transaction, uint32_t start) {
   transaction.locker().WakeRowWaiters();
 }
 
-void UndoAbortedVersion(Engine& engine, UndoPointer at) {
+void UndoAbortedVersion(SharedState& shared, UndoPointer at) {
   UndoBuffer buffer;
   UndoRecord record;
-  if (engine.undo.Read(at, buffer, record)) Undoer(engine, /*recovered=*/false).Undo(record);
+  if (shared.undo.Read(at, buffer, record)) Undoer(shared, /*recovered=*/false).Undo(record);
   YieldPoint();
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

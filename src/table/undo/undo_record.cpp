@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 Delta Delta::Between(std::string_view before, std::string_view after) {
   constexpr size_t kStep = sizeof(uint64_t);
@@ -39,4 +39,4 @@ void Delta::Restore(char* payload, size_t bytes) const {
   std::copy(old_middle.begin(), old_middle.end(), payload + same_prefix);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -8,7 +8,7 @@
 #include "storage/format.h"
 #include "table/heap/row_header.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 struct UndoPageHeader {
   uint32_t generation;
@@ -80,4 +80,4 @@ struct UndoRecord {
   std::string_view body;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

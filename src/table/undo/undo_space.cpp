@@ -2,7 +2,7 @@
 
 #include "table/log_note.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 namespace {
 
 static_assert(kFirstUndoOffset + sizeof(UndoHeader) + sizeof(VersionUndo) + kMaxPayloadBytes <=
@@ -266,4 +266,4 @@ Error UndoSpace::Damaged(UndoPointer at) const {
   return file_->DamagedPage(UndoPageOf(at), "lacks an undo record that should be there");
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -11,7 +11,7 @@
 #include "storage/storage.h"
 #include "table/undo/undo_record.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // In use, it belongs to one worker.
 struct alignas(64) UndoPage {
@@ -112,4 +112,4 @@ class UndoSpace {
   std::vector<UndoPage*> spare_pages_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -2,7 +2,7 @@
 
 #include "table/file_state.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 namespace {
 
@@ -22,7 +22,7 @@ void PrefetchByGuess(HeapPage page, RowId row, HeapState& heap) {
 bool VersionChain::Start(RowId row) {
   row_ = row;
   for (;;) {
-    const PageView view = engine_.storage.pool().View(heap_, PageOf(row));
+    const PageView view = shared_.storage.pool().View(heap_, PageOf(row));
     const OptimisticReadScope optimistic;
     const HeapPage page(view.data);
     if (payload_ != nullptr) PrefetchByGuess(page, row, HeapStateOf(heap_));
@@ -32,7 +32,7 @@ bool VersionChain::Start(RowId row) {
       header_ = page.row(SlotOf(row));
       if (payload_ != nullptr) payload_->Assign(page.payload(SlotOf(row)));
       SimulationPoint();
-      writer_ = header_.writer.OutcomeIn(engine_.commit_log);
+      writer_ = header_.writer.OutcomeIn(shared_.commit_log);
     }
     // After the look-up: an id whose rollback has just ended would pass as retired.
     if (!view.Valid()) continue;
@@ -44,20 +44,20 @@ bool VersionChain::Start(RowId row) {
 VersionChain::Step VersionChain::Older() {
   if (header_.Has(RowHeader::kInserted)) return Step::kNoOlder;
   if (header_.undo == UndoPointer::kNone ||
-      (writer_.committed() && writer_.csn() <= engine_.retirement.retired_through())) {
+      (writer_.committed() && writer_.csn() <= shared_.retirement.retired_through())) {
     return Step::kRetired;
   }
   UndoBuffer buffer;
   UndoRecord record;
-  if (!engine_.undo.Read(header_.undo, buffer, record)) {
+  if (!shared_.undo.Read(header_.undo, buffer, record)) {
     if (writer_.committed()) return Step::kRetired;
-    if (std::exchange(restarted_head_, head_) == head_) throw engine_.undo.Damaged(header_.undo);
+    if (std::exchange(restarted_head_, head_) == head_) throw shared_.undo.Damaged(header_.undo);
     return Step::kRestart;
   }
   const bool is_version =
       record.header.kind == UndoKind::kUpdate || record.header.kind == UndoKind::kDelete;
   if (!is_version || record.header.file != heap_.id() || record.header.row != row_) {
-    throw engine_.undo.Damaged(header_.undo);
+    throw shared_.undo.Damaged(header_.undo);
   }
   if (payload_ != nullptr) {
     const Delta delta = record.delta();
@@ -72,4 +72,4 @@ VersionChain::Step VersionChain::Older() {
   return Step::kTaken;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/arena_string.h"
-#include "table/engine.h"
+#include "table/shared_state.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
 // Walks the versions of a row, newest first. It latches nothing, and every call may yield.
 class VersionChain {
@@ -16,8 +16,8 @@ class VersionChain {
   };
 
   // If there is a `payload`, it holds the current version's.
-  VersionChain(Engine& engine, PageFile& heap, ArenaString* payload = nullptr)
-      : engine_(engine), heap_(heap), payload_(payload) {}
+  VersionChain(SharedState& shared, PageFile& heap, ArenaString* payload = nullptr)
+      : shared_(shared), heap_(heap), payload_(payload) {}
 
   // False if the slot holds no row.
   bool Start(RowId row);
@@ -29,7 +29,7 @@ class VersionChain {
   UndoPointer newer_keys() const { return newer_keys_; }
 
  private:
-  Engine& engine_;
+  SharedState& shared_;
   PageFile& heap_;
   ArenaString* payload_;
   RowId row_ = RowId::kNone;
@@ -40,4 +40,4 @@ class VersionChain {
   UndoPointer newer_keys_ = UndoPointer::kNone;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

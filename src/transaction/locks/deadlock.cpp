@@ -8,7 +8,7 @@
 #include "transaction/locks/object_lock_table.h"
 #include "transaction/locks/row_lock_table.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 namespace {
 
 // How many queue orders are tried before a cycle counts as a deadlock.
@@ -235,4 +235,4 @@ void DeadlockDetector::Check(LockOwner& waiter, FunctionRef<void()> withdraw) {
   throw DeadlockError(std::move(detail));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

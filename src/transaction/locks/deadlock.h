@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "transaction/locks/lock_owner.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 // The latch of the owner's wait must be held. For `all`, see RowQueue::ForEachBlocker.
 void ForEachBlocker(LockOwner& waiter, bool all, BlockerVisitor visit);
@@ -28,4 +28,4 @@ class DeadlockDetector {
   FiberMutex mutex_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -4,7 +4,7 @@
 
 #include "transaction/locks/lock_tables.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 namespace {
 
 constexpr Duration kDefaultDeadlockTimeout = std::chrono::seconds(1);
@@ -80,4 +80,4 @@ std::vector<LockInfo> LockManager::ListLocks() const {
   return locks;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

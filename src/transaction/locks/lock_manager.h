@@ -8,7 +8,7 @@
 #include "runtime/sync/latch.h"
 #include "transaction/locks/locker.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 // As pg_locks spells it: "AccessShareLock".
 std::string_view LockModeName(TableLockMode mode);
@@ -46,4 +46,4 @@ class LockManager {
   std::vector<Locker*> unused_lockers_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

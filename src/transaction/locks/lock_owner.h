@@ -14,7 +14,7 @@
 #include "transaction/locks/lock_tag.h"
 #include "transaction/locks/mode_set.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 struct LockOwner;
 struct ObjectLock;
@@ -135,4 +135,4 @@ class OwnerRegistry {
   std::atomic<LockOwner*> first_ = nullptr;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -4,7 +4,7 @@
 #include "transaction/locks/object_lock_table.h"
 #include "transaction/locks/row_lock_table.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 // What the lockers of one LockManager share.
 struct LockTables {
@@ -14,4 +14,4 @@ struct LockTables {
   DeadlockDetector detector{owners};
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

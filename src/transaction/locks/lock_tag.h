@@ -4,7 +4,7 @@
 
 #include "base/ids.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 enum class LockKind : uint8_t {
   kRelation,
@@ -25,4 +25,4 @@ struct LockTag {
   bool operator==(const LockTag&) const = default;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

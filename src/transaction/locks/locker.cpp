@@ -5,7 +5,7 @@
 #include "base/check.h"
 #include "transaction/locks/lock_tables.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 namespace {
 
 // A larger list of acquisitions is freed when its transaction ends.
@@ -205,4 +205,4 @@ std::optional<LockClass> Locker::awaited_class() const {
   return awaited == LockClass::kOther ? std::nullopt : std::optional(awaited);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

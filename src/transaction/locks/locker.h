@@ -13,7 +13,7 @@
 #include "transaction/locks/lock_tag.h"
 #include "transaction/locks/modes.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 class Locker;
 struct LockOwner;
@@ -115,4 +115,4 @@ class Locker {
   std::unique_ptr<LockOwner> owner_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -7,7 +7,7 @@
 #include "base/ids.h"
 #include "transaction/locks/modes.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 // One bit for each mode, the weakest lowest.
 using ModeSet = uint8_t;
@@ -36,4 +36,4 @@ constexpr bool Conflict(Mode a, Mode b) {
   return (ConflictsOf(a) & BitOf(b)) != 0;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 enum class RowLockMode : uint8_t { kKeyShare, kShare, kNoKeyUpdate, kUpdate };
 
@@ -19,4 +19,4 @@ enum class TableLockMode : uint8_t {
   kAccessExclusive,
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 namespace {
 
 constexpr LockClass kObjectLatchClass = LockClass::kTableLockTable;
@@ -265,4 +265,4 @@ void ObjectLockTable::List(std::vector<LockInfo>& locks) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

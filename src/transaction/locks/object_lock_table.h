@@ -9,7 +9,7 @@
 #include "transaction/locks/lock_manager.h"
 #include "transaction/locks/lock_owner.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 // Who holds and who awaits one object. Its partition's latch guards it.
 struct ObjectLock {
@@ -93,4 +93,4 @@ class ObjectLockTable {
   std::array<std::atomic<uint32_t>, 1 << kStrongCountBits> strong_counts_{};
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 namespace {
 
 constexpr LockClass kRowLatchClass = LockClass::kRowLockTable;
@@ -215,4 +215,4 @@ void RowLockTable::Release(RowLockSet& set) {
   page.Release(set);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

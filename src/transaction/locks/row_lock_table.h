@@ -7,7 +7,7 @@
 #include "transaction/locks/locker.h"
 #include "transaction/locks/row_queue.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 // Explicit row locks and the queues of rows, by heap page. Each call is made by the owner that it
 // names; see Locker for their meaning.
@@ -48,4 +48,4 @@ class RowLockTable {
   std::array<std::atomic<bool>, 1 << kBucketBits> occupied_{};
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 namespace {
 
 void BeginWait(RowQueue& queue, OwnerList& list, LockOwner& owner, RowLockMode mode) {
@@ -160,4 +160,4 @@ bool LockedPage::Blocks(const LockOwner& owner, uint16_t slot, RowLockMode mode,
   return false;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

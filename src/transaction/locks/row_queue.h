@@ -11,7 +11,7 @@
 
 #include "transaction/locks/lock_owner.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 
 struct LockedPage;
 
@@ -108,4 +108,4 @@ struct LockedPage {
   size_t queue_count = 0;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

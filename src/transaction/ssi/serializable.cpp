@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "transaction/ssi/access_table.h"
 
-namespace throngdb {
+namespace throngdb::inline transaction_layer {
 namespace {
 
 using Fate = ssi::Participant::Fate;
@@ -177,4 +177,4 @@ void SerializableTransaction::Abort() {
   for (const auto& participant : expired) tracker_.accesses_->Erase(*participant);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

@@ -11,13 +11,13 @@
 #include "base/function_ref.h"
 #include "base/ids.h"
 
-namespace throngdb {
-
-namespace ssi {
+namespace throngdb::ssi {
 class AccessTable;
 class ConflictGraph;
 struct Participant;
-}  // namespace ssi
+}  // namespace throngdb::ssi
+
+namespace throngdb::inline transaction_layer {
 
 // Beyond these, tracking gets coarser. That bounds its memory, and can only add failures.
 struct SerializableLimits {
@@ -66,7 +66,7 @@ class SerializableTransaction {
   SerializableTransaction& operator=(const SerializableTransaction&) = delete;
   ~SerializableTransaction();
 
-  // `take_snapshot` pins the transaction's snapshot, under a latch. For READ ONLY DEFERRABLE this
+  // `take_snapshot` fixes the transaction's snapshot, under a latch. For READ ONLY DEFERRABLE this
   // waits, interruptibly, and calls it again until the snapshot is safe.
   void Begin(bool read_only, bool deferrable, FunctionRef<Csn()> take_snapshot);
   // For an imported snapshot. Throws 0A000 if no running serializable transaction has it.
@@ -102,4 +102,4 @@ class SerializableTransaction {
   std::unique_ptr<ssi::Participant> self_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline transaction_layer

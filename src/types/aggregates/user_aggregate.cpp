@@ -5,7 +5,7 @@
 #include "types/core/support.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 struct UserState {
@@ -53,4 +53,4 @@ Value FinishUserAggregate(const void* bytes, const Call& call) {
 
 const Aggregate kUserAggregate = {sizeof(UserState), StepUserAggregate, FinishUserAggregate};
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

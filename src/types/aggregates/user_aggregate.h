@@ -6,7 +6,7 @@
 
 #include "types/core/function.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 struct AggregateSteps {
   struct Step {
@@ -23,4 +23,4 @@ struct AggregateSteps {
 // Its calls must have `CallSite::steps`, and must not be strict.
 extern const Aggregate kUserAggregate;
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -17,7 +17,7 @@
 #include "types/core/pace.h"
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 struct ArrayHeader {
@@ -176,8 +176,6 @@ void AppendArrayKey(const ArrayView& array, const ValueOrder& of_elements, std::
   for (const Dimension& each : array.dimensions()) builtin::AppendIntegerKey(each.length, out);
   for (const Dimension& each : array.dimensions()) builtin::AppendIntegerKey(each.lower, out);
 }
-
-const Ordering builtin::kArrayOrdering = {CompareArrays, HashArray, AppendPlainArrayKey};
 
 ArrayView::ArrayView(Value array) {
   const std::string_view bytes = array.AsBytes();
@@ -361,4 +359,10 @@ Value AssignArraySlice(Value array, std::span<const SliceBounds> bounds, Value s
   return view.Rebuild(values.Elements(arena).first(count), box, arena);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer
+
+namespace throngdb::builtin {
+
+const Ordering kArrayOrdering = {CompareArrays, HashArray, AppendPlainArrayKey};
+
+}  // namespace throngdb::builtin

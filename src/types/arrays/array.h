@@ -12,7 +12,7 @@
 #include "types/core/type.h"
 #include "types/core/value_order.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 inline constexpr size_t kMaxArrayDimensions = 6;
 
@@ -95,4 +95,4 @@ Value ArraySlice(Value array, std::span<const SliceBounds> bounds, Arena& arena)
 Value AssignArraySlice(Value array, std::span<const SliceBounds> bounds, Value source,
                        Arena& arena);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

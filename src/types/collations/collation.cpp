@@ -17,7 +17,7 @@
 #include "types/collations/icu72_locales.h"
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 constexpr std::string_view kIcuSuffix = "-x-icu";
@@ -300,4 +300,4 @@ std::string TextRulesVersion() {
                      VersionText(tailorings), VersionText(unicode));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -17,7 +17,7 @@
 
 #include "base/ids.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 enum class LetterRules : uint8_t {
   kAscii,    // Only ASCII letters have a case or a class.
@@ -95,4 +95,4 @@ enum class LetterCase { kLower, kUpper, kTitle, kFolded };
 
 std::string ChangeCase(std::string_view text, LetterCase target, Oid collation);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // The root locale, and then those of ICU 72 in its order. Format 1 stores a collation as its
 // position in this list, so the list never changes.
@@ -61,4 +61,4 @@ inline constexpr std::string_view kIcu72Locales =
     "yue-Hans yue-Hans-CN yue-Hant yue-Hant-HK zgh zgh-MA zh zh-Hans zh-Hans-CN zh-Hans-HK "
     "zh-Hans-MO zh-Hans-SG zh-Hant zh-Hant-HK zh-Hant-MO zh-Hant-TW zu zu-ZA ";
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -8,7 +8,7 @@
 #include "types/collations/collation.h"
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 struct LocaleMeaning {
@@ -108,4 +108,4 @@ Oid CollationOfLocale(const Locale& locale) {
       {.icu_locale = both.tag, .letters = LetterRules::kIcu, .turkic = both.is_turkic()});
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -6,7 +6,7 @@
 
 #include "base/ids.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // What a new data folder has unless it is told otherwise.
 inline constexpr char kDefaultLocale[] = "C.UTF-8";
@@ -30,4 +30,4 @@ void CheckLocaleName(std::string_view name);
 // Throws if a name is invalid. Locales that only spell their names differently give the same oid.
 Oid CollationOfLocale(const Locale& locale);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -8,8 +8,7 @@
 #include "types/core/builtin.h"
 #include "types/strings/caseless.h"
 
-namespace throngdb {
-namespace builtin {
+namespace throngdb::builtin {
 namespace {
 
 struct TypeEntry {
@@ -164,7 +163,9 @@ const TypeTable& Table() {
 }
 
 }  // namespace
-}  // namespace builtin
+}  // namespace throngdb::builtin
+
+namespace throngdb::inline types_layer {
 
 const Type* FindBuiltinType(Oid type) {
   return type < builtin::kOidLimit ? builtin::Table().by_oid[type] : nullptr;
@@ -184,4 +185,4 @@ const Type& BuiltinType(Oid type) {
 
 std::span<const Type> BuiltinTypes() { return builtin::Table().types; }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -4,7 +4,7 @@
 
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 bool FormatSettings::SetDateStyle(std::string_view text) {
   std::optional<DateStyle> style;
@@ -54,4 +54,4 @@ std::string FormatSettings::DateStyleName() const {
   return fmt::format("{}, {}", kStyles[Raw(date_style)], kOrders[Raw(date_order)]);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -15,7 +15,7 @@
 #include "types/strings/encoding.h"
 #include "types/time/time_zone.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 class Registry;
 class RegexCache;
@@ -116,4 +116,4 @@ struct Context {
   }
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

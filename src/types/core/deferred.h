@@ -4,7 +4,7 @@
 #include "base/bytes.h"
 #include "base/value.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // An argument that is computed only if the function asks for it. Its type is `internal`.
 struct Deferred {
@@ -18,4 +18,4 @@ struct Deferred {
   const void* expr;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 struct FixedOid {
@@ -21,4 +21,4 @@ Oid FixedOidOf(std::string_view signature) {
   return found != std::end(kFixedOids) && found->signature == signature ? found->oid : 0;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

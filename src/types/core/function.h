@@ -11,7 +11,7 @@
 
 #include "types/core/context.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 struct AggregateSteps;
 
@@ -178,4 +178,4 @@ struct Function {
   WindowFunction window = nullptr;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 bool IsAboutInput(const Error& error) {
   constexpr SqlState kStates[] = {
@@ -15,4 +15,4 @@ bool IsAboutInput(const Error& error) {
           std::ranges::any_of(kStates, [&](SqlState state) { return error.Is(state); }));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

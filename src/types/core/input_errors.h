@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // Whether it only says that the text is no value of the type. Reading one changes nothing, so the
 // statement can go on.
 bool IsAboutInput(const Error& error);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

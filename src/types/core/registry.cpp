@@ -9,7 +9,7 @@
 #include "types/core/fixed_oids.h"
 #include "types/core/signature.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 using FunctionsByName = std::unordered_map<std::string_view, std::vector<const Function*>>;
@@ -191,4 +191,4 @@ const Cast* Registry::FindCast(Oid source, Oid target) const {
   return found == index_->casts.end() ? nullptr : found->second;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -10,7 +10,7 @@
 
 #include "types/core/function.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // One line of a table of functions. The signature reads:
 //
@@ -126,4 +126,4 @@ class Registry {
   std::unique_ptr<Index> index_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -19,7 +19,7 @@
 #include "types/time/calendar.h"
 #include "types/time/interval.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 constexpr uint64_t kPartitionSeed = 0x7A5B22367996DCFD;
@@ -197,4 +197,4 @@ uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering, 
   return hash ^ (own + 0x49A0F4DD15E5A8E3 + (hash << 54) + (hash >> 7));
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

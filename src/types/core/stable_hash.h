@@ -6,7 +6,7 @@
 
 #include "types/core/type.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // Bob Jenkins's lookup3, started and ended as PostgreSQL does.
 uint64_t StableHash(std::string_view bytes, uint64_t seed = 0);
@@ -20,4 +20,4 @@ uint64_t StableHashOf(Value value, const Ordering& ordering, uint64_t seed);
 // which those of format 1 are not.
 uint64_t HashForPartition(uint64_t hash, Value value, const Ordering& ordering, bool portably);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -7,7 +7,7 @@
 #include "types/strings/quoting.h"
 #include "types/time/interval.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 Type MakeUserType(Oid type, std::string name, TypeKind kind, TypeCategory category) {
@@ -123,4 +123,4 @@ const Type& TypeResolver::BaseTypeOf(Oid type) const {
   return *found;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

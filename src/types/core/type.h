@@ -28,7 +28,7 @@
 #include "base/value.h"
 #include "types/core/oids.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 struct Context;
 struct Type;
@@ -220,4 +220,4 @@ class TypeResolver {
   }
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

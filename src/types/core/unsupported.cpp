@@ -2,7 +2,7 @@
 
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 // Each name is followed by a space. One that ends in * stands for all that start so.
@@ -116,4 +116,4 @@ void RefuseUnsupportedRelation(std::string_view schema, std::string_view name) {
   }
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

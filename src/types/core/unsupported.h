@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // Call these with a name that was not found. They throw 0A000 if PostgreSQL knows it.
 void RefuseUnsupportedType(std::string_view name);
@@ -13,4 +13,4 @@ void RefuseUnsupportedRelation(std::string_view schema, std::string_view name);
 
 bool IsUnsupportedSetting(std::string_view name);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -12,7 +12,7 @@
 #include "types/json/jsonb.h"
 #include "types/records/record.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 const Ordering& RequiredOrdering(const Type& type) {
@@ -99,4 +99,4 @@ ValueOrder ValueOrder::OfField(const RecordView& record, size_t index) const {
   return {*types_, field.type, types_->CollationOf(field)};
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -4,7 +4,7 @@
 
 #include "types/core/type.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 class RecordView;
 struct Context;
@@ -58,4 +58,4 @@ class ValueOrder {
   const TypeResolver* types_ = nullptr;  // For rows, whose fields have collations of their own.
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -11,7 +11,7 @@
 #include "types/core/builtin.h"
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 struct RecordHeader {
@@ -183,9 +183,6 @@ void SendRecord(Value value, const Type& /*type*/, Context& context, std::string
 
 }  // namespace
 
-const Codec builtin::kRecordCodec = {ParseRecord, PrintRecord, ReceiveRecord, SendRecord};
-const Ordering builtin::kRecordOrdering = {ComparePlainRecords, HashRecord, AppendPlainRecordKey};
-
 int CompareRecords(const RecordView& left, const RecordView& right,
                    FunctionRef<ValueOrder(size_t)> order_of) {
   CheckStack();
@@ -309,4 +306,11 @@ std::span<RecordField> ExpandRecord(Value record, Context& context) {
   return fields.first(count);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer
+
+namespace throngdb::builtin {
+
+const Codec kRecordCodec = {ParseRecord, PrintRecord, ReceiveRecord, SendRecord};
+const Ordering kRecordOrdering = {ComparePlainRecords, HashRecord, AppendPlainRecordKey};
+
+}  // namespace throngdb::builtin

@@ -10,7 +10,7 @@
 #include "types/core/context.h"
 #include "types/core/value_order.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // Reads a record in place. Access is O(1).
 class RecordView {
@@ -55,4 +55,4 @@ struct RecordField {
 // The fields as the record's type has them now, without dropped ones.
 std::span<RecordField> ExpandRecord(Value record, Context& context);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

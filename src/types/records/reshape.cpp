@@ -5,7 +5,7 @@
 #include "types/records/record.h"
 #include "types/resolution/resolution.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 bool HoldsComposites(const Type& type, const Context& context) {
@@ -41,4 +41,4 @@ Value Reshape(Value value, const Type& type, Context& context) {
   return MakeRecord(base.oid, base.fields, values, context);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

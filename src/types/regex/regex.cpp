@@ -8,7 +8,7 @@
 #include "types/regex/backtracker.h"
 #include "types/regex/syntax.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 class RegexCache {
  public:
@@ -48,7 +48,9 @@ class RegexCache {
   std::vector<Entry> entries_;  // The one used last comes first.
 };
 
-namespace regex {
+}  // namespace throngdb::inline types_layer
+
+namespace throngdb::regex {
 
 Regex& Regex::Get(std::string_view expression, Options options, Context& context) {
   if (context.regexes == nullptr) context.regexes = std::make_shared<RegexCache>();
@@ -141,5 +143,4 @@ std::optional<Extent> Matcher::Group(size_t number) {
   return captures_[number];
 }
 
-}  // namespace regex
-}  // namespace throngdb
+}  // namespace throngdb::regex

@@ -8,8 +8,7 @@
 #include "types/core/support.h"
 #include "types/records/record.h"
 
-namespace throngdb {
-namespace builtin {
+namespace throngdb::builtin {
 namespace {
 
 Error CannotCast(const Type& source, const Type& target) {
@@ -136,7 +135,9 @@ CommonType FindCommonType(const Registry& registry, const TypeResolver& types,
   return {best == nullptr ? oid::kText : types.PublicType(best->oid)};
 }
 
-}  // namespace builtin
+}  // namespace throngdb::builtin
+
+namespace throngdb::inline types_layer {
 
 std::optional<Coercion> FindCoercion(const Registry& registry, const TypeResolver& types,
                                      Oid source, Oid target, CastContext context) {
@@ -201,4 +202,4 @@ Value ConvertValue(Value value, Oid source, Oid target, int32_t typmod, Context&
   return value;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

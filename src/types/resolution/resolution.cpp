@@ -8,7 +8,7 @@
 #include "types/core/unsupported.h"
 #include "types/resolution/coercion.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 // A function, lined up with the arguments as they were written.
@@ -448,4 +448,4 @@ bool IsPolymorphic(Oid type) {
          type == oid::kAnyCompatibleNonArray || type == oid::kAnyCompatibleArray;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

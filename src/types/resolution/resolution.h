@@ -12,7 +12,7 @@
 
 #include "types/core/registry.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // How to turn a value of one type into another, leaving aside typmods and domain constraints.
 struct Coercion {
@@ -86,4 +86,4 @@ Oid SampleType(Oid type);
 // applies the typmod, and checks domains. The value may be null.
 Value ConvertValue(Value value, Oid source, Oid target, int32_t typmod, Context& context);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -6,7 +6,7 @@
 
 #include "types/sqljson/bodies.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 // In the order of `JsonForm`: first the immutable ones, and then the stable ones.
@@ -63,4 +63,4 @@ std::optional<JsonForm> JsonFormOf(const Function* function) {
   return static_cast<JsonForm>((function - all.data()) % kJsonForms);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

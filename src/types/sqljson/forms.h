@@ -12,7 +12,7 @@
 #include "base/bytes.h"
 #include "types/core/function.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // With the arguments after the options.
 enum class JsonForm : uint8_t {
@@ -94,4 +94,4 @@ const Function* FindJsonFormFunction(std::string_view name, bool is_immutable);
 // Nothing for any other function, or for null.
 std::optional<JsonForm> JsonFormOf(const Function* function);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

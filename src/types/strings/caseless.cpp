@@ -5,7 +5,7 @@
 #include "types/collations/collation.h"
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 constexpr const char* kFoldingCollations[] = {"C", "C.utf8", "und-x-icu", "tr-x-icu"};
@@ -42,4 +42,4 @@ bool IsCaseless(const Ordering* ordering) {
                              [&](const Ordering& each) { return &each == ordering; });
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -8,7 +8,7 @@
 
 #include "types/core/type.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // For the lower case of ASCII, of Unicode, of ICU and of the Turkic languages. PostgreSQL has no
 // built-in types of these numbers.
@@ -19,4 +19,4 @@ Oid CaselessRepresentationIn(Oid database_collation);
 
 bool IsCaseless(const Ordering* ordering);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

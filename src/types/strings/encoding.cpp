@@ -6,7 +6,7 @@
 
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 // WIN1252 is LATIN1 but for these, from 0x80 on. A zero marks a byte with no character.
@@ -182,4 +182,4 @@ void AppendCodePoint(char32_t code_point, std::string& out) {
   out.append(bytes, length);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

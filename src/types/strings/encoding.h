@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // Numbered as in PostgreSQL.
 enum class Encoding { kSqlAscii = 0, kUtf8 = 6, kLatin1 = 8, kWin1252 = 24 };
@@ -48,4 +48,4 @@ constexpr size_t CharacterBytes(char first) {
 char32_t FirstCodePoint(std::string_view text);
 void AppendCodePoint(char32_t code_point, std::string& out);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -11,7 +11,7 @@
 #include "types/collations/collation.h"
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 constexpr size_t kCaseBytesPerYield = size_t{1} << 16;
@@ -132,4 +132,4 @@ std::string ChangeCase(std::string_view text, LetterCase target, Oid collation) 
              : ChangeEachLetter(text, target, rules);
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

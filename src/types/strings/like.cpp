@@ -6,8 +6,7 @@
 #include "types/core/support.h"
 #include "types/strings/scanning.h"
 
-namespace throngdb {
-namespace builtin {
+namespace throngdb::builtin {
 namespace {
 
 // A pattern is runs of characters and _, with % between them. Each run takes its first place after
@@ -168,7 +167,9 @@ constexpr FunctionEntry kLikeFunctions[] = {
 
 void AddLikeFunctions(Registry& registry) { registry.Add(kLikeFunctions); }
 
-}  // namespace builtin
+}  // namespace throngdb::builtin
+
+namespace throngdb::inline types_layer {
 
 bool MatchesLike(std::string_view text, std::string_view pattern) {
   return builtin::MatchesWildcards(text, pattern, false);
@@ -183,4 +184,4 @@ std::string LikePrefix(std::string_view pattern) {
   return prefix;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -5,7 +5,7 @@
 #include "types/core/pace.h"
 #include "types/core/support.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 // Every keyword that is reserved in some position, sorted.
@@ -58,4 +58,4 @@ std::string QuoteLiteral(std::string_view text) {
   return quoted + '\'';
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

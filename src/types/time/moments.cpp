@@ -7,8 +7,7 @@
 #include "types/core/builtin.h"
 #include "types/time/calendar.h"
 
-namespace throngdb {
-namespace builtin {
+namespace throngdb::builtin {
 namespace {
 
 Oid WiderMomentType(Oid left, Oid right) {
@@ -82,7 +81,9 @@ void AddMomentComparisons(Registry& registry) {
   }
 }
 
-}  // namespace builtin
+}  // namespace throngdb::builtin
+
+namespace throngdb::inline types_layer {
 
 Oid ComparedMomentType(const Function& function) {
   if (!function.is_operator || std::ranges::count(builtin::kMomentOperators, function.scalar,
@@ -98,4 +99,4 @@ const Function& WideningToCompare(Oid type) {
   return type == oid::kTimestampTz ? zoned : local;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -7,7 +7,7 @@
 
 #include "types/core/function.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // The type in which this function compares two different ones, or oid::kNone if it is another.
 Oid ComparedMomentType(const Function& function);
@@ -16,10 +16,11 @@ Oid ComparedMomentType(const Function& function);
 // between its finite values and an infinity, so the result is only fit to be compared.
 const Function& WideningToCompare(Oid type);
 
-namespace builtin {
+}  // namespace throngdb::inline types_layer
+
+namespace throngdb::builtin {
 
 // What that function does to one value.
 int64_t WidenedMoment(int64_t word, Oid source, Oid target, const Context& context);
 
-}  // namespace builtin
-}  // namespace throngdb
+}  // namespace throngdb::builtin

@@ -16,7 +16,7 @@
 #include "types/time/posix_zone.h"
 #include "types/time/zone_list.h"
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 namespace {
 
 using builtin::Consume;
@@ -226,4 +226,4 @@ std::vector<ZoneState> ListTimeZones(int64_t utc_seconds) {
   return states;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

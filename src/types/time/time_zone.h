@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 // Immutable and cheap to copy. The default is UTC.
 // Seconds count from 2000-01-01, and offsets are in seconds east of Greenwich.
@@ -47,4 +47,4 @@ class TimeZone {
   std::shared_ptr<const Rules> rules_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace throngdb {
+namespace throngdb::inline types_layer {
 
 struct ZoneState {
   std::string_view name;
@@ -16,4 +16,4 @@ struct ZoneState {
 // Every named zone at an instant, in seconds from 2000-01-01. The first call reads all their files.
 std::vector<ZoneState> ListTimeZones(int64_t utc_seconds);
 
-}  // namespace throngdb
+}  // namespace throngdb::inline types_layer

@@ -5,7 +5,7 @@
 
 #include "catalog/catalog_version.h"
 #include "check/consistency.h"
-#include "table/engine.h"
+#include "table/shared_state.h"
 #include "table/simulation/tables.h"
 
 namespace throngdb::simulation {
@@ -93,7 +93,7 @@ void CheckFolder(Instance& instance) {
       if (const auto* index = object.As<Index>()) owned.insert(index->file);
     });
   }
-  for (const auto& file : instance.store().engine().storage.files().All()) {
+  for (const auto& file : instance.store().shared().storage.files().All()) {
     Require(owned.contains(file->id()) || Raw(file->id()) < kReservedFileIds ||
                 file->kind() == FileKind::kUndo || file->persistence() == Persistence::kTemporary,
             "file {} belongs to nothing", Raw(file->id()));

@@ -5,7 +5,7 @@
 
 #include "catalog/table.h"
 #include "runtime/fibers/fiber.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "transaction/locks/locker.h"
 
 namespace throngdb::simulation {
@@ -17,7 +17,7 @@ Error DuplicateKey() { return {sqlstate::kUniqueViolation, "duplicate key"}; }
 
 }  // namespace
 
-Client::Client(Store& store, World& world, int32_t pid, uint64_t seed)
+Client::Client(TableStore& store, World& world, int32_t pid, uint64_t seed)
     : world_(world), pid_(pid), random_(seed), transaction_(store, pid) {
   transaction_.locker().deadlock_timeout = std::chrono::milliseconds(5);
   world_.clients[pid] = this;

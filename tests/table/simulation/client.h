@@ -42,7 +42,7 @@ struct World {
 // Runs random transactions, and throws Mismatch if the engine contradicts the model.
 class Client final : private CommitObserver {
  public:
-  Client(Store& store, World& world, int32_t pid, uint64_t seed);
+  Client(TableStore& store, World& world, int32_t pid, uint64_t seed);
   ~Client() { world_.clients.erase(pid_); }
 
   void RunTransaction();

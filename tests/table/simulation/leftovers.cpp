@@ -4,13 +4,13 @@
 #include <set>
 
 #include "catalog/table.h"
-#include "table/engine.h"
+#include "table/shared_state.h"
 #include "table/simulation/tables.h"
 
 namespace throngdb::simulation {
 namespace {
 
-void CheckEntries(Store& store, FileId index, Column column, const FoundRows& rows) {
+void CheckEntries(TableStore& store, FileId index, Column column, const FoundRows& rows) {
   std::set<std::pair<std::string, RowId>> expected;
   for (const auto& [id, row] : rows) {
     for (const uint32_t value : ValuesOf(row, column)) expected.emplace(IndexKeyOf(value), id);
@@ -22,14 +22,14 @@ void CheckEntries(Store& store, FileId index, Column column, const FoundRows& ro
   Require(expected.empty(), "index {} lacks {} entries", Raw(index), expected.size());
 }
 
-void CheckSlots(Engine& engine, FileId id, const FoundRows& rows) {
+void CheckSlots(SharedState& shared, FileId id, const FoundRows& rows) {
   constexpr size_t kMostBytesBesidePayload = 64;
   size_t fragment_bytes = 0;
   size_t needed_bytes = 0;
-  PageFile& heap = engine.File(id);
+  PageFile& heap = shared.File(id);
   std::array<char, kPageBytes> copy;
   for (uint32_t number = 1; number < heap.page_count(); ++number) {
-    engine.storage.pool().CopyPage(heap, PageNo{number}, copy.data());
+    shared.storage.pool().CopyPage(heap, PageNo{number}, copy.data());
     const HeapPage page(copy.data());
     for (size_t slot = 0; slot < page.slot_count(); ++slot) {
       const std::optional<RowHeader> header = page.Find(slot);
@@ -52,7 +52,7 @@ void CheckSlots(Engine& engine, FileId id, const FoundRows& rows) {
 
 }  // namespace
 
-void CheckNothingLeftOver(Store& store) {
+void CheckNothingLeftOver(TableStore& store) {
   store.AwaitRetirement();
   Transaction transaction(store);
   transaction.Begin();
@@ -62,11 +62,11 @@ void CheckNothingLeftOver(Store& store) {
     const FoundRows rows = ScanAll(transaction, table);
     for (const Column column : kIndexedColumns)
       CheckEntries(store, table.IndexOn(column), column, rows);
-    CheckSlots(store.engine(), table.heap, rows);
+    CheckSlots(store.shared(), table.heap, rows);
     for (const FileId file : table.files()) files.insert(file);
   }
   transaction.Commit();
-  for (const auto& file : store.engine().storage.files().All()) {
+  for (const auto& file : store.shared().storage.files().All()) {
     Require(files.contains(file->id()) || file->kind() == FileKind::kUndo ||
                 file->persistence() == Persistence::kTemporary,
             "file {} is never dropped", Raw(file->id()));

@@ -7,10 +7,10 @@
 #include "runtime/simulation/seeded_random.h"
 #include "runtime/simulation/simulated_disk.h"
 #include "runtime/simulation/simulation.h"
-#include "table/engine.h"
 #include "table/heap/succession.h"
+#include "table/shared_state.h"
 #include "table/simulation/tables.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
 namespace throngdb::simulation {
 namespace {
@@ -35,7 +35,7 @@ class Scene {
 
   void Open() {
     store.reset();
-    store = std::make_unique<Store>(*runtime_, *disk, options);
+    store = std::make_unique<TableStore>(*runtime_, *disk, options);
   }
 
   // Runs one body on each of the first workers.
@@ -47,10 +47,10 @@ class Scene {
   std::unique_ptr<Transaction> Begin(Isolation isolation = Isolation::kReadCommitted) const {
     auto transaction = std::make_unique<Transaction>(*store);
     transaction->Begin({.isolation = isolation});
-    transaction->PinSnapshot();
+    transaction->FixSnapshot();
     return transaction;
   }
-  std::unique_ptr<Transaction> BeginPinned() const { return Begin(Isolation::kRepeatableRead); }
+  std::unique_ptr<Transaction> BeginFixed() const { return Begin(Isolation::kRepeatableRead); }
 
   Table NewTable() const {
     const auto transaction = Begin();
@@ -125,13 +125,13 @@ class Scene {
 
   SeededRandom random;
   std::unique_ptr<SimulatedDisk> disk;
-  StoreOptions options{.storage = {.data_directory = "data",
-                                   .memory_bytes = 1 << 20,
-                                   .log_buffer_bytes = 256 << 10,
-                                   .log_segment_bytes = 256 << 10},
-                       .snapshot_patience = milliseconds(1),
-                       .background_rollback_bytes = 4096};
-  std::unique_ptr<Store> store;
+  TableStoreOptions options{.storage = {.data_directory = "data",
+                                        .memory_bytes = 1 << 20,
+                                        .log_buffer_bytes = 256 << 10,
+                                        .log_segment_bytes = 256 << 10},
+                            .snapshot_patience = milliseconds(1),
+                            .background_rollback_bytes = 4096};
+  std::unique_ptr<TableStore> store;
   Table table;
 
  private:
@@ -176,7 +176,7 @@ TEST(SimulationRace, ACommitNeverAppearsHalfwayThroughASnapshot) {
 TEST(SimulationRace, AWriterRestoredByRollbackDoesNotPassAsOld) {
   Scene::Play(1, [](Scene& scene) {
     FoundRow row = scene.Add(Version(0));
-    const auto old_reader = scene.BeginPinned();
+    const auto old_reader = scene.BeginFixed();
     scene.Replace(row, Version(1));
     const auto undone = scene.Begin();
     scene.Update(*undone, row, Version(2));
@@ -232,7 +232,7 @@ TEST(SimulationRace, AnOldVersionOutlivesLaterOnesThatRetireOnOtherWorkers) {
   Scene::Play(20, [](Scene& scene) {
     const Row first = Version(0, scene.random.OneIn(2) ? 20'000 : 500);
     FoundRow row = scene.Add(first);
-    const auto old_reader = scene.BeginPinned();
+    const auto old_reader = scene.BeginFixed();
     for (uint32_t n = 1; n <= 12; ++n) {
       scene.OnWorker(n % 3, [&] { scene.Replace(row, Version(n, n % 5 == 0 ? 9000 : 1900)); });
       SleepFor(microseconds(scene.random.Below(1500)));
@@ -247,7 +247,7 @@ TEST(SimulationRace, AScanSeesARowOnceWhileItMovesToTheGraveyard) {
     std::vector<Row> rows;
     FoundRows found;
     for (uint32_t n = 1; n <= 12; ++n) found.push_back(scene.Add(rows.emplace_back(WithKey(n, n))));
-    const auto old_reader = scene.BeginPinned();
+    const auto old_reader = scene.BeginFixed();
     bool retired = false;
     scene.Race({[&] {
                   while (!retired) scene.Expect(*old_reader, rows, microseconds(40));
@@ -311,7 +311,7 @@ TEST(SimulationRace, OnlyOneOfSeveralInsertersGetsAKeyThatHasAStaleEntry) {
   Scene::Play(12, [](Scene& scene) {
     scene.options.snapshot_patience = std::chrono::hours(1);
     scene.Open();
-    const auto holds_retirement_back = scene.BeginPinned();
+    const auto holds_retirement_back = scene.BeginFixed();
     for (uint32_t key = 0; key < 70; key += 7) {
       FoundRow row = scene.Add(WithKey(key, key));
       scene.Replace(row, WithKey(key, key + 700));
@@ -426,11 +426,11 @@ TEST(SimulationRace, AWriterKeepsItsPlaceInTheQueueWhileItLatchesThePageAgain) {
     };
     const auto hold_page = [&] {
       SleepFor(milliseconds(200));
-      Engine& engine = scene.store->engine();
-      PageFile& heap = engine.File(scene.table.heap);
+      SharedState& shared = scene.store->shared();
+      PageFile& heap = shared.File(scene.table.heap);
       while (writing > 0) {
         SleepFor(microseconds(30));
-        const PageView view = engine.storage.pool().View(heap, PageOf(row.id));
+        const PageView view = shared.storage.pool().View(heap, PageOf(row.id));
         const SharedGuard guard(view.frame->latch, heap.lock_class());
         SimulateDelay(milliseconds(3));
       }
@@ -465,7 +465,7 @@ TEST(SimulationRace, ACopyOfAHeapShowsEachSnapshotWhatTheOriginalDid) {
         scene.Replace(rows[serial], next);
       }
       if (!scene.random.OneIn(6)) continue;
-      Rows& seen = readers.emplace_back(scene.BeginPinned(), Rows()).second;
+      Rows& seen = readers.emplace_back(scene.BeginFixed(), Rows()).second;
       for (const auto& [key, found] : rows) seen[key] = found.row;
       SleepFor(microseconds(scene.random.Below(20'000)));
     }

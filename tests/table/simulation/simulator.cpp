@@ -16,7 +16,7 @@ constexpr int kMostClients = 6;
 constexpr int kTransactionsPerClient = 12;
 constexpr Duration kLongestLife = std::chrono::minutes(2);
 
-void CreateCatalog(Store& store) {
+void CreateCatalog(TableStore& store) {
   Transaction transaction(store);
   transaction.Begin();
   store.CreateReservedFile(transaction, kCatalog, FileKind::kHeap);
@@ -90,12 +90,12 @@ void Simulator::Live() {
 }
 
 // Null if a faulty disk has made recovery give up.
-std::unique_ptr<Store> Simulator::Open() {
+std::unique_ptr<TableStore> Simulator::Open() {
   const bool faulty = random_.OneIn(10);
   if (faulty) Harm(static_cast<Fault>(random_.Below(3)));
-  std::unique_ptr<Store> store;
+  std::unique_ptr<TableStore> store;
   try {
-    store = std::make_unique<Store>(*runtime_, *disk_, options_);
+    store = std::make_unique<TableStore>(*runtime_, *disk_, options_);
   } catch (const Error& error) {
     if (!faulty || !(error.Is(sqlstate::kDiskFull) || error.Is(sqlstate::kIoError))) throw;
     if (!image_) Crash();
@@ -105,9 +105,9 @@ std::unique_ptr<Store> Simulator::Open() {
 }
 
 void Simulator::UseStore() {
-  const std::unique_ptr<Store> opened = Open();
+  const std::unique_ptr<TableStore> opened = Open();
   if (opened == nullptr) return;
-  Store& store = *opened;
+  TableStore& store = *opened;
   if (!store.FileExists(kCatalog)) {
     Require(promise_.model.Visible(kCatalog, Csn::kMax).empty(), "the catalog is gone");
     CreateCatalog(store);
@@ -156,7 +156,7 @@ void Simulator::Crash() {
   }
 }
 
-Simulator::Contents Simulator::ReadAndCheck(Store& store) {
+Simulator::Contents Simulator::ReadAndCheck(TableStore& store) {
   Transaction transaction(store);
   transaction.Begin();
   Contents contents;
@@ -177,7 +177,7 @@ Simulator::Contents Simulator::ReadAndCheck(Store& store) {
   return contents;
 }
 
-void Simulator::CheckFiles(Store& store) const {
+void Simulator::CheckFiles(TableStore& store) const {
   for (const std::string& fault : store.CheckFiles()) Require(stopped_, "{}", fault);
 }
 
@@ -207,7 +207,7 @@ void Simulator::CheckAgainstPromise(const Contents& contents) const {
                              Raw(promise_.acknowledged), closest));
 }
 
-void Simulator::RunClients(Store& store) {
+void Simulator::RunClients(TableStore& store) {
   const int clients = 1 + random_.Below(kMostClients);
   int running = clients;
   std::string mismatch;

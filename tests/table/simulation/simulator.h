@@ -6,7 +6,7 @@
 #include "runtime/runtime.h"
 #include "runtime/simulation/simulated_disk.h"
 #include "table/simulation/client.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
 namespace throngdb::simulation {
 
@@ -40,21 +40,21 @@ class Simulator {
   void ChooseOptions();
   void Live();
   void UseStore();
-  std::unique_ptr<Store> Open();
+  std::unique_ptr<TableStore> Open();
   bool OnDiskOperation(DiskOperation operation);
   void Crash();
 
-  Contents ReadAndCheck(Store& store);
-  void CheckFiles(Store& store) const;
+  Contents ReadAndCheck(TableStore& store);
+  void CheckFiles(TableStore& store) const;
   void CheckAgainstPromise(const Contents& contents) const;
-  void RunClients(Store& store);
+  void RunClients(TableStore& store);
   void InjectFaults(const bool& stop);
   void Harm(Fault fault);
   void Heal();
 
   SeededRandom random_;
   std::unique_ptr<Runtime> runtime_;
-  StoreOptions options_;
+  TableStoreOptions options_;
   World world_;
   Promise promise_;
   std::unique_ptr<SimulatedDisk> disk_;

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "runtime/simulation/seeded_random.h"
-#include "table/store.h"
+#include "table/table_store.h"
 
 namespace throngdb::simulation {
 namespace {

@@ -1,10 +1,10 @@
-#include "table/engine.h"
+#include "table/shared_state.h"
 
 #include <algorithm>
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
-Engine::Engine(Runtime& runtime, Disk& disk, const StoreOptions& store_options)
+SharedState::SharedState(Runtime& runtime, Disk& disk, const TableStoreOptions& store_options)
     : options(store_options),
       commit_log(runtime.worker_count()),
       snapshots(runtime.worker_count()),
@@ -26,7 +26,7 @@ Engine::Engine(Runtime& runtime, Disk& disk, const StoreOptions& store_options)
   retirement.Start();
 }
 
-void Engine::ThrowMissingFile(FileId id) {
+void SharedState::ThrowMissingFile(FileId id) {
   throw Error(sqlstate::kObjectNotInPrerequisiteState, "file {} does not exist", Raw(id));
 }
 
@@ -44,4 +44,4 @@ PageFile* FileCache::Find(FileId id, bool recovered) {
   return file == nullptr || file->dropped || (recovered && !file->logged()) ? nullptr : file;
 }
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

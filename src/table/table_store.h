@@ -10,18 +10,16 @@
 
 #include "base/function_ref.h"
 #include "base/ids.h"
+#include "runtime/forward.h"
 #include "storage/options.h"
+#include "transaction/forward.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
-class ConflictTracker;
-class Disk;
-class LockManager;
-class Runtime;
 class Transaction;
-struct Engine;
+struct SharedState;
 
-struct StoreOptions {
+struct TableStoreOptions {
   StorageOptions storage;
   // How long retirement waits for a snapshot before it moves that snapshot's rows to the graveyard.
   std::chrono::milliseconds snapshot_patience{250};
@@ -37,7 +35,7 @@ struct FileSize {
   uint64_t estimated_rows = 0;  // For a heap.
 };
 
-struct StoreStatistics {
+struct TableStoreStatistics {
   StorageStatistics storage;
   uint64_t commits = 0;  // Of transactions that wrote.
   uint64_t unretired_transactions = 0;
@@ -51,14 +49,14 @@ struct StoreStatistics {
 // One data folder: its files of rows and keys, and the transactions on them.
 //
 // Every method, the constructor included, runs on a worker's fiber; any worker may call.
-class Store {
+class TableStore {
  public:
   // Creates the folder, or locks and recovers it. Throws if it is in use, damaged or too new.
-  Store(Runtime& runtime, Disk& disk, const StoreOptions& options);
-  Store(const Store&) = delete;
-  Store& operator=(const Store&) = delete;
+  TableStore(Runtime& runtime, Disk& disk, const TableStoreOptions& options);
+  TableStore(const TableStore&) = delete;
+  TableStore& operator=(const TableStore&) = delete;
   // Stops background work. Without Close first, it leaves the folder as a crash would.
-  ~Store();
+  ~TableStore();
 
   // Finishes retirement and writes a last checkpoint. Every Transaction must have ended.
   void Close();
@@ -95,7 +93,7 @@ class Store {
   // Visits every entry of an index in key order, stale ones included.
   void ForEachIndexEntry(FileId index, FunctionRef<void(std::string_view key, RowId row)> visit);
 
-  StoreStatistics Statistics() const;
+  TableStoreStatistics Statistics() const;
   LockManager& locks() const;
   ConflictTracker& conflicts() const;
   Runtime& runtime() const;
@@ -104,10 +102,10 @@ class Store {
   // A directory for spill files, emptied at every start.
   const std::string& temporary_directory() const;
   // For the table layer.
-  Engine& engine() const { return *engine_; }
+  SharedState& shared() const { return *shared_; }
 
  private:
-  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<SharedState> shared_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer

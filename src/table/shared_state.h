@@ -1,4 +1,4 @@
-// The parts behind a Store and a Transaction, for the files of this layer.
+// The parts behind a TableStore and a Transaction, for the files of this layer.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@
 #include "table/recovery.h"
 #include "table/retirement/graveyard.h"
 #include "table/retirement/retirer.h"
-#include "table/store.h"
+#include "table/table_store.h"
 #include "table/transaction.h"
 #include "table/undo/undo_space.h"
 #include "transaction/commit_log.h"
@@ -18,16 +18,16 @@
 #include "transaction/snapshot_registry.h"
 #include "transaction/ssi/serializable.h"
 
-namespace throngdb {
+namespace throngdb::inline table_layer {
 
-struct Engine {
+struct SharedState {
   // Whoever checks or adds a key of a unique index holds the mutex for its hash.
   struct alignas(64) KeyStripe {
     FiberMutex mutex;
   };
   static constexpr size_t kKeyStripes = 1024;
 
-  Engine(Runtime& runtime, Disk& disk, const StoreOptions& store_options);
+  SharedState(Runtime& runtime, Disk& disk, const TableStoreOptions& store_options);
 
   // For a file that the caller's locks keep from being dropped.
   PageFile& File(FileId id) {
@@ -37,7 +37,7 @@ struct Engine {
   }
   CompactionRules compaction_rules() const { return {commit_log, started_at}; }
 
-  const StoreOptions options;
+  const TableStoreOptions options;
   CommitLog commit_log;
   SnapshotRegistry snapshots;
   LockManager locks;
@@ -55,8 +55,8 @@ struct Engine {
 };
 
 struct TransactionState {
-  TransactionState(Engine& owner, int32_t session_pid)
-      : engine(owner), serializable(owner.conflicts, session_pid), pid(session_pid) {}
+  TransactionState(SharedState& owner, int32_t session_pid)
+      : shared(owner), serializable(owner.conflicts, session_pid), pid(session_pid) {}
 
   // Whether accesses to the heap count for SERIALIZABLE. The catalog's and private ones do not.
   bool Tracks(const PageFile& heap) const {
@@ -64,7 +64,7 @@ struct TransactionState {
            heap.persistence() != Persistence::kTemporary;
   }
 
-  Engine& engine;
+  SharedState& shared;
   UndoTrail trail;
   SerializableTransaction serializable;
   int32_t pid;
@@ -87,4 +87,4 @@ class FileCache {
   std::vector<std::pair<FileId, std::shared_ptr<PageFile>>> held_;
 };
 
-}  // namespace throngdb
+}  // namespace throngdb::inline table_layer
