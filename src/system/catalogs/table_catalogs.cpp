@@ -62,6 +62,11 @@ void ScanClass(Scan& scan) {
     const auto checks = std::ranges::count_if(table->constraints, [&](const auto& constraint) {
       return ShownKind(scan, *constraint) == ConstraintKind::kCheck;
     });
+    // pg_dump 15 looks for foreign keys only where there are triggers, and one NOT ENFORCED has
+    // none.
+    const bool hints_at_keys =
+        scan.is_for_dump() &&
+        std::ranges::count(table->constraints, ConstraintKind::kForeignKey, &Constraint::type) > 0;
     scan.Emit({table->oid,
                table->name,
                table->schema,
@@ -78,7 +83,7 @@ void ScanClass(Scan& scan) {
                std::ranges::count(table->columns, false, &Column::is_unlisted),
                checks,
                !table->query.empty(),
-               HasTriggers(*table),
+               HasTriggers(*table) || hints_at_keys,
                table->is_partitioned() && !PartitionsOf(catalog, *table).all().empty(),
                table->row_security,
                table->forces_row_security,
