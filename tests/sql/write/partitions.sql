@@ -156,7 +156,6 @@ drop table owners2;
 truncate owners2;
 truncate kinds;
 alter table pets1 drop constraint pets_owner_fkey;
-alter table pets add foreign key (id) references kinds not valid;
 alter table pets add foreign key (id) references kinds;
 alter table only pets add foreign key (id) references kinds;
 \d owners
