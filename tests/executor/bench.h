@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "catalog/extension_set.h"
 #include "compiler/compiler.h"
 #include "executor/execution.h"
 #include "executor/frame.h"
@@ -96,7 +97,7 @@ struct Bench {
   }
 
   TableStore store;
-  Catalog catalog{store, {}, {.collate = "C", .ctype = "C"}};
+  Catalog catalog{store, ExtensionSet::None(), {}, {.collate = "C", .ctype = "C"}};
   Registry registry;
   TableStatistics statistics{store};
   Transaction transaction{store, 1};
