@@ -151,7 +151,8 @@ def check_files_alone() -> bool:
     jobs = []
     for unit, command in compile_commands().items():
         compiler = shlex.split(command.partition(" -o ")[0])
-        jobs += [Job(file, [*compiler, "-fsyntax-only", str(file)], "") for file in members_of(unit)]
+        jobs += [Job(file, [*compiler, "-fsyntax-only", str(file)], "")
+                 for file in members_of(unit)]
     return all_pass(jobs)
 
 

@@ -48,11 +48,11 @@ def test_pages_show_rows_and_the_entries_that_lead_to_them(server, files):
     page, slot = map(int, server.value("select ctid::text from t where id = 7")[1:-1].split(","))
     heap = inspect(server, "page", files[0], page + 1)
     assert "checksum right" in heap
-    assert re.search(rf'slot {slot - 1}: xid \d+.*first-version\n  7 "seven\\x1b"\n', heap)
+    assert re.search(rf'slot {slot - 1}: xid \d+.*first-version\n  7 "seven\\033"\n', heap)
     assert "\n  8 null\n" in heap
     index = inspect(server, "page", files[1], 2)
     assert "level 0, 3 cells" in index
-    assert f'\\x07": page {page + 1} slot {slot - 1}, count 1' in index
+    assert f'\\007": page {page + 1} slot {slot - 1}, count 1' in index
 
 
 def test_undo_page_shows_the_old_bytes(server, files):

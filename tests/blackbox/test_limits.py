@@ -27,7 +27,7 @@ DEEP = [
     "select (repeat('[', 1000000) || repeat(']', 1000000))::json",
     "select (repeat('(', 1000000) || '1' || repeat(')', 1000000))::jsonpath",
     "select ('1' || repeat('+1', 1000000))::jsonpath",
-    "select jsonb_path_query('1', ('$' || repeat('[*]', 1000000))::jsonpath)",
+    "select jsonb_path_query('1', ('$' || repeat('.**', 1000000))::jsonpath)",
     "select '{{{{{{{1}}}}}}}'::int[]",
 ]
 

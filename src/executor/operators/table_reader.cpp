@@ -15,8 +15,9 @@ PageOrder PageOrderFor(const Plan& plan, const Table& table) {
     return trigger->per_row && trigger->timing == TriggerTiming::kBefore &&
            (trigger->Has(TriggerEvent::kUpdate) || trigger->Has(TriggerEvent::kDelete));
   };
-  return plan.writes && std::ranges::any_of(table.triggers, is_before_row) ? PageOrder::kByWriter
-                                                                           : PageOrder::kBySlot;
+  const bool shows = plan.modify != nullptr && plan.returns_rows;
+  const bool matters = plan.writes && std::ranges::any_of(table.triggers, is_before_row);
+  return shows || matters ? PageOrder::kByWriter : PageOrder::kBySlot;
 }
 
 RowLanding::RowLanding(PlanFrame& frame, const ScanNode& node, const StoredTable& table,

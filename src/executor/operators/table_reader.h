@@ -11,8 +11,8 @@ class KeyTable;
 class RowFinder;
 
 // Whether a write succeeds can depend on the order in which its BEFORE triggers meet the rows,
-// since they may change other rows. Such a scan follows PostgreSQL, where an update moves a row
-// back.
+// since they may change other rows. And RETURNING shows the order, with no ORDER BY to set it. Such
+// scans follow PostgreSQL, where an update moves a row back.
 PageOrder PageOrderFor(const Plan& plan, const Table& table);
 
 // Where the rows of a stored table are read to, and how they get from there to a scan's slots.

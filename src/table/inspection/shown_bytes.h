@@ -14,7 +14,7 @@ inline std::string ShownBytes(std::string_view bytes) {
   constexpr size_t kMostBytes = 48;
   const std::string_view shown = bytes.substr(0, kMostBytes);
   return fmt::format(
-      "\"{}\"{}", absl::CHexEscape({shown.data(), shown.size()}),
+      "\"{}\"{}", absl::CEscape({shown.data(), shown.size()}),
       shown.size() < bytes.size() ? fmt::format("... ({} bytes)", bytes.size()) : "");
 }
 

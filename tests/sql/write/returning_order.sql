@@ -1,0 +1,6 @@
+-- RETURNING has no ORDER BY. Within a page, the rows come in the order of their last writes.
+create table few (id int, n int);
+insert into few values (1, 0), (2, 0), (3, 0);
+update few set n = 1 where id = 2;
+update few set n = 2 where id = 1;
+update few set n = n + 1 returning id;
