@@ -19,7 +19,7 @@ struct TransactionModes {
   std::optional<bool> deferrable;
 };
 
-struct Transaction : StatementOf<StatementKind::kTransaction> {
+struct TransactionCommand : StatementOf<StatementKind::kTransaction> {
   // kStart is START TRANSACTION, which differs from BEGIN only in its command tag.
   enum class Action : uint8_t {
     kBegin,

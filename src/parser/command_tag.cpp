@@ -61,8 +61,8 @@ ObjectTags TagsOf(ast::ObjectType type) {
   return {};
 }
 
-std::string_view TagOfKind(const ast::Transaction& transaction) {
-  using enum ast::Transaction::Action;
+std::string_view TagOfKind(const ast::TransactionCommand& transaction) {
+  using enum ast::TransactionCommand::Action;
   switch (transaction.action) {
     case kBegin:
       return "BEGIN";
@@ -122,7 +122,7 @@ std::string_view CommandTag(const ast::Statement& statement) {
     case kGrantRole:
       return statement.As<ast::GrantRole>().revoke ? "REVOKE ROLE" : "GRANT ROLE";
     case kTransaction:
-      return TagOfKind(statement.As<ast::Transaction>());
+      return TagOfKind(statement.As<ast::TransactionCommand>());
     case kSet:
       return statement.As<ast::Set>().action >= ast::Set::Action::kReset ? "RESET" : "SET";
     case kDiscard:

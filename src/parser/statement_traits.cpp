@@ -119,8 +119,8 @@ StatementTraits TraitsOf(const ast::Statement& statement) {
 }
 
 bool EndsFailedBlock(const ast::Statement& statement) {
-  using Action = ast::Transaction::Action;
-  const auto* control = statement.If<ast::Transaction>();
+  using Action = ast::TransactionCommand::Action;
+  const auto* control = statement.If<ast::TransactionCommand>();
   return control != nullptr &&
          (control->action == Action::kCommit || control->action == Action::kRollback ||
           control->action == Action::kRollbackTo);

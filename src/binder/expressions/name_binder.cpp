@@ -76,9 +76,8 @@ Expr* NameBinder::BindVariable(ast::Names names, bool has_star, int offset) {
   const plpgsql::NameConflict conflict = options_.variables->conflict();
   const std::optional<PlanVariable> variable = options_.variables->Find(names, has_star);
   if (!variable) return nullptr;
-  // A trigger's `RETURNING new.id` means its variable, as it did before RETURNING had OLD and NEW.
-  const bool hides_row = conflict == plpgsql::NameConflict::kError &&
-                         scopes_.IsImplicit(names[0]) &&
+  // `RETURNING new.id` means a variable or parameter of that name, as in PostgreSQL 15.
+  const bool hides_row = scopes_.IsImplicit(names[0]) &&
                          (names.size() > 1 || has_star ||
                           columns_.FindUnqualified(names[0], offset, false) == nullptr);
   if (conflict != plpgsql::NameConflict::kUseVariable && !hides_row) {

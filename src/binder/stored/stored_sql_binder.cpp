@@ -79,6 +79,14 @@ void StoredSqlBinder::CheckDefinition(Expr* expr, const ExpressionScope& scope) 
     }
     if (part.kind != ExprKind::kSlot || work_.OriginOf(part.slot).source == nullptr) return true;
     const int column = work_.OriginOf(part.slot).column;
+    // The condition is tested before they are computed.
+    if (scope.use == ExpressionUse::kCopyWhere && column >= 0 &&
+        scope.table->columns[column].generated) {
+      throw Error(sqlstate::kInvalidColumnReference,
+                  "generated columns are not supported in COPY FROM WHERE conditions")
+          .Detail(fmt::format("Column \"{}\" is a generated column.",
+                              scope.table->columns[column].name));
+    }
     if (column < 0 && is_index) {
       throw Error(sqlstate::kFeatureNotSupported,
                   "index creation on system columns is not supported");

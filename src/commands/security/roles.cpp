@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "auth/password.h"
 #include "base/downcast.h"
 #include "catalog/catalog_version.h"
 #include "commands/objects/drop.h"

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "catalog/catalog_view.h"
 #include "catalog/table.h"
 #include "parser/ast_ddl.h"
 

@@ -51,7 +51,7 @@ size_t PlaceOf(const UserType& type, std::string_view label) {
 
 // How many labels from `next` on were each added between the one after it and `other`.
 template <typename Iterator>
-int64_t LengthOfRun(Iterator next, Iterator end, const EnumMember& other) {
+int64_t LengthOfRun(Iterator next, const Iterator& end, const EnumMember& other) {
   int64_t length = 0;
   for (Oid newer = UINT32_MAX; next != end && next->oid > other.oid && next->oid < newer; ++next) {
     newer = next->oid;

@@ -33,8 +33,8 @@ std::string_view ParseSavepointName(Parser& p) {
   return p.TakeName();
 }
 
-void ParseEnding(Parser& p, ast::Transaction& transaction) {
-  using enum ast::Transaction::Action;
+void ParseEnding(Parser& p, ast::TransactionCommand& transaction) {
+  using enum ast::TransactionCommand::Action;
   const bool may_name_savepoint = p.At("rollback");
   const bool is_two_phase = p.AtAny({"commit", "rollback"}) && p.Then("prepared");
   transaction.action = p.AtAny({"commit", "end"}) ? kCommit : kRollback;
@@ -74,8 +74,8 @@ ast::TransactionModes ParseTransactionModes(Parser& p, bool may_be_none) {
 }
 
 const ast::Statement* ParseTransaction(Parser& p) {
-  using enum ast::Transaction::Action;
-  auto& transaction = p.New<ast::Transaction>();
+  using enum ast::TransactionCommand::Action;
+  auto& transaction = p.New<ast::TransactionCommand>();
   if (p.Accept("begin")) {
     p.AcceptAny({"work", "transaction"});
     transaction.modes = ParseTransactionModes(p, /*may_be_none=*/true);

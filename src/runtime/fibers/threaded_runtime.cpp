@@ -12,6 +12,7 @@
 #include "runtime/fibers/fiber_context.h"
 #include "runtime/fibers/helper_pool.h"
 #include "runtime/io/socket.h"
+#include "runtime/machine.h"
 #include "runtime/runtime.h"
 #include "runtime/sync/waiter.h"
 

@@ -35,7 +35,7 @@ void NestedRunner::Start(NestedStatement& statement, const PlanOptions& options,
   const ast::Statement& tree = *query.tree;
   if (query.planned != &tree) {
     if (const auto* rejected = tree.If<ast::Rejected>()) rejected->Throw();
-    if (tree.Is<ast::Transaction>())
+    if (tree.Is<ast::TransactionCommand>())
       throw Error(sqlstate::kFeatureNotSupported, "unsupported transaction command in PL/pgSQL");
     if (const auto* copy = tree.If<ast::Copy>(); copy != nullptr && !copy->file)
       throw Unsupported("COPY to or from the client in a routine");

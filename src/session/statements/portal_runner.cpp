@@ -19,7 +19,7 @@ std::optional<CommandResult> PortalRunner::Run(Portal& portal, uint64_t max_rows
 CommandResult PortalRunner::RunCommand(Portal& portal) {
   const std::shared_ptr<Query> query = portal.query;  // The command may close its own portal.
   const ast::Statement& tree = *query->tree;
-  if (const auto* control = tree.If<ast::Transaction>()) return {block_.Run(*control)};
+  if (const auto* control = tree.If<ast::TransactionCommand>()) return {block_.Run(*control)};
   if (tree.Is<ast::DeclareCursor>()) {
     utilities_.DeclareCursor(portal);
     return {"DECLARE CURSOR"};

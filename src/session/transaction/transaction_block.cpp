@@ -5,7 +5,7 @@
 namespace throngdb::inline session_layer {
 namespace {
 
-using Action = ast::Transaction::Action;
+using Action = ast::TransactionCommand::Action;
 
 TransactionOptions OptionsOf(const TransactionBlock::Modes& modes) {
   Isolation isolation = Isolation::kReadCommitted;
@@ -79,7 +79,7 @@ void TransactionBlock::Fail() {
   }
 }
 
-std::string_view TransactionBlock::Run(const ast::Transaction& statement) {
+std::string_view TransactionBlock::Run(const ast::TransactionCommand& statement) {
   switch (statement.action) {
     case Action::kBegin:
     case Action::kStart:
@@ -113,7 +113,7 @@ std::string_view TransactionBlock::Run(const ast::Transaction& statement) {
   return "ROLLBACK";
 }
 
-std::string_view TransactionBlock::Finish(const ast::Transaction& statement) {
+std::string_view TransactionBlock::Finish(const ast::TransactionCommand& statement) {
   const bool asks_to_commit = statement.action == Action::kCommit;
   if (statement.chain) RequireBlock(asks_to_commit ? "COMMIT AND CHAIN" : "ROLLBACK AND CHAIN");
   if (state_ == State::kImplicit) {

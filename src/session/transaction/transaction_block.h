@@ -78,7 +78,7 @@ class TransactionBlock final : public TransactionControl {
   void Rollback();
 
   // Returns the command tag.
-  std::string_view Run(const ast::Transaction& statement);
+  std::string_view Run(const ast::TransactionCommand& statement);
   void SetModes(const ast::TransactionModes& modes);
   // For routines. An inner block is a savepoint that no statement can name.
   void BeginInnerBlock() { TakeSavepoint({}); }
@@ -108,7 +108,7 @@ class TransactionBlock final : public TransactionControl {
     savepoints_.clear();
     state_ = State::kIdle;
   }
-  std::string_view Finish(const ast::Transaction& statement);
+  std::string_view Finish(const ast::TransactionCommand& statement);
   void TakeSavepoint(std::string_view name);
   size_t FindSavepoint(std::string_view name) const;
   void RollbackTo(const Mark& mark);

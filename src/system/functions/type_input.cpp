@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "system/functions/names.h"
+#include "system/relation.h"
 #include "system/values.h"
 #include "types/core/input_errors.h"
 #include "types/records/record.h"

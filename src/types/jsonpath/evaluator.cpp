@@ -104,7 +104,8 @@ class PathEvaluator {
     if (!made) return Flow::kFailed;
     const size_t bytes = made->json().scalar().size() + sizeof(PathItem);
     pace_.Step(bytes);
-    if ((bytes_made_ += bytes) > kMostBytesMade) {
+    bytes_made_ += bytes;
+    if (bytes_made_ > kMostBytesMade) {
       throw Error(sqlstate::kProgramLimitExceeded, "jsonpath makes too many values");
     }
     return Run(step.next(), *made, found);

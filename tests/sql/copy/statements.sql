@@ -108,3 +108,7 @@ copy item to stdout (encoding 'klingon');
 
 set client_encoding = 'LATIN1';
 copy (select U&'\20AC') to stdout;
+-- The condition comes before generated columns are computed.
+create table derived (a int, next int generated always as (a + 1) stored);
+copy derived from '/dev/null' where next > 2;
+copy derived from '/dev/null' where derived is not null;

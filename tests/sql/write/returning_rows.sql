@@ -4,3 +4,7 @@ insert into few values (1, 0), (2, 0), (3, 0);
 update few set n = 1 where id = 2;
 update few set n = 2 where id = 1;
 update few set n = n + 1 returning id;
+-- A parameter hides the row that later versions call OLD.
+create function raised(old few) returns int language sql as
+  'update few set n = n where id = 1 returning old.n';
+select raised('(7,70)');
