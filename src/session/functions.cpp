@@ -194,6 +194,7 @@ Value TransactionIdIfAssigned(const Call& call) {
 }
 
 Value IsInRecovery(const Call& /*call*/) { return Value::Bool(false); }
+Value IsJitAvailable(const Call& /*call*/) { return Value::Bool(false); }
 Value StartTime(const Call& call) { return Value::Int(SessionOf(call).instance().start_time()); }
 
 Value ConfigurationTime(const Call& call) {
@@ -278,6 +279,7 @@ constexpr FunctionEntry kFunctions[] = {
     {"pg_current_xact_id() xid8 stable", TransactionId},
     {"pg_current_xact_id_if_assigned() xid8 stable", TransactionIdIfAssigned},
     {"pg_is_in_recovery() bool volatile", IsInRecovery},
+    {"pg_jit_available() bool volatile", IsJitAvailable},
     {"pg_postmaster_start_time() timestamptz stable", StartTime},
     {"pg_conf_load_time() timestamptz stable", ConfigurationTime},
     {"pg_reload_conf() bool volatile", ReloadConfiguration},

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -89,8 +90,10 @@ class HeapScan::State {
         candidates_[count_++] = {static_cast<uint16_t>(slot), seen};
       }
     }
-    if (order_ == PageOrder::kByWriter) {
-      std::ranges::sort(candidates_.begin(), candidates_.begin() + count_, {}, [&](Candidate each) {
+    const std::span chosen(candidates_.data(), count_);
+    // A header that the snapshot does not see says nothing of the version that it does.
+    if (order_ == PageOrder::kByWriter && std::ranges::all_of(chosen, &Candidate::seen_as_copied)) {
+      std::ranges::sort(chosen, {}, [&](Candidate each) {
         const RowHeader header = page.row(each.slot);
         return std::tuple(!header.writer.stamped(), header.writer.xid(), header.command, each.slot);
       });

@@ -1723,6 +1723,7 @@
 {"pg_is_in_recovery()", 3810},
 {"pg_is_other_temp_schema(oid)", 2855},
 {"pg_isolation_test_session_is_blocked(int4,_int4)", 3378},
+{"pg_jit_available()", 315},
 {"pg_listening_channels()", 3035},
 {"pg_lsn(numeric)", 6103},
 {"pg_lsn_hash(pg_lsn)", 3252},

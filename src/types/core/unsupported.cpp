@@ -28,7 +28,7 @@ constexpr std::string_view kUnsupportedFunctions =
     "pg_drop_replication_slot pg_encoding_max_length pg_event_trigger_* "
     "pg_extension_* pg_filenode_relation pg_get_object_address pg_identify_object* "
     "pg_import_system_collations pg_index_has_property pg_indexam_* pg_is_wal_replay_paused "
-    "pg_jit_available pg_last_* pg_promote pg_relation_filepath pg_rotate_logfile "
+    "pg_last_* pg_promote pg_relation_filepath pg_rotate_logfile "
     "pg_snapshot_* pg_stat_file pg_stat_get_* pg_stat_reset* pg_tablespace_databases "
     "pg_visible_in_snapshot pg_wal_replay_* pg_walfile_* pg_xact_* "
     "has_largeobject_privilege pg_get_aios pg_get_loaded_modules pg_get_wait_events "

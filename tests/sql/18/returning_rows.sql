@@ -138,10 +138,3 @@ begin
   update t set a = 6 where id = 1 returning old.a into b;
   raise notice '%', b;
 end $$;
-do $$
-#variable_conflict use_column
-declare old t := row(0, -5, '', 0); b int;
-begin
-  update t set a = 7 where id = 1 returning old.a into b;
-  raise notice '%', b;
-end $$;

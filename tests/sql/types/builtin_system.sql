@@ -87,3 +87,5 @@ select random() = :'first', setseed(-1), setseed(null);
 select setseed(1.5);
 \set VERBOSITY sqlstate
 select setseed('NaN');
+set jit = off;
+select pg_jit_available();
