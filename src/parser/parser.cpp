@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "parser/ast_utility.h"
-#include "parser/grammar/expressions.h"
+#include "parser/grammar/expressions/expressions.h"
+#include "parser/grammar/expressions/type_names.h"
 #include "parser/grammar/parser_state.h"
-#include "parser/grammar/queries.h"
+#include "parser/grammar/queries/queries.h"
 #include "parser/grammar/statements.h"
-#include "parser/grammar/type_names.h"
 
 namespace throngdb::inline parser_layer {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "parser/grammar/primaries.h"
+#include "parser/grammar/expressions/primaries.h"
 #include "parser/literals.h"
 
 namespace throngdb::grammar {

@@ -1,7 +1,7 @@
 #include "parser/grammar/options.h"
 
+#include "parser/grammar/expressions/type_names.h"
 #include "parser/grammar/names.h"
-#include "parser/grammar/type_names.h"
 
 namespace throngdb::grammar {
 namespace {
