@@ -151,6 +151,9 @@ class Architect:
         yield (f"create view {name} ({', '.join(SUBQUERY_COLUMNS)})"
                f"{self.pick(['', '', '', ' with (security_barrier)'])}"
                f" as {self._for_bound.query(types, [], 1)}")
+        [(exists,)] = self.oracle.execute(f"select to_regclass('{name}') is not null")
+        if not exists:  # Both servers have refused its query alike.
+            return
         [(rows,)] = self.oracle.execute(f"select count(*) from {name}")
         if not 3 <= rows <= MOST_VIEW_ROWS:
             yield f"drop view {name}"
