@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/override.h"
 #include "commands/indexes/index_build.h"
 #include "commands/objects/lookup.h"
 #include "commands/tables/table_data.h"
@@ -15,24 +16,11 @@
 namespace throngdb::ddl {
 namespace {
 
-// The default settings print every value so that it reads back the same.
-class ExactFormats {
- public:
-  explicit ExactFormats(Context& context)
-      : context_(context), usual_(std::exchange(context.settings, FormatSettings())) {}
-  ExactFormats(const ExactFormats&) = delete;
-  ExactFormats& operator=(const ExactFormats&) = delete;
-  ~ExactFormats() { context_.settings = usual_; }
-
- private:
-  Context& context_;
-  FormatSettings usual_;
-};
-
 // Records compare by the fields that they hold, so old ones would differ from equal new ones. Their
 // text form already has the new shape, at any depth.
 void ReshapeValues(CommandContext& session, const Table& table, const std::vector<int>& columns) {
-  const ExactFormats exact(session.context());
+  // The default settings print every value so that it reads back the same.
+  const Override exact(session.context().settings, FormatSettings());
   std::vector<Recomputed> recomputed;
   for (const int position : columns) {
     const Column& column = table.columns[position];
